@@ -1,0 +1,16 @@
+package dev.coppice.engine;
+
+import dev.coppice.model.RowStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A running plan's rows, in the order of the plan's columns. */
+public interface Execution extends RowStream {
+
+    /** One operator's work, in words of our own: "Read", "Join", "Aggregate" and so on. */
+    record Step(String name, long rows, Duration time, List<Step> inputs) {}
+
+    /** The last step and all that fed it. It is known once the last row has been read, if the engine measured it. */
+    Optional<Step> profile();
+}

@@ -1,0 +1,48 @@
+package dev.coppice.model;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The two defaults reach only tables that are created afterwards. */
+public record Dataset(
+        DatasetId id,
+        Instant created,
+        Instant modified,
+        String location,
+        Labelling labelling,
+        @Nullable Duration defaultTableExpiration,
+        @Nullable Duration defaultPartitionExpiration) {
+
+    public static final String DEFAULT_LOCATION = "US";
+
+    public Dataset {
+        if (defaultTableExpiration != null && defaultTableExpiration.toHours() < 1) {
+            throw CoppiceException.invalid("The default table expiration must be at least one hour");
+        }
+    }
+
+    /** A dataset that is not in the catalog yet, which stamps its times. */
+    public static Dataset of(DatasetId id) {
+        return new Dataset(id, Instant.EPOCH, Instant.EPOCH, DEFAULT_LOCATION, Labelling.NONE, null, null);
+    }
+
+    public Dataset withLocation(String changed) {
+        return new Dataset(
+                id, created, modified, changed, labelling, defaultTableExpiration, defaultPartitionExpiration);
+    }
+
+    public Dataset withLabelling(Labelling changed) {
+        return new Dataset(
+                id, created, modified, location, changed, defaultTableExpiration, defaultPartitionExpiration);
+    }
+
+    public Dataset withDefaultExpirations(@Nullable Duration tables, @Nullable Duration partitions) {
+        return new Dataset(id, created, modified, location, labelling, tables, partitions);
+    }
+
+    public Dataset stamped(Instant now) {
+        Instant born = created.equals(Instant.EPOCH) ? now : created;
+        return new Dataset(id, born, now, location, labelling, defaultTableExpiration, defaultPartitionExpiration);
+    }
+}

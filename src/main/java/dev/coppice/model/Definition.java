@@ -1,0 +1,64 @@
+package dev.coppice.model;
+
+import java.time.Instant;
+import java.util.function.Supplier;
+
+/** Where a table's rows come from. */
+public sealed interface Definition {
+    Definition STORED = new Stored();
+
+    /** As INFORMATION_SCHEMA.TABLES spells it. */
+    String tableType();
+
+    /** Whether its rows are in {@link Table#files()}. */
+    default boolean hasFiles() {
+        return isWritable() || this instanceof Snapshot;
+    }
+
+    default boolean isWritable() {
+        return this instanceof Stored || this instanceof Clone;
+    }
+
+    record Stored() implements Definition {
+        @Override
+        public String tableType() {
+            return "BASE TABLE";
+        }
+    }
+
+    record Clone(TableId base, Instant taken) implements Definition {
+        @Override
+        public String tableType() {
+            return "CLONE";
+        }
+    }
+
+    record Snapshot(TableId base, Instant taken) implements Definition {
+        @Override
+        public String tableType() {
+            return "SNAPSHOT";
+        }
+    }
+
+    record View(String query) implements Definition {
+        @Override
+        public String tableType() {
+            return "VIEW";
+        }
+    }
+
+    record External(FileSource source) implements Definition {
+        @Override
+        public String tableType() {
+            return "EXTERNAL";
+        }
+    }
+
+    /** Never in the catalog: rows that are made when a query runs, such as INFORMATION_SCHEMA's. */
+    record Computed(Supplier<RowStream> rows) implements Definition {
+        @Override
+        public String tableType() {
+            return "VIEW";
+        }
+    }
+}

@@ -1,0 +1,6 @@
+package dev.coppice.model;
+
+import java.util.BitSet;
+
+/** Some blocks of a file, by their places in {@link FileStatistics#blocks()}. Nobody changes the set afterwards. */
+public record FileBlocks(DataFile file, BitSet blocks) {}

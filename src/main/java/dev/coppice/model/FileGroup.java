@@ -1,0 +1,13 @@
+package dev.coppice.model;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Parquet files that have the same columns, ready for an engine to read.
+ *
+ * @param columns the files' top-level columns in order, with the names and types that they were written with; the ids
+ *     tie them to a table's columns of today
+ * @param root what to take off the front of a file's path to get its {@link Column#FILE_NAME}
+ */
+public record FileGroup(List<Path> files, List<Column> columns, Path root) {}

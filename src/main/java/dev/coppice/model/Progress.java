@@ -1,0 +1,54 @@
+package dev.coppice.model;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The link between running work and whoever waits for it: how far it has got, and whether it should stop. */
+public final class Progress {
+    private final List<Runnable> interrupts = new CopyOnWriteArrayList<>();
+    private volatile @Nullable CoppiceException stop;
+    private volatile String step = "";
+    private volatile DoubleSupplier fraction = () -> Double.NaN;
+
+    /** Undoes a registration. */
+    public interface Registration extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    /** Says what the work is doing, and how to learn how much of that is done: from 0 to 1, or NaN. */
+    public void report(String newStep, DoubleSupplier newFraction) {
+        step = newStep;
+        fraction = newFraction;
+    }
+
+    public String step() {
+        return step;
+    }
+
+    public double fraction() {
+        return fraction.getAsDouble();
+    }
+
+    /** Asks the work to stop, and to fail with this. */
+    public void stop(CoppiceException reason) {
+        stop = reason;
+        interrupts.forEach(Runnable::run);
+    }
+
+    /** Throws if the work was asked to stop. Long loops call it. */
+    public void check() {
+        CoppiceException reason = stop;
+        if (reason != null) {
+            throw reason;
+        }
+    }
+
+    /** For work that blocks: how to interrupt it. */
+    public Registration onStop(Runnable interrupt) {
+        interrupts.add(interrupt);
+        return () -> interrupts.remove(interrupt);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.coppice.model;
+
+import java.util.Optional;
+
+/** The name of something in the catalog. */
+public sealed interface ResourceId permits ProjectId, DatasetId, MemberId {
+
+    ProjectId projectId();
+
+    /** What contains it, and passes its grants down to it. */
+    Optional<ResourceId> parent();
+
+    /** As errors name it: {@code Table p:d.t}. */
+    String describe();
+}

@@ -1,0 +1,57 @@
+package dev.coppice.model;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that are read once, a batch at a time. A batch stays valid after the next is read. */
+public interface RowStream extends AutoCloseable {
+
+    /** The next rows, or null after the last. */
+    @Nullable
+    Batch next();
+
+    @Override
+    default void close() {}
+
+    static RowStream of(List<Batch> batches) {
+        Iterator<Batch> rest = batches.iterator();
+        return () -> rest.hasNext() ? rest.next() : null;
+    }
+
+    static RowStream of(List<Type> types, List<List<@Nullable Object>> rows) {
+        return of(rows.isEmpty() ? List.of() : List.of(Batch.of(types, rows)));
+    }
+
+    /** These rows, with something more to release when they are closed. */
+    default RowStream onClose(Runnable release) {
+        RowStream rows = this;
+        return new RowStream() {
+            @Override
+            public @Nullable Batch next() {
+                return rows.next();
+            }
+
+            @Override
+            public void close() {
+                try {
+                    rows.close();
+                } finally {
+                    release.run();
+                }
+            }
+        };
+    }
+
+    /** Reads all that is left into memory, and closes the stream. */
+    default List<List<@Nullable Object>> toList() {
+        try (RowStream rows = this) {
+            List<List<@Nullable Object>> all = new ArrayList<>();
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                all.addAll(batch.rows());
+            }
+            return all;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.coppice.model;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.UUID;
+
+/**
+ * One version of a table or a view. The catalog stamps {@code modified} and {@code version} when it commits a change.
+ *
+ * @param key tells a table from an earlier one of the same name
+ * @param version changes with anything that could change a query's answer, but not with re-clustering
+ */
+public record Table(
+        TableId id,
+        UUID key,
+        long version,
+        Instant created,
+        Instant modified,
+        Definition definition,
+        Schema schema,
+        Layout layout,
+        TableOptions options,
+        TableFiles files) {
+
+    /** An empty, plain table that is not in the catalog yet. */
+    public static Table of(TableId id, Definition definition, Schema schema) {
+        return new Table(
+                id,
+                UUID.randomUUID(),
+                0,
+                Instant.EPOCH,
+                Instant.EPOCH,
+                definition,
+                schema,
+                Layout.PLAIN,
+                TableOptions.NONE,
+                TableFiles.EMPTY);
+    }
+
+    public Table withId(TableId changed) {
+        return new Table(changed, key, version, created, modified, definition, schema, layout, options, files);
+    }
+
+    public Table withDefinition(Definition changed) {
+        return new Table(id, key, version, created, modified, changed, schema, layout, options, files);
+    }
+
+    public Table withSchema(Schema changed) {
+        return new Table(id, key, version, created, modified, definition, changed, layout, options, files);
+    }
+
+    public Table withLayout(Layout changed) {
+        return new Table(id, key, version, created, modified, definition, schema, changed, options, files);
+    }
+
+    public Table withOptions(TableOptions changed) {
+        return new Table(id, key, version, created, modified, definition, schema, layout, changed, files);
+    }
+
+    public Table withFiles(TableFiles changed) {
+        return new Table(id, key, version, created, modified, definition, schema, layout, options, changed);
+    }
+
+    public Table replacingFiles(Collection<DataFile> removed, Collection<DataFile> added) {
+        return withFiles(files.replacing(removed, added));
+    }
+
+    /** The next version, made at this moment. */
+    public Table stamped(Instant now) {
+        Instant born = version == 0 ? now : created;
+        return new Table(id, key, version + 1, born, now, definition, schema, layout, options, files);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.coppice.sql.plan;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate, numbering or navigation function with its modifiers, and the column that holds its result. The
+ * arguments of GROUPING are key columns of its own {@link Rel.Aggregate}.
+ *
+ * @param having HAVING MAX (descending) or HAVING MIN (ascending)
+ */
+public record AggregateCall(
+        PlanColumn column,
+        String function,
+        List<Expr> arguments,
+        boolean distinct,
+        Nulls nulls,
+        @Nullable SortKey having,
+        List<SortKey> order,
+        @Nullable Long limit,
+        boolean safe) {
+
+    public enum Nulls {
+        DEFAULT,
+        IGNORE,
+        RESPECT
+    }
+
+    /** A call with no modifiers. COUNT(*) is COUNT with no arguments. */
+    public static AggregateCall of(PlanColumn column, String function, Expr... arguments) {
+        return new AggregateCall(
+                column, function, List.of(arguments), false, Nulls.DEFAULT, null, List.of(), null, false);
+    }
+
+    public AggregateCall mapExpressions(UnaryOperator<Expr> change) {
+        return new AggregateCall(
+                column,
+                function,
+                arguments.stream().map(change).toList(),
+                distinct,
+                nulls,
+                having == null ? null : SortKey.mapAll(List.of(having), change).get(0),
+                SortKey.mapAll(order, change),
+                limit,
+                safe);
+    }
+}
