@@ -1,8 +1,10 @@
 package dev.coppice.model;
 
 import java.util.Optional;
+import java.util.UUID;
 
 public record DatasetId(String project, String dataset) implements ResourceId {
+    private static final String TEMPORARY = "_script-";
 
     public TableId table(String table) {
         return new TableId(project, dataset, table);
@@ -10,6 +12,15 @@ public record DatasetId(String project, String dataset) implements ResourceId {
 
     public RoutineId routine(String routine) {
         return new RoutineId(project, dataset, routine);
+    }
+
+    /** A fresh home for a script's temporary tables. No user can give a dataset a name with a dash. */
+    public static DatasetId temporary(ProjectId project) {
+        return project.dataset(TEMPORARY + UUID.randomUUID());
+    }
+
+    public boolean isTemporary() {
+        return dataset.startsWith(TEMPORARY);
     }
 
     public boolean isHidden() {

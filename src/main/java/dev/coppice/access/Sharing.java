@@ -1,0 +1,65 @@
+package dev.coppice.access;
+
+import com.google.common.collect.Sets;
+import dev.coppice.catalog.Draft;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Definition;
+import dev.coppice.model.Grant;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Policy;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+/** Changes to policies, from Share, GRANT, REVOKE and the API alike. */
+public final class Sharing {
+
+    private Sharing() {}
+
+    /** What it takes to see or change a resource's policy. */
+    public static Permission permissionFor(ResourceId resource) {
+        if (resource instanceof ProjectId) {
+            return Permission.PROJECTS_SET_POLICY;
+        }
+        return resource instanceof DatasetId ? Permission.DATASETS_UPDATE : Permission.TABLES_SET_POLICY;
+    }
+
+    /** Checks that the user may, changes the policy, and adds each difference to the audit list. */
+    public static void change(Draft draft, User user, ResourceId resource, UnaryOperator<Policy> change) {
+        new Access(user, draft.snapshot()).check(permissionFor(resource), resource);
+        Policy before = draft.snapshot().policy(resource);
+        draft.updatePolicy(resource, change);
+        Policy after = draft.snapshot().policy(resource);
+        if (resource instanceof DatasetId && hasOwner(before) && !hasOwner(after)) {
+            throw CoppiceException.invalid(resource.describe() + " must keep at least one owner");
+        }
+        String on = " on " + resource.describe();
+        for (Grant grant : Sets.difference(Set.copyOf(after.grants()), Set.copyOf(before.grants()))) {
+            grant.view().ifPresent(view -> checkIsView(new Access(user, draft.snapshot()), view));
+            draft.audit(user, "Granted " + grant.role().id() + on + " to " + grant.member());
+        }
+        for (Grant grant : Sets.difference(Set.copyOf(before.grants()), Set.copyOf(after.grants()))) {
+            draft.audit(user, "Revoked " + grant.role().id() + on + " from " + grant.member());
+        }
+        if (!after.restrictedColumns().equals(before.restrictedColumns())) {
+            draft.audit(user, "Set the restricted columns" + on + " to " + new TreeSet<>(after.restrictedColumns()));
+        }
+    }
+
+    private static boolean hasOwner(Policy policy) {
+        return policy.grants().stream().anyMatch(grant -> grant.role().has(Permission.DATASETS_DELETE));
+    }
+
+    /** Otherwise whoever made a view of that name later would get the access. */
+    private static void checkIsView(Access access, TableId view) {
+        access.check(Permission.TABLES_GET, view);
+        if (!(access.snapshot().table(view).definition() instanceof Definition.View)) {
+            throw CoppiceException.invalid(view.describe() + " is not a view, so it cannot be authorized");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.coppice.catalog;
+
+import com.google.common.collect.SortedMultiset;
+import com.google.common.collect.TreeMultiset;
+import dev.coppice.model.DataFile;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Projects, datasets and table versions. Readers take an immutable snapshot from memory. Writers take turns, and each
+ * change is on the disk before anyone sees it.
+ */
+public final class Catalog {
+    private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+
+    private final SnapshotStore store;
+    private final Clock clock;
+    private final Consumer<List<DataFile>> deleteFiles;
+    private final ReentrantLock writing = new ReentrantLock();
+    private final FileReferences references = new FileReferences();
+    private final SortedMultiset<Long> leasedCommits = TreeMultiset.create();
+    private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
+    private volatile boolean hasDroppedFiles;
+    private boolean inDoubt;
+
+    private record State(Snapshot snapshot, long commit, Instant nextExpiry) {}
+
+    public Catalog(Database database, Clock clock, Consumer<List<DataFile>> deleteFiles) {
+        this.store = new SnapshotStore(database);
+        this.clock = clock;
+        this.deleteFiles = deleteFiles;
+        reload();
+        deleteDroppedFiles();
+    }
+
+    /** The catalog now, without whatever has expired. To read a table's files, take a {@link #lease()} instead. */
+    public Snapshot snapshot() {
+        if (!clock.instant().isBefore(state.nextExpiry)) {
+            commit(Expiry::dropExpired);
+        }
+        return state.snapshot;
+    }
+
+    public Lease lease() {
+        snapshot();
+        synchronized (leasedCommits) {
+            State leased = state;
+            leasedCommits.add(leased.commit);
+            return new Lease(leased.snapshot, () -> release(leased.commit));
+        }
+    }
+
+    /** Applies a change to the latest snapshot, atomically and durably. If the change throws, nothing happens. */
+    public Snapshot commit(Consumer<Draft> change) {
+        return commit(change, List.of());
+    }
+
+    /** @param written new files; those that no table has after the change are deleted */
+    public Snapshot commit(Consumer<Draft> change, Collection<DataFile> written) {
+        writing.lock();
+        try {
+            if (inDoubt) {
+                reload();
+            }
+            Draft draft = new Draft(state.snapshot, clock.instant().truncatedTo(ChronoUnit.MICROS));
+            if (!draft.now().isBefore(state.nextExpiry)) {
+                Expiry.dropExpired(draft);
+            }
+            change.accept(draft);
+            if (draft.snapshot() != state.snapshot
+                    || !written.isEmpty()
+                    || !draft.audited().isEmpty()) {
+                save(draft, written);
+            }
+            return draft.snapshot();
+        } finally {
+            writing.unlock();
+            deleteDroppedFiles();
+        }
+    }
+
+    /** The paths of all the files that tables have. */
+    public Set<String> referencedPaths() {
+        writing.lock();
+        try {
+            return references.paths();
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    /** Newest first. */
+    public List<AuditEntry> latestAudit(int count) {
+        return store.latestAudit(count);
+    }
+
+    private void save(Draft draft, Collection<DataFile> written) {
+        Difference difference = Difference.between(state.snapshot, draft.snapshot());
+        List<DataFile> dropped = references.count(difference.files(), written);
+        try {
+            store.save(difference, dropped, draft.audited());
+        } catch (RuntimeException e) {
+            inDoubt = true;
+            throw new UnknownOutcomeException(e);
+        }
+        references.drop(dropped, state.commit + 1);
+        publish(draft.snapshot());
+    }
+
+    private void reload() {
+        Snapshot loaded = store.load();
+        references.reset(loaded, store.droppedFiles(), state.commit + 1);
+        inDoubt = false;
+        publish(loaded);
+    }
+
+    private void publish(Snapshot snapshot) {
+        state = new State(snapshot, state.commit + 1, Expiry.next(snapshot));
+        hasDroppedFiles = references.hasDropped();
+    }
+
+    private void release(long commit) {
+        synchronized (leasedCommits) {
+            leasedCommits.remove(commit);
+        }
+        deleteDroppedFiles();
+    }
+
+    private long oldestLeasedCommit() {
+        synchronized (leasedCommits) {
+            return leasedCommits.isEmpty()
+                    ? state.commit
+                    : leasedCommits.elementSet().first();
+        }
+    }
+
+    /** Deletes what no reader can still see. A failure here fails nobody: the next start tries again. */
+    private void deleteDroppedFiles() {
+        if (!hasDroppedFiles) {
+            return;
+        }
+        writing.lock();
+        try {
+            List<DataFile> due = inDoubt ? List.of() : references.takeDroppedBy(oldestLeasedCommit());
+            hasDroppedFiles = references.hasDropped();
+            if (!due.isEmpty()) {
+                deleteFiles.accept(due.stream()
+                        .filter(file -> !references.isReferenced(file))
+                        .toList());
+                store.forgetDropped(due);
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("Could not delete files that no table has any more", e);
+        } finally {
+            writing.unlock();
+        }
+    }
+}

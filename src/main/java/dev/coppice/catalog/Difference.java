@@ -1,0 +1,86 @@
+package dev.coppice.catalog;
+
+import com.google.common.collect.Sets;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.Policy;
+import dev.coppice.model.Project;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Routine;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
+import dev.coppice.model.TableId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What changed from one snapshot to the next, found by identity, in time that follows the datasets touched. */
+record Difference(
+        List<Change<Project>> projects,
+        List<Change<Dataset>> datasets,
+        List<Change<Table>> tables,
+        List<Change<Routine>> routines,
+        Map<ResourceId, Policy> policies,
+        List<FileChange> files) {
+
+    /** One side is null where the thing was created or dropped. */
+    record Change<T>(@Nullable T before, @Nullable T after) {
+        T either() {
+            return after != null ? after : Objects.requireNonNull(before);
+        }
+    }
+
+    record FileChange(TableId table, List<DataFile> removed, List<DataFile> added) {}
+
+    static Difference between(Snapshot before, Snapshot after) {
+        List<Change<Dataset>> datasets = new ArrayList<>();
+        List<Change<Table>> tables = new ArrayList<>();
+        List<Change<Routine>> routines = new ArrayList<>();
+        for (Change<DatasetContents> change : changes(before.datasets, after.datasets)) {
+            DatasetContents none = DatasetContents.empty(change.either().dataset());
+            DatasetContents old = Objects.requireNonNullElse(change.before, none);
+            DatasetContents now = Objects.requireNonNullElse(change.after, none);
+            if (change.before == null || change.after == null || !old.dataset().equals(now.dataset())) {
+                datasets.add(new Change<>(old.dataset(), change.after == null ? null : now.dataset()));
+            }
+            tables.addAll(changes(old.tables(), now.tables()));
+            routines.addAll(changes(old.routines(), now.routines()));
+        }
+        Map<ResourceId, Policy> policies = new HashMap<>();
+        changedKeys(before.policies, after.policies).forEach(id -> policies.put(id, after.policy(id)));
+        List<FileChange> files = tables.stream().map(Difference::fileChange).toList();
+        return new Difference(changes(before.projects, after.projects), datasets, tables, routines, policies, files);
+    }
+
+    private static <K, V> List<Change<V>> changes(Map<K, V> before, Map<K, V> after) {
+        return changedKeys(before, after)
+                .map(key -> new Change<V>(before.get(key), after.get(key)))
+                .toList();
+    }
+
+    private static <K, V> Stream<K> changedKeys(Map<K, V> before, Map<K, V> after) {
+        return before == after
+                ? Stream.empty()
+                : Sets.union(before.keySet(), after.keySet()).stream().filter(key -> before.get(key) != after.get(key));
+    }
+
+    private static FileChange fileChange(Change<Table> change) {
+        TableFiles before = change.before == null ? TableFiles.EMPTY : change.before.files();
+        TableFiles after = change.after == null ? TableFiles.EMPTY : change.after.files();
+        return new FileChange(change.either().id(), onlyIn(before, after), onlyIn(after, before));
+    }
+
+    private static List<DataFile> onlyIn(TableFiles files, TableFiles others) {
+        if (files == others) {
+            return List.of();
+        }
+        Set<DataFile> shared = others.stream().collect(Collectors.toSet());
+        return files.stream().filter(file -> !shared.contains(file)).toList();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.coppice.catalog;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Definition;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.RoutineId;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.TableId;
+import dev.coppice.model.Type;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+
+/**
+ * Records as the JSON that the catalog keeps. The names of their components are therefore part of the stored format,
+ * and renaming one needs a migration.
+ */
+public final class Documents {
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .changeDefaultVisibility(checker -> checker.withVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE))
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .addMixIn(Definition.class, DefinitionKinds.class)
+            .addMixIn(Partitioning.class, PartitioningKinds.class)
+            .addMixIn(ResourceId.class, ResourceKinds.class)
+            .addModule(new SimpleModule().addDeserializer(Type.class, new TypeReader()))
+            .build();
+
+    private Documents() {}
+
+    public static String write(Object record) {
+        return JSON.writeValueAsString(record);
+    }
+
+    public static <T> T read(String document, Class<T> type) {
+        return JSON.readValue(document, type);
+    }
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+    @JsonSubTypes({
+        @JsonSubTypes.Type(Definition.Stored.class),
+        @JsonSubTypes.Type(Definition.Clone.class),
+        @JsonSubTypes.Type(Definition.Snapshot.class),
+        @JsonSubTypes.Type(Definition.View.class),
+        @JsonSubTypes.Type(Definition.External.class)
+    })
+    private interface DefinitionKinds {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+    @JsonSubTypes({@JsonSubTypes.Type(Partitioning.ByTime.class), @JsonSubTypes.Type(Partitioning.ByRange.class)})
+    private interface PartitioningKinds {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+    @JsonSubTypes({
+        @JsonSubTypes.Type(ProjectId.class),
+        @JsonSubTypes.Type(DatasetId.class),
+        @JsonSubTypes.Type(TableId.class),
+        @JsonSubTypes.Type(RoutineId.class)
+    })
+    private interface ResourceKinds {}
+
+    private static final class TypeReader extends ValueDeserializer<Type> {
+        @Override
+        public Type deserialize(JsonParser parser, DeserializationContext context) {
+            JsonNode node = context.readTree(parser);
+            if (node.isString()) {
+                return ScalarType.valueOf(node.asString());
+            }
+            return node.has("element")
+                    ? context.readTreeAsValue(node, ArrayType.class)
+                    : context.readTreeAsValue(node, StructType.class);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.coppice.catalog;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A snapshot whose files stay on disk until this is closed. */
+public final class Lease implements AutoCloseable {
+    private final Snapshot snapshot;
+    private final Runnable release;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    Lease(Snapshot snapshot, Runnable release) {
+        this.snapshot = snapshot;
+        this.release = release;
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            release.run();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.coppice.catalog;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Progress;
+import dev.coppice.model.TableId;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleSupplier;
+
+/** Tables that are in the catalog, empty, while their rows are still being generated. */
+public final class PendingTables {
+    private final Map<TableId, Pending> pending = new ConcurrentHashMap<>();
+
+    private record Pending(CompletableFuture<Void> ready, DoubleSupplier fraction) {}
+
+    /** @param fraction how much of the wait is over, from 0 to 1 */
+    public void add(TableId table, DoubleSupplier fraction) {
+        pending.put(table, new Pending(new CompletableFuture<>(), fraction));
+    }
+
+    /** Call it after the table's rows are committed. */
+    public void finish(TableId table) {
+        Pending done = pending.remove(table);
+        if (done != null) {
+            done.ready.complete(null);
+        }
+    }
+
+    /** Fails all who wait for the table, now or later, since it would look empty to them. */
+    public void fail(TableId table, CoppiceException failure) {
+        Pending failed = pending.get(table);
+        if (failed != null) {
+            failed.ready.completeExceptionally(failure);
+        }
+    }
+
+    public boolean contains(TableId table) {
+        return pending.containsKey(table);
+    }
+
+    /** Returns once the table has its rows. */
+    public void await(TableId table, Progress progress) {
+        Pending awaited = pending.get(table);
+        if (awaited == null) {
+            return;
+        }
+        progress.report("Waiting for " + table.table() + " to be generated", awaited.fraction);
+        CompletableFuture<Void> wait = awaited.ready.copy();
+        Progress.Registration stop = progress.onStop(() -> wait.complete(null));
+        try (stop) {
+            progress.check();
+            wait.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof CoppiceException failure ? failure : e;
+        }
+        progress.check();
+    }
+}
