@@ -1,6 +1,7 @@
 package dev.coppice.model;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Where a table's rows come from. */
@@ -40,7 +41,13 @@ public sealed interface Definition {
         }
     }
 
-    record View(String query) implements Definition {
+    /** The column names replace those of the query, unless there are none. */
+    record View(String query, List<String> columnNames) implements Definition {
+
+        public View(String query) {
+            this(query, List.of());
+        }
+
         @Override
         public String tableType() {
             return "VIEW";

@@ -2,6 +2,7 @@ package dev.coppice.model;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a table's owner can set without touching its rows. */
@@ -9,23 +10,29 @@ public record TableOptions(
         Labelling labelling,
         @Nullable Instant expiration,
         @Nullable Duration partitionExpiration,
-        boolean requirePartitionFilter) {
+        boolean requirePartitionFilter,
+        List<KeyConstraint> keys) {
 
-    public static final TableOptions NONE = new TableOptions(Labelling.NONE, null, null, false);
+    public static final TableOptions NONE = new TableOptions(Labelling.NONE, null, null, false, List.of());
 
     public TableOptions withLabelling(Labelling changed) {
-        return new TableOptions(changed, expiration, partitionExpiration, requirePartitionFilter);
+        return new TableOptions(changed, expiration, partitionExpiration, requirePartitionFilter, keys);
     }
 
     public TableOptions withExpiration(@Nullable Instant moment) {
-        return new TableOptions(labelling, moment, partitionExpiration, requirePartitionFilter);
+        return new TableOptions(labelling, moment, partitionExpiration, requirePartitionFilter, keys);
     }
 
     public TableOptions withPartitionExpiration(@Nullable Duration age) {
-        return new TableOptions(labelling, expiration, age, requirePartitionFilter);
+        return new TableOptions(labelling, expiration, age, requirePartitionFilter, keys);
     }
 
     public TableOptions withRequirePartitionFilter(boolean required) {
-        return new TableOptions(labelling, expiration, partitionExpiration, required);
+        return new TableOptions(labelling, expiration, partitionExpiration, required, keys);
+    }
+
+    public TableOptions withKeys(List<KeyConstraint> changed) {
+        return new TableOptions(
+                labelling, expiration, partitionExpiration, requirePartitionFilter, List.copyOf(changed));
     }
 }
