@@ -1,0 +1,82 @@
+package dev.coppice.sql.parse;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Position;
+import dev.coppice.sql.grammar.GoogleSqlLexer;
+import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.tree.ParseTree;
+
+/** Reads names, text and places from syntax trees. */
+public final class Syntax {
+    private Syntax() {}
+
+    public static String name(IdentifierContext identifier) {
+        Token token = identifier.getStart();
+        return token.getType() == GoogleSqlLexer.QUOTED_IDENTIFIER ? QuotedText.string(token) : token.getText();
+    }
+
+    public static List<String> names(List<IdentifierContext> identifiers) {
+        return identifiers.stream().map(Syntax::name).toList();
+    }
+
+    /** The parts of a {@code tablePath} or a {@code functionName}, split at its dots, inside backticks too. */
+    public static List<String> path(ParserRuleContext path) {
+        StringBuilder text = new StringBuilder();
+        for (ParseTree child : path.children) {
+            text.append(child instanceof IdentifierContext identifier ? name(identifier) : child.getText());
+        }
+        List<String> parts = new ArrayList<>(List.of(text.toString().split("\\.", -1)));
+        if (parts.contains("")) {
+            throw error(path, "Invalid empty identifier in the name " + text);
+        }
+        return parts;
+    }
+
+    /** The node as it was written, with its spaces and comments. */
+    public static String text(ParserRuleContext node) {
+        return node.getStart()
+                .getInputStream()
+                .getText(Interval.of(
+                        node.getStart().getStartIndex(), node.getStop().getStopIndex()));
+    }
+
+    /** The place of a {@code ?} among all those of its text, from 0. */
+    public static int parameterIndex(Token questionMark) {
+        return ((SqlTokens.PositionalParameter) questionMark).ordinal;
+    }
+
+    public static Position position(Token token) {
+        return new Position(token.getLine(), token.getCharPositionInLine() + 1);
+    }
+
+    public static Position position(ParserRuleContext node) {
+        return position(node.getStart());
+    }
+
+    public static CoppiceException error(ParserRuleContext node, String message) {
+        return error(node.getStart(), message);
+    }
+
+    public static CoppiceException error(Token token, String message) {
+        return CoppiceException.invalidQuery(message).at(position(token));
+    }
+
+    public static CoppiceException notSupported(ParserRuleContext node, String feature) {
+        return CoppiceException.notSupported(feature).at(position(node));
+    }
+
+    /** Does some work, and places at this node any error of it that has no place yet. */
+    public static <T> T at(ParserRuleContext node, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (CoppiceException e) {
+            throw e.at(position(node));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.coppice.sql.parse;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.sql.grammar.GoogleSqlLexer;
+import dev.coppice.sql.grammar.GoogleSqlParser;
+import java.util.Locale;
+import java.util.Objects;
+import org.antlr.v4.runtime.InputMismatchException;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.IntervalSet;
+
+/** Puts a parser's failure into BigQuery's words. */
+final class SyntaxErrors {
+    private static final int MAX_QUOTED_LENGTH = 50;
+
+    private SyntaxErrors() {}
+
+    static CoppiceException describe(RecognitionException failure, Parser parser) {
+        Token token = failure.getOffendingToken();
+        Token previous = parser.getTokenStream().get(Math.max(0, token.getTokenIndex() - 1));
+        if (token.getType() == GoogleSqlLexer.QUERY_OPEN && previous.getType() == GoogleSqlLexer.IDENTIFIER) {
+            return Syntax.error(
+                    token,
+                    "Syntax error: Each function argument is an expression, not a query; to use a query as an "
+                            + "expression, the query must be wrapped with additional parentheses to make it a scalar "
+                            + "subquery expression");
+        }
+        if (previous.getType() == GoogleSqlLexer.SELECT && token.getType() == GoogleSqlLexer.FROM) {
+            return Syntax.error(token, "Syntax error: SELECT list must not be empty");
+        }
+        return Syntax.error(token, "Syntax error: " + complaint(token, failure));
+    }
+
+    private static String complaint(Token token, RecognitionException failure) {
+        return switch (token.getType()) {
+            case GoogleSqlLexer.ILLEGAL_CHARACTER ->
+                illegalCharacter(token.getText().codePointAt(0));
+            case GoogleSqlLexer.UNCLOSED_COMMENT -> "Unclosed comment";
+            case GoogleSqlLexer.UNCLOSED_IDENTIFIER -> "Unclosed identifier literal";
+            case GoogleSqlLexer.UNCLOSED_STRING -> unclosedString(token.getText());
+            case GoogleSqlLexer.DIGITS_THEN_LETTERS -> "Missing whitespace between literal and alias";
+            default -> {
+                String expected = failure instanceof InputMismatchException ? expectation(failure) : "";
+                yield expected.isEmpty()
+                        ? "Unexpected " + name(token)
+                        : "Expected " + expected + " but got " + name(token);
+            }
+        };
+    }
+
+    private static String unclosedString(String text) {
+        boolean triple = text.matches("(?is)[rb]*('''|\"\"\").*");
+        boolean bytes = text.matches("(?is)r?b.*");
+        return "Unclosed " + (triple ? "triple-quoted " : "") + (bytes ? "bytes" : "string") + " literal";
+    }
+
+    private static String illegalCharacter(int codePoint) {
+        String complaint = "Illegal input character \"" + Character.toString(codePoint) + "\"";
+        if (codePoint > ' ' && codePoint < 127) {
+            return complaint;
+        }
+        String name =
+                Objects.toString(Character.getName(codePoint), "unassigned").toLowerCase(Locale.ROOT);
+        String advice = PastedCharacters.original(codePoint)
+                .map(original -> switch (original) {
+                    case "" -> "; delete it";
+                    case " " -> "; type an ordinary space instead";
+                    default -> "; type " + original + " instead";
+                })
+                .orElse("");
+        return complaint + String.format(Locale.ROOT, " (U+%04X, %s)", codePoint, name) + advice;
+    }
+
+    /** What alone could have come, or nothing where there were many choices. */
+    private static String expectation(RecognitionException failure) {
+        IntervalSet expected = failure.getExpectedTokens();
+        if (expected.contains(Token.EOF)) {
+            return "end of input";
+        }
+        if (expected.size() > 3) {
+            return "";
+        }
+        return String.join(
+                " or ",
+                expected.toList().stream().map(SyntaxErrors::name).distinct().toList());
+    }
+
+    private static String name(int type) {
+        String literal = GoogleSqlParser.VOCABULARY.getLiteralName(
+                type == GoogleSqlLexer.QUERY_OPEN ? GoogleSqlLexer.OPEN : type);
+        if (literal == null) {
+            return GoogleSqlParser.VOCABULARY
+                    .getSymbolicName(type)
+                    .toLowerCase(Locale.ROOT)
+                    .replace('_', ' ');
+        }
+        String text = literal.substring(1, literal.length() - 1);
+        return Character.isLetter(text.charAt(0)) ? "keyword " + text : "\"" + text + "\"";
+    }
+
+    private static String name(Token token) {
+        String text = token.getText();
+        String shown = text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
+        return switch (token.getType()) {
+            case Token.EOF -> "end of script";
+            case GoogleSqlLexer.STRING_LITERAL, GoogleSqlLexer.BYTES_LITERAL -> name(token.getType()) + " " + shown;
+            case GoogleSqlLexer.QUOTED_IDENTIFIER -> "identifier " + shown;
+            case GoogleSqlLexer.FLOAT_LITERAL -> "floating point literal \"" + shown + "\"";
+            case GoogleSqlLexer.IDENTIFIER,
+                    GoogleSqlLexer.INTEGER_LITERAL,
+                    GoogleSqlLexer.NAMED_PARAMETER,
+                    GoogleSqlLexer.SYSTEM_VARIABLE -> name(token.getType()) + " \"" + shown + "\"";
+            default -> name(token.getType());
+        };
+    }
+}
