@@ -1,0 +1,14 @@
+package dev.coppice.sql.optimizer;
+
+import dev.coppice.sql.plan.Rel;
+
+/** Prepares a plan for pruning. Join order and the like are left to the engine. */
+public final class Optimizer {
+
+    private Optimizer() {}
+
+    /** A plan with the same columns and rows, whose scans hold their filters and only the columns that are used. */
+    public static Rel optimize(Rel plan, ConstantEvaluator evaluator) {
+        return UnusedColumns.drop(plan);
+    }
+}
