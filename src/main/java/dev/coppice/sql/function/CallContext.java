@@ -1,0 +1,11 @@
+package dev.coppice.sql.function;
+
+import java.time.Instant;
+
+/** What a function may ask of the statement that calls it. */
+public interface CallContext {
+
+    Instant now();
+
+    String user();
+}

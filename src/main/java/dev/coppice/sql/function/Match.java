@@ -1,0 +1,85 @@
+package dev.coppice.sql.function;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.sql.function.Operand.Form;
+import dev.coppice.sql.function.Signature.Pairing;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A way for a call to fit an overload.
+ *
+ * @param targets the type that each argument must become
+ * @param cost how much coercion that takes; the cheapest match wins, and the first declared among equals
+ */
+record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, TypeBindings bindings, long cost) {
+    /** Changing one column's type is worse than changing every literal's. */
+    private static final long TYPED_WEIGHT = 1L << 28;
+
+    /** One more coercion is worse than a longer one. */
+    private static final long STEP_COST = 1L << 12;
+
+    static Match of(Overload<?> overload, List<Operand> operands) throws Mismatch {
+        List<Pairing> pairings = overload.signature.pair(operands);
+        TypeBindings bindings = TypeBindings.infer(pairings);
+        boolean hasDecimal = operands.stream().anyMatch(operand -> Coercions.isDecimal(operand.type()));
+        List<Type> targets = new ArrayList<>();
+        long cost = 0;
+        for (Pairing pairing : pairings) {
+            Operand operand = pairing.operand();
+            TypePattern pattern = pairing.parameter().pattern;
+            boolean asItIs = pattern instanceof TypePattern.Any || pattern instanceof TypePattern.Keyword;
+            Type target = asItIs ? operand.type() : bindings.typeOf(pattern);
+            // 1.5 turns into a decimal only beside one.
+            boolean strayDecimal = operand.type() == ScalarType.FLOAT64 && Coercions.isDecimal(target) && !hasDecimal;
+            if (strayDecimal || !accepts(pattern, operand, target)) {
+                throw new Mismatch("Argument " + (targets.size() + 1) + ": Unable to coerce type " + operand.describe()
+                        + " to expected type " + pattern.sql());
+            }
+            targets.add(target);
+            cost += cost(operand, target);
+        }
+        return new Match(overload, pairings, targets, bindings, cost);
+    }
+
+    private static boolean accepts(TypePattern pattern, Operand operand, Type target) {
+        if (pattern instanceof TypePattern.Keyword) {
+            return operand.form() == Form.KEYWORD;
+        }
+        return Coercions.coerces(operand, target)
+                && (!(pattern instanceof TypePattern.Any any) || any.test().test(target));
+    }
+
+    private static long cost(Operand operand, Type target) {
+        if (operand.type().isEquivalentTo(target)) {
+            return 0;
+        }
+        // An INT64 prefers FLOAT64 to the decimals, and a NUMERIC prefers BIGNUMERIC to FLOAT64.
+        Type nearest = operand.type() == ScalarType.INT64 ? ScalarType.FLOAT64 : ScalarType.BIGNUMERIC;
+        boolean far = operand.type() == ScalarType.INT64 && target == ScalarType.BIGNUMERIC;
+        long distance = target == nearest && operand.type() != ScalarType.FLOAT64 ? 0 : far ? 2 : 1;
+        return (STEP_COST + distance) * (operand.form() == Form.TYPED ? TYPED_WEIGHT : 1);
+    }
+
+    /** The arguments in their parameters' types. It throws for a wrong keyword, or a column where a constant is due. */
+    List<Expr> arguments(String function) {
+        List<Expr> arguments = new ArrayList<>();
+        for (Pairing pairing : pairings) {
+            Expr argument = Coercions.coerce(pairing.operand(), targets.get(arguments.size()));
+            arguments.add(argument);
+            if (pairing.parameter().constant
+                    && argument.contains(node -> node instanceof PlanColumn || node instanceof Expr.Subquery)) {
+                throw CoppiceException.invalidQuery(
+                        "Argument " + arguments.size() + " to " + function + " must be a constant expression");
+            }
+            if (pairing.parameter().pattern instanceof TypePattern.Keyword keyword) {
+                keyword.check(function, String.valueOf(((Expr.Literal) argument).value()));
+            }
+        }
+        return arguments;
+    }
+}

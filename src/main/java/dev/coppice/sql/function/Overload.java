@@ -1,0 +1,118 @@
+package dev.coppice.sql.function;
+
+import dev.coppice.model.Type;
+import dev.coppice.sql.plan.Expr;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One signature of a function and its implementation: a template, a Java body, both, or a rewrite. It is filled in
+ * while its {@link Family} is declared, and never changes afterwards.
+ *
+ * @param <F> the lambda that fits its parameters
+ */
+public final class Overload<F> {
+    final Signature signature;
+    private final Function<F, Body> adapter;
+    private @Nullable Parameter<?> result;
+    private @Nullable Function<List<Expr>, Type> computedResult;
+    private String resultName = "";
+    Consumer<BoundCall> check = call -> {};
+    Function<BoundCall, Template> template = call -> Template.JAVA;
+
+    @Nullable
+    Body body;
+
+    boolean bodyTakesNulls;
+
+    @Nullable
+    BiFunction<BoundCall, CallContext, Expr> rewrite;
+
+    Overload(List<Parameter<?>> parameters, Function<F, Body> adapter) {
+        this.signature = new Signature(parameters);
+        this.adapter = adapter;
+    }
+
+    /** An exact type, a type variable or an array of one. */
+    public Overload<F> returns(Parameter<?> type) {
+        result = type;
+        resultName = type.pattern.sql();
+        return this;
+    }
+
+    /** A type computed from the coerced arguments, and how the manual names it. */
+    public Overload<F> returns(String name, Function<List<Expr>, Type> computation) {
+        computedResult = computation;
+        resultName = name;
+        return this;
+    }
+
+    /** A test at analysis, once this overload is chosen. It throws to refuse the call. */
+    public Overload<F> checking(Consumer<BoundCall> test) {
+        check = check.andThen(test);
+        return this;
+    }
+
+    /** DuckDB SQL in the syntax of {@link Template}. */
+    public Overload<F> sql(String text) {
+        Template fixed = Template.of(text);
+        return template(call -> fixed);
+    }
+
+    /** DuckDB SQL chosen from the call's types and constant arguments. */
+    public Overload<F> sql(Function<BoundCall, String> choice) {
+        return template(call -> Template.of(choice.apply(call)));
+    }
+
+    public Overload<F> template(Function<BoundCall, Template> choice) {
+        template = choice;
+        return this;
+    }
+
+    /** A Java body. Where any argument is NULL, the result is NULL. */
+    public Overload<F> java(F lambda) {
+        return javaOverArguments(adapter.apply(lambda));
+    }
+
+    /** The same, for a body that needs the call's types or has a varying number of arguments. */
+    public Overload<F> javaOverArguments(Body lambda) {
+        body = lambda;
+        return this;
+    }
+
+    /** A Java body that sees NULL arguments. */
+    public Overload<F> javaOverNulls(Body lambda) {
+        bodyTakesNulls = true;
+        return javaOverArguments(lambda);
+    }
+
+    /** Replaces the call during analysis, so that no plan holds it. */
+    public Overload<F> rewrite(BiFunction<BoundCall, CallContext, Expr> replacement) {
+        rewrite = replacement;
+        return this;
+    }
+
+    Type resultType(List<Expr> arguments, TypeBindings bindings) {
+        if (computedResult != null) {
+            return computedResult.apply(arguments);
+        }
+        if (result == null) {
+            throw new IllegalStateException("The overload (" + signature + ") has no result type");
+        }
+        return bindings.typeOf(result.pattern);
+    }
+
+    /** Whether the result takes whatever type is wanted, because no argument says what it is. */
+    boolean hasFreeResult() {
+        return result != null && result.pattern instanceof TypePattern.Any;
+    }
+
+    /** Such as {@code (STRING, [INT64]) -> STRING}. */
+    @Override
+    public String toString() {
+        return "(" + signature + ") -> " + resultName;
+    }
+}

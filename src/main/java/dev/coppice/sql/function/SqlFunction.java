@@ -1,0 +1,208 @@
+package dev.coppice.sql.function;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.sql.plan.AggregateCall;
+import dev.coppice.sql.plan.Expr;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A built-in function or operator. It is filled in while its {@link Family} is declared, and never changes after. */
+public final class SqlFunction {
+
+    public enum Kind {
+        SCALAR,
+        /** It may also have OVER, unless it is {@link Trait#NO_OVER}. */
+        AGGREGATE,
+        /** It must have OVER. */
+        ANALYTIC
+    }
+
+    public enum Trait {
+        /** Two calls may differ, so it is neither folded nor cached. */
+        VOLATILE,
+        ALLOWS_DISTINCT,
+        /** IGNORE NULLS and RESPECT NULLS. */
+        ALLOWS_NULL_HANDLING,
+        /** ORDER BY and LIMIT among the arguments. */
+        ALLOWS_ORDER_AND_LIMIT,
+        NO_OVER,
+        REQUIRES_WINDOW_ORDER,
+        NO_WINDOW_ORDER,
+        NO_WINDOW_FRAME,
+        /** It may be written with no parentheses, as CURRENT_DATE may. */
+        BARE
+    }
+
+    /** A call whose overload is chosen, with its arguments coerced and in the order of the parameters. */
+    public record Resolved(List<Expr> arguments, Type type) {}
+
+    private final String name;
+    private final Kind kind;
+    private final List<Overload<?>> overloads;
+    private final List<String> aliases = new ArrayList<>();
+    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    private String label;
+
+    SqlFunction(String name, Kind kind, List<Overload<?>> overloads) {
+        this.name = name;
+        this.kind = kind;
+        this.overloads = new ArrayList<>(overloads);
+        this.label =
+                (kind == Kind.SCALAR ? "" : kind == Kind.AGGREGATE ? "aggregate " : "analytic ") + "function " + name;
+    }
+
+    public SqlFunction alias(String other) {
+        aliases.add(other);
+        return this;
+    }
+
+    public SqlFunction with(Trait... more) {
+        traits.addAll(List.of(more));
+        return this;
+    }
+
+    /** What errors call it, such as "operator +". */
+    public SqlFunction labelled(String text) {
+        label = text;
+        return this;
+    }
+
+    /** Takes in the overloads that another family declared under the same name. */
+    public void absorb(SqlFunction other) {
+        overloads.addAll(other.overloads);
+    }
+
+    /** In upper case. The name of an operator, or of a function that only the analyzer calls, starts with "$". */
+    public String name() {
+        return name;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public List<String> aliases() {
+        return List.copyOf(aliases);
+    }
+
+    public List<Overload<?>> overloads() {
+        return List.copyOf(overloads);
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** Whether the argument at this index is a bare word, to be passed as {@link Operand#keyword}. */
+    public boolean takesKeywordAt(int index) {
+        return overloads.stream()
+                .map(overload -> overload.signature.parameters())
+                .anyMatch(list -> index < list.size() && list.get(index).pattern instanceof TypePattern.Keyword);
+    }
+
+    /** Analyzes a call of a scalar function. Errors have no position, except those of an operand that has one. */
+    public Operand call(List<Operand> operands, boolean safe, CallContext context) {
+        Match match = bestMatch(operands);
+        Resolved resolved = resolve(match, safe);
+        Overload<?> overload = match.overload();
+        Expr expr = overload.rewrite == null
+                ? new Expr.Call(name, resolved.arguments, resolved.type, safe)
+                : overload.rewrite.apply(bound(overload, resolved, safe, null), context);
+        return overload.hasFreeResult() ? Operand.untyped(expr) : Operand.of(expr);
+    }
+
+    /** Chooses the overload of a call, as an aggregate or analytic one needs. */
+    public Resolved resolve(List<Operand> operands) {
+        return resolve(bestMatch(operands), false);
+    }
+
+    private Resolved resolve(Match match, boolean safe) {
+        List<Expr> arguments = match.arguments(shownName());
+        Resolved resolved = new Resolved(arguments, match.overload().resultType(arguments, match.bindings()));
+        match.overload().check.accept(bound(match.overload(), resolved, safe, null));
+        return resolved;
+    }
+
+    private Match bestMatch(List<Operand> operands) {
+        Match best = null;
+        List<Mismatch> mismatches = new ArrayList<>();
+        for (Overload<?> overload : overloads) {
+            try {
+                Match match = Match.of(overload, operands);
+                if (match.cost() == 0) {
+                    return match;
+                }
+                best = best == null || match.cost() < best.cost() ? match : best;
+            } catch (Mismatch mismatch) {
+                mismatches.add(mismatch);
+            }
+        }
+        if (best == null) {
+            throw noMatch(operands, mismatches);
+        }
+        return best;
+    }
+
+    private CoppiceException noMatch(List<Operand> operands, List<Mismatch> mismatches) {
+        String types = operands.stream().map(Operand::describe).collect(Collectors.joining(", "));
+        StringBuilder text = new StringBuilder("No matching signature for " + label);
+        if (operands.isEmpty()) {
+            text.append(" with no arguments");
+        } else {
+            text.append(label.startsWith("operator") ? " for argument types: " : "\n  Argument types: ")
+                    .append(types);
+        }
+        for (int i = 0; i < overloads.size(); i++) {
+            text.append("\n  Signature: " + shownName() + "(" + overloads.get(i).signature + ")\n    ")
+                    .append(mismatches.get(i).getMessage());
+        }
+        return CoppiceException.invalidQuery(text.toString());
+    }
+
+    private String shownName() {
+        return name.startsWith("$") ? label.substring(label.indexOf(' ') + 1) : name;
+    }
+
+    /** The overload of a call in a plan, whose arguments have exactly its types. */
+    public BoundCall bind(Resolved call, boolean safe, @Nullable AggregateCall aggregate) {
+        List<Expr> arguments = call.arguments;
+        for (Overload<?> overload : overloads) {
+            List<Parameter<?>> parameters = overload.signature.ofResolved(arguments.size());
+            boolean fits = arguments.isEmpty()
+                    ? overload.signature.parameters().isEmpty() || !parameters.isEmpty()
+                    : !parameters.isEmpty()
+                            && IntStream.range(0, arguments.size())
+                                    .allMatch(i -> has(
+                                            parameters.get(i).pattern,
+                                            arguments.get(i).type()));
+            if (fits) {
+                return bound(overload, call, safe, aggregate);
+            }
+        }
+        throw new IllegalArgumentException("No overload of " + name + " takes " + arguments);
+    }
+
+    private static boolean has(TypePattern pattern, Type type) {
+        if (pattern instanceof TypePattern.Exact exact) {
+            return exact.type().isEquivalentTo(type);
+        }
+        if (pattern instanceof TypePattern.Any any) {
+            return any.test().test(type);
+        }
+        return pattern instanceof TypePattern.Variable
+                || (pattern instanceof TypePattern.ArrayOf ? type instanceof ArrayType : type == ScalarType.STRING);
+    }
+
+    private BoundCall bound(Overload<?> overload, Resolved call, boolean safe, @Nullable AggregateCall aggregate) {
+        return new BoundCall(
+                this, overload, overload.signature.withDefaults(call.arguments), call.type, safe, aggregate);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.coppice.sql.function.library;
+
+import dev.coppice.sql.function.Family;
+import java.util.List;
+
+/** The operators, and the functions of numbers and of groups of rows. */
+final class CoreFamilies {
+
+    private CoreFamilies() {}
+
+    static List<Family> all() {
+        return List.of(
+                new Operators(),
+                new ConditionalFunctions(),
+                new AggregateFunctions(),
+                new StatisticalFunctions(),
+                new ApproximateFunctions(),
+                new AnalyticFunctions(),
+                new MathFunctions(),
+                new BitFunctions());
+    }
+}
