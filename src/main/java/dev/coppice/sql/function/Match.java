@@ -77,7 +77,7 @@ record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, T
                         "Argument " + arguments.size() + " to " + function + " must be a constant expression");
             }
             if (pairing.parameter().pattern instanceof TypePattern.Keyword keyword) {
-                keyword.check(function, String.valueOf(((Expr.Literal) argument).value()));
+                keyword.check(function, String.valueOf(((Expr.Literal) argument).value()), targets.get(0));
             }
         }
         return arguments;

@@ -3,9 +3,11 @@ package dev.coppice.sql.function;
 import dev.coppice.model.Type;
 import dev.coppice.sql.plan.Expr;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,7 @@ public final class Overload<F> {
     private final Function<F, Body> adapter;
     private @Nullable Parameter<?> result;
     private @Nullable Function<List<Expr>, Type> computedResult;
-    private String resultName = "";
+    String resultName = "";
     Consumer<BoundCall> check = call -> {};
     Function<BoundCall, Template> template = call -> Template.JAVA;
 
@@ -89,6 +91,15 @@ public final class Overload<F> {
         return javaOverArguments(lambda);
     }
 
+    /** Passes the Java body's results, other than NULL, through a conversion. */
+    public Overload<F> converting(UnaryOperator<Object> conversion) {
+        Body inner = Objects.requireNonNull(body);
+        return javaOverArguments(row -> {
+            Object value = inner.apply(row);
+            return value == null ? null : conversion.apply(value);
+        });
+    }
+
     /** Replaces the call during analysis, so that no plan holds it. */
     public Overload<F> rewrite(BiFunction<BoundCall, CallContext, Expr> replacement) {
         rewrite = replacement;
@@ -108,11 +119,5 @@ public final class Overload<F> {
     /** Whether the result takes whatever type is wanted, because no argument says what it is. */
     boolean hasFreeResult() {
         return result != null && result.pattern instanceof TypePattern.Any;
-    }
-
-    /** Such as {@code (STRING, [INT64]) -> STRING}. */
-    @Override
-    public String toString() {
-        return "(" + signature + ") -> " + resultName;
     }
 }

@@ -6,6 +6,7 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -38,7 +39,9 @@ public final class SqlFunction {
         NO_WINDOW_ORDER,
         NO_WINDOW_FRAME,
         /** It may be written with no parentheses, as CURRENT_DATE may. */
-        BARE
+        BARE,
+        /** Its last two parameters, a count and a date part, are written as one {@code INTERVAL n part}. */
+        TAKES_INTERVAL_PARTS
     }
 
     /** A call whose overload is chosen, with its arguments coerced and in the order of the parameters. */
@@ -103,20 +106,37 @@ public final class SqlFunction {
 
     /** Whether the argument at this index is a bare word, to be passed as {@link Operand#keyword}. */
     public boolean takesKeywordAt(int index) {
-        return overloads.stream()
-                .map(overload -> overload.signature.parameters())
-                .anyMatch(list -> index < list.size() && list.get(index).pattern instanceof TypePattern.Keyword);
+        return !is(Trait.TAKES_INTERVAL_PARTS)
+                && overloads.stream()
+                        .map(overload -> overload.signature.parameters())
+                        .anyMatch(
+                                list -> index < list.size() && list.get(index).pattern instanceof TypePattern.Keyword);
     }
 
     /** Analyzes a call of a scalar function. Errors have no position, except those of an operand that has one. */
     public Operand call(List<Operand> operands, boolean safe, CallContext context) {
-        Match match = bestMatch(operands);
+        Match match = bestMatch(is(Trait.TAKES_INTERVAL_PARTS) ? unpackInterval(operands) : operands);
         Resolved resolved = resolve(match, safe);
         Overload<?> overload = match.overload();
         Expr expr = overload.rewrite == null
                 ? new Expr.Call(name, resolved.arguments, resolved.type, safe)
                 : overload.rewrite.apply(bound(overload, resolved, safe, null), context);
         return overload.hasFreeResult() ? Operand.untyped(expr) : Operand.of(expr);
+    }
+
+    private List<Operand> unpackInterval(List<Operand> operands) {
+        List<Operand> unpacked = new ArrayList<>();
+        for (Operand operand : operands) {
+            if (operand.expr() instanceof Expr.Call call && call.is(Operator.INTERVAL)) {
+                unpacked.add(Operand.of(call.argument(0)));
+                unpacked.add(Operand.keyword(String.valueOf(((Expr.Literal) call.argument(1)).value())));
+            } else if (operand.type() == ScalarType.INTERVAL) {
+                throw CoppiceException.invalidQuery(name + " expects an interval of the form INTERVAL n date_part");
+            } else {
+                unpacked.add(operand);
+            }
+        }
+        return unpacked;
     }
 
     /** Chooses the overload of a call, as an aggregate or analytic one needs. */
@@ -161,10 +181,28 @@ public final class SqlFunction {
                     .append(types);
         }
         for (int i = 0; i < overloads.size(); i++) {
-            text.append("\n  Signature: " + shownName() + "(" + overloads.get(i).signature + ")\n    ")
+            text.append("\n  Signature: " + spell(overloads.get(i)) + "\n    ")
                     .append(mismatches.get(i).getMessage());
         }
         return CoppiceException.invalidQuery(text.toString());
+    }
+
+    /** Each overload as the manual shows it, such as {@code LEFT(STRING, INT64) -> STRING}. */
+    public List<String> signatures() {
+        return overloads.stream()
+                .map(overload -> spell(overload) + " -> " + overload.resultName)
+                .toList();
+    }
+
+    private String spell(Overload<?> overload) {
+        String parameters = overload.signature.toString();
+        if (is(Trait.TAKES_INTERVAL_PARTS)) {
+            parameters = parameters.replace("INT64, DATE_TIME_PART", "INTERVAL INT64 DATE_TIME_PART");
+        }
+        String shown = shownName();
+        boolean infix =
+                label.startsWith("operator") && overload.signature.parameters().size() == 2 && !shown.contains("[");
+        return infix ? parameters.replace(", ", " " + shown + " ") : shown + "(" + parameters + ")";
     }
 
     private String shownName() {

@@ -33,9 +33,10 @@ sealed interface TypePattern {
 
     /** One of a few bare words. The noun is what an error calls such a word. */
     record Keyword(String sql, String noun, List<String> words) implements TypePattern {
-        void check(String function, String word) {
+        void check(String function, String word, Type subject) {
             if (!words.contains(word)) {
-                throw CoppiceException.invalidQuery(function + " does not support the " + word + " " + noun);
+                throw CoppiceException.invalidQuery(function + " does not support the " + word + " " + noun
+                        + " when the argument is " + subject.sql() + " type");
             }
         }
     }

@@ -6,6 +6,9 @@ import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Resolved;
+import dev.coppice.sql.function.calendar.CalendarArithmetic;
+import dev.coppice.sql.function.calendar.CalendarConstructors;
+import dev.coppice.sql.function.calendar.IntervalFunctions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import java.util.ArrayList;
@@ -31,6 +34,7 @@ public final class Functions {
 
     private static List<Family> declareFamilies() {
         List<Family> families = new ArrayList<>(CoreFamilies.all());
+        families.addAll(List.of(new CalendarConstructors(), new CalendarArithmetic(), new IntervalFunctions()));
         return List.copyOf(families);
     }
 

@@ -1,0 +1,179 @@
+package dev.coppice.sql.function.calendar;
+
+import static dev.coppice.sql.function.calendar.CalendarSql.inUtc;
+import static dev.coppice.sql.function.calendar.CalendarSql.inZone;
+import static dev.coppice.sql.function.calendar.CalendarSql.unless;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatePart;
+import dev.coppice.model.Micros;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.TimeZones;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+
+/** Makes dates and times from the clock, from numbers and from one another. */
+public final class CalendarConstructors extends CalendarFamily {
+    private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
+    private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+
+    public CalendarConstructors() {
+        super("Making dates and times");
+    }
+
+    @Override
+    protected void declare() {
+        current();
+        constructors();
+        scalar("UNIX_DATE", takes(DATE).returns(INT64).sql("$1 - DATE '1970-01-01'"));
+        scalar("DATE_FROM_UNIX_DATE", fromEpoch(ScalarType.DATE, DatePart.DAY));
+        epoch("SECONDS", DatePart.SECOND);
+        epoch("MILLIS", DatePart.MILLISECOND);
+        epoch("MICROS", DatePart.MICROSECOND);
+    }
+
+    private void current() {
+        scalar(
+                        "CURRENT_TIMESTAMP",
+                        takes().returns(TIMESTAMP).rewrite((call, context) -> at(context.now(), ScalarType.TIMESTAMP)))
+                .with(Trait.BARE);
+        for (ScalarType type : List.of(ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIME)) {
+            Overload<?> overload = takes(STRING.optional())
+                    .returns(civil(type))
+                    .rewrite((call, context) -> call.arguments().isEmpty()
+                            ? at(context.now(), type)
+                            : new Expr.Call(
+                                    type.name(),
+                                    List.of(at(context.now(), ScalarType.TIMESTAMP), call.argument(0)),
+                                    type,
+                                    call.safe()));
+            scalar("CURRENT_" + type, overload).with(Trait.BARE);
+        }
+    }
+
+    private static Literal at(Instant now, ScalarType type) {
+        return new Literal(type, CivilTimes.as(type, CivilTimes.of(now.truncatedTo(ChronoUnit.MICROS))));
+    }
+
+    private void constructors() {
+        scalar(
+                "DATE",
+                fromTimestamp(DatePart.DATE),
+                takes(DATETIME).returns(DATE).sql("$1"),
+                takes(DATE).returns(DATE).sql("$1"),
+                fromText(ScalarType.DATE),
+                takes(INT64, INT64, INT64)
+                        .returns(DATE)
+                        .sql(unless(
+                                "$1 NOT BETWEEN 1 AND 9999 OR $2 NOT BETWEEN 1 AND 12 OR $3 NOT BETWEEN 1 AND 28",
+                                "make_date($1, $2, $3)"))
+                        .javaOverArguments(CalendarConstructors::fromFields));
+        scalar(
+                "DATETIME",
+                fromTimestamp(DatePart.DATETIME),
+                takes(DATE, TIME).returns(DATETIME).sql("$1 + $2"),
+                takes(DATE).returns(DATETIME).sql("$1"),
+                takes(DATETIME).returns(DATETIME).sql("$1"),
+                fromText(ScalarType.DATETIME),
+                takes(INT64, INT64, INT64, INT64, INT64, INT64)
+                        .returns(DATETIME)
+                        .java(CalendarConstructors::fromFields));
+        scalar(
+                "TIME",
+                fromTimestamp(DatePart.TIME),
+                takes(DATETIME).returns(TIME).sql("$1"),
+                takes(TIME).returns(TIME).sql("$1"),
+                takes(STRING)
+                        .returns(TIME)
+                        .java(text -> CivilTimes.of(ValueText.parse(
+                                        text.contains("-") ? ScalarType.TIMESTAMP : ScalarType.TIME, text))
+                                .toLocalTime()),
+                takes(INT64, INT64, INT64).returns(TIME).javaOverArguments(CalendarConstructors::fromFields));
+        scalar(
+                "TIMESTAMP",
+                takes(STRING)
+                        .returns(TIMESTAMP)
+                        .rewrite((call, context) -> new Expr.Cast(call.argument(0), call.type(), call.safe())),
+                takes(STRING, STRING.as(TimeZones::parse))
+                        .returns(TIMESTAMP)
+                        .java((text, zone) -> ValueText.parse(ScalarType.TIMESTAMP, text, zone)),
+                toTimestamp(ScalarType.DATE),
+                toTimestamp(ScalarType.DATETIME),
+                takes(TIMESTAMP).returns(TIMESTAMP).sql("$1"));
+    }
+
+    private static Overload<?> fromTimestamp(DatePart part) {
+        return takes(TIMESTAMP, ZONE)
+                .returns(civil(ScalarType.valueOf(part.name())))
+                .template(call -> inZone(call, "$1", 1, local -> local))
+                .java((instant, zone) -> CivilTimes.extract(LocalDateTime.ofInstant(instant, zone), part));
+    }
+
+    /** The text may be that of a whole timestamp. */
+    private static Overload<?> fromText(ScalarType type) {
+        return takes(STRING)
+                .returns(civil(type))
+                .rewrite((call, context) ->
+                        Expr.Cast.to(type, new Expr.Cast(call.argument(0), ScalarType.TIMESTAMP, call.safe())));
+    }
+
+    private static Overload<?> toTimestamp(ScalarType from) {
+        return takes(civil(from), ZONE)
+                .returns(TIMESTAMP)
+                .sql(call -> inUtc(call, 1, "$1"))
+                .java(CivilTimes::timestamp);
+    }
+
+    private static Object fromFields(Arguments given) {
+        ScalarType type = (ScalarType) given.resultType();
+        long[] fields = {1970, 1, 1, 0, 0, 0};
+        for (int i = 0; i < given.size(); i++) {
+            fields[type == ScalarType.TIME ? i + 3 : i] = given.get(i, INT64);
+        }
+        try {
+            // A leap second is the start of the next minute.
+            int leap = fields[5] == 60 ? 1 : 0;
+            LocalDateTime civil = LocalDateTime.of(
+                    Math.toIntExact(fields[0]),
+                    Math.toIntExact(fields[1]),
+                    Math.toIntExact(fields[2]),
+                    Math.toIntExact(fields[3]),
+                    Math.toIntExact(fields[4]),
+                    Math.toIntExact(fields[5] - leap));
+            return CivilTimes.as(type, civil.plusSeconds(leap));
+        } catch (ArithmeticException | DateTimeException | CoppiceException invalid) {
+            String layout = type == ScalarType.DATE
+                    ? "date: %04d-%02d-%02d"
+                    : type == ScalarType.TIME ? "time: %02d:%02d:%02d" : "datetime: %04d-%02d-%02d %02d:%02d:%02d";
+            throw CoppiceException.invalidQuery("Input calculates to invalid "
+                    + String.format(Locale.ROOT, layout, given.values().toArray()));
+        }
+    }
+
+    private void epoch(String suffix, DatePart unit) {
+        String whole = "epoch_us(date_trunc('" + unit + "', $1)) // " + CivilTimes.micros(unit);
+        scalar("UNIX_" + suffix, takes(TIMESTAMP).returns(INT64).sql(whole));
+        scalar("TIMESTAMP_" + suffix, fromEpoch(ScalarType.TIMESTAMP, unit));
+    }
+
+    private static Overload<?> fromEpoch(ScalarType type, DatePart unit) {
+        long micros = CivilTimes.micros(unit);
+        long first = Micros.of(FIRST_DAY.atStartOfDay()) / micros;
+        long last = Micros.of(LAST_DAY.plusDays(1).atStartOfDay()) / micros - 1;
+        return takes(INT64)
+                .returns(civil(type))
+                .sql("CASE WHEN $1 NOT BETWEEN " + first + " AND " + last + " THEN fail('" + type
+                        + " value is out of the allowed range: ' || $1) ELSE make_timestamp($1 * " + micros + ") END");
+    }
+}

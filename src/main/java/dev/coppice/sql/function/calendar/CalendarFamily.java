@@ -1,0 +1,56 @@
+package dev.coppice.sql.function.calendar;
+
+import dev.coppice.model.DatePart;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.TimeZones;
+import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Parameter;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** What the families of dates and times share. */
+abstract class CalendarFamily extends Family {
+    static final Parameter<ZoneId> ZONE = STRING.orElse("UTC").as(TimeZones::parse);
+
+    /** The parts that an INTERVAL can count. */
+    static final Set<DatePart> UNITS = EnumSet.of(
+            DatePart.MICROSECOND,
+            DatePart.MILLISECOND,
+            DatePart.SECOND,
+            DatePart.MINUTE,
+            DatePart.HOUR,
+            DatePart.DAY,
+            DatePart.WEEK,
+            DatePart.MONTH,
+            DatePart.QUARTER,
+            DatePart.YEAR);
+
+    CalendarFamily(String title) {
+        super(title);
+    }
+
+    /** A value of a date or time type, as {@link CivilTimes} works on it. */
+    static Parameter<LocalDateTime> civil(ScalarType type) {
+        return exact(type, Object.class).as(CivilTimes::of);
+    }
+
+    /** The types that the functions named after a type accept: DATE_ADD also takes a DATETIME or a TIMESTAMP. */
+    static List<ScalarType> acceptedBy(ScalarType type) {
+        return switch (type) {
+            case DATE -> List.of(type, ScalarType.DATETIME, ScalarType.TIMESTAMP);
+            case DATETIME -> List.of(type, ScalarType.TIMESTAMP);
+            case TIMESTAMP -> List.of(type, ScalarType.DATETIME);
+            default -> List.of(type);
+        };
+    }
+
+    /** The parts that a value of the type has, from the finest to ISOYEAR. */
+    static Set<DatePart> partsOf(ScalarType type) {
+        return EnumSet.range(
+                type == ScalarType.DATE ? DatePart.DAY : DatePart.MICROSECOND,
+                type == ScalarType.TIME ? DatePart.HOUR : DatePart.ISOYEAR);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.coppice.sql.function.calendar;
+
+import dev.coppice.model.DatePart;
+import dev.coppice.model.Micros;
+import dev.coppice.model.Names;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.TimeZones;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** {@link CivilTimes} again, as DuckDB SQL for the common cases. Whatever may fail is left to Java. */
+final class CalendarSql {
+    private static final long MOST_MONTHS = 120_000;
+    private static final long MOST_DAYS = 3_660_000;
+
+    private CalendarSql() {}
+
+    static String extract(String time, DatePart part) {
+        return switch (part) {
+            case MICROSECOND -> "microsecond(" + time + ") % 1000000";
+            case MILLISECOND -> "millisecond(" + time + ") % 1000";
+            case DAYOFWEEK -> "dayofweek(" + time + ") + 1";
+            case ISOWEEK -> "week(" + time + ")";
+            case DATE, TIME -> "CAST(" + time + " AS " + part + ")";
+            case DATETIME -> time;
+            default ->
+                part.isWeek()
+                        ? "(dayofyear(" + time + ") + 6 - " + daysIntoWeek(time, part) + ") // 7"
+                        : Names.fold(part.name()) + "(" + time + ")";
+        };
+    }
+
+    private static String daysIntoWeek(String time, DatePart week) {
+        return "(dayofweek(" + time + ") + " + (7 - week.weekStart().getValue()) + ") % 7";
+    }
+
+    static String truncate(BoundCall call) {
+        DatePart part = call.datePart(1);
+        if (call.type() == ScalarType.TIME) {
+            return "CAST(" + start("(DATE '1970-01-01' + $1)", part) + " AS TIME)";
+        }
+        return part.isWeek() ? unless("$1 < DATE '0001-01-08'", start("$1", part)) : start("$1", part);
+    }
+
+    private static String start(String time, DatePart part) {
+        return part.isWeek()
+                ? "(CAST(" + time + " AS DATE) - CAST(" + daysIntoWeek(time, part) + " AS INTEGER))"
+                : "date_trunc('" + part + "', " + time + ")";
+    }
+
+    static String difference(BoundCall call) {
+        DatePart part = call.datePart(2);
+        if (call.argumentType(0) == ScalarType.TIMESTAMP) {
+            return "(epoch_us($1) - epoch_us($2)) // " + CivilTimes.micros(part);
+        }
+        if (part.isWeek()) {
+            return "(" + start("$1", part) + " - " + start("$2", part) + ") // 7";
+        }
+        return part == DatePart.ISOYEAR ? "isoyear($1) - isoyear($2)" : "date_diff('" + part + "', $2, $1)";
+    }
+
+    /** The first argument plus or minus a count of parts, which is the second. */
+    static String add(ScalarType type, String operator, DatePart part) {
+        boolean wholeDays = type == ScalarType.DATE && CivilTimes.months(part) == 0;
+        String amount =
+                wholeDays ? "CAST($2 * " + (part == DatePart.WEEK ? 7 : 1) + " AS INTEGER)" : interval("$2", part);
+        String sum = "$1 " + operator + " " + amount;
+        return unless(tooMany("$2", part), type == ScalarType.TIME ? sum : inRange(sum));
+    }
+
+    static String interval(String count, DatePart part) {
+        if (CivilTimes.months(part) > 0) {
+            return "to_months(CAST(" + count + " * " + CivilTimes.months(part) + " AS INTEGER))";
+        }
+        return part == DatePart.WEEK || part == DatePart.DAY
+                ? "to_days(CAST(" + count + " * " + (part == DatePart.WEEK ? 7 : 1) + " AS INTEGER))"
+                : "to_microseconds(" + count + " * " + CivilTimes.micros(part) + ")";
+    }
+
+    /** Whether a count of parts is more than an INTERVAL holds. */
+    static String tooMany(String count, DatePart part) {
+        long most = CivilTimes.months(part) > 0
+                ? MOST_MONTHS / CivilTimes.months(part)
+                : part == DatePart.WEEK ? MOST_DAYS / 7 : MOST_DAYS * Micros.PER_DAY / CivilTimes.micros(part);
+        return count + " NOT BETWEEN " + -most + " AND " + most;
+    }
+
+    static String inRange(String time) {
+        return unless(time + " < DATE '0001-01-01' OR " + time + " >= DATE '10000-01-01'", time);
+    }
+
+    static String unless(String rare, String common) {
+        return "CASE WHEN " + rare + " THEN $java ELSE " + common + " END";
+    }
+
+    /** The time zone at this place among the arguments, if it is a valid constant. A call with none is in UTC. */
+    static Optional<ZoneId> zone(BoundCall call, int index) {
+        return index >= call.arguments().size()
+                ? Optional.of(ZoneOffset.UTC)
+                : call.constant(index, String.class).flatMap(TimeZones::find).map(ZoneId::normalized);
+    }
+
+    /** SQL that holds only where the zone is UTC. */
+    static String inUtc(BoundCall call, int zoneIndex, String sql) {
+        return zone(call, zoneIndex).filter(ZoneOffset.UTC::equals).isPresent() ? sql : "$java";
+    }
+
+    /** SQL over the time that a zone's clocks show at a TIMESTAMP. The extras are numbered from 1. */
+    static Template inZone(BoundCall call, String timestamp, int zoneIndex, UnaryOperator<String> sql, Expr... extras) {
+        ZoneId zone = zone(call, zoneIndex).orElse(null);
+        if (zone == null || zone.getId().startsWith("SystemV")) {
+            return Template.JAVA;
+        }
+        if (zone.equals(ZoneOffset.UTC)) {
+            return Template.of(sql.apply(timestamp), extras);
+        }
+        List<Expr> all = new ArrayList<>(List.of(extras));
+        all.add(Literal.of(zone.getId()));
+        String local = zone instanceof ZoneOffset offset
+                ? "(" + timestamp + " + to_seconds(" + offset.getTotalSeconds() + "))"
+                : "timezone($x" + all.size() + ", make_timestamptz(epoch_us(" + timestamp + ")))";
+        // Builds of the tz database disagree on the years before 1970, and the last year may overflow.
+        String rare = timestamp + " NOT BETWEEN TIMESTAMP '1970-01-01' AND TIMESTAMP '9999-01-01'";
+        return new Template(unless(rare, sql.apply(local)), all);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.coppice.sql.function.calendar;
+
+import com.google.common.math.LongMath;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatePart;
+import dev.coppice.model.Interval;
+import dev.coppice.model.Micros;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.IntervalText;
+import dev.coppice.model.text.ValueText;
+
+/** Arithmetic on intervals. Where one part spills into another, a month is 30 days and a day is 24 hours. */
+final class Intervals {
+    private static final long DAYS_PER_MONTH = 30;
+
+    private Intervals() {}
+
+    static Interval of(long count, DatePart part) {
+        Interval one = CivilTimes.months(part) > 0
+                ? new Interval(CivilTimes.months(part), 0, 0)
+                : switch (part) {
+                    case WEEK -> new Interval(0, 7, 0);
+                    case DAY -> new Interval(0, 1, 0);
+                    default -> new Interval(0, 0, CivilTimes.micros(part));
+                };
+        return multiply(one, count);
+    }
+
+    static Interval add(Interval left, Interval right) {
+        return IntervalText.checked(
+                (long) left.months() + right.months(),
+                (long) left.days() + right.days(),
+                left.micros() + right.micros());
+    }
+
+    static Interval multiply(Interval interval, long factor) {
+        return IntervalText.checked(
+                LongMath.saturatedMultiply(interval.months(), factor),
+                LongMath.saturatedMultiply(interval.days(), factor),
+                LongMath.saturatedMultiply(interval.micros(), factor));
+    }
+
+    static Interval divide(Interval interval, long divisor) {
+        if (divisor == 0) {
+            throw CoppiceException.invalidQuery(
+                    "division by zero: " + ValueText.format(ScalarType.INTERVAL, interval) + " / 0");
+        }
+        long days = interval.days() + interval.months() % divisor * DAYS_PER_MONTH;
+        long micros = interval.micros() + days % divisor * Micros.PER_DAY;
+        return IntervalText.checked(interval.months() / divisor, days / divisor, micros / divisor);
+    }
+
+    static Interval justifyDays(Interval interval) {
+        long days = interval.months() * DAYS_PER_MONTH + interval.days();
+        return IntervalText.checked(days / DAYS_PER_MONTH, days % DAYS_PER_MONTH, interval.micros());
+    }
+
+    static Interval justifyHours(Interval interval) {
+        long micros = interval.days() * Micros.PER_DAY + interval.micros();
+        return IntervalText.checked(interval.months(), micros / Micros.PER_DAY, micros % Micros.PER_DAY);
+    }
+
+    static Interval justify(Interval interval) {
+        long micros = interval.nominalMicros().longValueExact();
+        long days = micros / Micros.PER_DAY;
+        return IntervalText.checked(days / DAYS_PER_MONTH, days % DAYS_PER_MONTH, micros % Micros.PER_DAY);
+    }
+}
