@@ -3,6 +3,8 @@ package dev.coppice.pruning;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.FileStatistics;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import java.util.List;
 import java.util.function.Function;
 
 /** Decides which blocks a plan must read, and what BigQuery would bill for it. */
@@ -10,8 +12,16 @@ public final class Pruner {
 
     private Pruner() {}
 
-    /** Prunes each scan of an optimized plan whose table has files. */
+    /** Prunes each scan of an optimized plan whose table has files. It refuses one that lacks a required filter. */
     public static QueryPruning prune(Rel plan, Function<DataFile, FileStatistics> footers) {
-        return new QueryPruning(plan, footers);
+        List<Scan> scans = plan.scans().stream()
+                .filter(scan -> scan.table().definition().hasFiles())
+                .toList();
+        ReferencedFields fields = new ReferencedFields(plan, scans);
+        return new QueryPruning(
+                plan,
+                scans.stream()
+                        .map(scan -> new ScanPruning(scan, fields.leavesOf(scan), footers))
+                        .toList());
     }
 }

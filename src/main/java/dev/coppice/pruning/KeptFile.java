@@ -1,0 +1,77 @@
+package dev.coppice.pruning;
+
+import dev.coppice.model.DataFile;
+import dev.coppice.model.FileBlocks;
+import dev.coppice.model.FileStatistics;
+import dev.coppice.model.Partition;
+import dev.coppice.model.Statistics;
+import dev.coppice.pruning.filter.RowTest;
+import dev.coppice.pruning.filter.Verdict;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A file in which some row may pass a test. Nobody changes the sets.
+ *
+ * @param blocks those in which some row may pass
+ * @param whole those of them in which every row passes
+ */
+public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitSet whole) {
+
+    /** Judges each file of the partitions, and then its blocks by the parts of the test that the file leaves open. */
+    static List<KeptFile> select(List<Partition> partitions, RowTest test, Function<DataFile, FileStatistics> footers) {
+        List<KeptFile> kept = new ArrayList<>();
+        for (Partition partition : partitions) {
+            for (DataFile file : partition.files()) {
+                KeptFile judged = judge(file, footers.apply(file), test);
+                if (!judged.blocks.isEmpty()) {
+                    kept.add(judged);
+                }
+            }
+        }
+        return kept;
+    }
+
+    private static KeptFile judge(DataFile file, FileStatistics footer, RowTest test) {
+        KeptFile kept = new KeptFile(file, footer, new BitSet(), new BitSet());
+        List<RowTest> open = new ArrayList<>();
+        for (RowTest part : test.conjuncts()) {
+            Verdict verdict = part.verdict(footer::bounds);
+            if (verdict == Verdict.NONE) {
+                return kept;
+            }
+            if (verdict == Verdict.SOME) {
+                open.add(part);
+            }
+        }
+        RowTest rest = open.size() == 1 ? open.get(0) : new RowTest.Junction(true, open);
+        List<? extends Statistics> blocks = footer.blocks();
+        for (int block = 0; block < blocks.size(); block++) {
+            Verdict verdict = rest.verdict(blocks.get(block)::bounds);
+            if (verdict != Verdict.NONE) {
+                kept.blocks.set(block);
+                kept.whole.set(block, verdict == Verdict.ALL);
+            }
+        }
+        return kept;
+    }
+
+    /** Whether every row of the file passes. */
+    public boolean isWhole() {
+        return whole.cardinality() == footer.blocks().size();
+    }
+
+    /** The kept blocks, or the file alone where they are all of it. */
+    public List<? extends Statistics> runs() {
+        List<? extends Statistics> all = footer.blocks();
+        return blocks.cardinality() == all.size()
+                ? List.of(footer)
+                : blocks.stream().mapToObj(all::get).toList();
+    }
+
+    public FileBlocks toFileBlocks() {
+        return new FileBlocks(file, blocks);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.coppice.pruning;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.ColumnBounds;
+import dev.coppice.model.Micros;
+import dev.coppice.model.Partition;
+import dev.coppice.model.PartitionId;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.pruning.filter.CivilTime;
+import dev.coppice.pruning.filter.RowTest;
+import dev.coppice.pruning.filter.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Judges partitions by their ids alone. It halves the list, so a long run of skipped ones costs one verdict. */
+public final class PartitionSearch {
+    private final Partitioning partitioning;
+    private final Column column;
+
+    public PartitionSearch(Partitioning partitioning, Schema schema) {
+        this.partitioning = partitioning;
+        this.column = schema.column(partitioning.columnId());
+    }
+
+    /** The table's partitions in which some row may pass, in order. */
+    static List<Partition> kept(Table table, RowTest test) {
+        List<Partition> partitions = table.files().partitions();
+        Partitioning partitioning = table.layout().partitioning();
+        if (partitioning == null || !test.canSkip()) {
+            return test.equals(RowTest.FALSE) ? List.of() : partitions;
+        }
+        List<Partition> kept = new ArrayList<>();
+        if (!partitions.isEmpty()) {
+            new PartitionSearch(partitioning, table.schema()).search(partitions, test, kept);
+        }
+        return kept;
+    }
+
+    private void search(List<Partition> run, RowTest test, List<Partition> kept) {
+        PartitionId first = run.get(0).id();
+        Verdict verdict;
+        if (run.size() == 1) {
+            verdict = verdict(test, first);
+        } else {
+            verdict = first.isSpecial()
+                    ? Verdict.SOME
+                    : verdict(test, bounds(first, run.get(run.size() - 1).id()));
+        }
+        if (verdict == Verdict.SOME && run.size() > 1) {
+            int split = first.isSpecial() ? 1 : run.size() / 2;
+            search(run.subList(0, split), test, kept);
+            search(run.subList(split, run.size()), test, kept);
+        } else if (verdict != Verdict.NONE) {
+            kept.addAll(run);
+        }
+    }
+
+    public Verdict verdict(RowTest test, PartitionId partition) {
+        if (partition.equals(PartitionId.NULL)) {
+            return verdict(test, ColumnBounds.ALL_NULL);
+        }
+        if (!partition.isSpecial()) {
+            return verdict(test, bounds(partition, partition));
+        }
+        if (!(partitioning instanceof Partitioning.ByRange range)) {
+            return verdict(test, between(null, null));
+        }
+        long first = range.start();
+        long end = range.end();
+        Verdict above = verdict(test, between(value(end), null));
+        return first == Long.MIN_VALUE ? above : above.with(verdict(test, between(null, value(first - 1))));
+    }
+
+    /** What the ids of some ordinary partitions say of the partitioning column. */
+    public ColumnBounds bounds(PartitionId first, PartitionId last) {
+        return between(value(partitioning.firstKey(first)), value(partitioning.lastKey(last)));
+    }
+
+    private Verdict verdict(RowTest test, ColumnBounds bounds) {
+        return test.verdict(asked -> asked.id() == column.id() ? bounds : ColumnBounds.UNKNOWN);
+    }
+
+    private static ColumnBounds between(@Nullable Object min, @Nullable Object max) {
+        return new ColumnBounds(min, max, false, true, false, false);
+    }
+
+    private Object value(long key) {
+        return column.type() == ScalarType.INT64 ? key : CivilTime.as(column.type(), Micros.toDateTime(key));
+    }
+}

@@ -1,0 +1,13 @@
+package dev.coppice.pruning.filter;
+
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Values;
+
+/** A value other than NULL and NaN, in SQL's order. */
+public record Point(ScalarType type, Object value) implements Comparable<Point> {
+
+    @Override
+    public int compareTo(Point other) {
+        return Values.compare(type, value, other.value);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.coppice.pruning.filter;
+
+/** How many of some rows pass a test. Only {@link #SOME} needs no proof. */
+public enum Verdict {
+    NONE,
+    SOME,
+    ALL;
+
+    static Verdict of(boolean mayPass, boolean mayFail) {
+        if (!mayPass) {
+            return NONE;
+        }
+        return mayFail ? SOME : ALL;
+    }
+
+    /** The verdict on these rows and some others, taken together. */
+    public Verdict with(Verdict other) {
+        return this == other ? this : SOME;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.coppice.pruning.filter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.BoundType;
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.math.LongMath;
+import dev.coppice.model.Layout;
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Call;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.function.LongFunction;
+
+/** The functions and casts that a filter may put around a column and still be decided from the column's bounds. */
+final class Wrappers {
+
+    private Wrappers() {}
+
+    static Optional<Wrapper> of(Expr expression) {
+        if (expression instanceof Expr.Cast cast) {
+            return cast.operand().type() == ScalarType.INT64 ? widening(cast) : TimeWrappers.of(cast);
+        }
+        if (!(expression instanceof Call call) || call.arguments().isEmpty()) {
+            return Optional.empty();
+        }
+        if (call.function().equals("IFNULL") || call.function().equals("COALESCE")) {
+            return defaulting(call);
+        }
+        if (call.arguments().stream().anyMatch(argument -> Layout.canPartitionByTime(argument.type()))) {
+            return TimeWrappers.of(call);
+        }
+        if (call.safe() || !hasConstantsAfterFirst(call)) {
+            return Optional.empty();
+        }
+        return call.type() == ScalarType.INT64 ? arithmetic(call) : leftPart(call);
+    }
+
+    static boolean hasConstantsAfterFirst(Call call) {
+        return call.arguments().stream()
+                .skip(1)
+                .allMatch(argument -> argument instanceof Literal literal && literal.value() != null);
+    }
+
+    static Object constant(Call call, int index) {
+        return requireNonNull(((Literal) call.argument(index)).value());
+    }
+
+    private static Optional<Wrapper> widening(Expr.Cast cast) {
+        if (cast.type() == ScalarType.FLOAT64) {
+            return ofInteger(cast.operand(), value -> (double) value);
+        }
+        boolean decimal = cast.type() == ScalarType.NUMERIC || cast.type() == ScalarType.BIGNUMERIC;
+        return decimal ? ofInteger(cast.operand(), BigDecimal::valueOf) : Optional.empty();
+    }
+
+    /** A result that overflows is an error, so it may count as any value. */
+    private static Optional<Wrapper> arithmetic(Call call) {
+        Expr argument = call.argument(0);
+        if (argument.type() != ScalarType.INT64
+                || call.arguments().size() != 2
+                || !(constant(call, 1) instanceof Long by)) {
+            return Optional.empty();
+        }
+        return switch (call.function()) {
+            case "$ADD" -> ofInteger(argument, value -> LongMath.saturatedAdd(value, by));
+            case "$SUBTRACT" -> ofInteger(argument, value -> LongMath.saturatedSubtract(value, by));
+            case "$MULTIPLY" ->
+                by > 0 ? ofInteger(argument, value -> LongMath.saturatedMultiply(value, by)) : Optional.empty();
+            case "DIV" -> by > 0 ? ofInteger(argument, value -> value / by) : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<Wrapper> ofInteger(Expr argument, LongFunction<Object> function) {
+        Inverse inverse = Inverse.ofRising(ScalarType.INT64, value -> function.apply((Long) value));
+        return Optional.of(Wrapper.of(argument, inverse, Wrapping.OTHER));
+    }
+
+    private static Optional<Wrapper> leftPart(Call call) {
+        int count = call.arguments().size();
+        boolean fromStart = switch (call.function()) {
+            case "LEFT" -> true;
+            case "SUBSTR", "SUBSTRING" -> count == 3 && constant(call, 1).equals(1L);
+            default -> false;
+        };
+        if (!fromStart || call.type() != ScalarType.STRING || (Long) constant(call, count - 1) < 0) {
+            return Optional.empty();
+        }
+        long length = (Long) constant(call, count - 1);
+        Inverse inverse = (result, orEqual) -> {
+            String text = (String) result.value();
+            int symbols = text.codePointCount(0, text.length());
+            if (symbols < length || (symbols == length && orEqual)) {
+                return ImmutableRangeSet.of(Range.downTo(result, orEqual ? BoundType.CLOSED : BoundType.OPEN));
+            }
+            return TextPattern.successor(ScalarType.STRING, text.substring(0, text.offsetByCodePoints(0, (int) length)))
+                    .map(next -> ImmutableRangeSet.of(Range.atLeast(next)))
+                    .orElse(ImmutableRangeSet.of());
+        };
+        return Optional.of(Wrapper.of(call.argument(0), inverse, Wrapping.OTHER));
+    }
+
+    private static Optional<Wrapper> defaulting(Call call) {
+        if (call.arguments().size() != 2 || !hasConstantsAfterFirst(call)) {
+            return Optional.empty();
+        }
+        Object otherwise = constant(call, 1);
+        return Optional.of(new Wrapper(
+                call.argument(0), results -> results.withNull(results.contains(otherwise)), Wrapping.OTHER));
+    }
+}

@@ -1,0 +1,14 @@
+package dev.coppice.pruning.filter;
+
+/** What a filter does to a column before it compares it, from least to most hindering. */
+public enum Wrapping {
+    BARE,
+    /** Functions through which BigQuery prunes time partitions, though not blocks. */
+    CALENDAR,
+    /** Functions through which BigQuery prunes nothing. */
+    OTHER;
+
+    Wrapping around(Wrapping inner) {
+        return compareTo(inner) > 0 ? this : inner;
+    }
+}
