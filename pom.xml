@@ -101,6 +101,13 @@
       </exclusions>
     </dependency>
 
+    <!-- Users' files -->
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+
     <!-- Console -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -1,6 +1,9 @@
 package dev.coppice.storage;
 
 import dev.coppice.model.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A table's file is not as it was written. Whoever knows the table tells the user which it is. */
 public final class DamagedFileException extends RuntimeException {
@@ -9,6 +12,11 @@ public final class DamagedFileException extends RuntimeException {
     DamagedFileException(DataFile file, String fault) {
         super("The file " + file.path() + " " + fault);
         this.file = file;
+    }
+
+    static DamagedFileException unreadable(DataFile file, Path path, IOException cause) {
+        return new DamagedFileException(
+                file, Files.notExists(path) ? "is missing" : "cannot be read: " + cause.getMessage());
     }
 
     public DataFile file() {

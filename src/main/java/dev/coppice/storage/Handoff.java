@@ -1,18 +1,122 @@
 package dev.coppice.storage;
 
+import dev.coppice.model.Column;
 import dev.coppice.model.FileGroup;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** What an engine reads for one scan. */
+/** What an engine reads for one scan: for each set of files with the same columns, the files or a slice of them. */
 public final class Handoff implements AutoCloseable {
-    public List<FileGroup> groups() {
-        return List.of();
+    /** Decoding a compressed byte takes DuckDB about this many times as long as copying it takes us. */
+    private static final int DECODING_COST = 3;
+
+    /** What DuckDB spends on each further file, as bytes that we could have copied. */
+    private static final int FILE_COST = 96 << 10;
+
+    /** The same for making, reading and deleting one more file. */
+    private static final int SLICE_COST = 48 << 10;
+
+    /** Past this, the engine's threads do better than our one. */
+    private static final long LARGEST_SLICE = 256 << 20;
+
+    private record Kind(FileSchema schema, Path root) {}
+
+    private final Folders folders;
+    private final List<FileGroup> groups = new ArrayList<>();
+    private final List<Path> slices = new ArrayList<>();
+    private long bytesRead;
+
+    private Handoff(Folders folders) {
+        this.folders = folders;
     }
 
+    /** @param exactly whether other rows than the pieces' must be left out, even where that does not pay */
+    static Handoff open(Folders folders, List<Piece> pieces, List<Column> needed, boolean exactly) {
+        Map<Kind, List<Piece>> kinds = new LinkedHashMap<>();
+        for (Piece piece : pieces) {
+            Kind kind = new Kind(
+                    piece.footer().schema(), folders.rootOf(piece.file().path()));
+            kinds.computeIfAbsent(kind, key -> new ArrayList<>()).add(piece);
+        }
+        Handoff handoff = new Handoff(folders);
+        try {
+            kinds.forEach((kind, alike) -> handoff.add(kind, alike, needed, exactly));
+            return handoff;
+        } catch (RuntimeException e) {
+            handoff.close();
+            throw e;
+        }
+    }
+
+    private void add(Kind kind, List<Piece> pieces, List<Column> needed, boolean exactly) {
+        Set<Integer> ids = needed.stream().map(Column::id).collect(Collectors.toSet());
+        List<FileSchema.Field> fields = kind.schema.fields().stream()
+                .filter(field -> ids.contains(field.column().id()))
+                .toList();
+        long wholeBytes = 0;
+        for (Piece piece : pieces) {
+            for (FileSchema.Field field : fields) {
+                wholeBytes += piece.footer().physicalBytes(field.column());
+            }
+        }
+        if (!ids.contains(Column.FILE_NAME.id()) && !ids.contains(Column.FILE_ROW.id())) {
+            Slice slice = new Slice(pieces, fields.isEmpty() ? List.of(smallestField(pieces.get(0))) : fields);
+            boolean required = exactly && !pieces.stream().allMatch(Piece::isWhole);
+            if (required || pays(slice.bytes(), wholeBytes, pieces.size())) {
+                addSlice(slice);
+                return;
+            }
+        }
+        groups.add(new FileGroup(pieces.stream().map(Piece::path).toList(), kind.schema.columns(), kind.root));
+        bytesRead += wholeBytes;
+    }
+
+    /** A file needs one column to have rows. */
+    private static FileSchema.Field smallestField(Piece piece) {
+        return Collections.min(
+                piece.footer().schema().fields(),
+                Comparator.comparingLong(field -> piece.footer().physicalBytes(field.column())));
+    }
+
+    private static boolean pays(long sliceBytes, long wholeBytes, int files) {
+        long saved = DECODING_COST * Math.max(0, wholeBytes - sliceBytes) + (files - 1L) * FILE_COST;
+        return sliceBytes <= LARGEST_SLICE && saved > sliceBytes + SLICE_COST;
+    }
+
+    private void addSlice(Slice slice) {
+        Path path = folders.temporaryFile("parquet");
+        slices.add(path);
+        try (OutputStream out = folders.disk().create(path)) {
+            slice.writeTo(out);
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
+        groups.add(new FileGroup(List.of(path), slice.columns(), path.getRoot()));
+        bytesRead += slice.bytes();
+    }
+
+    /** Rows keep the order that their files were given in, within each group. */
+    public List<FileGroup> groups() {
+        return List.copyOf(groups);
+    }
+
+    /** The compressed size of the needed columns in what the engine is handed. */
     public long bytesRead() {
-        return 0;
+        return bytesRead;
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        slices.forEach(folders::delete);
+        slices.clear();
+    }
 }

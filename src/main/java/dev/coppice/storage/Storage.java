@@ -5,45 +5,97 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.FileBlocks;
 import dev.coppice.model.FileStatistics;
-import java.nio.file.Path;
 import java.time.Clock;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** Tables' Parquet files: writes them, reads their footers, and hands their blocks to an engine. */
+/**
+ * Tables' Parquet files: writes them, reads their footers, and hands their blocks to an engine. Whatever reads a file
+ * that is not as it was written throws a {@link DamagedFileException}.
+ */
 public final class Storage {
-    public Storage(DataDirectory directory, Clock clock) {}
+    /** What durable and scratch storage share. */
+    record Parts(Folders folders, Footers footers, WriteResources resources, Clock clock) {}
 
+    private final Parts parts;
+    private final boolean durable;
+
+    public Storage(DataDirectory directory, Clock clock) {
+        this(
+                new Folders(directory, new Disk()),
+                WriteResources.forHeap(Runtime.getRuntime().maxMemory()),
+                clock);
+    }
+
+    Storage(Folders folders, WriteResources resources, Clock clock) {
+        this(new Parts(folders, new Footers(folders, Runtime.getRuntime().maxMemory() / 8), resources, clock), true);
+    }
+
+    private Storage(Parts parts, boolean durable) {
+        this.parts = parts;
+        this.durable = durable;
+    }
+
+    /** For results and intermediate rows, which are not synced and are gone after a restart. Either reads both kinds. */
     public Storage scratch() {
-        return this;
+        return new Storage(parts, false);
     }
 
     public Write begin() {
-        throw new UnsupportedOperationException();
+        return new Write(parts, durable);
     }
 
     public FileStatistics statistics(DataFile file) {
-        throw new UnsupportedOperationException();
+        return parts.footers().of(file);
     }
 
-    public static FileStatistics foreignStatistics(Path file) {
-        throw new UnsupportedOperationException();
-    }
-
+    /** At least these blocks' rows, and their files' other rows too where leaving those out would not pay. */
     public Handoff open(List<FileBlocks> blocks, List<Column> needed) {
-        throw new UnsupportedOperationException();
+        return Handoff.open(parts.folders(), pieces(blocks), needed, false);
     }
 
+    /** These blocks' rows and no others, unless a row's file or its place there is needed. */
     public Handoff openExactly(List<FileBlocks> blocks, List<Column> needed) {
-        throw new UnsupportedOperationException();
+        return Handoff.open(parts.folders(), pieces(blocks), needed, true);
     }
 
     public Handoff openWhole(List<DataFile> files, List<Column> needed) {
-        throw new UnsupportedOperationException();
+        return open(files.stream().map(this::allBlocks).toList(), needed);
     }
 
-    public void delete(Collection<DataFile> files) {}
+    private FileBlocks allBlocks(DataFile file) {
+        BitSet blocks = new BitSet();
+        blocks.set(0, statistics(file).blocks().size());
+        return new FileBlocks(file, blocks);
+    }
 
-    public void recover(Set<String> referencedPaths) {}
+    private List<Piece> pieces(List<FileBlocks> blocks) {
+        return blocks.stream()
+                .filter(some -> !some.blocks().isEmpty())
+                .map(some -> new Piece(
+                        some.file(),
+                        parts.folders().resolve(some.file().path()),
+                        parts.footers().ofIntact(some.file()),
+                        some.blocks()))
+                .toList();
+    }
+
+    /** Files that are gone already are no fault. */
+    public void delete(Collection<DataFile> files) {
+        files.forEach(parts.footers()::forget);
+        parts.folders()
+                .delete(files.stream()
+                        .map(file -> parts.folders().resolve(file.path()))
+                        .toList());
+    }
+
+    /**
+     * At start, before any write: empties the scratch folder, and deletes the files of interrupted writes that the
+     * catalog does not refer to. A finished write's files always stay, so a lost or older catalog costs no data.
+     */
+    public void recover(Set<String> referencedPaths) {
+        parts.folders().recover(referencedPaths);
+    }
 }

@@ -1,0 +1,150 @@
+package dev.coppice.storage;
+
+import com.google.common.base.MoreObjects;
+import com.google.common.base.Throwables;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.PartitionId;
+import dev.coppice.model.Progress;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes, writes and syncs the files of one folder, several at a time. */
+final class FileWriter implements AutoCloseable {
+    private static final int TINY_BYTES = 256 << 10;
+
+    interface Rows {
+        RowBuffer get() throws IOException;
+    }
+
+    private final Storage.Parts parts;
+    private final String folder;
+    private final ParquetSchema schema;
+    private final List<Integer> sortedBy;
+    private final Progress progress;
+    private final Instant written;
+    private final List<CompletableFuture<DataFile>> files = new ArrayList<>();
+    private final AtomicLong rowsWritten = new AtomicLong();
+    private volatile @Nullable Throwable failure;
+
+    FileWriter(Storage.Parts parts, String folder, ParquetSchema schema, List<Integer> sortedBy, Progress progress) {
+        this.parts = parts;
+        this.folder = folder;
+        this.schema = schema;
+        this.sortedBy = sortedBy;
+        this.progress = progress;
+        this.written = parts.clock().instant();
+    }
+
+    /** Starts on a file. Its rows are asked for, on this thread, only once there is memory to encode them in. */
+    void write(PartitionId partition, Rows rows, boolean needsSorting) throws IOException {
+        int number = nextNumber();
+        Semaphore permits = parts.resources().filesInMemory();
+        permits.acquireUninterruptibly();
+        CompletableFuture<DataFile> file;
+        try {
+            RowBuffer buffer = rows.get();
+            file = CompletableFuture.supplyAsync(
+                    () -> encode(number, partition, buffer, needsSorting),
+                    parts.resources().encoders());
+        } catch (IOException | RuntimeException | Error e) {
+            permits.release();
+            throw e;
+        }
+        file = file.whenComplete((done, error) -> permits.release());
+        if (Folders.isDurable(folder)) {
+            file = file.thenApplyAsync(this::sync, parts.resources().syncers());
+        }
+        files.add(file.whenComplete((done, error) -> {
+            if (error != null) {
+                failure = MoreObjects.firstNonNull(error.getCause(), error);
+            }
+        }));
+    }
+
+    static boolean isTiny(RowBuffer rows) {
+        return rows.size() > 0 && rows.packedBytes() < TINY_BYTES;
+    }
+
+    /** On this thread, so that a small insert or result does not queue behind a large load. */
+    void writeTiny(PartitionId partition, RowBuffer rows) throws IOException {
+        DataFile file = encode(nextNumber(), partition, rows, true);
+        files.add(CompletableFuture.completedFuture(Folders.isDurable(folder) ? sync(file) : file));
+    }
+
+    private int nextNumber() throws IOException {
+        check();
+        if (files.isEmpty()) {
+            parts.folders().create(folder);
+        }
+        return files.size();
+    }
+
+    private DataFile encode(int number, PartitionId partition, RowBuffer rows, boolean needsSorting) {
+        progress.check();
+        if (needsSorting) {
+            rows.sort();
+        }
+        try {
+            FileEncoder.Encoded encoded = FileEncoder.encode(schema, rows, !sortedBy.isEmpty());
+            byte[] tail = encoded.tail();
+            String path = folder + "/" + Seal.of(tail).fileName(number);
+            try (OutputStream out =
+                    parts.folders().disk().create(parts.folders().resolve(path))) {
+                out.write(encoded.bytes(), 0, encoded.length());
+            }
+            Footer footer = new Footer(tail, encoded.length());
+            parts.footers().add(path, footer);
+            rowsWritten.addAndGet(rows.size());
+            return new DataFile(
+                    path, partition, rows.size(), encoded.length(), footer.logicalBytes(), written, sortedBy);
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
+    }
+
+    private DataFile sync(DataFile file) {
+        try {
+            parts.folders().disk().syncFile(parts.folders().resolve(file.path()));
+            return file;
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
+    }
+
+    long rowsWritten() {
+        return rowsWritten.get();
+    }
+
+    /** Throws if a file has failed, or if the work was asked to stop. */
+    void check() {
+        progress.check();
+        Throwable error = failure;
+        if (error != null) {
+            Throwables.throwIfUnchecked(error);
+            throw new IllegalStateException(error);
+        }
+    }
+
+    /** The files in the order that they were started in, once all are on disk. */
+    List<DataFile> finish() throws IOException {
+        close();
+        check();
+        if (!files.isEmpty() && Folders.isDurable(folder)) {
+            parts.folders().sync(folder);
+        }
+        return files.stream().map(CompletableFuture::join).toList();
+    }
+
+    /** Waits for the files under way, so that none appears after its folder is deleted. */
+    @Override
+    public void close() {
+        files.forEach(file -> file.handle((done, error) -> done).join());
+    }
+}

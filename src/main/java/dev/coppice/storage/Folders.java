@@ -1,0 +1,145 @@
+package dev.coppice.storage;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where files lie, and when they go. The files of one {@link Write#add} have a folder to themselves, which holds a
+ * marker for as long as they may be missing from the catalog.
+ */
+final class Folders {
+    private static final Logger LOG = LoggerFactory.getLogger(Folders.class);
+    private static final String MARKER = "pending";
+    private static final String SCRATCH = "scratch/";
+
+    private final DataDirectory directory;
+    private final Disk disk;
+
+    Folders(DataDirectory directory, Disk disk) {
+        this.directory = directory;
+        this.disk = disk;
+    }
+
+    Disk disk() {
+        return disk;
+    }
+
+    /** What a {@link DataFile#path()} is relative to. */
+    Path rootOf(String path) {
+        return path.startsWith(SCRATCH) ? directory.root() : directory.tables();
+    }
+
+    Path resolve(String path) {
+        return rootOf(path).resolve(path);
+    }
+
+    /** A name that is never used again, since an engine may cache what it has read by name. */
+    Path temporaryFile(String extension) {
+        return directory.scratch().resolve(UUID.randomUUID() + "." + extension);
+    }
+
+    static String newFolder(boolean durable) {
+        return (durable ? "" : SCRATCH) + UUID.randomUUID();
+    }
+
+    static boolean isDurable(String folder) {
+        return !folder.startsWith(SCRATCH);
+    }
+
+    void create(String folder) throws IOException {
+        disk.createFolder(resolve(folder));
+        disk.create(resolve(folder).resolve(MARKER)).close();
+    }
+
+    void sync(String folder) throws IOException {
+        disk.syncFolder(resolve(folder));
+        disk.syncFolder(rootOf(folder));
+    }
+
+    void unmark(String folder) {
+        tidy(() -> disk.delete(resolve(folder).resolve(MARKER)));
+        removeIfEmpty(resolve(folder));
+    }
+
+    /** Deletes a marked folder's files but those named. The marker goes last, so that this can be taken up again. */
+    void discard(String folder, Set<String> spared) {
+        tidy(() -> {
+            for (String name : namesIn(resolve(folder))) {
+                if (!name.equals(MARKER) && !spared.contains(folder + "/" + name)) {
+                    disk.delete(resolve(folder).resolve(name));
+                }
+            }
+            unmark(folder);
+        });
+    }
+
+    void delete(Collection<Path> files) {
+        files.forEach(this::delete);
+        files.stream().map(Path::getParent).distinct().forEach(this::removeIfEmpty);
+    }
+
+    void delete(Path file) {
+        tidy(() -> disk.delete(file));
+    }
+
+    void recover(Set<String> referencedPaths) {
+        tidy(() -> MoreFiles.deleteDirectoryContents(directory.scratch(), RecursiveDeleteOption.ALLOW_INSECURE));
+        tidy(() -> {
+            for (String folder : namesIn(directory.tables())) {
+                if (Files.exists(resolve(folder).resolve(MARKER))) {
+                    discard(folder, referencedPaths);
+                } else {
+                    removeIfEmpty(resolve(folder));
+                }
+            }
+        });
+    }
+
+    private void removeIfEmpty(Path folder) {
+        tidy(() -> {
+            if (Files.isDirectory(folder) && isEmpty(folder)) {
+                disk.delete(folder);
+            }
+        });
+    }
+
+    private static boolean isEmpty(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.findAny().isEmpty();
+        }
+    }
+
+    private static List<String> namesIn(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.map(entry -> entry.getFileName().toString()).toList();
+        }
+    }
+
+    private interface Step {
+        void run() throws IOException;
+    }
+
+    /** A file left behind costs only space, so it fails nobody's statement. */
+    private static void tidy(Step step) {
+        try {
+            step.run();
+        } catch (NoSuchFileException e) {
+            LOG.debug("Already gone: {}", e.getFile());
+        } catch (IOException e) {
+            LOG.warn("Could not delete what is no longer needed: {}", e.toString());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.coppice.storage;
+
+import dev.coppice.model.DataFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
+
+/**
+ * The length and checksum of a file's tail: its page indexes and its footer, which in turn holds the checksum of all
+ * that comes before. The seal is part of the file's name, so the catalog vouches for every byte.
+ */
+record Seal(int tailLength, long tailChecksum) {
+    /** The footer's key for the checksum of everything before the tail. */
+    static final String BODY_CHECKSUM = "coppice.crc32c";
+
+    private static final Pattern NAME = Pattern.compile("/\\d+-(\\d+)-(\\p{XDigit}+)\\.parquet$");
+
+    static Seal of(byte[] tail) {
+        return new Seal(tail.length, checksum(tail, tail.length));
+    }
+
+    static Seal of(DataFile file) {
+        Matcher name = NAME.matcher(file.path());
+        if (!name.find()) {
+            throw new DamagedFileException(file, "is not one that Coppice wrote");
+        }
+        return new Seal(Integer.parseInt(name.group(1)), Long.parseLong(name.group(2), 16));
+    }
+
+    static long checksum(byte[] bytes, int length) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes, 0, length);
+        return checksum.getValue();
+    }
+
+    String fileName(int number) {
+        return number + "-" + tailLength + "-" + Long.toHexString(tailChecksum) + ".parquet";
+    }
+}

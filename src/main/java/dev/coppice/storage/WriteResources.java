@@ -1,0 +1,91 @@
+package dev.coppice.storage;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The memory and the threads that all writes share. */
+final class WriteResources {
+    /** Syncs mostly wait, and a file system commits those that wait together as one. */
+    private static final int SYNC_THREADS = 16;
+
+    /** However many writes there are, each may hold this part of the whole, so that its runs are not tiny. */
+    private static final int SMALLEST_SHARE = 64;
+
+    private final long bufferLimit;
+    private final AtomicLong buffered = new AtomicLong();
+    private final AtomicInteger writes = new AtomicInteger();
+    private final Semaphore filesInMemory;
+    private final Executor encoders;
+    private final Executor syncers = pool(SYNC_THREADS, "sync-%d");
+
+    /** A third of the heap is for waiting rows, and at most a quarter for the files that are being encoded. */
+    static WriteResources forHeap(long heapBytes) {
+        int processors = Runtime.getRuntime().availableProcessors();
+        long files = heapBytes / 4 / (2L * RowBuffer.FILE_BYTES);
+        return new WriteResources(
+                Math.min(heapBytes / 3, 1L << 30), (int) Math.max(1, Math.min(files, processors + 1)));
+    }
+
+    WriteResources(long bufferLimit, int files) {
+        this.bufferLimit = bufferLimit;
+        this.filesInMemory = new Semaphore(files, true);
+        this.encoders = pool(files, "encode-%d");
+    }
+
+    private static Executor pool(int threads, String name) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads,
+                threads,
+                10,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                new ThreadFactoryBuilder().setDaemon(true).setNameFormat(name).build());
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    /** One permit for each file from when its rows leave a {@link Share} until it is on disk. */
+    Semaphore filesInMemory() {
+        return filesInMemory;
+    }
+
+    Executor encoders() {
+        return encoders;
+    }
+
+    Executor syncers() {
+        return syncers;
+    }
+
+    Share share() {
+        writes.incrementAndGet();
+        return new Share();
+    }
+
+    /** One write's part of the memory for waiting rows. */
+    final class Share implements AutoCloseable {
+        private long held;
+
+        void add(long bytes) {
+            held += bytes;
+            buffered.addAndGet(bytes);
+        }
+
+        boolean isExceeded() {
+            return held > bufferLimit / SMALLEST_SHARE
+                    && (held > bufferLimit / writes.get() || buffered.get() > bufferLimit);
+        }
+
+        @Override
+        public void close() {
+            add(-held);
+            writes.decrementAndGet();
+        }
+    }
+}
