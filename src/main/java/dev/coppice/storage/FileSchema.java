@@ -32,17 +32,11 @@ final class FileSchema {
      * @param definition the definition level of a value that is present
      */
     record Leaf(ScalarType type, SchemaElement element, List<String> path, int definition, boolean repeated) {
-        /** BigQuery's logical size of so many values, which hold this much text if they are text. */
         long logicalBytes(long values, long textBytes) {
-            return switch (type) {
-                case BOOL -> values;
-                case INT64, FLOAT64, DATE, TIME, DATETIME, TIMESTAMP -> 8 * values;
-                case NUMERIC -> 16 * values;
-                case BIGNUMERIC -> 32 * values;
-                case INTERVAL -> (element.name.equals("micros") ? 8 : 4) * values;
-                case STRING, BYTES -> 2 * values + textBytes;
-                case JSON -> textBytes;
-            };
+            if (type == ScalarType.INTERVAL) {
+                return values * (element.name.equals("micros") ? Long.BYTES : Integer.BYTES);
+            }
+            return FileSchema.logicalBytes(type, values, textBytes);
         }
     }
 
@@ -131,6 +125,18 @@ final class FileSchema {
     @Nullable
     Field field(Column column) {
         return fields.get(column.id());
+    }
+
+    /** BigQuery's logical size of so many values, which hold this much text if they are text. */
+    static long logicalBytes(ScalarType type, long values, long textBytes) {
+        return switch (type) {
+            case BOOL -> values;
+            case INT64, FLOAT64, DATE, TIME, DATETIME, TIMESTAMP -> 8 * values;
+            case NUMERIC, INTERVAL -> 16 * values;
+            case BIGNUMERIC -> 32 * values;
+            case STRING, BYTES -> 2 * values + textBytes;
+            case JSON -> textBytes;
+        };
     }
 
     static int leafCount(Type type) {

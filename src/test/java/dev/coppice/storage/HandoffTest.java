@@ -1,0 +1,133 @@
+package dev.coppice.storage;
+
+import static dev.coppice.model.ScalarType.INT64;
+import static dev.coppice.model.ScalarType.STRING;
+import static dev.coppice.model.Values.list;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Column;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.FileBlocks;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.Interval;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Statistics;
+import dev.coppice.model.StructType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class HandoffTest extends StorageFixture {
+    private static final Schema SCHEMA = schema(
+            INT64,
+            STRING,
+            new ArrayType(StructType.of(new StructType.Field("n", INT64), new StructType.Field("s", STRING))),
+            ScalarType.BOOL,
+            ScalarType.INTERVAL);
+
+    /** The text has few values at first and many later, so a large file's dictionary is given up half way. */
+    private DataFile file(int first, int count) {
+        Random random = new Random(first);
+        List<List<Object>> rows = rows(
+                count,
+                i -> list(
+                        (long) first + i,
+                        i % 7 == 0 ? null : "text " + random.nextInt(i < count / 2 ? 5 : 1_000_000),
+                        Collections.nCopies(random.nextInt(4), list((long) i % 3, i % 2 == 0 ? null : "x")),
+                        random.nextBoolean(),
+                        i % 5 == 0 ? null : new Interval(i % 12, 1, i)));
+        return write(SCHEMA, clusteredBy(1), rows).get(0);
+    }
+
+    @Test
+    void aSliceHoldsExactlyTheChosenBlocksOfTheChosenColumns() {
+        List<DataFile> files =
+                List.of(file(0, 700), file(1000, 20_000), file(30_000, 1), file(40_000, 2500), file(50_000, 17_000));
+        Random random = new Random(2);
+        for (int round = 0; round < 12; round++) {
+            List<Column> needed = SCHEMA.columns().stream()
+                    .filter(column -> column.id() == 1 || random.nextBoolean())
+                    .toList();
+            String names = needed.stream().map(Column::name).collect(Collectors.joining(", "));
+            List<FileBlocks> chosen = new ArrayList<>();
+            List<String> expected = new ArrayList<>();
+            for (DataFile file : files) {
+                FileBlocks some = blocks(file);
+                Iterator<String> rows = select(names, List.of(file)).iterator();
+                List<? extends Statistics> blocks = storage.statistics(file).blocks();
+                for (int block = 0; block < blocks.size(); block++) {
+                    List<String> inBlock = Stream.generate(rows::next)
+                            .limit(blocks.get(block).rows())
+                            .toList();
+                    if (random.nextInt(3) == 0) {
+                        some.blocks().set(block);
+                        expected.addAll(inBlock);
+                    }
+                }
+                chosen.add(some);
+            }
+
+            try (Handoff handoff = storage.openExactly(chosen, needed)) {
+                assertThat(handoff.groups().get(0).columns()).isEqualTo(needed);
+                assertThat(select("*", handoff)).isEqualTo(expected);
+            }
+        }
+    }
+
+    @Test
+    void manySmallFilesBecomeOneRowGroupWhichIsDeletedAfterwards() {
+        List<DataFile> files =
+                IntStream.range(0, 5).mapToObj(i -> file(i * 10, 10)).toList();
+        Path slice;
+
+        try (Handoff handoff = storage.openWhole(files, List.of())) {
+            slice = handoff.groups().get(0).files().get(0);
+            assertThat(query("SELECT num_rows, num_row_groups FROM parquet_file_metadata('" + slice + "')"))
+                    .containsExactly("50|1");
+        }
+
+        assertThat(slice).doesNotExist();
+    }
+
+    @Test
+    void aSliceIsCutOnlyWhereItPays() {
+        DataFile file = file(0, 60_000);
+        List<Column> needed = List.of(SCHEMA.column(1), SCHEMA.column(2));
+
+        try (Handoff few = storage.open(List.of(blocks(file, 15)), needed);
+                Handoff most =
+                        storage.open(List.of(blocks(file, IntStream.range(1, 16).toArray())), needed)) {
+            assertThat(select("count(*)", few)).containsExactly("3750");
+            assertThat(most.groups().get(0).files()).containsExactly(pathOf(file));
+            assertThat(few.bytesRead()).isLessThan(most.bytesRead() / 4);
+        }
+    }
+
+    @Test
+    void aRowsPlaceNeedsItsWholeFile() {
+        DataFile file = file(0, 2000);
+
+        try (Handoff handoff = storage.openExactly(List.of(blocks(file, 0)), List.of(Column.FILE_ROW))) {
+            assertThat(handoff.groups())
+                    .containsExactly(new FileGroup(List.of(pathOf(file)), SCHEMA.columns(), directory.tables()));
+        }
+    }
+
+    @Test
+    void filesWithOtherColumnsAreGroupedApart() {
+        List<DataFile> files = List.of(write(INT64, 1L), file(0, 1));
+
+        try (Handoff handoff = storage.openWhole(files, SCHEMA.columns())) {
+            assertThat(handoff.groups()).map(group -> group.columns().size()).containsExactly(1, 5);
+        }
+    }
+}
