@@ -9,6 +9,10 @@ import dev.coppice.sql.function.SqlFunction.Resolved;
 import dev.coppice.sql.function.calendar.CalendarArithmetic;
 import dev.coppice.sql.function.calendar.CalendarConstructors;
 import dev.coppice.sql.function.calendar.IntervalFunctions;
+import dev.coppice.sql.function.text.EncodingFunctions;
+import dev.coppice.sql.function.text.RegexFunctions;
+import dev.coppice.sql.function.text.StringFunctions;
+import dev.coppice.sql.function.text.UnicodeFunctions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import java.util.ArrayList;
@@ -34,7 +38,16 @@ public final class Functions {
 
     private static List<Family> declareFamilies() {
         List<Family> families = new ArrayList<>(CoreFamilies.all());
-        families.addAll(List.of(new CalendarConstructors(), new CalendarArithmetic(), new IntervalFunctions()));
+        families.addAll(List.of(
+                new StringFunctions(),
+                new UnicodeFunctions(),
+                new RegexFunctions(),
+                new EncodingFunctions(),
+                new CalendarConstructors(),
+                new CalendarArithmetic(),
+                new IntervalFunctions(),
+                new ArrayFunctions(),
+                new UtilityFunctions()));
         return List.copyOf(families);
     }
 

@@ -1,0 +1,106 @@
+package dev.coppice.sql.function.library;
+
+import dev.coppice.model.Bytes;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.Series;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+final class ArrayFunctions extends Family {
+    private static final Parameter<List<@Nullable Object>> ARRAY = arrayOf(T);
+
+    ArrayFunctions() {
+        super("Arrays");
+    }
+
+    @Override
+    protected void declare() {
+        scalar("ARRAY_LENGTH", takes(ARRAY).returns(INT64).sql("len($1)"));
+        scalar("ARRAY_REVERSE", takes(ARRAY).returns(ARRAY).sql("list_reverse($1)"));
+        scalar("ARRAY_CONCAT", takes(ARRAY, ARRAY.repeated()).returns(ARRAY).sql(ArrayFunctions::concatenation));
+        scalar("ARRAY_FIRST", takes(ARRAY).returns(T).sql(end("ARRAY_FIRST cannot get the first", 1)));
+        scalar("ARRAY_LAST", takes(ARRAY).returns(T).sql(end("ARRAY_LAST cannot get the last", -1)));
+        scalar("ARRAY_SLICE", takes(ARRAY, INT64, INT64).returns(ARRAY).java(ArrayFunctions::slice));
+        scalar(
+                "ARRAY_TO_STRING",
+                takes(arrayOf(STRING), STRING, STRING.optional())
+                        .returns(STRING)
+                        .sql(ArrayFunctions::joinSql),
+                takes(arrayOf(BYTES), BYTES, BYTES.optional()).returns(BYTES).javaOverArguments(ArrayFunctions::join));
+        scalar(
+                "GENERATE_ARRAY",
+                takes(INT64, INT64, INT64.orElse(1L))
+                        .returns(arrayOf(INT64))
+                        .sql("CASE WHEN $3 = 0 THEN fail('" + Series.ZERO_STEP
+                                + "') WHEN (CAST($2 AS HUGEINT) - $1) // $3 >= "
+                                + Series.MOST_ELEMENTS + " THEN fail('" + Series.TOO_LONG
+                                + "') ELSE generate_series($1, $2, $3) END"),
+                takes(FLOAT64, FLOAT64, FLOAT64.orElse(1.0))
+                        .returns(arrayOf(FLOAT64))
+                        .java(ArrayFunctions::floats),
+                decimals(NUMERIC),
+                decimals(BIGNUMERIC));
+    }
+
+    private static String concatenation(BoundCall call) {
+        return IntStream.rangeClosed(1, call.arguments().size())
+                .mapToObj(i -> "$" + i + " IS NOT NULL")
+                .collect(Collectors.joining(" AND ", "CASE WHEN ", " THEN list_concat($*) END"));
+    }
+
+    private static String end(String complaint, int index) {
+        return "CASE WHEN len($1) = 0 THEN fail('" + complaint + " element of an empty array') ELSE list_extract($1, "
+                + index + ") END";
+    }
+
+    /** Both offsets are included, and a negative one counts from the end. */
+    private static List<@Nullable Object> slice(List<@Nullable Object> array, long first, long last) {
+        long from = Math.max(0, first < 0 ? array.size() + first : first);
+        long to = Math.min(array.size() - 1L, last < 0 ? array.size() + last : last);
+        return from > to ? array.subList(0, 0) : array.subList((int) from, (int) to + 1);
+    }
+
+    /** DuckDB joins only with a constant, and skips NULL elements as BigQuery does. */
+    private static String joinSql(BoundCall call) {
+        boolean fills = call.arguments().size() == 3;
+        String elements = fills ? "list_transform($1, lambda e: coalesce(e, $3))" : "$1";
+        return "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL" + (fills ? " AND $3 IS NOT NULL" : "")
+                + " THEN coalesce(substr(list_aggregate(list_transform(" + elements
+                + ", lambda p: $2 || p), 'string_agg', ''), length($2) + 1), '') END";
+    }
+
+    private static Bytes join(Arguments arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        byte[] separator = {};
+        for (Object element : arguments.get(0, ARRAY)) {
+            if ((element == null && arguments.size() == 3 ? arguments.value(2) : element) instanceof Bytes bytes) {
+                out.writeBytes(separator);
+                out.writeBytes(bytes.array());
+                separator = arguments.get(1, BYTES).array();
+            }
+        }
+        return new Bytes(out.toByteArray());
+    }
+
+    private static List<Double> floats(double start, double end, double step) {
+        if (Double.isNaN(start) || Double.isNaN(end) || !Double.isFinite(step)) {
+            throw CoppiceException.invalidQuery("Sequence start, end and step cannot be NaN, nor the step infinite.");
+        }
+        return Series.of(start + 0.0, end + 0.0, (int) Math.signum(step), value -> value + step);
+    }
+
+    private static Overload<?> decimals(Parameter<BigDecimal> decimal) {
+        return takes(decimal, decimal, decimal.orElse(BigDecimal.ONE))
+                .returns(arrayOf(decimal))
+                .java((start, end, step) -> Series.of(start, end, step.signum(), value -> value.add(step)));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.coppice.sql.function.library;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.Decimals;
+import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+final class UtilityFunctions extends Family {
+    /** Unlike CAST, it allows commas before the point, and the sign on either side. */
+    private static final Pattern LOOSE_NUMBER =
+            Pattern.compile("\\s*+([+-]?+)\\s*+([\\d,]*+(?:\\.\\d*+)?+(?:[eE][+-]?\\d++)?+)\\s*+([+-]?+)\\s*+");
+
+    UtilityFunctions() {
+        super("Utilities");
+    }
+
+    @Override
+    protected void declare() {
+        scalar("GENERATE_UUID", takes().returns(STRING).sql("uuid()")).with(Trait.VOLATILE);
+        scalar("SESSION_USER", takes().returns(STRING).rewrite((call, context) -> Literal.of(context.user())));
+        scalar(
+                "TYPEOF",
+                takes(ANY)
+                        .returns(STRING)
+                        .rewrite((call, context) ->
+                                Literal.of(call.argumentType(0).sql())));
+        scalar("ERROR", takes(STRING).returns(ANY).sql("fail(coalesce($1, 'ERROR() was called with NULL'))"));
+        scalar("PARSE_NUMERIC", takes(STRING).returns(NUMERIC).java(text -> parse(ScalarType.NUMERIC, text)));
+        scalar("PARSE_BIGNUMERIC", takes(STRING).returns(BIGNUMERIC).java(text -> parse(ScalarType.BIGNUMERIC, text)));
+    }
+
+    private static BigDecimal parse(ScalarType type, String text) {
+        Matcher number = LOOSE_NUMBER.matcher(text);
+        try {
+            return Decimals.parse(
+                    type,
+                    number.matches()
+                            ? number.group(1)
+                                    + number.group(3)
+                                    + number.group(2).replace(",", "")
+                            : "");
+        } catch (CoppiceException invalid) {
+            throw CoppiceException.invalidQuery("Invalid input to PARSE_" + type + ": \"" + text + "\"");
+        }
+    }
+}

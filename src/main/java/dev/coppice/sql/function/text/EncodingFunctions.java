@@ -1,0 +1,58 @@
+package dev.coppice.sql.function.text;
+
+import com.google.common.hash.Hashing;
+import dev.coppice.model.Bytes;
+import dev.coppice.sql.function.Parameter;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Function;
+
+/** Bytes as text, and hashes. */
+public final class EncodingFunctions extends TextFamily {
+
+    public EncodingFunctions() {
+        super("Encodings and hashes");
+    }
+
+    @Override
+    protected void declare() {
+        scalar("TO_HEX", takes(BYTES).returns(STRING).sql("lower(hex($1))"));
+        scalar("TO_BASE32", takes(BYTES).returns(STRING).java(Encoding.BASE32::encode));
+        scalar("TO_BASE64", takes(BYTES).returns(STRING).sql("to_base64($1)"));
+        for (Encoding encoding : new Encoding[] {Encoding.HEX, Encoding.BASE32, Encoding.BASE64}) {
+            scalar("FROM_" + encoding, takes(STRING).returns(BYTES).java(encoding::decode));
+        }
+        scalar(
+                "SAFE_CONVERT_BYTES_TO_STRING",
+                takes(BYTES).returns(STRING).java(bytes -> new String(bytes.array(), StandardCharsets.UTF_8)));
+        Parameter<Encoding> format = STRING.as(Encoding::named);
+        scalar(
+                "$CAST_TO_STRING",
+                takes(BYTES, format).returns(STRING).java((bytes, encoding) -> encoding.encode(bytes)));
+        scalar("$CAST_TO_BYTES", takes(STRING, format).returns(BYTES).java((text, encoding) -> encoding.decode(text)))
+                .labelled("function CAST");
+
+        for (String digest : new String[] {"MD5", "SHA1", "SHA256"}) {
+            String sql = "unhex(" + digest + "($1))";
+            scalar(
+                    digest,
+                    takes(STRING).returns(BYTES).sql(sql),
+                    takes(BYTES).returns(BYTES).sql(sql));
+        }
+        hash(
+                "SHA512",
+                BYTES,
+                bytes -> new Bytes(Hashing.sha512().hashBytes(bytes.array()).asBytes()));
+        hash(
+                "FARM_FINGERPRINT",
+                INT64,
+                bytes ->
+                        Hashing.farmHashFingerprint64().hashBytes(bytes.array()).asLong());
+    }
+
+    private <R> void hash(String name, Parameter<R> result, Function<Bytes, R> hash) {
+        scalar(
+                name,
+                takes(STRING.as(Bytes::utf8)).returns(result).java(hash::apply),
+                takes(BYTES).returns(result).java(hash::apply));
+    }
+}

@@ -1,0 +1,166 @@
+package dev.coppice.sql.function.text;
+
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.sql.function.Coercions;
+import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Measures, cuts, joins and searches strings and bytes. */
+public final class StringFunctions extends TextFamily {
+    /** DuckDB refuses larger positions and lengths. */
+    private static final String UNUSUAL_LENGTH = " NOT BETWEEN 0 AND 1000000000";
+
+    public StringFunctions() {
+        super("Strings and bytes");
+    }
+
+    @Override
+    protected void declare() {
+        scalar(
+                "LENGTH",
+                takes(STRING).returns(INT64).sql("length($1)"),
+                takes(BYTES).returns(INT64).sql("octet_length($1)"));
+        scalar("CHAR_LENGTH", takes(STRING).returns(INT64).sql("length($1)")).alias("CHARACTER_LENGTH");
+        scalar(
+                        "BYTE_LENGTH",
+                        takes(STRING).returns(INT64).sql("strlen($1)"),
+                        takes(BYTES).returns(INT64).sql("octet_length($1)"))
+                .alias("OCTET_LENGTH");
+        concat();
+        cutting();
+        searching();
+        editing();
+        trim("TRIM", true, true);
+        trim("LTRIM", true, false);
+        trim("RTRIM", false, true);
+    }
+
+    private void concat() {
+        Parameter<Object> printable = any("ANY", StringFunctions::isPrintable);
+        scalar(
+                "CONCAT",
+                takes(STRING, STRING.repeated())
+                        .returns(STRING)
+                        .sql(call -> joined(call.arguments().size())),
+                takes(BYTES, BYTES.repeated())
+                        .returns(BYTES)
+                        .sql(call -> joined(call.arguments().size())),
+                takes(printable, printable.repeated())
+                        .returns(STRING)
+                        .rewrite((call, context) -> new Expr.Call(
+                                "CONCAT",
+                                call.arguments().stream()
+                                        .map(argument -> Expr.Cast.to(ScalarType.STRING, argument))
+                                        .toList(),
+                                call.type())));
+    }
+
+    private static boolean isPrintable(Type type) {
+        return type != ScalarType.BYTES && Coercions.casts(type, ScalarType.STRING);
+    }
+
+    private static String joined(int count) {
+        return IntStream.rangeClosed(1, count).mapToObj(i -> "$" + i).collect(Collectors.joining(" || "));
+    }
+
+    private void cutting() {
+        String start = "CASE WHEN $2 = 0 THEN 1 WHEN $2 < 0 THEN greatest(length($1) + $2 + 1, 1) ELSE $2 END";
+        textual(
+                        "SUBSTR",
+                        text -> takes(text, INT64, INT64.orElse((long) Integer.MAX_VALUE))
+                                .returns(text)
+                                .java(Strings::substring),
+                        "CASE WHEN $2 > 2147483647 OR $3 NOT BETWEEN 0 AND 2147483647 THEN $java ELSE substr($1, "
+                                + start + ", $3) END")
+                .alias("SUBSTRING");
+        textual(
+                "LEFT",
+                text -> takes(text, INT64).returns(text).java(Strings::left),
+                "CASE WHEN $2" + UNUSUAL_LENGTH + " THEN $java ELSE left($1, $2) END");
+        textual(
+                "RIGHT",
+                text -> takes(text, INT64).returns(text).java(Strings::right),
+                "CASE WHEN $2" + UNUSUAL_LENGTH + " THEN $java ELSE right($1, $2) END");
+        textual(
+                "SPLIT",
+                text -> takes(text, text.type() == ScalarType.STRING ? text.orElse(",") : text)
+                        .returns(arrayOf(text))
+                        .java(Strings::split),
+                "CASE WHEN $2 IS NOT NULL THEN string_split($1, $2) END");
+    }
+
+    private void searching() {
+        textual("STARTS_WITH", text -> takes(text, text).returns(BOOL).java(String::startsWith), "starts_with($1, $2)");
+        textual("ENDS_WITH", text -> takes(text, text).returns(BOOL).java(String::endsWith), "ends_with($1, $2)");
+        textual(
+                "STRPOS",
+                text -> takes(text, text).returns(INT64).java((whole, sought) -> Strings.find(whole, sought, 1, 1)),
+                "instr($1, $2)");
+        textual(
+                "INSTR",
+                text -> takes(text, text, INT64.orElse(1L), INT64.orElse(1L))
+                        .returns(INT64)
+                        .java(Strings::find),
+                "CASE WHEN $3 = 1 AND $4 = 1 THEN instr($1, $2) ELSE $java END");
+        textual(
+                "EDIT_DISTANCE",
+                text -> takes(text, text, INT64.option("max_distance", Long.MAX_VALUE))
+                        .returns(INT64)
+                        .java(Strings::editDistance));
+    }
+
+    private void editing() {
+        textual(
+                "REPLACE",
+                text -> takes(text, text, text)
+                        .returns(text)
+                        .java((whole, from, to) -> from.isEmpty() ? whole : whole.replace(from, to)),
+                "replace($1, $2, $3)");
+        textual("TRANSLATE", text -> takes(text, text, text).returns(text).java(Strings::translate));
+        textual("REPEAT", text -> takes(text, INT64).returns(text).java(Strings::repeat));
+        // Beyond ASCII, DuckDB keeps combining marks with their letters.
+        textual(
+                "REVERSE",
+                text -> takes(text)
+                        .returns(text)
+                        .java(whole -> new StringBuilder(whole).reverse().toString()),
+                "CASE WHEN strlen($1) <> length($1) THEN $java ELSE reverse($1) END");
+        String unusual = "CASE WHEN $2 NOT BETWEEN 0 AND 100000 OR $3 = '' THEN $java ELSE ";
+        textual(
+                "LPAD",
+                text -> takes(text, INT64, orElse(text, " "))
+                        .returns(text)
+                        .java((whole, length, pattern) ->
+                                Strings.padding(whole, length, pattern) + Strings.left(whole, length)),
+                unusual + "lpad($1, CAST($2 AS INTEGER), $3) END");
+        textual(
+                "RPAD",
+                text -> takes(text, INT64, orElse(text, " ")).returns(text).java((whole, length, pattern) -> {
+                    String padding = Strings.padding(whole, length, pattern);
+                    return Strings.left(whole, length) + padding;
+                }),
+                unusual + "rpad($1, CAST($2 AS INTEGER), $3) END");
+    }
+
+    private void trim(String name, boolean leading, boolean trailing) {
+        // Trimming a set of characters is slow, and most strings have nothing to lose.
+        String plain = " BETWEEN 33 AND 126";
+        String untouched = (leading ? "unicode($1)" + plain : "true") + " AND "
+                + (trailing ? "unicode(right($1, 1))" + plain : "true");
+        Template whitespace = Template.of(
+                "CASE WHEN " + untouched + " THEN $1 ELSE " + name + "($1, $x1) END", Literal.of(Letters.WHITESPACE));
+        scalar(
+                name,
+                takes(STRING, STRING.optional())
+                        .returns(STRING)
+                        .template(call -> call.arguments().size() == 1 ? whitespace : Template.of(name + "($1, $2)")),
+                takes(OCTETS, OCTETS)
+                        .returns(BYTES)
+                        .java((text, unwanted) -> toBytes(Strings.trim(text, unwanted, leading, trailing))));
+    }
+}
