@@ -1,13 +1,182 @@
 package dev.coppice.sql.function.library;
 
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Fold;
+import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.SqlFunction;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.plan.AggregateCall;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.SortKey;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
+/** Numbering and navigation. */
 final class AnalyticFunctions extends Family {
+    private static final String RANK_BELOW = "$PERCENTILE_RANK_BELOW";
+    private static final String RANK_REACHING = "$PERCENTILE_RANK_REACHING";
+    private static final List<Parameter<?>> FRACTIONS = List.of(FLOAT64, NUMERIC, BIGNUMERIC);
 
     AnalyticFunctions() {
         super("Numbering and navigation");
     }
 
     @Override
-    protected void declare() {}
+    protected void declare() {
+        numbering("ROW_NUMBER", takes().returns(INT64));
+        for (String name : List.of("RANK", "DENSE_RANK")) {
+            numbering(name, takes().returns(INT64)).with(Trait.REQUIRES_WINDOW_ORDER);
+        }
+        for (String name : List.of("PERCENT_RANK", "CUME_DIST")) {
+            numbering(name, takes().returns(FLOAT64)).with(Trait.REQUIRES_WINDOW_ORDER);
+        }
+        numbering("NTILE", takes(INT64.constant()).returns(INT64).checking(atLeast(0, 1)))
+                .with(Trait.REQUIRES_WINDOW_ORDER);
+        for (String name : List.of("LEAD", "LAG")) {
+            numbering(
+                            name,
+                            takes(T, INT64.constant().optional(), T.optional())
+                                    .returns(T)
+                                    .checking(atLeast(1, 0)))
+                    .with(Trait.REQUIRES_WINDOW_ORDER);
+        }
+        navigation("FIRST_VALUE", takes(T));
+        navigation("LAST_VALUE", takes(T));
+        navigation("NTH_VALUE", takes(T, INT64.constant()).checking(atLeast(1, 1)));
+        declarePercentiles();
+    }
+
+    private SqlFunction numbering(String name, Overload<?> overload) {
+        return analytic(name, AggregateFunctions.plain(name, overload)).with(Trait.NO_WINDOW_FRAME);
+    }
+
+    private void navigation(String name, Overload<?> overload) {
+        analytic(name, overload.returns(T).template(call -> {
+                    Fold fold = Fold.of(name, call.type(), call.arguments());
+                    return (nulls(call) == AggregateCall.Nulls.IGNORE ? fold.ignoringNulls() : fold).alone();
+                }))
+                .with(Trait.REQUIRES_WINDOW_ORDER, Trait.ALLOWS_NULL_HANDLING);
+    }
+
+    private static AggregateCall.Nulls nulls(BoundCall call) {
+        return AggregateFunctions.modifiers(call).nulls();
+    }
+
+    private static Consumer<BoundCall> atLeast(int index, long least) {
+        return call -> {
+            if (index < call.arguments().size() && call.argument(index) instanceof Expr.Literal literal) {
+                String argument =
+                        "Argument " + (index + 1) + " to " + call.function().name();
+                if (!(literal.value() instanceof Long value)) {
+                    throw CoppiceException.invalidQuery(argument + " must be non-NULL");
+                }
+                if (value < least) {
+                    throw CoppiceException.invalidQuery(argument + " must be at least " + least);
+                }
+            }
+        };
+    }
+
+    /** A percentile counts its partition, and then picks values by their rank in it. */
+    private void declarePercentiles() {
+        percentile(
+                "PERCENTILE_CONT",
+                type -> takes(type, type.constant())
+                        .returns(type)
+                        .template(AnalyticFunctions::continuous)
+                        .javaOverNulls(AnalyticFunctions::interpolate));
+        percentile(
+                "PERCENTILE_DISC",
+                type -> takes(T, type.constant())
+                        .returns(T)
+                        .checking(Comparisons.requiring("PERCENTILE_DISC", Type::isOrderable))
+                        .template(AnalyticFunctions::discrete));
+        scalar(
+                RANK_BELOW,
+                takes(ANY, INT64)
+                        .returns(INT64)
+                        .javaOverNulls(row ->
+                                position(row.value(0), row.get(1, INT64) - 1).longValue() + 1));
+        scalar(
+                RANK_REACHING,
+                takes(ANY, INT64)
+                        .returns(INT64)
+                        .javaOverNulls(row -> Math.max(
+                                1,
+                                position(row.value(0), row.get(1, INT64))
+                                        .setScale(0, RoundingMode.CEILING)
+                                        .longValue())));
+    }
+
+    private void percentile(String name, Function<Parameter<?>, Overload<?>> ofFraction) {
+        analytic(name, FRACTIONS.stream().map(ofFraction).toArray(Overload<?>[]::new))
+                .with(Trait.NO_WINDOW_ORDER, Trait.NO_WINDOW_FRAME, Trait.ALLOWS_NULL_HANDLING);
+    }
+
+    private static Template discrete(BoundCall call) {
+        Fold count = count(call);
+        return Template.of("$2")
+                .over(count, ranked(call, Functions.call(RANK_REACHING, call.argument(1), count.result())));
+    }
+
+    private static Template continuous(BoundCall call) {
+        Fold count = count(call);
+        Expr below = Functions.call(RANK_BELOW, call.argument(1), count.result());
+        Expr above = Functions.call(Operator.ADD.function(), below, Expr.Literal.of(1));
+        return Template.of("$java", call.argument(1)).over(count, ranked(call, below), ranked(call, above));
+    }
+
+    private static Fold count(BoundCall call) {
+        return nulls(call) == AggregateCall.Nulls.RESPECT
+                ? Fold.of("count", ScalarType.INT64)
+                : Fold.of("count", ScalarType.INT64, call.argument(0));
+    }
+
+    /** NULLs that do not count are ranked last, where no percentile reaches. */
+    private static Fold ranked(BoundCall call, Expr rank) {
+        SortKey order = new SortKey(call.argument(0), false, nulls(call) == AggregateCall.Nulls.RESPECT);
+        return Fold.of("nth_value", call.type(), call.argument(0), rank).inOrder(List.of(order));
+    }
+
+    private static BigDecimal position(@Nullable Object fraction, long last) {
+        if (!(fraction instanceof Number number && number.doubleValue() >= 0 && number.doubleValue() <= 1)) {
+            throw CoppiceException.invalidQuery("Percentile argument must be in [0, 1]; got "
+                    + (fraction == null ? "NULL" : Arithmetic.text(fraction)));
+        }
+        return Casts.decimal(fraction).multiply(BigDecimal.valueOf(Math.max(0, last)));
+    }
+
+    /** From the count, the values on either side, and the fraction. */
+    private static @Nullable Object interpolate(Arguments row) {
+        BigDecimal position = position(row.value(3), row.get(0, INT64) - 1);
+        BigDecimal weight = position.subtract(position.setScale(0, RoundingMode.FLOOR));
+        Object below = row.value(1);
+        Object above = row.value(2);
+        if (weight.signum() == 0 || above == null) {
+            return below;
+        }
+        if (below == null) {
+            return above;
+        }
+        if (below instanceof Double low
+                && above instanceof Double high
+                && !(Double.isFinite(low) && Double.isFinite(high))) {
+            return low + high;
+        }
+        BigDecimal start = Casts.decimal(below);
+        return Casts.number(
+                start.add(Casts.decimal(above).subtract(start).multiply(weight)), (ScalarType) row.resultType());
+    }
 }

@@ -1,13 +1,56 @@
 package dev.coppice.sql.function.library;
 
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
 import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
 
+/** Each of these evaluates an argument only if it needs it. */
 final class ConditionalFunctions extends Family {
+    /** TRY gives NULL for an error, which a struct around the value tells from the value NULL. */
+    private static final String ATTEMPT = "TRY(struct_pack(v := $1))";
 
     ConditionalFunctions() {
-        super("Conditional");
+        super("Conditional and error handling");
     }
 
     @Override
-    protected void declare() {}
+    protected void declare() {
+        scalar(
+                "IF",
+                takes(BOOL, T, T)
+                        .returns(T)
+                        .rewrite(
+                                (call, context) -> Expr.Case.of(call.argument(0), call.argument(1), call.argument(2))));
+        scalar("COALESCE", takes(T, T.repeated()).returns(T).sql("coalesce($*)"));
+        scalar("IFNULL", takes(T, T).returns(T).sql("coalesce($1, $2)"));
+        scalar(
+                "NULLIF",
+                takes(T, T)
+                        .returns(T)
+                        .checking(Comparisons.requiring("NULLIF", Comparisons::hasEquality))
+                        .template(call -> Template.of(
+                                "CASE WHEN $x1 THEN NULL ELSE $1 END",
+                                Operator.EQUAL.test(call.argument(0), call.argument(1)))));
+        scalar(
+                "IFERROR",
+                takes(T, T).returns(T).sql("struct_extract(coalesce(" + ATTEMPT + ", struct_pack(v := $2)), 'v')"));
+        scalar("ISERROR", takes(ANY).returns(BOOL).sql(ATTEMPT + " IS NULL"));
+        scalar("NULLIFERROR", takes(T).returns(T).sql("TRY($1)"));
+        scalar("GREATEST", extreme("GREATEST", "greatest($*)"));
+        scalar("LEAST", extreme("LEAST", "least($*)"));
+    }
+
+    /** DuckDB passes over NULL, and takes NaN for the greatest. On BigQuery either one is the result. */
+    private static Overload<?> extreme(String name, String plain) {
+        return takes(T, T.repeated())
+                .returns(T)
+                .checking(Comparisons.requiring(name, Type::isOrderable))
+                .sql(call -> "CASE WHEN " + Operators.marks(1, call, " IS NULL OR ") + " IS NULL THEN NULL"
+                        + (call.type() == ScalarType.FLOAT64 ? " WHEN isnan(greatest($*)) THEN 'nan'::DOUBLE" : "")
+                        + " ELSE " + plain + " END");
+    }
 }

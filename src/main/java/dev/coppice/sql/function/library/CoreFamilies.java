@@ -11,12 +11,17 @@ final class CoreFamilies {
     static List<Family> all() {
         return List.of(
                 new Operators(),
+                new Comparisons(),
+                new Arithmetic(),
+                new Casts(),
                 new ConditionalFunctions(),
                 new AggregateFunctions(),
                 new StatisticalFunctions(),
                 new ApproximateFunctions(),
                 new AnalyticFunctions(),
                 new MathFunctions(),
+                new RoundingFunctions(),
+                new DistanceFunctions(),
                 new BitFunctions());
     }
 }

@@ -1,13 +1,91 @@
 package dev.coppice.sql.function.library;
 
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
+/** The logical operators, LIKE, concatenation and subscripts. */
 final class Operators extends Family {
+    private static final Parameter<Object> PRINTABLE =
+            any("ANY", type -> type != ScalarType.BYTES && Coercions.casts(type, ScalarType.STRING));
 
     Operators() {
         super("Operators");
     }
 
     @Override
-    protected void declare() {}
+    protected void declare() {
+        for (Operator connective : List.of(Operator.AND, Operator.OR)) {
+            operator(
+                    connective,
+                    connective.name(),
+                    takes(BOOL, BOOL, BOOL.repeated())
+                            .returns(BOOL)
+                            .sql(call -> marks(1, call, " " + connective + " ")));
+        }
+        operator(Operator.NOT, "NOT", takes(BOOL).returns(BOOL).sql("NOT $1"));
+        operator(Operator.IS_NULL, "IS NULL", takes(ANY).returns(BOOL).sql("$1 IS NULL"));
+        operator(Operator.IS_TRUE, "IS TRUE", takes(BOOL).returns(BOOL).sql("$1 IS NOT DISTINCT FROM true"));
+        operator(Operator.IS_FALSE, "IS FALSE", takes(BOOL).returns(BOOL).sql("$1 IS NOT DISTINCT FROM false"));
+        operator(
+                Operator.LIKE,
+                "LIKE",
+                takes(STRING, STRING).returns(BOOL).sql(Operators::like).java(Wildcards::matches),
+                takes(BYTES, BYTES).returns(BOOL).java(Wildcards::matches));
+        operator(
+                Operator.CONCATENATE,
+                "||",
+                takes(STRING, STRING).returns(STRING).sql("$1 || $2"),
+                takes(BYTES, BYTES).returns(BYTES).sql("$1 || $2"),
+                takes(arrayOf(T), arrayOf(T))
+                        .returns(arrayOf(T))
+                        .sql("CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN list_concat($1, $2) END"),
+                takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite((call, context) -> concatenateAsText(call)));
+        subscript(Operator.ARRAY_OFFSET, "OFFSET", 0);
+        subscript(Operator.ARRAY_ORDINAL, "ORDINAL", 1);
+    }
+
+    /** The marks of a call's arguments from this one on. */
+    static String marks(int first, BoundCall call, String separator) {
+        return IntStream.rangeClosed(first, call.arguments().size())
+                .mapToObj(place -> "$" + place)
+                .collect(Collectors.joining(separator));
+    }
+
+    private static String like(BoundCall call) {
+        String pattern = call.constant(1, String.class).orElse("\\\\");
+        // DuckDB backtracks at each % of a pattern that is not made of % and plain text alone.
+        boolean backtracks = pattern.contains("_") || pattern.contains("\\");
+        if (pattern.endsWith("\\") != pattern.endsWith("\\\\")
+                || (backtracks && pattern.chars().filter(c -> c == '%').count() > 2)) {
+            return "$java";
+        }
+        return pattern.contains("\\") ? "$1 LIKE $2 ESCAPE '\\'" : "$1 LIKE $2";
+    }
+
+    private static Expr concatenateAsText(BoundCall call) {
+        return Functions.call(
+                Operator.CONCATENATE.function(),
+                Expr.Cast.to(ScalarType.STRING, call.argument(0)),
+                Expr.Cast.to(ScalarType.STRING, call.argument(1)));
+    }
+
+    private void subscript(Operator operator, String word, int first) {
+        String inside = "CASE WHEN $2 >= " + first + " AND $2 < len($1) + " + first + " THEN list_extract($1, $2 + "
+                + (1 - first) + ")";
+        String outside =
+                " WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN fail('Array index ' || $2 || ' is out of bounds ('"
+                        + " || CASE WHEN $2 < " + first + " THEN 'underflow)' ELSE 'overflow)' END)";
+        operator(
+                operator,
+                "[" + word + "()]",
+                takes(arrayOf(T), INT64).returns(T).sql(call -> inside + (call.safe() ? "" : outside) + " END"));
+    }
 }

@@ -1,0 +1,111 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Type;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
+
+/** The one DuckDB instance. It reaches no file outside the data directory, loads nothing, and cannot be set otherwise. */
+public final class DuckDb implements AutoCloseable {
+    private static final int MAX_IDLE_RUNNERS = 16;
+
+    private final DuckDBConnection root;
+    private final JavaFunctions functions;
+    private final BlockingDeque<Runner> idle = new LinkedBlockingDeque<>(MAX_IDLE_RUNNERS);
+
+    public DuckDb(DataDirectory directory, long memoryLimitBytes) {
+        Properties options = new Properties();
+        options.setProperty("autoinstall_known_extensions", "false");
+        options.setProperty("autoload_known_extensions", "false");
+        options.setProperty("allow_community_extensions", "false");
+        options.setProperty("allow_persistent_secrets", "false");
+        options.setProperty("memory_limit", memoryLimitBytes + "B");
+        options.setProperty(
+                "temp_directory", directory.scratch().resolve("spill").toString());
+        try {
+            root = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", options);
+            lock(directory);
+        } catch (SQLException e) {
+            throw new IllegalStateException("The query engine could not start", e);
+        }
+        functions = new JavaFunctions(root);
+    }
+
+    private void lock(DataDirectory directory) throws SQLException {
+        // DuckDB checks a path both as the pattern that it is given and as the file that it finds.
+        String folders = Stream.of(directory.tables(), directory.scratch(), directory.buckets())
+                .flatMap(folder -> Stream.of(DuckDbText.path(folder), DuckDbText.string(folder.toString())))
+                .collect(Collectors.joining(", "));
+        try (Statement statement = root.createStatement()) {
+            statement.execute("SET GLOBAL TimeZone = 'UTC'");
+            statement.execute("SET GLOBAL Calendar = 'gregorian'");
+            statement.execute("SET GLOBAL parquet_metadata_cache = true");
+            statement.execute("SET GLOBAL enable_geoparquet_conversion = false");
+            statement.execute("SET allowed_directories = [" + folders + "]");
+            statement.execute("SET allowed_configs = " + Runner.OWN_SETTINGS);
+            statement.execute("SET enable_external_access = false");
+            statement.execute("SET lock_configuration = true");
+        }
+    }
+
+    /**
+     * Streams the rows of a SELECT.
+     *
+     * @param types of its columns, each of which is held as {@link DuckDbTypes} says
+     */
+    public RowStream query(String sql, List<Type> types, Progress progress) {
+        return execute(sql, types, progress);
+    }
+
+    DuckDbExecution execute(String sql, List<Type> types, Progress progress) {
+        progress.check();
+        Runner runner = idle.pollFirst();
+        return DuckDbExecution.start(runner == null ? new Runner(open()) : runner, sql, types, progress, this::release);
+    }
+
+    private void release(Runner runner) {
+        if (!idle.offerFirst(runner)) {
+            runner.close();
+        }
+    }
+
+    /** A connection of the caller's own, to close after use. Its errors are DuckDB's, and not for users. */
+    public Connection connect() {
+        return open();
+    }
+
+    private DuckDBConnection open() {
+        try {
+            return root.duplicate();
+        } catch (SQLException e) {
+            throw DuckDbErrors.translate(e);
+        }
+    }
+
+    JavaFunctions functions() {
+        return functions;
+    }
+
+    @Override
+    public void close() {
+        for (Runner runner = idle.poll(); runner != null; runner = idle.poll()) {
+            runner.close();
+        }
+        try {
+            root.close();
+        } catch (SQLException e) {
+            throw DuckDbErrors.translate(e);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.engine.Engine;
+import dev.coppice.engine.Execution;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.Progress;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import java.util.List;
+import java.util.function.Function;
+
+/** Writes a plan as one statement of DuckDB's SQL, made of generated names and literals alone, and runs that. */
+public final class DuckDbEngine implements Engine {
+    private final DuckDb database;
+
+    public DuckDbEngine(DuckDb database) {
+        this.database = database;
+    }
+
+    @Override
+    public Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
+        String sql = new RelSql(database.functions(), inputs).select(plan).inOrder();
+        return database.execute(
+                sql, plan.columns().stream().map(PlanColumn::type).toList(), progress);
+    }
+}

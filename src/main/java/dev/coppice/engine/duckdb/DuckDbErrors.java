@@ -1,0 +1,99 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Reason;
+import dev.coppice.model.text.Decimals;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns DuckDB's errors into BigQuery's. Nothing of DuckDB's own text is passed on but numbers. */
+public final class DuckDbErrors {
+    static final String OUT_OF_MEMORY =
+            "Resources exceeded during query execution: The query could not be executed in the allotted memory.";
+    static final String TOO_MANY_ROWS = "Scalar subquery produced more than one element";
+
+    private static final Logger LOG = LoggerFactory.getLogger(DuckDbErrors.class);
+
+    private record Rule(Pattern pattern, Reason reason, Function<MatchResult, String> text) {}
+
+    private static final List<Rule> RULES = List.of(
+            invalid("Overflow in \\w+ of INT64 \\((-?\\d+ . -?\\d+)\\)", match -> "int64 overflow: " + match.group(1)),
+            invalid("Overflow in division of (-?\\d+ / -?\\d+)", match -> "int64 overflow: " + match.group(1)),
+            invalid("Overflow in negation|Overflow on abs", match -> "int64 overflow: -9223372036854775808"),
+            invalid(
+                    "Overflow in \\w+ of DECIMAL\\(38\\) \\((-?\\d+) ([-+]) (-?\\d+)\\)",
+                    match -> "numeric overflow: " + numeric(match.group(1)) + " " + match.group(2) + " "
+                            + numeric(match.group(3))),
+            invalid("TRY can not be used", match -> "Catching the errors of a subquery or of RAND is not supported"),
+            invalid("Overflow in .*(DECIMAL|HUGEINT|INT128)|to (type )?DECIMAL", match -> "numeric overflow"),
+            invalid("out of range for the destination type INT", match -> "int64 overflow"),
+            invalid("Division by zero", match -> "division by zero"),
+            invalid("More than one row returned by a subquery", match -> TOO_MANY_ROWS),
+            invalid("Like pattern must not end with escape", match -> "LIKE pattern ends with a backslash"),
+            rule("^Out of Memory", Reason.RESOURCES_EXCEEDED, OUT_OF_MEMORY),
+            rule(
+                    "(?i)No space left|max_temp_directory_size",
+                    Reason.RESOURCES_EXCEEDED,
+                    "Resources exceeded during query execution: The disk is full."),
+            rule(
+                    "(?i)expression depth|recursion depth|stack depth|too deep",
+                    Reason.RESOURCES_EXCEEDED,
+                    "Resources exceeded during query execution: The query is too complex."),
+            rule("(?i)^INTERRUPT", Reason.STOPPED, "Job execution was cancelled"),
+            rule("^Permission Error", Reason.ACCESS_DENIED, "Access Denied: The file is outside the data directory"),
+            rule(
+                    "^IO Error|^TProtocol|^Invalid Error|^Invalid Input Error: .*(?i:parquet|file|decompress)",
+                    Reason.INVALID,
+                    "Error while reading data: a file is missing or damaged"),
+            invalid("^(Out of Range|Conversion) Error", match -> "A value is out of range for its type"),
+            invalid("^Invalid Input Error", match -> "A function was given an invalid argument"),
+            invalid("^Not implemented Error", match -> "This form of query is not supported"));
+
+    /** Our own failures travel through DuckDB as text, between marks that none of its messages has. */
+    private static final Pattern OWN = Pattern.compile("\u0002(\\w+) (.*)\u0003", Pattern.DOTALL);
+
+    private DuckDbErrors() {}
+
+    private static Rule invalid(String pattern, Function<MatchResult, String> text) {
+        return new Rule(Pattern.compile(pattern), Reason.INVALID_QUERY, text);
+    }
+
+    private static Rule rule(String pattern, Reason reason, String text) {
+        return new Rule(Pattern.compile(pattern), reason, match -> text);
+    }
+
+    private static String numeric(String unscaled) {
+        return Decimals.format(new BigDecimal(unscaled).movePointLeft(DuckDbTypes.NUMERIC_SCALE));
+    }
+
+    static String wrap(CoppiceException failure) {
+        return "\u0002" + failure.reason() + " " + failure.text().replace("\0", "\\x00") + "\u0003";
+    }
+
+    /** The failure for users. Its cause is DuckDB's own. */
+    public static CoppiceException translate(SQLException failure) {
+        LOG.debug("DuckDB failed", failure);
+        String message = String.valueOf(failure.getMessage());
+        Matcher own = OWN.matcher(message.split("\n\nLINE ", 2)[0]);
+        if (own.find()) {
+            return new CoppiceException(Reason.valueOf(own.group(1)), own.group(2), null, failure);
+        }
+        String firstLine = message.lines().findFirst().orElse("");
+        for (Rule rule : RULES) {
+            Matcher match = rule.pattern.matcher(firstLine);
+            if (match.find()) {
+                return new CoppiceException(rule.reason, rule.text.apply(match), null, failure);
+            }
+        }
+        // Not an internal error, which clients would try again for minutes.
+        LOG.warn("A query failed in a way that has no translation", failure);
+        return new CoppiceException(Reason.INVALID_QUERY, "This form of query is not supported", null, failure);
+    }
+}

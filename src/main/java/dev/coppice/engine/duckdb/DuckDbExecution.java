@@ -1,0 +1,135 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.engine.Execution;
+import dev.coppice.model.Batch;
+import dev.coppice.model.Progress;
+import dev.coppice.model.Type;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.duckdb.DuckDBChunkedResult;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running query. It holds its runner until its last row is read, or it fails or is closed. */
+final class DuckDbExecution implements Execution {
+    private static final Logger LOG = LoggerFactory.getLogger(DuckDbExecution.class);
+    private static final long INTERRUPT_EVERY_MILLIS = 50;
+
+    private final Runner runner;
+    private final List<Type> types;
+    private final Progress progress;
+    private final Consumer<Runner> release;
+    private Progress.@Nullable Registration stopping;
+    private @Nullable DuckDBChunkedResult result;
+    private @Nullable String profile;
+    private boolean closed;
+
+    private DuckDbExecution(Runner runner, List<Type> types, Progress progress, Consumer<Runner> release) {
+        this.runner = runner;
+        this.types = types;
+        this.progress = progress;
+        this.release = release;
+    }
+
+    static DuckDbExecution start(
+            Runner runner, String sql, List<Type> types, Progress progress, Consumer<Runner> release) {
+        LOG.debug("Running {}", sql);
+        DuckDbExecution execution = new DuckDbExecution(runner, types, progress, release);
+        execution.stopping = progress.onStop(execution::interrupt);
+        progress.report("Running", execution::fraction);
+        execution.result = execution.attempt(() -> runner.start(sql));
+        return execution;
+    }
+
+    private interface Work<T> {
+        @Nullable
+        T run() throws SQLException;
+    }
+
+    private <T> @Nullable T attempt(Work<T> work) {
+        try {
+            progress.check();
+            return work.run();
+        } catch (SQLException e) {
+            close();
+            progress.check();
+            throw DuckDbErrors.translate(e);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        DuckDBChunkedResult open = result;
+        return open == null ? null : attempt(() -> fetch(open));
+    }
+
+    private @Nullable Batch fetch(DuckDBChunkedResult open) throws SQLException {
+        ByteBuffer rows = CApi.pointerOf(open);
+        ByteBuffer chunk = (ByteBuffer) CApi.FETCH_CHUNK.call(rows);
+        if (chunk == null) {
+            byte[] error = (byte[]) CApi.RESULT_ERROR.call(rows);
+            if (error != null) {
+                throw new SQLException(new String(error, StandardCharsets.UTF_8));
+            }
+            profile = runner.finish(open);
+            close();
+            return null;
+        }
+        try {
+            int size = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
+            return new Batch(
+                    size,
+                    VectorReader.columns(chunk, types, size).stream()
+                            .map(VectorReader::copy)
+                            .toList());
+        } finally {
+            CApi.DESTROY_DATA_CHUNK.call(chunk);
+        }
+    }
+
+    /** DuckDB forgets an interrupt that comes before the query has begun, so it is repeated. */
+    private synchronized void interrupt() {
+        if (!closed) {
+            runner.interrupt();
+            CompletableFuture.delayedExecutor(INTERRUPT_EVERY_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(this::interrupt);
+        }
+    }
+
+    private synchronized double fraction() {
+        return closed ? Double.NaN : runner.fraction();
+    }
+
+    @Override
+    public Optional<Step> profile() {
+        return Optional.ofNullable(profile).flatMap(Profiles::read);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        if (stopping != null) {
+            stopping.close();
+        }
+        result = null;
+        if (profile == null) {
+            // An unfinished query keeps its memory and its files for as long as its connection is idle.
+            runner.close();
+        } else {
+            release.accept(runner);
+        }
+    }
+}

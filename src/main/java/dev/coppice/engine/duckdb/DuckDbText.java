@@ -1,0 +1,80 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Bytes;
+import dev.coppice.model.Interval;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.Values;
+import dev.coppice.model.Vector;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The one way in which a value enters DuckDB's SQL. */
+public final class DuckDbText {
+    private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[]");
+
+    private DuckDbText() {}
+
+    public static String string(String text) {
+        // DuckDB's parser would take a NUL for the end of the statement.
+        return text.indexOf('\0') < 0 ? "'" + text.replace("'", "''") + "'" : "decode(" + blob(Bytes.utf8(text)) + ")";
+    }
+
+    /** A path that a reader takes for exactly one file, not for a pattern. */
+    public static String path(Path file) {
+        return string(GLOB_CHARACTER.matcher(file.toString()).replaceAll("[$0]"));
+    }
+
+    /** The value, of exactly the type that {@link DuckDbTypes} gives. */
+    static String literal(Type type, @Nullable Object value) {
+        if (value == null) {
+            return "NULL::" + DuckDbTypes.name(type);
+        }
+        if (type instanceof StructType struct) {
+            return DuckDbTypes.struct(
+                    struct, i -> literal(struct.typeAt(i), Values.parts(value).get(i)));
+        }
+        if (type instanceof ArrayType array) {
+            List<@Nullable Object> elements = Values.parts(value);
+            return elements.isEmpty()
+                    ? "[]::" + DuckDbTypes.name(type)
+                    : elements.stream()
+                            .map(element -> literal(array.element(), element))
+                            .collect(Collectors.joining(", ", "[", "]"));
+        }
+        return scalar((ScalarType) type, value);
+    }
+
+    private static String scalar(ScalarType type, Object value) {
+        return switch (type) {
+            case BOOL -> value.toString();
+            case INT64 -> (Long) value >= 0 ? value + "::BIGINT" : cast(value, type);
+            case FLOAT64, DATE, TIME -> cast(value, type);
+            case NUMERIC -> cast(((BigDecimal) value).toPlainString(), type);
+            case BIGNUMERIC -> cast(DecimalBytes.unscaled(value, DuckDbTypes.BIGNUMERIC_SCALE), type);
+            case STRING, JSON -> string((String) value) + "::VARCHAR";
+            case BYTES -> blob((Bytes) value);
+
+            case DATETIME, TIMESTAMP -> "make_timestamp(" + Vector.Longs.encode(type, value) + ")";
+            case INTERVAL -> {
+                Interval interval = (Interval) value;
+                yield cast(interval.months() + " mon " + interval.days() + " day " + interval.micros() + " us", type);
+            }
+        };
+    }
+
+    private static String cast(Object plainText, ScalarType type) {
+        return "'" + plainText + "'::" + DuckDbTypes.name(type);
+    }
+
+    private static String blob(Bytes bytes) {
+        return "unhex('" + HexFormat.of().formatHex(bytes.array()) + "')";
+    }
+}

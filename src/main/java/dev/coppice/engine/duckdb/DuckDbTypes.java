@@ -1,0 +1,140 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * How each type is held in DuckDB. A TIMESTAMP is a plain one in UTC, since DuckDB's zoned type goes through ICU for
+ * everything. A BIGNUMERIC is the integer 10^38 times its value, which DuckDB compares, sorts and sums exactly. Struct
+ * fields are named by their place.
+ */
+public final class DuckDbTypes {
+    static final int NUMERIC_SCALE = 9;
+    static final int BIGNUMERIC_SCALE = 38;
+
+    private DuckDbTypes() {}
+
+    /** @param id DuckDB's number for the type in its C API */
+    private record Scalar(String name, int id, int width) {}
+
+    private static Scalar scalar(ScalarType type) {
+        return switch (type) {
+            case BOOL -> new Scalar("BOOLEAN", 1, 1);
+            case INT64 -> new Scalar("BIGINT", 5, 8);
+            case FLOAT64 -> new Scalar("DOUBLE", 11, 8);
+            case DATETIME, TIMESTAMP -> new Scalar("TIMESTAMP", 12, 8);
+            case DATE -> new Scalar("DATE", 13, 4);
+            case TIME -> new Scalar("TIME", 14, 8);
+            case INTERVAL -> new Scalar("INTERVAL", 15, 16);
+            case STRING, JSON -> new Scalar("VARCHAR", 17, 16);
+            case BYTES -> new Scalar("BLOB", 18, 16);
+            case NUMERIC -> new Scalar("DECIMAL(38,9)", 19, 16);
+            case BIGNUMERIC -> new Scalar("BIGNUM", 35, 16);
+        };
+    }
+
+    /** The type in DuckDB's SQL. */
+    public static String name(Type type) {
+        if (type instanceof ArrayType array) {
+            return name(array.element()) + "[]";
+        }
+        if (type instanceof StructType struct) {
+            List<Type> fields = heldFields(struct);
+            return IntStream.range(0, fields.size())
+                    .mapToObj(i -> field(i) + " " + name(fields.get(i)))
+                    .collect(Collectors.joining(", ", "STRUCT(", ")"));
+        }
+        return scalar((ScalarType) type).name;
+    }
+
+    /**
+     * SQL that brings a column of a file to the form in which its type is held. The column may have a narrower type, a
+     * time zone, or other names for its fields, which are taken by place. A BIGNUMERIC may be text or a decimal, and an
+     * INTERVAL is a struct of months, days and microseconds.
+     */
+    public static String convert(String column, Type type) {
+        if (type instanceof ArrayType array) {
+            return mapElements(column, element -> convert(element, array.element()));
+        }
+        if (type instanceof StructType struct) {
+            return mapStruct(column, struct, i -> convert(fieldAt(column, i), struct.typeAt(i)));
+        }
+        return switch ((ScalarType) type) {
+            case TIMESTAMP -> "make_timestamp(epoch_us(" + column + "))";
+            case BIGNUMERIC -> JavaFunctions.PARSE_BIGNUMERIC + "(" + column + "::VARCHAR)";
+            case INTERVAL ->
+                "(to_months(" + fieldAt(column, 0) + ") + to_days(" + fieldAt(column, 1) + ") + to_microseconds("
+                        + fieldAt(column, 2) + "))";
+            default -> column + "::" + name(type);
+        };
+    }
+
+    static String fieldAt(String struct, int index) {
+        return "struct_extract_at(" + struct + ", " + (index + 1) + ")";
+    }
+
+    /** An array with each element changed. The change may refer to nothing but the element. */
+    static String mapElements(String array, UnaryOperator<String> change) {
+        return "list_transform(" + array + ", lambda e: " + change.apply("e") + ")";
+    }
+
+    /** A struct of the given fields, or NULL where the source is. */
+    static String mapStruct(String source, StructType type, IntFunction<String> fields) {
+        return "CASE WHEN " + source + " IS NOT NULL THEN " + struct(type, fields) + " END";
+    }
+
+    static String struct(StructType type, IntFunction<String> fields) {
+        if (type.fields().isEmpty()) {
+            return "struct_pack(" + field(0) + " := NULL::BOOLEAN)";
+        }
+        return IntStream.range(0, type.fields().size())
+                .mapToObj(i -> field(i) + " := " + fields.apply(i))
+                .collect(Collectors.joining(", ", "struct_pack(", ")"));
+    }
+
+    static String field(int index) {
+        return "f" + (index + 1);
+    }
+
+    /** DuckDB wants at least one field, so a struct with none holds a NULL. */
+    static List<Type> heldFields(StructType struct) {
+        return struct.fields().isEmpty()
+                ? List.of(ScalarType.BOOL)
+                : struct.fields().stream().map(StructType.Field::type).toList();
+    }
+
+    /** The bytes that one value takes in a vector. A list's are an offset and a length. */
+    static int width(Type type) {
+        return type instanceof ScalarType scalar ? scalar(scalar).width : 16;
+    }
+
+    /** The type for the C API. The caller destroys it. */
+    static ByteBuffer create(Type type) {
+        if (type instanceof ScalarType scalar) {
+            return scalar == ScalarType.NUMERIC
+                    ? CApi.CREATE_DECIMAL_TYPE.pointer(38, NUMERIC_SCALE)
+                    : CApi.CREATE_LOGICAL_TYPE.pointer(scalar(scalar).id);
+        }
+        List<Type> members = type instanceof ArrayType array ? List.of(array.element()) : heldFields((StructType) type);
+        ByteBuffer[] created = members.stream().map(DuckDbTypes::create).toArray(ByteBuffer[]::new);
+        byte[][] names = new byte[created.length][];
+        Arrays.setAll(names, i -> field(i).getBytes(StandardCharsets.UTF_8));
+        ByteBuffer whole = type instanceof ArrayType
+                ? CApi.CREATE_LIST_TYPE.pointer(created[0])
+                : CApi.CREATE_STRUCT_TYPE.pointer(created, names);
+        for (ByteBuffer member : created) {
+            CApi.DESTROY_LOGICAL_TYPE.call(member);
+        }
+        return whole;
+    }
+}

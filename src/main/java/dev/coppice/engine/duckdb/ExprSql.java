@@ -1,0 +1,185 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.library.Casts;
+import dev.coppice.sql.function.library.Comparisons;
+import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Conditions;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.SortKey;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes expressions. Each has exactly the type that {@link DuckDbTypes} gives, and needs no parentheses around it. */
+final class ExprSql {
+    private final Scope scope;
+    private final TemplateSql templates;
+    private final SubquerySql subqueries;
+
+    /** The nodes that an enclosing {@link #let} has evaluated, and their variables. */
+    private final IdentityHashMap<Expr, String> variables = new IdentityHashMap<>();
+
+    ExprSql(Scope scope, JavaFunctions functions, Function<Rel, Select> plans) {
+        this.scope = scope;
+        this.templates = new TemplateSql(this, functions);
+        this.subqueries = new SubquerySql(scope, this, plans);
+    }
+
+    String sql(Expr expr) {
+        String variable = variables.get(expr);
+        if (variable != null) {
+            return variable;
+        } else if (expr instanceof PlanColumn column) {
+            return scope.sqlOf(column);
+        } else if (expr instanceof Expr.Literal literal) {
+            return DuckDbText.literal(literal.type(), literal.value());
+        } else if (expr instanceof Expr.Call call) {
+            BoundCall bound = Functions.bind(call);
+            return templates.sql(bound, bound.template(), bound.arguments());
+        } else if (expr instanceof Expr.Cast cast) {
+            return sql(cast.operand().type().isEquivalentTo(cast.type()) ? cast.operand() : Casts.asCall(cast));
+        } else if (expr instanceof Expr.Case choice) {
+            return choice(choice);
+        } else if (expr instanceof Expr.MakeArray array) {
+            return array.elements().isEmpty()
+                    ? DuckDbText.literal(array.type(), List.of())
+                    : "[" + list(array.elements()) + "]";
+        } else if (expr instanceof Expr.MakeStruct struct) {
+            return DuckDbTypes.struct(struct.type(), i -> sql(struct.fields().get(i)));
+        } else if (expr instanceof Expr.Field field) {
+            return DuckDbTypes.fieldAt(sql(field.struct()), field.index());
+        }
+        return subqueries.sql((Expr.Subquery) expr);
+    }
+
+    String list(List<? extends Expr> items) {
+        return items.stream().map(this::sql).collect(Collectors.joining(", "));
+    }
+
+    /** An aggregate or analytic call, from the results of its folds. */
+    String finish(BoundCall call, Template template) {
+        Stream<Expr> results = template.folds().stream().map(fold -> fold.result());
+        return templates.sql(
+                call,
+                template,
+                Stream.concat(results, template.extras().stream()).toList());
+    }
+
+    /** A condition for which NULL is as good as FALSE. */
+    String condition(Expr condition) {
+        List<Expr> parts = Conditions.conjuncts(condition).stream()
+                .flatMap(Comparisons::forFilter)
+                .toList();
+        return parts.isEmpty() ? "true" : parts.stream().map(this::sql).collect(Collectors.joining(" AND "));
+    }
+
+    Select filter(Select rows, Expr condition) {
+        return condition.equals(Expr.Literal.TRUE) ? rows : rows.readable().where(condition(condition));
+    }
+
+    /** Defines the columns, all from what the scope held before. */
+    List<PlanColumn> assign(List<Assignment> assignments) {
+        List<String> values =
+                assignments.stream().map(each -> sql(each.value())).toList();
+        for (int i = 0; i < values.size(); i++) {
+            scope.define(assignments.get(i).column(), values.get(i));
+        }
+        return assignments.stream().map(Assignment::column).toList();
+    }
+
+    /** Adds the values to the rows as new columns with plain names. */
+    List<PlanColumn> append(Select rows, List<Expr> values) {
+        rows.readable();
+        List<PlanColumn> added =
+                assign(values.stream().map(value -> Assignment.of("", value)).toList());
+        rows.add(added).nest();
+        return added;
+    }
+
+    /** DuckDB sorts NaN highest and BigQuery lowest, which is where the negated numbers have it in reverse order. */
+    List<Ordering> order(List<SortKey> keys) {
+        return keys.stream()
+                .map(key -> key.value().type() == ScalarType.FLOAT64
+                        ? new Ordering("(- " + sql(key.value()) + ")", !key.descending(), key.nullsFirst())
+                        : new Ordering(term(key.value()), key.descending(), key.nullsFirst()))
+                .toList();
+    }
+
+    /** For ORDER BY, which refuses a bare constant. */
+    private String term(Expr value) {
+        return value instanceof Expr.Literal ? sql(value) + "::" + DuckDbTypes.name(value.type()) : sql(value);
+    }
+
+    private String choice(Expr.Case choice) {
+        Expr subject = choice.subject();
+        if (subject == null) {
+            return branches(choice, Function.identity());
+        }
+        Supplier<String> body = () -> branches(choice, test -> Operator.EQUAL.test(subject, test));
+        if (isCheap(subject)) {
+            return body.get();
+        }
+        List<Expr> values = new ArrayList<>(List.of(subject));
+        choice.children().forEach(part -> collectJoinedSubqueries(part, subject, values));
+        return let(values, body);
+    }
+
+    /** No lambda may hold one, and DuckDB evaluates it for every row wherever it stands. */
+    private static void collectJoinedSubqueries(Expr expr, Expr except, List<Expr> found) {
+        if (expr == except) {
+            return;
+        }
+        if (ListQuery.needsJoin(expr)) {
+            found.add(expr);
+        } else {
+            expr.children().forEach(child -> collectJoinedSubqueries(child, except, found));
+        }
+    }
+
+    private String branches(Expr.Case choice, Function<Expr, Expr> test) {
+        StringBuilder text = new StringBuilder("CASE");
+        for (Expr.Case.When when : choice.branches()) {
+            text.append(" WHEN " + condition(test.apply(when.test())) + " THEN " + sql(when.result()));
+        }
+        return text + " ELSE " + sql(choice.otherwise()) + " END";
+    }
+
+    /** Whether writing it many times costs little and gives the same value. */
+    boolean isCheap(Expr expr) {
+        return expr instanceof PlanColumn
+                || expr instanceof Expr.Literal
+                || variables.containsKey(expr)
+                || (expr instanceof Expr.Field field && isCheap(field.struct()));
+    }
+
+    /** Evaluates each value once, before the body, in which those very nodes are variables. */
+    String let(List<Expr> values, Supplier<String> body) {
+        if (values.isEmpty()) {
+            return body.get();
+        }
+        String arguments = list(values);
+        Map<Expr, String> outer = new IdentityHashMap<>(variables);
+        List<String> names = new ArrayList<>();
+        for (Expr value : values) {
+            String name = scope.freshName();
+            names.add(name);
+            variables.put(value, name);
+        }
+        String sql = "invoke(lambda " + String.join(", ", names) + ": " + body.get() + ", " + arguments + ")";
+        variables.clear();
+        variables.putAll(outer);
+        return sql;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Fold;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.plan.AggregateCall;
+import java.util.List;
+
+/** An aggregate or analytic call, taken apart into DuckDB's own functions and what is made of their results. */
+record Folding(AggregateCall call, BoundCall bound, Template template) {
+
+    static Folding of(AggregateCall call) {
+        BoundCall bound = Functions.bind(call);
+        return new Folding(call, bound, bound.template());
+    }
+
+    List<Fold> folds() {
+        return template.folds().stream()
+                .map(fold -> call.distinct() ? fold.distinctValues() : fold)
+                .toList();
+    }
+
+    /** Whether the result is that of its only fold, which may then be written in its place. */
+    boolean isPlain() {
+        return template.text().equals("$1") && !call.safe();
+    }
+}

@@ -1,0 +1,212 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes the steps of one plan as SELECTs. */
+final class RelSql {
+    private static final int MAX_ITERATIONS = 500;
+
+    private final Scope scope = new Scope();
+    private final ExprSql expressions;
+    private final ScanSql scans;
+
+    RelSql(JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
+        expressions = new ExprSql(scope, functions, this::select);
+        scans = new ScanSql(scope, expressions, inputs);
+    }
+
+    Select select(Rel plan) {
+        if (plan instanceof Scan scan) {
+            return scans.select(scan);
+        } else if (plan instanceof Rel.Values values) {
+            return values(values);
+        } else if (plan instanceof Rel.Filter filter) {
+            return expressions.filter(select(filter.input()), filter.condition());
+        } else if (plan instanceof Rel.Project project) {
+            return project(select(project.input()), project.assignments());
+        } else if (plan instanceof Rel.Join join) {
+            return join(join);
+        } else if (plan instanceof Rel.Unnest unnest) {
+            return unnest(unnest);
+        } else if (plan instanceof Rel.Aggregate aggregate) {
+            return new FoldSql(scope, expressions, select(aggregate.input())).aggregate(aggregate);
+        } else if (plan instanceof Rel.Window window) {
+            return new FoldSql(scope, expressions, select(window.input())).window(window);
+        } else if (plan instanceof Rel.Sort sort) {
+            return select(sort.input()).readable().orderBy(expressions.order(sort.keys()));
+        } else if (plan instanceof Rel.Limit limit) {
+            return select(limit.input()).limit(limit.count(), limit.offset());
+        } else if (plan instanceof Rel.Sample sample) {
+            return select(sample.input()).readable().where("random() * 100 < " + sample.percent());
+        } else if (plan instanceof Rel.SetOperation operation) {
+            return setOperation(operation);
+        } else if (plan instanceof Rel.Recursive recursive) {
+            return recursive(recursive);
+        }
+        return Select.table(scope, recursiveName(((Rel.Previous) plan).recursiveId()), plan.columns());
+    }
+
+    private static String parenthesized(Stream<String> items) {
+        return items.collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private Select values(Rel.Values values) {
+        List<PlanColumn> columns = values.columns();
+        if (values.rows().isEmpty()) {
+            return scans.noRows(columns);
+        }
+        if (columns.isEmpty()) {
+            int count = values.rows().size();
+            return new Select(scope, count == 1 ? "" : "range(" + count + ")" + scope.alias(columns), columns);
+        }
+        String rows = values.rows().stream()
+                .map(row -> parenthesized(row.stream().map(expressions::sql)))
+                .collect(Collectors.joining(", "));
+        return Select.table(scope, "(VALUES " + rows + ")", columns);
+    }
+
+    private Select project(Select input, List<Assignment> assignments) {
+        List<Expr> values = assignments.stream().map(Assignment::value).toList();
+        boolean onlyRenames = new HashSet<Expr>(input.columns()).containsAll(values);
+        boolean keepsEachOnce =
+                values.size() == input.columns().size() && new HashSet<>(values).size() == values.size();
+        if (!onlyRenames || (input.isComputed() && !keepsEachOnce)) {
+            input.readable();
+        }
+        List<PlanColumn> columns = expressions.assign(assignments);
+        return onlyRenames ? input.choose(columns) : input.compute(columns);
+    }
+
+    private Select join(Rel.Join join) {
+        String left = select(join.left()).asSource();
+        String right = select(join.right()).nest().asSource();
+        return new Select(
+                scope,
+                left + " " + join.kind() + " JOIN " + right + " ON " + expressions.condition(join.condition()),
+                join.columns());
+    }
+
+    /** In the select list DuckDB unnests as the rows stream by, and keeps their order. */
+    private Select unnest(Rel.Unnest unnest) {
+        Select input = select(unnest.input()).readable();
+        PlanColumn offset = unnest.offset() == null ? PlanColumn.fresh("", ScalarType.INT64) : unnest.offset();
+        if (unnest.outer() && !unnest.condition().equals(Expr.Literal.TRUE)) {
+            return lateral(input, unnest, offset);
+        }
+        // DuckDB answers a correlated subquery by joins, which lose the order unless it is stated.
+        boolean ordered = !input.order().isEmpty()
+                || (scope.isInSubquery() && unnest.input().columns().isEmpty());
+        boolean numbered = ordered || unnest.offset() != null;
+        Expr array = unnest.array();
+        if ((numbered || unnest.outer()) && !(array instanceof PlanColumn)) {
+            array = expressions.append(input, List.of(array)).get(0);
+        }
+        String list = expressions.sql(array);
+        scope.define(
+                unnest.element(),
+                unnest.outer()
+                        ? "unnest(CASE WHEN len(" + list + ") > 0 THEN " + list + " ELSE [NULL] END)"
+                        : "unnest(" + list + ")");
+        scope.define(offset, "unnest(range(len(" + list + ")))");
+        input.compute(unnest.columns());
+        if (ordered) {
+            input.orderBy(Stream.concat(input.order().stream(), Stream.of(Ordering.ascending(scope.sqlOf(offset))))
+                            .toList())
+                    .nest();
+        }
+        return expressions.filter(input, unnest.condition());
+    }
+
+    private Select lateral(Select input, Rel.Unnest unnest, PlanColumn offset) {
+        String from = input.asSource() + " LEFT JOIN unnest(" + expressions.sql(unnest.array()) + ") WITH ORDINALITY"
+                + scope.alias(List.of(unnest.element(), offset));
+        scope.define(offset, "(" + scope.sqlOf(offset) + " - 1)");
+        return new Select(scope, from + " ON " + expressions.condition(unnest.condition()), unnest.columns());
+    }
+
+    private Select setOperation(Rel.SetOperation operation) {
+        boolean keepsAll = operation.kind() == Rel.SetOperation.Kind.UNION_ALL;
+        if (keepsAll && scope.isInSubquery()) {
+            return numberedUnion(operation);
+        }
+        List<List<Expr>> rows = singleRows(operation.operands());
+        if (keepsAll && rows.size() == operation.operands().size()) {
+            return values(new Rel.Values(operation.columns(), rows));
+        }
+        String keyword = keepsAll ? "UNION ALL" : operation.kind().name().replace("_DISTINCT", "");
+        return combine(keyword, operation.operands().stream().map(this::select), operation.columns());
+    }
+
+    /** The rows of those operands that have no FROM. DuckDB plans a list of values much faster than a union. */
+    private static List<List<Expr>> singleRows(List<Rel> operands) {
+        return operands.stream()
+                .filter(operand -> operand instanceof Rel.Project project
+                        && project.input().equals(Rel.Values.ONE_ROW))
+                .map(Rel::expressions)
+                .toList();
+    }
+
+    /** An array that is made of a union has the operands' rows in turn. */
+    private Select numberedUnion(Rel.SetOperation union) {
+        PlanColumn number = PlanColumn.fresh("", ScalarType.INT64);
+        Stream<Select> operands = Stream.iterate(0, i -> i < union.operands().size(), i -> i + 1)
+                .map(i -> {
+                    Select operand = select(union.operands().get(i));
+                    scope.define(number, i.toString());
+                    return operand.compute(with(operand.columns(), number));
+                });
+        return combine("UNION ALL", operands, with(union.columns(), number))
+                .choose(union.columns())
+                .orderBy(List.of(Ordering.ascending(scope.sqlOf(number))));
+    }
+
+    private Select combine(String keyword, Stream<Select> operands, List<PlanColumn> columns) {
+        return Select.table(
+                scope,
+                operands.map(Select::inAnyOrder).collect(Collectors.joining(") " + keyword + " (", "((", "))")),
+                columns);
+    }
+
+    private static List<PlanColumn> with(List<PlanColumn> columns, PlanColumn last) {
+        List<PlanColumn> all = new ArrayList<>(columns);
+        all.add(last);
+        return all;
+    }
+
+    /** Each row carries the number of its round, which the step takes from the rows of the round before. */
+    private Select recursive(Rel.Recursive recursive) {
+        String name = recursiveName(recursive.id());
+        String round = scope.freshName();
+        String heading = parenthesized(Stream.concat(
+                Stream.generate(scope::freshName)
+                        .limit(Math.max(1, recursive.columns().size())),
+                Stream.of(round)));
+        String base = select(recursive.base()).inAnyOrder();
+        String step = select(recursive.step()).inAnyOrder();
+        String limitReached =
+                DuckDbText.string("A recursive CTE has reached the maximum number of iterations: " + MAX_ITERATIONS);
+        return Select.table(
+                scope,
+                "(WITH RECURSIVE " + name + heading + " AS (SELECT *, 0 FROM (" + base + ") UNION ALL SELECT * FROM ("
+                        + step + "), (SELECT max(" + round + ") + 1 FROM " + name + " WHERE " + round + " <= "
+                        + MAX_ITERATIONS + " HAVING count(*) > 0)) SELECT * FROM " + name + " WHERE CASE WHEN " + round
+                        + " > " + MAX_ITERATIONS + " THEN fail(" + limitReached + ") ELSE true END)",
+                recursive.columns());
+    }
+
+    private static String recursiveName(long id) {
+        return "r" + Long.toUnsignedString(id);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.coppice.engine.duckdb;
+
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.ProfilerPrintFormat;
+
+/** A warm connection that runs one query at a time. Any thread may interrupt it or ask how far it has got. */
+final class Runner implements AutoCloseable {
+    /** What DuckDB keeps for each connection, so that it cannot be set once and locked. */
+    static final String OWN_SETTINGS = "['enable_profiling', 'enable_progress_bar', 'enable_progress_bar_print']";
+
+    private final DuckDBConnection connection;
+    private final DuckDBPreparedStatement statement;
+
+    Runner(DuckDBConnection connection) {
+        this.connection = connection;
+        try (Statement settings = connection.createStatement()) {
+            settings.execute("SET enable_profiling = 'no_output'");
+            settings.execute("SET enable_progress_bar_print = false");
+            settings.execute("SET enable_progress_bar = true");
+            // Only prepared statements give chunks, and DuckDB would plan each one twice. This way it plans once.
+            statement = connection.prepare("FROM query($1)");
+        } catch (SQLException e) {
+            throw DuckDbErrors.translate(e);
+        }
+    }
+
+    DuckDBChunkedResult start(String sql) throws SQLException {
+        statement.setString(1, sql);
+        return statement.query();
+    }
+
+    /** From 0 to 1, or NaN. */
+    double fraction() {
+        try {
+            double percentage = statement.getQueryProgress().getPercentage();
+            return percentage < 0 ? Double.NaN : percentage / 100;
+        } catch (SQLException e) {
+            return Double.NaN;
+        }
+    }
+
+    void interrupt() {
+        try {
+            statement.cancel();
+        } catch (SQLException e) {
+            throw DuckDbErrors.translate(e);
+        }
+    }
+
+    /** Lets go of a query whose rows have all been read, and gives its profile as JSON. */
+    String finish(DuckDBChunkedResult result) throws SQLException {
+        result.close();
+        return connection.getProfilingInformation(ProfilerPrintFormat.JSON);
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw DuckDbErrors.translate(e);
+        }
+    }
+}

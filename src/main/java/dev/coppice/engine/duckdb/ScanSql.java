@@ -1,0 +1,109 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.Definition;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.sql.plan.Conditions;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Scan;
+import java.io.File;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Reads a scan's files. Their columns are renamed by place, so no name that a user chose is ever written. */
+final class ScanSql {
+    /** The types that DuckDB reads from our own files just as it holds them. */
+    private static final Set<ScalarType> STORED_AS_HELD = EnumSet.complementOf(
+            EnumSet.of(ScalarType.TIMESTAMP, ScalarType.BIGNUMERIC, ScalarType.INTERVAL, ScalarType.JSON));
+
+    private final Scope scope;
+    private final ExprSql expressions;
+    private final Function<Scan, List<FileGroup>> inputs;
+
+    ScanSql(Scope scope, ExprSql expressions, Function<Scan, List<FileGroup>> inputs) {
+        this.scope = scope;
+        this.expressions = expressions;
+        this.inputs = inputs;
+    }
+
+    Select select(Scan scan) {
+        List<FileGroup> groups = inputs.apply(scan).stream()
+                .filter(group -> !group.files().isEmpty())
+                .toList();
+        if (groups.isEmpty()) {
+            return noRows(scan.columns());
+        }
+        Select rows = groups.size() == 1 ? read(scan, groups.get(0)) : union(scan, groups);
+        return expressions.filter(rows, Conditions.all(scan.filters()));
+    }
+
+    Select noRows(List<PlanColumn> columns) {
+        columns.forEach(column -> scope.define(column, DuckDbText.literal(column.type(), null)));
+        return new Select(scope, "", columns).where("false").nest();
+    }
+
+    private Select union(Scan scan, List<FileGroup> groups) {
+        String rows = groups.stream()
+                .map(group -> read(scan, group).inAnyOrder())
+                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
+        return Select.table(scope, rows, scan.columns());
+    }
+
+    private Select read(Scan scan, FileGroup group) {
+        List<PlanColumn> stored = group.columns().stream()
+                .map(column -> PlanColumn.fresh("", column.type()))
+                .toList();
+        boolean external = scan.table().definition() instanceof Definition.External;
+        Select rows = Select.table(scope, reader(scan, group), stored);
+        boolean plain = true;
+        for (Scan.Binding binding : scan.bindings()) {
+            int place = placeOf(binding.source(), group);
+            String sql = place < 0
+                    ? absent(binding.source(), group)
+                    : convert(stored.get(place), binding.column().type(), external);
+            scope.define(binding.column(), sql);
+            plain &= place >= 0 && binding.column().type() instanceof ScalarType;
+        }
+        return plain ? rows.choose(scan.columns()) : rows.compute(scan.columns());
+    }
+
+    private static String reader(Scan scan, FileGroup group) {
+        // A footer's bounds leave NaN out, which DuckDB forgets unless it is told.
+        boolean floats = scan.columns().stream()
+                .anyMatch(column -> DuckDbTypes.name(column.type()).contains("DOUBLE"));
+        return group.files().stream().map(DuckDbText::path).collect(Collectors.joining(", ", "read_parquet([", "]"))
+                + ", hive_partitioning = false" + (floats ? ", can_have_nan = true)" : ")");
+    }
+
+    private static int placeOf(Column source, FileGroup group) {
+        for (int place = 0; place < group.columns().size(); place++) {
+            if (group.columns().get(place).id() == source.id()) {
+                return place;
+            }
+        }
+        return -1;
+    }
+
+    private String convert(PlanColumn stored, Type wanted, boolean external) {
+        if (external || !STORED_AS_HELD.contains(stored.type())) {
+            scope.define(stored, DuckDbTypes.convert(scope.sqlOf(stored), stored.type()));
+        }
+        return expressions.sql(Expr.Cast.to(wanted, stored));
+    }
+
+    /** A pseudo column, or one that was added after the files were written. */
+    private static String absent(Column source, FileGroup group) {
+        if (source.id() == Column.FILE_NAME.id()) {
+            String root = group.root() + File.separator;
+            return "replace(substr(filename, " + (root.codePointCount(0, root.length()) + 1) + "), "
+                    + DuckDbText.string(File.separator) + ", '/')";
+        }
+        return source.id() == Column.FILE_ROW.id() ? "file_row_number" : DuckDbText.literal(source.type(), null);
+    }
+}

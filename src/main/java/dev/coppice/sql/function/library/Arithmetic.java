@@ -1,0 +1,221 @@
+package dev.coppice.sql.function.library;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.model.text.Decimals;
+import dev.coppice.model.text.FloatText;
+import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Arithmetic on numbers. DuckDB checks integers and decimal sums itself, but lets floats overflow. */
+final class Arithmetic extends Family {
+    /** Adding less than this to a finite number cannot make it infinite. */
+    private static final double HARMLESS_ADDEND = 1e291;
+
+    /** DuckDB's product has 18 decimals, which leaves room for 20 digits before the point. */
+    private static final String DECIMAL_PRODUCT =
+            "CASE WHEN greatest(abs($1), abs($2)) >= 10000000000 THEN $java ELSE ($1 * $2)::DECIMAL(38,9) END";
+
+    Arithmetic() {
+        super("Arithmetic");
+    }
+
+    @Override
+    protected void declare() {
+        additive(Operator.ADD, "+", Double::sum, BigDecimal::add);
+        additive(Operator.SUBTRACT, "-", (left, right) -> left - right, BigDecimal::subtract);
+        operator(
+                Operator.MULTIPLY,
+                "*",
+                takes(INT64, INT64).returns(INT64).sql("$1 * $2"),
+                floats("*", (left, right) -> left * right, call -> hasOperandWithin(call, 1)),
+                decimals(NUMERIC, "*", BigDecimal::multiply).sql(DECIMAL_PRODUCT),
+                decimals(BIGNUMERIC, "*", BigDecimal::multiply));
+        operator(
+                Operator.DIVIDE,
+                "/",
+                floats("/", (left, right) -> left / right, Arithmetic::hasLargeDivisor),
+                decimals(NUMERIC, "/", (left, right) -> quotient(ScalarType.NUMERIC, left, right)),
+                decimals(BIGNUMERIC, "/", (left, right) -> quotient(ScalarType.BIGNUMERIC, left, right)));
+        operator(
+                Operator.NEGATE,
+                "-",
+                takes(INT64).returns(INT64).sql("- $1"),
+                takes(FLOAT64).returns(FLOAT64).sql("- $1"),
+                takes(NUMERIC).returns(NUMERIC).sql("- $1"),
+                takes(BIGNUMERIC)
+                        .returns(BIGNUMERIC)
+                        .java(value -> fit(BIGNUMERIC.type(), value.negate(), () -> "-(" + text(value) + ")")));
+        declareSafeForms();
+        declareIntegerDivision();
+    }
+
+    private void additive(
+            Operator operator, String symbol, DoubleBinaryOperator real, BinaryOperator<BigDecimal> exact) {
+        operator(
+                operator,
+                symbol,
+                takes(INT64, INT64).returns(INT64).sql("$1 " + symbol + " $2"),
+                floats(symbol, real, call -> hasOperandWithin(call, HARMLESS_ADDEND)),
+                takes(NUMERIC, NUMERIC).returns(NUMERIC).sql("$1 " + symbol + " $2"),
+                decimals(BIGNUMERIC, symbol, exact));
+    }
+
+    private static Overload<?> floats(String symbol, DoubleBinaryOperator operation, Predicate<BoundCall> cannotFail) {
+        String plain = "$1 " + symbol + " $2";
+        return takes(FLOAT64, FLOAT64)
+                .returns(FLOAT64)
+                .sql(call -> cannotFail.test(call)
+                        ? plain
+                        : "CASE WHEN NOT isfinite(" + plain + ") THEN $java ELSE " + plain + " END")
+                .java((left, right) -> {
+                    Supplier<String> written = () -> text(left) + " " + symbol + " " + text(right);
+                    if (symbol.equals("/") && right == 0) {
+                        throw divisionByZero(written.get());
+                    }
+                    double result = operation.applyAsDouble(left, right);
+                    if (Double.isInfinite(result) && Double.isFinite(left) && Double.isFinite(right)) {
+                        throw CoppiceException.invalidQuery("double overflow: " + written.get());
+                    }
+                    return result;
+                });
+    }
+
+    private static boolean hasOperandWithin(BoundCall call, double limit) {
+        return IntStream.of(0, 1)
+                .anyMatch(i -> Math.abs(call.constant(i, Double.class).orElse(Double.NaN)) <= limit);
+    }
+
+    private static boolean hasLargeDivisor(BoundCall call) {
+        return Math.abs(call.constant(1, Double.class).orElse(0.0)) >= 1;
+    }
+
+    private static Overload<?> decimals(
+            Parameter<BigDecimal> type, String symbol, BinaryOperator<BigDecimal> operation) {
+        return takes(type, type)
+                .returns(type)
+                .java((left, right) -> fit(
+                        type.type(),
+                        operation.apply(left, right),
+                        () -> text(left) + " " + symbol + " " + text(right)));
+    }
+
+    static BigDecimal quotient(ScalarType type, BigDecimal dividend, BigDecimal divisor) {
+        return dividend.divide(nonZero(dividend, divisor), Decimals.scale(type), RoundingMode.HALF_UP);
+    }
+
+    private static BigDecimal nonZero(BigDecimal dividend, BigDecimal divisor) {
+        if (divisor.signum() == 0) {
+            throw divisionByZero(text(dividend) + " / 0");
+        }
+        return divisor;
+    }
+
+    private void declareSafeForms() {
+        for (Operator operator : List.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY)) {
+            scalar(
+                    "SAFE_" + operator,
+                    Stream.of(INT64, FLOAT64, NUMERIC, BIGNUMERIC)
+                            .map(type -> safely(operator, takes(type, type).returns(type)))
+                            .toArray(Overload<?>[]::new));
+        }
+        scalar(
+                "SAFE_DIVIDE",
+                takes(FLOAT64, FLOAT64)
+                        .returns(FLOAT64)
+                        .sql("CASE WHEN $2 <> 0 AND NOT (isinf($1 / $2) AND isfinite($1)) THEN $1 / $2 END"),
+                safely(Operator.DIVIDE, takes(NUMERIC, NUMERIC).returns(NUMERIC)),
+                safely(Operator.DIVIDE, takes(BIGNUMERIC, BIGNUMERIC).returns(BIGNUMERIC)));
+        scalar(
+                "SAFE_NEGATE",
+                Stream.of(INT64, FLOAT64, NUMERIC, BIGNUMERIC)
+                        .map(type -> safely(Operator.NEGATE, takes(type).returns(type)))
+                        .toArray(Overload<?>[]::new));
+        scalar("IEEE_DIVIDE", takes(FLOAT64, FLOAT64).returns(FLOAT64).sql("$1 / $2"));
+    }
+
+    private static Overload<?> safely(Operator operator, Overload<?> overload) {
+        return overload.rewrite(
+                (call, context) -> new Expr.Call(operator.function(), call.arguments(), call.type(), true));
+    }
+
+    private void declareIntegerDivision() {
+        scalar(
+                "DIV",
+                takes(INT64, INT64)
+                        .returns(INT64)
+                        .sql(call -> hasPositiveDivisor(call)
+                                ? "$1 // $2"
+                                : "CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN fail('division by zero: ' || $1 || ' / 0')"
+                                        + " ELSE $1 // $2 END"),
+                decimals(NUMERIC, "/", Arithmetic::wholeQuotient),
+                decimals(BIGNUMERIC, "/", Arithmetic::wholeQuotient));
+        scalar(
+                "MOD",
+                takes(INT64, INT64)
+                        .returns(INT64)
+                        .sql(call -> hasPositiveDivisor(call)
+                                ? "$1 % $2"
+                                : "CASE WHEN $2 BETWEEN -1 AND 0 THEN $java ELSE $1 % $2 END")
+                        .java((left, right) -> remainder(BigDecimal.valueOf(left), BigDecimal.valueOf(right))
+                                .longValue()),
+                decimals(NUMERIC, "%", Arithmetic::remainder),
+                decimals(BIGNUMERIC, "%", Arithmetic::remainder));
+    }
+
+    private static boolean hasPositiveDivisor(BoundCall call) {
+        return call.constant(1, Long.class).orElse(0L) > 0;
+    }
+
+    private static BigDecimal wholeQuotient(BigDecimal dividend, BigDecimal divisor) {
+        return dividend.divide(nonZero(dividend, divisor), 0, RoundingMode.DOWN);
+    }
+
+    private static BigDecimal remainder(BigDecimal dividend, BigDecimal divisor) {
+        if (divisor.signum() == 0) {
+            throw divisionByZero("MOD(" + text(dividend) + ", 0)");
+        }
+        return dividend.subtract(wholeQuotient(dividend, divisor).multiply(divisor));
+    }
+
+    private static CoppiceException divisionByZero(String written) {
+        return CoppiceException.invalidQuery("division by zero: " + written);
+    }
+
+    /** The value rounded to a decimal type. It throws, naming what was being worked out, if it is too large. */
+    static BigDecimal fit(Type type, BigDecimal value, Supplier<String> written) {
+        return Decimals.fit((ScalarType) type, value)
+                .orElseThrow(() -> CoppiceException.invalidQuery(
+                        (type == ScalarType.NUMERIC ? "numeric" : "BigNumeric") + " overflow: " + written.get()));
+    }
+
+    /** A number as errors show it. */
+    static String text(@Nullable Object number) {
+        if (number instanceof BigDecimal decimal) {
+            return Decimals.format(decimal);
+        }
+        return number instanceof Double real ? FloatText.shortest(real) : String.valueOf(number);
+    }
+
+    /** A call as errors show it. */
+    static String text(String function, Arguments row) {
+        return row.values().stream().map(Arithmetic::text).collect(Collectors.joining(", ", function + "(", ")"));
+    }
+}

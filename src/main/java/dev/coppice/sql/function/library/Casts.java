@@ -1,0 +1,171 @@
+package dev.coppice.sql.function.library;
+
+import com.google.common.base.Utf8;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Bytes;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Micros;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.Values;
+import dev.coppice.model.Vector;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Family;
+import dev.coppice.sql.plan.Expr;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** CAST. DuckDB converts the values for which it agrees with BigQuery, and Java the rest. */
+public final class Casts extends Family {
+    private static final String CAST = "$CAST";
+    private static final String DAY = "[1-9]\\d{3}-\\d\\d-\\d\\d";
+
+    Casts() {
+        super("Casts");
+    }
+
+    @Override
+    protected void declare() {
+        scalar(
+                CAST,
+                takes(ANY)
+                        .returns(ANY)
+                        .sql(Casts::sql)
+                        .javaOverArguments(row -> convert(row.value(0), row.type(0), row.resultType())));
+    }
+
+    public static Expr.Call asCall(Expr.Cast cast) {
+        return new Expr.Call(CAST, List.of(cast.operand()), cast.type(), cast.safe());
+    }
+
+    /** The engine casts a template to its call's type, so {@code $1} alone is DuckDB's own conversion. */
+    private static String sql(BoundCall call) {
+        if (!(call.argumentType(0) instanceof ScalarType from && call.type() instanceof ScalarType to)
+                || to == ScalarType.BIGNUMERIC) {
+            return "$java";
+        }
+        return switch (from) {
+            case BOOL, DATE -> "$1";
+            case INT64 -> to == ScalarType.BOOL ? "$1 <> 0" : "$1";
+            case FLOAT64 -> to == ScalarType.INT64 ? below("9e18", "round($1)::BIGINT") : "$java";
+            case NUMERIC ->
+                switch (to) {
+                    case INT64 -> below("9000000000000000000", "$1::BIGINT");
+                    case FLOAT64 -> below("9000000000000000", "$1::DOUBLE");
+                    default -> "$java";
+                };
+            case DATETIME, TIMESTAMP -> to == ScalarType.STRING ? "$java" : "$1";
+            case STRING -> fromString(to);
+            case BIGNUMERIC, BYTES, TIME, INTERVAL, JSON -> "$java";
+        };
+    }
+
+    private static String below(String limit, String sql) {
+        return "CASE WHEN abs($1) >= " + limit + " THEN $java ELSE " + sql + " END";
+    }
+
+    private static String fromString(ScalarType to) {
+        return switch (to) {
+            case BYTES -> "encode($1)";
+            case INT64 -> where("-?\\d+", "BIGINT");
+            case FLOAT64 -> where("-?\\d{1,30}(\\.\\d+)?", "DOUBLE");
+            case NUMERIC -> where("-?\\d{1,29}(\\.\\d{1,9})?", "DECIMAL(38,9)");
+            case DATE -> where(DAY, "DATE");
+            case DATETIME, TIMESTAMP -> where(DAY + "([ T]([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?)?", "TIMESTAMP");
+            default -> "$java";
+        };
+    }
+
+    private static String where(String form, String type) {
+        return "coalesce(CASE WHEN regexp_full_match($1, '" + form + "') THEN TRY_CAST($1 AS " + type + ") END, $java)";
+    }
+
+    /** A struct may lack the last of the wanted fields, as one in a file that is older than they are does. */
+    private static @Nullable Object convert(@Nullable Object value, Type from, Type to) {
+        if (value == null || from.equals(to)) {
+            return value;
+        }
+        if (from instanceof ArrayType source && to instanceof ArrayType target) {
+            return Values.parts(value).stream()
+                    .map(element -> convert(element, source.element(), target.element()))
+                    .toList();
+        }
+        if (from instanceof StructType source && to instanceof StructType target) {
+            @Nullable Object[] fields = new Object[target.fields().size()];
+            for (int i = 0; i < Math.min(fields.length, source.fields().size()); i++) {
+                fields[i] = convert(Values.parts(value).get(i), source.typeAt(i), target.typeAt(i));
+            }
+            return Values.list(fields);
+        }
+        return convertScalar(value, from, (ScalarType) to);
+    }
+
+    private static Object convertScalar(Object value, Type from, ScalarType to) {
+        if (value instanceof String text) {
+            return ValueText.parse(to, text);
+        }
+        if (to == ScalarType.STRING) {
+            return value instanceof Bytes bytes ? utf8(bytes) : ValueText.format(from, value);
+        }
+        if (value instanceof Boolean truth) {
+            return truth ? 1L : 0L;
+        }
+        if (value instanceof Number number) {
+            return number(number, to);
+        }
+        long micros = Vector.Longs.encode((ScalarType) from, value) * (from == ScalarType.DATE ? Micros.PER_DAY : 1);
+        return Vector.Longs.decode(
+                to,
+                switch (to) {
+                    case DATE -> Math.floorDiv(micros, Micros.PER_DAY);
+                    case TIME -> Math.floorMod(micros, Micros.PER_DAY);
+                    default -> micros;
+                });
+    }
+
+    private static String utf8(Bytes bytes) {
+        if (!Utf8.isWellFormed(bytes.array())) {
+            throw CoppiceException.invalidQuery("Invalid cast of bytes to UTF8 string");
+        }
+        return new String(bytes.array(), StandardCharsets.UTF_8);
+    }
+
+    static Object number(Number number, ScalarType to) {
+        if (to == ScalarType.FLOAT64) {
+            // On JDK 17 BigDecimal's own conversion is not always the nearest.
+            return Double.parseDouble(number.toString());
+        }
+        if (number instanceof Double real && !Double.isFinite(real)) {
+            String target = to == ScalarType.INT64 ? "an integer" : to.sql().toLowerCase(Locale.ROOT);
+            throw CoppiceException.invalidQuery("Illegal conversion of non-finite floating point number to " + target
+                    + ": " + Arithmetic.text(real));
+        }
+        BigDecimal value = decimal(number);
+        if (to == ScalarType.BOOL) {
+            return value.signum() != 0;
+        }
+        if (to != ScalarType.INT64) {
+            return Arithmetic.fit(to, value, () -> Arithmetic.text(number));
+        }
+        BigInteger whole = value.setScale(0, RoundingMode.HALF_UP).toBigInteger();
+        if (whole.bitLength() >= Long.SIZE) {
+            throw CoppiceException.invalidQuery("int64 out of range: " + Arithmetic.text(number));
+        }
+        return whole.longValue();
+    }
+
+    /** Exactly the value of a finite number of any type. */
+    static BigDecimal decimal(Object number) {
+        if (number instanceof Double real) {
+            return new BigDecimal(real);
+        }
+        return number instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) number;
+    }
+}

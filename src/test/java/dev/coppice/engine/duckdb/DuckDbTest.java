@@ -1,0 +1,180 @@
+package dev.coppice.engine.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.engine.Execution;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.Progress;
+import dev.coppice.model.Reason;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.Values;
+import dev.coppice.model.Vector;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.function.library.Casts;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Rel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DuckDbTest {
+    private static final List<Type> ONE_INTEGER = List.of(ScalarType.INT64);
+
+    @TempDir
+    static Path folder;
+
+    private static DataDirectory directory;
+    private static DuckDb database;
+
+    @BeforeAll
+    static void start() {
+        directory = DataDirectory.create(folder.resolve("it's [a] x=1"));
+        database = new DuckDb(directory, 200_000_000);
+    }
+
+    @AfterAll
+    static void stop() {
+        database.close();
+    }
+
+    private static List<List<@Nullable Object>> query(String sql) {
+        return database.query(sql, ONE_INTEGER, new Progress()).toList();
+    }
+
+    private static void execute(String sql) throws SQLException {
+        try (Connection connection = database.connect();
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private static List<Expr.Literal> extremes() {
+        List<Expr.Literal> values = new ArrayList<>();
+        Map.ofEntries(
+                        Map.entry(ScalarType.BOOL, "true|false"),
+                        Map.entry(ScalarType.INT64, "0|-9223372036854775808|9223372036854775807"),
+                        Map.entry(ScalarType.FLOAT64, "nan|inf|-inf|-0.0|4.9e-324|1.7976931348623157e308|0.1"),
+                        Map.entry(ScalarType.NUMERIC, "0|-0.000000001|-" + "9".repeat(29) + ".999999999"),
+                        Map.entry(ScalarType.BIGNUMERIC, "0|1e-38|-256e-38|128e-38|-5.7e38|5.7e38"),
+                        Map.entry(ScalarType.STRING, "|'; --|a\0b|\\ $1 \u00a0\uD83D\uDE00 longer than twelve bytes"),
+                        Map.entry(ScalarType.BYTES, "|\0\u00ff|longer than twelve bytes"),
+                        Map.entry(ScalarType.DATE, "0001-01-01|9999-12-31"),
+                        Map.entry(ScalarType.TIME, "00:00:00|23:59:59.999999"),
+                        Map.entry(ScalarType.DATETIME, "0001-01-01 00:00:00|1969-12-31 23:59:59.999999"),
+                        Map.entry(ScalarType.TIMESTAMP, "9999-12-31 23:59:59.999999"),
+                        Map.entry(ScalarType.INTERVAL, "-10000-0 3660000 -87840000:0:0|0-1 -2 0:0:0.000003"),
+                        Map.entry(ScalarType.JSON, "{\"a\":[1,null]}"))
+                .forEach((type, texts) -> {
+                    values.add(Expr.Literal.nullOf(type));
+                    Arrays.stream(texts.split("\\|"))
+                            .forEach(text -> values.add(new Expr.Literal(type, ValueText.parse(type, text))));
+                });
+        return values;
+    }
+
+    private static @Nullable Object evaluate(Expr expr) {
+        Rel plan = new Rel.Project(Rel.Values.ONE_ROW, List.of(Assignment.of("", expr)));
+        return new DuckDbEngine(database)
+                .run(plan, scan -> List.of(), new Progress())
+                .toList()
+                .get(0)
+                .get(0);
+    }
+
+    @Test
+    void everyValueSurvivesAsALiteralAndThroughJava() {
+        for (Expr.Literal literal : extremes()) {
+            assertThat(evaluate(literal)).as("%s", literal).isEqualTo(literal.value());
+            StructType struct = StructType.of(
+                    new StructType.Field("", new ArrayType(literal.type())), new StructType.Field("", StructType.of()));
+            Object nested = Values.list(Values.list(literal.value(), null), List.of());
+            Expr throughJava = Casts.asCall(new Expr.Cast(new Expr.Literal(struct, nested), struct, false));
+            assertThat(evaluate(throughJava)).as("%s", literal).isEqualTo(nested);
+        }
+    }
+
+    @Test
+    void rowsStreamAndALateFailureIsNotTakenForTheirEnd() {
+        String sql = "SELECT CASE WHEN i = 5000000 THEN fail('late') ELSE i END FROM range(1000000000000) t(i)";
+        try (RowStream rows = database.query(sql, ONE_INTEGER, new Progress())) {
+            assertThat(Objects.requireNonNull(rows.next()).columns().get(0)).isInstanceOf(Vector.Longs.class);
+            assertThatThrownBy(() -> {
+                        while (rows.next() != null) {}
+                    })
+                    .hasMessage("late");
+        }
+    }
+
+    @Test
+    void aStoppedQueryEndsAtOnceWithItsReason() throws InterruptedException {
+        Progress progress = new Progress();
+        CompletableFuture<?> running = CompletableFuture.runAsync(
+                () -> database.query("SELECT max(i * 3) FROM range(1000000000000) t(i)", ONE_INTEGER, progress)
+                        .toList());
+        while (!(progress.fraction() > 0) && !running.isDone()) {
+            Thread.sleep(5);
+        }
+        CoppiceException reason = new CoppiceException(Reason.STOPPED, "enough");
+        progress.stop(reason);
+        assertThatThrownBy(() -> running.get(5, TimeUnit.SECONDS)).hasCause(reason);
+        assertThat(query("SELECT 1::BIGINT")).containsExactly(List.of(1L));
+    }
+
+    @Test
+    void itStaysInsideItsFoldersAndKeepsItsSettings() throws IOException {
+        Path outside = Files.writeString(directory.catalog().resolve("secret.csv"), "1\n");
+        assertThatThrownBy(() -> query("FROM read_csv(" + DuckDbText.path(outside) + ")"))
+                .hasMessageStartingWith("Access Denied");
+        assertThatThrownBy(() -> execute("SET enable_external_access = true")).hasMessageContaining("locked");
+        assertThatThrownBy(() -> execute("SET memory_limit = '9GB'")).hasMessageContaining("locked");
+    }
+
+    @Test
+    void aPathIsNoPattern() throws SQLException {
+        Path file = directory.tables().resolve("a.parquet");
+        execute("COPY (SELECT 7::BIGINT) TO " + DuckDbText.string(file.toString()));
+        assertThat(query("FROM read_parquet(" + DuckDbText.path(file) + ", hive_partitioning = false)"))
+                .containsExactly(List.of(7L));
+    }
+
+    @Test
+    void failuresAreToldInOurOwnWords() throws IOException {
+        Path damaged = Files.writeString(directory.tables().resolve("damaged.parquet"), "PAR1 not a footer PAR1");
+        assertThatThrownBy(() -> query("FROM read_parquet(" + DuckDbText.path(damaged) + ")"))
+                .hasMessage("Error while reading data: a file is missing or damaged");
+        assertThatThrownBy(() -> query("SELECT len(list(i)) FROM range(1000000000) t(i)"))
+                .hasMessage(DuckDbErrors.OUT_OF_MEMORY);
+    }
+
+    @Test
+    void theProfileCountsEachStepsRows() {
+        Execution execution =
+                database.execute("SELECT count(*) FROM range(1000) t(i) GROUP BY i % 7", ONE_INTEGER, new Progress());
+        assertThat(execution.toList()).hasSize(7);
+        Execution.Step last = execution.profile().orElseThrow();
+        assertThat(last.name() + " " + last.rows()).isEqualTo("Aggregate 7");
+        assertThat(last.inputs()).extracting(Execution.Step::rows).containsExactly(1000L);
+    }
+}
