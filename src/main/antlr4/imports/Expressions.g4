@@ -38,7 +38,7 @@ operand
 primary
     : literal                                                                   # constant
     | (NAMED_PARAMETER | '?' | SYSTEM_VARIABLE)                                 # parameter
-    | functionName '(' DISTINCT? ('*' | argument (',' argument)*)? modifiers ')' (OVER window)? # call
+    | functionName '(' DISTINCT? ('*' | argument (',' argument)*)? modifiers ')' (OVER window)? # functionCall
     | identifier                                                                # name
     | '(' expression (',' expression)* ')'                                      # parenthesized
     | QUERY_OPEN query ')'                                                      # scalarSubquery

@@ -142,6 +142,13 @@ public final class Types {
                 : type != ScalarType.JSON;
     }
 
+    /** Whether {@code =} compares its values. */
+    static boolean hasEquality(Type type) {
+        return type instanceof StructType struct
+                ? struct.fields().stream().allMatch(field -> hasEquality(field.type()))
+                : type.isOrderable();
+    }
+
     /** ARRAY or STRUCT, or a scalar type's name. */
     static String kind(Type type) {
         return type instanceof ScalarType ? type.sql() : type instanceof ArrayType ? "ARRAY" : "STRUCT";

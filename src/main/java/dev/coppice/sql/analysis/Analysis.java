@@ -1,0 +1,115 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.MemberId;
+import dev.coppice.model.Reason;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** What one statement's analysis has met so far, and its limits. */
+final class Analysis {
+    /** Of expressions, and of plans. Everything after the analyzer walks them by recursion. */
+    static final int MAX_DEPTH = 500;
+
+    /** A step is an expression or a column. Inlining can multiply them, so the text's length is no bound. */
+    private static final int MAX_STEPS = 1_000_000;
+
+    private static final int STEPS_PER_TABLE = 50;
+
+    /** The views and routines being inlined, one inside the next. */
+    final Set<MemberId> inlining = new HashSet<>();
+
+    /** The columns of the subqueries that {@link Bindings} has made. */
+    final Set<PlanColumn> bindingResults = new HashSet<>();
+
+    /** Where each reference to a column was written. Equal references are distinct objects. */
+    final Map<Expr, ParserRuleContext> references = new IdentityHashMap<>();
+
+    BiConsumer<Expr, ParserRuleContext> listener = (expr, node) -> {};
+    int volatileCalls;
+    boolean cacheable = true;
+
+    private final Map<String, QueryContext> queries = new HashMap<>();
+    private final Map<String, ExpressionContext> expressions = new HashMap<>();
+    private int steps;
+    private int depth;
+
+    QueryContext parseQuery(String text) {
+        return queries.computeIfAbsent(text, SqlParser::query);
+    }
+
+    ExpressionContext parseExpression(String text) {
+        return expressions.computeIfAbsent(text, SqlParser::expression);
+    }
+
+    void spend(int more) {
+        steps += more;
+        if (steps > MAX_STEPS) {
+            throw tooComplex();
+        }
+    }
+
+    void spendOnTable(int columns) {
+        spend(STEPS_PER_TABLE + columns);
+    }
+
+    void descend() {
+        spend(1);
+        if (++depth > MAX_DEPTH) {
+            throw tooDeep();
+        }
+    }
+
+    void ascend() {
+        depth--;
+    }
+
+    /** Refuses a plan that inlining has made too deep, though no part of its text was. */
+    void checkDepth(Rel plan) {
+        if (steps > MAX_DEPTH) {
+            checkDepth(plan, 0);
+        }
+    }
+
+    private static void checkDepth(Rel plan, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw tooDeep();
+        }
+        plan.inputs().forEach(input -> checkDepth(input, depth + 1));
+        plan.expressions().forEach(expr -> checkDepth(expr, depth + 1));
+    }
+
+    private static void checkDepth(Expr expr, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw tooDeep();
+        }
+        if (expr instanceof Expr.Subquery subquery) {
+            checkDepth(subquery.plan(), depth + 1);
+        }
+        expr.children().forEach(child -> checkDepth(child, depth + 1));
+    }
+
+    static CoppiceException tooDeep() {
+        return new CoppiceException(
+                Reason.RESOURCES_EXCEEDED,
+                "The query is nested too deeply: with its views and functions it may have " + MAX_DEPTH + " levels");
+    }
+
+    private static CoppiceException tooComplex() {
+        return new CoppiceException(
+                Reason.RESOURCES_EXCEEDED,
+                "Resources exceeded during query execution: Not enough resources for query planning - too many "
+                        + "subqueries or query is too complex.");
+    }
+}

@@ -1,0 +1,64 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.grammar.GoogleSqlParser.FromItemContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.NamedSourceContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.UnnestSourceContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.WithOffsetContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An array in a FROM clause: UNNEST, or a path such as {@code t.tags}. It may read the items before it. */
+record ArrayItem(Expr array, PlanColumn element, @Nullable PlanColumn offset) {
+
+    /** Null if the item is no array. */
+    static @Nullable ArrayItem of(FromItemContext node, Scope scope) {
+        String implicitAlias = "";
+        Operand array = null;
+        if (node.source() instanceof UnnestSourceContext source) {
+            array = Expressions.analyze(source.unnest().expression(), scope);
+        } else if (node.source() instanceof NamedSourceContext source && source.OPEN() == null) {
+            array = Paths.arrayPath(source.tablePath(), scope);
+            implicitAlias = Syntax.name(
+                    source.tablePath().identifier(source.tablePath().DOT().size()));
+        }
+        if (array == null) {
+            return null;
+        }
+        if (!(array.type() instanceof ArrayType type)) {
+            throw Syntax.error(
+                    node,
+                    "Values referenced in UNNEST must be arrays. UNNEST contains expression of type "
+                            + array.describe());
+        }
+        if (node.pivot() != null || node.unpivot() != null || node.sample() != null || node.systemTime() != null) {
+            throw Syntax.error(
+                    node, "PIVOT, UNPIVOT, TABLESAMPLE and FOR SYSTEM_TIME are not allowed with array scans");
+        }
+        WithOffsetContext offset = node.withOffset();
+        return new ArrayItem(
+                array.expr(),
+                PlanColumn.fresh(FromItems.alias(node.alias(), implicitAlias), type.element()),
+                offset == null ? null : PlanColumn.fresh(FromItems.alias(offset.alias(), "offset"), ScalarType.INT64));
+    }
+
+    Namespace names() {
+        Namespace elements = Namespace.ofValue(element, element.name());
+        return offset == null ? elements : elements.beside(Namespace.ofColumns(List.of(offset)));
+    }
+
+    Rel joinedTo(Rel input, Expr condition, boolean outer) {
+        return new Rel.Unnest(input, array, element, offset, condition, outer);
+    }
+
+    Relation alone() {
+        return new Relation(joinedTo(Rel.Values.ONE_ROW, Literal.TRUE, false), names());
+    }
+}

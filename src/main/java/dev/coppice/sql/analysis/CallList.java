@@ -1,0 +1,39 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.Type;
+import dev.coppice.sql.plan.PlanColumn;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** The aggregate or the analytic calls of one SELECT. Equal calls share a column. */
+final class CallList<T> {
+    private final Map<T, PlanColumn> columns = new HashMap<>();
+    private final List<Found<T>> found = new ArrayList<>();
+    private int uses;
+
+    /** A call, and where it was first written. */
+    record Found<T>(T call, ParserRuleContext node) {}
+
+    /** Adds the call that {@code call} makes for a column, and gives the column that holds its result. */
+    PlanColumn add(Type type, Function<PlanColumn, T> call, ParserRuleContext node) {
+        uses++;
+        return columns.computeIfAbsent(call.apply(new PlanColumn(0, "", type)), unused -> {
+            PlanColumn column = PlanColumn.fresh("", type);
+            found.add(new Found<>(call.apply(column), node));
+            return column;
+        });
+    }
+
+    List<Found<T>> found() {
+        return found;
+    }
+
+    /** How many calls were written, equal ones included. */
+    int uses() {
+        return uses;
+    }
+}

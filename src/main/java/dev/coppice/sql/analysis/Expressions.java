@@ -1,0 +1,159 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Position;
+import dev.coppice.model.Reason;
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.Coercions;
+import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.grammar.GoogleSqlParser.ArrayConstructorContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.AtomContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.BinaryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.CaseExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.CastContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ConstantContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExtractContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.FieldContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.FunctionCallContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.IntervalContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.KeywordSubqueryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.LogicalContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.NameContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.NegationContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ParameterContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ParenthesizedContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.PrimaryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ScalarSubqueryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.StructConstructorContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.SubscriptContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.TestContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.UnaryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.WithExpressionContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** The way in to the analysis of an expression. It hands each kind of node to the class that knows it. */
+final class Expressions {
+    private Expressions() {}
+
+    /** Takes an {@code expression}, an {@code operand} or a {@code primary}. Any error gets the node's place. */
+    static Operand analyze(ParserRuleContext written, Scope scope) {
+        ParserRuleContext node = unwrap(written);
+        Analysis analysis = scope.analysis();
+        Position position = Syntax.position(node);
+        analysis.descend();
+        try {
+            Operand operand = node instanceof PrimaryContext primary ? primary(primary, scope) : operation(node, scope);
+            if (analysis.inlining.isEmpty()) {
+                analysis.listener.accept(operand.expr(), node);
+            }
+            return operand.at(position);
+        } catch (CoppiceException e) {
+            throw e.reason() == Reason.INVALID_QUERY ? e.at(position) : e;
+        } finally {
+            analysis.ascend();
+        }
+    }
+
+    static List<Operand> analyzeAll(List<? extends ParserRuleContext> nodes, Scope scope) {
+        List<Operand> operands = new ArrayList<>(nodes.size());
+        for (ParserRuleContext node : nodes) {
+            operands.add(analyze(node, scope));
+        }
+        return operands;
+    }
+
+    static Expr condition(ExpressionContext node, Scope scope) {
+        Operand operand = analyze(node, scope);
+        if (!Coercions.coerces(operand, ScalarType.BOOL)) {
+            throw Syntax.error(
+                    node,
+                    scope.clause().name() + " should return type BOOL, but returns "
+                            + operand.type().sql());
+        }
+        return Coercions.coerce(operand, ScalarType.BOOL);
+    }
+
+    /** The node under any parentheses and any rules that add nothing to it. */
+    static ParserRuleContext unwrap(ParserRuleContext written) {
+        ParserRuleContext node = written;
+        while (true) {
+            if (node instanceof TestContext test && test.predicate() == null) {
+                node = test.operand();
+            } else if (node instanceof AtomContext atom) {
+                node = atom.primary();
+            } else if (node instanceof ParenthesizedContext parentheses && parentheses.getChildCount() == 3) {
+                node = parentheses.expression(0);
+            } else {
+                return node;
+            }
+        }
+    }
+
+    /** The name that the node is, or null if it is anything more. */
+    static @Nullable String bareName(ParserRuleContext node) {
+        return unwrap(node) instanceof NameContext name ? Syntax.name(name.identifier()) : null;
+    }
+
+    /** The name that a column gets from its expression: the last one of a path, and otherwise none. */
+    static String implicitAlias(ParserRuleContext node) {
+        return unwrap(node) instanceof FieldContext field
+                ? Syntax.name(field.identifier())
+                : Objects.requireNonNullElse(bareName(node), "");
+    }
+
+    private static Operand operation(ParserRuleContext node, Scope scope) {
+        if (node instanceof TestContext test) {
+            return Predicates.test(test, scope);
+        } else if (node instanceof FieldContext field) {
+            return Paths.field(field, scope);
+        } else if (node instanceof LogicalContext logical) {
+            return Operations.logical(logical, scope);
+        } else if (node instanceof BinaryContext binary) {
+            return Operations.binary(binary, scope);
+        } else if (node instanceof UnaryContext unary) {
+            return Operations.unary(unary, scope);
+        } else if (node instanceof NegationContext negation) {
+            return Operations.apply(Operator.NOT, scope, analyze(negation.expression(), scope));
+        }
+        return Operations.subscript((SubscriptContext) node, scope);
+    }
+
+    private static Operand primary(PrimaryContext node, Scope scope) {
+        if (node instanceof NameContext name) {
+            return Paths.name(name, scope);
+        } else if (node instanceof ConstantContext constant) {
+            return Literals.of(constant.literal());
+        } else if (node instanceof FunctionCallContext call) {
+            return Calls.analyze(call, scope);
+        } else if (node instanceof ParameterContext parameter) {
+            return Literals.parameter(parameter.getStart(), scope.environment());
+        } else if (node instanceof ParenthesizedContext tuple) {
+            return Constructors.tuple(tuple, scope);
+        } else if (node instanceof ArrayConstructorContext array) {
+            return Constructors.array(array, scope);
+        } else if (node instanceof StructConstructorContext struct) {
+            return Constructors.struct(struct, scope);
+        } else if (node instanceof ScalarSubqueryContext subquery) {
+            return Subqueries.scalar(subquery.query(), scope);
+        } else if (node instanceof KeywordSubqueryContext subquery) {
+            return Subqueries.arrayOrExists(subquery, scope);
+        } else if (node instanceof CaseExpressionContext choice) {
+            return SpecialForms.caseExpression(choice, scope);
+        } else if (node instanceof CastContext cast) {
+            return SpecialForms.cast(cast, scope);
+        } else if (node instanceof ExtractContext extract) {
+            return SpecialForms.extract(extract, scope);
+        } else if (node instanceof IntervalContext interval) {
+            return SpecialForms.interval(interval, scope);
+        }
+        return SpecialForms.with((WithExpressionContext) node, scope);
+    }
+}

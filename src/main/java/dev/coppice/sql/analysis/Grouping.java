@@ -1,0 +1,102 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.sql.grammar.GoogleSqlParser.FieldContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.AggregateCall;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** The keys of a GROUP BY or a DISTINCT. Above it, an expression may read its input only through them. */
+final class Grouping {
+    private final Analysis analysis;
+    private final Set<PlanColumn> input;
+    private final String complaint;
+    private final List<Assignment> keys = new ArrayList<>();
+    private final Map<Expr, Integer> indexes = new HashMap<>();
+
+    /** {@code complaint} ends the error for a column that is read otherwise. */
+    Grouping(Rel input, String complaint, Analysis analysis) {
+        this.analysis = analysis;
+        this.input = new HashSet<>(input.columns());
+        this.complaint = complaint;
+    }
+
+    List<Assignment> keys() {
+        return Collections.unmodifiableList(keys);
+    }
+
+    /** Gives the key's index. */
+    int addKey(Expr key, ParserRuleContext node) {
+        if (!Types.isGroupable(key.type())) {
+            throw Syntax.error(node, "Grouping by expressions of type " + Types.kind(key.type()) + " is not allowed");
+        }
+        return indexes.computeIfAbsent(key, unused -> {
+            keys.add(Assignment.of(key instanceof PlanColumn column ? column.name() : "", key));
+            return keys.size() - 1;
+        });
+    }
+
+    /** Lets another expression stand for a key. */
+    void addSynonym(Expr synonym, int key) {
+        indexes.putIfAbsent(synonym, key);
+    }
+
+    boolean readsInput(Expr expr) {
+        return !Collections.disjoint(input, ColumnUse.of(List.of(expr)));
+    }
+
+    Rel aggregate(Rel plan, List<List<Integer>> sets, CallList<AggregateCall> calls) {
+        return new Rel.Aggregate(
+                plan,
+                List.copyOf(keys),
+                sets,
+                calls.found().stream().map(this::withKeyArgument).toList());
+    }
+
+    private AggregateCall withKeyArgument(CallList.Found<AggregateCall> found) {
+        AggregateCall call = found.call();
+        if (!call.function().equals(AggregateCalls.GROUPING)) {
+            return call;
+        }
+        Integer index = indexes.get(call.arguments().get(0));
+        if (index == null) {
+            throw Syntax.error(
+                    found.node(), "GROUPING must have an argument that exists within the group-by expression list.");
+        }
+        return call.mapExpressions(unused -> keys.get(index).column());
+    }
+
+    /** The expression over the keys. {@code clause} and {@code node} tell where it is, for an error. */
+    Expr above(Expr expr, String clause, ParserRuleContext node) {
+        Integer index = expr instanceof Literal ? null : indexes.get(expr);
+        if (index != null) {
+            return keys.get(index).column();
+        }
+        if (expr instanceof PlanColumn column && input.contains(column)) {
+            ParserRuleContext reference = analysis.references.get(column);
+            String name = reference instanceof FieldContext ? reference.getText() : "column " + column.name();
+            throw Syntax.error(
+                    reference == null ? node : reference,
+                    clause + " expression references " + name + " which is " + complaint);
+        }
+        Expr changed = expr.mapChildren(child -> above(child, clause, node));
+        return changed instanceof Expr.Subquery subquery
+                ? subquery.withPlan(above(subquery.plan(), clause, node))
+                : changed;
+    }
+
+    private Rel above(Rel plan, String clause, ParserRuleContext node) {
+        return plan.map(child -> above(child, clause, node), expr -> above(expr, clause, node));
+    }
+}

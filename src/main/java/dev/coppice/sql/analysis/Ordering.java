@@ -1,0 +1,89 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.sql.analysis.Namespace.Entry;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.LimitContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.OrderByContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.OrderingContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.SortKeyContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.SortKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+
+/** The keys of an ORDER BY, and the ordinals that it and GROUP BY accept. */
+final class Ordering {
+    private Ordering() {}
+
+    /** Keys in a call or a window, where a number is only a number. */
+    static List<SortKey> keys(OrderByContext node, Scope scope) {
+        return node.sortKey().stream()
+                .map(key ->
+                        key(key, Expressions.analyze(key.expression(), scope).expr()))
+                .toList();
+    }
+
+    /** Keys of a query, where a number stands for one of these columns. */
+    static List<SortKey> keys(OrderByContext node, List<? extends Expr> columns, Scope scope) {
+        List<SortKey> keys = new ArrayList<>();
+        for (SortKeyContext key : node.sortKey()) {
+            OptionalInt index = ordinal(key.expression(), columns.size(), "ORDER BY");
+            keys.add(key(
+                    key,
+                    index.isPresent()
+                            ? columns.get(index.getAsInt())
+                            : Expressions.analyze(key.expression(), scope).expr()));
+        }
+        return keys;
+    }
+
+    /** The index from 0 of the column that the node stands for, if it is an integer. */
+    static OptionalInt ordinal(ExpressionContext node, int columns, String clause) {
+        Token token = Literals.numberToken(node);
+        if (token == null
+                || !(Literals.number("", token).expr() instanceof Literal literal
+                        && literal.value() instanceof Long number)) {
+            return OptionalInt.empty();
+        }
+        if (number < 1 || number > columns) {
+            throw Syntax.error(node, clause + " is out of SELECT column number range: " + number);
+        }
+        return OptionalInt.of((int) (number - 1));
+    }
+
+    private static SortKey key(SortKeyContext node, Expr value) {
+        if (node.COLLATE() != null) {
+            throw Syntax.notSupported(node, "Collation");
+        }
+        return key(value, node.ordering(), node);
+    }
+
+    static SortKey key(Expr value, OrderingContext ordering, ParserRuleContext node) {
+        if (!value.type().isOrderable()) {
+            throw Syntax.error(
+                    node,
+                    "ORDER BY does not support expressions of type "
+                            + value.type().sql());
+        }
+        boolean descending = ordering.DESC() != null;
+        return new SortKey(value, descending, ordering.NULLS() == null ? !descending : ordering.FIRST() != null);
+    }
+
+    static Rel sort(Relation input, OrderByContext node, Scope outer) {
+        List<Expr> columns = input.names().visible().stream().map(Entry::value).toList();
+        return new Rel.Sort(input.plan(), keys(node, columns, outer.nested(input.names(), "ORDER BY clause")));
+    }
+
+    static Rel limit(Rel input, LimitContext node, Scope scope) {
+        return new Rel.Limit(
+                input,
+                Literals.count(node.count, scope, "LIMIT"),
+                node.skip == null ? 0 : Literals.count(node.skip, scope, "OFFSET"));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.Routine;
+import dev.coppice.model.Type;
+import dev.coppice.sql.function.Coercions;
+import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.FromClauseContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.FromItemContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * Turns the queries and expressions of one statement into typed plans. Every error in the text is a
+ * {@link CoppiceException} with its place. {@link Types} reads types, and {@link ResultNames} names a result's columns.
+ */
+public final class QueryAnalyzer {
+    private final Analysis analysis = new Analysis();
+    private final Scope root;
+
+    public QueryAnalyzer(Environment environment) {
+        root = Scope.root(analysis, environment);
+    }
+
+    /** Reports each expression of the statement's own text as it is resolved, perhaps more than once. */
+    public void onExpression(BiConsumer<Expr, ParserRuleContext> listener) {
+        analysis.listener = listener;
+    }
+
+    /** Whether all that was analyzed gives the same rows again while its tables stay as they are. */
+    public boolean isCacheable() {
+        return analysis.cacheable && analysis.volatileCalls == 0;
+    }
+
+    public Rel query(String text) {
+        return query(SqlParser.query(text));
+    }
+
+    /** The plan's columns bear the result's names, which may be empty or repeated. */
+    public Rel query(QueryContext node) {
+        return plan(() -> Queries.analyze(node, root).flattened().plan());
+    }
+
+    /** A query whose columns take these types, each where it coerces. The caller compares what it gets. */
+    public Rel query(QueryContext node, List<Type> targets) {
+        return plan(() -> {
+            QueryResult whole = Queries.analyze(node, root);
+            boolean fillsOneColumn =
+                    targets.size() == 1 && Coercions.coerces(whole.columns().get(0), targets.get(0));
+            QueryResult result = fillsOneColumn ? whole : whole.flattened();
+            List<Type> types = new ArrayList<>();
+            for (Operand column : result.columns()) {
+                Type target = types.size() < targets.size() ? targets.get(types.size()) : column.type();
+                types.add(Coercions.coerces(column, target) ? target : column.type());
+            }
+            return result.coercedTo(types);
+        });
+    }
+
+    /** The columns of a scan under an alias, as for the target of an UPDATE. */
+    public static Relation relation(Scan scan, String alias) {
+        return new Relation(scan, Tables.columns(scan).as(alias));
+    }
+
+    public Relation from(FromClauseContext node) {
+        Relation relation = guarded(() -> Joins.analyze(node, root));
+        return relation.withPlan(plan(relation::plan));
+    }
+
+    public Relation from(FromItemContext node) {
+        Relation relation = guarded(() -> FromItems.analyze(node, root));
+        return relation.withPlan(plan(relation::plan));
+    }
+
+    /** {@code clause} is the place as an error names it, such as "UPDATE clause". */
+    public Expr expression(ExpressionContext node, Namespace names, String clause) {
+        return expr(() -> Expressions.analyze(node, root.nested(names, clause)).expr());
+    }
+
+    /** An expression that takes the target type if it coerces. The caller compares what it gets. */
+    public Expr expression(ExpressionContext node, Namespace names, String clause, Type target) {
+        return expr(() -> {
+            Operand operand = Expressions.analyze(node, root.nested(names, clause));
+            return Coercions.coerces(operand, target) ? Coercions.coerce(operand, target) : operand.expr();
+        });
+    }
+
+    public Expr condition(ExpressionContext node, Namespace names, String clause) {
+        return expr(() -> Expressions.condition(node, root.nested(names, clause)));
+    }
+
+    /**
+     * Checks the body of a function, none of whose parameters may be ANY TYPE, and gives the type of its result: for a
+     * table function, a struct of its columns. An error's place is in the body.
+     */
+    public Type resultType(Routine routine) {
+        Scope scope =
+                Scope.root(analysis, root.environment().inside(routine.id())).withLocals(Routines.unknowns(routine));
+        return guarded(() -> routine.kind() == Routine.Kind.SCALAR_FUNCTION
+                ? Routines.scalarBody(routine, scope).type()
+                : Routines.tableBody(routine, scope).as("").names().asStruct().type());
+    }
+
+    private Rel plan(Supplier<Rel> work) {
+        return guarded(() -> {
+            Rel plan = work.get();
+            analysis.checkDepth(plan);
+            return Bindings.flatten(plan, analysis);
+        });
+    }
+
+    private Expr expr(Supplier<Expr> work) {
+        Rel values = plan(() -> {
+            Expr expr = work.get();
+            return new Rel.Values(List.of(PlanColumn.fresh("", expr.type())), List.of(List.of(expr)));
+        });
+        return ((Rel.Values) values).rows().get(0).get(0);
+    }
+
+    /** Inlining can stack deep expressions on each other before their depth is measured. */
+    private static <T> T guarded(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StackOverflowError e) {
+            throw Analysis.tooDeep();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Names;
+import dev.coppice.model.Routine;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.sql.function.Coercions;
+import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.grammar.GoogleSqlParser.ArgumentContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Users' SQL functions and table functions. A call is replaced by the body, with the arguments in it. */
+final class Routines {
+    private Routines() {}
+
+    static Operand call(Routine routine, List<ArgumentContext> arguments, Scope caller) {
+        if (routine.kind() != Routine.Kind.SCALAR_FUNCTION) {
+            throw CoppiceException.invalidQuery(
+                    (routine.kind() == Routine.Kind.PROCEDURE ? "Procedure" : "Table-valued function")
+                            + " is not expected here: " + routine.id().routine());
+        }
+        Bindings bindings = new Bindings(caller.analysis());
+        Scope.Locals parameters = bind(routine, arguments, bindings, caller);
+        Expr body = Inlining.within(routine.id(), caller, scope -> scalarBody(routine, scope.withLocals(parameters)));
+        return bindings.around(Operand.of(body));
+    }
+
+    static QueryResult callTableFunction(List<String> path, List<ArgumentContext> arguments, Scope outer) {
+        String name = String.join(".", path);
+        Routine routine = outer.environment()
+                .routine(path)
+                .filter(found -> found.kind() == Routine.Kind.TABLE_VALUED_FUNCTION)
+                .orElseThrow(() -> CoppiceException.invalidQuery(Functions.notFound(name)
+                        .text()
+                        .replace("Function not found", "Table-valued function not found")));
+        Bindings bindings = new Bindings(outer.analysis());
+        Scope.Locals parameters =
+                bind(routine, arguments, bindings, outer.nested(Namespace.EMPTY, "table function arguments"));
+        if (bindings.hasVolatile()) {
+            throw CoppiceException.notSupported("A volatile argument of a table function");
+        }
+        return Inlining.within(routine.id(), outer, scope -> tableBody(routine, scope.withLocals(parameters)));
+    }
+
+    /** Parameters that have types but no values, with which to check a body. */
+    static Scope.Locals unknowns(Routine routine) {
+        return (name, clause) -> routine.parameters().stream()
+                .filter(parameter -> parameter.name().equalsIgnoreCase(name))
+                .map(parameter -> Operand.of(PlanColumn.fresh(name, Objects.requireNonNull(parameter.type()))))
+                .findFirst()
+                .orElse(null);
+    }
+
+    static Expr scalarBody(Routine routine, Scope scope) {
+        ExpressionContext node = scope.analysis().parseExpression(routine.body());
+        Operand body = Expressions.analyze(node, scope.withClause(Clause.plain("SQL function body")));
+        Type declared = routine.returnType();
+        if (declared != null && !Coercions.coerces(body, declared)) {
+            throw CoppiceException.invalidQuery("Function declared to return " + declared.sql()
+                    + " but the function body produces incompatible type "
+                    + body.type().sql());
+        }
+        return declared == null ? body.expr() : Coercions.coerce(body, declared);
+    }
+
+    static QueryResult tableBody(Routine routine, Scope scope) {
+        QueryResult body = Queries.analyze(scope.analysis().parseQuery(routine.body()), scope);
+        if (!(routine.returnType() instanceof StructType declared)) {
+            return body;
+        }
+        QueryResult result = body.flattened();
+        List<String> names = result.names().stream().map(Names::fold).toList();
+        List<Assignment> columns = new ArrayList<>();
+        for (StructType.Field field : declared.fields()) {
+            int index = names.indexOf(Names.fold(field.name()));
+            if (index < 0) {
+                throw CoppiceException.invalidQuery("Required column name " + field.name()
+                        + " not returned from SQL body of CREATE TABLE FUNCTION statement");
+            }
+            Operand column = result.columns().get(index);
+            if (!Coercions.coerces(column, field.type())) {
+                throw CoppiceException.invalidQuery("Column " + field.name()
+                        + " for the output table of a CREATE TABLE FUNCTION statement has type "
+                        + field.type().sql() + ", but the SQL body provides incompatible type "
+                        + column.type().sql() + " for this column");
+            }
+            columns.add(Assignment.of(field.name(), Coercions.coerce(column, field.type())));
+        }
+        return QueryResult.of(new Rel.Project(result.plan(), columns), false);
+    }
+
+    private static Scope.Locals bind(
+            Routine routine, List<ArgumentContext> arguments, Bindings bindings, Scope caller) {
+        List<Routine.Parameter> parameters = routine.parameters();
+        if (arguments.size() != parameters.size()) {
+            throw noSignature(
+                    routine, "Signature requires " + parameters.size() + " arguments, found " + arguments.size());
+        }
+        Map<String, Supplier<Operand>> values = new HashMap<>();
+        for (ArgumentContext argument : arguments) {
+            Routine.Parameter parameter = argument.identifier() == null
+                    ? parameters.get(values.size())
+                    : named(routine, argument.identifier());
+            Supplier<Operand> value =
+                    Inlining.backInCaller(caller.analysis(), () -> argument(routine, parameter, argument, caller));
+            if (values.put(Names.fold(parameter.name()), bindings.bind(value)) != null) {
+                throw Syntax.error(
+                        argument,
+                        "Argument " + parameter.name() + " is given twice in the call to function "
+                                + routine.id().routine());
+            }
+        }
+        return (name, clause) -> {
+            Supplier<Operand> value = values.get(Names.fold(name));
+            return value == null ? null : value.get();
+        };
+    }
+
+    private static Routine.Parameter named(Routine routine, IdentifierContext node) {
+        String name = Syntax.name(node);
+        return routine.parameters().stream()
+                .filter(parameter -> parameter.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> Syntax.error(
+                        node,
+                        "Named argument " + name + " not found in signature for call to function "
+                                + routine.id().routine()));
+    }
+
+    private static Operand argument(Routine routine, Routine.Parameter parameter, ArgumentContext node, Scope caller) {
+        Operand value = Expressions.analyze(Calls.expressionOf(node), caller);
+        Type type = parameter.type() == null ? value.type() : parameter.type();
+        if (!Coercions.coerces(value, type)) {
+            throw noSignature(
+                    routine,
+                    "Argument " + (routine.parameters().indexOf(parameter) + 1) + ": Unable to coerce type "
+                            + value.describe() + " to expected type " + type.sql());
+        }
+        return Operand.of(Coercions.coerce(value, type));
+    }
+
+    private static CoppiceException noSignature(Routine routine, String detail) {
+        String name = routine.id().routine();
+        String types = routine.parameters().stream()
+                .map(parameter ->
+                        parameter.type() == null ? "ANY TYPE" : parameter.type().sql())
+                .collect(Collectors.joining(", "));
+        return CoppiceException.invalidQuery("No matching signature for function " + name + "\n  Signature: " + name
+                + "(" + types + ")\n    " + detail);
+    }
+}

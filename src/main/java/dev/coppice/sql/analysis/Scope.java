@@ -1,0 +1,68 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.sql.function.CallContext;
+import dev.coppice.sql.function.Operand;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a name may mean at one place in the text. Each level of query has one, and looks in the next one out for
+ * what it lacks.
+ *
+ * @param tables the innermost WITH table in sight
+ */
+record Scope(
+        Analysis analysis,
+        Environment environment,
+        @Nullable CommonTables tables,
+        @Nullable Scope outer,
+        Namespace names,
+        Locals locals,
+        Clause clause)
+        implements CallContext {
+
+    /** Names that come before a FROM clause's: SELECT aliases, a function's parameters, WITH variables. */
+    interface Locals {
+        Locals NONE = (name, clause) -> null;
+
+        @Nullable
+        Operand find(String name, Clause clause);
+    }
+
+    static Scope root(Analysis analysis, Environment environment) {
+        return new Scope(analysis, environment, null, null, Namespace.EMPTY, Locals.NONE, Clause.plain("this place"));
+    }
+
+    /** The scope of a clause of a query inside this scope. */
+    Scope nested(Namespace inner, Clause innerClause) {
+        return new Scope(analysis, environment, tables, this, inner, Locals.NONE, innerClause);
+    }
+
+    Scope nested(Namespace inner, String clauseName) {
+        return nested(inner, Clause.plain(clauseName));
+    }
+
+    Scope withTables(@Nullable CommonTables changed) {
+        return new Scope(analysis, environment, changed, outer, names, locals, clause);
+    }
+
+    Scope withLocals(Locals changed) {
+        return new Scope(analysis, environment, tables, outer, names, changed, clause);
+    }
+
+    Scope withClause(Clause changed) {
+        return new Scope(analysis, environment, tables, outer, names, locals, changed);
+    }
+
+    @Override
+    public Instant now() {
+        analysis.cacheable = false;
+        return environment.now();
+    }
+
+    @Override
+    public String user() {
+        analysis.cacheable = false;
+        return environment.user();
+    }
+}

@@ -1,0 +1,186 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.Names;
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.Coercions;
+import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.function.SqlFunction;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.FrameBoundContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.FrameContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.FunctionCallContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.NamedWindowContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.OperandContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.OrderByContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.WindowClauseContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.WindowContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.AggregateCall;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.SortKey;
+import dev.coppice.sql.plan.WindowCall;
+import dev.coppice.sql.plan.WindowCall.Bound;
+import dev.coppice.sql.plan.WindowCall.Edge;
+import dev.coppice.sql.plan.WindowCall.Frame;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The named windows and the analytic calls of one SELECT. */
+final class Windows {
+    final CallList<WindowCall> calls = new CallList<>();
+
+    private final Map<String, Parts> named = new HashMap<>();
+
+    /** A window's clauses, with those that it takes from a named one. */
+    private record Parts(
+            List<ExpressionContext> partitionBy,
+            @Nullable OrderByContext orderBy,
+            @Nullable FrameContext frame) {}
+
+    Windows(@Nullable WindowClauseContext clause) {
+        for (NamedWindowContext window : clause == null ? List.<NamedWindowContext>of() : clause.namedWindow()) {
+            String name = Syntax.name(window.identifier());
+            if (named.put(Names.fold(name), parts(window.window())) != null) {
+                throw Syntax.error(window, "Duplicate window alias " + name);
+            }
+        }
+    }
+
+    PlanColumn add(SqlFunction function, AggregateCall call, FunctionCallContext node, Scope scope) {
+        Parts parts = parts(node.window());
+        check(function, parts, node);
+        List<Expr> partitionBy =
+                parts.partitionBy.stream().map(key -> partitionKey(key, scope)).toList();
+        List<SortKey> orderBy = parts.orderBy == null ? List.of() : Ordering.keys(parts.orderBy, scope);
+        Frame frame = parts.frame == null ? null : frame(parts.frame, orderBy, scope);
+        return calls.add(
+                call.column().type(),
+                column -> new WindowCall(AggregateCalls.into(column, call), partitionBy, orderBy, frame),
+                node);
+    }
+
+    private Parts parts(WindowContext node) {
+        if (node.identifier() == null) {
+            return new Parts(node.expression(), node.orderBy(), node.frame());
+        }
+        String name = Syntax.name(node.identifier());
+        Parts base = named.get(Names.fold(name));
+        if (base == null) {
+            throw Syntax.error(node.identifier(), "Unrecognized window alias " + name);
+        }
+        if (node.PARTITION() != null) {
+            throw Syntax.error(node, "Adding a PARTITION BY clause to a named window is not allowed");
+        }
+        if (node.orderBy() != null && (base.orderBy != null || base.frame != null)) {
+            throw Syntax.error(
+                    node.orderBy(),
+                    "Adding an ORDER BY clause is not allowed here because the referenced window has an ORDER BY or a frame");
+        }
+        if (node.frame() != null && base.frame != null) {
+            throw Syntax.error(
+                    node.frame(), "Adding a window frame is not allowed here because the referenced window has one");
+        }
+        return new Parts(
+                base.partitionBy,
+                node.orderBy() != null ? node.orderBy() : base.orderBy,
+                node.frame() != null ? node.frame() : base.frame);
+    }
+
+    private static void check(SqlFunction function, Parts parts, FunctionCallContext node) {
+        String subject = "analytic function " + function.name();
+        if (parts.orderBy == null && function.is(Trait.REQUIRES_WINDOW_ORDER)) {
+            throw Syntax.error(node.window(), "Window ORDER BY is required for " + subject);
+        }
+        if (parts.orderBy != null && function.is(Trait.NO_WINDOW_ORDER)) {
+            throw Syntax.error(parts.orderBy, "Window ORDER BY is not allowed for " + subject);
+        }
+        if (parts.frame != null && function.is(Trait.NO_WINDOW_FRAME)) {
+            throw Syntax.error(parts.frame, "Window framing clause is not allowed for " + subject);
+        }
+        if (parts.orderBy != null && node.DISTINCT() != null) {
+            throw Syntax.error(parts.orderBy, "Window ORDER BY is not allowed if DISTINCT is specified");
+        }
+    }
+
+    private static Expr partitionKey(ExpressionContext node, Scope scope) {
+        Expr key = Expressions.analyze(node, scope).expr();
+        if (!Types.isGroupable(key.type()) || key.type() == ScalarType.FLOAT64) {
+            throw Syntax.error(
+                    node, "Partitioning by expressions of type " + Types.kind(key.type()) + " is not allowed");
+        }
+        return key;
+    }
+
+    private static Frame frame(FrameContext node, List<SortKey> orderBy, Scope scope) {
+        Bound start = bound(node.frameBound(0), node, orderBy, scope);
+        Bound end = node.BETWEEN() == null
+                ? new Bound(Edge.CURRENT_ROW, null)
+                : bound(node.frameBound(1), node, orderBy, scope);
+        if (start.edge() == Edge.UNBOUNDED_FOLLOWING
+                || end.edge() == Edge.UNBOUNDED_PRECEDING
+                || start.edge().compareTo(end.edge()) > 0) {
+            throw Syntax.error(
+                    node,
+                    "Starting window framing expression cannot be " + words(start.edge()) + " when the ending one is "
+                            + words(end.edge()));
+        }
+        return new Frame(node.ROWS() != null, start, end);
+    }
+
+    private static String words(Edge edge) {
+        return edge.name().replace('_', ' ');
+    }
+
+    private static Bound bound(FrameBoundContext node, FrameContext frame, List<SortKey> orderBy, Scope scope) {
+        boolean preceding = node.PRECEDING() != null;
+        if (node.CURRENT() != null) {
+            return new Bound(Edge.CURRENT_ROW, null);
+        }
+        if (node.UNBOUNDED() != null) {
+            return new Bound(preceding ? Edge.UNBOUNDED_PRECEDING : Edge.UNBOUNDED_FOLLOWING, null);
+        }
+        ScalarType type = frame.ROWS() != null ? ScalarType.INT64 : rangeType(frame, orderBy);
+        return new Bound(preceding ? Edge.PRECEDING : Edge.FOLLOWING, offset(node.operand(), type, scope));
+    }
+
+    private static ScalarType rangeType(FrameContext node, List<SortKey> orderBy) {
+        if (orderBy.size() != 1) {
+            throw Syntax.error(
+                    node,
+                    "A RANGE-based window with OFFSET PRECEDING or OFFSET FOLLOWING boundaries must have exactly one ORDER BY key");
+        }
+        if (!(orderBy.get(0).value().type() instanceof ScalarType type && type.isNumber())) {
+            throw Syntax.error(
+                    node,
+                    "ORDER BY key must be numeric in a RANGE-based window with OFFSET PRECEDING or "
+                            + "OFFSET FOLLOWING boundaries, but has type "
+                            + orderBy.get(0).value().type().sql());
+        }
+        return type;
+    }
+
+    private static Expr offset(OperandContext node, ScalarType type, Scope scope) {
+        Operand operand = Expressions.analyze(node, scope);
+        if (!(operand.expr() instanceof Literal literal)) {
+            throw Syntax.error(node, "Window framing expression must be a literal or parameter");
+        }
+        if (!Coercions.coerces(operand, type)) {
+            throw Syntax.error(
+                    node,
+                    "Window framing expression has type " + literal.type().sql() + " that cannot coerce to " + type);
+        }
+        if (!(literal.value() instanceof Number number)) {
+            throw Syntax.error(node, "Window framing expression cannot evaluate to NULL");
+        }
+        if (number.doubleValue() < 0) {
+            throw Syntax.error(
+                    node, "Window frame offset for PRECEDING or FOLLOWING must be non-negative, but was " + number);
+        }
+        return Coercions.coerce(operand, type);
+    }
+}
