@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one user may do, by the grants in one snapshot. Grants pass down from a project to its datasets and tables. */
 public record Access(User user, Snapshot snapshot) {
@@ -41,9 +42,9 @@ public record Access(User user, Snapshot snapshot) {
         }
     }
 
-    /** Checks a read from inside these views, which an authorization of any one of them allows too. */
-    public void checkRead(TableId table, List<TableId> throughViews) {
-        if (throughViews.stream().noneMatch(view -> isGranted(table, Grant.toView(view)::equals))) {
+    /** Checks a read. One by the text of a view is also allowed by an authorization of that view. */
+    public void checkRead(TableId table, @Nullable TableId throughView) {
+        if (throughView == null || !isGranted(table, Grant.toView(throughView)::equals)) {
             check(Permission.TABLES_GET_DATA, table);
         }
     }

@@ -61,6 +61,14 @@ public sealed interface Definition {
         }
     }
 
+    /** Never in the catalog: a result or intermediate rows, whose files are in the scratch folder. */
+    record Scratch() implements Definition {
+        @Override
+        public String tableType() {
+            return "BASE TABLE";
+        }
+    }
+
     /** Never in the catalog: rows that are made when a query runs, such as INFORMATION_SCHEMA's. */
     record Computed(Supplier<RowStream> rows) implements Definition {
         @Override

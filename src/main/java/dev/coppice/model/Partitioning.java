@@ -57,8 +57,10 @@ public sealed interface Partitioning {
 
     /** By a DATE, DATETIME or TIMESTAMP column, or by ingestion time. */
     record ByTime(int columnId, Granularity granularity) implements Partitioning {
-        private static final long FIRST = Micros.of(LocalDateTime.of(1960, 1, 1, 0, 0));
-        private static final long END = Micros.of(LocalDateTime.of(2160, 1, 1, 0, 0));
+        /** The least key that has a partition of its own, and the first that has none again. */
+        public static final long FIRST = Micros.of(LocalDateTime.of(1960, 1, 1, 0, 0));
+
+        public static final long END = Micros.of(LocalDateTime.of(2160, 1, 1, 0, 0));
         private static final DateTimeFormatter HOUR =
                 DateTimeFormatter.ofPattern("uuuuMMddHH", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
 

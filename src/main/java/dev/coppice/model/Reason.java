@@ -1,6 +1,6 @@
 package dev.coppice.model;
 
-/** BigQuery's error reasons, each with its HTTP status. Clients retry only the last two. */
+/** BigQuery's error reasons, each with its HTTP status. Clients retry only a rate limit. */
 public enum Reason {
     INVALID_QUERY("invalidQuery", 400),
     INVALID("invalid", 400),
@@ -16,7 +16,8 @@ public enum Reason {
     DUPLICATE("duplicate", 409),
     CONDITION_NOT_MET("conditionNotMet", 412),
     RATE_LIMIT_EXCEEDED("rateLimitExceeded", 429),
-    INTERNAL_ERROR("internalError", 500);
+    /** A fault of ours. It is not sent as a 500, which clients would retry for minutes to no purpose. */
+    INTERNAL_ERROR("unexpectedError", 400);
 
     private final String code;
     private final int httpStatus;

@@ -3,6 +3,8 @@ package dev.coppice.model;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that are read once, a batch at a time. A batch stays valid after the next is read. */
@@ -22,6 +24,41 @@ public interface RowStream extends AutoCloseable {
 
     static RowStream of(List<Type> types, List<List<@Nullable Object>> rows) {
         return of(rows.isEmpty() ? List.of() : List.of(Batch.of(types, rows)));
+    }
+
+    /** One part after another, each opened when the one before it has ended. */
+    static RowStream concat(List<Supplier<RowStream>> parts) {
+        Iterator<Supplier<RowStream>> rest = parts.iterator();
+        return new RowStream() {
+            private RowStream current = () -> null;
+
+            @Override
+            public @Nullable Batch next() {
+                Batch batch = current.next();
+                while (batch == null && rest.hasNext()) {
+                    close();
+                    current = rest.next().get();
+                    batch = current.next();
+                }
+                return batch;
+            }
+
+            @Override
+            public void close() {
+                RowStream ended = current;
+                current = () -> null;
+                ended.close();
+            }
+        };
+    }
+
+    /** These rows, a changed batch for each batch. */
+    default RowStream map(UnaryOperator<Batch> change) {
+        RowStream changed = () -> {
+            Batch batch = next();
+            return batch == null ? null : change.apply(batch);
+        };
+        return changed.onClose(this::close);
     }
 
     /** These rows, with something more to release when they are closed. */

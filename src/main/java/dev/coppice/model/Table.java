@@ -2,6 +2,8 @@ package dev.coppice.model;
 
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -63,6 +65,27 @@ public record Table(
 
     public Table replacingFiles(Collection<DataFile> removed, Collection<DataFile> added) {
         return withFiles(files.replacing(removed, added));
+    }
+
+    /** The partition that a decorator names. */
+    public PartitionId partitionNamed(String decorator) {
+        Partitioning partitioning = layout.partitioning();
+        if (partitioning == null) {
+            throw CoppiceException.invalid(
+                    "Cannot use the partition decorator $" + decorator + " on a table that is not partitioned: " + id);
+        }
+        return partitioning.parse(decorator);
+    }
+
+    public List<DataFile> filesOf(PartitionId partition) {
+        return files.partition(partition).map(Partition::files).orElse(List.of());
+    }
+
+    /** With only the files of the partition that a decorator names, if there is one. */
+    public Table narrowedTo(Optional<String> decorator) {
+        return decorator
+                .map(label -> withFiles(TableFiles.of(filesOf(partitionNamed(label)))))
+                .orElse(this);
     }
 
     /** The next version, made at this moment. */

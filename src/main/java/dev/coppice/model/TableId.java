@@ -1,6 +1,19 @@
 package dev.coppice.model;
 
+import java.util.Optional;
+
 public record TableId(String project, String dataset, String table) implements MemberId {
+
+    /** Without any {@code $partition} at its end. */
+    public TableId undecorated() {
+        return new TableId(project, dataset, table.split("\\$", 2)[0]);
+    }
+
+    /** What follows the {@code $}, if there is one. */
+    public Optional<String> decorator() {
+        int dollar = table.indexOf('$');
+        return dollar < 0 ? Optional.empty() : Optional.of(table.substring(dollar + 1));
+    }
 
     @Override
     public String describe() {

@@ -1,0 +1,66 @@
+package dev.coppice;
+
+import com.google.common.net.InetAddresses;
+import dev.coppice.access.Accounts;
+import dev.coppice.model.CoppiceException;
+import java.net.InetAddress;
+import java.time.Clock;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+
+/** Opens the warehouse, and serves the console and the API over it. */
+@SpringBootApplication(proxyBeanMethods = false)
+public final class Coppice {
+
+    private Coppice() {}
+
+    public static void main(String[] arguments) {
+        try {
+            ConfigurableApplicationContext context = start(Clock.systemUTC(), arguments);
+            System.out.println("Coppice is ready at " + addressOf(context));
+        } catch (CoppiceException e) {
+            System.err.println(e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    public static ConfigurableApplicationContext start(Clock clock, String... arguments) {
+        SpringApplication application = new SpringApplication(Coppice.class);
+        application.addInitializers((GenericApplicationContext context) -> openWarehouse(context, clock));
+        return application.run(arguments);
+    }
+
+    public static String addressOf(ConfigurableApplicationContext context) {
+        Binder settings = Binder.get(context.getEnvironment());
+        InetAddress address = settings.bind("server.address", InetAddress.class).get();
+        boolean secure = settings.bind("server.ssl", Bindable.mapOf(String.class, Object.class))
+                .isBound();
+        return (secure ? "https://" : "http://")
+                + (address.isAnyLocalAddress() ? "localhost" : InetAddresses.toUriString(address)) + ":"
+                + context.getEnvironment().getProperty("local.server.port");
+    }
+
+    private static void openWarehouse(GenericApplicationContext context, Clock clock) {
+        Binder binder = Binder.get(context.getEnvironment());
+        Warehouse warehouse = Warehouse.open(binder.bindOrCreate("coppice", Settings.class), clock);
+        boolean loopback = binder.bind("server.address", InetAddress.class)
+                .map(InetAddress::isLoopbackAddress)
+                .orElse(false);
+        if (!loopback && !warehouse.get(Accounts.class).enabled()) {
+            warehouse.close();
+            throw CoppiceException.invalid("Coppice has no accounts, so it listens on loopback only. "
+                    + "Set COPPICE_ADMIN_PASSWORD to listen on another address.");
+        }
+        DefaultListableBeanFactory beans = context.getDefaultListableBeanFactory();
+        beans.registerSingleton("warehouse", warehouse);
+        beans.registerDisposableBean("warehouse", warehouse::close);
+        warehouse
+                .parts()
+                .forEach(part -> beans.registerSingleton(part.getClass().getName(), part));
+    }
+}

@@ -1,0 +1,143 @@
+package dev.coppice;
+
+import com.google.common.collect.Lists;
+import dev.coppice.access.Accounts;
+import dev.coppice.access.ApiTokens;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.Database;
+import dev.coppice.catalog.PendingTables;
+import dev.coppice.engine.Engine;
+import dev.coppice.engine.duckdb.DuckDb;
+import dev.coppice.engine.duckdb.DuckDbEngine;
+import dev.coppice.job.JobRunner;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.query.StoredRows;
+import dev.coppice.job.record.JobHistory;
+import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Policies;
+import dev.coppice.job.resource.Projects;
+import dev.coppice.job.resource.TableData;
+import dev.coppice.job.resource.Tables;
+import dev.coppice.job.result.Results;
+import dev.coppice.job.result.SortedResults;
+import dev.coppice.job.session.Sessions;
+import dev.coppice.job.statement.Scripts;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.storage.Storage;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All of Coppice below HTTP, wired together over one data directory. */
+public final class Warehouse implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Warehouse.class);
+
+    private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
+
+    private Warehouse() {}
+
+    public static Warehouse open(Settings settings, Clock clock) {
+        Warehouse warehouse = new Warehouse();
+        try {
+            warehouse.openStores(settings, clock);
+            warehouse.wireServices(settings, clock);
+            warehouse.startBackgroundWork();
+            return warehouse;
+        } catch (RuntimeException e) {
+            warehouse.close();
+            throw e;
+        }
+    }
+
+    private void openStores(Settings settings, Clock clock) {
+        add(Clock.class, clock);
+        DataDirectory directory = add(DataDirectory.create(settings.dataDir()));
+        add(DirectoryLock.acquire(directory));
+        Database database = add(new Database(directory));
+        Storage storage = add(new Storage(directory, clock));
+        Catalog catalog = add(new Catalog(database, clock, storage::delete));
+        storage.recover(catalog.referencedPaths());
+        DuckDb duckDb = add(new DuckDb(directory, settings.memoryLimit().toBytes()));
+        add(Engine.class, new DuckDbEngine(duckDb));
+        add(new JobHistory(database, clock));
+        add(new PendingTables());
+    }
+
+    private void wireServices(Settings settings, Clock clock) {
+        Catalog catalog = get(Catalog.class);
+        Storage storage = get(Storage.class);
+        JobHistory history = get(JobHistory.class);
+        StoredRows stored = add(new StoredRows(storage, get(Engine.class)));
+        Results results = add(new Results(storage, stored, clock));
+        Queries queries = add(new Queries(storage, get(Engine.class), (scan, session) -> {
+            throw CoppiceException.notSupported("An external table");
+        }));
+        Sessions sessions = add(new Sessions(catalog, storage, get(PendingTables.class), List.of(results), clock));
+        JobRunner runner = add(new JobRunner(sessions, history, job -> {}));
+        add(new Jobs(runner, history, sessions, new Scripts(queries, results)));
+
+        Projects projects = add(new Projects(catalog, project -> {
+            runner.forget(project);
+            results.forget(table -> table.projectId().equals(project));
+        }));
+        add(new Datasets(catalog));
+        add(new Tables(sessions, results, queries));
+        add(new TableData(sessions, results, new SortedResults(results, queries), stored));
+        add(new Policies(catalog));
+        Accounts accounts = add(new Accounts(get(Database.class), catalog, clock, results::forgetUser));
+        add(new ApiTokens(get(Database.class), catalog, accounts, clock));
+
+        projects.createInitial();
+        sessions.dropTemporaryDatasets();
+        if (!settings.adminPassword().isEmpty()) {
+            accounts.ensureAdmin(settings.adminPassword());
+        }
+    }
+
+    private void startBackgroundWork() {
+        Chores chores = add(new Chores());
+        chores.every(Duration.ofSeconds(1), get(JobHistory.class)::flush);
+        chores.every(Duration.ofMinutes(1), get(JobHistory.class)::trim);
+        chores.every(Duration.ofMinutes(1), get(Results.class)::cleanUp);
+    }
+
+    public <T> T get(Class<T> type) {
+        return type.cast(Objects.requireNonNull(parts.get(type), type.getName()));
+    }
+
+    Collection<Object> parts() {
+        return parts.values();
+    }
+
+    private <T> T add(T part) {
+        parts.put(part.getClass(), part);
+        return part;
+    }
+
+    private <T> void add(Class<T> type, T part) {
+        parts.put(type, part);
+    }
+
+    /** Closes the parts in the reverse of the order in which they were made. */
+    @Override
+    public void close() {
+        for (Object part : Lists.reverse(List.copyOf(parts.values()))) {
+            if (part instanceof AutoCloseable closeable) {
+                try {
+                    closeable.close();
+                } catch (Exception e) {
+                    LOG.warn("Could not close {}", part.getClass().getSimpleName(), e);
+                }
+            }
+        }
+        parts.clear();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.coppice.access;
+
+import com.google.common.hash.Hashing;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.Database;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Reason;
+import dev.coppice.model.User;
+import java.nio.charset.StandardCharsets;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Bearer tokens for BigQuery's clients. Each is 256 random bits, so a plain hash of it is safe to store. */
+public final class ApiTokens {
+    private static final int MAX_PER_USER = 100;
+
+    private final Database database;
+    private final Catalog catalog;
+    private final Accounts accounts;
+    private final Clock clock;
+    private final SecureRandom random = new SecureRandom();
+
+    public record Token(String id, String label, Instant created) {}
+
+    public ApiTokens(Database database, Catalog catalog, Accounts accounts, Clock clock) {
+        this.database = database;
+        this.catalog = catalog;
+        this.accounts = accounts;
+        this.clock = clock;
+    }
+
+    /** Returns the secret, which cannot be shown again. */
+    public String create(User user, String label) {
+        if (accounts.find(user.name()).isEmpty()) {
+            throw CoppiceException.invalid("Accounts are off, so clients need no token: any text will do.");
+        }
+        if (label.isBlank() || label.length() > 100 || list(user).size() >= MAX_PER_USER) {
+            throw CoppiceException.invalid(
+                    "A token needs a name of up to 100 characters, and a user can have " + MAX_PER_USER + " tokens");
+        }
+        byte[] bits = new byte[32];
+        random.nextBytes(bits);
+        String secret = "cop_" + HexFormat.of().formatHex(bits);
+        database.transactDurably(sql -> sql.sql("INSERT INTO api_token VALUES (?, ?, ?, ?, ?)")
+                .params(hash(secret), UUID.randomUUID().toString(), user.name(), label.strip(), clock.instant())
+                .update());
+        catalog.commit(draft -> draft.audit(user, "Created the API token " + label.strip()));
+        return secret;
+    }
+
+    public List<Token> list(User user) {
+        return database.sql()
+                .sql("SELECT id, label, created FROM api_token WHERE user_name = ? ORDER BY created")
+                .param(user.name())
+                .query((row, index) -> new Token(row.getString(1), row.getString(2), row.getObject(3, Instant.class)))
+                .list();
+    }
+
+    public void revoke(User user, String id) {
+        Token token = list(user).stream()
+                .filter(each -> each.id.equals(id))
+                .findFirst()
+                .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: Token " + id));
+        database.transactDurably(
+                sql -> sql.sql("DELETE FROM api_token WHERE id = ?").param(id).update());
+        catalog.commit(draft -> draft.audit(user, "Revoked the API token " + token.label));
+    }
+
+    public Optional<User> userOf(String secret) {
+        return database.sql()
+                .sql("SELECT user_name FROM api_token WHERE hash = ?")
+                .param(hash(secret))
+                .query(String.class)
+                .optional()
+                .flatMap(accounts::find)
+                .map(Account::user);
+    }
+
+    private static String hash(String secret) {
+        return Hashing.sha256().hashString(secret, StandardCharsets.UTF_8).toString();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.coppice.api;
+
+import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Policies;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Grant;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Policy;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.User;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@RestController
+@RequestMapping(Wire.ROOT + "/datasets")
+final class DatasetsApi {
+    private final Datasets datasets;
+    private final Policies policies;
+
+    DatasetsApi(Datasets datasets, Policies policies) {
+        this.datasets = datasets;
+        this.policies = policies;
+    }
+
+    @GetMapping
+    ObjectNode list(
+            User user,
+            ProjectId project,
+            @RequestParam(defaultValue = "false") boolean all,
+            @RequestParam(defaultValue = "") String filter,
+            ListPage page) {
+        Stream<Dataset> shown = datasets.list(user, project).stream()
+                .filter(dataset -> (all || !dataset.id().isHidden())
+                        && Labels.match(filter, dataset.labelling().labels()));
+        return page.of(
+                "datasetList",
+                "datasets",
+                shown,
+                dataset -> describe(dataset, null)
+                        .retain("kind", "id", "datasetReference", "location", "friendlyName", "labels"));
+    }
+
+    @PostMapping
+    ObjectNode insert(User user, ProjectId project, @RequestBody JsonNode body) {
+        DatasetId id = Wire.datasetId(body.path("datasetReference"), project);
+        String location = Wire.text(body, "location");
+        Dataset dataset =
+                read(body, Dataset.of(id).withLocation(location.isEmpty() ? Dataset.DEFAULT_LOCATION : location));
+        datasets.create(user, dataset, AccessLists.read(body.path("access")));
+        return get(user, id);
+    }
+
+    @GetMapping("/{dataset}")
+    ObjectNode get(User user, DatasetId id) {
+        boolean owner = policies.accessOf(user).allows(Permission.DATASETS_UPDATE, id);
+        return describe(datasets.get(user, id), owner ? policies.get(user, id) : null);
+    }
+
+    @RequestMapping(
+            path = "/{dataset}",
+            method = {RequestMethod.PATCH, RequestMethod.PUT})
+    ObjectNode update(
+            User user,
+            DatasetId id,
+            @RequestBody JsonNode body,
+            @RequestHeader(name = "If-Match", required = false) @Nullable String ifMatch,
+            HttpMethod method) {
+        List<Grant> grants = body.hasNonNull("access") ? AccessLists.read(body.get("access")) : null;
+        datasets.update(user, id, grants, current -> {
+            ObjectNode resource = describe(current, policies.get(user, id));
+            Wire.checkEtag(ifMatch, resource);
+            return read(method.equals(HttpMethod.PUT) ? body : Wire.patched(resource, body), current);
+        });
+        return get(user, id);
+    }
+
+    @DeleteMapping("/{dataset}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void delete(User user, DatasetId id, @RequestParam(defaultValue = "false") boolean deleteContents) {
+        datasets.delete(user, id, deleteContents);
+    }
+
+    private static Dataset read(JsonNode resource, Dataset base) {
+        Wire.refuse(
+                resource,
+                "isCaseInsensitive",
+                "defaultCollation",
+                "defaultEncryptionConfiguration",
+                "linkedDatasetSource",
+                "externalDatasetReference");
+        return base.withLabelling(Labels.readLabelling(resource))
+                .withDefaultExpirations(
+                        Wire.duration(resource, "defaultTableExpirationMs").orElse(null),
+                        Wire.duration(resource, "defaultPartitionExpirationMs").orElse(null));
+    }
+
+    private static ObjectNode describe(Dataset dataset, @Nullable Policy policy) {
+        ObjectNode resource = Wire.resource("dataset")
+                .put("id", dataset.id().project() + ":" + dataset.id().dataset())
+                .set("datasetReference", Wire.reference(dataset.id()))
+                .put("location", dataset.location())
+                .put("creationTime", Wire.millis(dataset.created()))
+                .put("lastModifiedTime", Wire.millis(dataset.modified()))
+                .put("type", "DEFAULT");
+        Labels.write(dataset.labelling(), resource);
+        if (dataset.defaultTableExpiration() != null) {
+            resource.put(
+                    "defaultTableExpirationMs",
+                    Wire.number(dataset.defaultTableExpiration().toMillis()));
+        }
+        if (dataset.defaultPartitionExpiration() != null) {
+            resource.put(
+                    "defaultPartitionExpirationMs",
+                    Wire.number(dataset.defaultPartitionExpiration().toMillis()));
+        }
+        return Wire.tagged(policy == null ? resource : resource.set("access", AccessLists.write(policy.grants())));
+    }
+}

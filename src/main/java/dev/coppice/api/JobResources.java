@@ -1,0 +1,137 @@
+package dev.coppice.api;
+
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobState;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Submission;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.User;
+import java.time.Clock;
+import java.util.List;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Jobs of every kind, from and to their JSON. */
+@Component
+final class JobResources {
+    private final List<JobKind> kinds;
+    private final QueryJobs queries;
+    private final Clock clock;
+
+    JobResources(List<JobKind> kinds, QueryJobs queries, Clock clock) {
+        this.kinds = kinds;
+        this.queries = queries;
+        this.clock = clock;
+    }
+
+    /** @param job the body of {@code jobs.insert} */
+    static JobOptions options(User user, ProjectId project, JsonNode job) {
+        JsonNode configuration = job.path("configuration");
+        String id = Wire.text(job.path("jobReference"), "jobId");
+        return new JobOptions(
+                user,
+                project,
+                id.isEmpty() ? null : id,
+                Wire.duration(configuration, "jobTimeoutMs").orElse(null),
+                Labels.read(configuration),
+                configuration.toString());
+    }
+
+    ObjectNode insert(User user, ProjectId project, JsonNode job) {
+        JsonNode configuration = job.path("configuration");
+        JobKind kind = kinds.stream()
+                .filter(each -> configuration.hasNonNull(each.field()))
+                .findFirst()
+                .orElseThrow(() -> CoppiceException.invalid(
+                        "A job's configuration must have one of query, load, copy and extract"));
+        JobOptions options = options(user, project, job);
+        if (!Wire.flag(configuration, "dryRun", false)) {
+            return describe(kind.start(options, configuration.get(kind.field())).record());
+        }
+        if (kind.type() != JobType.QUERY) {
+            throw CoppiceException.invalid("The field dryRun is supported only for queries");
+        }
+        return describeDryRun(options, configuration, queries.dryRun(options, configuration.get(kind.field())));
+    }
+
+    ObjectNode describe(JobRecord job) {
+        Submission submission = job.submission();
+        JobKind kind = kinds.stream()
+                .filter(each -> each.type() == submission.type())
+                .findFirst()
+                .orElseThrow();
+        ObjectNode resource = Wire.resource("job")
+                .put(
+                        "id",
+                        submission.id().project() + ":" + Dataset.DEFAULT_LOCATION + "."
+                                + submission.id().id())
+                .put("user_email", submission.user())
+                .set("jobReference", Wire.reference(submission.id()));
+
+        ObjectNode configuration = submission.configuration().isEmpty()
+                ? Wire.object()
+                : (ObjectNode) Wire.JSON.readTree(submission.configuration());
+        resource.set(
+                "configuration", configuration.put("jobType", submission.type().name()));
+        Labels.write(submission.labels(), configuration);
+        kind.completeConfiguration(job, configuration.withObjectProperty(kind.field()));
+
+        resource.set("statistics", statistics(job).set(kind.field(), kind.statistics(job)));
+        ObjectNode status =
+                resource.putObject("status").put("state", job.state().name());
+        if (job.failure() != null) {
+            ObjectNode error = ApiErrors.describe(job.failure().toException());
+            status.set("errorResult", error).putArray("errors").add(error);
+        }
+        return resource;
+    }
+
+    private static ObjectNode statistics(JobRecord job) {
+        ObjectNode statistics = Wire.object().put("creationTime", Wire.millis(job.created()));
+        if (job.started() != null) {
+            statistics.put("startTime", Wire.millis(job.started()));
+        }
+        if (job.ended() != null) {
+            statistics
+                    .put("endTime", Wire.millis(job.ended()))
+                    .put(
+                            "totalBytesProcessed",
+                            Wire.number(job.report().figures().bytesProcessed()));
+        }
+        if (job.childJobs() > 0) {
+            statistics.put("numChildJobs", Wire.number(job.childJobs()));
+        }
+        if (job.submission().parentId() != null) {
+            statistics.put("parentJobId", job.submission().parentId());
+        }
+        return statistics;
+    }
+
+    private ObjectNode describeDryRun(JobOptions options, JsonNode configuration, Outcome estimate) {
+        ObjectNode resource =
+                Wire.resource("job").put("user_email", options.user().name());
+        resource.putObject("jobReference")
+                .put("projectId", options.project().project())
+                .put("location", Dataset.DEFAULT_LOCATION);
+        resource.set("configuration", ((ObjectNode) configuration).put("jobType", JobType.QUERY.name()));
+        resource.putObject("status").put("state", JobState.DONE.name());
+        ObjectNode query = QueryJobs.statistics(estimate.report())
+                .put("totalBytesBilled", "0")
+                .put("totalBytesProcessedAccuracy", estimate.report().notes().isEmpty() ? "PRECISE" : "LOWER_BOUND");
+        if (!estimate.schema().columns().isEmpty()) {
+            query.set("schema", Wire.schema(estimate.schema()));
+        }
+        resource.putObject("statistics")
+                .put("creationTime", Wire.millis(clock.instant()))
+                .put(
+                        "totalBytesProcessed",
+                        Wire.number(estimate.report().figures().bytesProcessed()))
+                .set("query", query);
+        return resource;
+    }
+}

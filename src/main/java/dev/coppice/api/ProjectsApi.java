@@ -1,0 +1,44 @@
+package dev.coppice.api;
+
+import dev.coppice.job.resource.Projects;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Project;
+import dev.coppice.model.Reason;
+import dev.coppice.model.User;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.node.ObjectNode;
+
+@RestController
+final class ProjectsApi {
+    private final Projects projects;
+
+    ProjectsApi(Projects projects) {
+        this.projects = projects;
+    }
+
+    @GetMapping("/bigquery/v2/projects")
+    ObjectNode list(User user, ListPage page) {
+        List<Project> visible = projects.list(user);
+        return page.of("projectList", "projects", visible.stream(), project -> {
+                    ObjectNode item = Wire.resource("project")
+                            .put("id", project.id().project())
+                            .put("friendlyName", project.name());
+                    return item.set(
+                            "projectReference",
+                            Wire.object().put("projectId", project.id().project()));
+                })
+                .put("totalItems", visible.size());
+    }
+
+    @RequestMapping({"/bigquery/**", "/upload/**"})
+    void unknown(HttpServletRequest request) {
+        throw new CoppiceException(
+                Reason.NOT_FOUND,
+                "Not found: " + request.getMethod() + " " + request.getRequestURI()
+                        + " is not a method that Coppice supports");
+    }
+}

@@ -1,0 +1,141 @@
+package dev.coppice.api;
+
+import com.google.common.hash.Hashing;
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.record.JobId;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.resource.Rows;
+import dev.coppice.job.resource.TableData;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Reason;
+import dev.coppice.model.User;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code jobs.query} and {@code jobs.getQueryResults}. */
+@RestController
+@RequestMapping(Wire.ROOT + "/queries")
+final class QueriesApi {
+    private static final long DEFAULT_WAIT_MILLIS = 10_000;
+    private static final long LONGEST_WAIT_MILLIS = 200_000;
+
+    private final Jobs jobs;
+    private final QueryJobs queries;
+    private final TableData data;
+
+    QueriesApi(Jobs jobs, QueryJobs queries, TableData data) {
+        this.jobs = jobs;
+        this.queries = queries;
+        this.data = data;
+    }
+
+    @PostMapping
+    void query(User user, ProjectId project, @RequestBody JsonNode body, HttpServletResponse response)
+            throws IOException {
+        RowPages.Request page = RowPages.Request.of(body);
+        JobOptions options = new JobOptions(
+                user,
+                project,
+                idFor(user, body),
+                Wire.duration(body, "jobTimeoutMs").orElse(null),
+                Labels.read(body),
+                "");
+        if (Wire.flag(body, "dryRun", false)) {
+            Outcome estimate = queries.dryRun(options, body);
+            ObjectNode reply = Wire.resource("queryResponse")
+                    .put("jobComplete", true)
+                    .setAll(QueryJobs.summary(estimate.report()))
+                    .put("totalBytesBilled", "0")
+                    .set("schema", Wire.schema(estimate.schema()));
+            reply.putObject("jobReference")
+                    .put("projectId", project.project())
+                    .put("location", Dataset.DEFAULT_LOCATION);
+            Wire.send(reply, response);
+            return;
+        }
+        JobRecord job =
+                await(startOnce(options, body), Wire.int64(body, "timeoutMs").orElse(DEFAULT_WAIT_MILLIS));
+        reply("queryResponse", user, job, page, response);
+    }
+
+    @GetMapping("/{job}")
+    void results(
+            User user,
+            ProjectId project,
+            @PathVariable String job,
+            @RequestParam Map<String, String> query,
+            @RequestParam(defaultValue = "" + DEFAULT_WAIT_MILLIS) long timeoutMs,
+            HttpServletResponse response)
+            throws IOException {
+        JobRecord record = await(jobs.get(user, new JobId(project, job)), timeoutMs);
+        reply("getQueryResultsResponse", user, record, RowPages.Request.of(query), response);
+    }
+
+    /** A request that is sent again gets the same job id, and so has no second effect. */
+    private static @Nullable String idFor(User user, JsonNode body) {
+        String requestId = Wire.text(body, "requestId");
+        String identity = String.join("\n", user.name(), requestId, Wire.text(body, "query"));
+        return requestId.isEmpty()
+                ? null
+                : "job_"
+                        + Hashing.sha256()
+                                .hashUnencodedChars(identity)
+                                .toString()
+                                .substring(0, 32);
+    }
+
+    private Job startOnce(JobOptions options, JsonNode body) {
+        try {
+            return queries.start(options, body);
+        } catch (CoppiceException e) {
+            if (e.reason() != Reason.DUPLICATE || options.id() == null) {
+                throw e;
+            }
+            return jobs.get(options.user(), new JobId(options.project(), options.id()));
+        }
+    }
+
+    private static JobRecord await(Job job, long millis) {
+        return job.await(Duration.ofMillis(Math.min(millis, LONGEST_WAIT_MILLIS)));
+    }
+
+    private void reply(String kind, User user, JobRecord job, RowPages.Request page, HttpServletResponse response)
+            throws IOException {
+        if (job.failure() != null) {
+            throw job.failure().toException();
+        }
+        ObjectNode reply = Wire.resource(kind)
+                .put("jobComplete", job.ended() != null)
+                .set("jobReference", Wire.reference(job.id()));
+        if (job.started() != null && job.ended() != null) {
+            reply.setAll(QueryJobs.summary(job.report()))
+                    .put("creationTime", Wire.millis(job.created()))
+                    .put("startTime", Wire.millis(job.started()))
+                    .put("endTime", Wire.millis(job.ended()));
+        }
+        if (job.result() == null) {
+            Wire.send(job.ended() == null ? reply : reply.put("totalRows", "0"), response);
+            return;
+        }
+        try (Rows rows = data.open(user, job.result())) {
+            RowPages.send(reply.set("schema", Wire.schema(rows.schema())), rows, page, response);
+        }
+    }
+}

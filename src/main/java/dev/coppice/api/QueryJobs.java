@@ -1,0 +1,138 @@
+package dev.coppice.api;
+
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.record.Effect;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobState;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.record.RowCounts;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.job.write.WriteMode;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Names;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.RoutineId;
+import dev.coppice.model.TableId;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Query jobs on the wire. */
+@Component
+final class QueryJobs implements JobKind {
+    private final Jobs jobs;
+
+    QueryJobs(Jobs jobs) {
+        this.jobs = jobs;
+    }
+
+    /** From a job's {@code configuration.query}, or from the body of {@code jobs.query}, which has the same fields. */
+    static QueryRequest request(JsonNode query, ProjectId project) {
+        Wire.refuse(
+                query,
+                "tableDefinitions",
+                "userDefinedFunctionResources",
+                "createSession",
+                "connectionProperties",
+                "continuous",
+                "systemVariables",
+                "destinationEncryptionConfiguration");
+        String sql = Wire.required(query, "query");
+        // The wire's default is legacy SQL, and bq leaves the field out. Text that is sent so is read as GoogleSQL.
+        if (Wire.flag(query, "useLegacySql", false)
+                && !Names.fold(sql.stripLeading()).startsWith("#standardsql")) {
+            throw CoppiceException.invalidQuery("Legacy SQL is not supported. Set useLegacySql to false.");
+        }
+        return new QueryRequest(
+                sql,
+                query.hasNonNull("defaultDataset") ? Wire.datasetId(query.get("defaultDataset"), project) : null,
+                QueryParameters.read(query),
+                Wire.flag(query, "useQueryCache", true),
+                Wire.int64(query, "maximumBytesBilled")
+                        .filter(bytes -> bytes > 0)
+                        .orElse(null),
+                query.hasNonNull("destinationTable")
+                        ? Layouts.destination(query, project, WriteMode.WRITE_EMPTY)
+                        : null);
+    }
+
+    @Override
+    public JobType type() {
+        return JobType.QUERY;
+    }
+
+    @Override
+    public Job start(JobOptions options, JsonNode configuration) {
+        return jobs.query(options, request(configuration, options.project()));
+    }
+
+    Outcome dryRun(JobOptions options, JsonNode configuration) {
+        return jobs.dryRun(options.user(), options.project(), request(configuration, options.project()));
+    }
+
+    @Override
+    public void completeConfiguration(JobRecord job, ObjectNode configuration) {
+        configuration.put("query", job.submission().text()).put("useLegacySql", false);
+        configuration.putIfAbsent("priority", configuration.stringNode("INTERACTIVE"));
+        if (job.result() != null) {
+            configuration.putIfAbsent("destinationTable", Wire.reference(job.result()));
+        }
+    }
+
+    @Override
+    public ObjectNode statistics(JobRecord job) {
+        return job.state() == JobState.DONE && job.failure() == null ? statistics(job.report()) : Wire.object();
+    }
+
+    static ObjectNode statistics(Report report) {
+        ObjectNode statistics = summary(report)
+                .put("statementType", report.statementType())
+                .put("totalPartitionsProcessed", Wire.number(report.figures().partitions()));
+        statistics
+                .putObject("coppice")
+                .put("bytesAtMostOnBigQuery", Wire.number(report.figures().bytesAtMost()))
+                .put("bytesRead", Wire.number(report.figures().bytesRead()))
+                .set("notes", Wire.JSON.valueToTree(report.notes()));
+        if (!report.referencedTables().isEmpty()) {
+            statistics
+                    .putArray("referencedTables")
+                    .addAll(report.referencedTables().stream()
+                            .map(Wire::reference)
+                            .toList());
+        }
+        Effect effect = report.effect();
+        if (effect != null && effect.operation() != Effect.Operation.WRITE) {
+            statistics.put("ddlOperationPerformed", effect.operation().name());
+            if (effect.target() instanceof TableId table) {
+                statistics.set("ddlTargetTable", Wire.reference(table));
+            } else if (effect.target() instanceof DatasetId dataset) {
+                statistics.set("ddlTargetDataset", Wire.reference(dataset));
+            } else if (effect.target() instanceof RoutineId routine) {
+                statistics.set("ddlTargetRoutine", Wire.reference(routine));
+            }
+        }
+        return statistics;
+    }
+
+    /** The statistics that replies with rows have too. */
+    static ObjectNode summary(Report report) {
+        ObjectNode summary = Wire.object()
+                .put("totalBytesProcessed", Wire.number(report.figures().bytesProcessed()))
+                .put("totalBytesBilled", Wire.number(report.figures().bytesBilled()))
+                .put("cacheHit", report.cacheHit());
+        RowCounts counts = report.rowCounts();
+        if (counts != null) {
+            summary.put("numDmlAffectedRows", Wire.number(counts.affected()))
+                    .putObject("dmlStats")
+                    .put("insertedRowCount", Wire.number(counts.inserted()))
+                    .put("updatedRowCount", Wire.number(counts.updated()))
+                    .put("deletedRowCount", Wire.number(counts.deleted()));
+        }
+        return summary;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.coppice.api;
+
+import dev.coppice.job.session.Parameters;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Bytes;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.FieldTypes;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the {@code queryParameters} of a request. */
+final class QueryParameters {
+
+    private QueryParameters() {}
+
+    static Parameters read(JsonNode query) {
+        Map<String, Literal> named = new HashMap<>();
+        List<Literal> positional = new ArrayList<>();
+        for (JsonNode parameter : query.path("queryParameters")) {
+            String name = Wire.text(parameter, "name");
+            Type type = type(parameter.path("parameterType"));
+            Literal value = new Literal(type, value(type, parameter.path("parameterValue"), name));
+            if (name.isEmpty()) {
+                positional.add(value);
+            } else if (named.put(name, value) != null) {
+                throw CoppiceException.invalid("Duplicate query parameter '" + name + "'");
+            }
+        }
+        if (!named.isEmpty() && !positional.isEmpty()) {
+            throw CoppiceException.invalid("Query parameters must be all named or all positional");
+        }
+        return new Parameters(named, positional);
+    }
+
+    private static Type type(JsonNode type) {
+        String name = Wire.required(type, "type");
+        return switch (name.toUpperCase(Locale.ROOT)) {
+            case "ARRAY" -> new ArrayType(type(type.path("arrayType")));
+            case "STRUCT", "RECORD" ->
+                new StructType(type.path("structTypes")
+                        .valueStream()
+                        .map(field -> new StructType.Field(Wire.text(field, "name"), type(field.path("type"))))
+                        .toList());
+            default ->
+                FieldTypes.scalar(name).orElseThrow(() -> CoppiceException.notSupported("A parameter of type " + name));
+        };
+    }
+
+    private static @Nullable Object value(Type type, JsonNode value, String name) {
+        if (type instanceof ArrayType array) {
+            // Clients leave out an empty list, so the wire cannot tell it from NULL, and BigQuery reads both as empty.
+            return value.path("arrayValues")
+                    .valueStream()
+                    .map(element -> value(array.element(), element, name))
+                    .toList();
+        }
+        if (type instanceof StructType struct) {
+            return value.hasNonNull("structValues")
+                    ? struct.fields().stream()
+                            .map(field -> value(
+                                    field.type(), value.get("structValues").path(field.name()), name))
+                            .toList()
+                    : null;
+        }
+        if (!value.hasNonNull("value")) {
+            return null;
+        }
+        String text = value.get("value").asString();
+        try {
+            return type == ScalarType.BYTES
+                    ? new Bytes(Base64.getDecoder().decode(text))
+                    : ValueText.parse((ScalarType) type, text);
+        } catch (CoppiceException | IllegalArgumentException e) {
+            throw CoppiceException.invalidQuery("Unparseable query parameter `" + name + "` in type `TYPE_" + type.sql()
+                    + "`, " + e.getMessage() + " value: '" + text + "'");
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.coppice.api;
+
+import dev.coppice.job.resource.Rows;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Batch;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.Values;
+import dev.coppice.model.Vector;
+import dev.coppice.model.text.ValueText;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Replies that carry a page of rows, written straight from the engine's batches in the API's f/v encoding. */
+final class RowPages {
+    private static final int MAX_ROWS = 100_000;
+    private static final int MAX_BYTES = 10 << 20;
+
+    private final TimestampFormat timestamps;
+    private final JsonGenerator json;
+
+    /** Which rows a client wants, and how. */
+    record Request(long start, long maxRows, TimestampFormat timestamps) {
+
+        static Request of(JsonNode body) {
+            return new Request(
+                    0,
+                    Wire.int64(body, "maxResults").orElse((long) MAX_ROWS),
+                    TimestampFormat.of(body.path("formatOptions")));
+        }
+
+        static Request of(Map<String, String> query) {
+            ObjectNode fields = Wire.object();
+            query.forEach((name, value) -> fields.put(name.replace("formatOptions.", ""), value));
+            return new Request(
+                    Wire.int64(fields, "pageToken")
+                            .or(() -> Wire.int64(fields, "startIndex"))
+                            .orElse(0L),
+                    Wire.int64(fields, "maxResults").orElse((long) MAX_ROWS),
+                    TimestampFormat.of(fields));
+        }
+    }
+
+    private RowPages(TimestampFormat timestamps, JsonGenerator json) {
+        this.timestamps = timestamps;
+        this.json = json;
+    }
+
+    /** Sends the head's fields, then the count, the rows and the next page's token. */
+    static void send(ObjectNode head, Rows rows, Request request, HttpServletResponse response) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream(1 << 14);
+        try (JsonGenerator json = Wire.JSON.createGenerator(body);
+                RowStream page = rows.read(request.start, Math.min(request.maxRows, MAX_ROWS))) {
+            json.writeStartObject();
+            head.properties().forEach(field -> json.writeName(field.getKey()).writeTree(field.getValue()));
+            json.writeStringProperty("totalRows", Wire.number(rows.count()));
+            long next = request.start
+                    + new RowPages(request.timestamps, json)
+                            .write(page, rows.schema().types(), body);
+            if (next < rows.count()) {
+                json.writeStringProperty("pageToken", Wire.number(next));
+            }
+            json.writeEndObject();
+        }
+        response.setContentType(Wire.CONTENT_TYPE);
+        response.setContentLength(body.size());
+        body.writeTo(response.getOutputStream());
+    }
+
+    private long write(RowStream page, List<Type> types, ByteArrayOutputStream body) {
+        long written = 0;
+        for (Batch batch = page.next(); batch != null; batch = body.size() < MAX_BYTES ? page.next() : null) {
+            for (int row = 0; row < batch.size() && body.size() < MAX_BYTES; row++) {
+                if (written++ == 0) {
+                    json.writeArrayPropertyStart("rows");
+                }
+                writeRow(batch, row, types);
+            }
+        }
+        if (written > 0) {
+            json.writeEndArray();
+        }
+        return written;
+    }
+
+    private void writeRow(Batch batch, int row, List<Type> types) {
+        json.writeStartObject().writeArrayPropertyStart("f");
+        for (int column = 0; column < types.size(); column++) {
+            Vector vector = batch.columns().get(column);
+            json.writeStartObject().writeName("v");
+            if (vector instanceof Vector.Binaries text && text.type() != ScalarType.BYTES && !text.isNull(row)) {
+                json.writeUTF8String(text.data(), text.offsets()[row], text.length(row));
+            } else {
+                writeValue(types.get(column), vector.get(row));
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray().writeEndObject();
+    }
+
+    private void writeValue(Type type, @Nullable Object value) {
+        if (type instanceof ArrayType array) {
+            writeCells(value == null ? List.of() : Values.parts(value), index -> array.element());
+        } else if (value == null) {
+            json.writeNull();
+        } else if (type instanceof StructType struct) {
+            json.writeStartObject().writeName("f");
+            writeCells(Values.parts(value), struct::typeAt);
+            json.writeEndObject();
+        } else {
+            json.writeString(
+                    value instanceof Instant instant ? timestamps.format(instant) : ValueText.display(type, value));
+        }
+    }
+
+    private void writeCells(List<@Nullable Object> values, IntFunction<Type> types) {
+        json.writeStartArray();
+        for (int i = 0; i < values.size(); i++) {
+            json.writeStartObject().writeName("v");
+            writeValue(types.apply(i), values.get(i));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+}

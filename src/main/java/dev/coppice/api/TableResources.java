@@ -1,0 +1,150 @@
+package dev.coppice.api;
+
+import dev.coppice.job.result.Results;
+import dev.coppice.job.write.SchemaChanges;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Definition;
+import dev.coppice.model.Layout;
+import dev.coppice.model.LayoutSpec;
+import dev.coppice.model.Partition;
+import dev.coppice.model.Schema;
+import dev.coppice.model.SchemaJson;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
+import dev.coppice.model.TableId;
+import dev.coppice.model.TableOptions;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Objects;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Tables from and to their JSON. */
+@Component
+final class TableResources {
+    private final Clock clock;
+
+    TableResources(Clock clock) {
+        this.clock = clock;
+    }
+
+    Table readNew(TableId id, JsonNode resource) {
+        Schema schema = SchemaJson.read(resource.at("/schema/fields"));
+        return Table.of(id, definition(resource, Definition.STORED), schema)
+                .withLayout(Layouts.read(resource).resolve(schema))
+                .withOptions(options(resource, TableOptions.NONE));
+    }
+
+    /** The table as a whole resource states it. Its kind and its partitioning cannot change. */
+    Table readChanged(Table table, JsonNode resource) {
+        Definition definition = definition(resource, table.definition());
+        if (definition.getClass() != table.definition().getClass()) {
+            throw CoppiceException.invalid(
+                    "Cannot change the type of " + table.id().describe());
+        }
+        Schema schema = table.schema();
+        if (resource.has("schema")) {
+            Schema edited = SchemaJson.read(resource.at("/schema/fields"));
+            schema = definition.hasFiles() ? SchemaChanges.forEdit(table, edited) : edited;
+        }
+        Layout layout = Layouts.read(resource).resolve(schema);
+        if (!Objects.equals(layout.partitioning(), table.layout().partitioning())) {
+            throw CoppiceException.invalid("Cannot change the partitioning of an existing table. "
+                    + table.id().describe() + " has "
+                    + LayoutSpec.of(table.layout(), table.schema()).describe());
+        }
+        return table.withDefinition(definition)
+                .withSchema(schema)
+                .withLayout(layout)
+                .withOptions(options(resource, table.options()));
+    }
+
+    private static Definition definition(JsonNode resource, Definition otherwise) {
+        Wire.refuse(
+                resource,
+                "materializedView",
+                "encryptionConfiguration",
+                "defaultCollation",
+                "biglakeConfiguration",
+                "externalDataConfiguration");
+        if (!resource.hasNonNull("view")) {
+            return otherwise;
+        }
+        Wire.refuse(resource.get("view"), "useLegacySql", "userDefinedFunctionResources");
+        String query = Wire.required(resource.get("view"), "query");
+        return otherwise instanceof Definition.View same && same.query().equals(query)
+                ? same
+                : new Definition.View(query);
+    }
+
+    private static TableOptions options(JsonNode resource, TableOptions base) {
+        return Layouts.options(resource, base)
+                .withLabelling(Labels.readLabelling(resource))
+                .withExpiration(Wire.int64(resource, "expirationTime")
+                        .filter(millis -> millis > 0)
+                        .map(Instant::ofEpochMilli)
+                        .orElse(null));
+    }
+
+    /** What a list shows of a table, which tells nothing of its columns or its rows. */
+    static ObjectNode summarize(Table table) {
+        TableId id = table.id();
+        ObjectNode resource = Wire.resource("table")
+                .put("id", id.project() + ":" + id.dataset() + "." + id.table())
+                .set("tableReference", Wire.reference(id))
+                .put(
+                        "type",
+                        table.definition().isWritable() || Results.isAnonymous(id)
+                                ? "TABLE"
+                                : table.definition().tableType())
+                .put("creationTime", Wire.millis(table.created()));
+        Labels.write(table.options().labelling().withDescription(""), resource);
+        Layouts.write(table, resource);
+        if (table.options().expiration() != null) {
+            resource.put("expirationTime", Wire.millis(table.options().expiration()));
+        }
+        return resource;
+    }
+
+    ObjectNode describe(Table table, String location) {
+        ObjectNode resource = summarize(table)
+                .put("location", location)
+                .put("lastModifiedTime", Wire.millis(table.modified()))
+                .put("etag", table.key() + "-" + table.version())
+                .set("schema", Wire.schema(table.schema()));
+        Labels.write(table.options().labelling(), resource);
+        describeStorage(table, resource);
+        if (table.definition() instanceof Definition.View view) {
+            resource.putObject("view").put("query", view.query()).put("useLegacySql", false);
+        } else if (table.definition() instanceof Definition.Snapshot snapshot) {
+            resource.putObject("snapshotDefinition")
+                    .put("snapshotTime", snapshot.taken().toString())
+                    .set("baseTableReference", Wire.reference(snapshot.base()));
+        } else if (table.definition() instanceof Definition.Clone clone) {
+            resource.putObject("cloneDefinition")
+                    .put("cloneTime", clone.taken().toString())
+                    .set("baseTableReference", Wire.reference(clone.base()));
+        }
+        return resource;
+    }
+
+    private void describeStorage(Table table, ObjectNode resource) {
+        TableFiles files = table.files();
+        Instant now = clock.instant();
+        long longTerm = files.partitions().stream()
+                .filter(partition -> partition.isLongTerm(now))
+                .mapToLong(Partition::logicalBytes)
+                .sum();
+        resource.put("numRows", Wire.number(files.rows()))
+                .put("numBytes", Wire.number(files.logicalBytes()))
+                .put("numTotalLogicalBytes", Wire.number(files.logicalBytes()))
+                .put("numActiveLogicalBytes", Wire.number(files.logicalBytes() - longTerm))
+                .put("numLongTermBytes", Wire.number(longTerm))
+                .put("numLongTermLogicalBytes", Wire.number(longTerm))
+                .put("numTotalPhysicalBytes", Wire.number(files.physicalBytes()));
+        if (table.layout().partitioning() != null) {
+            resource.put("numPartitions", Wire.number(files.partitions().size()));
+        }
+    }
+}

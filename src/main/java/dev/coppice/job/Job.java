@@ -1,0 +1,69 @@
+package dev.coppice.job;
+
+import dev.coppice.job.record.Failure;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobState;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.model.Progress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A job as it goes. One from history has only its record. */
+public final class Job {
+    private final Progress progress;
+    private final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+    private volatile JobRecord record;
+    private volatile @Nullable Outcome outcome;
+
+    Job(JobRecord record, Progress progress) {
+        this.record = record;
+        this.progress = progress;
+        if (record.state() == JobState.DONE) {
+            done.complete(null);
+        }
+    }
+
+    public JobRecord record() {
+        return record;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** The pruning and the profile of a job that succeeded. Only recent jobs still have them. */
+    public Optional<Outcome> outcome() {
+        return Optional.ofNullable(outcome);
+    }
+
+    /** Waits until it is done or the time is up, and returns its record either way. */
+    public JobRecord await(Duration timeout) {
+        done.copy()
+                .completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        return record;
+    }
+
+    /** Waits for its end, and throws its failure. */
+    public JobRecord join() {
+        done.join();
+        Failure failure = record.failure();
+        if (failure != null) {
+            throw failure.toException();
+        }
+        return record;
+    }
+
+    void update(JobRecord changed) {
+        record = changed;
+    }
+
+    void finish(JobRecord last, @Nullable Outcome result) {
+        outcome = result;
+        record = last;
+        done.complete(null);
+    }
+}

@@ -1,0 +1,234 @@
+package dev.coppice.job;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.coppice.job.record.Failure;
+import dev.coppice.job.record.Faults;
+import dev.coppice.job.record.JobHistory;
+import dev.coppice.job.record.JobId;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Submission;
+import dev.coppice.job.result.ChildJobs;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.result.Work;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.session.Sessions;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Progress;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Reason;
+import dev.coppice.model.Threads;
+import dev.coppice.model.User;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The queue, and each job's life in it: pending, running, done, recorded. */
+public final class JobRunner implements AutoCloseable {
+    public static final int MAX_RUNNING = 32;
+    public static final int MAX_QUEUED = 1000;
+    public static final Duration MAX_TIME = Duration.ofHours(6);
+
+    /** Plans are walked by recursion, and a long chain of operators makes a deep one. */
+    public static final long STACK_BYTES = 64L << 20;
+
+    private final Sessions sessions;
+    private final JobHistory history;
+    private final Consumer<JobRecord> onDone;
+    private final Map<JobId, Job> unfinished = new ConcurrentHashMap<>();
+    private final Cache<JobId, Job> recent =
+            CacheBuilder.newBuilder().maximumSize(500).build();
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Threads.named("job-timer", 0));
+    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            MAX_RUNNING,
+            MAX_RUNNING,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MAX_QUEUED),
+            Threads.named("job", STACK_BYTES));
+
+    public JobRunner(Sessions sessions, JobHistory history, Consumer<JobRecord> onDone) {
+        this.sessions = sessions;
+        this.history = history;
+        this.onDone = onDone;
+        timer.setRemoveOnCancelPolicy(true);
+    }
+
+    /** @param chosenId whether the client chose the id, which may then have been used before */
+    Job start(Submission submission, boolean chosenId, User user, @Nullable Duration timeout, Work work) {
+        JobId id = submission.id();
+        Job job = new Job(JobRecord.pending(submission, now()), new Progress());
+        if (unfinished.putIfAbsent(id, job) != null
+                || (chosenId && history.find(id).isPresent())) {
+            unfinished.remove(id, job);
+            throw new CoppiceException(Reason.DUPLICATE, "Already Exists: " + id.describe());
+        }
+        history.save(job.record());
+        Duration limit = timeout == null || timeout.compareTo(MAX_TIME) > 0 ? MAX_TIME : timeout;
+        try {
+            workers.execute(() -> run(job, user, limit, work));
+        } catch (RejectedExecutionException e) {
+            finish(
+                    job,
+                    job.record()
+                            .failed(
+                                    Failure.of(new CoppiceException(
+                                            Reason.RATE_LIMIT_EXCEEDED,
+                                            "Exceeded rate limits: too many jobs are waiting. The limit is "
+                                                    + MAX_QUEUED + ".")),
+                                    now()),
+                    null);
+        }
+        return job;
+    }
+
+    Optional<Job> find(JobId id) {
+        return Optional.ofNullable(unfinished.get(id))
+                .or(() -> Optional.ofNullable(recent.getIfPresent(id)))
+                .or(() -> history.find(id).map(record -> new Job(record, new Progress())));
+    }
+
+    public int unfinishedJobs() {
+        return unfinished.size();
+    }
+
+    /** Stops a project's jobs, and forgets that it had any. */
+    public void forget(ProjectId project) {
+        List<Job> running = unfinished.values().stream()
+                .filter(job -> job.record().id().project().equals(project))
+                .toList();
+        running.forEach(job -> job.progress().stop(stopped("The project was shut down")));
+        running.forEach(job -> job.await(Duration.ofSeconds(5)));
+        recent.asMap().keySet().removeIf(id -> id.project().equals(project));
+        history.forget(project);
+    }
+
+    static CoppiceException stopped(String cause) {
+        return new CoppiceException(Reason.STOPPED, "Job execution was cancelled: " + cause);
+    }
+
+    private void run(Job job, User user, Duration limit, Work work) {
+        Submission submission = job.record().submission();
+        Future<?> alarm = timer.schedule(
+                () -> job.progress().stop(stopped("Job timed out after " + limit.toSeconds() + " sec")),
+                limit.toMillis(),
+                TimeUnit.MILLISECONDS);
+        AtomicBoolean committed = new AtomicBoolean();
+        Ending ending = attempt(job, () -> {
+            try (Session session =
+                    sessions.open(user, submission.id().project(), submission.defaultDataset(), job.progress())) {
+                // With its record on the disk first, a job that is sent again after a crash cannot take effect twice.
+                session.beforeEachCommit(() -> {
+                    if (!committed.getAndSet(true)) {
+                        history.flush();
+                    }
+                });
+                Outcome outcome = work.run(session, new Children(job));
+                return session.notes().isEmpty()
+                        ? outcome
+                        : outcome.withReport(outcome.report().withNotes(session.notes()));
+            }
+        });
+        alarm.cancel(false);
+        try {
+            if (committed.get()) {
+                history.saveDurably(ending.record);
+            }
+        } finally {
+            finish(job, ending.record, ending.outcome);
+        }
+    }
+
+    private final class Children implements ChildJobs {
+        private final Job parent;
+        private @Nullable JobId last;
+
+        Children(Job parent) {
+            this.parent = parent;
+        }
+
+        @Override
+        public JobId parent() {
+            return parent.record().id();
+        }
+
+        @Override
+        public @Nullable JobId last() {
+            return last;
+        }
+
+        @Override
+        public Outcome run(String text, Supplier<Outcome> statement) {
+            Submission script = parent.record().submission();
+            JobId id = JobId.random(script.id().project());
+            Submission submission = new Submission(
+                    id,
+                    script.id().id(),
+                    script.user(),
+                    JobType.QUERY,
+                    text,
+                    script.defaultDataset(),
+                    script.labels(),
+                    "");
+            Job child = new Job(JobRecord.pending(submission, now()), parent.progress());
+            parent.update(parent.record().withAnotherChild());
+            unfinished.put(id, child);
+            Ending ending = attempt(child, statement);
+            finish(child, ending.record, ending.outcome);
+            last = id;
+            child.join();
+            return Objects.requireNonNull(ending.outcome);
+        }
+    }
+
+    private record Ending(JobRecord record, @Nullable Outcome outcome) {}
+
+    private Ending attempt(Job job, Supplier<Outcome> work) {
+        job.update(job.record().running(now()));
+        history.save(job.record());
+        try {
+            job.progress().check();
+            Outcome outcome = work.get();
+            return new Ending(job.record().succeeded(outcome.report(), outcome.rows(), now()), outcome);
+        } catch (RuntimeException | Error e) {
+            return new Ending(job.record().failed(Failure.of(Faults.explain(e)), now()), null);
+        }
+    }
+
+    private void finish(Job job, JobRecord record, @Nullable Outcome outcome) {
+        history.save(record);
+        recent.put(record.id(), job);
+        unfinished.remove(record.id());
+        job.finish(record, outcome);
+        onDone.accept(record);
+    }
+
+    private Instant now() {
+        return sessions.clock().instant().truncatedTo(ChronoUnit.MICROS);
+    }
+
+    @Override
+    public void close() {
+        workers.shutdown();
+        unfinished.values().forEach(job -> job.progress().stop(stopped("The server is shutting down")));
+        Threads.drain(workers);
+        timer.shutdownNow();
+        history.flush();
+    }
+}

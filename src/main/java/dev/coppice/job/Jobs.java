@@ -1,0 +1,145 @@
+package dev.coppice.job;
+
+import com.google.common.collect.Lists;
+import dev.coppice.access.Access;
+import dev.coppice.job.record.Faults;
+import dev.coppice.job.record.JobFilter;
+import dev.coppice.job.record.JobHistory;
+import dev.coppice.job.record.JobId;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobState;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Submission;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.result.Work;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.session.Sessions;
+import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.job.statement.Scripts;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Progress;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Reason;
+import dev.coppice.model.User;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs, as the console and the API start, watch and stop them. */
+public final class Jobs {
+    private static final int MAX_RECORDED_TEXT = 1 << 20;
+
+    private final JobRunner runner;
+    private final JobHistory history;
+    private final Sessions sessions;
+    private final Scripts scripts;
+
+    public Jobs(JobRunner runner, JobHistory history, Sessions sessions, Scripts scripts) {
+        this.runner = runner;
+        this.history = history;
+        this.sessions = sessions;
+        this.scripts = scripts;
+    }
+
+    /** Starts a statement or a script. A fault in its text fails the job, and is not thrown here. */
+    public Job query(JobOptions options, QueryRequest request) {
+        return start(options, JobType.QUERY, request.sql(), request.defaultDataset(), (session, children) -> {
+            if (request.maximumBytesBilled() != null) {
+                session.limitBytesBilled(request.maximumBytesBilled());
+            }
+            return scripts.run(request, session, children);
+        });
+    }
+
+    /** Starts a job that has no SQL. The summary is its line in history. */
+    public Job start(JobOptions options, JobType type, String summary, Work work) {
+        return start(options, type, summary, null, work);
+    }
+
+    private Job start(JobOptions options, JobType type, String text, @Nullable DatasetId defaultDataset, Work work) {
+        checkMayRun(options.user(), options.project());
+        JobId id = options.id() == null ? JobId.random(options.project()) : new JobId(options.project(), options.id());
+        // Text past the parser's limit is refused there, and history has no use for all of it.
+        String kept = text.length() > MAX_RECORDED_TEXT ? text.substring(0, MAX_RECORDED_TEXT) : text;
+        Submission submission = new Submission(
+                id, null, options.user().name(), type, kept, defaultDataset, options.labels(), options.configuration());
+        return runner.start(submission, options.id() != null, options.user(), options.timeout(), work);
+    }
+
+    /** What a run would give and cost. It reads no rows and changes nothing, and throws the run's own errors. */
+    public Outcome dryRun(User user, ProjectId project, QueryRequest request) {
+        return inSession(user, project, session -> estimate(request, session));
+    }
+
+    /** A dry run that answers at once, with a note, where it would have to wait for the sample. */
+    public Outcome validate(User user, ProjectId project, QueryRequest request) {
+        return inSession(user, project, session -> {
+            session.doNotWaitForPendingTables();
+            return estimate(request, session);
+        });
+    }
+
+    private Outcome estimate(QueryRequest request, Session session) {
+        session.setDefaultDataset(request.defaultDataset());
+        Outcome outcome = scripts.estimate(request, session);
+        return outcome.withReport(outcome.report().withNotes(session.notes()));
+    }
+
+    /** For work that needs a session and is no job, on the caller's thread. */
+    public <T> T inSession(User user, ProjectId project, Function<Session, T> work) {
+        checkMayRun(user, project);
+        try (Session session = sessions.open(user, project, null, new Progress())) {
+            return work.apply(session);
+        } catch (StackOverflowError e) {
+            throw Faults.explain(e);
+        }
+    }
+
+    /** A user's own job, or anyone's for those who may list all. Its rows stay its owner's alone. */
+    public Job get(User user, JobId id) {
+        return get(user, id, Permission.JOBS_LIST_ALL);
+    }
+
+    /** Asks it to stop, and returns without waiting. */
+    public Job cancel(User user, JobId id) {
+        Job job = get(user, id, Permission.JOBS_UPDATE);
+        if (job.record().state() != JobState.DONE) {
+            job.progress().stop(JobRunner.stopped("User requested cancellation"));
+        }
+        return job;
+    }
+
+    private Job get(User user, JobId id, Permission forOthers) {
+        Job job = runner.find(id)
+                .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: " + id.describe()));
+        if (!job.record().submission().user().equals(user.name())) {
+            access(user).check(forOthers, id.project());
+        }
+        return job;
+    }
+
+    /** Newest first, and only the user's own unless they may list all. */
+    public Stream<JobRecord> list(User user, ProjectId project, JobFilter filter) {
+        boolean all = access(user).allows(Permission.JOBS_LIST_ALL, project);
+        return history.list(project, all ? filter : filter.ofUser(user.name()));
+    }
+
+    /** A script's statements, in the order in which they ran. */
+    public List<JobRecord> children(User user, JobId script) {
+        return Lists.reverse(list(user, script.project(), JobFilter.ALL.ofParent(script.id()))
+                .toList());
+    }
+
+    private void checkMayRun(User user, ProjectId project) {
+        Access access = access(user);
+        access.check(Permission.JOBS_CREATE, project);
+        access.snapshot().project(project);
+    }
+
+    private Access access(User user) {
+        return new Access(user, sessions.catalog().snapshot());
+    }
+}

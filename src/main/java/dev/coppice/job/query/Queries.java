@@ -1,0 +1,81 @@
+package dev.coppice.job.query;
+
+import dev.coppice.access.Access;
+import dev.coppice.engine.Engine;
+import dev.coppice.job.record.Figures;
+import dev.coppice.job.session.Session;
+import dev.coppice.model.Column;
+import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.pruning.Pruner;
+import dev.coppice.pruning.QueryPruning;
+import dev.coppice.sql.optimizer.Optimizer;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.Storage;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The way of every plan: optimize, check its columns, prune. The validator and the run both come through here. */
+public final class Queries {
+    private final Storage storage;
+    private final Engine engine;
+    private final ScanInputs inputs;
+
+    public Queries(Storage storage, Engine engine, ExternalTables external) {
+        this.storage = storage;
+        this.engine = engine;
+        this.inputs = new ScanInputs(storage, external);
+    }
+
+    /** Reads no rows. The session's environment has checked access to the plan's tables already. */
+    public PreparedQuery prepare(Rel analyzed, Session session) {
+        Rel plan = Optimizer.optimize(analyzed, constants -> evaluate(constants, session.progress()));
+        List<Scan> scans = plan.scans();
+        Access access = session.access();
+        scans.forEach(scan -> access.checkColumns(
+                scan.table().id(),
+                scan.bindings().stream().map(Scan.Binding::source).toList()));
+        List<Table> tables = scans.stream().map(Scan::table).toList();
+        return Damage.naming(tables, () -> {
+            QueryPruning pruning = Pruner.prune(plan, storage::statistics);
+            int billedTables = (int) tables.stream()
+                    .filter(table -> table.definition().hasFiles())
+                    .map(Table::id)
+                    .distinct()
+                    .count();
+            Figures estimate =
+                    Figures.of(pruning.bytesProcessed(), pruning.bytesAtMost(), pruning.partitionsKept(), billedTables);
+            return new PreparedQuery(
+                    plan, pruning, estimate, engine, scan -> inputs.open(scan, pruning, session), session.progress());
+        });
+    }
+
+    /** The values of expressions that read no table. */
+    public List<Literal> evaluate(List<Expr> constants, Progress progress) {
+        Rel plan = new Rel.Project(
+                Rel.Values.ONE_ROW,
+                constants.stream().map(each -> Assignment.of("", each)).toList());
+        List<@Nullable Object> row =
+                engine.run(plan, scan -> List.of(), progress).toList().get(0);
+        return IntStream.range(0, row.size())
+                .mapToObj(i -> new Literal(constants.get(i).type(), row.get(i)))
+                .toList();
+    }
+
+    /** Runs the query into the scratch folder, for rows that are read more than once. */
+    public ScratchTable materialize(PreparedQuery query, Session session) {
+        Schema schema = Schema.of(IntStream.range(0, query.columns().size())
+                .mapToObj(i -> Column.of(0, "c" + i, query.columns().get(i).type()))
+                .toList());
+        try (RowStream rows = query.open()) {
+            return ScratchTable.write(storage, schema, rows, session.progress());
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package dev.coppice.job.query;
+
+import dev.coppice.model.FileGroup;
+import dev.coppice.storage.Handoff;
+import java.util.List;
+
+/**
+ * What the engine is handed for one scan.
+ *
+ * @param bytesProcessed logical bytes that pruning could not count beforehand
+ * @param release deletes whatever was made for it
+ */
+public record ScanInput(List<FileGroup> groups, long bytesRead, long bytesProcessed, Runnable release) {
+
+    public static ScanInput of(Handoff handoff) {
+        return new ScanInput(handoff.groups(), handoff.bytesRead(), 0, handoff::close);
+    }
+}

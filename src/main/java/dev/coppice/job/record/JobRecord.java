@@ -1,0 +1,59 @@
+package dev.coppice.job.record;
+
+import dev.coppice.model.TableId;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as history keeps it.
+ *
+ * @param result the table that has its rows: its destination, or an anonymous one that lasts for a day at most
+ * @param childJobs how many statements a script has run
+ */
+public record JobRecord(
+        Submission submission,
+        Instant created,
+        @Nullable Instant started,
+        @Nullable Instant ended,
+        Report report,
+        @Nullable TableId result,
+        int childJobs,
+        @Nullable Failure failure) {
+
+    public static JobRecord pending(Submission submission, Instant now) {
+        return new JobRecord(submission, now, null, null, Report.NONE, null, 0, null);
+    }
+
+    public JobId id() {
+        return submission.id();
+    }
+
+    public JobState state() {
+        if (ended != null) {
+            return JobState.DONE;
+        }
+        return started == null ? JobState.PENDING : JobState.RUNNING;
+    }
+
+    /** From its start to its end, or zero until it has both. */
+    public Duration elapsed() {
+        return started == null || ended == null ? Duration.ZERO : Duration.between(started, ended);
+    }
+
+    public JobRecord running(Instant now) {
+        return new JobRecord(submission, created, now, null, report, null, childJobs, null);
+    }
+
+    public JobRecord withAnotherChild() {
+        return new JobRecord(submission, created, started, ended, report, result, childJobs + 1, failure);
+    }
+
+    public JobRecord succeeded(Report finalReport, @Nullable TableId rows, Instant now) {
+        return new JobRecord(submission, created, started, now, finalReport, rows, childJobs, null);
+    }
+
+    public JobRecord failed(Failure why, Instant now) {
+        return new JobRecord(submission, created, started == null ? now : started, now, report, null, childJobs, why);
+    }
+}

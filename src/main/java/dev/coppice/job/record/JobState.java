@@ -1,0 +1,7 @@
+package dev.coppice.job.record;
+
+public enum JobState {
+    PENDING,
+    RUNNING,
+    DONE
+}

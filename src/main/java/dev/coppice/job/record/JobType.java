@@ -1,0 +1,8 @@
+package dev.coppice.job.record;
+
+public enum JobType {
+    QUERY,
+    LOAD,
+    COPY,
+    EXTRACT
+}

@@ -1,0 +1,46 @@
+package dev.coppice.job.resource;
+
+import dev.coppice.access.Access;
+import dev.coppice.access.Sharing;
+import dev.coppice.catalog.AuditEntry;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Policy;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.User;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Grants and restricted columns, for those who may change them. */
+public final class Policies {
+    private final Catalog catalog;
+
+    public Policies(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** For a page to decide which of its buttons to show. */
+    public Access accessOf(User user) {
+        return new Access(user, catalog.snapshot());
+    }
+
+    public Policy get(User user, ResourceId resource) {
+        Access access = accessOf(user);
+        access.check(Sharing.permissionFor(resource), resource);
+        if (!access.snapshot().exists(resource)) {
+            throw CoppiceException.notFound(resource);
+        }
+        return access.snapshot().policy(resource);
+    }
+
+    public Policy change(User user, ResourceId resource, UnaryOperator<Policy> change) {
+        return catalog.commit(draft -> Sharing.change(draft, user, resource, change))
+                .policy(resource);
+    }
+
+    /** Newest first. */
+    public List<AuditEntry> audit(User user, int count) {
+        accessOf(user).checkAdmin("read the audit list");
+        return catalog.latestAudit(count);
+    }
+}

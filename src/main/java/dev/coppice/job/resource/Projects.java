@@ -1,0 +1,69 @@
+package dev.coppice.job.resource;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Project;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.User;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Projects, as a user may see and change them. */
+public final class Projects {
+    public static final ProjectId FIRST = new ProjectId("my-project");
+
+    private final Catalog catalog;
+    private final Consumer<ProjectId> afterShutDown;
+
+    public Projects(Catalog catalog, Consumer<ProjectId> afterShutDown) {
+        this.catalog = catalog;
+        this.afterShutDown = afterShutDown;
+    }
+
+    /** Makes the public project and the first one in a new catalog. The first does not come back once it is shut down. */
+    public void createInitial() {
+        catalog.commit(draft -> {
+            if (!draft.snapshot().exists(ProjectId.PUBLIC)) {
+                draft.createProject(ProjectId.PUBLIC, ProjectId.PUBLIC.project());
+                draft.createProject(FIRST, "My project");
+            }
+        });
+    }
+
+    /** Those in which the user has any grant, and the public one. */
+    public List<Project> list(User user) {
+        Access access = new Access(user, catalog.snapshot());
+        return access.snapshot().projects().stream()
+                .filter(project -> access.maySee(project.id()))
+                .toList();
+    }
+
+    public Project get(User user, ProjectId id) {
+        Access access = new Access(user, catalog.snapshot());
+        return access.snapshot()
+                .findProject(id)
+                .filter(project -> access.maySee(id))
+                .orElseThrow(() -> CoppiceException.notFound(id));
+    }
+
+    public Project create(User user, ProjectId id, String name) {
+        new Access(user, catalog.snapshot()).checkAdmin("create a project");
+        if (name.length() > 100) {
+            throw CoppiceException.invalid("A project's name can be at most 100 characters long");
+        }
+        return catalog.commit(draft -> draft.createProject(id, name.isBlank() ? id.project() : name.strip()))
+                .project(id);
+    }
+
+    /** Deletes its datasets, its files and its jobs. */
+    public void shutDown(User user, ProjectId id) {
+        catalog.commit(draft -> {
+            new Access(user, draft.snapshot()).check(Permission.PROJECTS_SET_POLICY, id);
+            draft.dropProject(id);
+            draft.audit(user, "Shut down " + id.describe());
+        });
+        afterShutDown.accept(id);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.coppice.job.resource;
+
+import dev.coppice.access.Access;
+import dev.coppice.job.query.StoredRows;
+import dev.coppice.job.result.Result;
+import dev.coppice.job.result.Results;
+import dev.coppice.job.result.SortedResults;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.session.Sessions;
+import dev.coppice.model.Batch;
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Names;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Progress;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Rows without a query: Preview, {@code tabledata.list}, and the rows of a job, whose record names their table. */
+public final class TableData {
+    private final Sessions sessions;
+    private final Results results;
+    private final SortedResults sorted;
+    private final StoredRows stored;
+
+    public TableData(Sessions sessions, Results results, SortedResults sorted, StoredRows stored) {
+        this.sessions = sessions;
+        this.results = results;
+        this.sorted = sorted;
+        this.stored = stored;
+    }
+
+    /** Every column. The id may have a partition decorator. */
+    public Rows open(User user, TableId id) {
+        return open(user, id, column -> true);
+    }
+
+    /** The columns that the user may read. */
+    public Rows preview(User user, TableId id) {
+        Set<String> denied = new Access(user, sessions.catalog().snapshot()).deniedColumns(id.undecorated());
+        return open(user, id, column -> !denied.contains(Names.fold(column.name())));
+    }
+
+    public Rows open(User user, TableId id, Predicate<Column> wanted) {
+        if (Results.isAnonymous(id)) {
+            return rowsOf(results.get(id, new Access(user, sessions.catalog().snapshot())), wanted);
+        }
+        Session session = sessions.open(user, id.projectId(), null, new Progress());
+        try {
+            session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
+            Table table = session.table(id.undecorated()).narrowedTo(id.decorator());
+            if (!table.definition().hasFiles()) {
+                throw CoppiceException.invalid(
+                        "Cannot list a table of type " + table.definition().tableType() + ".");
+            }
+            List<Column> columns =
+                    table.schema().columns().stream().filter(wanted).toList();
+            session.access().checkColumns(table.id(), columns);
+            return new Rows(
+                    Schema.of(columns),
+                    table.files().rows(),
+                    (offset, limit) -> stored.read(table, columns, offset, limit),
+                    session::close);
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** Whether {@link #sorted} takes this table: a query's anonymous one, not a destination. */
+    public static boolean isSortable(TableId id) {
+        return Results.isAnonymous(id);
+    }
+
+    /** A query's rows in the order of one column, from 0, without running the query again. */
+    public Rows sorted(User user, TableId result, int column, boolean descending) {
+        try (Session session = sessions.open(user, result.projectId(), null, new Progress())) {
+            return rowsOf(sorted.sort(results.get(result, session.access()), column, descending, session), any -> true);
+        }
+    }
+
+    private static Rows rowsOf(Result result, Predicate<Column> wanted) {
+        List<Column> all = result.schema().columns();
+        List<Integer> places = IntStream.range(0, all.size())
+                .filter(place -> wanted.test(all.get(place)))
+                .boxed()
+                .toList();
+        return new Rows(
+                Schema.of(places.stream().map(all::get).toList()),
+                result.rowCount(),
+                (offset, limit) -> result.read(offset, limit)
+                        .map(batch -> new Batch(
+                                batch.size(),
+                                places.stream().map(batch.columns()::get).toList())),
+                () -> {});
+    }
+}

@@ -1,0 +1,144 @@
+package dev.coppice.job.resource;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.result.Results;
+import dev.coppice.job.session.Bindings;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.session.Sessions;
+import dev.coppice.job.write.ColumnDefaults;
+import dev.coppice.job.write.TableWrites;
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Definition;
+import dev.coppice.model.PartitionId;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Progress;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.analysis.ResultNames;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** Tables and views, as a user may see and change them without SQL. */
+public final class Tables {
+    private final Sessions sessions;
+    private final Catalog catalog;
+    private final Results results;
+    private final Queries queries;
+
+    public Tables(Sessions sessions, Results results, Queries queries) {
+        this.sessions = sessions;
+        this.catalog = sessions.catalog();
+        this.results = results;
+        this.queries = queries;
+    }
+
+    /** All of them for one who may list the dataset, and otherwise those that were shared one by one. Show only names and kinds. */
+    public List<Table> list(User user, DatasetId dataset) {
+        Access access = new Access(user, catalog.snapshot());
+        if (!access.maySee(dataset)) {
+            access.check(Permission.TABLES_LIST, dataset);
+        }
+        boolean all = access.allows(Permission.TABLES_LIST, dataset);
+        return access.snapshot().tables(dataset).stream()
+                .filter(table -> all || access.allows(Permission.TABLES_GET, table.id()))
+                .toList();
+    }
+
+    /** With a decorator, the table with that partition's files alone. */
+    public Table get(User user, TableId id) {
+        Access access = new Access(user, catalog.snapshot());
+        if (Results.isAnonymous(id)) {
+            return results.get(id, access).asTable();
+        }
+        access.check(Permission.TABLES_GET, id.undecorated());
+        return access.snapshot().table(id.undecorated()).narrowedTo(id.decorator());
+    }
+
+    /** Whether it is one of the sample's, and still waits for its rows. */
+    public boolean isPending(TableId id) {
+        return sessions.pending().contains(id);
+    }
+
+    /** Creates an empty table, an external one or a view. A view gets its query's schema. */
+    public Table create(User user, Table table) {
+        return inSession(user, table.id(), session -> {
+            session.authorize(Permission.TABLES_CREATE, table.id().datasetId());
+            session.snapshot().dataset(table.id().datasetId());
+            Table checked = analyzed(table, session);
+            session.commit(draft -> draft.createTable(checked));
+        });
+    }
+
+    /** Changes options, clustering, a view's text, or with {@link SchemaChanges#forEdit} the schema. */
+    public Table update(User user, TableId id, UnaryOperator<Table> change) {
+        return inSession(user, id, session -> {
+            session.authorize(Permission.TABLES_UPDATE, id);
+            Table read = session.snapshot().table(id);
+            Table changed = change.apply(read);
+            boolean redefined = !changed.definition().equals(read.definition())
+                    || !changed.schema().equals(read.schema());
+            Table checked = redefined ? analyzed(changed, session) : changed;
+            session.commit(draft -> draft.updateTable(id, current -> {
+                if (!TableWrites.sameTable(read, current).schema().equals(read.schema())
+                        || !current.definition().equals(read.definition())) {
+                    throw TableWrites.conflict(id);
+                }
+                return change.apply(current).withSchema(checked.schema());
+            }));
+        });
+    }
+
+    /** With a decorator, deletes that partition's rows alone. */
+    public void delete(User user, TableId id) {
+        TableId table = id.undecorated();
+        catalog.commit(draft -> {
+            new Access(user, draft.snapshot()).check(Permission.TABLES_DELETE, table);
+            id.decorator()
+                    .ifPresentOrElse(
+                            label -> draft.updateTable(table, current -> without(label, current)),
+                            () -> draft.dropTable(table));
+            draft.audit(user, "Deleted " + id.describe());
+        });
+    }
+
+    private static Table without(String label, Table table) {
+        TableWrites.checkWritable(table);
+        PartitionId partition = table.partitionNamed(label);
+        if (partition.isSpecial()) {
+            throw CoppiceException.invalid("The partition " + label + " cannot be deleted. Use a DELETE statement.");
+        }
+        return table.replacingFiles(table.filesOf(partition), List.of());
+    }
+
+    private Table inSession(User user, TableId id, Consumer<Session> work) {
+        try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
+            work.accept(session);
+            return session.snapshot().table(id);
+        }
+    }
+
+    private Table analyzed(Table table, Session session) {
+        if (table.definition() instanceof Definition.View view
+                && view.columnNames().isEmpty()) {
+            Schema schema = ResultNames.tableSchema(new QueryAnalyzer(session.environment(Bindings.NONE))
+                    .query(view.query())
+                    .columns());
+            return table.withSchema(Schema.of(schema.columns().stream()
+                    .map(column -> column.withDescription(table.schema()
+                            .column(column.name())
+                            .map(Column::description)
+                            .orElse("")))
+                    .toList()));
+        }
+        table.schema().columns().forEach(column -> ColumnDefaults.values(column, 1, session, queries));
+        return table;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.coppice.job.result;
+
+import dev.coppice.access.Access;
+import dev.coppice.job.query.ScratchTable;
+import dev.coppice.job.query.StoredRows;
+import dev.coppice.model.Batch;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Definition;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Progress;
+import dev.coppice.model.Reason;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.storage.Storage;
+import java.util.List;
+
+/** A query's rows, kept so that they can be paged without running it again: in memory if they are few, else on disk. */
+public final class Result {
+    private final TableId id;
+    private final String owner;
+    private final Schema schema;
+    private final long rowCount;
+    private final List<TableId> sources;
+    private final StoredRows stored;
+    private volatile Rows rows;
+
+    sealed interface Rows {}
+
+    record InMemory(List<Batch> batches) implements Rows {}
+
+    record OnDisk(ScratchTable file) implements Rows {}
+
+    Result(TableId id, String owner, Schema schema, List<TableId> sources, Rows rows, StoredRows stored) {
+        this.id = id;
+        this.owner = owner;
+        this.schema = schema;
+        this.sources = sources;
+        this.rows = rows;
+        this.stored = stored;
+        this.rowCount = rows instanceof InMemory memory
+                ? memory.batches.stream().mapToLong(Batch::size).sum()
+                : ((OnDisk) rows).file.table().files().rows();
+    }
+
+    /** The name of its anonymous table. */
+    public TableId id() {
+        return id;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public long rowCount() {
+        return rowCount;
+    }
+
+    public RowStream read() {
+        return read(0, rowCount);
+    }
+
+    public RowStream read(long offset, long limit) {
+        Rows now = rows;
+        if (now instanceof OnDisk disk) {
+            return stored.read(disk.file.table(), schema.columns(), offset, limit);
+        }
+        List<Batch> batches = ((InMemory) now).batches;
+        if (offset == 0 && limit >= rowCount) {
+            return RowStream.of(batches);
+        }
+        return RowStream.of(
+                schema.types(),
+                batches.stream()
+                        .flatMap(batch -> batch.rows().stream())
+                        .skip(offset)
+                        .limit(limit)
+                        .toList());
+    }
+
+    /** For a plan to scan. */
+    public Table asTable() {
+        return rows instanceof OnDisk disk
+                ? disk.file.table().withId(id)
+                : Table.of(id, new Definition.Computed(this::read), schema);
+    }
+
+    /** Only its owner may read it, and only while they may still read the tables and views that their query named. */
+    void checkReadable(Access access) {
+        if (!access.user().name().equals(owner)) {
+            throw new CoppiceException(
+                    Reason.ACCESS_DENIED,
+                    "Access Denied: " + id.describe()
+                            + ": User does not have permission to access results of another user's job.");
+        }
+        sources.stream()
+                .filter(access.snapshot()::exists)
+                .forEach(table -> access.check(Permission.TABLES_GET_DATA, table));
+    }
+
+    String owner() {
+        return owner;
+    }
+
+    List<TableId> sources() {
+        return sources;
+    }
+
+    long bytesOnDisk() {
+        return rows instanceof OnDisk disk ? disk.file.table().files().physicalBytes() : 0;
+    }
+
+    synchronized void moveToDisk(Storage storage) {
+        if (rows instanceof InMemory) {
+            rows = new OnDisk(ScratchTable.write(storage, schema, read(), new Progress()));
+        }
+    }
+
+    synchronized void delete() {
+        if (rows instanceof OnDisk disk) {
+            disk.file.close();
+        }
+    }
+}

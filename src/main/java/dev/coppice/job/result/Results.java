@@ -1,0 +1,150 @@
+package dev.coppice.job.result;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.RemovalCause;
+import dev.coppice.access.Access;
+import dev.coppice.job.query.ScratchTable;
+import dev.coppice.job.query.StoredRows;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.session.VirtualTables;
+import dev.coppice.model.Batch;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Reason;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.storage.Storage;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/**
+ * The anonymous tables that hold queries' rows. They last for a day, or until the server stops or newer ones need the
+ * room. These are Guava's caches, which always let the newest entry in and evict the least recently used.
+ */
+public final class Results implements VirtualTables {
+    public static final Duration LIFETIME = Duration.ofHours(24);
+
+    private static final String DATASET = "_anonymous_results";
+    private static final int MAX_RESULTS = 10_000;
+    private static final long MAX_DISK_BYTES = 20L << 30;
+    private static final long MAX_MEMORY_BYTES = 48L << 20;
+    private static final long MAX_BYTES_IN_MEMORY_EACH = 1L << 20;
+
+    private final Storage storage;
+    private final StoredRows stored;
+    private final Cache<TableId, Result> all;
+    private final Cache<Result, Long> inMemory;
+
+    public Results(Storage storage, StoredRows stored, Clock clock) {
+        this.storage = storage;
+        this.stored = stored;
+        this.inMemory = CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(MAX_MEMORY_BYTES)
+                .<Result, Long>weigher((result, bytes) -> bytes.intValue())
+                .<Result, Long>removalListener(removal -> {
+                    if (removal.getCause() == RemovalCause.SIZE) {
+                        Objects.requireNonNull(removal.getKey()).moveToDisk(storage);
+                    }
+                })
+                .build();
+        this.all = CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .ticker(new ClockTicker(clock))
+                .expireAfterWrite(LIFETIME)
+                .maximumWeight(MAX_RESULTS)
+                .<TableId, Result>weigher((id, result) -> weightOf(result))
+                .<TableId, Result>removalListener(removal -> discard(Objects.requireNonNull(removal.getValue())))
+                .build();
+    }
+
+    /** One bound serves for both the count and the disk. A huge result is still kept, at the cost of half the others. */
+    private static int weightOf(Result result) {
+        return (int) Math.min(MAX_RESULTS / 2, 1 + result.bytesOnDisk() / (MAX_DISK_BYTES / MAX_RESULTS));
+    }
+
+    public static boolean isAnonymous(TableId id) {
+        return id.dataset().equals(DATASET);
+    }
+
+    /**
+     * Reads the rows to their end, closes them, and keeps them.
+     *
+     * @param sources the tables and views that were read with the user's own rights
+     */
+    public Result store(Schema schema, RowStream rows, List<TableId> sources, Session session) {
+        TableId id = session.project()
+                .dataset(DATASET)
+                .table("anon" + UUID.randomUUID().toString().replace('-', '_'));
+        List<Batch> head = new ArrayList<>();
+        long bytes = 0;
+        Result.Rows kept = new Result.InMemory(head);
+        try (rows) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                head.add(OutputArrays.settle(batch, schema));
+                bytes += BatchSizes.of(batch);
+                if (bytes > MAX_BYTES_IN_MEMORY_EACH) {
+                    RowStream whole = RowStream.concat(List.of(() -> RowStream.of(head), () -> rows::next));
+                    kept = new Result.OnDisk(ScratchTable.write(storage, schema, whole, session.progress()));
+                    break;
+                }
+            }
+        }
+        Result result = new Result(id, session.user().name(), schema, sources, kept, stored);
+        all.put(id, result);
+        if (kept instanceof Result.InMemory) {
+            inMemory.put(result, bytes);
+        }
+        return result;
+    }
+
+    /** The result, if it has not expired, and the user may still read it. */
+    public Result get(TableId id, Access access) {
+        Result result = find(id).orElseThrow(() -> new CoppiceException(
+                Reason.NOT_FOUND, "Not found: " + id.describe() + ". The query's results have expired: run it again."));
+        result.checkReadable(access);
+        return result;
+    }
+
+    Optional<Result> find(TableId id) {
+        return Optional.ofNullable(all.getIfPresent(id));
+    }
+
+    @Override
+    public Optional<Table> find(List<String> path, Session session) {
+        return path.size() >= 2 && path.get(path.size() - 2).equals(DATASET)
+                ? Optional.of(get(session.paths().table(path), session.access()).asTable())
+                : Optional.empty();
+    }
+
+    /** Frees what has expired. */
+    public void cleanUp() {
+        all.cleanUp();
+    }
+
+    /** Deletes every result that passes the test, such as those of a dataset that is gone. */
+    public void forget(Predicate<TableId> source) {
+        all.asMap()
+                .values()
+                .removeIf(result ->
+                        source.test(result.id()) || result.sources().stream().anyMatch(source));
+    }
+
+    /** So that a later account of the same name does not inherit them. */
+    public void forgetUser(String name) {
+        all.asMap().values().removeIf(result -> result.owner().equals(name));
+    }
+
+    private void discard(Result result) {
+        inMemory.invalidate(result);
+        result.delete();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.coppice.job.session;
+
+import dev.coppice.model.Definition;
+import dev.coppice.model.Routine;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** All that a statement's answer depends on, besides its text and its parameters. */
+public final class Dependencies {
+    private final Map<TableId, Table> tables = new LinkedHashMap<>();
+    private final Set<TableId> named = new LinkedHashSet<>();
+    private final List<Object> fingerprint = new ArrayList<>();
+    private boolean repeatable = true;
+
+    private record TableVersion(UUID key, long version, Set<String> deniedColumns) {}
+
+    void add(Table table, Set<String> deniedColumns) {
+        if (tables.put(table.id(), table) == null) {
+            fingerprint.add(new TableVersion(table.key(), table.version(), deniedColumns));
+        }
+        repeatable &= !(table.definition() instanceof Definition.External);
+    }
+
+    void markNamed(TableId table) {
+        named.add(table);
+    }
+
+    void add(Routine routine) {
+        fingerprint.add(routine);
+    }
+
+    void markUnrepeatable() {
+        repeatable = false;
+    }
+
+    /** The tables and views that were read with the user's own rights. */
+    public List<TableId> namedTables() {
+        return List.copyOf(named);
+    }
+
+    /** All the tables and views, those inside views too. */
+    public List<TableId> tables() {
+        return List.copyOf(tables.keySet());
+    }
+
+    /** Equal for two runs only if they read the same things. Empty where a second run could differ all the same. */
+    public Optional<List<Object>> fingerprint() {
+        return repeatable ? Optional.of(List.copyOf(fingerprint)) : Optional.empty();
+    }
+}

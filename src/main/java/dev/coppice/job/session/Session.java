@@ -1,0 +1,267 @@
+package dev.coppice.job.session;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Draft;
+import dev.coppice.catalog.Lease;
+import dev.coppice.catalog.Snapshot;
+import dev.coppice.job.record.Figures;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Progress;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Reason;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job's view of the warehouse: who runs it, the snapshot that it reads, and the way in which it commits. Only the
+ * job's own thread uses it.
+ */
+public final class Session implements AutoCloseable {
+    private final Sessions shared;
+    private final User user;
+    private final ProjectId project;
+    private final Progress progress;
+    private final UncommittedFiles uncommitted;
+    private final List<Lease> leases = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private final DatasetId temporaryDataset;
+    private @Nullable DatasetId defaultDataset;
+    private Snapshot snapshot;
+    private Instant now;
+    private @Nullable List<Consumer<Draft>> transaction;
+    private Runnable beforeCommit = () -> {};
+    private long bytesBilledLimit = Long.MAX_VALUE;
+    private long bytesBilled;
+    private boolean waitsForPendingTables = true;
+
+    Session(Sessions shared, User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
+        this.shared = shared;
+        this.user = user;
+        this.project = project;
+        this.defaultDataset = defaultDataset;
+        this.progress = progress;
+        this.uncommitted = new UncommittedFiles(shared.storage());
+        this.temporaryDataset = DatasetId.temporary(project);
+        this.now = shared.clock().instant().truncatedTo(ChronoUnit.MICROS);
+        Lease lease = shared.catalog().lease();
+        leases.add(lease);
+        this.snapshot = lease.snapshot();
+    }
+
+    public User user() {
+        return user;
+    }
+
+    public ProjectId project() {
+        return project;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** When the statement began. */
+    public Instant now() {
+        return now;
+    }
+
+    /** The catalog as the statement sees it, with the session's own changes. */
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    /** By the grants of this moment, even inside a transaction, so that a revoked one holds at once. */
+    public Access access() {
+        return new Access(user, shared.catalog().snapshot());
+    }
+
+    public void authorize(Permission permission, ResourceId resource) {
+        access().check(permission, resource);
+    }
+
+    public @Nullable DatasetId defaultDataset() {
+        return defaultDataset;
+    }
+
+    public void setDefaultDataset(@Nullable DatasetId dataset) {
+        defaultDataset = dataset;
+    }
+
+    /** Turns the names in the user's own text into ids. */
+    public Paths paths() {
+        return new Paths(project, defaultDataset, temporaryDataset, snapshot);
+    }
+
+    /** A fresh environment for one statement's analysis. */
+    public StatementEnvironment environment(Bindings bindings) {
+        return new StatementEnvironment(this, bindings);
+    }
+
+    /** Starts a script's next statement, or another try at this one. Outside a transaction it sees the latest catalog. */
+    public void refresh() {
+        now = shared.clock().instant().truncatedTo(ChronoUnit.MICROS);
+        if (transaction == null) {
+            uncommitted.discard();
+            releaseLeases();
+            snapshot = lease();
+        }
+    }
+
+    /** Writes rows of {@code layout.storedColumns(schema)}, unchecked. The files go again unless a commit uses them. */
+    public List<DataFile> write(Schema schema, Layout layout, RowStream rows) {
+        return uncommitted.add(schema, layout, rows, progress);
+    }
+
+    /**
+     * Changes the catalog. Inside a transaction the change is applied to the session's snapshot now, and again to the
+     * latest one at COMMIT, so it must check for conflicts itself, and have no other effect.
+     */
+    public void commit(Consumer<Draft> change) {
+        progress.check();
+        if (transaction != null) {
+            Draft draft = new Draft(snapshot, now);
+            change.accept(draft);
+            transaction.add(change);
+            snapshot = draft.snapshot();
+            return;
+        }
+        beforeCommit.run();
+        uncommitted.commit(shared.catalog(), change);
+        snapshot = lease();
+    }
+
+    public boolean inTransaction() {
+        return transaction != null;
+    }
+
+    public void beginTransaction() {
+        transaction = new ArrayList<>();
+    }
+
+    /** If it fails, the transaction is rolled back. */
+    public void commitTransaction() {
+        List<Consumer<Draft>> changes = Objects.requireNonNull(transaction);
+        transaction = null;
+        try {
+            commit(draft -> changes.forEach(change -> change.accept(draft)));
+        } finally {
+            refresh();
+        }
+    }
+
+    public void rollBack() {
+        transaction = null;
+        refresh();
+    }
+
+    /** The home of this job's temporary tables, which is made on first use and dropped with the session. */
+    public DatasetId openTemporaryDataset() {
+        if (!snapshot.exists(temporaryDataset)) {
+            Consumer<Draft> create = draft -> {
+                if (!draft.snapshot().exists(temporaryDataset)) {
+                    draft.createDataset(Dataset.of(temporaryDataset), user);
+                }
+            };
+            // Also outside any transaction, since the owner's grant is looked up in the latest catalog.
+            shared.catalog().commit(create);
+            commit(create);
+        }
+        return temporaryDataset;
+    }
+
+    /** The job fails rather than bill more than this, over all its statements. */
+    public void limitBytesBilled(long limit) {
+        bytesBilledLimit = limit;
+    }
+
+    /** Call it with a statement's estimate, before running the statement. */
+    public void charge(Figures figures) {
+        long total = bytesBilled + figures.bytesBilled();
+        if (total > bytesBilledLimit) {
+            throw new CoppiceException(
+                    Reason.BYTES_BILLED_LIMIT_EXCEEDED,
+                    "Query exceeded limit for bytes billed: " + bytesBilledLimit + ". " + total
+                            + " or higher required.");
+        }
+        bytesBilled = total;
+    }
+
+    /** Adds a sentence to the job's report. */
+    public void note(String sentence) {
+        if (!notes.contains(sentence)) {
+            notes.add(sentence);
+        }
+    }
+
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    public void beforeEachCommit(Runnable action) {
+        beforeCommit = action;
+    }
+
+    /** For the validator, which answers at once, with a note, where a run would wait for the sample. */
+    public void doNotWaitForPendingTables() {
+        waitsForPendingTables = false;
+    }
+
+    /** The table with its rows, which for the sample may mean waiting. It checks no permission. */
+    public Table table(TableId id) {
+        if (!id.projectId().equals(ProjectId.PUBLIC)) {
+            return snapshot.table(id);
+        }
+        if (waitsForPendingTables) {
+            shared.pending().await(id, progress);
+        } else if (shared.pending().contains(id)) {
+            note(id.table() + " is still being generated, so the estimate leaves it out. A run waits for it.");
+        }
+        return lease().table(id);
+    }
+
+    Optional<Table> virtualTable(List<String> path) {
+        return shared.virtualTables().stream()
+                .flatMap(tables -> tables.find(path, this).stream())
+                .findFirst();
+    }
+
+    private Snapshot lease() {
+        Lease lease = shared.catalog().lease();
+        leases.add(lease);
+        return lease.snapshot();
+    }
+
+    private void releaseLeases() {
+        leases.forEach(Lease::close);
+        leases.clear();
+    }
+
+    @Override
+    public void close() {
+        try {
+            uncommitted.discard();
+        } finally {
+            releaseLeases();
+        }
+        if (shared.catalog().snapshot().exists(temporaryDataset)) {
+            shared.catalog().commit(draft -> draft.dropDataset(temporaryDataset, true));
+        }
+    }
+}

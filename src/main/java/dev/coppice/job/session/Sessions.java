@@ -1,0 +1,32 @@
+package dev.coppice.job.session;
+
+import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.PendingTables;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Progress;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.User;
+import dev.coppice.storage.Storage;
+import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What all sessions share. */
+public record Sessions(
+        Catalog catalog, Storage storage, PendingTables pending, List<VirtualTables> virtualTables, Clock clock) {
+
+    public Session open(User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
+        return new Session(this, user, project, defaultDataset, progress);
+    }
+
+    /** For start-up: drops the temporary tables of scripts that a stop cut short. */
+    public void dropTemporaryDatasets() {
+        catalog.commit(draft -> draft.snapshot().projects().stream()
+                .flatMap(project -> draft.snapshot().datasets(project.id()).stream())
+                .map(Dataset::id)
+                .filter(DatasetId::isTemporary)
+                .toList()
+                .forEach(id -> draft.dropDataset(id, true)));
+    }
+}

@@ -1,0 +1,172 @@
+package dev.coppice.job.session;
+
+import dev.coppice.access.Access;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.MemberId;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Reason;
+import dev.coppice.model.Routine;
+import dev.coppice.model.RoutineId;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.sql.analysis.Environment;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the analyzer from a session. It checks access to each thing that it hands out, and remembers it. */
+public final class StatementEnvironment implements Environment {
+    private static final int MAX_WILDCARD_TABLES = 1000;
+
+    private final Session session;
+    private final Bindings bindings;
+    private final Paths paths;
+    private final @Nullable TableId view;
+    private final Dependencies dependencies;
+
+    StatementEnvironment(Session session, Bindings bindings) {
+        this(session, bindings, session.paths(), null, new Dependencies());
+    }
+
+    private StatementEnvironment(
+            Session session, Bindings bindings, Paths paths, @Nullable TableId view, Dependencies dependencies) {
+        this.session = session;
+        this.bindings = bindings;
+        this.paths = paths;
+        this.view = view;
+        this.dependencies = dependencies;
+    }
+
+    public Dependencies dependencies() {
+        return dependencies;
+    }
+
+    @Override
+    public Table table(List<String> path) {
+        Optional<Table> virtual = session.virtualTable(path);
+        if (virtual.isPresent()) {
+            dependencies.markUnrepeatable();
+            return virtual.get();
+        }
+        TableId id = paths.table(path);
+        if (id.table().contains("$")) {
+            throw CoppiceException.invalidQuery("Table \"" + String.join(".", path)
+                    + "\" cannot include decorator. Filter on the partitioning column instead.");
+        }
+        session.access().checkRead(id, view);
+        return read(id);
+    }
+
+    @Override
+    public List<Table> tablesWithPrefix(List<String> path) {
+        TableId prefix = paths.table(path);
+        Access access = session.access();
+        if (view == null) {
+            access.check(Permission.TABLES_LIST, prefix.datasetId());
+        } else {
+            access.checkRead(prefix, view);
+        }
+        List<TableId> matches = inLocation(() -> session.snapshot().tables(prefix.datasetId())).stream()
+                .map(Table::id)
+                .filter(id -> id.table().startsWith(prefix.table()))
+                .toList();
+        if (matches.isEmpty() || matches.size() > MAX_WILDCARD_TABLES) {
+            throw CoppiceException.invalid(prefix.project() + ":" + prefix.dataset() + "." + prefix.table() + "* "
+                    + (matches.isEmpty()
+                            ? "does not match any table."
+                            : "matches more than " + MAX_WILDCARD_TABLES + " tables."));
+        }
+        dependencies.markUnrepeatable();
+        matches.forEach(id -> access.checkRead(id, view));
+        return matches.stream().map(this::read).toList();
+    }
+
+    private Table read(TableId id) {
+        Table table = inLocation(() -> session.table(id));
+        if (view == null || session.access().allows(Permission.TABLES_GET_DATA, id)) {
+            dependencies.markNamed(id);
+        }
+        dependencies.add(table, session.access().deniedColumns(id));
+        return table;
+    }
+
+    /** In a query, BigQuery adds where it looked. */
+    private static <T> T inLocation(Supplier<T> lookUp) {
+        try {
+            return lookUp.get();
+        } catch (CoppiceException e) {
+            throw e.reason() == Reason.NOT_FOUND
+                    ? new CoppiceException(
+                            e.reason(), e.text() + " was not found in location " + Dataset.DEFAULT_LOCATION)
+                    : e;
+        }
+    }
+
+    @Override
+    public Optional<Routine> routine(List<String> path) {
+        Optional<Routine> temporary = path.size() == 1 ? bindings.temporaryRoutine(path.get(0)) : Optional.empty();
+        // One that the user may not see is as good as missing.
+        Optional<Routine> routine = temporary.or(() -> path.size() > 3
+                ? Optional.empty()
+                : paths.routine(path)
+                        .filter(id -> session.access().allows(Permission.ROUTINES_GET, id))
+                        .flatMap(session.snapshot()::findRoutine));
+        routine.ifPresent(dependencies::add);
+        return routine;
+    }
+
+    @Override
+    public Environment inside(MemberId owner) {
+        if (owner instanceof RoutineId routine
+                && bindings.temporaryRoutine(routine.routine())
+                        .filter(found -> found.id().equals(routine))
+                        .isPresent()) {
+            return this;
+        }
+        // An authorization covers the view's own text, not that of a routine, which others may edit.
+        TableId ownView = owner instanceof TableId table ? table : null;
+        Paths ownPaths = new Paths(owner.projectId(), owner.datasetId(), null, session.snapshot());
+        return new StatementEnvironment(session, Bindings.NONE, ownPaths, ownView, dependencies);
+    }
+
+    @Override
+    public Optional<Literal> variable(String name) {
+        return unrepeatable(bindings.variable(name));
+    }
+
+    @Override
+    public Optional<Literal> systemVariable(String name) {
+        return unrepeatable(bindings.systemVariable(name));
+    }
+
+    @Override
+    public Optional<Literal> parameter(String name) {
+        return bindings.parameter(name);
+    }
+
+    @Override
+    public Optional<Literal> parameter(int index) {
+        return bindings.parameter(index);
+    }
+
+    @Override
+    public Instant now() {
+        dependencies.markUnrepeatable();
+        return session.now();
+    }
+
+    @Override
+    public String user() {
+        dependencies.markUnrepeatable();
+        return session.user().name();
+    }
+
+    private Optional<Literal> unrepeatable(Optional<Literal> value) {
+        value.ifPresent(found -> dependencies.markUnrepeatable());
+        return value;
+    }
+}

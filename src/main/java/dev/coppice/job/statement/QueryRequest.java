@@ -1,0 +1,40 @@
+package dev.coppice.job.statement;
+
+import dev.coppice.job.session.Parameters;
+import dev.coppice.job.write.Destination;
+import dev.coppice.model.DatasetId;
+import org.jspecify.annotations.Nullable;
+
+/** SQL text, with the settings that it runs under. */
+public record QueryRequest(
+        String sql,
+        @Nullable DatasetId defaultDataset,
+        Parameters parameters,
+        boolean useCache,
+        @Nullable Long maximumBytesBilled,
+        @Nullable Destination destination) {
+
+    public static QueryRequest of(String sql) {
+        return new QueryRequest(sql, null, Parameters.EMPTY, true, null, null);
+    }
+
+    public QueryRequest withDefaultDataset(@Nullable DatasetId dataset) {
+        return new QueryRequest(sql, dataset, parameters, useCache, maximumBytesBilled, destination);
+    }
+
+    public QueryRequest withParameters(Parameters changed) {
+        return new QueryRequest(sql, defaultDataset, changed, useCache, maximumBytesBilled, destination);
+    }
+
+    public QueryRequest withCache(boolean use) {
+        return new QueryRequest(sql, defaultDataset, parameters, use, maximumBytesBilled, destination);
+    }
+
+    public QueryRequest withMaximumBytesBilled(@Nullable Long bytes) {
+        return new QueryRequest(sql, defaultDataset, parameters, useCache, bytes, destination);
+    }
+
+    public QueryRequest withDestination(@Nullable Destination changed) {
+        return new QueryRequest(sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed);
+    }
+}

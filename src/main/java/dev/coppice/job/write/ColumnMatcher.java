@@ -1,0 +1,72 @@
+package dev.coppice.job.write;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Batch;
+import dev.coppice.model.Column;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.Values;
+import dev.coppice.model.Vector;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Arranges rows of one schema as another's, by columns' and fields' names. */
+final class ColumnMatcher {
+
+    /** Makes the values of a column that the rows lack. */
+    interface Filler {
+        Vector fill(Column column, int rows);
+    }
+
+    private ColumnMatcher() {}
+
+    static RowStream arrange(RowStream rows, Schema source, List<Column> targets, Filler filler) {
+        List<Function<Batch, Vector>> makers =
+                targets.stream().map(target -> maker(source, target, filler)).toList();
+        return rows.map(batch -> new Batch(
+                batch.size(), makers.stream().map(maker -> maker.apply(batch)).toList()));
+    }
+
+    private static Function<Batch, Vector> maker(Schema source, Column target, Filler filler) {
+        Optional<Column> found = source.column(target.name());
+        if (found.isEmpty()) {
+            return batch -> filler.fill(target, batch.size());
+        }
+        Column column = found.get();
+        int place = source.columns().indexOf(column);
+        if (column.type().equals(target.type())) {
+            return batch -> batch.columns().get(place);
+        }
+        return batch -> new Vector.Objects(IntStream.range(0, batch.size())
+                .mapToObj(row -> arrange(batch.columns().get(place).get(row), column.type(), target.type()))
+                .toArray());
+    }
+
+    private static @Nullable Object arrange(@Nullable Object value, Type from, Type to) {
+        if (value != null && from instanceof ArrayType source && to instanceof ArrayType target) {
+            return Values.parts(value).stream()
+                    .map(element -> arrange(element, source.element(), target.element()))
+                    .toList();
+        }
+        if (value != null && from instanceof StructType source && to instanceof StructType target) {
+            return target.fields().stream()
+                    .map(field -> fieldOf(Values.parts(value), source, field))
+                    .toList();
+        }
+        return value;
+    }
+
+    private static @Nullable Object fieldOf(List<@Nullable Object> values, StructType source, StructType.Field wanted) {
+        for (int i = 0; i < values.size(); i++) {
+            if (source.fields().get(i).name().equalsIgnoreCase(wanted.name())) {
+                return arrange(values.get(i), source.typeAt(i), wanted.type());
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,182 @@
+package dev.coppice.job.write;
+
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.write.Destination.Allowance;
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.Definition;
+import dev.coppice.model.LayoutSpec;
+import dev.coppice.model.Micros;
+import dev.coppice.model.Names;
+import dev.coppice.model.PartitionId;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.Permission;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
+import dev.coppice.model.TableId;
+import dev.coppice.model.Vector;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One write to a {@link Destination}. Making it checks permissions, the write mode, the schema and the layout, so a job
+ * that cannot succeed fails before it reads a row.
+ */
+public final class Delivery {
+    private final Session session;
+    private final Destination destination;
+    private final Schema source;
+    private final @Nullable Table existing;
+    private final Table target;
+    private final @Nullable PartitionId partition;
+
+    /** @param source the rows' columns, which meet those of an existing table by name */
+    public Delivery(Session session, Destination destination, Schema source) {
+        this.session = session;
+        this.destination = destination;
+        this.source = source;
+        TableId id = destination.table();
+        session.authorize(Permission.TABLES_UPDATE_DATA, id);
+        session.snapshot().dataset(id.datasetId());
+        this.existing = session.snapshot().findTable(id).orElse(null);
+        this.target = existing == null ? newTable() : changedTable(existing);
+        this.partition =
+                destination.decorated().decorator().map(target::partitionNamed).orElse(null);
+        target.schema().checkStorable();
+        if (existing != null) {
+            replacedFiles(existing);
+        }
+    }
+
+    public Schema source() {
+        return source;
+    }
+
+    /** The table as it will be, but for its files. */
+    public Table target() {
+        return target;
+    }
+
+    /** Writes the rows, closes them and commits. Returns the new files. */
+    public List<DataFile> write(RowStream rows, Queries queries) {
+        List<Column> stored = target.layout().storedColumns(target.schema());
+        List<DataFile> files = TableWrites.write(
+                session,
+                target,
+                ColumnMatcher.arrange(rows, source, stored, (column, size) -> fill(column, size, queries)));
+        commit(files);
+        return files;
+    }
+
+    /** Commits files that are written already, with the ids and the partitioning of {@link #target()}. */
+    public void commit(List<DataFile> files) {
+        if (partition != null
+                && files.stream().anyMatch(file -> !file.partition().equals(partition))) {
+            throw CoppiceException.invalid("Some rows belong to different partitions rather than destination partition "
+                    + destination.decorated().decorator().orElseThrow());
+        }
+        session.commit(draft -> {
+            if (existing == null
+                    && (destination.mode() == WriteMode.WRITE_EMPTY
+                            || !draft.snapshot().exists(target.id()))) {
+                draft.createTable(target.withFiles(TableFiles.of(files)));
+            } else {
+                draft.updateTable(target.id(), current -> updated(current, files));
+            }
+        });
+    }
+
+    private Table updated(Table current, List<DataFile> files) {
+        // Where another job created the table meanwhile, ours joins it if it would have made the same one.
+        Table expected = existing == null ? target : existing;
+        boolean keepsSchema = existing != null && target.schema().equals(existing.schema());
+        boolean suits = (existing == null
+                        ? current.definition().isWritable()
+                        : current.key().equals(existing.key()))
+                && Objects.equals(
+                        current.layout().partitioning(), expected.layout().partitioning())
+                && (keepsSchema
+                        || current.schema().equals(expected.schema())
+                        || current.schema().equals(target.schema()));
+        if (!suits) {
+            throw TableWrites.conflict(target.id());
+        }
+        Table changed =
+                keepsSchema ? current : current.withSchema(target.schema()).withLayout(target.layout());
+        return changed.replacingFiles(replacedFiles(current), files);
+    }
+
+    private List<DataFile> replacedFiles(Table table) {
+        if (destination.mode() == WriteMode.WRITE_APPEND) {
+            return List.of();
+        }
+        List<DataFile> files = partition == null ? table.files().list() : table.filesOf(partition);
+        if (destination.mode() == WriteMode.WRITE_EMPTY && !files.isEmpty()) {
+            throw CoppiceException.alreadyExists(destination.decorated());
+        }
+        return files;
+    }
+
+    private Table newTable() {
+        TableId id = destination.table();
+        if (!destination.allows(Allowance.CREATE_IF_NEEDED)) {
+            throw CoppiceException.notFound(id);
+        }
+        session.authorize(Permission.TABLES_CREATE, id.datasetId());
+        Names.checkTable(id.table());
+        return Table.of(id, Definition.STORED, source)
+                .withLayout(destination.layout().resolve(source))
+                .withOptions(destination.options());
+    }
+
+    private Table changedTable(Table table) {
+        TableWrites.checkWritable(table);
+        LayoutSpec layout = LayoutSpec.of(table.layout(), table.schema());
+        LayoutSpec asked = destination.layout();
+        LayoutSpec comparable = asked.partitioning() == null ? layout.clusteredBy(asked.clustering()) : asked;
+        if (!(asked.clustering().isEmpty() ? comparable.clusteredBy(layout.clustering()) : comparable)
+                .describe()
+                .equalsIgnoreCase(layout.describe())) {
+            throw CoppiceException.invalid(
+                    "Incompatible table partitioning specification. Expects partitioning specification "
+                            + layout.describe() + ", but input partitioning specification is " + asked.describe());
+        }
+        boolean replacesSchema = table.schema().columns().isEmpty()
+                || (destination.mode() == WriteMode.WRITE_TRUNCATE
+                        && destination.decorated().decorator().isEmpty());
+        if (!replacesSchema) {
+            return table.withSchema(SchemaChanges.forAppend(table, source, destination.allowances()));
+        }
+        // A column keeps its id only if it keeps its type, since a concurrent append may still use the id.
+        List<Column> columns = new ArrayList<>();
+        int lastId = table.schema().lastId();
+        for (Column column : source.columns()) {
+            Optional<Column> same = table.schema()
+                    .column(column.name())
+                    .filter(old -> old.type().equals(column.type()));
+            columns.add(column.withId(same.isPresent() ? same.get().id() : ++lastId));
+        }
+        Schema schema = new Schema(columns, lastId);
+        return table.withSchema(schema).withLayout(layout.resolve(schema));
+    }
+
+    private Vector fill(Column column, int rows, Queries queries) {
+        if (column.equals(Column.PARTITION_TIME)
+                && target.layout().partitioning() instanceof Partitioning.ByTime time) {
+            Instant start = partition == null || partition.isSpecial()
+                    ? time.truncate(session.now())
+                    : Micros.toInstant(time.firstKey(partition));
+            return Vector.of(column.type(), Collections.nCopies(rows, start));
+        }
+        return ColumnDefaults.values(column, rows, session, queries);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.coppice.job.write;
+
+import dev.coppice.model.LayoutSpec;
+import dev.coppice.model.TableId;
+import dev.coppice.model.TableOptions;
+import java.util.Set;
+
+/**
+ * Where a query, a load or a copy puts its rows.
+ *
+ * @param decorated the table's id, perhaps with {@code $partition} after it
+ * @param layout of the table if it is created; one that exists must have the same, unless this is plain
+ * @param options of the table if it is created
+ */
+public record Destination(
+        TableId decorated, WriteMode mode, Set<Allowance> allowances, LayoutSpec layout, TableOptions options) {
+
+    public enum Allowance {
+        CREATE_IF_NEEDED,
+        ALLOW_FIELD_ADDITION,
+        ALLOW_FIELD_RELAXATION
+    }
+
+    /** A table that is created, plain, if it is missing. */
+    public static Destination of(TableId table, WriteMode mode) {
+        return new Destination(table, mode, Set.of(Allowance.CREATE_IF_NEEDED), LayoutSpec.PLAIN, TableOptions.NONE);
+    }
+
+    public Destination withLayout(LayoutSpec newLayout, TableOptions newOptions) {
+        return new Destination(decorated, mode, allowances, newLayout, newOptions);
+    }
+
+    public TableId table() {
+        return decorated.undecorated();
+    }
+
+    public boolean allows(Allowance allowance) {
+        return allowances.contains(allowance);
+    }
+}

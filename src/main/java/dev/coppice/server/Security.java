@@ -1,0 +1,145 @@
+package dev.coppice.server;
+
+import dev.coppice.access.Account;
+import dev.coppice.access.Accounts;
+import dev.coppice.access.ApiTokens;
+import dev.coppice.api.ApiErrors;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Reason;
+import dev.coppice.model.User;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.LockedException;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
+
+/** Who gets in. What each of them may then do is checked by the services, the same for the console and the API. */
+@Configuration(proxyBeanMethods = false)
+class Security {
+    private static final String SIGN_IN = "/signin";
+    private static final String BEARER = "Bearer ";
+    private static final String CONTENT_POLICY =
+            "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
+
+    /** The API takes bearer tokens and never cookies, so it has no need of CSRF tokens. */
+    @Bean
+    @Order(1)
+    SecurityFilterChain api(HttpSecurity http, Accounts accounts, ApiTokens tokens) {
+        return http.securityMatcher("/bigquery/**", "/upload/**", "/$discovery/**", "/discovery/**", "/actuator/**")
+                .csrf(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+                .addFilterBefore(new SameOriginFilter(accounts), CsrfFilter.class)
+                .addFilterBefore(
+                        new IdentityFilter(
+                                accounts, request -> bearerOf(request).flatMap(tokens::userOf)),
+                        AnonymousAuthenticationFilter.class)
+                .authorizeHttpRequests(
+                        routes -> routes.requestMatchers("/actuator/health", "/$discovery/**", "/discovery/**")
+                                .permitAll()
+                                .requestMatchers("/actuator/**")
+                                .hasAuthority(IdentityFilter.ADMIN)
+                                .anyRequest()
+                                .authenticated())
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(
+                                (request, response, cause) -> ApiErrors.send(
+                                        new CoppiceException(
+                                                Reason.UNAUTHENTICATED,
+                                                "Request is missing a valid credential. Send an API token as a bearer token."),
+                                        response))
+                        .accessDeniedHandler((request, response, cause) -> ApiErrors.send(
+                                new CoppiceException(Reason.ACCESS_DENIED, "Access Denied: Only an admin may do this."),
+                                response)))
+                .build();
+    }
+
+    /** The CSRF token lives in a cookie, so that a page which was open during a restart still works. */
+    @Bean
+    @Order(2)
+    SecurityFilterChain console(HttpSecurity http, Accounts accounts) {
+        CookieCsrfTokenRepository csrfTokens = new CookieCsrfTokenRepository();
+        csrfTokens.setCookieName("COPPICE_CSRF");
+        csrfTokens.setCookieCustomizer(cookie -> cookie.sameSite("Lax"));
+        return http.csrf(csrf -> csrf.csrfTokenRepository(csrfTokens))
+                .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
+                        .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
+                .addFilterBefore(new SameOriginFilter(accounts), CsrfFilter.class)
+                .addFilterBefore(
+                        new IdentityFilter(accounts, request -> signedIn(accounts)),
+                        AnonymousAuthenticationFilter.class)
+                .authorizeHttpRequests(
+                        routes -> routes.dispatcherTypeMatchers(DispatcherType.ERROR, DispatcherType.ASYNC)
+                                .permitAll()
+                                .requestMatchers(SIGN_IN, "/css/**", "/icons/**", "/js/**", "/webjars/**", "/favicon.*")
+                                .permitAll()
+                                .anyRequest()
+                                .authenticated())
+                .formLogin(form -> form.loginPage(SIGN_IN)
+                        .failureHandler((request, response, cause) -> response.sendRedirect(
+                                SIGN_IN + (cause instanceof LockedException ? "?wait" : "?wrong"))))
+                .logout(logout -> logout.logoutUrl("/signout").logoutSuccessUrl(SIGN_IN))
+                .exceptionHandling(errors ->
+                        errors.authenticationEntryPoint((request, response, cause) -> askToSignIn(request, response)))
+                .build();
+    }
+
+    @Bean
+    AuthenticationManager passwords(Accounts accounts) {
+        return attempt -> {
+            try {
+                Account account = accounts.signIn(attempt.getName(), String.valueOf(attempt.getCredentials()))
+                        .orElseThrow(() -> new BadCredentialsException("Wrong name or password"));
+                return UsernamePasswordAuthenticationToken.authenticated(account, null, List.of());
+            } catch (CoppiceException tooSoon) {
+                throw new LockedException(tooSoon.getMessage());
+            }
+        };
+    }
+
+    /** A session lasts only as long as the password that opened it. */
+    private static Optional<User> signedIn(Accounts accounts) {
+        Authentication session = SecurityContextHolder.getContext().getAuthentication();
+        if (session == null || !(session.getPrincipal() instanceof Account then)) {
+            return Optional.empty();
+        }
+        return accounts.find(then.name())
+                .filter(now -> now.passwordHash().equals(then.passwordHash()))
+                .map(Account::user);
+    }
+
+    private static Optional<String> bearerOf(HttpServletRequest request) {
+        return Optional.ofNullable(request.getHeader("Authorization"))
+                .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
+                .map(header -> header.substring(BEARER.length()).strip());
+    }
+
+    /** A fragment's request reloads the whole page, rather than put the form inside it. */
+    private static void askToSignIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String mode = request.getHeader("Sec-Fetch-Mode");
+        if (request.getHeader("HX-Request") == null && (mode == null || mode.equals("navigate"))) {
+            response.sendRedirect(SIGN_IN);
+        } else {
+            response.setHeader("HX-Refresh", "true");
+            response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.coppice.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.job.record.Figures;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Schema;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.Values;
+import dev.coppice.model.text.FloatText;
+import dev.coppice.model.text.SqlLiterals;
+import dev.coppice.model.text.ValueText;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A finished job, with all its rows. */
+public record Answer(JobRecord job, Outcome outcome, Schema schema, List<List<Object>> rows) {
+
+    public Report report() {
+        return job.report();
+    }
+
+    public Figures figures() {
+        return job.report().figures();
+    }
+
+    /** The only value of the only row. */
+    public Object value() {
+        assertThat(rows).hasSize(1);
+        assertThat(rows.get(0)).hasSize(1);
+        return rows.get(0).get(0);
+    }
+
+    /** The rows as SQL test files write them. */
+    public List<String> lines() {
+        return rows.stream()
+                .map(row -> IntStream.range(0, row.size())
+                        .mapToObj(i -> text(schema.columns().get(i).type(), row.get(i)))
+                        .collect(Collectors.joining(" | ")))
+                .toList();
+    }
+
+    private static String text(Type type, Object value) {
+        if (value == null) {
+            return "NULL";
+        }
+        if (type instanceof ArrayType array) {
+            return Values.parts(value).stream()
+                    .map(element -> text(array.element(), element))
+                    .collect(Collectors.joining(", ", "[", "]"));
+        }
+        if (type instanceof StructType struct) {
+            List<Object> fields = Values.parts(value);
+            return IntStream.range(0, fields.size())
+                    .mapToObj(i -> text(struct.typeAt(i), fields.get(i)))
+                    .collect(Collectors.joining(", ", "(", ")"));
+        }
+        if (value instanceof Double number && Double.isFinite(number)) {
+            return FloatText.shortest(number);
+        }
+        String text = type == ScalarType.BYTES ? SqlLiterals.of(type, value) : ValueText.format(type, value);
+        return text.isEmpty() ? "''" : text.replace("\n", "\\n");
+    }
+}

@@ -1,0 +1,136 @@
+package dev.coppice.testing;
+
+import dev.coppice.Settings;
+import dev.coppice.Warehouse;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.resource.Projects;
+import dev.coppice.job.resource.Rows;
+import dev.coppice.job.resource.TableData;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Policy;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.User;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.springframework.util.FileSystemUtils;
+import org.springframework.util.unit.DataSize;
+
+/** A real warehouse in a temporary folder. Statements run as the admin, with the default dataset {@code my-project.d}. */
+public final class TestWarehouse implements AutoCloseable {
+    public static final ProjectId PROJECT = Projects.FIRST;
+    public static final DatasetId DATASET = PROJECT.dataset("d");
+
+    private static TestWarehouse shared;
+
+    private final Path folder;
+    private final double sampleScale;
+    private final MovableClock clock = new MovableClock();
+    private Warehouse warehouse;
+
+    /** One of its own, for a test that restarts it, moves its clock or needs the sample. */
+    public TestWarehouse(double sampleScale) {
+        this(temporaryFolder(), sampleScale);
+        reset();
+    }
+
+    /** Over a folder that may have data already. Closing deletes the folder. */
+    public TestWarehouse(Path folder, double sampleScale) {
+        this.folder = folder;
+        this.sampleScale = sampleScale;
+        open();
+    }
+
+    /** The one that tests share, with every dataset of its project dropped but for an empty {@code d}. Do not close it. */
+    public static synchronized TestWarehouse fresh() {
+        if (shared == null) {
+            shared = new TestWarehouse(0);
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        shared.reset();
+        return shared;
+    }
+
+    public static Path temporaryFolder() {
+        try {
+            return Files.createTempDirectory("coppice-test");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public <T> T get(Class<T> part) {
+        return warehouse.get(part);
+    }
+
+    public MovableClock clock() {
+        return clock;
+    }
+
+    public Table table(String name) {
+        return get(Catalog.class).snapshot().table(DATASET.table(name));
+    }
+
+    public static QueryRequest request(String sql) {
+        return QueryRequest.of(sql).withDefaultDataset(DATASET);
+    }
+
+    /** Runs it to its end, and throws its failure. */
+    public Answer run(String sql) {
+        return run(User.ADMIN, request(sql));
+    }
+
+    public Answer run(User user, QueryRequest request) {
+        return answerOf(user, get(Jobs.class).query(JobOptions.of(user, PROJECT), request));
+    }
+
+    public Answer answerOf(User user, Job job) {
+        JobRecord record = job.join();
+        Outcome outcome = job.outcome().orElseThrow();
+        if (record.result() == null) {
+            return new Answer(record, outcome, Schema.EMPTY, List.of());
+        }
+        try (Rows rows = get(TableData.class).open(user, record.result())) {
+            return new Answer(record, outcome, rows.schema(), rows.readAll().toList());
+        }
+    }
+
+    public Outcome dryRun(String sql) {
+        return get(Jobs.class).dryRun(User.ADMIN, PROJECT, request(sql));
+    }
+
+    public void restart() {
+        warehouse.close();
+        open();
+    }
+
+    private void open() {
+        warehouse = Warehouse.open(
+                new Settings(folder, DataSize.ofGigabytes(1), new Settings.Sample(sampleScale), ""), clock);
+    }
+
+    private void reset() {
+        get(Catalog.class).commit(draft -> {
+            draft.snapshot().datasets(PROJECT).forEach(dataset -> draft.dropDataset(dataset.id(), true));
+            draft.updatePolicy(PROJECT, policy -> Policy.NONE);
+            draft.createDataset(Dataset.of(DATASET), User.ADMIN);
+        });
+    }
+
+    @Override
+    public void close() {
+        warehouse.close();
+        FileSystemUtils.deleteRecursively(folder.toFile());
+    }
+}
