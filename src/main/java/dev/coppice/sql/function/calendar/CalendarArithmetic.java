@@ -11,6 +11,7 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.Series;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -18,7 +19,6 @@ import java.time.LocalDateTime;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Takes dates and times apart, rounds them, moves them and measures between them. */
 public final class CalendarArithmetic extends CalendarFamily {
@@ -40,11 +40,27 @@ public final class CalendarArithmetic extends CalendarFamily {
                 scalar(type + "_BUCKET", each(type, CalendarArithmetic::bucket));
             }
         }
+        scalar(
+                        "GENERATE_DATE_ARRAY",
+                        takes(
+                                        civil(ScalarType.DATE),
+                                        civil(ScalarType.DATE),
+                                        INT64.orElse(1L),
+                                        unitOf(ScalarType.DATE).orElse(DatePart.DAY))
+                                .returns(arrayOf(DATE))
+                                .java((start, end, step, part) -> series(ScalarType.DATE, start, end, step, part)))
+                .with(Trait.TAKES_INTERVAL_PARTS);
+        scalar(
+                        "GENERATE_TIMESTAMP_ARRAY",
+                        takes(
+                                        civil(ScalarType.TIMESTAMP),
+                                        civil(ScalarType.TIMESTAMP),
+                                        INT64,
+                                        unitOf(ScalarType.TIMESTAMP))
+                                .returns(arrayOf(TIMESTAMP))
+                                .java((start, end, step, part) -> series(ScalarType.TIMESTAMP, start, end, step, part)))
+                .with(Trait.TAKES_INTERVAL_PARTS);
         scalar("LAST_DAY", lastDay(ScalarType.DATE), lastDay(ScalarType.DATETIME));
-    }
-
-    private static Overload<?>[] each(ScalarType named, Function<ScalarType, Overload<?>> overload) {
-        return acceptedBy(named).stream().map(overload).toArray(Overload<?>[]::new);
     }
 
     private void extract() {
@@ -92,10 +108,24 @@ public final class CalendarArithmetic extends CalendarFamily {
         return parts;
     }
 
-    private static Overload<?> shift(ScalarType type, int sign) {
+    private static Parameter<DatePart> unitOf(ScalarType type) {
         Set<DatePart> parts = spansOf(type, false);
         parts.retainAll(UNITS);
-        return takes(civil(type), INT64, datePart(parts))
+        return datePart(parts);
+    }
+
+    private static List<Object> series(
+            ScalarType type, LocalDateTime start, LocalDateTime end, long step, DatePart part) {
+        // Any step of ten thousand years ends the series, and a longer one might overflow.
+        long most = Intervals.mostOf(part);
+        long bounded = Math.max(-most, Math.min(most, step));
+        return Series.of(start, end, Long.signum(step), civil -> CivilTimes.plus(civil, bounded, part)).stream()
+                .map(civil -> CivilTimes.as(type, civil))
+                .toList();
+    }
+
+    private static Overload<?> shift(ScalarType type, int sign) {
+        return takes(civil(type), INT64, unitOf(type))
                 .returns(civil(type))
                 .sql(call -> CalendarSql.add(type, sign > 0 ? "+" : "-", call.datePart(2)))
                 .java((civil, count, part) -> CivilTimes.add(type, civil, sign, count, part));

@@ -4,12 +4,14 @@ import dev.coppice.model.DatePart;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.TimeZones;
 import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** What the families of dates and times share. */
 abstract class CalendarFamily extends Family {
@@ -37,14 +39,15 @@ abstract class CalendarFamily extends Family {
         return exact(type, Object.class).as(CivilTimes::of);
     }
 
-    /** The types that the functions named after a type accept: DATE_ADD also takes a DATETIME or a TIMESTAMP. */
-    static List<ScalarType> acceptedBy(ScalarType type) {
-        return switch (type) {
-            case DATE -> List.of(type, ScalarType.DATETIME, ScalarType.TIMESTAMP);
-            case DATETIME -> List.of(type, ScalarType.TIMESTAMP);
-            case TIMESTAMP -> List.of(type, ScalarType.DATETIME);
-            default -> List.of(type);
+    /** An overload for each type that the functions named after one accept: DATE_ADD also takes a DATETIME. */
+    static Overload<?>[] each(ScalarType named, Function<ScalarType, Overload<?>> overload) {
+        List<ScalarType> accepted = switch (named) {
+            case DATE -> List.of(named, ScalarType.DATETIME, ScalarType.TIMESTAMP);
+            case DATETIME -> List.of(named, ScalarType.TIMESTAMP);
+            case TIMESTAMP -> List.of(named, ScalarType.DATETIME);
+            default -> List.of(named);
         };
+        return accepted.stream().map(overload).toArray(Overload<?>[]::new);
     }
 
     /** The parts that a value of the type has, from the finest to ISOYEAR. */

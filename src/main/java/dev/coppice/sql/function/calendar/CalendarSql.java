@@ -1,7 +1,6 @@
 package dev.coppice.sql.function.calendar;
 
 import dev.coppice.model.DatePart;
-import dev.coppice.model.Micros;
 import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.TimeZones;
@@ -18,8 +17,6 @@ import java.util.function.UnaryOperator;
 
 /** {@link CivilTimes} again, as DuckDB SQL for the common cases. Whatever may fail is left to Java. */
 final class CalendarSql {
-    private static final long MOST_MONTHS = 120_000;
-    private static final long MOST_DAYS = 3_660_000;
 
     private CalendarSql() {}
 
@@ -87,9 +84,7 @@ final class CalendarSql {
 
     /** Whether a count of parts is more than an INTERVAL holds. */
     static String tooMany(String count, DatePart part) {
-        long most = CivilTimes.months(part) > 0
-                ? MOST_MONTHS / CivilTimes.months(part)
-                : part == DatePart.WEEK ? MOST_DAYS / 7 : MOST_DAYS * Micros.PER_DAY / CivilTimes.micros(part);
+        long most = Intervals.mostOf(part);
         return count + " NOT BETWEEN " + -most + " AND " + most;
     }
 

@@ -12,8 +12,18 @@ import dev.coppice.model.text.ValueText;
 /** Arithmetic on intervals. Where one part spills into another, a month is 30 days and a day is 24 hours. */
 final class Intervals {
     private static final long DAYS_PER_MONTH = 30;
+    private static final long MOST_MONTHS = 120_000;
+    private static final long MOST_DAYS = 3_660_000;
 
     private Intervals() {}
+
+    /** The largest count of a part that an interval holds: ten thousand years. */
+    static long mostOf(DatePart part) {
+        if (CivilTimes.months(part) > 0) {
+            return MOST_MONTHS / CivilTimes.months(part);
+        }
+        return part == DatePart.WEEK ? MOST_DAYS / 7 : MOST_DAYS * Micros.PER_DAY / CivilTimes.micros(part);
+    }
 
     static Interval of(long count, DatePart part) {
         Interval one = CivilTimes.months(part) > 0

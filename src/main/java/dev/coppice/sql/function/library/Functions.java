@@ -8,6 +8,7 @@ import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Resolved;
 import dev.coppice.sql.function.calendar.CalendarArithmetic;
 import dev.coppice.sql.function.calendar.CalendarConstructors;
+import dev.coppice.sql.function.calendar.CalendarFormatting;
 import dev.coppice.sql.function.calendar.IntervalFunctions;
 import dev.coppice.sql.function.text.EncodingFunctions;
 import dev.coppice.sql.function.text.RegexFunctions;
@@ -45,6 +46,7 @@ public final class Functions {
                 new EncodingFunctions(),
                 new CalendarConstructors(),
                 new CalendarArithmetic(),
+                new CalendarFormatting(),
                 new IntervalFunctions(),
                 new ArrayFunctions(),
                 new UtilityFunctions()));

@@ -1,0 +1,152 @@
+package dev.coppice.sql.function.calendar;
+
+import static dev.coppice.sql.function.calendar.CalendarSql.inUtc;
+import static dev.coppice.sql.function.calendar.CalendarSql.inZone;
+import static dev.coppice.sql.function.calendar.CalendarSql.unless;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.CallContext;
+import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Dates and times to and from text. */
+public final class CalendarFormatting extends CalendarFamily {
+    /** The formats that mean the same to DuckDB, from the year 1000 on. */
+    private static final Pattern PLAIN = Pattern.compile("(?:[ -$&-~]|%[YymdjHIMSpAaBbFT])++");
+
+    private static final Pattern PLAIN_DIGITS = Pattern.compile("(?=.*%[YF])(?:[-/:. T_]|%[YmdHMSFT])++");
+
+    public CalendarFormatting() {
+        super("Dates and times as text");
+    }
+
+    @Override
+    protected void declare() {
+        for (ScalarType type : List.of(ScalarType.TIMESTAMP, ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIME)) {
+            scalar("FORMAT_" + type, each(type, CalendarFormatting::formatting));
+            scalar("PARSE_" + type, parsing(type));
+            castFormats(type);
+            scalar(
+                    "STRING",
+                    type == ScalarType.TIMESTAMP
+                            ? takes(TIMESTAMP, ZONE)
+                                    .returns(STRING)
+                                    .java((instant, zone) -> ValueText.format(type, instant, zone))
+                            : takes(civil(type))
+                                    .returns(STRING)
+                                    .rewrite((call, context) -> Expr.Cast.to(ScalarType.STRING, call.argument(0))));
+        }
+    }
+
+    private static Overload<?> formatting(ScalarType type) {
+        Overload<?> overload = type == ScalarType.TIMESTAMP
+                ? takes(STRING, TIMESTAMP, ZONE)
+                        .java((format, instant, zone) -> print(PercentFormat.elements(format), instant.atZone(zone)))
+                : takes(STRING, civil(type))
+                        .java((format, civil) -> print(PercentFormat.elements(format), civil.atZone(ZoneOffset.UTC)));
+        return overload.returns(STRING)
+                .template(call -> plainFormat(call, PLAIN, type)
+                        .map(format -> inZone(
+                                call,
+                                "$2",
+                                2,
+                                local -> unless("$2 < DATE '1000-01-01'", "strftime(" + local + ", $x1)"),
+                                format))
+                        .orElse(Template.JAVA));
+    }
+
+    private static Optional<Literal> plainFormat(BoundCall call, Pattern plain, ScalarType type) {
+        return call.constant(0, String.class)
+                .filter(format ->
+                        type != ScalarType.TIME && plain.matcher(format).matches())
+                .filter(format -> PercentFormat.elements(format).stream().allMatch(element -> element.appliesTo(type)))
+                .map(format -> Literal.of(format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")));
+    }
+
+    /** The fields that a type lacks are those of midnight, of 1970-01-01 and of UTC. */
+    private static String print(List<FormatElement> format, ZonedDateTime time) {
+        StringBuilder out = new StringBuilder();
+        for (FormatElement element : format) {
+            out.append(element.print(time));
+        }
+        return out.toString();
+    }
+
+    private static Overload<?> parsing(ScalarType type) {
+        Overload<?> overload = type == ScalarType.TIMESTAMP
+                ? takes(STRING, STRING, ZONE).java((format, text, zone) -> parse(type, format, text, zone))
+                : takes(STRING, STRING).java((format, text) -> parse(type, format, text, ZoneOffset.UTC));
+        // What DuckDB reads is right if it prints back as the same text.
+        String sql = "CASE WHEN $2 IS NULL THEN NULL WHEN strftime(try_strptime($2, $x1), $x1) = $2"
+                + " AND try_strptime($2, $x1) >= DATE '1000-01-01' THEN try_strptime($2, $x1) ELSE $java END";
+        return overload.returns(civil(type))
+                .template(call -> plainFormat(call, PLAIN_DIGITS, type)
+                        .map(format -> Template.of(inUtc(call, 2, sql), format))
+                        .orElse(Template.JAVA));
+    }
+
+    private static Object parse(ScalarType type, String format, String text, ZoneId zone) {
+        List<FormatElement> elements = PercentFormat.elements(format);
+        for (FormatElement element : elements) {
+            if (!element.appliesTo(type)) {
+                throw CoppiceException.invalidQuery(
+                        "Invalid format: " + element.source() + " is not allowed for the " + type + " type.");
+            }
+        }
+        return read(type, elements, text, new TimeFields(LocalDate.EPOCH, zone));
+    }
+
+    private static Object read(ScalarType type, List<FormatElement> format, String text, TimeFields fields) {
+        TimeReader.read(format, text, fields);
+        return fields.toValue(type);
+    }
+
+    private void castFormats(ScalarType type) {
+        scalar(
+                "$CAST_TO_STRING",
+                type == ScalarType.TIMESTAMP
+                        ? takes(TIMESTAMP, STRING, ZONE)
+                                .returns(STRING)
+                                .java((instant, format, zone) ->
+                                        print(CastFormat.elements(format, type), instant.atZone(zone)))
+                        : takes(civil(type), STRING)
+                                .returns(STRING)
+                                .java((civil, format) ->
+                                        print(CastFormat.elements(format, type), civil.atZone(ZoneOffset.UTC))));
+        scalar(
+                        "$CAST_TO_" + type,
+                        takes(STRING, STRING, ZONE).returns(civil(type)).rewrite(CalendarFormatting::withToday),
+                        takes(STRING, STRING, ZONE, DATE)
+                                .returns(civil(type))
+                                .java((text, format, zone, today) -> read(
+                                        type,
+                                        CastFormat.elementsToParse(format, type),
+                                        text,
+                                        new TimeFields(today, zone))))
+                .labelled("function CAST");
+    }
+
+    /** A cast takes a missing year or month from today. Only one that may need to asks, since that stops caching. */
+    private static Expr withToday(BoundCall call, CallContext context) {
+        boolean complete = call.type() == ScalarType.TIME
+                || call.constant(1, String.class)
+                        .filter(format -> format.contains("YYYY") && (format.contains("MM") || format.contains("MON")))
+                        .isPresent();
+        LocalDate today = complete ? LocalDate.EPOCH : LocalDate.ofInstant(context.now(), ZoneOffset.UTC);
+        List<Expr> arguments =
+                List.of(call.argument(0), call.argument(1), call.argument(2), new Literal(ScalarType.DATE, today));
+        return new Expr.Call(call.function().name(), arguments, call.type(), call.safe());
+    }
+}

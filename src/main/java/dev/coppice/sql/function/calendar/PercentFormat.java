@@ -1,0 +1,118 @@
+package dev.coppice.sql.function.calendar;
+
+import static dev.coppice.sql.function.calendar.FormatElement.literal;
+import static dev.coppice.sql.function.calendar.FormatElement.number;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The notation of FORMAT_DATE, PARSE_DATE and their kin, such as {@code %Y-%m-%d}. */
+final class PercentFormat {
+    private static final Pattern PIECE =
+            Pattern.compile("%(?:E(\\*|\\d{1,3})S|E4Y|Ez|([-_0^]?)[EO]?(.))|.", Pattern.DOTALL);
+    private static final Map<String, String> SHORTHANDS = Map.of(
+            "c", "%a %b %e %T %Y",
+            "D", "%m/%d/%y",
+            "x", "%m/%d/%y",
+            "F", "%Y-%m-%d",
+            "R", "%H:%M",
+            "r", "%I:%M:%S %p",
+            "T", "%H:%M:%S",
+            "X", "%H:%M:%S");
+    private static final LoadingCache<String, List<FormatElement>> READ =
+            Caffeine.newBuilder().maximumSize(256).build(PercentFormat::read);
+
+    private PercentFormat() {}
+
+    static List<FormatElement> elements(String format) {
+        return READ.get(format);
+    }
+
+    private static List<FormatElement> read(String format) {
+        List<FormatElement> elements = new ArrayList<>();
+        Matcher piece = PIECE.matcher(format);
+        while (piece.find()) {
+            String source = piece.group();
+            String letter = piece.group(3);
+            if (piece.group(1) != null) {
+                elements.addAll(seconds(piece.group(1), source));
+            } else if (letter == null) {
+                elements.add(
+                        switch (source) {
+                            case "%E4Y" -> number(TimeField.YEAR, source);
+                            case "%Ez" -> new FormatElement(TimeField.OFFSET, 0, ":", source);
+                            default -> literal(source);
+                        });
+            } else if (SHORTHANDS.containsKey(letter)) {
+                read(SHORTHANDS.get(letter))
+                        .forEach(part ->
+                                elements.add(new FormatElement(part.field(), part.width(), part.sample(), source)));
+            } else {
+                elements.add(flagged(element(letter.charAt(0), source), piece.group(2)));
+            }
+        }
+        return List.copyOf(elements);
+    }
+
+    private static List<FormatElement> seconds(String digits, String source) {
+        FormatElement whole = number(TimeField.SECOND, source);
+        int width = digits.equals("*") ? 0 : Integer.parseInt(digits);
+        return width == 0 && !digits.equals("*")
+                ? List.of(whole)
+                : List.of(whole, new FormatElement(TimeField.POINT_AND_FRACTION, width, "", source));
+    }
+
+    private static FormatElement element(char letter, String source) {
+        return switch (letter) {
+            case 'A', 'a' -> new FormatElement(TimeField.WEEKDAY_NAME, letter == 'A' ? 0 : 3, "Day", source);
+            case 'B', 'b', 'h' -> new FormatElement(TimeField.MONTH_NAME, letter == 'B' ? 0 : 3, "Month", source);
+            case 'C' -> number(TimeField.CENTURY, source);
+            case 'd' -> number(TimeField.DAY, source);
+            case 'e' -> new FormatElement(TimeField.DAY, 2, " ", source);
+            case 'G' -> new FormatElement(TimeField.ISO_YEAR, 1, "0", source);
+            case 'g' -> number(TimeField.ISO_YEAR_OF_CENTURY, source);
+            case 'H' -> number(TimeField.HOUR, source);
+            case 'I' -> number(TimeField.CLOCK_HOUR, source);
+            case 'J' -> number(TimeField.DAY_OF_ISO_YEAR, source);
+            case 'j' -> number(TimeField.DAY_OF_YEAR, source);
+            case 'k' -> new FormatElement(TimeField.HOUR, 2, " ", source);
+            case 'l' -> new FormatElement(TimeField.CLOCK_HOUR, 2, " ", source);
+            case 'M' -> number(TimeField.MINUTE, source);
+            case 'm' -> number(TimeField.MONTH, source);
+            case 'P', 'p' -> new FormatElement(TimeField.MERIDIEM, 0, letter == 'P' ? "am" : "AM", source);
+            case 'Q' -> number(TimeField.QUARTER, source);
+            case 'S' -> number(TimeField.SECOND, source);
+            case 's' -> number(TimeField.EPOCH_SECOND, source);
+            case 'U' -> number(TimeField.SUNDAY_WEEK, source);
+            case 'u' -> number(TimeField.WEEKDAY, source);
+            case 'V' -> number(TimeField.ISO_WEEK, source);
+            case 'W' -> number(TimeField.MONDAY_WEEK, source);
+            case 'w' -> number(TimeField.WEEKDAY_FROM_SUNDAY_AS_0, source);
+            case 'Y' -> new FormatElement(TimeField.YEAR, 1, "0", source);
+            case 'y' -> number(TimeField.YEAR_OF_CENTURY, source);
+            case 'Z' -> new FormatElement(TimeField.ZONE, 0, "", source);
+            case 'z' -> new FormatElement(TimeField.OFFSET, 0, "", source);
+            case 'n' -> literal("\n");
+            case 't' -> literal("\t");
+            case '%' -> literal("%");
+            default -> literal(source);
+        };
+    }
+
+    /** The C library's flags: no padding, spaces, zeros, upper case. */
+    private static FormatElement flagged(FormatElement element, String flag) {
+        TimeField field = element.field();
+        if (field == TimeField.MONTH_NAME || field == TimeField.WEEKDAY_NAME) {
+            return flag.equals("^") ? new FormatElement(field, element.width(), "UPPER", element.source()) : element;
+        }
+        return field.digits == 0 || flag.isEmpty() || flag.equals("^")
+                ? element
+                : new FormatElement(
+                        field, flag.equals("-") ? 1 : element.width(), flag.equals("_") ? " " : "0", element.source());
+    }
+}
