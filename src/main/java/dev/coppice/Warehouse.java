@@ -17,6 +17,7 @@ import dev.coppice.job.record.JobHistory;
 import dev.coppice.job.resource.Datasets;
 import dev.coppice.job.resource.Policies;
 import dev.coppice.job.resource.Projects;
+import dev.coppice.job.resource.Routines;
 import dev.coppice.job.resource.TableData;
 import dev.coppice.job.resource.Tables;
 import dev.coppice.job.result.Results;
@@ -81,7 +82,7 @@ public final class Warehouse implements AutoCloseable {
             throw CoppiceException.notSupported("An external table");
         }));
         Sessions sessions = add(new Sessions(catalog, storage, get(PendingTables.class), List.of(results), clock));
-        JobRunner runner = add(new JobRunner(sessions, history, job -> {}));
+        JobRunner runner = add(new JobRunner(sessions, history));
         add(new Jobs(runner, history, sessions, new Scripts(queries, results)));
 
         Projects projects = add(new Projects(catalog, project -> {
@@ -91,6 +92,7 @@ public final class Warehouse implements AutoCloseable {
         add(new Datasets(catalog));
         add(new Tables(sessions, results, queries));
         add(new TableData(sessions, results, new SortedResults(results, queries), stored));
+        add(new Routines(sessions));
         add(new Policies(catalog));
         Accounts accounts = add(new Accounts(get(Database.class), catalog, clock, results::forgetUser));
         add(new ApiTokens(get(Database.class), catalog, accounts, clock));

@@ -141,6 +141,7 @@ public final class Draft {
     /** Creates or replaces it. */
     public void putRoutine(Routine routine) {
         RoutineId id = routine.id();
+        Names.checkRoutine(id.routine());
         snapshot = snapshot.withContents(
                 id.datasetId(), snapshot.contents(id.datasetId()).withRoutine(id.routine(), routine));
     }

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -50,7 +51,7 @@ public final class JobRunner implements AutoCloseable {
 
     private final Sessions sessions;
     private final JobHistory history;
-    private final Consumer<JobRecord> onDone;
+    private final List<Consumer<JobRecord>> listeners = new CopyOnWriteArrayList<>();
     private final Map<JobId, Job> unfinished = new ConcurrentHashMap<>();
     private final Cache<JobId, Job> recent =
             CacheBuilder.newBuilder().maximumSize(500).build();
@@ -63,10 +64,9 @@ public final class JobRunner implements AutoCloseable {
             new LinkedBlockingQueue<>(MAX_QUEUED),
             Threads.named("job", STACK_BYTES));
 
-    public JobRunner(Sessions sessions, JobHistory history, Consumer<JobRecord> onDone) {
+    public JobRunner(Sessions sessions, JobHistory history) {
         this.sessions = sessions;
         this.history = history;
-        this.onDone = onDone;
         timer.setRemoveOnCancelPolicy(true);
     }
 
@@ -102,6 +102,10 @@ public final class JobRunner implements AutoCloseable {
         return Optional.ofNullable(unfinished.get(id))
                 .or(() -> Optional.ofNullable(recent.getIfPresent(id)))
                 .or(() -> history.find(id).map(record -> new Job(record, new Progress())));
+    }
+
+    public void onDone(Consumer<JobRecord> listener) {
+        listeners.add(listener);
     }
 
     public int unfinishedJobs() {
@@ -216,7 +220,7 @@ public final class JobRunner implements AutoCloseable {
         recent.put(record.id(), job);
         unfinished.remove(record.id());
         job.finish(record, outcome);
-        onDone.accept(record);
+        listeners.forEach(listener -> listener.accept(record));
     }
 
     private Instant now() {

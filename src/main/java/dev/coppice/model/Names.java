@@ -48,6 +48,14 @@ public final class Names {
         }
     }
 
+    public static void checkRoutine(String name) {
+        if (!DATASET.matcher(name).matches() || name.length() > 256) {
+            throw CoppiceException.invalid(
+                    "Invalid routine ID \"" + name
+                            + "\". Routine IDs must contain only letters, numbers, and underscores, and be at most 256 characters long.");
+        }
+    }
+
     public static void checkColumn(String name) {
         if (!isColumn(name)) {
             throw CoppiceException.invalid("Invalid field name \"" + name + "\". Fields must contain the allowed "

@@ -1,0 +1,83 @@
+package dev.coppice.job.resource;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Snapshot;
+import dev.coppice.job.session.Bindings;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.session.Sessions;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Progress;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Routine;
+import dev.coppice.model.RoutineId;
+import dev.coppice.model.User;
+import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.parse.SqlParser;
+import java.time.Instant;
+import java.util.List;
+
+/** Stored functions and procedures, as a user may see and change them without SQL. */
+public final class Routines {
+    private final Sessions sessions;
+
+    public Routines(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    public List<Routine> list(User user, DatasetId dataset) {
+        return List.copyOf(checked(user, Permission.ROUTINES_GET, dataset).routines(dataset));
+    }
+
+    public Routine get(User user, RoutineId id) {
+        return checked(user, Permission.ROUTINES_GET, id).routine(id);
+    }
+
+    /** @param replace whether it must exist already, or must not */
+    public Routine put(User user, Routine routine, boolean replace) {
+        RoutineId id = routine.id();
+        try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
+            session.authorize(Permission.ROUTINES_UPDATE, id);
+            checkBody(routine, session);
+            session.commit(draft -> {
+                if (!replace && draft.snapshot().exists(id)) {
+                    throw CoppiceException.alreadyExists(id);
+                }
+                Instant created = replace ? draft.snapshot().routine(id).created() : draft.now();
+                draft.putRoutine(new Routine(
+                        id,
+                        routine.kind(),
+                        routine.parameters(),
+                        routine.returnType(),
+                        routine.body(),
+                        routine.description(),
+                        created,
+                        draft.now()));
+            });
+            return session.snapshot().routine(id);
+        }
+    }
+
+    public void delete(User user, RoutineId id) {
+        sessions.catalog().commit(draft -> {
+            new Access(user, draft.snapshot()).check(Permission.ROUTINES_UPDATE, id);
+            draft.dropRoutine(id);
+            draft.audit(user, "Deleted " + id.describe());
+        });
+    }
+
+    private static void checkBody(Routine routine, Session session) {
+        if (routine.kind() == Routine.Kind.PROCEDURE) {
+            SqlParser.script(routine.body());
+        } else if (routine.parameters().stream().allMatch(parameter -> parameter.type() != null)) {
+            new QueryAnalyzer(session.environment(Bindings.NONE)).resultType(routine);
+        }
+    }
+
+    private Snapshot checked(User user, Permission permission, ResourceId resource) {
+        Snapshot snapshot = sessions.catalog().snapshot();
+        new Access(user, snapshot).check(permission, resource);
+        return snapshot;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.coppice.server;
+
+import dev.coppice.job.JobRunner;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.Threads;
+import java.util.concurrent.TimeUnit;
+import org.apache.tomcat.util.threads.TaskQueue;
+import org.apache.tomcat.util.threads.ThreadPoolExecutor;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.stereotype.Component;
+
+/**
+ * Gives request threads the stack that jobs have, so that the validator accepts every query that a run does, and keeps
+ * uploads inside the data directory.
+ */
+@Component
+final class Tomcat implements WebServerFactoryCustomizer<TomcatServletWebServerFactory>, DisposableBean {
+    private static final int MAX_THREADS = 200;
+
+    private final DataDirectory directory;
+    private final ThreadPoolExecutor requests;
+
+    Tomcat(DataDirectory directory) {
+        this.directory = directory;
+        TaskQueue queue = new TaskQueue();
+        requests = new ThreadPoolExecutor(
+                4, MAX_THREADS, 1, TimeUnit.MINUTES, queue, Threads.named("http", JobRunner.STACK_BYTES));
+        queue.setParent(requests);
+    }
+
+    @Override
+    public void customize(TomcatServletWebServerFactory factory) {
+        factory.setBaseDirectory(directory.scratch().resolve("web").toFile());
+        factory.addConnectorCustomizers(
+                connector -> connector.getProtocolHandler().setExecutor(requests));
+    }
+
+    @Override
+    public void destroy() {
+        requests.shutdown();
+    }
+}
