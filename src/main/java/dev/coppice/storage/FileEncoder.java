@@ -16,10 +16,6 @@ final class FileEncoder {
     /** Longer bounds are cut short, and the upper one is raised. */
     static final int BOUND_BYTES = 64;
 
-    private static final int BLOCKS = 16;
-    private static final int SMALLEST_BLOCK = 128;
-    private static final int LARGEST_BLOCK = 8192;
-
     record Encoded(byte[] bytes, int bodyLength, int length) {
         byte[] tail() {
             return Arrays.copyOfRange(bytes, bodyLength, length);
@@ -29,7 +25,7 @@ final class FileEncoder {
     private FileEncoder() {}
 
     static Encoded encode(ParquetSchema schema, RowBuffer rows, boolean clustered) throws IOException {
-        int blocks = blocks(rows.size(), clustered);
+        int blocks = FileShape.blocks(rows.size(), clustered);
         ParquetProperties properties = properties(rows, blocks);
         try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
                         new Codec(), schema.message(), properties.getAllocator(), BOUND_BYTES, true);
@@ -57,12 +53,6 @@ final class FileEncoder {
                     Long.toString(Seal.checksum(out.bytes, bodyLength))));
             return new Encoded(out.bytes, bodyLength, out.size);
         }
-    }
-
-    /** Small blocks pay only where the order lets a filter skip most of them. */
-    private static int blocks(int rows, boolean clustered) {
-        int fewest = (rows + LARGEST_BLOCK - 1) / LARGEST_BLOCK;
-        return clustered ? Math.max(fewest, Math.min(BLOCKS, rows / SMALLEST_BLOCK)) : fewest;
     }
 
     /** With these limits each {@code endRecord} ends a page in every column, and it is called once for each block. */

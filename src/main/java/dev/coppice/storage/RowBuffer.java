@@ -4,11 +4,6 @@ import java.util.Arrays;
 
 /** {@link Packed} rows in memory. It starts small, since a write may have one for each of thousands of partitions. */
 final class RowBuffer {
-    /** As many as 16 blocks of the largest size, and about what DuckDB gives one thread at a time. */
-    static final int FILE_ROWS = 131_072;
-
-    static final int FILE_BYTES = 32 << 20;
-
     private static final int FIRST_PAGE = 512;
 
     /** Below the size that G1 treats as humongous. */
@@ -64,7 +59,7 @@ final class RowBuffer {
     }
 
     boolean fillsFile() {
-        return size >= FILE_ROWS || packedBytes >= FILE_BYTES;
+        return size >= FileShape.MAX_ROWS || packedBytes >= FileShape.MAX_BYTES;
     }
 
     byte[] page(int row) {

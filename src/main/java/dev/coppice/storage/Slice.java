@@ -95,7 +95,7 @@ final class Slice {
         for (; to < pieces.size() && !hasDictionary(pieces.get(to)); to++) {
             bytes += bytes(to, to + 1);
             rows += pieces.get(to).rows();
-            if (bytes > JOINED_BYTES || rows > RowBuffer.FILE_ROWS) {
+            if (bytes > JOINED_BYTES || rows > FileShape.MAX_ROWS) {
                 break;
             }
         }

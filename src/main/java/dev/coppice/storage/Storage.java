@@ -47,6 +47,11 @@ public final class Storage {
         return new Write(parts, durable);
     }
 
+    /** Whether one {@link Write#add} made both, so that in a partition their rows are in order from file to file. */
+    public static boolean wereWrittenTogether(DataFile first, DataFile second) {
+        return first.path().regionMatches(0, second.path(), 0, first.path().lastIndexOf('/') + 1);
+    }
+
     public FileStatistics statistics(DataFile file) {
         return parts.footers().of(file);
     }

@@ -60,6 +60,16 @@ public final class Write implements AutoCloseable {
         }
     }
 
+    /** Runs a commit that refers to the files, and keeps them. If it throws, they are {@linkplain #leavePending left}. */
+    public void commit(Runnable commit) {
+        try {
+            commit.run();
+            keep();
+        } finally {
+            leavePending();
+        }
+    }
+
     /** The catalog now refers to the files. Any that it was not given must be passed to {@link Storage#delete}. */
     public void keep() {
         pending.forEach(parts.folders()::unmark);

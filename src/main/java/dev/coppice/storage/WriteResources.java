@@ -27,7 +27,7 @@ final class WriteResources {
     /** A third of the heap is for waiting rows, and at most a quarter for the files that are being encoded. */
     static WriteResources forHeap(long heapBytes) {
         int processors = Runtime.getRuntime().availableProcessors();
-        long files = heapBytes / 4 / (2L * RowBuffer.FILE_BYTES);
+        long files = heapBytes / 4 / (2L * FileShape.MAX_BYTES);
         return new WriteResources(
                 Math.min(heapBytes / 3, 1L << 30), (int) Math.max(1, Math.min(files, processors + 1)));
     }

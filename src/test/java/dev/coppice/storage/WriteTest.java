@@ -146,7 +146,7 @@ class WriteTest extends StorageFixture {
         restartWith(new Disk(), memory);
 
         List<DataFile> files =
-                write(schema(INT64), Layout.PLAIN, rows(2 * RowBuffer.FILE_ROWS + 1, i -> list((long) i)));
+                write(schema(INT64), Layout.PLAIN, rows(2 * FileShape.MAX_ROWS + 1, i -> list((long) i)));
 
         assertThat(files).map(DataFile::rows).containsExactly(131_072L, 131_072L, 1L);
         assertThat(select("bool_and(a = place) FROM (SELECT a, row_number() OVER () - 1 AS place", files, ")"))
@@ -203,7 +203,7 @@ class WriteTest extends StorageFixture {
 
     @Test
     void aClusteredFileHasSixteenBlocksWhereItsSizeAllows() {
-        assertThat(Stream.of(100, 1_040, 5_200, RowBuffer.FILE_ROWS))
+        assertThat(Stream.of(100, 1_040, 5_200, FileShape.MAX_ROWS))
                 .map(count -> write(schema(INT64), clusteredBy(1), rows(count, i -> list((long) -i))))
                 .map(files -> storage.statistics(files.get(0)).blocks().size())
                 .containsExactly(1, 8, 16, 16);
@@ -228,7 +228,7 @@ class WriteTest extends StorageFixture {
     @Test
     void aStoppedWriteLeavesNothing() throws IOException {
         Progress progress = new Progress();
-        Batch batch = Batch.of(List.of(INT64), rows(RowBuffer.FILE_ROWS, i -> list((long) i)));
+        Batch batch = Batch.of(List.of(INT64), rows(FileShape.MAX_ROWS, i -> list((long) i)));
         AtomicInteger batches = new AtomicInteger();
         RowStream endless = () -> {
             if (batches.incrementAndGet() == 3) {
