@@ -1,0 +1,202 @@
+package dev.coppice.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Column;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Definition;
+import dev.coppice.model.Grant;
+import dev.coppice.model.Granularity;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Micros;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.Policy;
+import dev.coppice.model.Role;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Schema;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
+import dev.coppice.model.TableId;
+import dev.coppice.model.Type;
+import dev.coppice.model.User;
+import dev.coppice.testing.MovableClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CatalogTest {
+    private static final DatasetId DATASET = new DatasetId("some-project", "d");
+    private static final TableId TABLE = DATASET.table("t");
+    private static final TableId COPY = DATASET.table("copy");
+    private static final Partitioning DAILY = new Partitioning.ByTime(1, Granularity.DAY);
+    private static final Instant NEW_YEAR = Instant.parse("2024-01-01T00:00:00Z");
+
+    private final MovableClock clock = new MovableClock();
+    private final List<DataFile> deleted = new ArrayList<>();
+    private final DataFile first = file("first", 0);
+    private final DataFile second = file("second", 1);
+
+    @TempDir
+    Path folder;
+
+    private Database database;
+    private Catalog catalog;
+
+    @BeforeEach
+    void createTable() {
+        clock.set(NEW_YEAR);
+        open();
+        Type nested = new ArrayType(StructType.of(new StructType.Field("x", ScalarType.JSON)));
+        Schema schema = Schema.of(List.of(Column.of(0, "day", ScalarType.DATE), Column.of(0, "nested", nested)));
+        catalog.commit(draft -> {
+            draft.createProject(DATASET.projectId(), "Some project");
+            draft.createDataset(Dataset.of(DATASET), User.ADMIN);
+            draft.createTable(Table.of(TABLE, Definition.STORED, schema)
+                    .withLayout(new Layout(DAILY, List.of(1)))
+                    .withFiles(TableFiles.of(List.of(first, second))));
+        });
+    }
+
+    @AfterEach
+    void close() {
+        database.close();
+    }
+
+    @Test
+    void everythingIsThereAfterARestart() {
+        Snapshot before = catalog.snapshot();
+        reopen();
+        Snapshot after = catalog.snapshot();
+        assertThat(after.table(TABLE).files().list()).containsExactly(first, second);
+        assertThat(after.table(TABLE).withFiles(TableFiles.EMPTY))
+                .isEqualTo(before.table(TABLE).withFiles(TableFiles.EMPTY));
+        assertThat(after.dataset(DATASET)).isEqualTo(before.dataset(DATASET));
+        assertThat(after.policies()).isEqualTo(before.policies());
+    }
+
+    @Test
+    void aChangeThatThrowsLeavesNoTrace() {
+        assertThatThrownBy(() -> catalog.commit(draft -> {
+                    draft.dropTable(TABLE);
+                    draft.dropTable(TABLE);
+                }))
+                .hasMessage("Not found: Table some-project:d.t");
+        assertThat(catalog.snapshot().exists(TABLE)).isTrue();
+        assertThat(deleted).isEmpty();
+    }
+
+    @Test
+    void filesOutliveTheirTableWhileAReaderHoldsThem() {
+        try (Lease reader = catalog.lease()) {
+            catalog.commit(draft -> draft.dropTable(TABLE));
+            assertThat(reader.snapshot().table(TABLE).files().rows()).isEqualTo(2);
+            assertThat(deleted).isEmpty();
+        }
+        assertThat(deleted).containsExactly(first, second);
+    }
+
+    @Test
+    void filesThatAStopLeftBehindGoAtTheNextStart() {
+        catalog.lease();
+        catalog.commit(draft -> draft.dropTable(TABLE));
+        reopen();
+        assertThat(deleted).containsExactlyInAnyOrder(first, second);
+    }
+
+    @Test
+    void aCopyMadeFromAnOldSnapshotKeepsItsFiles() {
+        try (Lease reader = catalog.lease()) {
+            catalog.commit(draft -> draft.dropTable(TABLE));
+            catalog.commit(
+                    draft -> draft.createTable(reader.snapshot().table(TABLE).withId(COPY)));
+        }
+        reopen();
+        assertThat(deleted).isEmpty();
+        catalog.commit(draft -> draft.dropDataset(DATASET, true));
+        assertThat(deleted).containsExactly(first, second);
+    }
+
+    @Test
+    void aRenameKeepsFilesAndGrants() {
+        Grant grant = Grant.toUser(Role.DATA_VIEWER, "reader");
+        catalog.commit(draft -> draft.updatePolicy(TABLE, policy -> policy.granting(grant)));
+        catalog.commit(draft -> draft.renameTable(TABLE, COPY));
+        reopen();
+        assertThat(catalog.snapshot().table(COPY).files().list()).containsExactly(first, second);
+        assertThat(catalog.snapshot().policy(COPY).grants()).containsExactly(grant);
+        assertThat(catalog.snapshot().policy(TABLE)).isEqualTo(Policy.NONE);
+        assertThat(deleted).isEmpty();
+    }
+
+    @Test
+    void aPartitionExpiresCountingFromItsEnd() {
+        catalog.commit(draft -> draft.updateTable(
+                TABLE, table -> table.withOptions(table.options().withPartitionExpiration(Duration.ofHours(6)))));
+        clock.advance(Duration.ofHours(29));
+        assertThat(catalog.snapshot().table(TABLE).files().list()).containsExactly(first, second);
+        clock.advance(Duration.ofHours(1));
+        assertThat(catalog.snapshot().table(TABLE).files().list()).containsExactly(second);
+        assertThat(deleted).containsExactly(first);
+    }
+
+    @Test
+    void aDatasetsDefaultExpirationReachesOnlyNewTables() {
+        catalog.commit(draft -> {
+            draft.updateDataset(DATASET, dataset -> dataset.withDefaultExpirations(Duration.ofDays(1), null));
+            draft.createTable(Table.of(COPY, Definition.STORED, Schema.EMPTY));
+        });
+        clock.advance(Duration.ofDays(1));
+        assertThat(catalog.snapshot().tables(DATASET)).extracting(Table::id).containsExactly(TABLE);
+    }
+
+    @Test
+    void aFailedCommitDeletesNothingAndTheNextOneStartsFromTheDisk() {
+        database.sql().sql("ALTER TABLE dropped_file RENAME TO away").update();
+        assertThatThrownBy(() -> catalog.commit(draft -> draft.dropTable(TABLE)))
+                .isInstanceOf(UnknownOutcomeException.class);
+        assertThat(deleted).isEmpty();
+        database.sql().sql("ALTER TABLE away RENAME TO dropped_file").update();
+        catalog.commit(draft -> draft.updateTable(TABLE, table -> table.replacingFiles(List.of(first), List.of())));
+        assertThat(deleted).containsExactly(first);
+    }
+
+    @Test
+    void aNewerFormatIsRefused() {
+        database.sql().sql("""
+                INSERT INTO "flyway_schema_history" VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 0, '', NOW(), 0, TRUE)""").update();
+        assertThatThrownBy(this::reopen).hasMessageContaining("has format version 999, which a newer Coppice wrote");
+    }
+
+    private void open() {
+        database = new Database(DataDirectory.create(folder));
+        catalog = new Catalog(database, clock, deleted::addAll);
+    }
+
+    private void reopen() {
+        database.close();
+        open();
+    }
+
+    private static DataFile file(String path, int day) {
+        return new DataFile(
+                path,
+                DAILY.partitionOf(Micros.of(NEW_YEAR.plus(Duration.ofDays(day)))),
+                1,
+                100,
+                8,
+                NEW_YEAR,
+                List.of(1));
+    }
+}
