@@ -1,0 +1,40 @@
+package dev.coppice.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.model.ByteSizes;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Coppice against DuckDB, as docs/performance.md describes. The arguments are the scale, then the parts to run, or all. */
+public final class Benchmark {
+
+    private Benchmark() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Map<String, Consumer<Bench>> parts = new LinkedHashMap<>();
+        parts.put("codelab", SelectiveQueries::codelab);
+        parts.put("selective", SelectiveQueries::run);
+        parts.put("footers", WholeTables::footers);
+        parts.put("scans", WholeTables::scans);
+        parts.put("writes", Writes::run);
+        parts.put("fixed", FixedCosts::run);
+
+        List<String> wanted =
+                arguments[1].equals("all") ? List.copyOf(parts.keySet()) : List.of(arguments[1].split(","));
+        assertThat(wanted).isSubsetOf(parts.keySet());
+        Path folder = Path.of(System.getProperty("benchmark.folder", "target/benchmark"), "scale-" + arguments[0]);
+        try (Bench bench = new Bench(folder, Double.parseDouble(arguments[0]))) {
+            System.out.printf(
+                    "%d cores, Java %s, heap %s, scale %s%n",
+                    Runtime.getRuntime().availableProcessors(),
+                    Runtime.version(),
+                    ByteSizes.format(Runtime.getRuntime().maxMemory()),
+                    arguments[0]);
+            wanted.forEach(name -> parts.get(name).accept(bench));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.coppice.bench;
+
+import dev.coppice.model.Micros;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** DuckDB as its own user would have it: in process, with its metadata cache on. It is the driver that Coppice uses. */
+final class Duck implements AutoCloseable {
+    private final Connection connection;
+
+    Duck(Path database) throws SQLException {
+        connection = DriverManager.getConnection("jdbc:duckdb:" + database);
+        execute("SET parquet_metadata_cache = true; SET TimeZone = 'UTC'");
+    }
+
+    void execute(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql, e);
+        }
+    }
+
+    /** The time ends when the last value has been fetched. */
+    Race.Runner runner(UnaryOperator<String> dialect) {
+        return sql -> {
+            List<Object[]> rows = fetch(dialect.apply(sql));
+            return () -> rows.stream()
+                    .map(row -> Arrays.stream(row).map(Duck::text).toList())
+                    .toList();
+        };
+    }
+
+    private List<Object[]> fetch(String sql) {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            int width = result.getMetaData().getColumnCount();
+            List<Object[]> rows = new ArrayList<>();
+            while (result.next()) {
+                Object[] row = new Object[width];
+                for (int i = 0; i < width; i++) {
+                    row[i] = result.getObject(i + 1);
+                }
+                rows.add(row);
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql, e);
+        }
+    }
+
+    private static String text(Object value) {
+        if (value instanceof Timestamp time) {
+            return text(time.toLocalDateTime());
+        }
+        if (value instanceof LocalDateTime time) {
+            return Long.toString(Micros.of(time));
+        }
+        return value instanceof OffsetDateTime time
+                ? Long.toString(Micros.of(time.toInstant()))
+                : String.valueOf(value);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}
