@@ -136,7 +136,7 @@ final class StackOverflow {
 
     /** At least 1, and seldom much more. */
     private static long heavyTailed(SplittableRandom random) {
-        return (long) (1 / (random.nextDouble() + 1e-4));
+        return (long) (1 / random.nextDouble(1e-4, 1));
     }
 
     private static long score(SplittableRandom random) {
