@@ -128,12 +128,19 @@ final class ExprSql {
             return branches(choice, Function.identity());
         }
         Supplier<String> body = () -> branches(choice, test -> Operator.EQUAL.test(subject, test));
-        if (isCheap(subject)) {
+        // A chain of CASEs repeats plain subjects, since lambdas that are nested deeply take long to plan.
+        boolean chained = choice.children().stream().anyMatch(part -> part.contains(ExprSql::isCompound));
+        if (isCheap(subject)
+                || (chained && !subject.contains(node -> isCompound(node) || Functions.isVolatile(node)))) {
             return body.get();
         }
         List<Expr> values = new ArrayList<>(List.of(subject));
         choice.children().forEach(part -> collectJoinedSubqueries(part, subject, values));
         return let(values, body);
+    }
+
+    private static boolean isCompound(Expr node) {
+        return node instanceof Expr.Case || node instanceof Expr.Subquery;
     }
 
     /** No lambda may hold one, and DuckDB evaluates it for every row wherever it stands. */

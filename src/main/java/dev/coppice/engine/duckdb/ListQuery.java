@@ -3,7 +3,6 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.model.ArrayType;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.library.Functions;
-import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
@@ -21,6 +20,9 @@ import java.util.stream.IntStream;
  * which takes fifty times as long. The rows of each step are a list: of its only column's values, or else of structs.
  */
 final class ListQuery {
+    /** DuckDB's time to plan lambdas doubles with each level of their nesting. */
+    private static final int MOST_LEVELS = 4;
+
     private final Scope scope;
     private final ExprSql expressions;
 
@@ -31,13 +33,23 @@ final class ListQuery {
 
     /** Whether this is a subquery that cannot be written so. */
     static boolean needsJoin(Expr expr) {
-        return expr instanceof Expr.Subquery subquery && !fits(subquery.plan());
+        return needsJoin(expr, MOST_LEVELS);
     }
 
-    private static boolean fits(Rel plan) {
+    private static boolean needsJoin(Expr expr, int levels) {
+        return expr instanceof Expr.Subquery subquery && (levels == 0 || !fits(subquery.plan(), levels));
+    }
+
+    private static boolean fits(Rel plan, int levels) {
+        int left = isOneRow(plan) ? levels : levels - 1;
         return hasListForm(plan)
-                && plan.inputs().stream().allMatch(ListQuery::fits)
-                && plan.expressions().stream().noneMatch(expr -> expr.contains(ListQuery::needsJoin));
+                && plan.inputs().stream().allMatch(input -> fits(input, levels))
+                && plan.expressions().stream().noneMatch(expr -> expr.contains(node -> needsJoin(node, left)));
+    }
+
+    /** Whether it is a SELECT with no FROM. */
+    static boolean isOneRow(Rel plan) {
+        return plan instanceof Rel.Project project && project.input().equals(Rel.Values.ONE_ROW);
     }
 
     private static boolean hasListForm(Rel plan) {
@@ -50,7 +62,7 @@ final class ListQuery {
                     && aggregate.groupingSets().isEmpty()
                     && aggregate.calls().stream().map(Folding::of).allMatch(ListQuery::hasListForm);
         }
-        if (plan instanceof Rel.Project project && project.input().equals(Rel.Values.ONE_ROW)) {
+        if (isOneRow(plan)) {
             return plan.expressions().stream().noneMatch(expr -> expr.contains(Functions::isVolatile));
         }
         return plan.equals(Rel.Values.ONE_ROW)
@@ -81,8 +93,8 @@ final class ListQuery {
     }
 
     private String scalar(Rel plan) {
-        if (plan instanceof Rel.Project project && project.input().equals(Rel.Values.ONE_ROW)) {
-            return expressions.sql(project.assignments().get(0).value());
+        if (isOneRow(plan)) {
+            return expressions.sql(plan.expressions().get(0));
         }
         String list = scope.freshName();
         return invoke(
@@ -97,10 +109,10 @@ final class ListQuery {
             return unnest(unnest);
         } else if (plan instanceof Rel.Filter filter) {
             return filter(rows(filter.input()), plan.columns(), filter.condition());
+        } else if (isOneRow(plan)) {
+            return "[" + pack(plan.expressions()) + "]";
         } else if (plan instanceof Rel.Project project) {
-            List<Expr> values =
-                    project.assignments().stream().map(Assignment::value).toList();
-            return transform(rows(project.input()), project.input().columns(), () -> pack(values));
+            return transform(rows(project.input()), project.input().columns(), () -> pack(plan.expressions()));
         } else if (plan instanceof Rel.Sort sort) {
             return sort(rows(sort.input()), plan.columns(), sort.keys());
         } else if (plan instanceof Rel.Limit limit) {

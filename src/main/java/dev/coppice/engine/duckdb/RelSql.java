@@ -141,21 +141,14 @@ final class RelSql {
         if (keepsAll && scope.isInSubquery()) {
             return numberedUnion(operation);
         }
-        List<List<Expr>> rows = singleRows(operation.operands());
-        if (keepsAll && rows.size() == operation.operands().size()) {
-            return values(new Rel.Values(operation.columns(), rows));
+        if (keepsAll && operation.operands().stream().allMatch(ListQuery::isOneRow)) {
+            // DuckDB plans a list of values much faster than a union.
+            return values(new Rel.Values(
+                    operation.columns(),
+                    operation.operands().stream().map(Rel::expressions).toList()));
         }
         String keyword = keepsAll ? "UNION ALL" : operation.kind().name().replace("_DISTINCT", "");
         return combine(keyword, operation.operands().stream().map(this::select), operation.columns());
-    }
-
-    /** The rows of those operands that have no FROM. DuckDB plans a list of values much faster than a union. */
-    private static List<List<Expr>> singleRows(List<Rel> operands) {
-        return operands.stream()
-                .filter(operand -> operand instanceof Rel.Project project
-                        && project.input().equals(Rel.Values.ONE_ROW))
-                .map(Rel::expressions)
-                .toList();
     }
 
     /** An array that is made of a union has the operands' rows in turn. */

@@ -117,7 +117,7 @@ public final class Comparisons extends Family {
                 && Double.isFinite(value)) {
             double least = symbol.endsWith("=") ? value : Math.nextUp(value);
             return Template.of(
-                    (leftIsHigh ? "$1" : "$2") + " BETWEEN $x1 AND 'inf'::DOUBLE",
+                    testOnce(call, leftIsHigh ? 0 : 1, "BETWEEN $x1 AND 'inf'::DOUBLE"),
                     new Expr.Literal(ScalarType.FLOAT64, least));
         }
         return Template.of("CASE WHEN isnan($1)::INTEGER + isnan($2)::INTEGER > 0 THEN "
@@ -193,7 +193,7 @@ public final class Comparisons extends Family {
         Expr high = call.argument(2);
         if (value.type() != ScalarType.FLOAT64
                 || (call.constant(2, Double.class).isPresent() && !mayBeNaN(high))) {
-            return Template.of("$1 BETWEEN $2 AND $3");
+            return Template.of(testOnce(call, 0, "BETWEEN $2 AND $3"));
         }
         return Template.of(Operator.AND.test(
                 Operator.GREATER_OR_EQUAL.test(value, call.argument(1)), Operator.LESS_OR_EQUAL.test(value, high)));
@@ -207,7 +207,16 @@ public final class Comparisons extends Family {
                     .<Expr>map(member -> Operator.EQUAL.test(value, member))
                     .toList()));
         }
-        return Template.of("$1 IN (" + Operators.marks(2, call, ", ") + ")");
+        return Template.of(testOnce(call, 0, "IN (" + Operators.marks(2, call, ", ") + ")"));
+    }
+
+    /** DuckDB copies the operand of IN and BETWEEN, which must neither repeat a RAND nor double at each nesting. */
+    private static String testOnce(BoundCall call, int index, String test) {
+        String operand = "$" + (index + 1);
+        boolean copiesBadly = call.argument(index)
+                .contains(node ->
+                        Functions.isVolatile(node) || (node instanceof Expr.Call && node.type() == ScalarType.BOOL));
+        return copiesBadly ? "invoke(lambda v: v " + test + ", " + operand + ")" : operand + " " + test;
     }
 
     private static Template inArray(BoundCall call) {

@@ -61,7 +61,7 @@ final class MathFunctions extends Family {
                         }),
                 decimal("SQRT", NUMERIC, DecimalMath::squareRoot),
                 decimal("SQRT", BIGNUMERIC, DecimalMath::squareRoot));
-        everyKind("CBRT", total("cbrt($1)"), DecimalMath::cubeRoot);
+        everyKind("CBRT", takes(FLOAT64).returns(FLOAT64).java(Math::cbrt), DecimalMath::cubeRoot);
         everyKind("EXP", partial("EXP", "exp($1)", "overflow"), DecimalMath::exp);
         everyKind("LN", partial("LN", "ln($1)", "error"), DecimalMath::ln);
         everyKind("LOG10", partial("LOG10", "log10($1)", "error"), value -> DecimalMath.log(value, BigDecimal.TEN));
