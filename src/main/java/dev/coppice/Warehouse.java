@@ -11,6 +11,7 @@ import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbEngine;
 import dev.coppice.job.JobRunner;
 import dev.coppice.job.Jobs;
+import dev.coppice.job.maintenance.Maintenance;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.record.JobHistory;
@@ -26,6 +27,7 @@ import dev.coppice.job.session.Sessions;
 import dev.coppice.job.statement.Scripts;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
+import dev.coppice.sample.Sample;
 import dev.coppice.storage.Storage;
 import java.time.Clock;
 import java.time.Duration;
@@ -50,7 +52,7 @@ public final class Warehouse implements AutoCloseable {
         try {
             warehouse.openStores(settings, clock);
             warehouse.wireServices(settings, clock);
-            warehouse.startBackgroundWork();
+            warehouse.startBackgroundWork(settings, clock);
             return warehouse;
         } catch (RuntimeException e) {
             warehouse.close();
@@ -104,7 +106,12 @@ public final class Warehouse implements AutoCloseable {
         }
     }
 
-    private void startBackgroundWork() {
+    private void startBackgroundWork(Settings settings, Clock clock) {
+        Catalog catalog = get(Catalog.class);
+        Storage storage = get(Storage.class);
+        add(new Sample(
+                catalog, storage, get(PendingTables.class), settings.sample().scale()));
+        add(new Maintenance(catalog, storage, get(Engine.class), clock));
         Chores chores = add(new Chores());
         chores.every(Duration.ofSeconds(1), get(JobHistory.class)::flush);
         chores.every(Duration.ofMinutes(1), get(JobHistory.class)::trim);
