@@ -1,0 +1,24 @@
+package dev.coppice.catalog.personal;
+
+import dev.coppice.catalog.Database;
+import dev.coppice.model.ResourceId;
+import java.util.Set;
+
+/** The dotted names of the datasets and tables that each user has starred. */
+public final class Stars {
+    private final PersonalItems<String> names;
+
+    public Stars(Database database) {
+        this.names = new PersonalItems<>(database, "star", String.class);
+    }
+
+    public Set<String> of(String user) {
+        return Set.copyOf(names.list(user));
+    }
+
+    public void toggle(String user, ResourceId resource) {
+        if (!names.remove(user, resource.toString())) {
+            names.put(user, resource.toString(), resource.toString());
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.coppice.console;
+
+import com.google.common.base.Splitter;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Names;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.TableId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the names that forms and links carry: {@code project}, {@code project.dataset} and so on. */
+public final class DottedNames {
+    private DottedNames() {}
+
+    public static ResourceId parse(String name) {
+        List<String> parts = Splitter.on('.').limit(3).splitToList(name);
+        ProjectId project = new ProjectId(parts.get(0));
+        if (parts.size() == 1) {
+            return project;
+        }
+        DatasetId dataset = project.dataset(parts.get(1));
+        return parts.size() == 2 ? dataset : dataset.table(parts.get(2));
+    }
+
+    /** A form's destination: a dataset that was picked, and a table's name that was typed. */
+    public static TableId table(@Nullable String dataset, String table) {
+        if (dataset == null || !(parse(dataset) instanceof DatasetId id)) {
+            throw CoppiceException.invalid("Choose a dataset for the table. If there is none, create one first.");
+        }
+        TableId decorated = id.table(table.strip());
+        Names.checkTable(decorated.undecorated().table());
+        return decorated;
+    }
+}

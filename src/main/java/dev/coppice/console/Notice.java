@@ -1,0 +1,67 @@
+package dev.coppice.console;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.servlet.View;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The reply to a request that has no page to show. The browser closes the dialog, shows the text and refreshes what it
+ * has on show; for a problem it only shows the text, so that nothing typed is lost.
+ *
+ * @param open the page to go to
+ * @param close the path at and under which to close tabs
+ * @param reload whether the frame around the pages must be drawn again too
+ */
+public record Notice(
+        String text,
+        boolean problem,
+        @Nullable String open,
+        @Nullable String close,
+        boolean reload) implements View {
+    /** It travels in a header, which is short and ASCII. */
+    private static final int MAX_TEXT_LENGTH = 700;
+
+    private static final JsonMapper JSON =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    public static final Notice SILENT = of("");
+
+    public Notice {
+        text = Formats.shorten(text, MAX_TEXT_LENGTH);
+    }
+
+    public static Notice of(String text) {
+        return new Notice(text, false, null, null, false);
+    }
+
+    static Notice ofProblem(String text) {
+        return new Notice(text, true, null, null, false);
+    }
+
+    public static Notice reloading(String url) {
+        return new Notice("", false, url, null, true);
+    }
+
+    public Notice opening(String url) {
+        return new Notice(text, problem, url, close, reload);
+    }
+
+    public Notice closing(String path) {
+        return new Notice(text, problem, open, path, reload);
+    }
+
+    /** Adds it to a reply that also has something to show. */
+    public void attachTo(HttpServletResponse response) {
+        response.setHeader("HX-Trigger", JSON.writeValueAsString(Map.of("notice", this)));
+    }
+
+    @Override
+    public void render(@Nullable Map<String, ?> model, HttpServletRequest request, HttpServletResponse response) {
+        response.setStatus(HttpServletResponse.SC_NO_CONTENT);
+        attachTo(response);
+    }
+}

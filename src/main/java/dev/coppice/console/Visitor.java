@@ -1,0 +1,57 @@
+package dev.coppice.console;
+
+import dev.coppice.access.Access;
+import dev.coppice.job.JobOptions;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Permission;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.User;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is asking, and in which project. Any of the console's controllers may take one, and templates have it.
+ *
+ * @param chosen the picked project; null for a user who has none
+ */
+public record Visitor(Access access, @Nullable ProjectId chosen) {
+
+    public User user() {
+        return access.user();
+    }
+
+    public String name() {
+        return user().name();
+    }
+
+    /** The project that jobs run in. */
+    public ProjectId project() {
+        if (chosen == null) {
+            throw CoppiceException.invalid("Create a project first: every job runs in one.");
+        }
+        return chosen;
+    }
+
+    public JobOptions jobOptions() {
+        return JobOptions.of(user(), project());
+    }
+
+    /** For choosing which buttons to show. The services make the checks that count. */
+    public boolean may(Permission permission, ResourceId resource) {
+        return access.allows(permission, resource);
+    }
+
+    /** Where they may create tables, with the picked project's first. */
+    public List<DatasetId> writableDatasets() {
+        return access.snapshot().projects().stream()
+                .sorted(Comparator.comparing(project -> !project.id().equals(chosen)))
+                .flatMap(project -> access.snapshot().datasets(project.id()).stream())
+                .map(Dataset::id)
+                .filter(id -> !id.isHidden() && may(Permission.TABLES_CREATE, id))
+                .toList();
+    }
+}

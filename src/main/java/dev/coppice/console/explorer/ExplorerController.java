@@ -1,0 +1,82 @@
+package dev.coppice.console.explorer;
+
+import com.google.common.base.Strings;
+import dev.coppice.catalog.personal.Stars;
+import dev.coppice.console.DottedNames;
+import dev.coppice.console.Notice;
+import dev.coppice.console.Visitor;
+import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Projects;
+import dev.coppice.job.resource.Tables;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Names;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import java.util.List;
+import java.util.Set;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.util.MultiValueMap;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class ExplorerController {
+    private final Projects projects;
+    private final Datasets datasets;
+    private final Tables tables;
+    private final Stars stars;
+
+    ExplorerController(Projects projects, Datasets datasets, Tables tables, Stars stars) {
+        this.projects = projects;
+        this.datasets = datasets;
+        this.tables = tables;
+        this.stars = stars;
+    }
+
+    /** A POST, since the names of the open nodes can outgrow an address. */
+    @PostMapping("/explorer")
+    String tree(Visitor visitor, @RequestParam MultiValueMap<String, String> values, Model model) {
+        Tree.State state = new Tree.State(
+                Names.fold(Strings.nullToEmpty(values.getFirst("search"))
+                        .replace("`", "")
+                        .strip()),
+                Set.copyOf(values.getOrDefault("open", List.of())),
+                values.getOrDefault("more", List.of()),
+                Strings.nullToEmpty(values.getFirst("selected")),
+                stars.of(visitor.name()));
+        Tree tree = new Tree(visitor, state, datasets, tables);
+        model.addAttribute("state", state);
+        model.addAttribute("starred", tree.starred());
+        model.addAttribute("roots", tree.roots(projects.list(visitor.user())));
+        return "fragments/tree :: tree";
+    }
+
+    @PostMapping("/stars")
+    Notice toggleStar(Visitor visitor, @RequestParam String resource) {
+        ResourceId id = DottedNames.parse(resource);
+        stars.toggle(
+                visitor.name(),
+                id instanceof TableId table
+                        ? tables.get(visitor.user(), table).id()
+                        : datasets.get(visitor.user(), (DatasetId) id).id());
+        return Notice.SILENT;
+    }
+
+    /** How far the sample has got. The explorer asks again until it is whole. */
+    @GetMapping("/explorer/sample")
+    String sample(Visitor visitor, Model model) {
+        List<TableId> all = datasets.list(visitor.user(), ProjectId.PUBLIC).stream()
+                .flatMap(dataset -> tables.list(visitor.user(), dataset.id()).stream())
+                .filter(table -> table.definition().hasFiles())
+                .map(Table::id)
+                .toList();
+        model.addAttribute("total", all.size());
+        model.addAttribute(
+                "ready", all.stream().filter(id -> !tables.isPending(id)).count());
+        return "fragments/sample";
+    }
+}

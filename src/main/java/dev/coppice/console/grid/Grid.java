@@ -1,0 +1,92 @@
+package dev.coppice.console.grid;
+
+import dev.coppice.console.Formats;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Column;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.model.text.ValueJson;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows laid flat: a struct's fields become dotted columns, and an array's elements further lines of their row. */
+public record Grid(List<Header> headers, List<Row> rows) {
+    /** An array shows this many elements, and says how many more it has. */
+    private static final int MAX_ELEMENTS = 50;
+
+    /** @param sortable whether it is a whole column of a type that has an order */
+    public record Header(String name, ScalarType type, boolean sortable) {}
+
+    public record Row(long number, List<List<Cell>> lines) {}
+
+    /** @param offset how many rows come before these */
+    public static Grid of(List<Column> columns, List<List<@Nullable Object>> values, long offset) {
+        List<Header> headers = columns.stream()
+                .flatMap(column ->
+                        headers(column.name(), column.type(), column.type().isOrderable()))
+                .toList();
+        StructType rowType = ValueJson.rowType(columns);
+        List<Row> rows = IntStream.range(0, values.size())
+                .mapToObj(index -> new Row(offset + index + 1, lines(rowType, values.get(index))))
+                .toList();
+        return new Grid(headers, rows);
+    }
+
+    private static Stream<Header> headers(String name, Type type, boolean sortable) {
+        if (type instanceof ArrayType array) {
+            return headers(name, array.element(), false);
+        }
+        if (type instanceof StructType struct) {
+            return IntStream.range(0, struct.fields().size()).boxed().flatMap(index -> {
+                String field = struct.fields().get(index).name();
+                return headers(
+                        name + "." + (field.isEmpty() ? "_field_" + (index + 1) : field), struct.typeAt(index), false);
+            });
+        }
+        return Stream.of(new Header(name, (ScalarType) type, sortable));
+    }
+
+    /** At least one line, each with a cell for every one of the type's headers. */
+    private static List<List<Cell>> lines(Type type, @Nullable Object value) {
+        if (type instanceof ScalarType scalar) {
+            return List.of(List.of(Cell.of(scalar, value)));
+        }
+        if (!(value instanceof List<?> parts)) {
+            return List.of(filled(type, Cell.absent("null")));
+        }
+        return type instanceof ArrayType array ? stacked(array, parts) : sideBySide((StructType) type, parts);
+    }
+
+    private static List<List<Cell>> stacked(ArrayType type, List<?> elements) {
+        List<List<Cell>> lines = new ArrayList<>();
+        elements.stream().limit(MAX_ELEMENTS).forEach(element -> lines.addAll(lines(type.element(), element)));
+        if (elements.isEmpty()) {
+            lines.add(filled(type, Cell.absent("no elements")));
+        } else if (elements.size() > MAX_ELEMENTS) {
+            lines.add(filled(type, Cell.absent(Formats.number(elements.size() - MAX_ELEMENTS) + " more")));
+        }
+        return lines;
+    }
+
+    private static List<List<Cell>> sideBySide(StructType type, List<?> fields) {
+        List<List<List<Cell>>> blocks = IntStream.range(0, fields.size())
+                .mapToObj(index -> lines(type.typeAt(index), fields.get(index)))
+                .toList();
+        int height = blocks.stream().mapToInt(List::size).max().orElse(1);
+        return IntStream.range(0, height)
+                .mapToObj(line -> blocks.stream()
+                        .flatMap(block -> line < block.size()
+                                ? block.get(line).stream()
+                                : block.get(0).stream().map(cell -> Cell.BLANK))
+                        .toList())
+                .toList();
+    }
+
+    private static List<Cell> filled(Type type, Cell cell) {
+        return headers("", type, false).map(header -> cell).toList();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.coppice.console.resource;
+
+import dev.coppice.catalog.personal.Stars;
+import dev.coppice.console.Fields;
+import dev.coppice.console.Links;
+import dev.coppice.console.Notice;
+import dev.coppice.console.Visitor;
+import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Tables;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Permission;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Table;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class DatasetController {
+    private static final int MAX_LISTED_TABLES = 500;
+
+    private final Datasets datasets;
+    private final Tables tables;
+    private final Stars stars;
+
+    record Details(
+            String description,
+            String labels,
+            @Nullable Double tableDays,
+            @Nullable Double partitionDays) {}
+
+    DatasetController(Datasets datasets, Tables tables, Stars stars) {
+        this.datasets = datasets;
+        this.tables = tables;
+        this.stars = stars;
+    }
+
+    @GetMapping(Links.DATASET)
+    String show(Visitor visitor, DatasetId id, Model model) {
+        List<Table> all = tables.list(visitor.user(), id);
+        boolean mayGet = visitor.may(Permission.DATASETS_GET, id);
+        model.addAttribute("id", id)
+                .addAttribute("dataset", mayGet ? datasets.get(visitor.user(), id) : null)
+                .addAttribute("starred", stars.of(visitor.name()).contains(id.toString()))
+                .addAttribute("tableCount", all.size())
+                .addAttribute("tables", all.subList(0, Math.min(all.size(), MAX_LISTED_TABLES)))
+                .addAttribute(
+                        "routines",
+                        visitor.may(Permission.ROUTINES_GET, id)
+                                ? visitor.access().snapshot().routines(id)
+                                : List.of());
+        return "pages/dataset";
+    }
+
+    @GetMapping(Links.PROJECT + "/new-dataset")
+    String creation(ProjectId project, Model model) {
+        model.addAttribute("project", project);
+        return "dialogs/create-dataset";
+    }
+
+    @PostMapping(Links.PROJECT + "/datasets")
+    Notice create(
+            Visitor visitor,
+            ProjectId project,
+            @RequestParam String name,
+            @RequestParam String location,
+            @RequestParam @Nullable Double tableDays) {
+        Dataset dataset = Dataset.of(project.dataset(name.strip()))
+                .withLocation(location)
+                .withDefaultExpirations(Fields.days(tableDays), null);
+        datasets.create(visitor.user(), dataset);
+        return Notice.of("Created the dataset " + dataset.id().dataset() + ".").opening(Links.of(dataset.id()));
+    }
+
+    @GetMapping(Links.DATASET + "/details")
+    String editing(Visitor visitor, DatasetId id, Model model) {
+        model.addAttribute("dataset", datasets.get(visitor.user(), id));
+        return "dialogs/edit-dataset";
+    }
+
+    @PostMapping(Links.DATASET + "/details")
+    Notice edit(Visitor visitor, DatasetId id, Details form) {
+        datasets.update(
+                visitor.user(),
+                id,
+                dataset -> dataset.withLabelling(dataset.labelling()
+                                .withDescription(form.description)
+                                .withLabels(Fields.labels(form.labels)))
+                        .withDefaultExpirations(Fields.days(form.tableDays), Fields.days(form.partitionDays)));
+        return Notice.of("Saved the details of " + id.dataset() + ".");
+    }
+
+    @GetMapping(Links.DATASET + "/delete")
+    String confirmDelete(Visitor visitor, DatasetId id, Model model) {
+        List<Table> all = tables.list(visitor.user(), id);
+        model.addAttribute("id", datasets.get(visitor.user(), id).id())
+                .addAttribute("tableCount", all.size())
+                .addAttribute(
+                        "bytes",
+                        all.stream()
+                                .mapToLong(table -> table.files().logicalBytes())
+                                .sum());
+        return "dialogs/delete-dataset";
+    }
+
+    @PostMapping(Links.DATASET + "/delete")
+    Notice delete(Visitor visitor, DatasetId id, @RequestParam String confirmation) {
+        Fields.confirm(confirmation, id.dataset());
+        datasets.delete(visitor.user(), id, true);
+        return Notice.of("Deleted the dataset " + id.dataset() + ".")
+                .closing(Links.of(id))
+                .opening(Links.of(id.projectId()));
+    }
+}

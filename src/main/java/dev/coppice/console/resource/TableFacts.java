@@ -1,0 +1,153 @@
+package dev.coppice.console.resource;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.Definition;
+import dev.coppice.model.FieldTypes;
+import dev.coppice.model.FileSource;
+import dev.coppice.model.Layout;
+import dev.coppice.model.LayoutSpec;
+import dev.coppice.model.Micros;
+import dev.coppice.model.Names;
+import dev.coppice.model.Partition;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.Table;
+import dev.coppice.model.TypeLimits;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table as its page describes it. */
+record TableFacts(Table table, Instant now) {
+
+    /** A column or a field, under its dotted name. */
+    record Field(String name, int depth, String type, String mode, String role, Column column) {}
+
+    public List<Field> fields() {
+        return table.schema().columns().stream()
+                .flatMap(column -> fields(column, "", 0))
+                .toList();
+    }
+
+    private Stream<Field> fields(Column column, String prefix, int depth) {
+        Field field = new Field(
+                prefix + column.name(),
+                depth,
+                typeOf(column),
+                FieldTypes.mode(column),
+                depth == 0 ? roleOf(column) : "",
+                column);
+        return Stream.concat(
+                Stream.of(field),
+                column.fields().stream().flatMap(inner -> fields(inner, field.name + ".", depth + 1)));
+    }
+
+    private static String typeOf(Column column) {
+        String name = FieldTypes.name(column.type());
+        TypeLimits limits = column.limits();
+        return limits == null
+                ? name
+                : name + "(" + limits.size() + (limits.scale() > 0 ? ", " + limits.scale() : "") + ")";
+    }
+
+    private String roleOf(Column column) {
+        Partitioning partitioning = table.layout().partitioning();
+        int rank = table.layout().clustering().indexOf(column.id()) + 1;
+        List<String> roles = new ArrayList<>();
+        if (partitioning != null && partitioning.columnId() == column.id()) {
+            roles.add("Partitioning");
+        }
+        if (rank > 0) {
+            roles.add("Clustering " + rank);
+        }
+        return String.join(", ", roles);
+    }
+
+    /** Empty for a table that is not partitioned. */
+    public String partitionedBy() {
+        Partitioning partitioning = table.layout().partitioning();
+        if (partitioning instanceof Partitioning.ByRange range) {
+            return "Integer range from " + range.start() + " to " + range.end() + ", in steps of " + range.interval();
+        }
+        return partitioning instanceof Partitioning.ByTime time
+                ? time.granularity().name()
+                : "";
+    }
+
+    public boolean isPartitionedByTime() {
+        return table.layout().partitioning() instanceof Partitioning.ByTime;
+    }
+
+    public String partitionField() {
+        return table.schema()
+                .column(Objects.requireNonNull(table.layout().partitioning()).columnId())
+                .name();
+    }
+
+    public List<String> clustering() {
+        return LayoutSpec.of(table.layout(), table.schema()).clustering();
+    }
+
+    public List<String> clusterable() {
+        return table.schema().columns().stream()
+                .filter(column -> Layout.canClusterBy(column.type()))
+                .map(Column::name)
+                .toList();
+    }
+
+    public long longTermBytes() {
+        return table.files().partitions().stream()
+                .filter(partition -> partition.isLongTerm(now))
+                .mapToLong(Partition::logicalBytes)
+                .sum();
+    }
+
+    public @Nullable String viewQuery() {
+        return table.definition() instanceof Definition.View view ? view.query() : null;
+    }
+
+    /** The statement that would make this view again. */
+    public String viewStatement() {
+        List<String> names = ((Definition.View) table.definition()).columnNames();
+        String columns = names.isEmpty()
+                ? ""
+                : names.stream().map(Names::quoteIfNeeded).collect(Collectors.joining(", ", " (", ")"));
+        return "CREATE OR REPLACE VIEW " + Names.quote(table.id().toString()) + columns + " AS\n" + viewQuery();
+    }
+
+    public @Nullable FileSource source() {
+        return table.definition() instanceof Definition.External external ? external.source() : null;
+    }
+
+    /** The value of a field for a date and a time. */
+    public String expirationInput() {
+        Instant expiration = table.options().expiration();
+        return expiration == null
+                ? ""
+                : LocalDateTime.ofInstant(expiration, ZoneOffset.UTC)
+                        .withNano(0)
+                        .toString();
+    }
+
+    /** A query to start from. Where a partition filter is required, it reads the latest partition. */
+    public String firstQuery() {
+        String from = "SELECT *\nFROM " + Names.quote(table.id().toString()) + "\n";
+        Partitioning partitioning = table.layout().partitioning();
+        if (partitioning == null || !table.options().requirePartitionFilter()) {
+            return from + "LIMIT 1000";
+        }
+        long key = table.files().partitions().stream()
+                .map(Partition::id)
+                .filter(id -> !id.isSpecial())
+                .mapToLong(partitioning::firstKey)
+                .max()
+                .orElse(0);
+        String bound = isPartitionedByTime() ? "'" + Micros.toDateTime(key).toLocalDate() + "'" : Long.toString(key);
+        return from + "WHERE " + Names.quoteIfNeeded(partitionField()) + " >= " + bound + "\nLIMIT 1000";
+    }
+}

@@ -1,0 +1,51 @@
+// Behaviour that forms ask for with attributes.
+import { findAll, on } from "./dom.js";
+import { show } from "./notices.js";
+import { request } from "./requests.js";
+
+/**
+ * `data-when="source=upload|bucket"` shows a part of a form only while that control has one of those values.
+ * @param {HTMLElement} root
+ */
+function showRelevantParts(root) {
+  for (const part of findAll(root, "[data-when]")) {
+    const [name, values] = (part.dataset.when ?? "").split("=");
+    const form = /** @type {HTMLFormElement} */ (part.closest("form"));
+    part.hidden = !values.split("|").includes(String(new FormData(form).get(name)));
+    if (part instanceof HTMLFieldSetElement) {
+      part.disabled = part.hidden;
+    }
+  }
+}
+
+on("htmx:load", "dialog", showRelevantParts);
+on("change", "dialog", showRelevantParts);
+
+on("change", "form[data-live]", (form) => form instanceof HTMLFormElement && form.requestSubmit());
+
+on("input", "input[data-filter]", (input) => {
+  const wanted = /** @type {HTMLInputElement} */ (input).value.trim().toLowerCase();
+  for (const row of findAll(input.closest(".page") ?? input, "tbody tr")) {
+    row.hidden = !row.textContent?.toLowerCase().includes(wanted);
+  }
+});
+
+on("htmx:xhr:progress", "[data-upload]", (element, { detail: { loaded, total } }) => {
+  const bar = element.querySelector("progress");
+  if (bar && total) {
+    bar.value = loaded / total;
+    bar.hidden = loaded === total;
+  }
+});
+
+on("click", "[data-copy], [data-copy-link], [data-copy-from]", async ({ dataset: { copy, copyLink, copyFrom } }) => {
+  const text = copyFrom ? await (await request(copyFrom, {}))?.text() : (copy ?? location.origin + copyLink);
+  if (text !== undefined) {
+    try {
+      await navigator.clipboard.writeText(text);
+      show({ text: "Copied to the clipboard." });
+    } catch {
+      show({ text: "The browser does not let this page use the clipboard.", problem: true });
+    }
+  }
+});

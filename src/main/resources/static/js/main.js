@@ -1,0 +1,94 @@
+// Joins the console's parts. The server draws everything; see docs/console.md for the attributes that pages use.
+import { findAll, on, rememberFocus } from "./dom.js";
+import * as explorer from "./explorer.js";
+import "./forms.js";
+import "./grid.js";
+import { show } from "./notices.js";
+import { closeDialog } from "./overlays.js";
+import "./panes.js";
+import * as tabs from "./tabs.js";
+import "./theme.js";
+
+const REFRESH_MILLISECONDS = 1500;
+
+on("htmx:load", "*", (root) => {
+  for (const element of [root, ...findAll(root, "[data-module]")]) {
+    const name = element.dataset.module;
+    if (name) {
+      delete element.dataset.module;
+      import(`./${name}.js`).then((module) => element.isConnected && module.mount(element));
+    }
+  }
+});
+
+on("notice", "body", (_, event) => {
+  /** @type {import("./notices.js").Notice} */
+  const notice = event.detail;
+  if (notice.close) {
+    tabs.forget(notice.close);
+  }
+  if (notice.reload) {
+    location.assign(notice.open ?? "/");
+    return;
+  }
+  if (notice.text) {
+    show(notice);
+  }
+  if (notice.problem) {
+    return;
+  }
+  closeDialog();
+  if (notice.open) {
+    tabs.open(notice.open);
+  } else {
+    tabs.refresh();
+  }
+  htmx.trigger(document.body, "catalog-changed");
+});
+
+on("catalog-changed", "body", explorer.redraw);
+
+// An editor that is saved under a name renames its tab.
+on("htmx:load", "[data-tab-title]", (heading) => {
+  /** @type {HTMLElement} */ (heading.closest(".page")).dataset.title = heading.textContent ?? "";
+  tabs.update();
+});
+
+// A pane that is paged, sorted or charted keeps its place in the page's address, and the focus on the control used.
+on("htmx:beforeSwap", "[data-pane]", (pane, event) => {
+  const parent = pane.parentElement;
+  if (event.target === pane && parent) {
+    const restoreFocus = rememberFocus(pane);
+    parent.addEventListener("htmx:afterSettle", () => restoreFocus(parent), { once: true });
+  }
+});
+on("htmx:load", "[data-link]", ({ dataset: { link } }) => {
+  if (link?.startsWith(`${location.pathname}?`)) {
+    tabs.update(link);
+  }
+});
+
+on("htmx:load", ".page:has([data-refresh])", (page) => setTimeout(() => page.isConnected && tabs.refresh(), REFRESH_MILLISECONDS));
+
+on("click", "[data-use-sql]", (button) => {
+  const sql = button.dataset.useSql ?? "";
+  const editor = button.closest(".query");
+  if (editor) {
+    editor.dispatchEvent(new CustomEvent("use-sql", { detail: sql }));
+  } else {
+    htmx.ajax("post", "/queries", { source: button, swap: "none", values: { sql } });
+  }
+});
+
+on("keydown", "body", (_, event) => {
+  const shortcut = event.altKey && !event.ctrlKey && findAll(document, `[data-alt-key='${event.code}']`)[0];
+  // On a Mac, Option with a letter types a character, which a text field must get.
+  const isTyping = event.target instanceof Element && event.target.matches("input, textarea") && !/^[a-z/]$/.test(event.key);
+  if (shortcut && !isTyping && !document.querySelector("dialog")) {
+    event.preventDefault();
+    shortcut.focus();
+    shortcut.click();
+  }
+});
+
+addEventListener("DOMContentLoaded", tabs.start);

@@ -1,0 +1,42 @@
+// Menus and dialogs, on the browser's own popovers and modal dialogs.
+import { findAll, on, stepFocus } from "./dom.js";
+
+const MARGIN = 4;
+
+on("click", "[data-menu]", (button) => {
+  const menu = button.nextElementSibling;
+  if (!(button instanceof HTMLButtonElement && menu instanceof HTMLElement) || menu.matches(":popover-open")) {
+    return;
+  }
+  button.popoverTargetElement = menu;
+  requestAnimationFrame(() => {
+    const anchor = button.getBoundingClientRect();
+    const left = anchor.left + menu.offsetWidth < innerWidth ? anchor.left : anchor.right - menu.offsetWidth;
+    const fitsBelow = anchor.bottom + MARGIN + menu.offsetHeight < innerHeight;
+    menu.style.left = `${left}px`;
+    menu.style.top = `${fitsBelow ? anchor.bottom + MARGIN : Math.max(0, anchor.top - MARGIN - menu.offsetHeight)}px`;
+    findAll(menu, "a, button")[0]?.focus();
+  });
+});
+
+on("click", ".menu :is(a, button)", (item) => findAll(document, ".menu:popover-open").forEach((menu) => {
+  if (menu.contains(item)) {
+    menu.hidePopover();
+  }
+}));
+
+on("keydown", ".menu", (menu, event) => stepFocus(findAll(menu, "a, button:enabled"), event));
+
+on("htmx:load", "#dialog > dialog", (dialog) => {
+  if (dialog instanceof HTMLDialogElement && !dialog.open) {
+    dialog.ariaLabel = dialog.querySelector("h2")?.textContent ?? null;
+    dialog.addEventListener("close", () => dialog.remove());
+    dialog.showModal();
+  }
+});
+
+on("click", "dialog [data-close], dialog a[href]:not([download])", closeDialog);
+
+export function closeDialog() {
+  document.querySelector("dialog")?.close();
+}

@@ -1,0 +1,62 @@
+import { drawChart } from "./charts.js";
+import { find } from "./dom.js";
+
+/**
+ * ResultChart.java writes it.
+ * @typedef {object} ChartData
+ * @property {"bar" | "line" | "scatter"} kind
+ * @property {"category" | "value" | "time"} axis
+ * @property {string} dimension
+ * @property {string[]} labels each row's dimension, as the grid shows it
+ * @property {(number | null)[]} positions each row's place on an axis of numbers or times
+ * @property {{name: string, values: (number | null)[], texts: string[]}[]} measures
+ */
+
+/** @param {HTMLElement} view */
+export function mount(view) {
+  const canvas = find(view, ".chart");
+  /** @type {ChartData} */
+  const data = JSON.parse(canvas.dataset.chart ?? "");
+  drawChart(canvas, () => optionOf(data));
+  find(view, "[data-download-chart]").onclick = () => {
+    const href = echarts.getInstanceByDom(canvas)?.getDataURL({ type: "png", pixelRatio: 2 });
+    Object.assign(document.createElement("a"), { href, download: "chart.png" }).click();
+  };
+}
+
+/**
+ * @param {ChartData} data
+ * @returns {import("echarts").EChartsOption}
+ */
+function optionOf({ kind, axis, dimension, labels, positions, measures }) {
+  const isCategory = axis === "category";
+  /** @param {number} row */
+  const describe = (row) => [labels[row], ...measures.map(({ name, texts }) => `${name}: ${texts[row]}`)].join("\n");
+  return {
+    useUTC: true,
+    grid: { top: 36, right: 24, bottom: 28, left: 16, containLabel: true },
+    legend: { type: "scroll" },
+    tooltip: {
+      trigger: kind === "scatter" ? "item" : "axis",
+      formatter: (points) => describe([points].flat()[0].dataIndex),
+    },
+    xAxis: {
+      name: dimension,
+      nameLocation: "middle",
+      nameGap: 28,
+      splitLine: { show: false },
+      ...(isCategory
+        ? { type: "category", data: labels, axisLabel: { width: 120, overflow: "truncate" } }
+        : { type: /** @type {"value"} */ (axis), min: "dataMin", max: "dataMax" }),
+    },
+    yAxis: { type: "value", scale: kind === "scatter" },
+    series: measures.map(({ name, values }) => ({
+      name,
+      type: /** @type {"line"} */ (kind),
+      barMaxWidth: 48,
+      showSymbol: values.length <= 60,
+      symbolSize: 6,
+      data: values.map((value, row) => [isCategory ? row : (positions[row] ?? NaN), value ?? NaN]),
+    })),
+  };
+}

@@ -1,0 +1,219 @@
+package dev.coppice.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserContext;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import dev.coppice.catalog.Database;
+import dev.coppice.catalog.personal.PersonalItems;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Projects;
+import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import dev.coppice.testing.TestServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/**
+ * A test that uses the console as a person does. Each has a fresh window and a project of its own with the dataset
+ * {@code d}, and fails if the browser logs an error.
+ */
+public abstract class InBrowser {
+    private static final double PATIENCE_MILLISECONDS = 60_000;
+    private static final AtomicInteger PROJECTS = new AtomicInteger();
+
+    protected TestServer server;
+    protected ProjectId project;
+    protected Page page;
+
+    private final List<String> errors = new ArrayList<>();
+    private final List<String> expectedErrors = new ArrayList<>();
+
+    /** The server to test. */
+    protected TestServer server() {
+        return TestServer.shared();
+    }
+
+    @BeforeEach
+    void openWindow() {
+        Browser browser = SharedBrowser.get();
+        server = server();
+        PersonalItems.forget(server.get(Database.class), User.ADMIN.name());
+        project = new ProjectId("browser-" + PROJECTS.incrementAndGet());
+        server.get(Projects.class).create(User.ADMIN, project, "Browser test");
+        server.get(Datasets.class).create(User.ADMIN, Dataset.of(project.dataset("d")));
+
+        BrowserContext window = browser.newContext(new Browser.NewContextOptions()
+                .setBaseURL(server.url())
+                .setViewportSize(1440, 900)
+                .setPermissions(List.of("clipboard-read", "clipboard-write")));
+        window.addCookies(
+                List.of(new com.microsoft.playwright.options.Cookie(Visitors.PROJECT_COOKIE, project.project())
+                        .setUrl(server.url())));
+        window.setDefaultTimeout(PATIENCE_MILLISECONDS);
+        PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLISECONDS);
+        page = window.newPage();
+        page.onPageError(errors::add);
+        page.onConsoleMessage(message -> {
+            if (message.type().equals("error")) {
+                errors.add(message.text() + " at " + message.location());
+            }
+        });
+    }
+
+    @AfterEach
+    void closeWindow() {
+        if (page != null) {
+            page.context().close();
+            server.get(Projects.class).shutDown(User.ADMIN, project);
+            Assertions.assertThat(errors)
+                    .as("errors in the browser's console")
+                    .allMatch(error -> expectedErrors.stream().anyMatch(error::contains));
+        }
+    }
+
+    /** For a test that makes a request fail: lets the browser log errors that hold this text. */
+    protected void expectErrors(String text) {
+        expectedErrors.add(text);
+    }
+
+    /** Runs SQL in the test's project, behind the console's back. */
+    protected JobRecord given(String sql) {
+        return server.get(Jobs.class)
+                .query(JobOptions.of(User.ADMIN, project), QueryRequest.of(sql))
+                .join();
+    }
+
+    protected TableId table(String name) {
+        return project.dataset("d").table(name);
+    }
+
+    protected void visit(String url) {
+        page.navigate(url);
+        explorer().locator("a").first().waitFor();
+    }
+
+    /** The open dialog or menu if there is one, and otherwise the whole window. */
+    private Locator inReach() {
+        return page.locator("dialog[open], .menu:popover-open, body:not(:has(dialog[open], .menu:popover-open))");
+    }
+
+    protected Locator button(String name) {
+        return inReach()
+                .getByRole(
+                        AriaRole.BUTTON,
+                        new Locator.GetByRoleOptions().setName(name).setExact(true));
+    }
+
+    protected Locator link(String name) {
+        return inReach()
+                .getByRole(
+                        AriaRole.LINK,
+                        new Locator.GetByRoleOptions().setName(name).setExact(true));
+    }
+
+    /** Presses buttons in turn, such as a menu's and then its item's. */
+    protected void press(String... names) {
+        for (String name : names) {
+            button(name).first().click();
+        }
+    }
+
+    /** The control whose label starts with these words. */
+    protected Locator field(String label) {
+        return inReach()
+                .getByLabel(Pattern.compile("^\\s*" + label))
+                .filter(new Locator.FilterOptions().setVisible(true))
+                .first();
+    }
+
+    protected Locator dialog() {
+        return page.locator("dialog[open]");
+    }
+
+    /** Presses the dialog's main button, and waits for it to close. */
+    protected void submit() {
+        dialog().locator("footer .primary").click();
+        assertThat(dialog()).hasCount(0);
+    }
+
+    protected Locator explorer() {
+        return page.locator("#tree");
+    }
+
+    protected Locator node(String name) {
+        return explorer()
+                .getByRole(
+                        AriaRole.LINK,
+                        new Locator.GetByRoleOptions().setName(name).setExact(true));
+    }
+
+    /** The page that is on show. */
+    protected Locator panel() {
+        return page.locator("#panels > :not([hidden])");
+    }
+
+    protected Locator validator() {
+        return panel().locator(".validator:not(.stale)");
+    }
+
+    protected Locator outcome() {
+        return panel().locator(".outcome:not([data-running])");
+    }
+
+    protected Locator cells() {
+        return panel().locator(".grid td");
+    }
+
+    /** Opens a new editor, and pastes into it. */
+    protected void compose(String sql) {
+        if (page.url().equals("about:blank")) {
+            visit("/");
+        }
+        String before = page.url();
+        press("Compose new query");
+        page.waitForURL(url -> !url.equals(before));
+        assertThat(validator()).containsText("Type a query");
+        type(sql);
+    }
+
+    /** Replaces the text of the editor that is on show. */
+    protected void type(String sql) {
+        panel().locator(".ace_content").click();
+        page.keyboard().press("ControlOrMeta+a");
+        page.keyboard().insertText(sql);
+    }
+
+    protected Locator editorText() {
+        return panel().locator("input[name=sql]");
+    }
+
+    /** Presses Run, and waits for the job's end. */
+    protected void run() {
+        page.waitForResponse(
+                response -> response.url().endsWith("/outcome") && response.headerValue("HX-Trigger") != null,
+                () -> press("Run"));
+        assertThat(panel().locator(".htmx-request:not([data-background])")).hasCount(0);
+        outcome().waitFor();
+    }
+
+    protected void run(String sql) {
+        compose(sql);
+        run();
+    }
+}
