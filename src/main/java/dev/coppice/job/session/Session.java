@@ -50,6 +50,7 @@ public final class Session implements AutoCloseable {
     private long bytesBilledLimit = Long.MAX_VALUE;
     private long bytesBilled;
     private boolean waitsForPendingTables = true;
+    private boolean rehearsal;
 
     Session(Sessions shared, User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
         this.shared = shared;
@@ -89,7 +90,7 @@ public final class Session implements AutoCloseable {
 
     /** By the grants of this moment, even inside a transaction, so that a revoked one holds at once. */
     public Access access() {
-        return new Access(user, shared.catalog().snapshot());
+        return new Access(user, isRehearsal() ? snapshot : shared.catalog().snapshot());
     }
 
     public void authorize(Permission permission, ResourceId resource) {
@@ -117,7 +118,7 @@ public final class Session implements AutoCloseable {
     /** Starts a script's next statement, or another try at this one. Outside a transaction it sees the latest catalog. */
     public void refresh() {
         now = shared.clock().instant().truncatedTo(ChronoUnit.MICROS);
-        if (transaction == null) {
+        if (transaction == null && !isRehearsal()) {
             uncommitted.discard();
             releaseLeases();
             snapshot = lease();
@@ -135,16 +136,27 @@ public final class Session implements AutoCloseable {
      */
     public void commit(Consumer<Draft> change) {
         progress.check();
-        if (transaction != null) {
-            Draft draft = new Draft(snapshot, now);
-            change.accept(draft);
-            transaction.add(change);
-            snapshot = draft.snapshot();
+        if (transaction == null && !rehearsal) {
+            beforeCommit.run();
+            uncommitted.commit(shared.catalog(), change);
+            snapshot = lease();
             return;
         }
-        beforeCommit.run();
-        uncommitted.commit(shared.catalog(), change);
-        snapshot = lease();
+        Draft draft = new Draft(snapshot, now);
+        change.accept(draft);
+        if (transaction != null && !rehearsal) {
+            transaction.add(change);
+        }
+        snapshot = draft.snapshot();
+    }
+
+    /** Makes this a dry run, whose commits reach only its own snapshot, where its later statements find them. */
+    public void rehearse() {
+        rehearsal = true;
+    }
+
+    public boolean isRehearsal() {
+        return rehearsal;
     }
 
     public boolean inTransaction() {
@@ -171,8 +183,12 @@ public final class Session implements AutoCloseable {
         refresh();
     }
 
-    /** The home of this job's temporary tables, which is made on first use and dropped with the session. */
-    public DatasetId openTemporaryDataset() {
+    public DatasetId temporaryDataset() {
+        return temporaryDataset;
+    }
+
+    /** Makes the home of this job's temporary tables, which is dropped with the session. */
+    public void openTemporaryDataset() {
         if (!snapshot.exists(temporaryDataset)) {
             Consumer<Draft> create = draft -> {
                 if (!draft.snapshot().exists(temporaryDataset)) {
@@ -180,10 +196,11 @@ public final class Session implements AutoCloseable {
                 }
             };
             // Also outside any transaction, since the owner's grant is looked up in the latest catalog.
-            shared.catalog().commit(create);
+            if (!rehearsal) {
+                shared.catalog().commit(create);
+            }
             commit(create);
         }
-        return temporaryDataset;
     }
 
     /** The job fails rather than bill more than this, over all its statements. */

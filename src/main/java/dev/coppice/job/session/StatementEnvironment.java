@@ -85,7 +85,8 @@ public final class StatementEnvironment implements Environment {
         return matches.stream().map(this::read).toList();
     }
 
-    private Table read(TableId id) {
+    /** A table of the catalog. It checks no permission. */
+    public Table read(TableId id) {
         Table table = inLocation(() -> session.table(id));
         if (view == null || session.access().allows(Permission.TABLES_GET_DATA, id)) {
             dependencies.markNamed(id);
@@ -95,11 +96,13 @@ public final class StatementEnvironment implements Environment {
     }
 
     /** In a query, BigQuery adds where it looked. */
-    private static <T> T inLocation(Supplier<T> lookUp) {
+    public static <T> T inLocation(Supplier<T> lookUp) {
         try {
             return lookUp.get();
         } catch (CoppiceException e) {
             throw e.reason() == Reason.NOT_FOUND
+                            && e.text().matches("Not found: (Table|Dataset) .*")
+                            && !e.text().contains(" was not found in ")
                     ? new CoppiceException(
                             e.reason(), e.text() + " was not found in location " + Dataset.DEFAULT_LOCATION)
                     : e;

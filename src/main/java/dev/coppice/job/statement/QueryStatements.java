@@ -21,38 +21,31 @@ import dev.coppice.sql.plan.Rel;
 import java.util.Optional;
 
 /** Runs a statement that is a bare query: from the cache, into an anonymous table, or into a destination. */
-public final class QueryStatements {
+final class QueryStatements {
     private static final String SELECT = "SELECT";
 
     private final Queries queries;
     private final Results results;
     private final ResultCache cache;
 
-    public QueryStatements(Queries queries, Results results) {
+    QueryStatements(Queries queries, Results results) {
         this.queries = queries;
         this.results = results;
         this.cache = new ResultCache(results);
     }
 
-    public Outcome estimate(QueryContext query, QueryRequest request, Bindings bindings, Session session) {
-        StatementEnvironment environment = session.environment(bindings);
-        Rel plan = new QueryAnalyzer(environment).query(query);
-        Schema schema = schemaOf(plan, request);
-        if (request.destination() != null) {
-            schema = new Delivery(session, request.destination(), schema).source();
-        }
-        return Outcome.of(reportOf(environment), queries.prepare(plan, session)).withRows(schema, null);
-    }
-
     /** For a statement inside a script, pass a request with the cache off. */
-    public Outcome run(QueryContext query, QueryRequest request, Bindings bindings, Session session) {
+    Outcome run(QueryContext query, QueryRequest request, Bindings bindings, Session session) {
         StatementEnvironment environment = session.environment(bindings);
         QueryAnalyzer analyzer = new QueryAnalyzer(environment);
         Rel plan = analyzer.query(query);
         Schema schema = schemaOf(plan, request);
         Report report = reportOf(environment);
-        if (request.destination() != null) {
-            Delivery delivery = new Delivery(session, request.destination(), schema);
+        Delivery delivery = request.destination() == null ? null : new Delivery(session, request.destination(), schema);
+        if (session.isRehearsal()) {
+            return Outcome.of(report, queries.prepare(plan, session)).withRows(schema, null);
+        }
+        if (delivery != null) {
             PreparedQuery prepared = charged(plan, session);
             delivery.write(prepared.open(), queries);
             Table table = delivery.target();

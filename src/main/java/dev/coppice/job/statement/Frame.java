@@ -1,0 +1,100 @@
+package dev.coppice.job.statement;
+
+import dev.coppice.job.session.Bindings;
+import dev.coppice.job.session.Parameters;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.write.LimitedValues;
+import dev.coppice.model.ByteSizes;
+import dev.coppice.model.Bytes;
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Names;
+import dev.coppice.model.Routine;
+import dev.coppice.model.text.SqlLiterals;
+import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The names that the statements of a script, or of one call of a procedure, can use. */
+final class Frame implements Bindings {
+    /** BigQuery's limit on one variable, which is measured here on the value's text. */
+    private static final int MAX_VARIABLE_SIZE = 1 << 20;
+
+    private final ScriptState script;
+    private final Parameters parameters;
+    private final Map<String, Variable> variables = new HashMap<>();
+
+    /** The column holds its name, its type and its type's parameters. */
+    private record Variable(Column declaration, Literal value) {}
+
+    Frame(ScriptState script, Parameters parameters) {
+        this.script = script;
+        this.parameters = parameters;
+    }
+
+    ScriptState script() {
+        return script;
+    }
+
+    Session session() {
+        return script.session();
+    }
+
+    Map<String, Routine> temporaryRoutines() {
+        return script.temporaryRoutines();
+    }
+
+    /** The value has the declaration's type. */
+    void declare(Column declaration, @Nullable Object value) {
+        boolean mayBeLarge = value instanceof String || value instanceof Bytes || value instanceof List;
+        if (mayBeLarge && SqlLiterals.of(declaration.type(), value).length() > MAX_VARIABLE_SIZE) {
+            throw CoppiceException.invalidQuery("Variable " + declaration.name() + " exceeded the size limit of "
+                    + ByteSizes.format(MAX_VARIABLE_SIZE));
+        }
+        variables.put(
+                Names.fold(declaration.name()),
+                new Variable(declaration, new Literal(declaration.type(), LimitedValues.fit(declaration, value))));
+    }
+
+    void forget(String name) {
+        variables.remove(Names.fold(name));
+    }
+
+    Column declaration(IdentifierContext name) {
+        Variable variable = variables.get(Names.fold(Syntax.name(name)));
+        if (variable == null) {
+            throw Syntax.error(name, "Undeclared variable: " + Syntax.name(name));
+        }
+        return variable.declaration;
+    }
+
+    @Override
+    public Optional<Literal> variable(String name) {
+        return Optional.ofNullable(variables.get(Names.fold(name))).map(Variable::value);
+    }
+
+    @Override
+    public Optional<Literal> systemVariable(String name) {
+        return script.systemVariable(Names.fold(name));
+    }
+
+    @Override
+    public Optional<Literal> parameter(String name) {
+        return parameters.parameter(name);
+    }
+
+    @Override
+    public Optional<Literal> parameter(int index) {
+        return parameters.parameter(index);
+    }
+
+    @Override
+    public Optional<Routine> temporaryRoutine(String name) {
+        return Optional.ofNullable(temporaryRoutines().get(Names.fold(name)));
+    }
+}

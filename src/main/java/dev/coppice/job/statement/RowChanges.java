@@ -1,0 +1,210 @@
+package dev.coppice.job.statement;
+
+import dev.coppice.job.query.PreparedQuery;
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.query.ScratchTable;
+import dev.coppice.job.record.Effect;
+import dev.coppice.job.record.Figures;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.record.RowCounts;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.write.TableWrites;
+import dev.coppice.model.Batch;
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.Micros;
+import dev.coppice.model.Names;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
+import dev.coppice.model.TableOptions;
+import dev.coppice.model.Vector;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Conditions;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.statement.Statement;
+import dev.coppice.sql.statement.Statement.Change;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Runs DML. An UPDATE, a DELETE or a MERGE first writes its changes to the scratch folder, and then writes anew only the
+ * files that hold a changed row.
+ */
+record RowChanges(Session session, Queries queries, Report report) {
+    Outcome insert(Statement.Insert insert) {
+        Table table = insert.target();
+        PreparedQuery rows = queries.prepare(insert.rows(), session);
+        session.charge(rows.figures());
+        if (session.isRehearsal()) {
+            return Outcome.of(report, rows);
+        }
+        List<DataFile> added = write(table, rows);
+        commit(table, List.of(), added);
+        return Outcome.of(done(table, new RowCounts(TableWrites.rowsIn(added), 0, 0)), rows);
+    }
+
+    Outcome truncate(Statement.Truncate truncate) {
+        Table table = truncate.target();
+        RowCounts counts = drop(table, table.files().list());
+        return Outcome.of(session.isRehearsal() ? report : done(table, counts));
+    }
+
+    Outcome change(Change change) {
+        Table table = change.target();
+        PreparedQuery billed = queries.prepare(change.billed(), session);
+        PreparedQuery changes = queries.prepare(change.changes(), session);
+        Optional<List<DataFile>> wholeFiles =
+                changes.pruning().wholeFiles().filter(files -> change.type().equals("DELETE"));
+        Figures figures = wholeFiles.isPresent() && dropsPartitions(table, changes) ? Figures.NONE : billed.figures();
+        session.charge(figures);
+        Report done = report;
+        if (!session.isRehearsal()) {
+            done = done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes));
+        }
+        return new Outcome(
+                done.withFigures(figures.withBytesRead(changes.figures().bytesRead())),
+                Schema.EMPTY,
+                null,
+                billed.pruning(),
+                changes.profile().orElse(null));
+    }
+
+    /** Whether a DELETE chooses its rows by the partitioning column alone, which BigQuery does not bill. */
+    private static boolean dropsPartitions(Table table, PreparedQuery changes) {
+        Partitioning partitioning = table.layout().partitioning();
+        return partitioning != null
+                && changes.pruning().scans().stream()
+                        .flatMap(pruned -> pruned.scan().bindings().stream())
+                        .allMatch(binding ->
+                                binding.source().isPseudo() || binding.source().id() == partitioning.columnId());
+    }
+
+    private RowCounts drop(Table table, List<DataFile> files) {
+        commit(table, files, List.of());
+        return new RowCounts(0, 0, TableWrites.rowsIn(files));
+    }
+
+    private RowCounts apply(Change change, PreparedQuery query) {
+        Table table = change.target();
+        try (ScratchTable changes = queries.materialize(query, session)) {
+            Scan places =
+                    Scan.of(changes.table(), changes.table().schema().columns().subList(0, Change.FIRST_VALUE));
+            ChangeTally tally = new ChangeTally(queries.prepare(places, session).open(), change.refusesRepeats());
+            RowCounts counts = tally.counts();
+            List<DataFile> removed = table.files().stream()
+                    .filter(file -> tally.rowsReplacedIn(file) > 0)
+                    .toList();
+            List<DataFile> partlyKept = removed.stream()
+                    .filter(file -> tally.rowsReplacedIn(file) < file.rows())
+                    .toList();
+            List<DataFile> added = List.of();
+            if (!partlyKept.isEmpty() || counts.inserted() + counts.updated() > 0) {
+                Rel kept = keptRows(table, partlyKept, changes.scan());
+                Rel rows = new Rel.SetOperation(
+                        Rel.SetOperation.Kind.UNION_ALL,
+                        List.of(kept, newRows(changes.scan())),
+                        kept.columns().stream()
+                                .map(column -> PlanColumn.fresh(column.name(), column.type()))
+                                .toList());
+                added = write(table, queries.prepare(rows, session));
+            }
+            commit(table, removed, added);
+            return counts;
+        }
+    }
+
+    /** The rows of these files that no change replaces. */
+    private static Rel keptRows(Table table, List<DataFile> files, Scan changes) {
+        Scan old = scanOf(table, files, Column.FILE_NAME, Column.FILE_ROW);
+        List<PlanColumn> columns = old.columns();
+        int stored = columns.size() - 2;
+        PlanColumn changedRow = changes.columns().get(Change.ROW);
+        Rel joined = new Rel.Join(
+                Rel.Join.Kind.LEFT,
+                old,
+                changes,
+                Conditions.all(List.of(
+                        Operator.EQUAL.test(
+                                columns.get(stored), changes.columns().get(Change.FILE)),
+                        Operator.EQUAL.test(columns.get(stored + 1), changedRow))));
+        return keeping(new Rel.Filter(joined, Operator.IS_NULL.test(changedRow)), columns.subList(0, stored));
+    }
+
+    private static Rel newRows(Scan changes) {
+        List<PlanColumn> columns = changes.columns();
+        Expr hasRow = Operator.NOT_EQUAL.test(columns.get(Change.ACTION), Literal.of(Change.Action.DELETE.ordinal()));
+        return keeping(new Rel.Filter(changes, hasRow), columns.subList(Change.FIRST_VALUE, columns.size()));
+    }
+
+    private static Rel keeping(Rel input, List<PlanColumn> columns) {
+        return new Rel.Project(input, columns.stream().map(Assignment::keep).toList());
+    }
+
+    /** The stored columns of some of a table's files, and then these others, with no need of a partition filter. */
+    static Scan scanOf(Table table, List<DataFile> files, Column... others) {
+        return Scan.of(
+                table.withFiles(TableFiles.of(files)).withOptions(TableOptions.NONE),
+                Stream.concat(table.layout().storedColumns(table.schema()).stream(), Stream.of(others))
+                        .toList());
+    }
+
+    private List<DataFile> write(Table table, PreparedQuery query) {
+        RowStream rows = query.open();
+        if (table.layout().partitioning() instanceof Partitioning.ByTime time && time.isIngestion()) {
+            rows = rows.map(batch -> checkPartitionTimes(batch, time));
+        }
+        return TableWrites.write(session, table, rows);
+    }
+
+    private static Batch checkPartitionTimes(Batch batch, Partitioning.ByTime partitioning) {
+        Vector times = batch.columns().get(batch.columns().size() - 1);
+        for (int row = 0; row < batch.size(); row++) {
+            if (times.get(row) instanceof Instant time
+                    && (!partitioning.truncate(time).equals(time)
+                            || partitioning.partitionOf(Micros.of(time)).isSpecial())) {
+                throw CoppiceException.invalidQuery("Invalid timestamp for _PARTITIONTIME: "
+                        + ValueText.format(ScalarType.TIMESTAMP, time) + ". It must be the start of a partition's "
+                        + Names.fold(partitioning.granularity().name()) + ", before the year 2160");
+            }
+        }
+        return batch;
+    }
+
+    private void commit(Table read, List<DataFile> removed, List<DataFile> added) {
+        if (removed.isEmpty() && added.isEmpty()) {
+            return;
+        }
+        session.commit(draft -> draft.updateTable(read.id(), current -> {
+            if (!current.key().equals(read.key())) {
+                throw new Conflict(read.id());
+            }
+            if (removed.isEmpty() || Set.copyOf(current.files().list()).containsAll(removed)) {
+                return current.replacingFiles(removed, added);
+            }
+            if (current.version() != read.version()) {
+                throw new Conflict(read.id());
+            }
+            // Only re-clustering came between, so the files that were read still hold the table's rows.
+            return current.withFiles(read.files().replacing(removed, added));
+        }));
+    }
+
+    private Report done(Table table, RowCounts counts) {
+        return report.withRowCounts(counts).withEffect(Effect.Operation.WRITE, table.id());
+    }
+}

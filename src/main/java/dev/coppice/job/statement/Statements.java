@@ -1,0 +1,99 @@
+package dev.coppice.job.statement;
+
+import dev.coppice.job.query.PreparedQuery;
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.result.Results;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.session.StatementEnvironment;
+import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
+import dev.coppice.sql.statement.Statement;
+import dev.coppice.sql.statement.StatementAnalyzer;
+
+/** Analyzes and runs one statement, in a session that is real or a rehearsal. */
+final class Statements {
+    private static final int MAX_ATTEMPTS = 20;
+
+    private final Queries queries;
+    private final QueryStatements selects;
+    private final FileStatements files;
+    private final TableQueue queue = new TableQueue();
+
+    private record Analyzed(Statement statement, Report report) {}
+
+    Statements(Queries queries, Results results, FileStatements files) {
+        this.queries = queries;
+        this.selects = new QueryStatements(queries, results);
+        this.files = files;
+    }
+
+    Outcome run(StatementContext node, QueryRequest request, Frame frame) {
+        Session session = frame.session();
+        if (node.query() != null) {
+            return selects.run(node.query(), request, frame, session);
+        }
+        return StatementEnvironment.inLocation(() -> {
+            Analyzed analyzed = analyze(node, frame);
+            if (analyzed.statement instanceof Statement.Change change
+                    && !session.inTransaction()
+                    && !session.isRehearsal()) {
+                return queue.inTurn(change.target().id(), session.progress(), () -> {
+                    session.refresh();
+                    return runUntilCommitted(analyze(node, frame), node, frame);
+                });
+            }
+            return runUntilCommitted(analyzed, node, frame);
+        });
+    }
+
+    private Outcome runUntilCommitted(Analyzed first, StatementContext node, Frame frame) {
+        Analyzed analyzed = first;
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return execute(analyzed.statement, analyzed.report, frame);
+            } catch (Conflict conflict) {
+                if (attempt == MAX_ATTEMPTS) {
+                    throw conflict.forUser();
+                }
+                frame.session().refresh();
+                analyzed = analyze(node, frame);
+            }
+        }
+    }
+
+    private Analyzed analyze(StatementContext node, Frame frame) {
+        StatementEnvironment environment = frame.session().environment(frame);
+        Statement statement =
+                new StatementAnalyzer(new SessionSurroundings(frame.session(), environment, queries)).analyze(node);
+        return new Analyzed(
+                statement,
+                Report.of(statement.type())
+                        .withReferencedTables(environment.dependencies().tables()));
+    }
+
+    private Outcome execute(Statement statement, Report report, Frame frame) {
+        Session session = frame.session();
+        if (statement instanceof Statement.Insert insert) {
+            return new RowChanges(session, queries, report).insert(insert);
+        } else if (statement instanceof Statement.Change change) {
+            return new RowChanges(session, queries, report).change(change);
+        } else if (statement instanceof Statement.Truncate truncate) {
+            return new RowChanges(session, queries, report).truncate(truncate);
+        } else if (statement instanceof Statement.CreateTable create) {
+            return new TableDefinitions(session, queries, report).create(create);
+        } else if (statement instanceof Statement.CreateExternalTable create) {
+            return new TableDefinitions(session, queries, report).createExternal(create, files);
+        } else if (statement instanceof Statement.AlterTable alter) {
+            return new TableDefinitions(session, queries, report).alter(alter);
+        } else if (statement instanceof Statement.Load load) {
+            Definitions.prepareFor(load.id(), session);
+            return Outcome.of(files.load(load, report, session));
+        } else if (statement instanceof Statement.Export export) {
+            PreparedQuery rows = queries.prepare(export.rows(), session);
+            session.charge(rows.figures());
+            return Outcome.of(files.export(export, rows, report, session), rows);
+        }
+        return Outcome.of(new Definitions(session, frame.temporaryRoutines(), report).run(statement));
+    }
+}

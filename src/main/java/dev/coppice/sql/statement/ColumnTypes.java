@@ -1,0 +1,56 @@
+package dev.coppice.sql.statement;
+
+import com.google.common.collect.Streams;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Column;
+import dev.coppice.model.Names;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.model.TypeLimits;
+import dev.coppice.sql.analysis.Types;
+import dev.coppice.sql.grammar.GoogleSqlParser.TypeContext;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A column's type as DDL writes it, with its parameters. */
+public final class ColumnTypes {
+    private ColumnTypes() {}
+
+    /** A nameless column with a variable's type and its parameters. */
+    public static Column declared(TypeContext node) {
+        Type type = Types.of(node);
+        if (node.arrayType() != null) {
+            Column element = declared(node.arrayType().type());
+            return new Column(0, "", type, false, "", element.limits(), null, element.fields());
+        }
+        Column column = Column.of(0, "", type).withLimits(Types.limits(type, node.typeParameter()));
+        return node.structType() == null
+                ? column
+                : column.withFields(Streams.zip(
+                                column.fields().stream(),
+                                node.structType().structField().stream(),
+                                (field, written) -> declared(written.type()).withName(field.name()))
+                        .toList());
+    }
+
+    public static String sql(Column column) {
+        return sql(column, field -> "");
+    }
+
+    /** @param attributes what follows the type of each field inside it */
+    public static String sql(Column column, Function<Column, String> attributes) {
+        Type element = column.type() instanceof ArrayType array ? array.element() : column.type();
+        String text = element instanceof ScalarType
+                ? element.sql() + parameters(column.limits())
+                : column.fields().stream()
+                        .map(field -> Names.quoteIfNeeded(field.name()) + " " + sql(field, attributes)
+                                + attributes.apply(field))
+                        .collect(Collectors.joining(", ", "STRUCT<", ">"));
+        return column.type() instanceof ArrayType ? "ARRAY<" + text + ">" : text;
+    }
+
+    private static String parameters(@Nullable TypeLimits limits) {
+        return limits == null ? "" : "(" + limits.size() + (limits.scale() == 0 ? "" : ", " + limits.scale()) + ")";
+    }
+}

@@ -1,0 +1,222 @@
+package dev.coppice.sql.statement;
+
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.Labelling;
+import dev.coppice.model.Names;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.TableOptions;
+import dev.coppice.model.Type;
+import dev.coppice.model.Values;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.analysis.Namespace;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.OptionListContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.OptionValueContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The values of an OPTIONS list. Each is taken by name, and any that is left over is an error. */
+final class Options {
+    private static final Type LABELS = new ArrayType(
+            StructType.of(new StructType.Field("", ScalarType.STRING), new StructType.Field("", ScalarType.STRING)));
+    private static final double MAX_DAYS = 3_650_000;
+    private static final Set<String> NOT_SUPPORTED = Set.of(
+            "kms_key_name",
+            "default_kms_key_name",
+            "default_rounding_mode",
+            "rounding_mode",
+            "enable_change_history",
+            "enable_fine_grained_mutations",
+            "max_staleness",
+            "max_time_travel_hours",
+            "is_case_insensitive",
+            "storage_billing_model",
+            "storage_uri",
+            "file_format",
+            "table_format",
+            "privacy_policy",
+            "tags",
+            "data_policies",
+            "library",
+            "failover_reservation",
+            "is_primary",
+            "primary_replica");
+
+    private final Analysis analysis;
+    private final Map<String, OptionValueContext> remaining = new LinkedHashMap<>();
+
+    Options(Analysis analysis, @Nullable OptionListContext node) {
+        this(analysis, node == null ? List.of() : node.optionValues().optionValue());
+    }
+
+    Options(Analysis analysis, List<OptionValueContext> options) {
+        this.analysis = analysis;
+        for (OptionValueContext option : options) {
+            String name = Names.fold(Syntax.name(option.identifier()));
+            if (NOT_SUPPORTED.contains(name)) {
+                throw Syntax.notSupported(option, "The option " + name);
+            }
+            if (remaining.put(name, option) != null) {
+                throw Syntax.error(option, "Duplicate option specified for '" + name + "'");
+            }
+        }
+    }
+
+    /** The change that the whole list makes to a table's options. NULL clears an option. */
+    UnaryOperator<TableOptions> forTable() {
+        UnaryOperator<TableOptions> change = takeTableOptions();
+        checkAllTaken();
+        return change;
+    }
+
+    /** The same for a list that holds other options too. */
+    UnaryOperator<TableOptions> takeTableOptions() {
+        UnaryOperator<Labelling> labelling = takeLabelling();
+        Optional<Literal> expiration = take("expiration_timestamp", ScalarType.TIMESTAMP);
+        Optional<Literal> days = take("partition_expiration_days", ScalarType.FLOAT64);
+        Optional<Literal> filter = take("require_partition_filter", ScalarType.BOOL);
+        return old -> old.withLabelling(labelling.apply(old.labelling()))
+                .withExpiration(
+                        expiration.isPresent() ? (Instant) expiration.get().value() : old.expiration())
+                .withPartitionExpiration(days.isPresent() ? duration(days.get()) : old.partitionExpiration())
+                .withRequirePartitionFilter(filter.map(Literal.TRUE::equals).orElse(old.requirePartitionFilter()));
+    }
+
+    UnaryOperator<Dataset> forDataset() {
+        UnaryOperator<Labelling> labelling = takeLabelling();
+        Optional<String> location = takeText("location");
+        Optional<Literal> tables = take("default_table_expiration_days", ScalarType.FLOAT64);
+        Optional<Literal> partitions = take("default_partition_expiration_days", ScalarType.FLOAT64);
+        checkAllTaken();
+        return old -> old.withLabelling(labelling.apply(old.labelling()))
+                .withLocation(location.filter(name -> !name.isEmpty()).orElse(old.location()))
+                .withDefaultExpirations(
+                        tables.isPresent() ? duration(tables.get()) : old.defaultTableExpiration(),
+                        partitions.isPresent() ? duration(partitions.get()) : old.defaultPartitionExpiration());
+    }
+
+    /** For a list that may hold nothing else. */
+    Optional<String> description() {
+        Optional<String> description = takeText("description");
+        checkAllTaken();
+        return description;
+    }
+
+    Optional<Literal> take(String name, Type type) {
+        return takeExpression(name)
+                .map(node -> analysis.constant(
+                        node,
+                        analysis.assigned(
+                                node,
+                                Namespace.EMPTY,
+                                "OPTIONS",
+                                type,
+                                found -> "Option " + name + " value has type " + found
+                                        + " which cannot be coerced to expected type " + type.sql()),
+                        "OPTIONS"));
+    }
+
+    /** An array of strings, or one string. */
+    List<String> takeTexts(String name) {
+        return takeExpression(name)
+                .map(node -> {
+                    Literal given = analysis.constant(node, "OPTIONS");
+                    if (given.value() instanceof String text) {
+                        return List.of(text);
+                    }
+                    if (given.value() instanceof List<?> items && items.stream().allMatch(String.class::isInstance)) {
+                        return items.stream().map(String.class::cast).toList();
+                    }
+                    throw Syntax.error(node, "Option " + name + " must be an array of strings");
+                })
+                .orElse(List.of());
+    }
+
+    /** All that is left, as text, for whoever knows those options. An array's elements are joined by commas. */
+    Map<String, String> takeRest() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        remaining.forEach((name, option) -> {
+            // A format may be a bare word: format = CSV.
+            if (name.equals("format")
+                    && option.expression().getText().matches("\\w+")
+                    && !isVariable(option.expression())) {
+                texts.put(name, option.expression().getText());
+                return;
+            }
+            Literal given = analysis.constant(option.expression(), "OPTIONS");
+            if (given.value() instanceof List<?> items) {
+                texts.put(name, items.stream().map(String::valueOf).collect(Collectors.joining(",")));
+            } else if (given.value() != null) {
+                texts.put(name, ValueText.format(given.type(), given.value()));
+            }
+        });
+        remaining.clear();
+        return texts;
+    }
+
+    private boolean isVariable(ExpressionContext node) {
+        return analysis.surroundings().environment().variable(node.getText()).isPresent();
+    }
+
+    private Optional<ExpressionContext> takeExpression(String name) {
+        return Optional.ofNullable(remaining.remove(name)).map(OptionValueContext::expression);
+    }
+
+    private Optional<String> takeText(String name) {
+        return take(name, ScalarType.STRING).map(text -> Objects.toString(text.value(), ""));
+    }
+
+    private UnaryOperator<Labelling> takeLabelling() {
+        Optional<String> friendlyName = takeText("friendly_name");
+        Optional<String> description = takeText("description");
+        Optional<Map<String, String>> labels = take("labels", LABELS).map(Options::labels);
+        return old -> new Labelling(
+                friendlyName.orElse(old.friendlyName()),
+                description.orElse(old.description()),
+                labels.orElse(old.labels()));
+    }
+
+    private void checkAllTaken() {
+        remaining.forEach((name, option) -> {
+            throw Syntax.error(option, "Unknown option: " + name);
+        });
+    }
+
+    private static Map<String, String> labels(Literal array) {
+        Map<String, String> labels = new TreeMap<>();
+        for (Object label : Values.parts(Objects.requireNonNullElse(array.value(), List.of()))) {
+            if (!(label instanceof List<?> pair
+                    && pair.get(0) instanceof String key
+                    && pair.get(1) instanceof String value)) {
+                throw CoppiceException.invalidQuery("A label's key and value cannot be NULL");
+            }
+            labels.put(key, value);
+        }
+        return labels;
+    }
+
+    private static @Nullable Duration duration(Literal given) {
+        if (!(given.value() instanceof Double days)) {
+            return null;
+        }
+        if (!(days > 0 && days <= MAX_DAYS)) {
+            throw CoppiceException.invalidQuery("An expiration must be more than 0 days and at most 10,000 years");
+        }
+        return Duration.ofMillis(Math.round(days * Duration.ofDays(1).toMillis()));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.coppice.sql.statement;
+
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Grant;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Role;
+import dev.coppice.model.RoutineId;
+import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.CreateSchemaContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.DropContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.GrantContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ObjectKindContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
+import dev.coppice.sql.parse.QuotedText;
+import dev.coppice.sql.parse.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Turns the syntax of one statement into a {@link Statement}. It changes nothing. */
+public final class StatementAnalyzer {
+    private final Analysis analysis;
+
+    public StatementAnalyzer(Surroundings surroundings) {
+        this.analysis = new Analysis(surroundings);
+    }
+
+    /** Any statement but a bare query. */
+    public Statement analyze(StatementContext node) {
+        if (node.insert() != null) {
+            return new InsertAnalyzer(analysis).insert(node.insert());
+        } else if (node.update() != null) {
+            return new ChangeAnalyzer(analysis).update(node.update());
+        } else if (node.delete() != null) {
+            return new ChangeAnalyzer(analysis).delete(node.delete());
+        } else if (node.merge() != null) {
+            return new MergeAnalyzer(analysis, node.merge()).merge();
+        } else if (node.truncate() != null) {
+            return new Statement.Truncate(analysis.target(node.truncate().tablePath()));
+        } else if (node.loadData() != null) {
+            return new FileAnalyzer(analysis).load(node.loadData());
+        } else if (node.exportData() != null) {
+            return new FileAnalyzer(analysis).export(node.exportData());
+        } else if (node.create() != null) {
+            return create(node.create());
+        } else if (node.alter() != null) {
+            return new AlterAnalyzer(analysis).alter(node.alter());
+        } else if (node.drop() != null) {
+            return drop(node.drop());
+        }
+        return grant(node.grant());
+    }
+
+    private Statement create(CreateContext node) {
+        if (node.createTable() != null) {
+            return new TableAnalyzer(analysis, node).table(node.createTable());
+        } else if (node.createView() != null) {
+            return new TableAnalyzer(analysis, node).view(node.createView());
+        } else if (node.createRoutine() != null) {
+            return new RoutineAnalyzer(analysis, node).routine();
+        }
+        CreateSchemaContext schema = node.createSchema();
+        if (node.REPLACE() != null || node.temporary() != null) {
+            throw Syntax.notSupported(node, "CREATE SCHEMA with OR REPLACE or TEMP");
+        }
+        DatasetId id = analysis.surroundings().datasetId(Syntax.path(schema.tablePath()));
+        Dataset dataset =
+                new Options(analysis, schema.optionList()).forDataset().apply(Dataset.of(id));
+        return new Statement.CreateDataset(dataset, Analysis.ifTaken(node, schema.ifNotExists()));
+    }
+
+    private Statement drop(DropContext node) {
+        ObjectKind kind = kindOf(node.objectKind());
+        if (kind != ObjectKind.SCHEMA && (node.CASCADE() != null || node.RESTRICT() != null)) {
+            throw Syntax.error(node, "CASCADE and RESTRICT are not supported for DROP " + kind.sql());
+        }
+        return new Statement.Drop(kind, idOf(kind, node.tablePath()), node.ifExists() != null, node.CASCADE() != null);
+    }
+
+    private Statement grant(GrantContext node) {
+        ResourceId resource = node.PROJECT() != null
+                ? new ProjectId(String.join(".", Syntax.path(node.tablePath())))
+                : idOf(kindOf(node.objectKind()), node.tablePath());
+        if (resource instanceof RoutineId) {
+            throw Syntax.notSupported(node.objectKind(), "Granting access to a single routine");
+        }
+        List<Grant> grants = new ArrayList<>();
+        for (IdentifierContext name : node.roles().identifier()) {
+            Role role = Syntax.at(name, () -> Role.named(Syntax.name(name)));
+            node.STRING_LITERAL()
+                    .forEach(member -> grants.add(Grant.parse(role, QuotedText.string(member.getSymbol()))));
+        }
+        return node.GRANT() != null
+                ? new Statement.Share(
+                        "GRANT",
+                        resource,
+                        policy -> policy.withGrants(Stream.concat(policy.grants().stream(), grants.stream())
+                                .toList()))
+                : new Statement.Share("REVOKE", resource, policy -> policy.revoking(grants::contains));
+    }
+
+    private static ObjectKind kindOf(ObjectKindContext node) {
+        return ObjectKind.valueOf(Nodes.keywords(node).replace(' ', '_'));
+    }
+
+    private ResourceId idOf(ObjectKind kind, TablePathContext node) {
+        List<String> path = Syntax.path(node);
+        return switch (kind) {
+            case SCHEMA -> analysis.surroundings().datasetId(path);
+            case TABLE, EXTERNAL_TABLE, SNAPSHOT_TABLE, VIEW ->
+                analysis.surroundings().tableId(path);
+            case FUNCTION, TABLE_FUNCTION, PROCEDURE -> analysis.surroundings().routineId(path);
+        };
+    }
+}

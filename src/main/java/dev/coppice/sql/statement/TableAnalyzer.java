@@ -1,0 +1,168 @@
+package dev.coppice.sql.statement;
+
+import com.google.common.collect.Streams;
+import dev.coppice.model.Column;
+import dev.coppice.model.Definition;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.model.TableOptions;
+import dev.coppice.sql.analysis.ResultNames;
+import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.CreateTableContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.CreateViewContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.TableOriginContext;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.time.Instant;
+import java.util.List;
+
+/** Analyzes CREATE TABLE in all its forms, and CREATE VIEW. */
+record TableAnalyzer(Analysis analysis, CreateContext create) {
+    Statement table(CreateTableContext node) {
+        TableId id = analysis.newTableId(node.tablePath(), create.temporary());
+        Statement.IfTaken ifTaken = Analysis.ifTaken(create, node.ifNotExists());
+        if (node.EXTERNAL() != null) {
+            return new FileAnalyzer(analysis).externalTable(node, id, ifTaken);
+        }
+        if (node.partitionColumns() != null) {
+            throw Syntax.error(node.partitionColumns(), "WITH PARTITION COLUMNS is only for external tables");
+        }
+        TableOriginContext origin = node.tableOrigin();
+        if (node.SNAPSHOT() != null && (origin == null || origin.CLONE() == null)) {
+            throw Syntax.error(node, "CREATE SNAPSHOT TABLE must have a CLONE clause");
+        }
+        if (origin != null && node.tableElements() != null) {
+            throw Syntax.error(origin, "A column list cannot be used with LIKE, COPY or CLONE");
+        }
+        if (origin != null && origin.LIKE() == null) {
+            return copy(node, id, ifTaken);
+        }
+        Table table = origin == null
+                ? Table.of(id, Definition.STORED, new ColumnAnalyzer(analysis, id).schema(node.tableElements()))
+                : like(origin(origin, Permission.TABLES_GET), id, Definition.STORED);
+        if (node.query() == null) {
+            if (table.schema().columns().isEmpty()) {
+                throw Syntax.error(node, "No column definitions in CREATE TABLE");
+            }
+            return new Statement.CreateTable("CREATE_TABLE", completed(table, node), ifTaken, null, null);
+        }
+        Rel rows;
+        if (table.schema().columns().isEmpty()) {
+            rows = analysis.queries().query(node.query());
+            table = table.withSchema(schemaOf(rows, node.query(), "CREATE TABLE"));
+        } else {
+            rows = new InsertAnalyzer(analysis)
+                    .rowsOf(node.query(), table.schema().columns());
+        }
+        table = completed(table, node);
+        if (table.layout().isByIngestionTime()) {
+            throw Syntax.error(
+                    node.query(),
+                    "CREATE TABLE AS SELECT cannot make a table that is partitioned by "
+                            + "ingestion time. Create the table first, and then INSERT the rows");
+        }
+        return new Statement.CreateTable("CREATE_TABLE_AS_SELECT", table, ifTaken, rows, null);
+    }
+
+    Statement view(CreateViewContext node) {
+        if (create.temporary() != null) {
+            throw Syntax.notSupported(create, "CREATE TEMP VIEW");
+        }
+        TableId id = analysis.newTableId(node.tablePath(), null);
+        Rel plan = analysis.inside(id).queries().query(node.query());
+        List<String> names = node.viewColumn().stream()
+                .map(column -> Syntax.name(column.identifier()))
+                .toList();
+        Schema schema = names.isEmpty() ? schemaOf(plan, node.query(), "CREATE VIEW") : renamed(plan, node);
+        Table view = Table.of(id, new Definition.View(Syntax.text(node.query()), names), schema)
+                .withOptions(new Options(analysis, node.optionList()).forTable().apply(TableOptions.NONE));
+        return new Statement.CreateTable("CREATE_VIEW", view, Analysis.ifTaken(create, node.ifNotExists()), null, null);
+    }
+
+    private Schema renamed(Rel plan, CreateViewContext node) {
+        List<Column> produced = ResultNames.schema(plan.columns()).columns();
+        if (produced.size() != node.viewColumn().size()) {
+            throw Syntax.error(
+                    node.viewColumn(0),
+                    "The number of view column names does not match the number of columns produced by the query");
+        }
+        return Schema.of(Streams.zip(
+                        produced.stream(),
+                        node.viewColumn().stream(),
+                        (column, given) -> column.withName(Syntax.name(given.identifier()))
+                                .withDescription(new Options(analysis, given.optionList())
+                                        .description()
+                                        .orElse("")))
+                .toList());
+    }
+
+    private static Schema schemaOf(Rel plan, QueryContext node, String statement) {
+        List<PlanColumn> columns = plan.columns();
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).name().isEmpty()) {
+                throw Syntax.error(node, statement + " columns must be named, but column " + (i + 1) + " has no name");
+            }
+        }
+        return Syntax.at(node, () -> ResultNames.tableSchema(columns));
+    }
+
+    private Statement copy(CreateTableContext node, TableId id, Statement.IfTaken ifTaken) {
+        if (node.query() != null || node.layout().getChildCount() > 0) {
+            throw Syntax.error(
+                    node.tableOrigin(),
+                    "COPY and CLONE keep the rows and the layout of their source, so they "
+                            + "cannot be used with AS, PARTITION BY or CLUSTER BY");
+        }
+        Table origin = origin(node.tableOrigin(), Permission.TABLES_GET_DATA);
+        if (!origin.definition().hasFiles()) {
+            throw Syntax.error(
+                    node.tableOrigin(),
+                    origin.id().describe() + " cannot be copied, because it has type "
+                            + origin.definition().tableType());
+        }
+        Instant now = analysis.surroundings().environment().now();
+        Definition definition = Definition.STORED;
+        if (node.SNAPSHOT() != null) {
+            definition = new Definition.Snapshot(origin.id(), now);
+        } else if (node.tableOrigin().CLONE() != null) {
+            definition = new Definition.Clone(origin.id(), now);
+        }
+        Table table = like(origin, id, definition).withFiles(origin.files());
+        if (node.SNAPSHOT() != null) {
+            table = table.withOptions(table.options().withPartitionExpiration(null));
+        }
+        return new Statement.CreateTable(
+                node.SNAPSHOT() != null ? "CREATE_SNAPSHOT_TABLE" : "CREATE_TABLE",
+                completed(table, node),
+                ifTaken,
+                null,
+                origin);
+    }
+
+    private Table origin(TableOriginContext node, Permission permission) {
+        return analysis.surroundings()
+                .table(analysis.surroundings().tableId(Syntax.path(node.tablePath())), permission);
+    }
+
+    private static Table like(Table origin, TableId id, Definition definition) {
+        return Table.of(id, definition, origin.schema())
+                .withLayout(origin.layout())
+                .withOptions(origin.options().withExpiration(null));
+    }
+
+    /** With the statement's layout, options and keys over any that the table has from its origin. */
+    private Table completed(Table table, CreateTableContext node) {
+        Layout given = new LayoutAnalyzer(analysis).layout(node.layout(), table.schema());
+        Layout layout = new Layout(
+                (given.partitioning() != null ? given : table.layout()).partitioning(),
+                (given.isClustered() ? given : table.layout()).clustering());
+        TableOptions options =
+                new Options(analysis, node.optionList()).forTable().apply(table.options());
+        return new KeyAnalyzer(analysis).withKeys(table.withLayout(layout).withOptions(options), node.tableElements());
+    }
+}
