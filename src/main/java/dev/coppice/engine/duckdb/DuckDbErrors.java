@@ -24,16 +24,18 @@ public final class DuckDbErrors {
     private record Rule(Pattern pattern, Reason reason, Function<MatchResult, String> text) {}
 
     private static final List<Rule> RULES = List.of(
-            invalid("Overflow in \\w+ of INT64 \\((-?\\d+ . -?\\d+)\\)", match -> "int64 overflow: " + match.group(1)),
-            invalid("Overflow in division of (-?\\d+ / -?\\d+)", match -> "int64 overflow: " + match.group(1)),
-            invalid("Overflow in negation|Overflow on abs", match -> "int64 overflow: -9223372036854775808"),
+            invalid(
+                    "Overflow in \\w+ of INT64 \\((-?\\d+ . -?\\d+)\\)",
+                    match -> "Integer Overflow: " + match.group(1)),
+            invalid("Overflow in division of (-?\\d+ / -?\\d+)", match -> "Integer Overflow: " + match.group(1)),
+            invalid("Overflow in negation|Overflow on abs", match -> "Integer Overflow: -9223372036854775808"),
             invalid(
                     "Overflow in \\w+ of DECIMAL\\(38\\) \\((-?\\d+) ([-+]) (-?\\d+)\\)",
                     match -> "numeric overflow: " + numeric(match.group(1)) + " " + match.group(2) + " "
                             + numeric(match.group(3))),
             invalid("TRY can not be used", match -> "Catching the errors of a subquery or of RAND is not supported"),
             invalid("Overflow in .*(DECIMAL|HUGEINT|INT128)|to (type )?DECIMAL", match -> "numeric overflow"),
-            invalid("out of range for the destination type INT", match -> "int64 overflow"),
+            invalid("out of range for the destination type INT", match -> "Integer Overflow"),
             invalid("Division by zero", match -> "division by zero"),
             invalid("More than one row returned by a subquery", match -> TOO_MANY_ROWS),
             invalid("Like pattern must not end with escape", match -> "LIKE pattern ends with a backslash"),

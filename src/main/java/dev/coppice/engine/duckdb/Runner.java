@@ -10,7 +10,8 @@ import org.duckdb.ProfilerPrintFormat;
 /** A warm connection that runs one query at a time. Any thread may interrupt it or ask how far it has got. */
 final class Runner implements AutoCloseable {
     /** What DuckDB keeps for each connection, so that it cannot be set once and locked. */
-    static final String OWN_SETTINGS = "['enable_profiling', 'enable_progress_bar', 'enable_progress_bar_print']";
+    static final String OWN_SETTINGS =
+            "['enable_profiling', 'tracked_metrics', 'enable_progress_bar', 'enable_progress_bar_print']";
 
     private final DuckDBConnection connection;
     private final DuckDBPreparedStatement statement;
@@ -19,6 +20,9 @@ final class Runner implements AutoCloseable {
         this.connection = connection;
         try (Statement settings = connection.createStatement()) {
             settings.execute("SET enable_profiling = 'no_output'");
+            // The other metrics cost time, and hold users' text, which the driver cuts short if it is not in the BMP.
+            settings.execute(
+                    "SET tracked_metrics = ['operator.type', 'operator.timing', 'operator.intermediate_rows']");
             settings.execute("SET enable_progress_bar_print = false");
             settings.execute("SET enable_progress_bar = true");
             // Only prepared statements give chunks, and DuckDB would plan each one twice. This way it plans once.

@@ -170,8 +170,8 @@ class DuckDbTest {
 
     @Test
     void theProfileCountsEachStepsRows() {
-        Execution execution =
-                database.execute("SELECT count(*) FROM range(1000) t(i) GROUP BY i % 7", ONE_INTEGER, new Progress());
+        Execution execution = database.execute(
+                "SELECT count(*) FROM range(1000) t(i) GROUP BY '\uD83D\uDE00' || i % 7", ONE_INTEGER, new Progress());
         assertThat(execution.toList()).hasSize(7);
         Execution.Step last = execution.profile().orElseThrow();
         assertThat(last.name() + " " + last.rows()).isEqualTo("Aggregate 7");
