@@ -1,8 +1,5 @@
 package dev.coppice.sql.function.calendar;
 
-import static dev.coppice.sql.function.calendar.CalendarSql.inUtc;
-import static dev.coppice.sql.function.calendar.CalendarSql.inZone;
-
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatePart;
 import dev.coppice.model.Interval;
@@ -72,8 +69,8 @@ public final class CalendarArithmetic extends CalendarFamily {
                         extraction(ScalarType.DATE, partsOf(ScalarType.DATE)),
                         takes(TIMESTAMP, ANY_PART, ZONE)
                                 .returns("INT64", CalendarArithmetic::extractedType)
-                                .template(call ->
-                                        inZone(call, "$1", 2, local -> CalendarSql.extract(local, call.datePart(1))))
+                                .sql(call -> ZoneSql.of(
+                                        call, 2, "$1", zone -> CalendarSql.extract(zone.local("$1"), call.datePart(1))))
                                 .java((instant, part, zone) ->
                                         CivilTimes.extract(LocalDateTime.ofInstant(instant, zone), part)),
                         extraction(ScalarType.DATETIME, ofDateTime),
@@ -143,7 +140,7 @@ public final class CalendarArithmetic extends CalendarFamily {
         if (type == ScalarType.TIMESTAMP) {
             return takes(TIMESTAMP, span, ZONE)
                     .returns(TIMESTAMP)
-                    .sql(call -> inUtc(call, 2, CalendarSql.truncate(call)))
+                    .sql(CalendarSql::truncateInZone)
                     .java(CivilTimes::truncate);
         }
         return takes(civil(type), span)

@@ -1,7 +1,5 @@
 package dev.coppice.sql.function.calendar;
 
-import static dev.coppice.sql.function.calendar.CalendarSql.inUtc;
-import static dev.coppice.sql.function.calendar.CalendarSql.inZone;
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
 import dev.coppice.model.CoppiceException;
@@ -116,7 +114,7 @@ public final class CalendarConstructors extends CalendarFamily {
     private static Overload<?> fromTimestamp(DatePart part) {
         return takes(TIMESTAMP, ZONE)
                 .returns(civil(ScalarType.valueOf(part.name())))
-                .template(call -> inZone(call, "$1", 1, local -> local))
+                .sql(call -> ZoneSql.of(call, 1, "$1", zone -> zone.local("$1")))
                 .java((instant, zone) -> CivilTimes.extract(LocalDateTime.ofInstant(instant, zone), part));
     }
 
@@ -131,7 +129,7 @@ public final class CalendarConstructors extends CalendarFamily {
     private static Overload<?> toTimestamp(ScalarType from) {
         return takes(civil(from), ZONE)
                 .returns(TIMESTAMP)
-                .sql(call -> inUtc(call, 1, "$1"))
+                .sql(call -> ZoneSql.of(call, 1, "$1", zone -> zone.instant("$1")))
                 .java(CivilTimes::timestamp);
     }
 

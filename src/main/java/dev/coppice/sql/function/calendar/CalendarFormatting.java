@@ -1,7 +1,5 @@
 package dev.coppice.sql.function.calendar;
 
-import static dev.coppice.sql.function.calendar.CalendarSql.inUtc;
-import static dev.coppice.sql.function.calendar.CalendarSql.inZone;
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
 import dev.coppice.model.CoppiceException;
@@ -58,11 +56,13 @@ public final class CalendarFormatting extends CalendarFamily {
                         .java((format, civil) -> print(PercentFormat.elements(format), civil.atZone(ZoneOffset.UTC)));
         return overload.returns(STRING)
                 .template(call -> plainFormat(call, PLAIN, type)
-                        .map(format -> inZone(
-                                call,
-                                "$2",
-                                2,
-                                local -> unless("$2 < DATE '1000-01-01'", "strftime(" + local + ", $x1)"),
+                        .map(format -> Template.of(
+                                ZoneSql.of(
+                                        call,
+                                        2,
+                                        "$2",
+                                        zone -> unless(
+                                                "$2 < DATE '1000-01-01'", "strftime(" + zone.local("$2") + ", $x1)")),
                                 format))
                         .orElse(Template.JAVA));
     }
@@ -93,7 +93,12 @@ public final class CalendarFormatting extends CalendarFamily {
                 + " AND try_strptime($2, $x1) >= DATE '1000-01-01' THEN try_strptime($2, $x1) ELSE $java END";
         return overload.returns(civil(type))
                 .template(call -> plainFormat(call, PLAIN_DIGITS, type)
-                        .map(format -> Template.of(inUtc(call, 2, sql), format))
+                        .map(format -> Template.of(
+                                call.constant(2, String.class).equals(Optional.of("UTC"))
+                                                || type != ScalarType.TIMESTAMP
+                                        ? sql
+                                        : "$java",
+                                format))
                         .orElse(Template.JAVA));
     }
 

@@ -3,17 +3,7 @@ package dev.coppice.sql.function.calendar;
 import dev.coppice.model.DatePart;
 import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.TimeZones;
 import dev.coppice.sql.function.BoundCall;
-import dev.coppice.sql.function.Template;
-import dev.coppice.sql.plan.Expr;
-import dev.coppice.sql.plan.Expr.Literal;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** {@link CivilTimes} again, as DuckDB SQL for the common cases. Whatever may fail is left to Java. */
 final class CalendarSql {
@@ -45,6 +35,19 @@ final class CalendarSql {
             return "CAST(" + start("(DATE '1970-01-01' + $1)", part) + " AS TIME)";
         }
         return part.isWeek() ? unless("$1 < DATE '0001-01-08'", start("$1", part)) : start("$1", part);
+    }
+
+    static String truncateInZone(BoundCall call) {
+        DatePart part = call.datePart(1);
+        return ZoneSql.of(call, 2, "$1", zone -> {
+            if (zone.isUtc()) {
+                return truncate(call);
+            }
+            String local = zone.local("$1");
+            return part.compareTo(DatePart.DAY) < 0
+                    ? "$1 - to_microseconds(epoch_us(" + local + ") % " + CivilTimes.micros(part) + ")"
+                    : "invoke(lambda start: " + zone.instant("start") + ", " + start(local, part) + ")";
+        });
     }
 
     private static String start(String time, DatePart part) {
@@ -94,36 +97,5 @@ final class CalendarSql {
 
     static String unless(String rare, String common) {
         return "CASE WHEN " + rare + " THEN $java ELSE " + common + " END";
-    }
-
-    /** The time zone at this place among the arguments, if it is a valid constant. A call with none is in UTC. */
-    static Optional<ZoneId> zone(BoundCall call, int index) {
-        return index >= call.arguments().size()
-                ? Optional.of(ZoneOffset.UTC)
-                : call.constant(index, String.class).flatMap(TimeZones::find).map(ZoneId::normalized);
-    }
-
-    /** SQL that holds only where the zone is UTC. */
-    static String inUtc(BoundCall call, int zoneIndex, String sql) {
-        return zone(call, zoneIndex).filter(ZoneOffset.UTC::equals).isPresent() ? sql : "$java";
-    }
-
-    /** SQL over the time that a zone's clocks show at a TIMESTAMP. The extras are numbered from 1. */
-    static Template inZone(BoundCall call, String timestamp, int zoneIndex, UnaryOperator<String> sql, Expr... extras) {
-        ZoneId zone = zone(call, zoneIndex).orElse(null);
-        if (zone == null || zone.getId().startsWith("SystemV")) {
-            return Template.JAVA;
-        }
-        if (zone.equals(ZoneOffset.UTC)) {
-            return Template.of(sql.apply(timestamp), extras);
-        }
-        List<Expr> all = new ArrayList<>(List.of(extras));
-        all.add(Literal.of(zone.getId()));
-        String local = zone instanceof ZoneOffset offset
-                ? "(" + timestamp + " + to_seconds(" + offset.getTotalSeconds() + "))"
-                : "timezone($x" + all.size() + ", make_timestamptz(epoch_us(" + timestamp + ")))";
-        // Builds of the tz database disagree on the years before 1970, and the last year may overflow.
-        String rare = timestamp + " NOT BETWEEN TIMESTAMP '1970-01-01' AND TIMESTAMP '9999-01-01'";
-        return new Template(unless(rare, sql.apply(local)), all);
     }
 }

@@ -19,12 +19,12 @@ import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAdjusters;
 
 /** The calendar's rules, written once: a value of any of the four date and time types is worked on as a DATETIME. */
-final class CivilTimes {
+public final class CivilTimes {
 
     private CivilTimes() {}
 
     /** A DATE at midnight, a TIME on 1970-01-01, and a TIMESTAMP in UTC. */
-    static LocalDateTime of(Object value) {
+    public static LocalDateTime of(Object value) {
         if (value instanceof LocalDate date) {
             return date.atStartOfDay();
         }
@@ -106,7 +106,7 @@ final class CivilTimes {
         return (civil.getDayOfYear() + 6 - daysIn) / 7;
     }
 
-    static LocalDateTime truncate(LocalDateTime civil, DatePart part) {
+    public static LocalDateTime truncate(LocalDateTime civil, DatePart part) {
         LocalDate date = civil.toLocalDate();
         if (part.isWeek()) {
             return date.with(TemporalAdjusters.previousOrSame(part.weekStart())).atStartOfDay();
@@ -155,7 +155,7 @@ final class CivilTimes {
         }
     }
 
-    static LocalDateTime plus(LocalDateTime civil, long count, DatePart part) {
+    public static LocalDateTime plus(LocalDateTime civil, long count, DatePart part) {
         if (months(part) > 0) {
             return civil.plusMonths(Math.multiplyExact(count, months(part)));
         }

@@ -10,7 +10,11 @@ import dev.coppice.sql.function.calendar.CalendarArithmetic;
 import dev.coppice.sql.function.calendar.CalendarConstructors;
 import dev.coppice.sql.function.calendar.CalendarFormatting;
 import dev.coppice.sql.function.calendar.IntervalFunctions;
+import dev.coppice.sql.function.json.JsonBuilders;
+import dev.coppice.sql.function.json.JsonConverters;
+import dev.coppice.sql.function.json.JsonExtractors;
 import dev.coppice.sql.function.text.EncodingFunctions;
+import dev.coppice.sql.function.text.FormatFunctions;
 import dev.coppice.sql.function.text.RegexFunctions;
 import dev.coppice.sql.function.text.StringFunctions;
 import dev.coppice.sql.function.text.UnicodeFunctions;
@@ -43,12 +47,17 @@ public final class Functions {
                 new StringFunctions(),
                 new UnicodeFunctions(),
                 new RegexFunctions(),
+                new FormatFunctions(),
                 new EncodingFunctions(),
                 new CalendarConstructors(),
                 new CalendarArithmetic(),
                 new CalendarFormatting(),
                 new IntervalFunctions(),
                 new ArrayFunctions(),
+                new JsonExtractors(),
+                new JsonConverters(),
+                new JsonBuilders(),
+                new NetFunctions(),
                 new UtilityFunctions()));
         return List.copyOf(families);
     }

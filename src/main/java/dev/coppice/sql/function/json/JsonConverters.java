@@ -1,0 +1,140 @@
+package dev.coppice.sql.function.json;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.FloatText;
+import dev.coppice.model.text.JsonText;
+import dev.coppice.model.text.JsonText.WideNumbers;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Parameter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** JSON to and from SQL's values. */
+public final class JsonConverters extends Family {
+    static final Parameter<JsonNode> TREE = JSON.as(JsonText::parse);
+
+    public JsonConverters() {
+        super("Converting JSON");
+    }
+
+    @Override
+    protected void declare() {
+        scalar(
+                "PARSE_JSON",
+                takes(STRING, wideNumbers("exact"))
+                        .returns(JSON)
+                        .java((text, mode) -> JsonText.format(JsonText.parse(text, mode))));
+        scalar(
+                "TO_JSON",
+                takes(ANY, BOOL.option("stringify_wide_numbers", false))
+                        .returns(JSON)
+                        .javaOverNulls(row -> row.value(1) == null
+                                ? null
+                                : JsonText.format(JsonEncoder.tree(row.type(0), row.value(0), row.get(1, BOOL)))));
+        scalar(
+                "TO_JSON_STRING",
+                takes(ANY, BOOL.orElse(false))
+                        .returns(STRING)
+                        .javaOverNulls(row -> row.value(1) == null
+                                ? null
+                                : JsonEncoder.text(row.type(0), row.value(0), row.get(1, BOOL))));
+        scalar(
+                "JSON_TYPE",
+                takes(TREE)
+                        .returns(STRING)
+                        .java(json -> json.getNodeType().name().toLowerCase(Locale.ROOT)));
+
+        scalar(
+                "BOOL",
+                takes(TREE)
+                        .returns(BOOL)
+                        .java(json ->
+                                expect(json, json.isBoolean(), "a boolean").booleanValue()));
+        scalar(
+                "STRING",
+                takes(TREE)
+                        .returns(STRING)
+                        .java(json -> expect(json, json.isString(), "a string").stringValue()));
+        scalar("INT64", takes(TREE).returns(INT64).java(JsonConverters::toInt64));
+        scalar("FLOAT64", takes(TREE, wideNumbers("round")).returns(FLOAT64).java(JsonConverters::toFloat64));
+
+        scalar("LAX_BOOL", takes(TREE).returns(BOOL).java(JsonConverters::laxBool));
+        scalar("LAX_STRING", takes(TREE).returns(STRING).java(JsonConverters::laxString));
+        scalar("LAX_INT64", takes(TREE).returns(INT64).java(JsonConverters::laxInt64));
+        scalar("LAX_FLOAT64", takes(TREE).returns(FLOAT64).java(json -> lax(ScalarType.FLOAT64, json)));
+    }
+
+    private static Parameter<WideNumbers> wideNumbers(String otherwise) {
+        return STRING.option("wide_number_mode", otherwise).as(mode -> switch (mode) {
+            case "exact" -> WideNumbers.EXACT;
+            case "round" -> WideNumbers.ROUND;
+            default -> throw CoppiceException.invalidQuery("Invalid `wide_number_mode` specified: " + mode);
+        });
+    }
+
+    private static JsonNode expect(JsonNode json, boolean isRight, String kind) {
+        if (!isRight) {
+            throw CoppiceException.invalidQuery("The provided JSON input is not " + kind);
+        }
+        return json;
+    }
+
+    private static long toInt64(JsonNode json) {
+        try {
+            return exactly(expect(json, json.isNumber(), "an integer")).longValueExact();
+        } catch (ArithmeticException inexact) {
+            throw CoppiceException.invalidQuery(
+                    "The provided JSON number: " + JsonText.format(json) + " cannot be converted to an integer");
+        }
+    }
+
+    private static double toFloat64(JsonNode json, WideNumbers mode) {
+        BigDecimal exact = exactly(expect(json, json.isNumber(), "a number"));
+        if (mode == WideNumbers.EXACT && new BigDecimal(exact.doubleValue()).compareTo(exact) != 0) {
+            throw CoppiceException.invalidQuery(
+                    "JSON number: " + exact + " cannot be converted to FLOAT64 without loss of precision");
+        }
+        return exact.doubleValue();
+    }
+
+    private static BigDecimal exactly(JsonNode number) {
+        return number.isDouble() ? new BigDecimal(number.doubleValue()) : number.decimalValue();
+    }
+
+    private static @Nullable Object laxBool(JsonNode json) {
+        return json.isNumber() ? Boolean.valueOf(exactly(json).signum() != 0) : lax(ScalarType.BOOL, json);
+    }
+
+    private static @Nullable String laxString(JsonNode json) {
+        if (json.isContainer() || json.isNull()) {
+            return null;
+        }
+        return json.isDouble() ? FloatText.shortest(json.doubleValue()) : json.asString();
+    }
+
+    private static @Nullable Long laxInt64(JsonNode json) {
+        if (json.isBoolean()) {
+            return json.booleanValue() ? 1L : 0L;
+        }
+        if (lax(ScalarType.BIGNUMERIC, json) instanceof BigDecimal number) {
+            BigDecimal whole = number.setScale(0, RoundingMode.HALF_UP);
+            return whole.unscaledValue().bitLength() < Long.SIZE ? whole.longValue() : null;
+        }
+        return null;
+    }
+
+    /** A scalar's text as CAST reads it, or NULL. */
+    private static @Nullable Object lax(ScalarType type, JsonNode json) {
+        String text = laxString(json);
+        try {
+            return text == null ? null : ValueText.parse(type, text);
+        } catch (CoppiceException unreadable) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.coppice.sql.function.text;
+
+import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.Parameter;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** Values as text, laid out by a format. */
+public final class FormatFunctions extends Family {
+
+    public FormatFunctions() {
+        super("Formatting");
+    }
+
+    @Override
+    protected void declare() {
+        scalar("FORMAT", takes(STRING, ANY.repeated()).returns(STRING).javaOverNulls(Printf::format));
+        Parameter<NumberPicture> picture = STRING.as(format -> NumberPicture.parse(format));
+        for (Parameter<BigDecimal> exact : List.of(INT64.as(value -> BigDecimal.valueOf(value)), NUMERIC, BIGNUMERIC)) {
+            scalar(
+                            "$CAST_TO_STRING",
+                            takes(exact, picture).returns(STRING).java((value, format) -> format.print(value)))
+                    .labelled("function CAST");
+        }
+        scalar("$CAST_TO_STRING", takes(FLOAT64, picture).returns(STRING).java((value, format) -> format.print(value)));
+    }
+}
