@@ -6,6 +6,7 @@ import dev.coppice.access.ApiTokens;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Database;
 import dev.coppice.catalog.PendingTables;
+import dev.coppice.catalog.personal.PersonalItems;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbEngine;
@@ -96,7 +97,10 @@ public final class Warehouse implements AutoCloseable {
         add(new TableData(sessions, results, new SortedResults(results, queries), stored));
         add(new Routines(sessions));
         add(new Policies(catalog));
-        Accounts accounts = add(new Accounts(get(Database.class), catalog, clock, results::forgetUser));
+        Accounts accounts = add(new Accounts(get(Database.class), catalog, clock, user -> {
+            results.forgetUser(user);
+            PersonalItems.forget(get(Database.class), user);
+        }));
         add(new ApiTokens(get(Database.class), catalog, accounts, clock));
 
         projects.createInitial();

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.crypto.factory.PasswordEncoderFactories;
 import org.springframework.security.crypto.password.PasswordEncoder;
 
@@ -61,6 +62,11 @@ public final class Accounts {
                 .map(Account::user)
                 .sorted(Comparator.comparing(User::name))
                 .toList();
+    }
+
+    public User get(User actor, String name) {
+        checkAdmin(actor);
+        return get(name).user();
     }
 
     /** For start-up: makes the account named admin, or gives it this password again if it was lost. */
@@ -111,23 +117,8 @@ public final class Accounts {
                 "Added " + (admin ? "the admin " : "the user ") + folded);
     }
 
-    /** An admin's reset of anyone's password. It signs that user out everywhere. */
-    public synchronized void resetPassword(User actor, String name, String password) {
-        checkAdmin(actor);
-        Account account = get(name);
-        save(
-                actor,
-                new Account(account.name(), hash(password), account.admin()),
-                "Reset the password of " + account.name());
-    }
-
-    public synchronized void changeOwnPassword(User user, String current, String password) {
-        Account account = signIn(user.name(), current)
-                .orElseThrow(() -> CoppiceException.invalid("The current password is wrong"));
-        save(user, new Account(account.name(), hash(password), account.admin()), "Changed their password");
-    }
-
-    public synchronized void setAdmin(User actor, String name, boolean admin) {
+    /** A new password, unless it is null, signs that user out everywhere. */
+    public synchronized void update(User actor, String name, @Nullable String password, boolean admin) {
         checkAdmin(actor);
         Account account = get(name);
         if (!admin) {
@@ -135,8 +126,15 @@ public final class Accounts {
         }
         save(
                 actor,
-                new Account(account.name(), account.passwordHash(), admin),
-                "Made " + account.name() + (admin ? " an admin" : " an ordinary user"));
+                new Account(account.name(), password == null ? account.passwordHash() : hash(password), admin),
+                "Saved " + account.name() + (admin ? " as an admin" : " as an ordinary user")
+                        + (password == null ? "" : ", with a new password"));
+    }
+
+    public synchronized void changeOwnPassword(User user, String current, String password) {
+        Account account = signIn(user.name(), current)
+                .orElseThrow(() -> CoppiceException.invalid("The current password is wrong"));
+        save(user, new Account(account.name(), hash(password), account.admin()), "Changed their password");
     }
 
     /** Its tokens and grants go with it, so that a later account of that name starts with nothing. */

@@ -38,8 +38,17 @@ public final class Sharing {
         if (resource instanceof DatasetId && hasOwner(before) && !hasOwner(after)) {
             throw CoppiceException.invalid(resource.describe() + " must keep at least one owner");
         }
+        if (!after.restrictedColumns().isEmpty()
+                && !(resource instanceof TableId table
+                        && !(draft.snapshot().table(table).definition() instanceof Definition.View))) {
+            throw CoppiceException.invalid(
+                    "Only a table's columns can be restricted. For a view, restrict those of the tables that it reads.");
+        }
         String on = " on " + resource.describe();
         for (Grant grant : Sets.difference(Set.copyOf(after.grants()), Set.copyOf(before.grants()))) {
+            if (!grant.role().appliesTo(resource)) {
+                throw CoppiceException.invalid("The role " + grant.role().id() + " can be granted only on a project");
+            }
             grant.view().ifPresent(view -> checkIsView(new Access(user, draft.snapshot()), view));
             draft.audit(user, "Granted " + grant.role().id() + on + " to " + grant.member());
         }

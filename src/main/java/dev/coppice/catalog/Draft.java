@@ -229,8 +229,7 @@ public final class Draft {
         setPolicy(
                 old.id(),
                 policy.withRestrictedColumns(changed.schema().columns().stream()
-                        .filter(column -> restricted.contains(column.id())
-                                || policy.restrictedColumns().contains(Names.fold(column.name())))
+                        .filter(column -> restricted.contains(column.id()) || policy.restricts(column.name()))
                         .map(Column::name)
                         .collect(Collectors.toSet())));
     }

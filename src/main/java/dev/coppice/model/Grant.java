@@ -41,6 +41,11 @@ public record Grant(Role role, String member) {
         return Optional.of(new TableId(parts[0], parts[1], parts[2]));
     }
 
+    /** The member, for people. */
+    public String who() {
+        return member.equals(EVERYONE) ? "Every user" : member.substring(member.indexOf(':') + 1);
+    }
+
     public boolean reaches(String userName) {
         return member.equals(EVERYONE) || member.equals(USER + userName);
     }

@@ -23,6 +23,10 @@ public record Policy(List<Grant> grants, Set<String> restrictedColumns) {
         restrictedColumns = restrictedColumns.stream().map(Names::fold).collect(Collectors.toUnmodifiableSet());
     }
 
+    public boolean restricts(String column) {
+        return restrictedColumns.contains(Names.fold(column));
+    }
+
     public Policy withGrants(List<Grant> changed) {
         return new Policy(changed, restrictedColumns);
     }

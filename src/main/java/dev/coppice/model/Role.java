@@ -80,6 +80,11 @@ public enum Role {
         return title;
     }
 
+    /** Jobs belong to projects, so a role that is only about them means nothing further down. */
+    public boolean appliesTo(ResourceId resource) {
+        return resource instanceof ProjectId || (this != JOB_USER && this != RESOURCE_VIEWER);
+    }
+
     public boolean has(Permission permission) {
         return permissions.contains(permission);
     }

@@ -96,7 +96,8 @@ class Security {
                 .formLogin(form -> form.loginPage(SIGN_IN)
                         .failureHandler((request, response, cause) -> response.sendRedirect(
                                 SIGN_IN + (cause instanceof LockedException ? "?wait" : "?wrong"))))
-                .logout(logout -> logout.logoutUrl("/signout").logoutSuccessUrl(SIGN_IN))
+                .logout(logout -> logout.logoutUrl("/signout")
+                        .logoutSuccessHandler((request, response, who) -> response.setHeader("HX-Redirect", SIGN_IN)))
                 .exceptionHandling(errors ->
                         errors.authenticationEntryPoint((request, response, cause) -> askToSignIn(request, response)))
                 .build();

@@ -1,0 +1,63 @@
+package dev.coppice.console.admin;
+
+import dev.coppice.access.Accounts;
+import dev.coppice.access.ApiTokens;
+import dev.coppice.console.Notice;
+import dev.coppice.console.Visitor;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+/** Signing in, and a user's own password and API tokens. Spring Security takes the sign-in form itself. */
+@Controller
+class AccountController {
+    private final Accounts accounts;
+    private final ApiTokens tokens;
+
+    AccountController(Accounts accounts, ApiTokens tokens) {
+        this.accounts = accounts;
+        this.tokens = tokens;
+    }
+
+    @GetMapping("/signin")
+    String signIn() {
+        return accounts.enabled() ? "signin" : "redirect:/";
+    }
+
+    @GetMapping("/account")
+    String show(Visitor visitor, Model model) {
+        model.addAttribute("tokens", tokens.list(visitor.user()));
+        return "pages/account";
+    }
+
+    @GetMapping("/account/password")
+    String passwordForm() {
+        return "dialogs/change-password";
+    }
+
+    @PostMapping("/account/password")
+    Notice changePassword(Visitor visitor, @RequestParam String current, @RequestParam String password) {
+        accounts.changeOwnPassword(visitor.user(), current, password);
+        return Notice.reloading("/");
+    }
+
+    @GetMapping("/account/tokens/new")
+    String tokenForm() {
+        return "dialogs/create-token";
+    }
+
+    @PostMapping("/account/tokens")
+    String createToken(Visitor visitor, @RequestParam String label, Model model) {
+        model.addAttribute("secret", tokens.create(visitor.user(), label));
+        return "dialogs/show-token";
+    }
+
+    @PostMapping("/account/tokens/{id}/revoke")
+    Notice revokeToken(Visitor visitor, @PathVariable String id) {
+        tokens.revoke(visitor.user(), id);
+        return Notice.of("Revoked the token");
+    }
+}
