@@ -4,6 +4,7 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -17,12 +18,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one step of aggregate or analytic calls over some rows: first their folds, then their results. */
 final class FoldSql {
+    private static final int LARGEST_HEAP = 100;
+
     private final Scope scope;
     private final ExprSql expressions;
     private final Select rows;
@@ -42,20 +47,32 @@ final class FoldSql {
         List<Folding> foldings = step.calls().stream()
                 .map(call -> Folding.of(call.mapExpressions(named)))
                 .toList();
-        List<Fold> folds = new ArrayList<>();
+        List<PlanColumn> results = new ArrayList<>(keys);
+        Map<Fold, AggregateCall> folds = new LinkedHashMap<>();
         for (Folding folding : foldings) {
             SortKey having = folding.call().having();
             Expr kept = having == null ? Expr.Literal.TRUE : isExtreme(having, keys, step);
-            folding.folds().forEach(fold -> folds.add(having == null ? fold : fold.where(kept)));
+            folding.folds().forEach(fold -> folds.put(having == null ? fold : fold.where(kept), folding.call()));
         }
-        List<PlanColumn> results = new ArrayList<>(keys);
-        for (Fold fold : folds) {
-            scope.define(fold.result(), fold(fold));
+        folds.forEach((fold, call) -> {
+            scope.define(fold.result(), firstFew(fold, call.limit()).orElseGet(() -> fold(fold)));
             results.add(fold.result());
-        }
+        });
         group(keys, step.groupingSets());
         rows.compute(results);
         return finish(foldings, step.columns());
+    }
+
+    /** ORDER BY with a small LIMIT needs only a heap for each group, not all its rows. */
+    private Optional<String> firstFew(Fold list, @Nullable Long limit) {
+        if (limit == null || limit < 1 || limit > LARGEST_HEAP || list.order().isEmpty() || list.isDistinct()) {
+            return Optional.empty();
+        }
+        // Outside a struct, a NULL would be passed over.
+        return Optional.of(DuckDbTypes.mapElements(
+                "arg_min(struct_pack(v := " + expressions.list(list.arguments()) + "), "
+                        + Ordering.sortKey(expressions.order(list.order())) + ", " + limit + ")" + filter(list),
+                entry -> DuckDbTypes.fieldAt(entry, 0)));
     }
 
     /** Keys are plain columns where GROUP BY must tell them apart, or could not repeat their SQL. */
@@ -187,7 +204,11 @@ final class FoldSql {
                 + expressions.list(fold.arguments())
                 + Ordering.clause(asTheyArrive ? rows.order() : expressions.order(fold.order()))
                 + (fold.mode() == Fold.Mode.IGNORE_NULLS ? " IGNORE NULLS)" : ")")
-                + (fold.isFiltered() ? " FILTER (WHERE " + expressions.condition(fold.filter()) + ")" : "");
+                + filter(fold);
+    }
+
+    private String filter(Fold fold) {
+        return fold.isFiltered() ? " FILTER (WHERE " + expressions.condition(fold.filter()) + ")" : "";
     }
 
     private Select finish(List<Folding> foldings, List<PlanColumn> columns) {

@@ -1,6 +1,7 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.model.ArrayType;
+import dev.coppice.model.Values;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
@@ -23,6 +24,8 @@ final class ListQuery {
     /** DuckDB's time to plan lambdas doubles with each level of their nesting. */
     private static final int MOST_LEVELS = 4;
 
+    private static final int SHORT_ARRAY = 32;
+
     private final Scope scope;
     private final ExprSql expressions;
 
@@ -37,7 +40,26 @@ final class ListQuery {
     }
 
     private static boolean needsJoin(Expr expr, int levels) {
-        return expr instanceof Expr.Subquery subquery && (levels == 0 || !fits(subquery.plan(), levels));
+        return expr instanceof Expr.Subquery subquery
+                && (levels == 0 || !fits(subquery.plan(), levels) || drawsOnce(subquery.plan()));
+    }
+
+    /** Whether it has a RAND, but no array that would make it run again for each row. */
+    private static boolean drawsOnce(Rel plan) {
+        List<Rel> steps = plan.nodes();
+        return steps.stream()
+                        .flatMap(step -> step.expressions().stream())
+                        .anyMatch(expr -> expr.contains(Functions::isVolatile))
+                && steps.stream().noneMatch(step -> step instanceof Rel.Unnest unnest && isOfEachRow(unnest.array()));
+    }
+
+    private static boolean isOfEachRow(Expr array) {
+        return array.contains(PlanColumn.class::isInstance);
+    }
+
+    private static boolean isShort(Expr array) {
+        return array instanceof Expr.Literal literal
+                && (literal.value() == null || Values.parts(literal.value()).size() <= SHORT_ARRAY);
     }
 
     private static boolean fits(Rel plan, int levels) {
@@ -54,17 +76,15 @@ final class ListQuery {
 
     private static boolean hasListForm(Rel plan) {
         if (plan instanceof Rel.Unnest unnest) {
-            // An array that is the same for every row is better made once, and joined.
-            return !unnest.outer() && unnest.array().contains(PlanColumn.class::isInstance);
+            // A long array that is the same for every row is better made once, and joined.
+            return !unnest.outer() && (isOfEachRow(unnest.array()) || isShort(unnest.array()));
         }
         if (plan instanceof Rel.Aggregate aggregate) {
             return aggregate.keys().isEmpty()
                     && aggregate.groupingSets().isEmpty()
                     && aggregate.calls().stream().map(Folding::of).allMatch(ListQuery::hasListForm);
         }
-        if (isOneRow(plan)) {
-            return plan.expressions().stream().noneMatch(expr -> expr.contains(Functions::isVolatile));
-        }
+
         return plan.equals(Rel.Values.ONE_ROW)
                 || plan instanceof Rel.Filter
                 || plan instanceof Rel.Project

@@ -17,21 +17,21 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on numbers. DuckDB checks integers and decimal sums itself, but lets floats overflow. */
 final class Arithmetic extends Family {
-    /** Adding less than this to a finite number cannot make it infinite. */
-    private static final double HARMLESS_ADDEND = 1e291;
-
-    /** DuckDB's product has 18 decimals, which leaves room for 20 digits before the point. */
-    private static final String DECIMAL_PRODUCT =
-            "CASE WHEN greatest(abs($1), abs($2)) >= 10000000000 THEN $java ELSE ($1 * $2)::DECIMAL(38,9) END";
+    /**
+     * Rounding a 128-bit product takes DuckDB longer than Java. Prices and rates have so few decimals between them
+     * that theirs needs none.
+     */
+    private static final String DECIMAL_PRODUCT = """
+            invoke(lambda a, b: CASE WHEN a % 0.00001 = 0 AND b % 0.0001 = 0 \
+            THEN (a::DECIMAL(18,5)::DECIMAL(19,5) * b::DECIMAL(18,4))::DECIMAL(38,9) ELSE $java END, \
+            TRY_CAST($1 AS DECIMAL(18,9)), TRY_CAST($2 AS DECIMAL(18,9)))""";
 
     Arithmetic() {
         super("Arithmetic");
@@ -45,13 +45,13 @@ final class Arithmetic extends Family {
                 Operator.MULTIPLY,
                 "*",
                 takes(INT64, INT64).returns(INT64).sql("$1 * $2"),
-                floats("*", (left, right) -> left * right, call -> hasOperandWithin(call, 1)),
+                floats("*", (left, right) -> left * right),
                 decimals(NUMERIC, "*", BigDecimal::multiply).sql(DECIMAL_PRODUCT),
                 decimals(BIGNUMERIC, "*", BigDecimal::multiply));
         operator(
                 Operator.DIVIDE,
                 "/",
-                floats("/", (left, right) -> left / right, Arithmetic::hasLargeDivisor),
+                floats("/", (left, right) -> left / right),
                 decimals(NUMERIC, "/", (left, right) -> quotient(ScalarType.NUMERIC, left, right)),
                 decimals(BIGNUMERIC, "/", (left, right) -> quotient(ScalarType.BIGNUMERIC, left, right)));
         operator(
@@ -73,18 +73,15 @@ final class Arithmetic extends Family {
                 operator,
                 symbol,
                 takes(INT64, INT64).returns(INT64).sql("$1 " + symbol + " $2"),
-                floats(symbol, real, call -> hasOperandWithin(call, HARMLESS_ADDEND)),
+                floats(symbol, real),
                 takes(NUMERIC, NUMERIC).returns(NUMERIC).sql("$1 " + symbol + " $2"),
                 decimals(BIGNUMERIC, symbol, exact));
     }
 
-    private static Overload<?> floats(String symbol, DoubleBinaryOperator operation, Predicate<BoundCall> cannotFail) {
-        String plain = "$1 " + symbol + " $2";
+    private static Overload<?> floats(String symbol, DoubleBinaryOperator operation) {
         return takes(FLOAT64, FLOAT64)
                 .returns(FLOAT64)
-                .sql(call -> cannotFail.test(call)
-                        ? plain
-                        : "CASE WHEN NOT isfinite(" + plain + ") THEN $java ELSE " + plain + " END")
+                .template(call -> FloatGuard.of(symbol, call))
                 .java((left, right) -> {
                     Supplier<String> written = () -> text(left) + " " + symbol + " " + text(right);
                     if (symbol.equals("/") && right == 0) {
@@ -96,15 +93,6 @@ final class Arithmetic extends Family {
                     }
                     return result;
                 });
-    }
-
-    private static boolean hasOperandWithin(BoundCall call, double limit) {
-        return IntStream.of(0, 1)
-                .anyMatch(i -> Math.abs(call.constant(i, Double.class).orElse(Double.NaN)) <= limit);
-    }
-
-    private static boolean hasLargeDivisor(BoundCall call) {
-        return Math.abs(call.constant(1, Double.class).orElse(0.0)) >= 1;
     }
 
     private static Overload<?> decimals(
