@@ -1,8 +1,12 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.model.ArrayType;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.MemberId;
 import dev.coppice.model.Reason;
+import dev.coppice.model.Schema;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.parse.SqlParser;
@@ -15,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** What one statement's analysis has met so far, and its limits. */
@@ -38,7 +43,7 @@ final class Analysis {
 
     BiConsumer<Expr, ParserRuleContext> listener = (expr, node) -> {};
     int volatileCalls;
-    boolean cacheable = true;
+    boolean samples;
 
     private final Map<String, QueryContext> queries = new HashMap<>();
     private final Map<String, ExpressionContext> expressions = new HashMap<>();
@@ -62,6 +67,25 @@ final class Analysis {
 
     void spendOnTable(int columns) {
         spend(STEPS_PER_TABLE + columns);
+    }
+
+    /** A struct of two structs doubles in size at no cost in text. */
+    void spendOnType(Type type) {
+        int fields = fieldCount(type);
+        if (fields > Schema.MAX_COLUMNS) {
+            throw CoppiceException.invalidQuery(
+                    "A STRUCT can have at most " + Schema.MAX_COLUMNS + " fields, nested ones included");
+        }
+        spend(fields / 8);
+    }
+
+    private static int fieldCount(Type type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream()
+                    .mapToInt(field -> 1 + fieldCount(field.type()))
+                    .sum();
+        }
+        return type instanceof ArrayType array ? fieldCount(array.element()) : 0;
     }
 
     void descend() {
@@ -98,6 +122,15 @@ final class Analysis {
             checkDepth(subquery.plan(), depth + 1);
         }
         expr.children().forEach(child -> checkDepth(child, depth + 1));
+    }
+
+    /** Inlining can stack deep expressions on each other before their depth is measured. */
+    static <T> T guarded(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StackOverflowError e) {
+            throw tooDeep();
+        }
     }
 
     static CoppiceException tooDeep() {

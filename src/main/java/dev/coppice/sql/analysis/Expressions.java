@@ -51,6 +51,7 @@ final class Expressions {
         analysis.descend();
         try {
             Operand operand = node instanceof PrimaryContext primary ? primary(primary, scope) : operation(node, scope);
+            analysis.spendOnType(operand.type());
             if (analysis.inlining.isEmpty()) {
                 analysis.listener.accept(operand.expr(), node);
             }

@@ -91,7 +91,7 @@ final class FromItems {
         if (!(percent.doubleValue() >= 0 && percent.doubleValue() <= 100)) {
             throw Syntax.error(node.expression(), "PERCENT value must be in the range [0, 100]");
         }
-        outer.analysis().cacheable = false;
+        outer.analysis().samples = true;
         return input.withPlan(new Rel.Sample(input.plan(), percent.doubleValue()));
     }
 }

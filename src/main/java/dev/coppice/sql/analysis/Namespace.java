@@ -86,7 +86,11 @@ public final class Namespace {
         return ranges;
     }
 
-    /** What {@code *} stands for. */
+    /** The values that {@code *} stands for. */
+    public List<Expr> star() {
+        return visible().stream().map(Entry::value).toList();
+    }
+
     List<Entry> visible() {
         return entries.stream().filter(entry -> !entry.hidden).toList();
     }

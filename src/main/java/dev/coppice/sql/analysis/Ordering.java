@@ -1,6 +1,5 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.sql.analysis.Namespace.Entry;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.LimitContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OrderByContext;
@@ -76,8 +75,9 @@ final class Ordering {
     }
 
     static Rel sort(Relation input, OrderByContext node, Scope outer) {
-        List<Expr> columns = input.names().visible().stream().map(Entry::value).toList();
-        return new Rel.Sort(input.plan(), keys(node, columns, outer.nested(input.names(), "ORDER BY clause")));
+
+        return new Rel.Sort(
+                input.plan(), keys(node, input.names().star(), outer.nested(input.names(), "ORDER BY clause")));
     }
 
     static Rel limit(Rel input, LimitContext node, Scope scope) {

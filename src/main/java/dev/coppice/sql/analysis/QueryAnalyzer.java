@@ -36,9 +36,9 @@ public final class QueryAnalyzer {
         analysis.listener = listener;
     }
 
-    /** Whether all that was analyzed gives the same rows again while its tables stay as they are. */
+    /** Whether nothing analyzed was left to chance. The environment knows the other reasons not to cache. */
     public boolean isCacheable() {
-        return analysis.cacheable && analysis.volatileCalls == 0;
+        return !analysis.samples && analysis.volatileCalls == 0;
     }
 
     public Rel query(String text) {
@@ -72,12 +72,12 @@ public final class QueryAnalyzer {
     }
 
     public Relation from(FromClauseContext node) {
-        Relation relation = guarded(() -> Joins.analyze(node, root));
+        Relation relation = Analysis.guarded(() -> Joins.analyze(node, root));
         return relation.withPlan(plan(relation::plan));
     }
 
     public Relation from(FromItemContext node) {
-        Relation relation = guarded(() -> FromItems.analyze(node, root));
+        Relation relation = Analysis.guarded(() -> FromItems.analyze(node, root));
         return relation.withPlan(plan(relation::plan));
     }
 
@@ -105,13 +105,13 @@ public final class QueryAnalyzer {
     public Type resultType(Routine routine) {
         Scope scope =
                 Scope.root(analysis, root.environment().inside(routine.id())).withLocals(Routines.unknowns(routine));
-        return guarded(() -> routine.kind() == Routine.Kind.SCALAR_FUNCTION
+        return Analysis.guarded(() -> routine.kind() == Routine.Kind.SCALAR_FUNCTION
                 ? Routines.scalarBody(routine, scope).type()
                 : Routines.tableBody(routine, scope).as("").names().asStruct().type());
     }
 
     private Rel plan(Supplier<Rel> work) {
-        return guarded(() -> {
+        return Analysis.guarded(() -> {
             Rel plan = work.get();
             analysis.checkDepth(plan);
             return Bindings.flatten(plan, analysis);
@@ -124,14 +124,5 @@ public final class QueryAnalyzer {
             return new Rel.Values(List.of(PlanColumn.fresh("", expr.type())), List.of(List.of(expr)));
         });
         return ((Rel.Values) values).rows().get(0).get(0);
-    }
-
-    /** Inlining can stack deep expressions on each other before their depth is measured. */
-    private static <T> T guarded(Supplier<T> work) {
-        try {
-            return work.get();
-        } catch (StackOverflowError e) {
-            throw Analysis.tooDeep();
-        }
     }
 }

@@ -14,7 +14,7 @@ public record Relation(Rel plan, Namespace names) {
     }
 
     /** With more columns in the plan, which have no names yet. */
-    static Rel extend(Rel plan, List<Assignment> added) {
+    public static Rel extend(Rel plan, List<Assignment> added) {
         if (added.isEmpty()) {
             return plan;
         }

@@ -56,13 +56,11 @@ record Scope(
 
     @Override
     public Instant now() {
-        analysis.cacheable = false;
         return environment.now();
     }
 
     @Override
     public String user() {
-        analysis.cacheable = false;
         return environment.user();
     }
 }

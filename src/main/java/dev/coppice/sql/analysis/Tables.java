@@ -44,7 +44,7 @@ final class Tables {
             return Inlining.within(table.id(), scope, inner -> view(view, inner))
                     .as(alias);
         }
-        scope.analysis().cacheable &= !(table.definition() instanceof Definition.Computed);
+
         Scan scan = scanAll(table);
         return new Relation(scan, columns(scan).as(alias));
     }
@@ -104,7 +104,7 @@ final class Tables {
                                 + " cannot be queried through prefix. The first is " + table.id());
             }
         }
-        scope.analysis().cacheable = false;
+
         Table newest = Collections.max(
                 tables,
                 Comparator.comparing(Table::created)

@@ -13,8 +13,7 @@ public final class PastedCharacters {
                 switch (codePoint) {
                     case '‘', '’', '‚', '‛', '′', '´' -> "'";
                     case '“', '”', '„', '‟', '″', '«', '»' -> "\"";
-                    case '‐', '‑', '‒', '–', '−' -> "-";
-                    case '—' -> "--";
+                    case '‐', '‑', '‒', '–', '—', '−' -> "-";
                     case '≠' -> "!=";
                     case '≤' -> "<=";
                     case '≥' -> ">=";

@@ -69,6 +69,7 @@ public final class SqlTokens {
         CommonToken token;
         do {
             token = (CommonToken) lexer.nextToken();
+            token.setTokenIndex(tokens.size());
             adjustToPath(token);
             tokens.add(token.getType() == QUESTION_MARK ? new PositionalParameter(token, questionMarks++) : token);
         } while (token.getType() != Token.EOF);
@@ -81,7 +82,8 @@ public final class SqlTokens {
             return;
         }
         Token previous = tokens.get(tokens.size() - 1);
-        int wordLength = previous.getType() == DOT ? wordLengthAt(token.getStartIndex()) : 0;
+        boolean followsDot = previous.getType() == DOT && previous.getStopIndex() + 1 == token.getStartIndex();
+        int wordLength = followsDot ? wordLengthAt(token.getStartIndex()) : 0;
         if (wordLength > 0) {
             recut(token, IDENTIFIER, wordLength);
         } else if (token.getType() == FLOAT_LITERAL) {

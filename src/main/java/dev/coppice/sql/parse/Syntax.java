@@ -40,10 +40,11 @@ public final class Syntax {
 
     /** The node as it was written, with its spaces and comments. */
     public static String text(ParserRuleContext node) {
-        return node.getStart()
-                .getInputStream()
-                .getText(Interval.of(
-                        node.getStart().getStartIndex(), node.getStop().getStopIndex()));
+        return text(node.getStart(), node.getStop());
+    }
+
+    public static String text(Token first, Token last) {
+        return first.getInputStream().getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
     }
 
     /** The place of a {@code ?} among all those of its text, from 0. */

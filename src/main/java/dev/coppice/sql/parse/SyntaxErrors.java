@@ -5,7 +5,7 @@ import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import java.util.Locale;
 import java.util.Objects;
-import org.antlr.v4.runtime.InputMismatchException;
+import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -42,7 +42,10 @@ final class SyntaxErrors {
             case GoogleSqlLexer.UNCLOSED_STRING -> unclosedString(token.getText());
             case GoogleSqlLexer.DIGITS_THEN_LETTERS -> "Missing whitespace between literal and alias";
             default -> {
-                String expected = failure instanceof InputMismatchException ? expectation(failure) : "";
+                String expected = failure instanceof NoViableAltException choice
+                                && !choice.getStartToken().equals(token)
+                        ? ""
+                        : expectation(failure);
                 yield expected.isEmpty()
                         ? "Unexpected " + name(token)
                         : "Expected " + expected + " but got " + name(token);

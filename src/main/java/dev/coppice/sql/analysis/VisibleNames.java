@@ -1,0 +1,70 @@
+package dev.coppice.sql.analysis;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Type;
+import dev.coppice.sql.grammar.GoogleSqlParser;
+import dev.coppice.sql.parse.SqlParser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What an expression may name inside some nested queries. It is for completion, so it passes over every error. */
+public final class VisibleNames {
+    private Scope scope;
+
+    /** A column, a field, or a table's alias, which has no type. */
+    public record Name(String text, @Nullable Type type) {}
+
+    public VisibleNames(Environment environment) {
+        scope = Scope.root(new Analysis(), environment);
+    }
+
+    /** Moves inside a WITH clause. */
+    public void enterWith(String text) {
+        scope = attempt(() -> CommonTables.declare(SqlParser.parse(text, GoogleSqlParser::withClause), scope))
+                .orElse(scope);
+    }
+
+    /** Moves inside a query whose FROM clause has these items, and tells whether they are sound. */
+    public boolean enterFrom(String text) {
+        Optional<Relation> relation =
+                attempt(() -> Joins.analyze(SqlParser.parse(text, GoogleSqlParser::fromClause), scope));
+        relation.ifPresent(found -> scope = scope.nested(found.names(), "this place"));
+        return relation.isPresent();
+    }
+
+    /** The innermost query's come first. */
+    public List<Name> names() {
+        List<Name> names = new ArrayList<>();
+        for (Scope level = scope; level != null; level = level.outer()) {
+            names.addAll(columns(level.names()));
+            level.names().ranges().forEach(range -> names.add(new Name(range.name(), null)));
+        }
+        return names;
+    }
+
+    /** What may follow this path and a dot. */
+    public List<Name> membersOf(String path) {
+        return attempt(() ->
+                        Expressions.analyze(SqlParser.expression(path), scope).expr())
+                .map(value -> columns(Namespace.ofValue(value, "")))
+                .orElse(List.of());
+    }
+
+    private static List<Name> columns(Namespace names) {
+        return names.entries().stream()
+                .filter(entry -> !entry.name().isEmpty())
+                .map(entry -> new Name(entry.name(), entry.value().type()))
+                .toList();
+    }
+
+    private static <T> Optional<T> attempt(Supplier<T> work) {
+        try {
+            return Optional.of(Analysis.guarded(work));
+        } catch (CoppiceException e) {
+            return Optional.empty();
+        }
+    }
+}
