@@ -30,9 +30,8 @@ final class Replies {
     int slots(long question, SplittableRandom random) {
         int slots = 0;
         for (int slot = 0; slot < chances.length; slot++) {
-            if (random.nextDouble() < chances[slot] && question + delays[slot] < questions) {
-                slots |= 1 << slot;
-            }
+            boolean filled = random.nextDouble() < chances[slot] & question + delays[slot] < questions;
+            slots |= (filled ? 1 : 0) << slot;
         }
         return slots;
     }

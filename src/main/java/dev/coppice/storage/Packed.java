@@ -8,16 +8,19 @@ import java.util.Arrays;
 /**
  * The form in which rows wait to be written, in memory or spilled: with no object each, and sortable as bytes.
  *
- * <p>A row is its length, its sort key's length, the key, and its values. A value is a byte that says whether it is
- * present and, if it is, a long, or a length and bytes, or a count and elements, or a struct's fields.
+ * <p>A row is its length, its sort key's length, the key, and its values. A value is the byte {@link #NULL}, or starts
+ * with a number: itself, or the length of the bytes that follow, or how many elements or fields do. A number is a byte
+ * for its width, and so many of its low bytes.
  */
 final class Packed {
     static final int HEADER = 2 * Integer.BYTES;
     static final byte NULL = 0;
-    static final byte PRESENT = 1;
 
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    /** Numbers are read eight bytes at a time, so an array of rows has this many to spare at its end. */
+    static final int SLACK = Long.BYTES;
+
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Packed() {}
 
@@ -41,12 +44,19 @@ final class Packed {
                 rightKey + keyLength(right, rightRow));
     }
 
-    static int getInt(byte[] bytes, int at) {
+    private static int getInt(byte[] bytes, int at) {
         return (int) INTS.get(bytes, at);
     }
 
-    static long getLong(byte[] bytes, int at) {
-        return (long) LONGS.get(bytes, at);
+    /** The eight bytes from here on, the first of them highest. */
+    static long getBytes(byte[] bytes, int at) {
+        return Long.reverseBytes((long) LONGS.get(bytes, at));
+    }
+
+    /** Its width is at {@code bytes[at]}. */
+    static long getNumber(byte[] bytes, int at) {
+        int unused = Long.SIZE - Byte.SIZE * bytes[at];
+        return (long) LONGS.get(bytes, at + 1) << unused >> unused;
     }
 
     /** One row at a time, in an array that is used again. */
@@ -76,14 +86,30 @@ final class Packed {
             bytes[at] = (byte) value;
         }
 
-        void putInt(int value) {
-            int at = reserve(Integer.BYTES);
-            INTS.set(bytes, at, value);
+        void putNumber(long value) {
+            int width = (Long.SIZE + Byte.SIZE - Long.numberOfLeadingZeros(value ^ value >> 63)) / Byte.SIZE;
+            int at = reserve(1 + width);
+            bytes[at] = (byte) width;
+            LONGS.set(bytes, at + 1, value);
         }
 
-        void putLong(long value) {
+        void putKey(long value) {
             int at = reserve(Long.BYTES);
-            LONGS.set(bytes, at, value);
+            LONGS.set(bytes, at, Long.reverseBytes(value ^ Long.MIN_VALUE));
+        }
+
+        /** UTF-8 has no byte 0xFF, so adding one to each frees zero to end the text. */
+        void putKey(byte[] utf8, int from, int length) {
+            int at = reserve(length + 1);
+            byte[] target = bytes;
+            int done = 0;
+            for (; done + Long.BYTES <= length; done += Long.BYTES) {
+                LONGS.set(target, at + done, (long) LONGS.get(utf8, from + done) + 0x0101010101010101L);
+            }
+            for (; done < length; done++) {
+                target[at + done] = (byte) (utf8[from + done] + 1);
+            }
+            target[at + length] = 0;
         }
 
         void putBytes(byte[] source, int from, int length) {
@@ -94,7 +120,7 @@ final class Packed {
         private int reserve(int length) {
             int at = size;
             size += length;
-            if (size > bytes.length) {
+            if (size + SLACK > bytes.length) {
                 bytes = Arrays.copyOf(bytes, size + size / 2);
             }
             return at;

@@ -23,8 +23,8 @@ final class RowBuffer {
 
     void add(byte[] source, int row) {
         int length = Packed.length(source, row);
-        if (length > page.length - filled) {
-            addPage(length);
+        if (length + Packed.SLACK > page.length - filled) {
+            addPage(length + Packed.SLACK);
         }
         if (size == addresses.length) {
             addresses = Arrays.copyOf(addresses, size + size / 2 + 8);
@@ -107,15 +107,8 @@ final class RowBuffer {
     private long keyBytes(int row, int depth) {
         byte[] bytes = page(row);
         int left = Packed.keyLength(bytes, offset(row)) - depth;
-        int at = offset(row) + Packed.HEADER + depth;
-        if (left >= Long.BYTES) {
-            return Packed.getLong(bytes, at);
-        }
-        long value = 0;
-        for (int i = 0; i < left; i++) {
-            value |= (bytes[at + i] & 0xFFL) << Byte.SIZE * (Long.BYTES - 1 - i);
-        }
-        return value;
+        long value = Packed.getBytes(bytes, offset(row) + Packed.HEADER + depth);
+        return left >= Long.BYTES ? value : value & ~(-1L >>> Byte.SIZE * left);
     }
 
     RowCursor cursor() {

@@ -58,21 +58,14 @@ final class RowPacker {
     /** Bytes whose unsigned order is the values' order, NULL first. No key is the start of another. */
     private void putKey(ScalarType type, Vector vector, int row) {
         if (vector.isNull(row)) {
-            out.putByte(Packed.NULL);
+            out.putByte(0);
             return;
         }
-        out.putByte(Packed.PRESENT);
+        out.putByte(1);
         if (vector instanceof Vector.Longs longs) {
-            out.putLong(longs.values()[row] ^ Long.MIN_VALUE);
+            out.putKey(longs.values()[row]);
         } else if (vector instanceof Vector.Binaries text) {
-            byte[] data = text.data();
-            int start = text.offsets()[row];
-            int end = start + Math.min(text.length(row), MAX_KEY_TEXT);
-            // UTF-8 has no byte 0xFF, so adding one frees zero to end the text.
-            for (int i = start; i < end; i++) {
-                out.putByte(data[i] + 1);
-            }
-            out.putByte(0);
+            out.putKey(text.data(), text.offsets()[row], Math.min(text.length(row), MAX_KEY_TEXT));
         } else {
             byte[] key = unscaled(type, (BigDecimal) Objects.requireNonNull(vector.get(row)), DECIMAL_KEY_BYTES);
             key[0] ^= Byte.MIN_VALUE;
@@ -82,15 +75,15 @@ final class RowPacker {
 
     private void put(Column column, Vector vector, int row) {
         if (vector instanceof Vector.Longs longs && !longs.isNull(row)) {
-            out.putByte(Packed.PRESENT);
-            out.putLong(longs.values()[row]);
+
+            out.putNumber(longs.values()[row]);
         } else if (vector instanceof Vector.Binaries binaries && !binaries.isNull(row)) {
-            out.putByte(Packed.PRESENT);
-            out.putInt(binaries.length(row));
+
+            out.putNumber(binaries.length(row));
             out.putBytes(binaries.data(), binaries.offsets()[row], binaries.length(row));
         } else if (vector instanceof Vector.Doubles doubles && !doubles.isNull(row)) {
-            out.putByte(Packed.PRESENT);
-            out.putLong(Double.doubleToLongBits(doubles.values()[row]));
+
+            out.putNumber(Double.doubleToLongBits(doubles.values()[row]));
         } else {
             putObject(column, column.type(), vector.get(row));
         }
@@ -105,10 +98,10 @@ final class RowPacker {
             }
             out.putByte(Packed.NULL);
         } else if (type instanceof ScalarType scalar) {
-            out.putByte(Packed.PRESENT);
+
             putScalar(scalar, value);
         } else {
-            out.putByte(Packed.PRESENT);
+            out.putNumber(column.fields().size());
             for (int i = 0; i < column.fields().size(); i++) {
                 Column field = column.fields().get(i);
                 putObject(field, field.type(), Values.parts(value).get(i));
@@ -117,8 +110,8 @@ final class RowPacker {
     }
 
     private void putArray(Column column, ArrayType type, List<@Nullable Object> elements) {
-        out.putByte(Packed.PRESENT);
-        out.putInt(elements.size());
+
+        out.putNumber(elements.size());
         for (Object element : elements) {
             if (element == null) {
                 throw CoppiceException.invalidQuery(
@@ -130,8 +123,8 @@ final class RowPacker {
 
     private void putScalar(ScalarType type, Object value) {
         switch (type) {
-            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> out.putLong(Vector.Longs.encode(type, value));
-            case FLOAT64 -> out.putLong(Double.doubleToLongBits((Double) value));
+            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> out.putNumber(Vector.Longs.encode(type, value));
+            case FLOAT64 -> out.putNumber(Double.doubleToLongBits((Double) value));
             case STRING, JSON -> putBinary(Bytes.utf8((String) value).array());
             case BYTES -> putBinary(((Bytes) value).array());
             case NUMERIC -> putBinary(unscaled(type, (BigDecimal) value, ParquetSchema.NUMERIC_BYTES));
@@ -140,16 +133,16 @@ final class RowPacker {
                         .array());
             case INTERVAL -> {
                 Interval interval = (Interval) value;
-                for (long part : new long[] {interval.months(), interval.days(), interval.micros()}) {
-                    out.putByte(Packed.PRESENT);
-                    out.putLong(part);
-                }
+                out.putNumber(3);
+                out.putNumber(interval.months());
+                out.putNumber(interval.days());
+                out.putNumber(interval.micros());
             }
         }
     }
 
     private void putBinary(byte[] bytes) {
-        out.putInt(bytes.length);
+        out.putNumber(bytes.length);
         out.putBytes(bytes, 0, bytes.length);
     }
 

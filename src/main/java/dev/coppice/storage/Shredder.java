@@ -54,25 +54,19 @@ final class Shredder {
     }
 
     private void writeOptional(Node node, int repetition, int parentDefinition) {
-        if (bytes[at++] == Packed.NULL) {
+        int width = bytes[at];
+        if (width == Packed.NULL) {
+            at++;
             node.writeAbsent(repetition, parentDefinition);
         } else {
-            node.writePresent(repetition);
+            long number = Packed.getNumber(bytes, at);
+            at += 1 + width;
+            node.writePresent(number, repetition);
         }
     }
 
-    private int nextInt() {
-        at += Integer.BYTES;
-        return Packed.getInt(bytes, at - Integer.BYTES);
-    }
-
-    private long nextLong() {
-        at += Long.BYTES;
-        return Packed.getLong(bytes, at - Long.BYTES);
-    }
-
     private interface Node {
-        void writePresent(int repetition);
+        void writePresent(long number, int repetition);
 
         void writeAbsent(int repetition, int definition);
     }
@@ -89,14 +83,14 @@ final class Shredder {
         }
 
         @Override
-        public void writePresent(int repetition) {
+        public void writePresent(long number, int repetition) {
             switch (type) {
-                case BOOLEAN -> writer.write(nextLong() != 0, repetition, definition);
-                case INT32 -> writer.write((int) nextLong(), repetition, definition);
-                case INT64 -> writer.write(nextLong(), repetition, definition);
-                case DOUBLE -> writer.write(Double.longBitsToDouble(nextLong()), repetition, definition);
+                case BOOLEAN -> writer.write(number != 0, repetition, definition);
+                case INT32 -> writer.write((int) number, repetition, definition);
+                case INT64 -> writer.write(number, repetition, definition);
+                case DOUBLE -> writer.write(Double.longBitsToDouble(number), repetition, definition);
                 default -> {
-                    int length = nextInt();
+                    int length = (int) number;
                     writer.write(Binary.fromConstantByteArray(bytes, at, length), repetition, definition);
                     at += length;
                 }
@@ -119,7 +113,7 @@ final class Shredder {
         }
 
         @Override
-        public void writePresent(int repetition) {
+        public void writePresent(long number, int repetition) {
             for (Node field : fields) {
                 writeOptional(field, repetition, definition);
             }
@@ -145,12 +139,11 @@ final class Shredder {
         }
 
         @Override
-        public void writePresent(int repetition) {
-            int count = nextInt();
-            if (count == 0) {
+        public void writePresent(long number, int repetition) {
+            if (number == 0) {
                 element.writeAbsent(repetition, definition);
             }
-            for (int i = 0; i < count; i++) {
+            for (int i = 0; i < number; i++) {
                 writeOptional(element, i == 0 ? repetition : laterElements, definition + 1);
             }
         }

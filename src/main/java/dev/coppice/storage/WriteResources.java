@@ -1,6 +1,6 @@
 package dev.coppice.storage;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.coppice.model.Threads;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -22,7 +22,7 @@ final class WriteResources {
     private final AtomicInteger writes = new AtomicInteger();
     private final Semaphore filesInMemory;
     private final Executor encoders;
-    private final Executor syncers = pool(SYNC_THREADS, "sync-%d");
+    private final Executor syncers = pool(SYNC_THREADS, "sync");
 
     /** A third of the heap is for waiting rows, and at most a quarter for the files that are being encoded. */
     static WriteResources forHeap(long heapBytes) {
@@ -35,17 +35,12 @@ final class WriteResources {
     WriteResources(long bufferLimit, int files) {
         this.bufferLimit = bufferLimit;
         this.filesInMemory = new Semaphore(files, true);
-        this.encoders = pool(files, "encode-%d");
+        this.encoders = pool(files, "encode");
     }
 
     private static Executor pool(int threads, String name) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads,
-                threads,
-                10,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                new ThreadFactoryBuilder().setDaemon(true).setNameFormat(name).build());
+                threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Threads.named(name, 0));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }
