@@ -253,9 +253,9 @@ public final class Session implements AutoCloseable {
         return lease().table(id);
     }
 
-    Optional<Table> virtualTable(List<String> path) {
+    Optional<Table> virtualTable(List<String> path, Paths paths) {
         return shared.virtualTables().stream()
-                .flatMap(tables -> tables.find(path, this).stream())
+                .flatMap(tables -> tables.find(path, paths, this).stream())
                 .findFirst();
     }
 

@@ -47,7 +47,7 @@ public final class StatementEnvironment implements Environment {
 
     @Override
     public Table table(List<String> path) {
-        Optional<Table> virtual = session.virtualTable(path);
+        Optional<Table> virtual = inLocation(() -> session.virtualTable(path, paths));
         if (virtual.isPresent()) {
             dependencies.markUnrepeatable();
             return virtual.get();

@@ -1,0 +1,69 @@
+package dev.coppice.job.metadata;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Snapshot;
+import dev.coppice.job.session.Session;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Permission;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Routine;
+import dev.coppice.model.Table;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What one mention of a view covers, a dataset or a region of a project, narrowed to what the user may see.
+ *
+ * @param location that of the region, or of the dataset
+ */
+public record Extent(
+        Access access, ProjectId project, String location, List<Dataset> datasets, Snapshot snapshot, Instant now) {
+    static Extent ofDataset(DatasetId id, Session session) {
+        if (!session.access().maySee(id)) {
+            session.authorize(Permission.TABLES_LIST, id);
+        }
+        Dataset dataset = session.snapshot().dataset(id);
+        return new Extent(
+                session.access(),
+                id.projectId(),
+                dataset.location(),
+                List.of(dataset),
+                session.snapshot(),
+                session.now());
+    }
+
+    static Extent ofRegion(ProjectId project, String location, Session session) {
+        Access access = session.access();
+        if (!access.maySee(project)) {
+            access.check(Permission.DATASETS_GET, project);
+        }
+        List<Dataset> datasets = session
+                .snapshot()
+                .datasets(session.snapshot().project(project).id())
+                .stream()
+                .filter(dataset -> dataset.location().equalsIgnoreCase(location))
+                .filter(dataset -> !dataset.id().isHidden() && access.maySee(dataset.id()))
+                .toList();
+        return new Extent(access, project, location, datasets, session.snapshot(), session.now());
+    }
+
+    /** Those whose description the user may read. */
+    public Stream<Dataset> describedDatasets() {
+        return datasets.stream().filter(dataset -> access.allows(Permission.DATASETS_GET, dataset.id()));
+    }
+
+    /** Views too. */
+    public Stream<Table> tables() {
+        return datasets.stream()
+                .flatMap(dataset -> snapshot.tables(dataset.id()).stream())
+                .filter(table -> access.allows(Permission.TABLES_GET, table.id()));
+    }
+
+    public Stream<Routine> routines() {
+        return datasets.stream()
+                .flatMap(dataset -> snapshot.routines(dataset.id()).stream())
+                .filter(routine -> access.allows(Permission.ROUTINES_GET, routine.id()));
+    }
+}
