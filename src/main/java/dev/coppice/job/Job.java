@@ -5,6 +5,7 @@ import dev.coppice.job.record.JobRecord;
 import dev.coppice.job.record.JobState;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.model.Progress;
+import dev.coppice.model.User;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -55,6 +56,18 @@ public final class Job {
             throw failure.toException();
         }
         return record;
+    }
+
+    /** Anyone but its owner and the admins gets only its record as it stands. */
+    Job seenBy(User user) {
+        JobRecord now = record;
+        JobRecord shown = now.seenBy(user);
+        if (shown == now) {
+            return this;
+        }
+        Job copy = new Job(shown, progress);
+        copy.done.complete(null);
+        return copy;
     }
 
     void update(JobRecord changed) {

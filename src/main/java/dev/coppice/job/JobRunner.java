@@ -2,6 +2,7 @@ package dev.coppice.job;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Comparators;
 import dev.coppice.job.record.Failure;
 import dev.coppice.job.record.Faults;
 import dev.coppice.job.record.JobHistory;
@@ -46,6 +47,9 @@ public final class JobRunner implements AutoCloseable {
     public static final int MAX_QUEUED = 1000;
     public static final Duration MAX_TIME = Duration.ofHours(6);
 
+    /** BigQuery lets a job that is quick enough finish, however short its timeout. */
+    private static final Duration MIN_TIME = Duration.ofSeconds(2);
+
     /** Plans are walked by recursion, and a long chain of operators makes a deep one. */
     public static final long STACK_BYTES = 64L << 20;
 
@@ -80,7 +84,7 @@ public final class JobRunner implements AutoCloseable {
             throw new CoppiceException(Reason.DUPLICATE, "Already Exists: " + id.describe());
         }
         history.save(job.record());
-        Duration limit = timeout == null || timeout.compareTo(MAX_TIME) > 0 ? MAX_TIME : timeout;
+        Duration limit = timeout == null ? MAX_TIME : Comparators.min(Comparators.max(timeout, MIN_TIME), MAX_TIME);
         try {
             workers.execute(() -> run(job, user, limit, work));
         } catch (RejectedExecutionException e) {

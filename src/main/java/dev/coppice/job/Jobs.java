@@ -100,7 +100,7 @@ public final class Jobs {
 
     /** A user's own job, or anyone's for those who may list all. Its rows stay its owner's alone. */
     public Job get(User user, JobId id) {
-        return get(user, id, Permission.JOBS_LIST_ALL);
+        return get(user, id, Permission.JOBS_LIST_ALL).seenBy(user);
     }
 
     /** Asks it to stop, and returns without waiting. */
@@ -109,7 +109,7 @@ public final class Jobs {
         if (job.record().state() != JobState.DONE) {
             job.progress().stop(JobRunner.stopped("User requested cancellation"));
         }
-        return job;
+        return job.seenBy(user);
     }
 
     private Job get(User user, JobId id, Permission forOthers) {
@@ -124,7 +124,7 @@ public final class Jobs {
     /** Newest first, and only the user's own unless they may list all. */
     public Stream<JobRecord> list(User user, ProjectId project, JobFilter filter) {
         boolean all = access(user).allows(Permission.JOBS_LIST_ALL, project);
-        return history.list(project, all ? filter : filter.ofUser(user.name()));
+        return history.list(project, all ? filter : filter.ofUser(user.name())).map(job -> job.seenBy(user));
     }
 
     /** A script's statements, in the order in which they ran. */

@@ -12,8 +12,7 @@ import java.util.stream.Stream;
 
 /** A visitor to the console without a browser: it keeps cookies, and sends the CSRF token as a page would. */
 public final class Browserless {
-    private static final Pattern TOKEN =
-            Pattern.compile("(?:name=\"_csrf\" value|name=\"csrf[\\w-]*\" content)=\"([^\"]+)\"");
+    private static final Pattern TOKEN = Pattern.compile("(?:name=\"_csrf\" value|data-csrf-token)=\"([^\"]+)\"");
 
     private final TestServer server;
     private final Map<String, String> cookies = new HashMap<>();
@@ -30,7 +29,7 @@ public final class Browserless {
                 .headers()
                 .firstValue("Location")
                 .orElseThrow();
-        get("/signin");
+        get("/");
         return next;
     }
 

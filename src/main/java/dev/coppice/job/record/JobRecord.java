@@ -1,8 +1,10 @@
 package dev.coppice.job.record;
 
 import dev.coppice.model.TableId;
+import dev.coppice.model.User;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,20 @@ public record JobRecord(
     /** From its start to its end, or zero until it has both. */
     public Duration elapsed() {
         return started == null || ended == null ? Duration.ZERO : Duration.between(started, ended);
+    }
+
+    /** As this user may see it. An error can quote a row's value, and a script can build a statement from one. */
+    public JobRecord seenBy(User user) {
+        if (user.admin() || submission.user().equals(user.name())) {
+            return this;
+        }
+        Failure hidden = failure == null
+                ? null
+                : new Failure(failure.reason(), "Only the job's owner can see why it failed.", null);
+        Submission shown = submission.parentId() == null
+                ? submission
+                : submission.withText("-- A statement of the script " + submission.parentId());
+        return new JobRecord(shown, created, started, ended, report.withNotes(List.of()), result, childJobs, hidden);
     }
 
     public JobRecord running(Instant now) {

@@ -19,4 +19,9 @@ public record Submission(
         String text,
         @Nullable DatasetId defaultDataset,
         Map<String, String> labels,
-        String configuration) {}
+        String configuration) {
+
+    Submission withText(String changed) {
+        return new Submission(id, parentId, user, type, changed, defaultDataset, labels, configuration);
+    }
+}

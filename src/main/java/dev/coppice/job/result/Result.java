@@ -6,6 +6,7 @@ import dev.coppice.job.query.StoredRows;
 import dev.coppice.model.Batch;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Definition;
+import dev.coppice.model.Names;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Reason;
@@ -15,6 +16,8 @@ import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.storage.Storage;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** A query's rows, kept so that they can be paged without running it again: in memory if they are few, else on disk. */
 public final class Result {
@@ -22,7 +25,7 @@ public final class Result {
     private final String owner;
     private final Schema schema;
     private final long rowCount;
-    private final List<TableId> sources;
+    private final Map<TableId, Set<String>> deniedColumnsBySource;
     private final StoredRows stored;
     private volatile Rows rows;
 
@@ -32,11 +35,17 @@ public final class Result {
 
     record OnDisk(ScratchTable file) implements Rows {}
 
-    Result(TableId id, String owner, Schema schema, List<TableId> sources, Rows rows, StoredRows stored) {
+    Result(
+            TableId id,
+            String owner,
+            Schema schema,
+            Map<TableId, Set<String>> deniedColumnsBySource,
+            Rows rows,
+            StoredRows stored) {
         this.id = id;
         this.owner = owner;
         this.schema = schema;
-        this.sources = sources;
+        this.deniedColumnsBySource = deniedColumnsBySource;
         this.rows = rows;
         this.stored = stored;
         this.rowCount = rows instanceof InMemory memory
@@ -86,7 +95,7 @@ public final class Result {
                 : Table.of(id, new Definition.Computed(this::read), schema);
     }
 
-    /** Only its owner may read it, and only while they may still read the tables and views that their query named. */
+    /** Only its owner may read it, and only while they may still read all that they could when they ran the query. */
     void checkReadable(Access access) {
         if (!access.user().name().equals(owner)) {
             throw new CoppiceException(
@@ -94,9 +103,16 @@ public final class Result {
                     "Access Denied: " + id.describe()
                             + ": User does not have permission to access results of another user's job.");
         }
-        sources.stream()
-                .filter(access.snapshot()::exists)
-                .forEach(table -> access.check(Permission.TABLES_GET_DATA, table));
+        deniedColumnsBySource.forEach((table, deniedThen) -> access.snapshot()
+                .findTable(table)
+                .ifPresent(now -> {
+                    access.check(Permission.TABLES_GET_DATA, table);
+                    access.checkColumns(
+                            table,
+                            now.schema().columns().stream()
+                                    .filter(column -> !deniedThen.contains(Names.fold(column.name())))
+                                    .toList());
+                }));
     }
 
     String owner() {
@@ -104,7 +120,7 @@ public final class Result {
     }
 
     List<TableId> sources() {
-        return sources;
+        return List.copyOf(deniedColumnsBySource.keySet());
     }
 
     long bytesOnDisk() {

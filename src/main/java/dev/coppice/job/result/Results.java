@@ -3,6 +3,7 @@ package dev.coppice.job.result;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalCause;
+import com.google.common.collect.Maps;
 import dev.coppice.access.Access;
 import dev.coppice.job.query.ScratchTable;
 import dev.coppice.job.query.StoredRows;
@@ -20,6 +21,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -98,7 +100,13 @@ public final class Results implements VirtualTables {
                 }
             }
         }
-        Result result = new Result(id, session.user().name(), schema, sources, kept, stored);
+        Result result = new Result(
+                id,
+                session.user().name(),
+                schema,
+                Map.copyOf(Maps.toMap(sources, session.access()::deniedColumns)),
+                kept,
+                stored);
         all.put(id, result);
         if (kept instanceof Result.InMemory) {
             inMemory.put(result, bytes);

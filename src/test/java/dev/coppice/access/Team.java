@@ -1,0 +1,63 @@
+package dev.coppice.access;
+
+import static dev.coppice.testing.TestWarehouse.DATASET;
+import static dev.coppice.testing.TestWarehouse.PROJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.job.Jobs;
+import dev.coppice.job.resource.Policies;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Grant;
+import dev.coppice.model.Policy;
+import dev.coppice.model.Reason;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Role;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import dev.coppice.testing.Answer;
+import dev.coppice.testing.TestWarehouse;
+import java.util.function.UnaryOperator;
+
+/** A warehouse with a secret in it, and users to try against it. */
+final class Team {
+    static final TableId PEOPLE = DATASET.table("people");
+
+    final TestWarehouse warehouse = TestWarehouse.fresh();
+
+    Team() {
+        warehouse.run("CREATE TABLE people CLUSTER BY name AS SELECT 'ada' AS name, 123456 AS salary");
+    }
+
+    /** Someone who may run jobs, and no more. */
+    User jobUser(String name) {
+        User user = new User(name, false);
+        grant(user, Role.JOB_USER, PROJECT);
+        return user;
+    }
+
+    void grant(User user, Role role, ResourceId resource) {
+        change(resource, policy -> policy.granting(Grant.toUser(role, user.name())));
+    }
+
+    void change(ResourceId resource, UnaryOperator<Policy> change) {
+        warehouse.get(Policies.class).change(User.ADMIN, resource, change);
+    }
+
+    Answer run(User user, String sql) {
+        return warehouse.run(user, TestWarehouse.request(sql));
+    }
+
+    /** Both the run and the validator must refuse it. */
+    void assertDenied(User user, String sql) {
+        assertDenied(() -> run(user, sql));
+        assertDenied(() -> warehouse.get(Jobs.class).dryRun(user, PROJECT, TestWarehouse.request(sql)));
+    }
+
+    static void assertDenied(Runnable action) {
+        assertThatThrownBy(action::run)
+                .isInstanceOfSatisfying(
+                        CoppiceException.class,
+                        e -> assertThat(e.reason()).as(e.getMessage()).isEqualTo(Reason.ACCESS_DENIED));
+    }
+}

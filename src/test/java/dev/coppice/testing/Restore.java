@@ -1,0 +1,29 @@
+package dev.coppice.testing;
+
+import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.Snapshot;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.User;
+
+/** Undoes what a test did to a project, far more quickly than building its fixture again. */
+public final class Restore {
+
+    private Restore() {}
+
+    /** The caller holds a lease on the earlier snapshot. */
+    public static void project(Catalog catalog, Snapshot earlier, ProjectId project) {
+        catalog.commit(draft -> {
+            if (draft.snapshot().exists(project)) {
+                draft.dropProject(project);
+            }
+            draft.createProject(project, earlier.project(project).name());
+            for (Dataset dataset : earlier.datasets(project)) {
+                draft.createDataset(dataset, User.ADMIN);
+                earlier.tables(dataset.id()).forEach(draft::createTable);
+                earlier.routines(dataset.id()).forEach(draft::putRoutine);
+            }
+            earlier.policies().forEach((resource, policy) -> draft.updatePolicy(resource, any -> policy));
+        });
+    }
+}
