@@ -1,0 +1,90 @@
+package dev.coppice.job.transfer;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Permission;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Reason;
+import dev.coppice.model.User;
+import dev.coppice.transfer.BucketPath;
+import dev.coppice.transfer.Buckets;
+import dev.coppice.transfer.SourceFile;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Buckets, as a user may see and change them. They are the admins', except that a bucket with a project's name is also
+ * for those who may read, or write, all the data in that project.
+ */
+public final class BucketFiles {
+    private final Buckets buckets;
+    private final Catalog catalog;
+
+    BucketFiles(Buckets buckets, Catalog catalog) {
+        this.buckets = buckets;
+        this.catalog = catalog;
+    }
+
+    public List<Buckets.Entry> buckets(User user) {
+        return buckets.buckets().stream()
+                .filter(bucket -> allows(user, Permission.TABLES_GET_DATA, bucket.path()))
+                .toList();
+    }
+
+    public List<Buckets.Entry> list(User user, BucketPath folder) {
+        return buckets.list(readable(user, folder));
+    }
+
+    public List<SourceFile> files(User user, List<String> uris) {
+        checkReadable(user, uris);
+        return buckets.files(uris);
+    }
+
+    void checkReadable(User user, List<String> uris) {
+        if (uris.isEmpty()) {
+            throw CoppiceException.invalid("At least one source URI is needed");
+        }
+        uris.forEach(uri -> readable(user, BucketPath.parse(uri)));
+    }
+
+    public void createFolder(User user, BucketPath folder) {
+        buckets.createFolder(writable(user, folder));
+    }
+
+    /** Moves a finished file there, in place of any that has the name. */
+    public void put(User user, BucketPath path, Path finished) {
+        buckets.put(writable(user, path), finished);
+    }
+
+    public void delete(User user, BucketPath path) {
+        buckets.delete(writable(user, path));
+    }
+
+    /** Whether some file matches a path that the user is about to write to. */
+    boolean isTaken(User user, BucketPath path) {
+        return !buckets.match(writable(user, path)).isEmpty();
+    }
+
+    private BucketPath readable(User user, BucketPath path) {
+        return checked(user, Permission.TABLES_GET_DATA, "read", path);
+    }
+
+    public BucketPath writable(User user, BucketPath path) {
+        return checked(user, Permission.TABLES_UPDATE_DATA, "write", path);
+    }
+
+    private BucketPath checked(User user, Permission permission, String verb, BucketPath path) {
+        if (!allows(user, permission, path)) {
+            throw new CoppiceException(
+                    Reason.ACCESS_DENIED,
+                    "Access Denied: File " + path + ": Only an admin may " + verb + " it, or whoever has "
+                            + permission.id() + " on a project that has the bucket's name.");
+        }
+        return path;
+    }
+
+    private boolean allows(User user, Permission permission, BucketPath path) {
+        return user.admin() || new Access(user, catalog.snapshot()).allows(permission, new ProjectId(path.bucket()));
+    }
+}

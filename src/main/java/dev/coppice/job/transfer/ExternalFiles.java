@@ -1,0 +1,110 @@
+package dev.coppice.job.transfer;
+
+import dev.coppice.catalog.Catalog;
+import dev.coppice.engine.duckdb.DuckDb;
+import dev.coppice.job.query.ExternalTables;
+import dev.coppice.job.query.ScanInput;
+import dev.coppice.job.query.ScratchTable;
+import dev.coppice.job.session.Session;
+import dev.coppice.model.Column;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.Definition;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.FileSource;
+import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.User;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.Handoff;
+import dev.coppice.storage.Storage;
+import dev.coppice.transfer.Buckets;
+import dev.coppice.transfer.FileFormat;
+import dev.coppice.transfer.read.FilePreview;
+import dev.coppice.transfer.read.FileReaders;
+import dev.coppice.transfer.read.FileRequest;
+import dev.coppice.transfer.read.ParquetGroups;
+import dev.coppice.transfer.read.ReadOptions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** External tables. A scan reads plain Parquet columns in place, and anything else through a scratch copy. */
+public final class ExternalFiles implements ExternalTables {
+    private final BucketFiles buckets;
+    private final FileReaders readers;
+    private final Storage storage;
+
+    public ExternalFiles(DataDirectory directory, Catalog catalog, Storage storage, DuckDb duckDb) {
+        this.buckets = new BucketFiles(new Buckets(directory), catalog);
+        this.readers = new FileReaders(duckDb);
+        this.storage = storage;
+    }
+
+    public BucketFiles buckets() {
+        return buckets;
+    }
+
+    FileReaders readers() {
+        return readers;
+    }
+
+    /** The table with its options checked and its schema complete. It keeps what detection found, to read by it later. */
+    public Table define(User user, Table table, Progress progress) {
+        FileSource source = sourceOf(table);
+        ReadOptions options = ReadOptions.parse(source.options());
+        boolean detects = table.schema().columns().isEmpty();
+        if (!detects && options.hive().prefix() == null) {
+            buckets.checkReadable(user, source.uris());
+            return table;
+        }
+        FileRequest request = new FileRequest(buckets.files(user, source.uris()), options, table.schema(), detects);
+        FilePreview found = readers.survey(request, progress);
+        Map<String, String> settled = new HashMap<>(detects ? found.detectedOptions() : Map.of());
+        settled.put("format", request.format().name());
+        settled.putAll(source.options());
+        return table.withSchema(found.schema())
+                .withDefinition(new Definition.External(new FileSource(source.uris(), settled)));
+    }
+
+    private static FileSource sourceOf(Table table) {
+        return ((Definition.External) table.definition()).source();
+    }
+
+    @Override
+    public ScanInput open(Scan scan, Session session) {
+        FileSource source = sourceOf(scan.table());
+        FileRequest all = new FileRequest(
+                buckets.files(session.user(), source.uris()),
+                ReadOptions.parse(source.options()),
+                scan.table().schema(),
+                false);
+        List<Column> needed =
+                scan.bindings().stream().map(Scan.Binding::source).distinct().toList();
+        ExternalPruning kept = new ExternalPruning(scan, all, needed);
+        if (kept.files().isEmpty()) {
+            return new ScanInput(List.of(), 0, 0, () -> {});
+        }
+        FileRequest request = new FileRequest(kept.files(), all.options(), all.schema(), false);
+        Optional<List<FileGroup>> inPlace = request.format() == FileFormat.PARQUET && !kept.needsFolders()
+                ? ParquetGroups.of(request.files(), needed, request.options())
+                : Optional.empty();
+        if (inPlace.isPresent()) {
+            return new ScanInput(inPlace.get(), kept.bytesRead(), kept.bytesProcessed(), () -> {});
+        }
+        // A file cannot count rows without a column.
+        List<Column> copied = needed.isEmpty() ? List.of(Column.FILE_NAME) : needed;
+        ScratchTable copy = readers.read(request, session.progress(), files -> {
+            try (RowStream rows = files.rows(copied)) {
+                return ScratchTable.write(storage, new Schema(copied, 0), rows, session.progress());
+            }
+        });
+        Handoff handoff = storage.scratch().openWhole(copy.table().files().list(), needed);
+        return new ScanInput(handoff.groups(), kept.bytesRead(), kept.bytesProcessed(), () -> {
+            handoff.close();
+            copy.close();
+        });
+    }
+}

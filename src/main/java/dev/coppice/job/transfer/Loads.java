@@ -1,0 +1,89 @@
+package dev.coppice.job.transfer;
+
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.record.Effect;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.record.Transferred;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.write.Delivery;
+import dev.coppice.job.write.Destination;
+import dev.coppice.job.write.Destination.Allowance;
+import dev.coppice.job.write.TableWrites;
+import dev.coppice.job.write.WriteMode;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.Permission;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.User;
+import dev.coppice.transfer.FileFormat;
+import dev.coppice.transfer.SourceFile;
+import dev.coppice.transfer.read.FileReaders;
+import dev.coppice.transfer.read.FileRequest;
+import dev.coppice.transfer.read.ReadOptions;
+import java.util.List;
+
+/** Loads users' files into a table, all of their rows or none. */
+record Loads(BucketFiles buckets, FileReaders readers, Queries queries) {
+
+    /** For a table that has no columns yet. */
+    FileRequest request(User user, FileInput input) {
+        ReadOptions options = ReadOptions.parse(input.source().options());
+        Upload upload = input.upload();
+        List<SourceFile> files = upload == null
+                ? buckets.files(user, input.source().uris())
+                : List.of(upload.file().named(upload.name()));
+        return new FileRequest(
+                files, options, input.schema(), input.schema().columns().isEmpty());
+    }
+
+    static void authorize(Destination destination, Session session) {
+        session.authorize(Permission.TABLES_UPDATE_DATA, destination.table());
+        session.snapshot().dataset(destination.table().datasetId());
+    }
+
+    Report load(FileInput input, Destination destination, Report report, Session session) {
+        authorize(destination, session);
+        FileRequest request = suitedTo(destination, request(session.user(), input), input.autodetect(), session);
+        return readers.read(request, session.progress(), files -> {
+            List<DataFile> written = new Delivery(session, destination, files.schema()).write(files.rows(), queries);
+            files.notes().forEach(session::note);
+            return report.withEffect(Effect.Operation.WRITE, destination.table())
+                    .withTransferred(new Transferred(
+                            request.files().size(),
+                            request.size(),
+                            TableWrites.rowsIn(written),
+                            written.stream().mapToLong(DataFile::logicalBytes).sum(),
+                            files.badRows()));
+        });
+    }
+
+    /** Where no schema is given, the table's own decides the types, unless the load replaces it with a detected one. */
+    private static FileRequest suitedTo(
+            Destination destination, FileRequest request, boolean autodetect, Session session) {
+        if (!request.detect()) {
+            return request;
+        }
+        Schema known = session.snapshot()
+                .findTable(destination.table())
+                .map(Table::schema)
+                .orElse(Schema.EMPTY);
+        boolean detects = autodetect || request.format() == FileFormat.PARQUET;
+        if (!detects && known.columns().isEmpty()) {
+            throw CoppiceException.invalid("No schema specified on job or table.");
+        }
+        boolean replaces = destination.mode() == WriteMode.WRITE_TRUNCATE
+                && destination.decorated().decorator().isEmpty();
+        if (known.columns().isEmpty() || (detects && replaces)) {
+            return request;
+        }
+        if (destination.allows(Allowance.ALLOW_FIELD_RELAXATION)) {
+            known = Schema.of(known.columns().stream()
+                    .map(column -> column.withRequired(false))
+                    .toList());
+        }
+        boolean nothingToDetect = request.format() == FileFormat.NEWLINE_DELIMITED_JSON
+                && !destination.allows(Allowance.ALLOW_FIELD_ADDITION);
+        return new FileRequest(request.files(), request.options(), known, detects && !nothingToDetect);
+    }
+}

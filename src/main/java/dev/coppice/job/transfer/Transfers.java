@@ -1,0 +1,91 @@
+package dev.coppice.job.transfer;
+
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.query.StoredRows;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.write.Destination;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Progress;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import dev.coppice.transfer.read.FilePreview;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Load, copy and extract jobs, as the console and the API start them. */
+public final class Transfers {
+    private static final int PREVIEW_ROWS = 10;
+
+    private final Jobs jobs;
+    private final Loads loads;
+    private final Exports exports;
+    private final Copies copies;
+    private final StoredRows stored;
+    private final Uploads uploads;
+
+    public Transfers(Jobs jobs, TransferStatements statements, StoredRows stored, Uploads uploads) {
+        this.jobs = jobs;
+        this.loads = statements.loads();
+        this.exports = statements.exports();
+        this.copies = new Copies(stored, loads.queries());
+        this.stored = stored;
+        this.uploads = uploads;
+    }
+
+    /** The schema and the first rows that a load into a new table would give. It throws the load's own errors. */
+    public FilePreview preview(User user, FileInput input) {
+        return loads.readers().preview(loads.request(user, input), PREVIEW_ROWS, new Progress());
+    }
+
+    /** An upload is discarded once it is loaded. If the job fails it stays, to be tried with other options. */
+    public Job load(JobOptions options, FileInput input, Destination destination) {
+        String summary = "Load " + input.describe() + " into " + destination.decorated();
+        return jobs.start(options, JobType.LOAD, summary, (session, children) -> {
+            Report report = loads.load(input, destination, Report.NONE, session);
+            if (input.upload() != null) {
+                uploads.discard(input.upload());
+            }
+            return Outcome.of(report);
+        });
+    }
+
+    /** Throws at once what a load would fail with for want of a dataset or a permission. Call it before a long upload. */
+    public void checkDestination(JobOptions options, Destination destination) {
+        jobs.inSession(options.user(), options.project(), session -> {
+            Loads.authorize(destination, session);
+            return destination;
+        });
+    }
+
+    /** A new table gets the layout of the first source. Any id may have a partition decorator. */
+    public Job copy(JobOptions options, List<TableId> sources, Destination destination) {
+        if (sources.isEmpty()) {
+            throw CoppiceException.invalid("A copy needs a source table");
+        }
+        String names = sources.stream().map(TableId::toString).collect(Collectors.joining(", "));
+        return jobs.start(
+                options,
+                JobType.COPY,
+                "Copy " + names + " to " + destination.decorated(),
+                (session, children) -> Outcome.of(copies.copy(sources, destination, session)));
+    }
+
+    public Job export(JobOptions options, TableId source, Export export) {
+        return jobs.start(
+                options, JobType.EXTRACT, "Export " + source + " to " + export.path(), (session, children) -> {
+                    Table table = Copies.source(source, session);
+                    return Outcome.of(Report.NONE
+                            .withReferencedTables(List.of(table.id()))
+                            .withTransferred(exports.write(
+                                    export,
+                                    table.schema(),
+                                    () -> stored.read(table, table.schema().columns(), 0, Long.MAX_VALUE),
+                                    session)));
+                });
+    }
+}

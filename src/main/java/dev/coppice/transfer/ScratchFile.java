@@ -1,0 +1,60 @@
+package dev.coppice.transfer;
+
+import com.google.common.io.ByteStreams;
+import dev.coppice.model.ByteSizes;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataDirectory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+
+/** An upload, or an export on its way to a bucket. Closing deletes it, unless it has been moved away. */
+public final class ScratchFile implements AutoCloseable {
+    private static final long MAX_UPLOAD_BYTES = 100L << 30;
+
+    private final Path path;
+
+    public ScratchFile(DataDirectory directory) {
+        try {
+            this.path = Files.createFile(directory.scratch().resolve("transfer-" + UUID.randomUUID()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void append(InputStream content) throws IOException {
+        try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
+            ByteStreams.limit(content, MAX_UPLOAD_BYTES - size()).transferTo(out);
+        }
+        if (content.read() >= 0) {
+            throw CoppiceException.invalid(
+                    "The upload is larger than the limit of " + ByteSizes.format(MAX_UPLOAD_BYTES));
+        }
+    }
+
+    public long size() {
+        return named("").size();
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public SourceFile named(String name) {
+        return new SourceFile(name, path);
+    }
+
+    @Override
+    public void close() {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

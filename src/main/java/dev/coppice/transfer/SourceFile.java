@@ -1,0 +1,18 @@
+package dev.coppice.transfer;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A file of the user's. {@code name} is what they call it: its {@code gs://} path, or the name of an upload. */
+public record SourceFile(String name, Path path) {
+
+    public long size() {
+        try {
+            return Files.size(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

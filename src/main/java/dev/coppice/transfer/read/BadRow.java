@@ -1,0 +1,30 @@
+package dev.coppice.transfer.read;
+
+/** Why a row of a text file cannot be loaded, and where it is. */
+public final class BadRow extends RuntimeException {
+    private final String column;
+    private final String problem;
+
+    BadRow(long line, String problem) {
+        this(line, "", problem);
+    }
+
+    BadRow(long line, String column, String problem) {
+        super("line " + line + (column.isEmpty() ? "" : ", column " + column) + ": " + problem, null, false, false);
+        this.column = column;
+        this.problem = problem;
+    }
+
+    /** Empty if the fault is in no one column. */
+    public String column() {
+        return column;
+    }
+
+    public String problem() {
+        return problem;
+    }
+
+    static String unparsed(String text, Form form) {
+        return "Could not parse " + Reading.quote(text) + " as " + form.type() + ".";
+    }
+}

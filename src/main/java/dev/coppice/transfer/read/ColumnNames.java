@@ -1,0 +1,41 @@
+package dev.coppice.transfer.read;
+
+import com.google.common.base.Ascii;
+import dev.coppice.model.Column;
+import dev.coppice.model.Names;
+import dev.coppice.model.Schema;
+import java.text.Normalizer;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Makes the names of sibling columns from what a file calls them. */
+final class ColumnNames {
+    private static final Pattern SYMBOL = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_]");
+    private static final int MAX_LENGTH = 290;
+
+    private final Set<String> taken = new HashSet<>();
+
+    /** As in BigQuery, each space or symbol becomes an underscore, and one goes before a leading digit. */
+    static String clean(String label) {
+        String name = SYMBOL.matcher(Normalizer.normalize(label.strip(), Normalizer.Form.NFC))
+                .replaceAll("_");
+        name = Ascii.truncate(name, MAX_LENGTH, "");
+        return Names.isColumn(name) && !Character.isDigit(name.charAt(0)) ? name : "_" + name;
+    }
+
+    /** The known column that a file means by this label. */
+    static Optional<Column> find(Schema known, String label) {
+        return known.column(label).or(() -> known.column(clean(label)));
+    }
+
+    /** The name, with a number after it if a sibling has it already. */
+    String claim(String name) {
+        String distinct = name;
+        for (int number = 2; !taken.add(Names.fold(distinct)); number++) {
+            distinct = name + "_" + number;
+        }
+        return distinct;
+    }
+}

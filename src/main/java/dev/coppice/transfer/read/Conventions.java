@@ -1,0 +1,95 @@
+package dev.coppice.transfer.read;
+
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.ValueText;
+import dev.coppice.transfer.read.FormTally.Example;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Chooses each column's form. A file spells all its numbers one way, and its dates, so a column that proves a style
+ * settles it for the others. Where nothing does and it matters, the user must.
+ */
+final class Conventions {
+    private final Reading reading;
+    private final boolean pointIsUsual;
+    private final Set<Style> proven = EnumSet.noneOf(Style.class);
+
+    /** @param pointIsUsual whether 1.234 may be taken for a fraction without proof */
+    Conventions(Collection<FormTally> columns, boolean pointIsUsual, Reading reading) {
+        this.reading = reading;
+        this.pointIsUsual = pointIsUsual;
+        columns.stream()
+                .map(tally -> styles(tally.fitting()))
+                .filter(styles -> styles.size() == 1)
+                .forEach(proven::addAll);
+    }
+
+    private static List<Style> styles(List<Form> forms) {
+        return forms.stream()
+                .map(Form::style)
+                .filter(style -> style != Style.PLAIN)
+                .distinct()
+                .toList();
+    }
+
+    Form choose(String column, FormTally tally) {
+        Form text = tally.forms().get(0).spellings().declared(ScalarType.STRING).get(0);
+        boolean declared = tally.forms().get(0).declared();
+        if (tally.first().isEmpty() || tally.forms().size() == 1) {
+            return declared ? tally.forms().get(0) : text;
+        }
+        // Among numbers with decimal points, 1,2 is a list.
+        List<Form> fitting = tally.fitting().stream()
+                .filter(form -> declared || form.style() != Style.COMMA || !proven.contains(Style.POINT))
+                .toList();
+        if (fitting.isEmpty()) {
+            tally.likeliest()
+                    .ifPresent(count -> count.firstMiss().ifPresent(miss -> noteText(column, count.form(), miss)));
+            return text;
+        }
+        Optional<Example> disputed =
+                tally.disputed().filter(example -> styles(fitting).size() > 1);
+        Form form = disputed.map(example -> settle(column, fitting, example)).orElse(fitting.get(0));
+        noteStyle(column, form, tally.disputed().or(tally::first).orElseThrow());
+        return form;
+    }
+
+    private Form settle(String column, List<Form> fitting, Example disputed) {
+        List<Form> backed =
+                fitting.stream().filter(form -> proven.contains(form.style())).toList();
+        Optional<Form> plain =
+                fitting.stream().filter(form -> form.style() == Style.PLAIN).findFirst();
+        if (styles(backed).size() == 1) {
+            return backed.get(0).style() == Style.POINT ? plain.orElse(backed.get(0)) : backed.get(0);
+        }
+        if (plain.isPresent() && pointIsUsual) {
+            return plain.get();
+        }
+        String remedy = fitting.get(0).type().isNumber()
+                ? "its mark may separate thousands or decimals. Set decimal_separator to '.' or ','"
+                : "the day or the month may come first. Set date_format to 'DD/MM/YYYY' or 'MM/DD/YYYY'";
+        throw reading.doubt("Column " + column + " is ambiguous: in " + Reading.quote(disputed.text()) + " on line "
+                + disputed.line() + ", " + remedy + ".");
+    }
+
+    private void noteText(String column, Form likeliest, Example miss) {
+        reading.note("Column " + column + " is STRING, not " + likeliest.type() + ", because line " + miss.line()
+                + " has " + Reading.quote(miss.text()) + "." + Reading.advice(miss.text()));
+    }
+
+    private void noteStyle(String column, Form form, Example example) {
+        Object value = form.read(example.text());
+        if (form.style() != Style.PLAIN && value != null) {
+            String read = ValueText.format(form.type(), value);
+            if (!Objects.equals(read, example.text())) {
+                reading.note(
+                        "In column " + column + ", " + Reading.quote(example.text()) + " is read as " + read + ".");
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.coppice.transfer.read;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Schema;
+import dev.coppice.transfer.SourceFile;
+import java.util.Arrays;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** Splits a CSV file into records, empty ones too. */
+final class CsvSplitter implements TextRecords<CsvRecord> {
+    private final SourceFile file;
+    private final TextFile text;
+    private final Fields fields;
+    private final Iterator<CsvRecord> records;
+
+    CsvSplitter(SourceFile file, String delimiter, Reading reading) {
+        this.file = file;
+        this.text = new TextFile(file, reading);
+        this.fields = new Fields();
+        this.records = CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .quoteCharacter(reading.options().csv().quote())
+                .allowUnclosedQuote(false)
+                .skipEmptyLines(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .maxBufferSize(2 * TextFile.MAX_ROW_CHARACTERS)
+                .build(fields, text)
+                .iterator();
+    }
+
+    @Override
+    public @Nullable CsvRecord next() {
+        try {
+            text.endRow();
+            return records.hasNext() ? records.next() : null;
+        } catch (CsvParseException e) {
+            throw e.getCause() instanceof CoppiceException own
+                    ? own
+                    : fields.failure(
+                            "A closing quote is missing, or there is text between it and the delimiter. Double any quote inside a "
+                                    + "quoted field, or set quote to '' if the file quotes nothing.");
+        }
+    }
+
+    @Override
+    public void close() {
+        text.close();
+    }
+
+    private final class Fields extends AbstractBaseCsvCallbackHandler<CsvRecord> {
+        private @Nullable String[] values = new String[16];
+        private int quotedFields;
+        private int characters;
+
+        @Override
+        protected void handleField(int place, char[] buffer, int offset, int length, boolean quoted) {
+            if (place > Schema.MAX_COLUMNS) {
+                throw failure("A row can have at most " + Schema.MAX_COLUMNS + " fields.");
+            }
+            if (place == values.length) {
+                values = Arrays.copyOf(values, place * 2);
+            }
+            values[place] = length == 0 && !quoted ? null : new String(buffer, offset, length);
+            quotedFields += quoted ? 1 : 0;
+            characters += length;
+        }
+
+        @Override
+        protected void handleEmpty() {
+            values[0] = null;
+        }
+
+        @Override
+        protected CsvRecord buildRecord() {
+            CsvRecord record = new CsvRecord(
+                    getStartingLineNumber(), Arrays.copyOf(values, getFieldCount()), quotedFields, characters);
+            quotedFields = 0;
+            characters = 0;
+            return record;
+        }
+
+        CoppiceException failure(String problem) {
+            return Reading.failure(file.name() + ", "
+                    + new BadRow(getStartingLineNumber(), Integer.toString(getFieldCount() + 1), problem).getMessage());
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.coppice.transfer.read;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.Schema;
+import dev.coppice.transfer.FileFormat;
+import dev.coppice.transfer.SourceFile;
+import java.util.List;
+
+/**
+ * Some files to read, at least one.
+ *
+ * @param schema the columns that they have; or, to detect them, the types that columns of these names must get
+ */
+public record FileRequest(List<SourceFile> files, ReadOptions options, Schema schema, boolean detect) {
+
+    public static FileRequest detecting(List<SourceFile> files, ReadOptions options) {
+        return new FileRequest(files, options, Schema.EMPTY, true);
+    }
+
+    public FileFormat format() {
+        FileFormat stated = options.format();
+        return stated == null ? FileFormat.ofFileName(files.get(0).name()) : stated;
+    }
+
+    public long size() {
+        return files.stream().mapToLong(SourceFile::size).sum();
+    }
+
+    FileRequest without(List<Column> columns) {
+        List<Column> rest = schema.columns().stream()
+                .filter(column -> !columns.contains(column))
+                .toList();
+        return new FileRequest(files, options, Schema.of(rest), detect);
+    }
+}

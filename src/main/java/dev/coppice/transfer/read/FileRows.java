@@ -1,0 +1,91 @@
+package dev.coppice.transfer.read;
+
+import dev.coppice.model.Batch;
+import dev.coppice.model.Column;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Vector;
+import dev.coppice.transfer.SourceFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Users' files, with their schema settled. */
+public final class FileRows {
+    private final Reading reading;
+    private final FormatReader format;
+    private final HiveFolders folders;
+    private final Schema schema;
+
+    FileRows(Reading reading, FormatReader format, HiveFolders folders) {
+        this.reading = reading;
+        this.format = format;
+        this.folders = folders;
+        List<Column> inFiles = format.columns().stream()
+                .filter(column ->
+                        Schema.of(folders.columns()).column(column.name()).isEmpty())
+                .toList();
+        if (inFiles.isEmpty()) {
+            throw Reading.failure("Schema has no fields: "
+                    + reading.request().files().get(0).name() + " has no rows to detect them from.");
+        }
+        this.schema = Schema.of(
+                Stream.concat(inFiles.stream(), folders.columns().stream()).toList());
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public RowStream rows() {
+        return rows(schema.columns());
+    }
+
+    /** @param columns any of the schema's, by name, and {@link Column#FILE_NAME} */
+    public RowStream rows(List<Column> columns) {
+        reading.begin("Reading files");
+        return RowStream.concat(reading.request().files().stream()
+                .map(file -> (Supplier<RowStream>) () -> rowsOf(file, columns))
+                .toList());
+    }
+
+    private RowStream rowsOf(SourceFile file, List<Column> columns) {
+        Schema inFiles = Schema.of(format.columns());
+        Schema inFolders = Schema.of(folders.columns());
+        List<Integer> wanted = new ArrayList<>();
+        List<Function<Batch, Vector>> makers = new ArrayList<>();
+        for (Column column : columns) {
+            if (column.equals(Column.FILE_NAME)
+                    || inFolders.column(column.name()).isPresent()) {
+                Object value = column.equals(Column.FILE_NAME) ? file.name() : folders.valueOf(column, file);
+                makers.add(batch -> Vector.of(column.type(), Collections.nCopies(batch.size(), value)));
+            } else {
+                int place = wanted.size();
+                wanted.add(inFiles.column(column.name()).orElseThrow().id() - 1);
+                makers.add(batch -> batch.columns().get(place));
+            }
+        }
+        return format.rows(file, wanted)
+                .map(batch -> new Batch(
+                        batch.size(),
+                        makers.stream().map(maker -> maker.apply(batch)).toList()));
+    }
+
+    /** What the user should know of how the files were read, so far. */
+    public List<String> notes() {
+        return reading.notes();
+    }
+
+    /** The rows that were passed over under {@code max_bad_records}, so far. */
+    public long badRows() {
+        return reading.badRows();
+    }
+
+    Map<String, String> detectedOptions() {
+        return format.detectedOptions();
+    }
+}

@@ -1,0 +1,150 @@
+package dev.coppice.transfer.read;
+
+import com.google.common.base.Ascii;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Names;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Values;
+import dev.coppice.model.text.JsonText;
+import dev.coppice.transfer.read.JsonLines.Line;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** Reads one field of some JSON lines as a column's values. Threads may share it. */
+final class JsonField {
+    private final String path;
+    private final Column column;
+    private final Form form;
+    private final List<JsonField> fields;
+    private final boolean unseen;
+    private final Map<String, Integer> places = new HashMap<>();
+
+    /** @param unseen whether it is STRING only because detection met no value in it */
+    JsonField(String path, Column column, Form form, List<JsonField> fields, boolean unseen) {
+        this.path = path;
+        this.column = column;
+        this.form = form;
+        this.fields = fields;
+        this.unseen = unseen;
+        for (int place = 0; place < fields.size(); place++) {
+            places.put(fields.get(place).column.name(), place);
+            places.put(Names.fold(fields.get(place).column.name()), place);
+        }
+    }
+
+    Column column() {
+        return column;
+    }
+
+    /** The values of its fields, from the object that the parser has just entered. */
+    @Nullable
+    Object[] readObject(JsonParser parser, Line line, boolean ignoreUnknown) {
+        @Nullable Object[] values = new Object[fields.size()];
+        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+            parser.nextToken();
+            Integer place = placeOf(key);
+            if (place == null && !ignoreUnknown) {
+                String unknown = Ascii.truncate(path.isEmpty() ? key : path + "." + key, 300, "...");
+                throw new BadRow(
+                        line.number(),
+                        unknown,
+                        "No such field: " + unknown + ". Set ignore_unknown_values to leave it out.");
+            }
+            if (place == null) {
+                parser.skipChildren();
+            } else if (values[place] != null) {
+                throw fields.get(place).bad(line, "Multiple definitions of field.");
+            } else {
+                values[place] = fields.get(place).read(parser, line, ignoreUnknown);
+            }
+        }
+        for (int place = 0; place < values.length; place++) {
+            if (values[place] == null) {
+                values[place] = fields.get(place).absent(line);
+            }
+        }
+        return values;
+    }
+
+    private @Nullable Integer placeOf(String key) {
+        Integer place = places.get(key);
+        place = place == null ? places.get(Names.fold(key)) : place;
+        return place == null ? places.get(Names.fold(ColumnNames.clean(key))) : place;
+    }
+
+    private @Nullable Object absent(Line line) {
+        if (column.required()) {
+            throw bad(line, "Missing required field.");
+        }
+        return column.type() instanceof ArrayType ? List.of() : null;
+    }
+
+    private @Nullable Object read(JsonParser parser, Line line, boolean ignoreUnknown) {
+        if (parser.currentToken() == JsonToken.VALUE_NULL) {
+            return null;
+        }
+        if (!(column.type() instanceof ArrayType)) {
+            return readItem(parser, line, ignoreUnknown);
+        }
+        if (parser.currentToken() != JsonToken.START_ARRAY) {
+            throw bad(line, "Repeated field must be imported as a JSON array.");
+        }
+        List<Object> elements = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            elements.add(readItem(parser, line, ignoreUnknown));
+        }
+        return Collections.unmodifiableList(elements);
+    }
+
+    private Object readItem(JsonParser parser, Line line, boolean ignoreUnknown) {
+        JsonToken token = parser.currentToken();
+        if (form.type() == ScalarType.JSON) {
+            return readJson(parser, line);
+        }
+        if (token == JsonToken.START_ARRAY || token == JsonToken.VALUE_NULL) {
+            throw bad(
+                    line,
+                    token == JsonToken.VALUE_NULL
+                            ? "An array cannot have a null element."
+                            : "Array specified for non-repeated field.");
+        }
+        if ((token == JsonToken.START_OBJECT) == fields.isEmpty()) {
+            throw bad(
+                    line,
+                    fields.isEmpty()
+                            ? "JSON object specified for non-record field."
+                            : "Flat value specified for record field.");
+        }
+        if (!fields.isEmpty()) {
+            return Values.list(readObject(parser, line, ignoreUnknown));
+        }
+        Object value = unseen ? null : form.read(parser.getString());
+        if (value == null) {
+            throw bad(line, BadRow.unparsed(parser.getString(), form));
+        }
+        return value;
+    }
+
+    private String readJson(JsonParser parser, Line line) {
+        int start = (int) parser.currentTokenLocation().getCharOffset();
+        parser.skipChildren().finishToken();
+        try {
+            return JsonText.canonical(
+                    line.text().substring(start, (int) parser.currentLocation().getCharOffset()));
+        } catch (CoppiceException e) {
+            throw bad(line, e.text());
+        }
+    }
+
+    private BadRow bad(Line line, String problem) {
+        return new BadRow(line.number(), path, problem);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.coppice.transfer.read;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.transfer.SourceFile;
+import dev.coppice.transfer.read.JsonLines.Line;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Settles the columns of files of JSON lines. */
+final class JsonFormat implements FormatReader {
+    private final Reading reading;
+    private final List<Column> columns;
+    private final JsonField row;
+
+    JsonFormat(Reading reading) {
+        this.reading = reading;
+        JsonTally tally = JsonTally.ofRows(reading);
+        observe(tally);
+        List<JsonField> fields =
+                tally.settleFields("", new Conventions(tally.scalarTallies().toList(), true, reading));
+        this.columns = fields.stream().map(JsonField::column).toList();
+        Form unused = reading.options().spellings().declared(ScalarType.STRING).get(0);
+        this.row = new JsonField("", Column.of(0, "", StructType.of()), unused, fields, false);
+    }
+
+    private void observe(JsonTally tally) {
+        long rows = 0;
+        long malformed = 0;
+        for (SourceFile file : reading.request().files()) {
+            try (JsonLines lines = new JsonLines(file, reading)) {
+                for (Line line = lines.next(); line != null; line = lines.next()) {
+                    if (reading.hasSeenEnough(rows++)) {
+                        return;
+                    }
+                    BadRow bad = observe(tally, line);
+                    // There may be no columns to show for it, and then this is the better message.
+                    if (bad != null && ++malformed > reading.options().maxBadRecords()) {
+                        throw reading.tooManyErrors(file, bad, rows, malformed);
+                    }
+                }
+            }
+        }
+    }
+
+    private static @Nullable BadRow observe(JsonTally tally, Line line) {
+        try {
+            line.read(parser -> {
+                tally.observe(parser, line.number());
+                return tally;
+            });
+            return null;
+        } catch (BadRow bad) {
+            return bad;
+        }
+    }
+
+    @Override
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** Throws a {@link BadRow} for a line that does not fit. */
+    @Nullable
+    Object[] parse(Line line) {
+        return line.read(
+                parser -> row.readObject(parser, line, reading.options().ignoreUnknownValues()));
+    }
+
+    @Override
+    public RowStream rows(SourceFile file, List<Integer> wanted) {
+        return new TextRows<>(
+                file,
+                new JsonLines(file, reading),
+                this::parse,
+                columns.stream().map(Column::type).toList(),
+                wanted,
+                reading);
+    }
+}

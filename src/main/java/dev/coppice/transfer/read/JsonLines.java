@@ -1,0 +1,92 @@
+package dev.coppice.transfer.read;
+
+import dev.coppice.transfer.SourceFile;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+
+/** Splits a file of JSON lines, passing over the empty ones. */
+final class JsonLines implements TextRecords<JsonLines.Line> {
+    /** Python writes NaN and Infinity without quotes. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .disable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
+            .build();
+
+    private final TextFile text;
+    private final BufferedReader lines;
+    private long number;
+
+    record Line(long number, String text) implements TextRecords.Record {
+
+        @Override
+        public int characters() {
+            return text.length();
+        }
+
+        /** Hands the reader a parser at the start of the line's object, to leave at its end. */
+        <T> T read(Function<JsonParser, T> reader) {
+            try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
+                JsonToken first = parser.nextToken();
+                if (first != JsonToken.START_OBJECT) {
+                    throw malformed(
+                            first == JsonToken.START_ARRAY
+                                    ? "Start of array encountered without start of object."
+                                    : "No object found.");
+                }
+                T result = reader.apply(parser);
+                if (parser.nextToken() != null) {
+                    throw malformed("More follows the object.");
+                }
+                return result;
+            } catch (StreamConstraintsException e) {
+                throw new BadRow(number, "The JSON is nested too deeply, or has a number or a key that is too long.");
+            } catch (JacksonException e) {
+                int place = e.getLocation() == null
+                        ? 0
+                        : (int) Math.min(e.getLocation().getCharOffset(), text.length());
+                throw malformed("JSON parsing error near character " + (place + 1) + ", in "
+                        + Reading.quote(text.substring(Math.max(0, place - 20))) + ".");
+            }
+        }
+
+        private BadRow malformed(String problem) {
+            return new BadRow(number, problem + " Each line must be one whole JSON object.");
+        }
+    }
+
+    JsonLines(SourceFile file, Reading reading) {
+        this.text = new TextFile(file, reading);
+        this.lines = new BufferedReader(text);
+    }
+
+    @Override
+    public @Nullable Line next() {
+        try {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                text.endRow();
+                number++;
+                if (!line.isBlank()) {
+                    return new Line(number, line);
+                }
+            }
+            return null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        text.close();
+    }
+}

@@ -1,0 +1,121 @@
+package dev.coppice.transfer.read;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
+import dev.coppice.transfer.FileFormat;
+import dev.coppice.transfer.Options;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How to read users' files. What is null was left out, and is detected. */
+public record ReadOptions(
+        @Nullable FileFormat format,
+        long maxBadRecords,
+        boolean ignoreUnknownValues,
+        Charset encoding,
+        Spellings spellings,
+        Csv csv,
+        Parquet parquet,
+        Hive hive) {
+
+    /** Stands for the quote of a file that has none. Unicode promises that it is no character. */
+    static final char NO_QUOTE = '\uFFFF';
+
+    public record Csv(
+            @Nullable String delimiter,
+            char quote,
+            @Nullable Long skipLeadingRows,
+            Set<String> nullMarkers,
+            boolean allowJaggedRows,
+            boolean matchByName,
+            @Nullable Boolean skipEmptyRows) {}
+
+    /** @param decimalTypes those that a DECIMAL may become, in order of preference */
+    public record Parquet(
+            boolean listInference, boolean enumAsString, boolean mapsAsArrays, List<ScalarType> decimalTypes) {}
+
+    /** @param prefix the path that folders such as {@code year=2024/} follow; null if they mean nothing */
+    public record Hive(@Nullable String prefix, boolean allStrings, boolean requireFilter) {}
+
+    /** Reads options by their names in SQL. One that is a list has commas between its items. */
+    public static ReadOptions parse(Map<String, String> given) {
+        Options options = new Options(given, "OPTIONS");
+        ReadOptions parsed = new ReadOptions(
+                options.text("format").map(ReadOptions::format).orElse(null),
+                options.count("max_bad_records").orElse(0L),
+                options.flag("ignore_unknown_values").orElse(false),
+                options.take("encoding", ReadOptions::charset).orElse(StandardCharsets.UTF_8),
+                Spellings.parse(options),
+                csv(options),
+                parquet(options),
+                new Hive(
+                        options.text("hive_partition_uri_prefix").orElse(null),
+                        options.choice("hive_partition_mode", "AUTO", "STRINGS").equals(Optional.of("STRINGS")),
+                        options.flag("require_hive_partition_filter").orElse(false)));
+        // These change nothing: gzip is known by its first bytes, and quoted text is always kept as it is.
+        options.choice("compression", "GZIP", "NONE");
+        options.flag("allow_quoted_newlines");
+        options.flag("preserve_ascii_control_characters");
+        options.refuseOthers();
+        return parsed;
+    }
+
+    private static FileFormat format(String name) {
+        return FileFormat.named(name)
+                .orElseThrow(() -> CoppiceException.invalid(
+                        "The format " + name + " is not supported. Use CSV, NEWLINE_DELIMITED_JSON or PARQUET."));
+    }
+
+    private static Optional<Charset> charset(String name) {
+        try {
+            return Optional.of(Charset.forName(name.replace('_', '-')));
+        } catch (IllegalArgumentException unknown) {
+            return Optional.empty();
+        }
+    }
+
+    private static Csv csv(Options options) {
+        Csv csv = new Csv(
+                options.delimiter().orElse(null),
+                options.take("quote", ReadOptions::quote).orElse('"'),
+                options.count("skip_leading_rows").orElse(null),
+                options.text("null_marker")
+                        .map(Set::of)
+                        .or(() -> options.take("null_markers", ReadOptions::words))
+                        .orElse(Set.of("")),
+                options.flag("allow_jagged_rows").orElse(false),
+                options.choice("source_column_match", "POSITION", "NAME").equals(Optional.of("NAME")),
+                options.flag("skip_empty_rows").orElse(null));
+        if (csv.delimiter != null && csv.delimiter.indexOf(csv.quote) >= 0) {
+            throw CoppiceException.invalid("The options field_delimiter and quote must differ");
+        }
+        return csv;
+    }
+
+    private static Optional<Character> quote(String text) {
+        return text.matches("[^\r\n]?") ? Optional.of(text.isEmpty() ? NO_QUOTE : text.charAt(0)) : Optional.empty();
+    }
+
+    private static Parquet parquet(Options options) {
+        Set<String> decimals = options.take(
+                        "decimal_target_types",
+                        text -> words(text.toUpperCase(Locale.ROOT))
+                                .filter(Set.of("NUMERIC", "BIGNUMERIC", "STRING")::containsAll))
+                .orElse(Set.of("NUMERIC", "BIGNUMERIC"));
+        return new Parquet(
+                options.flag("enable_list_inference").orElse(false),
+                options.flag("enum_as_string").orElse(false),
+                options.choice("map_target_type", "ARRAY_OF_STRUCT").isPresent(),
+                decimals.stream().map(ScalarType::valueOf).sorted().toList());
+    }
+
+    private static Optional<Set<String>> words(String list) {
+        return Optional.of(Set.copyOf(List.of(list.split(",", -1))));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.coppice.transfer.read;
+
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.text.Decimals;
+import dev.coppice.model.text.FloatText;
+import dev.coppice.model.text.ValueText;
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers as programs and spreadsheets write them. */
+final class SpelledNumbers {
+    private static final Pattern POINT = grouped(",'", "\\.");
+    private static final Pattern COMMA = grouped(".'", ",");
+    private static final Pattern WHOLE = Pattern.compile("-?\\d+");
+
+    /** An integer of up to this many digits is exact as a FLOAT64. */
+    private static final int EXACT_DIGITS = 15;
+
+    private SpelledNumbers() {}
+
+    private static Pattern grouped(String separators, String point) {
+        return Pattern.compile("(?<sign>[-\u2212]?)(?<whole>\\d+|[1-9]\\d{0,2}(?<gap>[" + separators
+                + "\u00a0\u202f])\\d{3}(?:\\k<gap>\\d{3})*)(?:" + point
+                + "(?<fraction>\\d+))?(?<exponent>[eE][-+]?\\d+)?");
+    }
+
+    /** Null, or CAST's error, if the text is not such a number. */
+    static @Nullable Object read(Form form, String text) {
+        boolean shortInteger = isShortInteger(text);
+        String plain = shortInteger ? text : plain(text, form.style());
+        if (plain == null || (!form.declared() && looksLikeCode(plain))) {
+            return null;
+        }
+        return switch (form.type()) {
+            case INT64 -> shortInteger ? (Long) Long.parseLong(plain) : integer(plain, form.declared());
+            case FLOAT64 -> floating(plain, form.declared());
+            default -> form.declared() || WHOLE.matcher(plain).matches() ? Decimals.parse(form.type(), plain) : null;
+        };
+    }
+
+    private static boolean isShortInteger(String text) {
+        int start = text.startsWith("-") ? 1 : 0;
+        for (int i = start; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return text.length() > start && text.length() <= EXACT_DIGITS;
+    }
+
+    /** Postal codes and phone numbers: a zero before a digit, or a plus sign before nothing but many digits. */
+    private static boolean looksLikeCode(String text) {
+        int start = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
+        return (text.length() > start + 1 && text.charAt(start) == '0' && Character.isDigit(text.charAt(start + 1)))
+                || (text.startsWith("+") && text.length() > 6 && text.indexOf('.') < 0);
+    }
+
+    /** The text without its style's marks. What is no number in any style is left for the type to refuse. */
+    private static @Nullable String plain(String text, Style style) {
+        if (style == Style.PLAIN) {
+            return text;
+        }
+        Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(text);
+        if (!number.matches()) {
+            return style == Style.COMMA && text.contains(".") ? null : text;
+        }
+        String gap = number.group("gap");
+        return (number.group("sign").isEmpty() ? "" : "-")
+                + (gap == null ? number.group("whole") : number.group("whole").replace(gap, ""))
+                + (number.group("fraction") == null ? "" : "." + number.group("fraction"))
+                + (number.group("exponent") == null ? "" : number.group("exponent"));
+    }
+
+    private static @Nullable Long integer(String text, boolean declared) {
+        if (WHOLE.matcher(text.startsWith("+") ? text.substring(1) : text).matches()) {
+            return ValueText.parseInt64(text);
+        }
+        if (!declared) {
+            return null;
+        }
+        // Data frames write a whole number as 12.0 when its column has gaps.
+        BigDecimal number = Decimals.parse(ScalarType.BIGNUMERIC, text);
+        return ValueText.parseInt64(Decimals.format(number));
+    }
+
+    private static @Nullable Double floating(String text, boolean declared) {
+        double value = FloatText.parse(text);
+        if (Double.isInfinite(value) && Character.isDigit(text.charAt(text.length() - 1))) {
+            return null;
+        }
+        boolean rounded = !declared
+                && text.length() > EXACT_DIGITS
+                && Math.abs(value) >= 0x1p53
+                && WHOLE.matcher(text).matches();
+        return rounded ? null : value;
+    }
+}

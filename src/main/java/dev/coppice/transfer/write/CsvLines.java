@@ -1,0 +1,61 @@
+package dev.coppice.transfer.write;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Type;
+import dev.coppice.model.text.ValueJson;
+import dev.coppice.model.text.ValueText;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as lines of CSV. NULL is an empty field, and empty text is a pair of quotes. */
+final class CsvLines {
+    private static final String FORMULA_STARTS = "=+-@\t\r\n";
+
+    private final Schema schema;
+    private final WriteOptions options;
+
+    CsvLines(Schema schema, WriteOptions options) {
+        this.schema = schema;
+        this.options = options;
+    }
+
+    String header() {
+        StringJoiner line = new StringJoiner(options.delimiter());
+        schema.columns().stream().map(Column::name).forEach(name -> line.add(field(ScalarType.STRING, name)));
+        return line.toString();
+    }
+
+    String line(List<@Nullable Object> row) {
+        StringJoiner line = new StringJoiner(options.delimiter());
+        for (int i = 0; i < row.size(); i++) {
+            Object value = row.get(i);
+            line.add(value == null ? "" : field(schema.columns().get(i).type(), value));
+        }
+        return line.toString();
+    }
+
+    private String field(Type type, Object value) {
+        String text = type instanceof ScalarType ? ValueText.display(type, value) : ValueJson.of(type, value);
+        if (options.forSpreadsheet() && !(value instanceof Number) && beginsLikeFormula(text)) {
+            text = "'" + text;
+        }
+        return needsQuotes(text) ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    }
+
+    private static boolean beginsLikeFormula(String text) {
+        return text.chars().dropWhile(c -> c == ' ').limit(1).anyMatch(c -> FORMULA_STARTS.indexOf(c) >= 0);
+    }
+
+    private boolean needsQuotes(String text) {
+        // In many regions a spreadsheet splits at semicolons, and what follows one would start a cell.
+        return text.isBlank()
+                || text.contains(options.delimiter())
+                || text.indexOf('"') >= 0
+                || text.indexOf('\n') >= 0
+                || text.indexOf('\r') >= 0
+                || (options.forSpreadsheet() && (text.indexOf(';') >= 0 || text.indexOf('\t') >= 0));
+    }
+}
