@@ -13,6 +13,7 @@ import dev.coppice.engine.duckdb.DuckDbEngine;
 import dev.coppice.job.JobRunner;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.maintenance.Maintenance;
+import dev.coppice.job.metadata.InformationSchema;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.record.JobHistory;
@@ -25,11 +26,17 @@ import dev.coppice.job.resource.Tables;
 import dev.coppice.job.result.Results;
 import dev.coppice.job.result.SortedResults;
 import dev.coppice.job.session.Sessions;
+import dev.coppice.job.session.VirtualTables;
 import dev.coppice.job.statement.Scripts;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.job.transfer.ExternalFiles;
+import dev.coppice.job.transfer.StreamingInserts;
+import dev.coppice.job.transfer.TransferStatements;
+import dev.coppice.job.transfer.Transfers;
+import dev.coppice.job.transfer.Uploads;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.sample.Sample;
 import dev.coppice.storage.Storage;
+import dev.coppice.transfer.write.FileWriters;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
@@ -52,7 +59,9 @@ public final class Warehouse implements AutoCloseable {
         Warehouse warehouse = new Warehouse();
         try {
             warehouse.openStores(settings, clock);
-            warehouse.wireServices(settings, clock);
+            warehouse.wireJobs(clock);
+            warehouse.wireResources();
+            warehouse.wireAccounts(settings, clock);
             warehouse.startBackgroundWork(settings, clock);
             return warehouse;
         } catch (RuntimeException e) {
@@ -75,36 +84,51 @@ public final class Warehouse implements AutoCloseable {
         add(new PendingTables());
     }
 
-    private void wireServices(Settings settings, Clock clock) {
+    private void wireJobs(Clock clock) {
+        DataDirectory directory = get(DataDirectory.class);
         Catalog catalog = get(Catalog.class);
         Storage storage = get(Storage.class);
         JobHistory history = get(JobHistory.class);
         StoredRows stored = add(new StoredRows(storage, get(Engine.class)));
         Results results = add(new Results(storage, stored, clock));
-        Queries queries = add(new Queries(storage, get(Engine.class), (scan, session) -> {
-            throw CoppiceException.notSupported("An external table");
-        }));
-        Sessions sessions = add(new Sessions(catalog, storage, get(PendingTables.class), List.of(results), clock));
+        ExternalFiles external = add(new ExternalFiles(directory, catalog, storage, get(DuckDb.class)));
+        add(external.buckets());
+        Queries queries = add(new Queries(storage, get(Engine.class), external));
+        List<VirtualTables> virtual = List.of(results, new InformationSchema(history, List.of()));
+        Sessions sessions = add(new Sessions(catalog, storage, get(PendingTables.class), virtual, clock));
+        FileWriters writers = add(new FileWriters(directory, storage, get(DuckDb.class)));
+        TransferStatements files = new TransferStatements(directory, external, writers, queries);
         JobRunner runner = add(new JobRunner(sessions, history));
-        add(new Jobs(runner, history, sessions, new Scripts(queries, results)));
+        Jobs jobs = add(new Jobs(runner, history, sessions, new Scripts(queries, results, files)));
+        add(new Transfers(jobs, files, stored, add(new Uploads(directory))));
+        add(new StreamingInserts(sessions, queries));
+        sessions.dropTemporaryDatasets();
+    }
 
-        Projects projects = add(new Projects(catalog, project -> {
-            runner.forget(project);
-            results.forget(table -> table.projectId().equals(project));
-        }));
+    private void wireResources() {
+        Catalog catalog = get(Catalog.class);
+        Sessions sessions = get(Sessions.class);
+        Results results = get(Results.class);
+        Queries queries = get(Queries.class);
+        add(new Projects(catalog, project -> {
+                    get(JobRunner.class).forget(project);
+                    results.forget(table -> table.projectId().equals(project));
+                }))
+                .createInitial();
         add(new Datasets(catalog));
         add(new Tables(sessions, results, queries));
-        add(new TableData(sessions, results, new SortedResults(results, queries), stored));
+        add(new TableData(sessions, results, new SortedResults(results, queries), get(StoredRows.class)));
         add(new Routines(sessions));
         add(new Policies(catalog));
-        Accounts accounts = add(new Accounts(get(Database.class), catalog, clock, user -> {
-            results.forgetUser(user);
-            PersonalItems.forget(get(Database.class), user);
-        }));
-        add(new ApiTokens(get(Database.class), catalog, accounts, clock));
+    }
 
-        projects.createInitial();
-        sessions.dropTemporaryDatasets();
+    private void wireAccounts(Settings settings, Clock clock) {
+        Database database = get(Database.class);
+        Accounts accounts = add(new Accounts(database, get(Catalog.class), clock, user -> {
+            get(Results.class).forgetUser(user);
+            PersonalItems.forget(database, user);
+        }));
+        add(new ApiTokens(database, get(Catalog.class), accounts, clock));
         if (!settings.adminPassword().isEmpty()) {
             accounts.ensureAdmin(settings.adminPassword());
         }
