@@ -3,6 +3,7 @@ package dev.coppice;
 import com.google.common.collect.Lists;
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
+import dev.coppice.catalog.Backup;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Database;
 import dev.coppice.catalog.PendingTables;
@@ -82,6 +83,7 @@ public final class Warehouse implements AutoCloseable {
         add(Engine.class, new DuckDbEngine(duckDb));
         add(new JobHistory(database, clock));
         add(new PendingTables());
+        add(new Backup(directory, database, catalog));
     }
 
     private void wireJobs(Clock clock) {

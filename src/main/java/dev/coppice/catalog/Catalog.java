@@ -58,6 +58,23 @@ public final class Catalog {
         }
     }
 
+    /** A lease on the very state that the database holds while the action runs, since no commit can. */
+    Lease leaseWhile(Runnable action) {
+        writing.lock();
+        try {
+            Lease lease = lease();
+            try {
+                action.run();
+                return lease;
+            } catch (RuntimeException e) {
+                lease.close();
+                throw e;
+            }
+        } finally {
+            writing.unlock();
+        }
+    }
+
     /** Applies a change to the latest snapshot, atomically and durably. If the change throws, nothing happens. */
     public Snapshot commit(Consumer<Draft> change) {
         return commit(change, List.of());

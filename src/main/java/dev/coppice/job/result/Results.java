@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import dev.coppice.access.Access;
 import dev.coppice.job.query.ScratchTable;
 import dev.coppice.job.query.StoredRows;
+import dev.coppice.job.session.Paths;
 import dev.coppice.job.session.Session;
 import dev.coppice.job.session.VirtualTables;
 import dev.coppice.model.Batch;
@@ -127,9 +128,9 @@ public final class Results implements VirtualTables {
     }
 
     @Override
-    public Optional<Table> find(List<String> path, Session session) {
+    public Optional<Table> find(List<String> path, Paths paths, Session session) {
         return path.size() >= 2 && path.get(path.size() - 2).equals(DATASET)
-                ? Optional.of(get(session.paths().table(path), session.access()).asTable())
+                ? Optional.of(get(paths.table(path), session.access()).asTable())
                 : Optional.empty();
     }
 

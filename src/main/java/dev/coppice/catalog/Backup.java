@@ -1,0 +1,64 @@
+package dev.coppice.catalog;
+
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.DataFile;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+
+/** A zip of the data directory as it was at one moment, taken while it is in use. */
+public record Backup(DataDirectory directory, Database database, Catalog catalog) {
+
+    /** If it fails midway the zip has no index, so a broken backup cannot pass for a whole one. */
+    public void writeTo(OutputStream out) throws IOException {
+        ZipOutputStream zip = new ZipOutputStream(out);
+        zip.setLevel(Deflater.NO_COMPRESSION);
+        Path copy = directory.scratch().resolve("backup-" + UUID.randomUUID() + ".zip");
+        try (Lease lease = catalog.leaseWhile(
+                () -> database.sql().sql("BACKUP TO ?").param(copy.toString()).update())) {
+            try (ZipInputStream files = new ZipInputStream(Files.newInputStream(copy))) {
+                for (ZipEntry entry = files.getNextEntry(); entry != null; entry = files.getNextEntry()) {
+                    add(directory.catalog().resolve(entry.getName()), files, zip);
+                }
+            }
+            for (String path : lease.snapshot()
+                    .allTables()
+                    .flatMap(table -> table.files().stream())
+                    .map(DataFile::path)
+                    .distinct()
+                    .toList()) {
+                add(directory.tables().resolve(path), zip);
+            }
+        } finally {
+            Files.deleteIfExists(copy);
+        }
+        try (Stream<Path> bucketFiles =
+                Files.find(directory.buckets(), Integer.MAX_VALUE, (path, attributes) -> attributes.isRegularFile())) {
+            for (Path file : bucketFiles.toList()) {
+                add(file, zip);
+            }
+        }
+        zip.close();
+    }
+
+    private void add(Path file, ZipOutputStream zip) throws IOException {
+        try (InputStream content = Files.newInputStream(file)) {
+            add(file, content, zip);
+        }
+    }
+
+    private void add(Path file, InputStream content, ZipOutputStream zip) throws IOException {
+        zip.putNextEntry(
+                new ZipEntry(directory.root().relativize(file).toString().replace(File.separatorChar, '/')));
+        content.transferTo(zip);
+    }
+}
