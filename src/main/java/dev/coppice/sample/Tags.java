@@ -102,7 +102,7 @@ final class Tags {
         double[] later = new double[COUNT];
         Arrays.setAll(later, tag -> shares[tag] - first[tag]);
         setLaterWeights(later);
-        for (int round = 0; round < 2; round++) {
+        for (int round = 0; round < 6; round++) {
             long[] counts = count(TRIALS, SplittableRandom::new);
             for (int tag = 0; tag < popular; tag++) {
                 later[tag] *= (shares[tag] - first[tag]) / (100.0 * counts[tag] / TRIALS - first[tag]);

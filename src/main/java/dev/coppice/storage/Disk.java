@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** Every change that storage makes to the file system, so that a test can make any one of them fail. */
@@ -20,6 +21,10 @@ class Disk {
     /** A stream rather than a channel, which would keep a native buffer of its largest write for each thread. */
     OutputStream create(Path file) throws IOException {
         return new FileOutputStream(file.toFile());
+    }
+
+    void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     }
 
     void syncFile(Path file) throws IOException {

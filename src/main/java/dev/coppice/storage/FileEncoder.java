@@ -1,8 +1,10 @@
 package dev.coppice.storage;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Arrays;
+import java.io.OutputStream;
 import java.util.Map;
+import java.util.zip.CRC32C;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.impl.ColumnWriteStoreV1;
@@ -11,20 +13,17 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 
-/** Makes one Parquet file, of one row group, in memory. */
+/** Makes one Parquet file, of one row group. */
 final class FileEncoder {
     /** Longer bounds are cut short, and the upper one is raised. */
     static final int BOUND_BYTES = 64;
 
-    record Encoded(byte[] bytes, int bodyLength, int length) {
-        byte[] tail() {
-            return Arrays.copyOfRange(bytes, bodyLength, length);
-        }
-    }
+    record Encoded(byte[] tail, long length) {}
 
     private FileEncoder() {}
 
-    static Encoded encode(ParquetSchema schema, RowBuffer rows, boolean clustered) throws IOException {
+    static Encoded encode(ParquetSchema schema, RowBuffer rows, boolean clustered, OutputStream target)
+            throws IOException {
         int blocks = FileShape.blocks(rows.size(), clustered);
         ParquetProperties properties = properties(rows, blocks);
         try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
@@ -38,20 +37,21 @@ final class FileEncoder {
                 columns.endRecord();
             }
             columns.flush();
-            Memory out = new Memory((int) columns.getBufferedSize());
+            Output out = new Output(target);
             ParquetFileWriter file =
                     new ParquetFileWriter(out, schema.message(), ParquetFileWriter.Mode.CREATE, 0, 0, null, properties);
             file.start();
             file.startBlock(rows.size());
             pages.flushToFileWriter(file);
             file.endBlock();
-            int bodyLength = out.size;
+            out.inTail = true;
             file.end(Map.of(
                     ParquetSchema.SCALAR_TYPES,
                     schema.scalarTypes(),
                     Seal.BODY_CHECKSUM,
-                    Long.toString(Seal.checksum(out.bytes, bodyLength))));
-            return new Encoded(out.bytes, bodyLength, out.size);
+                    Long.toString(out.bodyChecksum.getValue())));
+            out.tail.writeTo(target);
+            return new Encoded(out.tail.toByteArray(), out.position);
         }
     }
 
@@ -68,36 +68,42 @@ final class FileEncoder {
                 .build();
     }
 
-    private static final class Memory extends PositionOutputStream implements OutputFile {
-        private byte[] bytes;
-        private int size;
+    /** Passes a file on, and keeps the checksum of its body and a copy of its tail. */
+    private static final class Output extends PositionOutputStream implements OutputFile {
+        private final OutputStream target;
+        private final CRC32C bodyChecksum = new CRC32C();
+        private final ByteArrayOutputStream tail = new ByteArrayOutputStream();
+        private boolean inTail;
+        private long position;
 
-        Memory(int pageBytes) {
-            this.bytes = new byte[pageBytes + pageBytes / 8 + 4096];
+        Output(OutputStream target) {
+            this.target = target;
         }
 
         @Override
-        public void write(int value) {
-            reserve(1);
-            bytes[size++] = (byte) value;
-        }
-
-        @Override
-        public void write(byte[] source, int from, int length) {
-            reserve(length);
-            System.arraycopy(source, from, bytes, size, length);
-            size += length;
-        }
-
-        private void reserve(int length) {
-            if (size + length > bytes.length) {
-                bytes = Arrays.copyOf(bytes, size + size / 2 + length);
+        public void write(int value) throws IOException {
+            if (inTail) {
+                tail.write(value);
+                position++;
+            } else {
+                write(new byte[] {(byte) value}, 0, 1);
             }
         }
 
         @Override
+        public void write(byte[] source, int from, int length) throws IOException {
+            if (inTail) {
+                tail.write(source, from, length);
+            } else {
+                bodyChecksum.update(source, from, length);
+                target.write(source, from, length);
+            }
+            position += length;
+        }
+
+        @Override
         public long getPos() {
-            return size;
+            return position;
         }
 
         @Override

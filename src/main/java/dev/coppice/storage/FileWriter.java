@@ -5,8 +5,10 @@ import com.google.common.base.Throwables;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.PartitionId;
 import dev.coppice.model.Progress;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Encodes, writes and syncs the files of one folder, several at a time. */
 final class FileWriter implements AutoCloseable {
     private static final int TINY_BYTES = 256 << 10;
+    private static final int WRITE_SIZE = 64 << 10;
 
     interface Rows {
         RowBuffer get() throws IOException;
@@ -92,14 +95,15 @@ final class FileWriter implements AutoCloseable {
             rows.sort();
         }
         try {
-            FileEncoder.Encoded encoded = FileEncoder.encode(schema, rows, !sortedBy.isEmpty());
-            byte[] tail = encoded.tail();
-            String path = folder + "/" + Seal.of(tail).fileName(number);
-            try (OutputStream out =
-                    parts.folders().disk().create(parts.folders().resolve(path))) {
-                out.write(encoded.bytes(), 0, encoded.length());
+            Disk disk = parts.folders().disk();
+            Path unsealed = parts.folders().resolve(folder + "/" + number);
+            FileEncoder.Encoded encoded;
+            try (OutputStream out = new BufferedOutputStream(disk.create(unsealed), WRITE_SIZE)) {
+                encoded = FileEncoder.encode(schema, rows, !sortedBy.isEmpty(), out);
             }
-            Footer footer = new Footer(tail, encoded.length());
+            String path = folder + "/" + Seal.of(encoded.tail()).fileName(number);
+            disk.rename(unsealed, parts.folders().resolve(path));
+            Footer footer = new Footer(encoded.tail(), encoded.length());
             parts.footers().add(path, footer);
             rowsWritten.addAndGet(rows.size());
             return new DataFile(

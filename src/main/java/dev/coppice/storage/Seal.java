@@ -16,7 +16,9 @@ record Seal(int tailLength, long tailChecksum) {
     private static final Pattern NAME = Pattern.compile("/\\d+-(\\d+)-(\\p{XDigit}+)\\.parquet$");
 
     static Seal of(byte[] tail) {
-        return new Seal(tail.length, checksum(tail, tail.length));
+        CRC32C checksum = new CRC32C();
+        checksum.update(tail);
+        return new Seal(tail.length, checksum.getValue());
     }
 
     static Seal of(DataFile file) {
@@ -25,12 +27,6 @@ record Seal(int tailLength, long tailChecksum) {
             throw new DamagedFileException(file, "is not one that Coppice wrote");
         }
         return new Seal(Integer.parseInt(name.group(1)), Long.parseLong(name.group(2), 16));
-    }
-
-    static long checksum(byte[] bytes, int length) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes, 0, length);
-        return checksum.getValue();
     }
 
     String fileName(int number) {

@@ -74,6 +74,12 @@ class FaultTest extends StorageFixture {
         }
 
         @Override
+        void rename(Path from, Path to) throws IOException {
+            step();
+            super.rename(from, to);
+        }
+
+        @Override
         void syncFile(Path file) throws IOException {
             step();
             synced.add(file);
