@@ -30,6 +30,8 @@ public final class DuckDb implements AutoCloseable {
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("allow_community_extensions", "false");
         options.setProperty("allow_persistent_secrets", "false");
+        // Files are local, so handing their reads to other threads only adds waits.
+        options.setProperty("async_threads", "0");
         options.setProperty("memory_limit", memoryLimitBytes + "B");
         options.setProperty(
                 "temp_directory", directory.scratch().resolve("spill").toString());

@@ -20,7 +20,7 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
-        String sql = new RelSql(database.functions(), inputs).select(plan).inOrder();
+        String sql = RelSql.statement(plan, database.functions(), inputs);
         return database.execute(
                 sql, plan.columns().stream().map(PlanColumn::type).toList(), progress);
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running query. It holds its runner until its last row is read, or it fails or is closed. */
+/** A running query. It holds its runner until its last row is read, or it fails or is closed by its reader. */
 final class DuckDbExecution implements Execution {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDbExecution.class);
     private static final long INTERRUPT_EVERY_MILLIS = 50;
@@ -28,6 +28,7 @@ final class DuckDbExecution implements Execution {
     private final Consumer<Runner> release;
     private Progress.@Nullable Registration stopping;
     private @Nullable DuckDBChunkedResult result;
+    private @Nullable Chunk chunk;
     private @Nullable String profile;
     private boolean closed;
 
@@ -74,26 +75,26 @@ final class DuckDbExecution implements Execution {
     }
 
     private @Nullable Batch fetch(DuckDBChunkedResult open) throws SQLException {
-        ByteBuffer rows = CApi.pointerOf(open);
-        ByteBuffer chunk = (ByteBuffer) CApi.FETCH_CHUNK.call(rows);
-        if (chunk == null) {
-            byte[] error = (byte[]) CApi.RESULT_ERROR.call(rows);
-            if (error != null) {
+        while (chunk == null || !chunk.hasRows()) {
+            dropChunk();
+            ByteBuffer rows = CApi.pointerOf(open);
+            if (CApi.FETCH_CHUNK.call(rows) instanceof ByteBuffer fetched) {
+                chunk = new Chunk(fetched, types);
+            } else if (CApi.RESULT_ERROR.call(rows) instanceof byte[] error) {
                 throw new SQLException(new String(error, StandardCharsets.UTF_8));
+            } else {
+                profile = runner.finish(open);
+                close();
+                return null;
             }
-            profile = runner.finish(open);
-            close();
-            return null;
         }
-        try {
-            int size = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
-            return new Batch(
-                    size,
-                    VectorReader.columns(chunk, types, size).stream()
-                            .map(VectorReader::copy)
-                            .toList());
-        } finally {
-            CApi.DESTROY_DATA_CHUNK.call(chunk);
+        return chunk.take();
+    }
+
+    private void dropChunk() {
+        if (chunk != null) {
+            chunk.close();
+            chunk = null;
         }
     }
 
@@ -124,6 +125,7 @@ final class DuckDbExecution implements Execution {
         if (stopping != null) {
             stopping.close();
         }
+        dropChunk();
         result = null;
         if (profile == null) {
             // An unfinished query keeps its memory and its files for as long as its connection is idle.

@@ -95,15 +95,15 @@ final class FoldSql {
     }
 
     /**
-     * Makes columns of the operands that cannot be written twice. In a subquery it does so for all, since SQL would
-     * give an aggregate of outer columns to the outer query.
+     * Makes columns of the operands that cannot be written twice, and of those that read only outer columns, whose
+     * aggregate SQL would give to the outer query.
      */
     private UnaryOperator<Expr> name(List<Expr> operands) {
         Predicate<Expr> unrepeatable = node -> node instanceof Expr.Subquery || Functions.isVolatile(node);
         List<Expr> chosen = operands.stream()
-                .filter(operand -> !rows.columns().contains(operand)
-                        && (operand.contains(unrepeatable)
-                                || (scope.isInSubquery() && operand.contains(PlanColumn.class::isInstance))))
+                .filter(operand -> operand.contains(unrepeatable)
+                        || (operand.contains(PlanColumn.class::isInstance)
+                                && !operand.contains(rows.columns()::contains)))
                 .distinct()
                 .toList();
         Map<Expr, Expr> columns = new HashMap<>();

@@ -19,15 +19,23 @@ final class RelSql {
     private static final int MAX_ITERATIONS = 500;
 
     private final Scope scope = new Scope();
+    private final SharedSteps shared = new SharedSteps();
     private final ExprSql expressions;
     private final ScanSql scans;
 
-    RelSql(JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
+    private RelSql(JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
         expressions = new ExprSql(scope, functions, this::select);
         scans = new ScanSql(scope, expressions, inputs);
     }
 
-    Select select(Rel plan) {
+    static String statement(Rel plan, JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
+        RelSql writer = new RelSql(functions, inputs);
+        writer.shared.find(
+                plan, step -> new RelSql(functions, inputs).select(step).inAnyOrder());
+        return writer.shared.withClause() + writer.select(plan).inOrder();
+    }
+
+    private Select select(Rel plan) {
         if (plan instanceof Scan scan) {
             return scans.select(scan);
         } else if (plan instanceof Rel.Values values) {
@@ -41,7 +49,9 @@ final class RelSql {
         } else if (plan instanceof Rel.Unnest unnest) {
             return unnest(unnest);
         } else if (plan instanceof Rel.Aggregate aggregate) {
-            return new FoldSql(scope, expressions, select(aggregate.input())).aggregate(aggregate);
+            return shared.nameOf(plan)
+                    .map(name -> Select.table(scope, name, plan.columns()))
+                    .orElseGet(() -> new FoldSql(scope, expressions, select(aggregate.input())).aggregate(aggregate));
         } else if (plan instanceof Rel.Window window) {
             return new FoldSql(scope, expressions, select(window.input())).window(window);
         } else if (plan instanceof Rel.Sort sort) {
@@ -90,12 +100,14 @@ final class RelSql {
     }
 
     private Select join(Rel.Join join) {
-        String left = select(join.left()).asSource();
+        Select left = select(join.left()).readable().orderBy(List.of());
         String right = select(join.right()).nest().asSource();
-        return new Select(
-                scope,
-                left + " " + join.kind() + " JOIN " + right + " ON " + expressions.condition(join.condition()),
-                join.columns());
+        if (join.kind() == Rel.Join.Kind.INNER) {
+            // DuckDB derives more filters for the two sides from WHERE than from ON.
+            return expressions.filter(left.crossJoin(right).choose(join.columns()), join.condition());
+        }
+        String from = left.asSource() + " " + join.kind() + " JOIN " + right;
+        return new Select(scope, from + " ON " + expressions.condition(join.condition()), join.columns());
     }
 
     /** In the select list DuckDB unnests as the rows stream by, and keeps their order. */

@@ -68,12 +68,14 @@ final class Select {
         return this;
     }
 
-    /** Its rows as the left side of a join. */
+    /** Its rows as one side of a join. */
     String asSource() {
-        if (limit.isEmpty()) {
-            order = List.of();
-        }
         return (conditions.isEmpty() && !from.isEmpty() ? readable() : nest()).from;
+    }
+
+    Select crossJoin(String source) {
+        from = from.isEmpty() ? source : from + " CROSS JOIN " + source;
+        return this;
     }
 
     Select where(String condition) {

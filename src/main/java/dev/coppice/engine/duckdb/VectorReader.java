@@ -14,34 +14,35 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one of DuckDB's vectors in place, for as long as its chunk lives. */
 final class VectorReader {
-    /** A string is its length, then either its bytes, if there are no more than this, or a pointer. */
-    private static final int INLINE_BYTES = 12;
+    private static final int OBJECT_BYTES = 32;
 
     private final Type type;
-    private final int size;
+
     private final int width;
     private final ByteBuffer data;
     private final BitSet nulls;
+    private final StringReader strings;
     private final List<VectorReader> members;
 
-    private VectorReader(ByteBuffer vector, Type type, int size) {
+    private VectorReader(ByteBuffer vector, Type type, int size, boolean nested) {
         this.type = type;
-        this.size = size;
+
         this.width = DuckDbTypes.width(type);
         this.data = data(vector, type, size);
         this.nulls = nulls(vector, size);
+        this.strings = new StringReader(data, nulls, nested ? 0 : size);
         this.members = members(vector, type, size);
     }
 
     static List<VectorReader> columns(ByteBuffer chunk, List<Type> types, int size) {
         return IntStream.range(0, types.size())
-                .mapToObj(i -> new VectorReader(CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, i), types.get(i), size))
+                .mapToObj(
+                        i -> new VectorReader(CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, i), types.get(i), size, false))
                 .toList();
     }
 
@@ -66,66 +67,79 @@ final class VectorReader {
     private static List<VectorReader> members(ByteBuffer vector, Type type, int size) {
         if (type instanceof ArrayType array) {
             int count = CApi.LIST_VECTOR_GET_SIZE.number(vector);
-            return List.of(new VectorReader(CApi.LIST_VECTOR_GET_CHILD.pointer(vector), array.element(), count));
+            return List.of(new VectorReader(CApi.LIST_VECTOR_GET_CHILD.pointer(vector), array.element(), count, true));
         }
         if (type instanceof StructType struct) {
             return IntStream.range(0, struct.fields().size())
-                    .mapToObj(i ->
-                            new VectorReader(CApi.STRUCT_VECTOR_GET_CHILD.pointer(vector, i), struct.typeAt(i), size))
+                    .mapToObj(i -> new VectorReader(
+                            CApi.STRUCT_VECTOR_GET_CHILD.pointer(vector, i), struct.typeAt(i), size, true))
                     .toList();
         }
         return List.of();
     }
 
-    /** A copy that outlives the chunk. */
-    Vector copy() {
+    /** Roughly what a copy of these rows takes beyond a fixed size for each. */
+    long bytes(int from, int to) {
+        if (type instanceof StructType) {
+            return members.stream().mapToLong(field -> field.bytes(from, to)).sum();
+        }
+        long bytes = 0;
+        if (type instanceof ArrayType) {
+            for (int row = nulls.nextClearBit(from); row < to; row = nulls.nextClearBit(row + 1)) {
+                int first = (int) data.getLong(row * width);
+                int count = (int) data.getLong(row * width + Long.BYTES);
+                bytes += (long) count * OBJECT_BYTES + members.get(0).bytes(first, first + count);
+            }
+        } else if (type == ScalarType.STRING || type == ScalarType.BYTES || type == ScalarType.JSON) {
+            for (int row = from; row < to; row++) {
+                bytes += strings.length(row);
+            }
+        }
+        return bytes;
+    }
+
+    /** A copy of these rows that outlives the chunk. */
+    Vector copy(int from, int to) {
         if (!(type instanceof ScalarType scalar)) {
-            return objects();
+            return objects(from, to);
         }
         return switch (scalar) {
             case BOOL, DATE -> {
-                long[] values = new long[size];
-                Arrays.setAll(values, this::longAt);
-                yield new Vector.Longs(scalar, values, nulls);
+                long[] values = new long[to - from];
+                Arrays.setAll(values, i -> longAt(from + i));
+                yield new Vector.Longs(scalar, values, nulls.get(from, to));
             }
             case INT64, TIME, DATETIME, TIMESTAMP -> {
-                long[] values = new long[size];
-                data.asLongBuffer().get(values);
-                yield new Vector.Longs(scalar, values, nulls);
+                long[] values = new long[to - from];
+                data.asLongBuffer().get(from, values);
+                yield new Vector.Longs(scalar, values, nulls.get(from, to));
             }
             case FLOAT64 -> {
-                double[] values = new double[size];
-                data.asDoubleBuffer().get(values);
-                yield new Vector.Doubles(values, nulls);
+                double[] values = new double[to - from];
+                data.asDoubleBuffer().get(from, values);
+                yield new Vector.Doubles(values, nulls.get(from, to));
             }
-            case STRING, BYTES, JSON -> binaries(scalar);
-            case NUMERIC, BIGNUMERIC, INTERVAL -> objects();
+            case STRING, BYTES, JSON -> binaries(scalar, from, to);
+            case NUMERIC, BIGNUMERIC, INTERVAL -> objects(from, to);
         };
     }
 
-    private Vector objects() {
-        @Nullable Object[] values = new Object[size];
-        for (int row = 0; row < size; row++) {
-            values[row] = get(row);
+    private Vector objects(int from, int to) {
+        @Nullable Object[] values = new Object[to - from];
+        for (int row = from; row < to; row++) {
+            values[row - from] = get(row);
         }
         return new Vector.Objects(values);
     }
 
-    private Vector binaries(ScalarType scalar) {
-        int[] offsets = new int[size + 1];
-        for (int row = 0; row < size; row++) {
-            offsets[row + 1] = Math.addExact(offsets[row], nulls.get(row) ? 0 : data.getInt(row * width));
+    private Vector binaries(ScalarType scalar, int from, int to) {
+        byte[] bytes = new byte[Math.toIntExact(bytes(from, to))];
+        int[] offsets = new int[to - from + 1];
+        for (int i = 0; i < to - from; i++) {
+            strings.copy(from + i, bytes, offsets[i]);
+            offsets[i + 1] = offsets[i] + strings.length(from + i);
         }
-        byte[] bytes = new byte[offsets[size]];
-        for (int row = 0; row < size; row++) {
-            int length = offsets[row + 1] - offsets[row];
-            if (length <= INLINE_BYTES) {
-                data.get(row * width + Integer.BYTES, bytes, offsets[row], length);
-            } else {
-                System.arraycopy(bytesAt(row), 0, bytes, offsets[row], length);
-            }
-        }
-        return new Vector.Binaries(scalar, bytes, offsets, nulls);
+        return new Vector.Binaries(scalar, bytes, offsets, nulls.get(from, to));
     }
 
     /** The value in the Java class of its type. */
@@ -141,10 +155,10 @@ final class VectorReader {
         return switch (scalar) {
             case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> Vector.Longs.decode(scalar, longAt(row));
             case FLOAT64 -> data.getDouble(position);
-            case STRING, JSON -> new String(bytesAt(row), StandardCharsets.UTF_8);
-            case BYTES -> new Bytes(bytesAt(row));
+            case STRING, JSON -> new String(strings.get(row), StandardCharsets.UTF_8);
+            case BYTES -> new Bytes(strings.get(row));
             case NUMERIC -> DecimalBytes.readNumeric(data, position);
-            case BIGNUMERIC -> DecimalBytes.readBigNumeric(bytesAt(row));
+            case BIGNUMERIC -> DecimalBytes.readBigNumeric(strings.get(row));
             case INTERVAL -> new Interval(data.getInt(position), data.getInt(position + 4), data.getLong(position + 8));
         };
     }
@@ -172,15 +186,5 @@ final class VectorReader {
             case Integer.BYTES -> data.getInt(row * width);
             default -> data.getLong(row * width);
         };
-    }
-
-    private byte[] bytesAt(int row) {
-        int length = data.getInt(row * width);
-        if (length > INLINE_BYTES) {
-            return (byte[]) Objects.requireNonNull(CApi.VECTOR_GET_STRING.call(data, row));
-        }
-        byte[] bytes = new byte[length];
-        data.get(row * width + Integer.BYTES, bytes);
-        return bytes;
     }
 }

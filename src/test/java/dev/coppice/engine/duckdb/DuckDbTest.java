@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.engine.Execution;
 import dev.coppice.model.ArrayType;
+import dev.coppice.model.Batch;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Progress;
@@ -125,6 +126,26 @@ class DuckDbTest {
                     })
                     .hasMessage("late");
         }
+    }
+
+    @Test
+    void stringsAreReadWhereverTheyLieAndLongOnesInSmallBatches() {
+        String sql =
+                "SELECT i, CASE WHEN i % 7 > 0 THEN repeat(i || '.', CASE WHEN i < 200 THEN 50000 ELSE i % 9 END) END"
+                        + " FROM range(5000) t(i) ORDER BY i < 200, hash(i)";
+        int count = 0;
+        try (RowStream rows = database.query(sql, List.of(ScalarType.INT64, ScalarType.STRING), new Progress())) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                assertThat(((Vector.Binaries) batch.columns().get(1)).data().length)
+                        .isLessThanOrEqualTo(16 << 20);
+                for (List<@Nullable Object> row : batch.rows()) {
+                    int i = ((Long) Objects.requireNonNull(row.get(0))).intValue();
+                    assertThat(row.get(1)).isEqualTo(i % 7 == 0 ? null : (i + ".").repeat(i < 200 ? 50000 : i % 9));
+                    count++;
+                }
+            }
+        }
+        assertThat(count).isEqualTo(5000);
     }
 
     @Test

@@ -1,0 +1,83 @@
+package dev.coppice.engine.duckdb;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.Objects;
+
+/**
+ * Reads the strings of a vector. Each is its length, then either its bytes or a pointer to them. Following a pointer
+ * takes a call into the driver that costs far more than the copy, so strings that lie close together are fetched as one.
+ */
+final class StringReader {
+    private static final int WIDTH = 16;
+    private static final int INLINE_BYTES = 12;
+    private static final int POINTER = 8;
+
+    /** No unmapped page fits in a smaller gap than this between two strings. */
+    private static final int PAGE = 4096;
+
+    private static final int LARGEST_WINDOW = 1 << 17;
+    private static final ThreadLocal<ByteBuffer> REQUEST =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(WIDTH).order(ByteOrder.nativeOrder()));
+
+    private final ByteBuffer data;
+    private final BitSet nulls;
+    private final int soundRows;
+    private byte[] window = {};
+    private long windowStart;
+
+    /** @param soundRows how many rows it may look ahead to; a list's unused elements may hold anything */
+    StringReader(ByteBuffer data, BitSet nulls, int soundRows) {
+        this.data = data;
+        this.nulls = nulls;
+        this.soundRows = soundRows;
+    }
+
+    int length(int row) {
+        return nulls.get(row) ? 0 : data.getInt(row * WIDTH);
+    }
+
+    byte[] get(int row) {
+        byte[] bytes = new byte[length(row)];
+        copy(row, bytes, 0);
+        return bytes;
+    }
+
+    void copy(int row, byte[] target, int position) {
+        int length = length(row);
+        if (length <= INLINE_BYTES) {
+            data.get(row * WIDTH + Integer.BYTES, target, position, length);
+            return;
+        }
+        long start = pointer(row);
+        if (start < windowStart || start + length > windowStart + window.length) {
+            fetchFrom(row);
+        }
+        System.arraycopy(window, (int) (start - windowStart), target, position, length);
+    }
+
+    private long pointer(int row) {
+        return data.getLong(row * WIDTH + POINTER);
+    }
+
+    private void fetchFrom(int first) {
+        long start = pointer(first);
+        long end = start + length(first);
+        for (int row = first + 1; row < soundRows && end - start < LARGEST_WINDOW; row++) {
+            if (length(row) > INLINE_BYTES) {
+                long from = pointer(row);
+                long to = from + length(row);
+                if (from - end >= PAGE || start - to >= PAGE) {
+                    break;
+                }
+                start = Math.min(start, from);
+                end = Math.max(end, to);
+            }
+        }
+        ByteBuffer request =
+                REQUEST.get().putInt(0, Math.toIntExact(end - start)).putLong(POINTER, start);
+        window = (byte[]) Objects.requireNonNull(CApi.VECTOR_GET_STRING.call(request, 0));
+        windowStart = start;
+    }
+}
