@@ -48,6 +48,7 @@ final class JobViews {
                         Qualifier.REGION,
                         extent -> extent.location().equalsIgnoreCase(Dataset.DEFAULT_LOCATION)
                                 ? history.listWithChildren(extent.project(), filter.apply(extent))
+                                        .map(job -> job.seenBy(extent.access().user()))
                                 : Stream.empty())
                 .timestamp("creation_time", JobRecord::created)
                 .text("project_id", job -> job.id().project())

@@ -124,11 +124,14 @@ public final class StatementEnvironment implements Environment {
 
     @Override
     public Environment inside(MemberId owner) {
-        if (owner instanceof RoutineId routine
-                && bindings.temporaryRoutine(routine.routine())
-                        .filter(found -> found.id().equals(routine))
-                        .isPresent()) {
-            return this;
+        if (owner instanceof RoutineId && owner.datasetId().isTemporary()) {
+            Bindings onlyRoutines = new Bindings() {
+                @Override
+                public Optional<Routine> temporaryRoutine(String name) {
+                    return bindings.temporaryRoutine(name);
+                }
+            };
+            return new StatementEnvironment(session, onlyRoutines, paths, null, dependencies);
         }
         // An authorization covers the view's own text, not that of a routine, which others may edit.
         TableId ownView = owner instanceof TableId table ? table : null;

@@ -8,11 +8,5 @@ import java.util.Optional;
 public interface VirtualTables {
 
     /** The table, if this path is one of ours. It holds only what the session's user may see. */
-    default Optional<Table> find(List<String> path, Paths paths, Session session) {
-        return find(path, session);
-    }
-
-    default Optional<Table> find(List<String> path, Session session) {
-        return Optional.empty();
-    }
+    Optional<Table> find(List<String> path, Paths paths, Session session);
 }

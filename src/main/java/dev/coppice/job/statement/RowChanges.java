@@ -60,7 +60,14 @@ record RowChanges(Session session, Queries queries, Report report) {
 
     Outcome truncate(Statement.Truncate truncate) {
         Table table = truncate.target();
-        RowCounts counts = drop(table, table.files().list());
+        session.commit(draft -> {
+            draft.updateTable(
+                    table.id(), current -> swapped(table, current, table.files().list(), List.of()));
+            if (!table.id().datasetId().isTemporary()) {
+                draft.audit(session.user(), "Truncated " + table.id().describe());
+            }
+        });
+        RowCounts counts = new RowCounts(0, 0, table.files().rows());
         return Outcome.of(session.isRehearsal() ? report : done(table, counts));
     }
 
@@ -186,22 +193,24 @@ record RowChanges(Session session, Queries queries, Report report) {
     }
 
     private void commit(Table read, List<DataFile> removed, List<DataFile> added) {
-        if (removed.isEmpty() && added.isEmpty()) {
-            return;
+        if (!removed.isEmpty() || !added.isEmpty()) {
+            session.commit(draft -> draft.updateTable(read.id(), current -> swapped(read, current, removed, added)));
         }
-        session.commit(draft -> draft.updateTable(read.id(), current -> {
-            if (!current.key().equals(read.key())) {
-                throw new Conflict(read.id());
-            }
-            if (removed.isEmpty() || Set.copyOf(current.files().list()).containsAll(removed)) {
-                return current.replacingFiles(removed, added);
-            }
-            if (current.version() != read.version()) {
-                throw new Conflict(read.id());
-            }
-            // Only re-clustering came between, so the files that were read still hold the table's rows.
-            return current.withFiles(read.files().replacing(removed, added));
-        }));
+    }
+
+    /** The latest version with the statement's change, provided that the files which it replaces are still its rows. */
+    private static Table swapped(Table read, Table current, List<DataFile> removed, List<DataFile> added) {
+        if (!current.key().equals(read.key())) {
+            throw new Conflict(read.id());
+        }
+        if (removed.isEmpty() || Set.copyOf(current.files().list()).containsAll(removed)) {
+            return current.replacingFiles(removed, added);
+        }
+        if (current.version() != read.version()) {
+            throw new Conflict(read.id());
+        }
+        // Only re-clustering came between, so the files that were read still hold the table's rows.
+        return current.withFiles(read.files().replacing(removed, added));
     }
 
     private Report done(Table table, RowCounts counts) {

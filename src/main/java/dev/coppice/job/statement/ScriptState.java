@@ -71,8 +71,9 @@ final class ScriptState {
 
     /** Runs a statement as a child job, and adds its cost to the script's. */
     Outcome child(String text, Supplier<Outcome> statement) {
-        childJobs++;
+
         Outcome outcome = children == null ? statement.get() : children.run(text, statement);
+        childJobs++;
         figures = figures.plus(outcome.report().figures());
         referencedTables.addAll(outcome.report().referencedTables());
         return outcome;

@@ -1,20 +1,16 @@
 package dev.coppice.job.statement;
 
-import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.Queries;
-import dev.coppice.job.record.Report;
 import dev.coppice.job.result.ChildJobs;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.result.Results;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Table;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
 import dev.coppice.sql.statement.ScriptChecker;
-import dev.coppice.sql.statement.Statement;
 import java.util.List;
 
 /** Runs SQL text: one statement as the job itself, or a script whose statements are its child jobs. */
@@ -25,25 +21,6 @@ public final class Scripts {
     public Scripts(Queries queries, Results results, FileStatements files) {
         this.queries = queries;
         this.statements = new Statements(queries, results, files);
-    }
-
-    public Scripts(Queries queries, Results results) {
-        this(queries, results, new FileStatements() {
-            @Override
-            public Table externalTable(Statement.CreateExternalTable statement, Session session) {
-                throw CoppiceException.notSupported("CREATE EXTERNAL TABLE");
-            }
-
-            @Override
-            public Report load(Statement.Load statement, Report report, Session session) {
-                throw CoppiceException.notSupported("LOAD DATA");
-            }
-
-            @Override
-            public Report export(Statement.Export statement, PreparedQuery rows, Report report, Session session) {
-                throw CoppiceException.notSupported("EXPORT DATA");
-            }
-        });
     }
 
     /** Goes the way of a run, but reads no rows and changes nothing. */

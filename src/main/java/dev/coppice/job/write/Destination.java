@@ -1,5 +1,6 @@
 package dev.coppice.job.write;
 
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.TableId;
 import dev.coppice.model.TableOptions;
@@ -19,6 +20,17 @@ public record Destination(
         CREATE_IF_NEEDED,
         ALLOW_FIELD_ADDITION,
         ALLOW_FIELD_RELAXATION
+    }
+
+    public Destination {
+        boolean updatesSchema = allowances.stream().anyMatch(allowance -> allowance != Allowance.CREATE_IF_NEEDED);
+        boolean replacesTable =
+                mode == WriteMode.WRITE_TRUNCATE && decorated.decorator().isEmpty();
+        if (updatesSchema && (mode == WriteMode.WRITE_EMPTY || replacesTable)) {
+            throw CoppiceException.invalid(
+                    "Schema update options should only be specified with WRITE_APPEND disposition, "
+                            + "or with WRITE_TRUNCATE disposition on a table partition.");
+        }
     }
 
     /** A table that is created, plain, if it is missing. */

@@ -1,7 +1,6 @@
 package dev.coppice.sql.statement;
 
 import dev.coppice.model.Column;
-import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.analysis.Namespace;
 import dev.coppice.sql.analysis.Relation;
@@ -23,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Turns MERGE into one join, each of whose rows takes the first WHEN clause that it meets. */
 final class MergeAnalyzer {
@@ -55,7 +53,8 @@ final class MergeAnalyzer {
         List<Clause> clauses = node.mergeClause().stream().map(this::clause).toList();
         Assignment hasSource = Assignment.of("", Literal.TRUE);
         Rel candidates = new Rel.Filter(target.relation().plan(), mayTakePart(on, clauses));
-        Rel joined = new Rel.Join(joinKind(clauses), candidates, with(source.plan(), hasSource), on);
+        Rel joined =
+                new Rel.Join(joinKind(clauses), candidates, Relation.extend(source.plan(), List.of(hasSource)), on);
 
         Assignment taken = Assignment.of(
                 "",
@@ -66,7 +65,7 @@ final class MergeAnalyzer {
                                         new Expr.Case.When(applies(clauses.get(i), hasSource.column()), Literal.of(i)))
                                 .toList(),
                         Literal.nullOf(ScalarType.INT64)));
-        Rel rows = new Rel.Filter(with(joined, taken), isPresent(taken.column()));
+        Rel rows = new Rel.Filter(Relation.extend(joined, List.of(taken)), isPresent(taken.column()));
         Rel.Project changes = target.changes(
                 rows,
                 choose(taken.column(), clauses, clause -> Target.code(clause.action)),
@@ -115,15 +114,9 @@ final class MergeAnalyzer {
         InsertAnalyzer inserts = new InsertAnalyzer(analysis);
         List<Column> columns = inserts.columns(target.table(), action.identifierList(), action);
         List<Expr> values = action.ROW() != null
-                ? inserts.coerced(sourceRow(), columns, action)
+                ? inserts.coerced(source.names().star(), columns, action)
                 : inserts.values(action.valueRow(), target.table(), columns, source.names());
         return inserts.withDefaults(target.table(), columns, values);
-    }
-
-    private List<PlanColumn> sourceRow() {
-        return source.plan().columns().stream()
-                .filter(column -> Names.isColumn(column.name()) || column.name().isEmpty())
-                .toList();
     }
 
     private Expr applies(Clause clause, PlanColumn hasSource) {
@@ -189,13 +182,6 @@ final class MergeAnalyzer {
                                 .mapToObj(i -> new Expr.Case.When(Literal.of(i), part.apply(clauses.get(i))))
                                 .toList(),
                         last);
-    }
-
-    private static Rel with(Rel plan, Assignment added) {
-        return new Rel.Project(
-                plan,
-                Stream.concat(plan.columns().stream().map(Assignment::keep), Stream.of(added))
-                        .toList());
     }
 
     private static Expr isPresent(PlanColumn column) {
