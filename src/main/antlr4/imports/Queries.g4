@@ -35,8 +35,9 @@ identifierList: '(' identifier (',' identifier)* ')';
 fromClause: fromItem join*;
 join
     : ',' fromItem
-    | (kind=(INNER | CROSS) | kind=(LEFT | RIGHT | FULL) OUTER?)? JOIN fromItem (ON expression | USING identifierList)?
+    | (kind=(INNER | CROSS) | kind=(LEFT | RIGHT | FULL) OUTER?)? JOIN fromItem joinCondition*
     ;
+joinCondition: ON expression | USING identifierList;
 fromItem: source alias? withOffset? systemTime? (pivot | unpivot)? sample?;
 source
     : tablePath ('(' (argument (',' argument)*)? ')')?  # namedSource

@@ -4,6 +4,7 @@ import dev.coppice.model.ArrayType;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromItemContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedSourceContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.UnnestSourceContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WithOffsetContext;
@@ -26,8 +27,8 @@ record ArrayItem(Expr array, PlanColumn element, @Nullable PlanColumn offset) {
             array = Expressions.analyze(source.unnest().expression(), scope);
         } else if (node.source() instanceof NamedSourceContext source && source.OPEN() == null) {
             array = Paths.arrayPath(source.tablePath(), scope);
-            implicitAlias = Syntax.name(
-                    source.tablePath().identifier(source.tablePath().DOT().size()));
+            List<IdentifierContext> names = source.tablePath().identifier();
+            implicitAlias = Syntax.name(names.get(names.size() - 1));
         }
         if (array == null) {
             return null;

@@ -14,6 +14,7 @@ import dev.coppice.sql.parse.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the function that a call names, and analyzes its arguments. */
@@ -51,6 +52,11 @@ final class Calls {
             scope.analysis().volatileCalls++;
         }
         return function.call(arguments(function, node, scope), safe, scope);
+    }
+
+    /** The function of this name, if it may be called without parentheses, as CURRENT_DATE may. */
+    static Optional<SqlFunction> bare(String name) {
+        return Functions.find(name).filter(function -> function.is(Trait.BARE));
     }
 
     private static CoppiceException notFound(String name, FunctionCallContext node) {

@@ -1,6 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.sql.grammar.GoogleSqlParser.FieldContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.NameContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
@@ -85,7 +85,9 @@ final class Grouping {
         }
         if (expr instanceof PlanColumn column && input.contains(column)) {
             ParserRuleContext reference = analysis.references.get(column);
-            String name = reference instanceof FieldContext ? reference.getText() : "column " + column.name();
+            String name = reference == null
+                    ? "column " + column.name()
+                    : (reference instanceof NameContext ? "column " : "") + reference.getText();
             throw Syntax.error(
                     reference == null ? node : reference,
                     clause + " expression references " + name + " which is " + complaint);

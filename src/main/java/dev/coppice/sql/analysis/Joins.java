@@ -7,49 +7,96 @@ import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromClauseContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.JoinConditionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.JoinContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.UnnestSourceContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.Rel;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A FROM clause: its items, joined from left to right. */
 final class Joins {
-    private Joins() {}
+    private final List<JoinContext> joins;
+    private final Scope outer;
+
+    /** In {@code a JOIN b JOIN c ON x ON y}, the first join ends at y, and its right side is the second join. */
+    private final Map<JoinContext, JoinConditionContext> lateConditions = new HashMap<>();
 
     /** A join's condition, and the names that it leaves. */
     private record Link(Expr condition, Namespace names) {}
 
-    static Relation analyze(FromClauseContext node, Scope outer) {
-        Relation relation = FromItems.analyze(node.fromItem(), outer);
-        List<JoinContext> joins = node.join();
+    Joins(List<JoinContext> joins, Scope outer) {
         if (joins.size() > Analysis.MAX_DEPTH) {
             throw Analysis.tooDeep();
         }
+        this.joins = joins;
+        this.outer = outer;
+        Deque<JoinContext> waiting = new ArrayDeque<>();
         for (JoinContext join : joins) {
-            relation = join(relation, join, outer);
+            if (!isCross(join)
+                    && (join.joinCondition(0) != null || !(join.fromItem().source() instanceof UnnestSourceContext))) {
+                waiting.push(join);
+            }
+            for (JoinConditionContext condition : join.joinCondition()) {
+                if (waiting.isEmpty()) {
+                    throw Syntax.error(
+                            condition,
+                            "Unexpected " + condition.getStart().getText().toUpperCase(Locale.ROOT)
+                                    + " clause: no JOIN before it takes a condition");
+                }
+                JoinContext owner = waiting.pop();
+                if (!owner.equals(join)) {
+                    lateConditions.put(owner, condition);
+                }
+            }
+        }
+    }
+
+    static Relation analyze(FromClauseContext node, Scope outer) {
+        return new Joins(node.join(), outer).onto(FromItems.analyze(node.fromItem(), outer));
+    }
+
+    Relation onto(Relation first) {
+        return onto(first, 0, joins.size());
+    }
+
+    private Relation onto(Relation first, int start, int end) {
+        Relation relation = first;
+        int next = start;
+        while (next < end) {
+            JoinContext node = joins.get(next++);
+            JoinConditionContext late = lateConditions.get(node);
+            if (late == null) {
+                relation = joinItem(relation, node);
+            } else {
+                int after = joins.indexOf((JoinContext) late.getParent()) + 1;
+                relation = join(relation, onto(FromItems.analyze(node.fromItem(), outer), next, after), node, late);
+                next = after;
+            }
         }
         return relation;
     }
 
-    static Relation join(Relation left, JoinContext node, Scope outer) {
+    private Relation joinItem(Relation left, JoinContext node) {
         Rel.Join.Kind kind = kind(node);
-        boolean isCross = node.COMMA() != null || node.CROSS() != null;
-        boolean hasCondition = node.ON() != null || node.USING() != null;
-        if (isCross && hasCondition) {
-            throw Syntax.error(node, (node.ON() != null ? "ON" : "USING") + " clause cannot be used with CROSS JOIN");
-        }
+        JoinConditionContext condition = isCross(node) ? null : node.joinCondition(0);
         ArrayItem array = ArrayItem.of(node.fromItem(), outer.nested(left.names(), "UNNEST"));
         if (array != null && (kind == Rel.Join.Kind.INNER || kind == Rel.Join.Kind.LEFT)) {
-            Link link = link(left.names(), array.names(), kind, node, outer);
+            Link link = link(left.names(), array.names(), node, condition);
             return new Relation(array.joinedTo(left.plan(), link.condition, kind == Rel.Join.Kind.LEFT), link.names);
         }
         if (array != null
@@ -57,12 +104,19 @@ final class Joins {
                         ColumnUse.of(List.of(array.array())), left.plan().columns())) {
             throw Syntax.error(node.fromItem(), "Array scan is not allowed with " + kind + " JOIN");
         }
-        if (!isCross && !hasCondition) {
+        if (!isCross(node) && condition == null) {
             throw Syntax.error(node, kind + " JOIN must have an immediately following ON or USING clause");
         }
-        Relation right = array != null ? array.alone() : FromItems.analyze(node.fromItem(), outer);
-        Link link = link(left.names(), right.names(), kind, node, outer);
-        return new Relation(new Rel.Join(kind, left.plan(), right.plan(), link.condition), link.names);
+        return join(left, array != null ? array.alone() : FromItems.analyze(node.fromItem(), outer), node, condition);
+    }
+
+    private Relation join(Relation left, Relation right, JoinContext node, @Nullable JoinConditionContext condition) {
+        Link link = link(left.names(), right.names(), node, condition);
+        return new Relation(new Rel.Join(kind(node), left.plan(), right.plan(), link.condition), link.names);
+    }
+
+    private static boolean isCross(JoinContext node) {
+        return node.COMMA() != null || node.CROSS() != null;
     }
 
     private static Rel.Join.Kind kind(JoinContext node) {
@@ -71,17 +125,18 @@ final class Joins {
                 : Rel.Join.Kind.valueOf(node.kind.getText().toUpperCase(Locale.ROOT));
     }
 
-    private static Link link(Namespace left, Namespace right, Rel.Join.Kind kind, JoinContext node, Scope outer) {
+    private Link link(Namespace left, Namespace right, JoinContext node, @Nullable JoinConditionContext condition) {
         Namespace both = Syntax.at(node.fromItem(), () -> left.beside(right));
         outer.analysis().spend(both.entries().size() / 8);
         Scope scope = outer.nested(both, "JOIN ON clause");
-        if (node.USING() == null) {
-            return new Link(node.ON() == null ? Literal.TRUE : Expressions.condition(node.expression(), scope), both);
+        if (condition == null || condition.ON() != null) {
+            return new Link(
+                    condition == null ? Literal.TRUE : Expressions.condition(condition.expression(), scope), both);
         }
         List<Expr> equalities = new ArrayList<>();
         List<Entry> entries = new ArrayList<>();
         Set<String> merged = new HashSet<>();
-        for (IdentifierContext identifier : node.identifierList().identifier()) {
+        for (IdentifierContext identifier : condition.identifierList().identifier()) {
             String name = Syntax.name(identifier);
             Operand first = usingColumn(left, identifier, "left");
             Operand second = usingColumn(right, identifier, "right");
@@ -98,7 +153,7 @@ final class Joins {
             }
             equalities.add(
                     Operations.apply(Operator.EQUAL, scope, first, second).expr());
-            Operand value = switch (kind) {
+            Operand value = switch (kind(node)) {
                 case INNER, LEFT -> first;
                 case RIGHT -> second;
                 case FULL -> Functions.get("COALESCE").call(List.of(first, second), false, scope);

@@ -5,8 +5,6 @@ import dev.coppice.model.StructType;
 import dev.coppice.sql.analysis.Namespace.Entry;
 import dev.coppice.sql.analysis.Namespace.Range;
 import dev.coppice.sql.function.Operand;
-import dev.coppice.sql.function.SqlFunction.Trait;
-import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.FieldContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.NameContext;
@@ -74,9 +72,7 @@ final class Paths {
         Operand value = scope.environment()
                 .variable(name)
                 .map(Operand::of)
-                .or(() -> Functions.find(name)
-                        .filter(function -> function.is(Trait.BARE))
-                        .map(function -> function.call(List.of(), false, scope)))
+                .or(() -> Calls.bare(name).map(function -> function.call(List.of(), false, scope)))
                 .orElseThrow(() -> Syntax.error(
                         node, "Unrecognized name: " + name + Suggestions.didYouMean(name, visibleNames(scope))));
         return new Meaning(null, () -> value);

@@ -78,7 +78,7 @@ final class Pipes {
         } else if (node instanceof SetOperationPipeContext operation) {
             return setOperation(input, operation, outer);
         } else if (node instanceof JoinPipeContext join) {
-            return Joins.join(input, join.join(), outer);
+            return new Joins(List.of(join.join()), outer).onto(input);
         } else if (node instanceof PivotPipeContext pivot) {
             return Pivot.apply(input, pivot.pivot(), outer);
         } else if (node instanceof UnpivotPipeContext unpivot) {

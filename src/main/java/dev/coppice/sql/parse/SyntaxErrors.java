@@ -9,6 +9,7 @@ import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStream;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** Puts a parser's failure into BigQuery's words. */
@@ -19,7 +20,18 @@ final class SyntaxErrors {
 
     static CoppiceException describe(RecognitionException failure, Parser parser) {
         Token token = failure.getOffendingToken();
-        Token previous = parser.getTokenStream().get(Math.max(0, token.getTokenIndex() - 1));
+        parser.getTokenStream().seek(token.getTokenIndex());
+        Token previous = Objects.requireNonNullElse(parser.getTokenStream().LT(-1), token);
+        String feature = unbuiltSyntax(previous, token, parser.getTokenStream());
+        if (!feature.isEmpty()) {
+            return CoppiceException.notSupported(feature).at(Syntax.position(token));
+        }
+        if (token.getType() == GoogleSqlLexer.OPEN_BRACKET
+                && (previous.getType() == GoogleSqlLexer.FROM || previous.getType() == GoogleSqlLexer.JOIN)) {
+            return Syntax.error(
+                    token,
+                    "Syntax error: Unexpected \"[\". If this is a table identifier, escape the name with `, e.g. `table.name` rather than [table.name].");
+        }
         if (token.getType() == GoogleSqlLexer.QUERY_OPEN && previous.getType() == GoogleSqlLexer.IDENTIFIER) {
             return Syntax.error(
                     token,
@@ -31,6 +43,25 @@ final class SyntaxErrors {
             return Syntax.error(token, "Syntax error: SELECT list must not be empty");
         }
         return Syntax.error(token, "Syntax error: " + complaint(token, failure));
+    }
+
+    /** The name of the part of BigQuery's grammar that starts here, if the grammar lacks it. */
+    private static String unbuiltSyntax(Token previous, Token token, TokenStream tokens) {
+        String word = token.getText().toUpperCase(Locale.ROOT);
+        String pair = previous.getText().toUpperCase(Locale.ROOT) + " " + word;
+        if (word.equals("MATCH_RECOGNIZE") || pair.equals("MATCH_RECOGNIZE (")) {
+            return "MATCH_RECOGNIZE";
+        } else if (pair.equals("WITH DIFFERENTIAL_PRIVACY") || pair.equals("WITH AGGREGATION_THRESHOLD")) {
+            return "SELECT " + pair;
+        } else if (pair.equals("|> CALL") || pair.equals("|> WITH") || pair.equals("|> WINDOW")) {
+            return "The pipe operator " + word;
+        } else if (word.equals("(")
+                && tokens.LT(-3) != null
+                && tokens.LA(-2) == GoogleSqlLexer.DOT
+                && tokens.LA(-3) == GoogleSqlLexer.CLOSE) {
+            return "A chained function call";
+        }
+        return word.equals("NATURAL") ? "NATURAL JOIN" : "";
     }
 
     private static String complaint(Token token, RecognitionException failure) {

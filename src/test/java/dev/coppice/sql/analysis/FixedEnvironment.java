@@ -52,7 +52,11 @@ public final class FixedEnvironment implements Environment {
 
     @Override
     public List<Table> tablesWithPrefix(List<String> path) {
-        return List.copyOf(tables.values());
+        String prefix = path.get(path.size() - 1);
+        List<Table> found = tables.values().stream()
+                .filter(table -> table.id().table().startsWith(prefix))
+                .toList();
+        return found.isEmpty() ? List.of(table(path)) : found;
     }
 
     @Override

@@ -25,6 +25,7 @@ class MutatedQueriesTest {
     private static final int MUTATIONS = Integer.getInteger("mutations", 20);
 
     private final Random random = new Random(Long.getLong("seed", 1));
+    private final Environment environment = new FixedEnvironment().withTable("t", "x INT64");
     private final List<String> faults = new ArrayList<>();
     private int plans;
 
@@ -52,7 +53,7 @@ class MutatedQueriesTest {
 
     private void check(String sql, TestWarehouse warehouse) {
         try {
-            Completion.at(sql, random.nextInt(sql.length() + 1), new FixedEnvironment(), path -> List.of());
+            Completion.at(sql, random.nextInt(sql.length() + 1), environment, path -> List.of());
             SqlFormatter.format(sql);
             warehouse.dryRun(sql);
             plans++;
