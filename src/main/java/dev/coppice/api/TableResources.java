@@ -1,18 +1,21 @@
 package dev.coppice.api;
 
 import dev.coppice.job.result.Results;
+import dev.coppice.job.transfer.ExternalFiles;
 import dev.coppice.job.write.SchemaChanges;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Definition;
 import dev.coppice.model.Layout;
 import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.Partition;
+import dev.coppice.model.Progress;
 import dev.coppice.model.Schema;
 import dev.coppice.model.SchemaJson;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableFiles;
 import dev.coppice.model.TableId;
 import dev.coppice.model.TableOptions;
+import dev.coppice.model.User;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
@@ -23,14 +26,25 @@ import tools.jackson.databind.node.ObjectNode;
 /** Tables from and to their JSON. */
 @Component
 final class TableResources {
-    private final Clock clock;
+    private static final String EXTERNAL = "externalDataConfiguration";
 
-    TableResources(Clock clock) {
+    private final Clock clock;
+    private final ExternalFiles external;
+
+    TableResources(Clock clock, ExternalFiles external) {
+        this.external = external;
         this.clock = clock;
     }
 
+    /** An external table's schema is detected, if it has none, from the files as this user may read them. */
+    Table readNew(User user, TableId id, JsonNode resource) {
+        Table table = readNew(id, resource);
+        return table.definition() instanceof Definition.External ? external.define(user, table, new Progress()) : table;
+    }
+
     Table readNew(TableId id, JsonNode resource) {
-        Schema schema = SchemaJson.read(resource.at("/schema/fields"));
+        Schema schema =
+                SchemaJson.read((resource.has("schema") ? resource : resource.path(EXTERNAL)).at("/schema/fields"));
         return Table.of(id, definition(resource, Definition.STORED), schema)
                 .withLayout(Layouts.read(resource).resolve(schema))
                 .withOptions(options(resource, TableOptions.NONE));
@@ -62,12 +76,10 @@ final class TableResources {
 
     private static Definition definition(JsonNode resource, Definition otherwise) {
         Wire.refuse(
-                resource,
-                "materializedView",
-                "encryptionConfiguration",
-                "defaultCollation",
-                "biglakeConfiguration",
-                "externalDataConfiguration");
+                resource, "materializedView", "encryptionConfiguration", "defaultCollation", "biglakeConfiguration");
+        if (resource.hasNonNull(EXTERNAL)) {
+            return new Definition.External(FileOptions.read(resource.get(EXTERNAL)));
+        }
         if (!resource.hasNonNull("view")) {
             return otherwise;
         }
@@ -117,6 +129,8 @@ final class TableResources {
         describeStorage(table, resource);
         if (table.definition() instanceof Definition.View view) {
             resource.putObject("view").put("query", view.query()).put("useLegacySql", false);
+        } else if (table.definition() instanceof Definition.External files) {
+            resource.set(EXTERNAL, FileOptions.write(files));
         } else if (table.definition() instanceof Definition.Snapshot snapshot) {
             resource.putObject("snapshotDefinition")
                     .put("snapshotTime", snapshot.taken().toString())

@@ -12,6 +12,7 @@ import dev.coppice.job.write.TableWrites;
 import dev.coppice.job.write.WriteMode;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Definition;
 import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.Permission;
 import dev.coppice.model.RowStream;
@@ -38,20 +39,26 @@ record Copies(StoredRows stored, Queries queries) {
         return table;
     }
 
-    Report copy(List<TableId> ids, Destination asked, Session session) {
+    Report copy(List<TableId> ids, Destination asked, CopyKind kind, Session session) {
         List<Table> sources = ids.stream().map(id -> source(id, session)).toList();
         Table first = sources.get(0);
         Destination destination = session.snapshot().exists(asked.table())
                 ? asked
                 : asked.withLayout(
                         LayoutSpec.of(first.layout(), first.schema()),
-                        first.options().withExpiration(null));
+                        first.options().withExpiration(asked.options().expiration()));
         Delivery delivery = new Delivery(session, destination, first.schema());
         Table target = delivery.target();
         boolean alike = target.schema().equals(first.schema())
                 && Objects.equals(target.layout().partitioning(), first.layout().partitioning());
-        // An append could list one file twice in a table.
-        if (alike && sources.size() == 1 && destination.mode() != WriteMode.WRITE_APPEND) {
+        if (kind == CopyKind.CLONE || kind == CopyKind.SNAPSHOT) {
+            Definition origin = kind == CopyKind.CLONE
+                    ? new Definition.Clone(first.id(), session.now())
+                    : new Definition.Snapshot(first.id(), session.now());
+            session.commit(
+                    draft -> draft.createTable(target.withDefinition(origin).withFiles(first.files())));
+        } else if (alike && sources.size() == 1 && destination.mode() != WriteMode.WRITE_APPEND) {
+            // Only an append could list one file twice in a table.
             delivery.commit(first.files().list());
         } else if (target.layout().isByIngestionTime()
                 && first.layout().isByIngestionTime()

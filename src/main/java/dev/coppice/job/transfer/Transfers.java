@@ -6,6 +6,7 @@ import dev.coppice.job.Jobs;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.record.JobType;
 import dev.coppice.job.record.Report;
+import dev.coppice.job.record.Transferred;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.write.Destination;
 import dev.coppice.model.CoppiceException;
@@ -44,14 +45,37 @@ public final class Transfers {
 
     /** An upload is discarded once it is loaded. If the job fails it stays, to be tried with other options. */
     public Job load(JobOptions options, FileInput input, Destination destination) {
+        return load(options, input, destination, () -> {});
+    }
+
+    /** An upload is discarded whatever becomes of the job. */
+    public Job loadOnce(JobOptions options, FileInput input, Destination destination) {
+        try {
+            return load(options, input, destination, () -> discard(input));
+        } catch (RuntimeException e) {
+            discard(input);
+            throw e;
+        }
+    }
+
+    private Job load(JobOptions options, FileInput input, Destination destination, Runnable onFailure) {
         String summary = "Load " + input.describe() + " into " + destination.decorated();
         return jobs.start(options, JobType.LOAD, summary, (session, children) -> {
-            Report report = loads.load(input, destination, Report.NONE, session);
-            if (input.upload() != null) {
-                uploads.discard(input.upload());
+            try {
+                Report report = loads.load(input, destination, Report.NONE, session);
+                discard(input);
+                return Outcome.of(report);
+            } catch (RuntimeException e) {
+                onFailure.run();
+                throw e;
             }
-            return Outcome.of(report);
         });
+    }
+
+    private void discard(FileInput input) {
+        if (input.upload() != null) {
+            uploads.discard(input.upload());
+        }
     }
 
     /** Throws at once what a load would fail with for want of a dataset or a permission. Call it before a long upload. */
@@ -64,28 +88,38 @@ public final class Transfers {
 
     /** A new table gets the layout of the first source. Any id may have a partition decorator. */
     public Job copy(JobOptions options, List<TableId> sources, Destination destination) {
-        if (sources.isEmpty()) {
-            throw CoppiceException.invalid("A copy needs a source table");
+        return copy(options, sources, destination, CopyKind.COPY);
+    }
+
+    public Job copy(JobOptions options, List<TableId> sources, Destination destination, CopyKind kind) {
+        if (sources.isEmpty() || (sources.size() > 1 && kind != CopyKind.COPY)) {
+            throw CoppiceException.invalid("A copy needs a source table, and a clone or a snapshot exactly one");
         }
         String names = sources.stream().map(TableId::toString).collect(Collectors.joining(", "));
         return jobs.start(
                 options,
                 JobType.COPY,
                 "Copy " + names + " to " + destination.decorated(),
-                (session, children) -> Outcome.of(copies.copy(sources, destination, session)));
+                (session, children) -> Outcome.of(copies.copy(sources, destination, kind, session)));
     }
 
     public Job export(JobOptions options, TableId source, Export export) {
         return jobs.start(
                 options, JobType.EXTRACT, "Export " + source + " to " + export.path(), (session, children) -> {
                     Table table = Copies.source(source, session);
+                    Transferred moved = exports.write(
+                            export,
+                            table.schema(),
+                            () -> stored.read(table, table.schema().columns(), 0, Long.MAX_VALUE),
+                            session);
                     return Outcome.of(Report.NONE
                             .withReferencedTables(List.of(table.id()))
-                            .withTransferred(exports.write(
-                                    export,
-                                    table.schema(),
-                                    () -> stored.read(table, table.schema().columns(), 0, Long.MAX_VALUE),
-                                    session)));
+                            .withTransferred(new Transferred(
+                                    moved.files(),
+                                    moved.fileBytes(),
+                                    moved.rows(),
+                                    table.files().logicalBytes(),
+                                    0)));
                 });
     }
 }

@@ -1,0 +1,74 @@
+package dev.coppice.api;
+
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Transferred;
+import dev.coppice.job.transfer.Export;
+import dev.coppice.job.transfer.Transfers;
+import dev.coppice.model.CoppiceException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Extract jobs on the wire. Unlike EXPORT DATA, they write a header and replace a file by default. */
+@Component
+final class ExtractJobs implements JobKind {
+    private static final Map<String, String> OPTIONS = Map.of(
+            "destinationFormat", "format",
+            "printHeader", "header",
+            "fieldDelimiter", "field_delimiter",
+            "compression", "compression");
+
+    private final Transfers transfers;
+
+    ExtractJobs(Transfers transfers) {
+        this.transfers = transfers;
+    }
+
+    @Override
+    public JobType type() {
+        return JobType.EXTRACT;
+    }
+
+    @Override
+    public Job start(JobOptions options, JsonNode configuration) {
+        Wire.refuse(configuration, "sourceModel");
+        List<String> uris = Wire.texts(configuration.path("destinationUris"));
+        if (uris.size() > 1) {
+            throw CoppiceException.invalid("More than one of destinationUris is not supported");
+        }
+        String uri = uris.isEmpty() ? Wire.required(configuration, "destinationUri") : uris.get(0);
+        Map<String, String> given = new HashMap<>(Map.of("uri", uri, "header", "true", "overwrite", "true"));
+        OPTIONS.forEach((field, name) -> {
+            if (configuration.hasNonNull(field)) {
+                given.put(name, Wire.text(configuration, field));
+            }
+        });
+        return transfers.export(
+                options, Wire.tableId(configuration.path("sourceTable"), options.project()), Export.parse(given));
+    }
+
+    @Override
+    public void completeConfiguration(JobRecord job, ObjectNode configuration) {
+        JobTables.putSource(job, configuration);
+        configuration.putIfAbsent("destinationUris", configuration.arrayNode());
+    }
+
+    @Override
+    public ObjectNode statistics(JobRecord job) {
+        Transferred moved = job.report().transferred();
+        ObjectNode statistics = Wire.object();
+        if (moved != null) {
+            statistics
+                    .put("inputBytes", Wire.number(moved.logicalBytes()))
+                    .putArray("destinationUriFileCounts")
+                    .add(Wire.number(moved.files()));
+        }
+        return statistics;
+    }
+}

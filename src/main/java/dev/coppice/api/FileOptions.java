@@ -1,0 +1,94 @@
+package dev.coppice.api;
+
+import com.google.common.base.CaseFormat;
+import dev.coppice.model.Definition;
+import dev.coppice.model.FileSource;
+import dev.coppice.transfer.FileFormat;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The options for reading files, between their names on the wire and in SQL. */
+final class FileOptions {
+    private static final String CSV = "csvOptions";
+    private static final String HIVE = "hivePartitioningOptions";
+    private static final Set<String> LISTS = Set.of("nullMarkers", "decimalTargetTypes");
+
+    /** @param group the object that holds the field, or empty */
+    private record Option(String group, String field, String sqlName) {}
+
+    private static final List<Option> OPTIONS = Stream.of(
+                    Stream.of(
+                            new Option("", "sourceFormat", "format"),
+                            new Option(HIVE, "sourceUriPrefix", "hive_partition_uri_prefix"),
+                            new Option(HIVE, "mode", "hive_partition_mode"),
+                            new Option(HIVE, "requirePartitionFilter", "require_hive_partition_filter")),
+                    alike(
+                            "",
+                            "maxBadRecords ignoreUnknownValues compression decimalTargetTypes decimalSeparator timeZone"),
+                    alike("", "dateFormat timeFormat datetimeFormat timestampFormat"),
+                    alike(CSV, "fieldDelimiter quote encoding skipLeadingRows nullMarker nullMarkers allowJaggedRows"),
+                    alike(CSV, "allowQuotedNewlines preserveAsciiControlCharacters sourceColumnMatch skipEmptyRows"),
+                    alike("parquetOptions", "enableListInference enumAsString mapTargetType"))
+            .flatMap(options -> options)
+            .toList();
+
+    private FileOptions() {}
+
+    private static Stream<Option> alike(String group, String fields) {
+        return Stream.of(fields.split(" "))
+                .map(field -> new Option(group, field, CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, field)));
+    }
+
+    /** From a load's configuration, which has the CSV options at its top, or from an external table's. */
+    static FileSource read(JsonNode configuration) {
+        Wire.refuse(
+                configuration,
+                "jsonExtension",
+                "referenceFileSchemaUri",
+                "connectionId",
+                "objectMetadata",
+                "schemaInline");
+        Map<String, String> options = new HashMap<>(Map.of("format", FileFormat.CSV.name()));
+        for (Option option : OPTIONS) {
+            JsonNode holder = configuration.has(option.group) ? configuration.get(option.group) : configuration;
+            JsonNode value = holder.path(option.field);
+            boolean misplaced = option.group.equals(HIVE) && holder == configuration;
+            if (value.isArray() && !value.isEmpty()) {
+                options.put(option.sqlName, String.join(",", Wire.texts(value)));
+            } else if (value.isValueNode() && !value.isNull() && !misplaced) {
+                options.put(option.sqlName, value.asString());
+            }
+        }
+        return new FileSource(Wire.texts(configuration.path("sourceUris")), options);
+    }
+
+    static ObjectNode write(Definition.External external) {
+        FileSource source = external.source();
+        ObjectNode configuration = Wire.object().set("sourceUris", Wire.JSON.valueToTree(source.uris()));
+        for (Option option : OPTIONS) {
+            String text = source.options().get(option.sqlName);
+            if (text != null) {
+                (option.group.isEmpty() ? configuration : configuration.withObjectProperty(option.group))
+                        .set(option.field, Wire.JSON.valueToTree(typed(option.field, text)));
+            }
+        }
+        FileFormat format =
+                FileFormat.named(source.options().getOrDefault("format", "")).orElse(FileFormat.CSV);
+        return configuration.put("sourceFormat", format.name());
+    }
+
+    private static Object typed(String field, String text) {
+        if (LISTS.contains(field)) {
+            return List.of(text.split(",", -1));
+        }
+        if (field.equals("maxBadRecords")) {
+            return Long.valueOf(text);
+        }
+        return text.matches("true|false") && !field.equals("nullMarker") ? Boolean.valueOf(text) : text;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.coppice.api;
+
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Transferred;
+import dev.coppice.job.transfer.FileInput;
+import dev.coppice.job.transfer.Transfers;
+import dev.coppice.job.transfer.Upload;
+import dev.coppice.job.write.Destination;
+import dev.coppice.job.write.WriteMode;
+import dev.coppice.model.Labelling;
+import dev.coppice.model.SchemaJson;
+import dev.coppice.transfer.read.ReadOptions;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Load jobs on the wire. */
+@Component
+final class LoadJobs implements JobKind {
+    private final Transfers transfers;
+
+    LoadJobs(Transfers transfers) {
+        this.transfers = transfers;
+    }
+
+    @Override
+    public JobType type() {
+        return JobType.LOAD;
+    }
+
+    @Override
+    public Job start(JobOptions options, JsonNode configuration) {
+        return transfers.load(options, input(configuration, null), destination(options, configuration));
+    }
+
+    /** Refuses what it can before the file is sent. */
+    void check(JobOptions options, JsonNode configuration) {
+        ReadOptions.parse(input(configuration, null).source().options());
+        transfers.checkDestination(options, destination(options, configuration));
+    }
+
+    Job start(JobOptions options, JsonNode configuration, Upload upload) {
+        return transfers.loadOnce(options, input(configuration, upload), destination(options, configuration));
+    }
+
+    private static FileInput input(JsonNode configuration, @Nullable Upload upload) {
+        Wire.refuse(
+                configuration,
+                "destinationEncryptionConfiguration",
+                "createSession",
+                "connectionProperties",
+                "copyFilesOnly");
+        return new FileInput(
+                FileOptions.read(configuration),
+                upload,
+                SchemaJson.read(configuration.at("/schema/fields")),
+                Wire.flag(configuration, "autodetect", false));
+    }
+
+    private static Destination destination(JobOptions options, JsonNode configuration) {
+        Destination destination = Layouts.destination(configuration, options.project(), WriteMode.WRITE_APPEND);
+        Labelling labelling = Labels.readLabelling(configuration.path("destinationTableProperties"));
+        return destination.withLayout(
+                destination.layout(), destination.options().withLabelling(labelling));
+    }
+
+    @Override
+    public void completeConfiguration(JobRecord job, ObjectNode configuration) {
+        JobTables.putDestination(job, configuration);
+    }
+
+    @Override
+    public ObjectNode statistics(JobRecord job) {
+        Transferred moved = job.report().transferred();
+        if (moved == null) {
+            return Wire.object();
+        }
+        ObjectNode statistics = Wire.object()
+                .put("inputFiles", Wire.number(moved.files()))
+                .put("inputFileBytes", Wire.number(moved.fileBytes()))
+                .put("outputRows", Wire.number(moved.rows()))
+                .put("outputBytes", Wire.number(moved.logicalBytes()))
+                .put("badRecords", Wire.number(moved.badRows()));
+        statistics
+                .putObject("coppice")
+                .set("notes", Wire.JSON.valueToTree(job.report().notes()));
+        return statistics;
+    }
+}
