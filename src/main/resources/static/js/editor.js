@@ -190,11 +190,16 @@ function bindCommands(editor, form) {
 function complete(editor, form) {
   /** @type {import("ace-builds").Ace.Completer} */
   const completer = {
-    triggerCharacters: ["."],
     async getCompletions(_editor, session, position, _prefix, callback) {
       const offset = String(session.doc.positionToIndex(position));
       const response = await post("/sql/completions", { sql: field(form, "sql").value, offset });
-      callback(null, (await response?.json()) ?? []);
+      /** @type {{start: number, suggestions: {text: string, kind: string, detail: string}[]} | undefined} */
+      const found = await response?.json();
+      const range = ace.Range.fromPoints(session.doc.indexToPosition(found?.start ?? 0, 0), position);
+      const completions = found?.suggestions.map(({ text, kind, detail }, rank) => {
+        return { value: text, meta: detail || kind.toLowerCase(), score: -rank, range };
+      });
+      callback(null, completions ?? []);
     },
   };
   editor.setOptions({ enableBasicAutocompletion: [completer] });

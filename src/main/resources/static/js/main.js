@@ -8,6 +8,7 @@ import { closeDialog } from "./overlays.js";
 import "./panes.js";
 import * as tabs from "./tabs.js";
 import "./theme.js";
+import "./tour.js";
 
 const REFRESH_MILLISECONDS = 1500;
 
@@ -45,6 +46,9 @@ on("notice", "body", (_, event) => {
   }
   htmx.trigger(document.body, "catalog-changed");
 });
+
+// A dialog that changes things while it stays open asks for this.
+on("htmx:load", "dialog[data-refresh]", (dialog) => dialog.addEventListener("close", tabs.refresh));
 
 on("catalog-changed", "body", explorer.redraw);
 

@@ -1,7 +1,10 @@
 package dev.coppice.console;
 
+import dev.coppice.job.Job;
+import dev.coppice.job.record.Failure;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.servlet.View;
@@ -28,6 +31,8 @@ public record Notice(
     private static final JsonMapper JSON =
             JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
+    private static final Duration QUICK = Duration.ofSeconds(2);
+
     public static final Notice SILENT = of("");
 
     public Notice {
@@ -40,6 +45,12 @@ public record Notice(
 
     static Notice ofProblem(String text) {
         return new Notice(text, true, null, null, false);
+    }
+
+    /** For a dialog that has started a job. A quick failure shows in the dialog, and anything else on the job's page. */
+    public static Notice following(Job job) {
+        Failure failure = job.await(QUICK).failure();
+        return failure == null ? SILENT.opening(Links.job(job.record().id())) : ofProblem(failure.message());
     }
 
     public static Notice reloading(String url) {

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.BeforeEach;
  * {@code d}, and fails if the browser logs an error.
  */
 public abstract class InBrowser {
-    private static final double PATIENCE_MILLISECONDS = 60_000;
+    private static final double PATIENCE_MILLISECONDS = 30_000;
     private static final AtomicInteger PROJECTS = new AtomicInteger();
 
     protected TestServer server;
@@ -92,6 +92,13 @@ public abstract class InBrowser {
         expectedErrors.add(text);
     }
 
+    /** Checks what is on the screen with axe-core, in both themes. */
+    protected void assertAccessible(String screenName) {
+        assertThat(page.locator(".htmx-request:not(.sample-progress), .validator.stale"))
+                .hasCount(0);
+        new Inspection(page).check(screenName);
+    }
+
     /** Runs SQL in the test's project, behind the console's back. */
     protected JobRecord given(String sql) {
         return server.get(Jobs.class)
@@ -124,7 +131,8 @@ public abstract class InBrowser {
         return inReach()
                 .getByRole(
                         AriaRole.LINK,
-                        new Locator.GetByRoleOptions().setName(name).setExact(true));
+                        new Locator.GetByRoleOptions().setName(name).setExact(true))
+                .first();
     }
 
     /** Presses buttons in turn, such as a menu's and then its item's. */

@@ -2,14 +2,12 @@ package dev.coppice.console.editor;
 
 import dev.coppice.catalog.personal.EditorTabs;
 import dev.coppice.catalog.personal.QuerySettings;
-import dev.coppice.console.DottedNames;
+import dev.coppice.console.DestinationForm;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.write.WriteMode;
 import dev.coppice.model.CoppiceException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -25,16 +23,12 @@ class QuerySettingsController {
 
     private final EditorTabs editors;
 
-    /** @param table absent unless the results are to go to a table */
     record Form(
             @Nullable String useCache,
             @Nullable Long timeout,
-            @Nullable Long maximumBytesBilled,
-            @Nullable String dataset,
-            @Nullable String table,
-            @Nullable WriteMode writeMode) {
+            @Nullable Long maximumBytesBilled) {
 
-        QuerySettings settings() {
+        QuerySettings settings(DestinationForm into) {
             if (timeout != null && (timeout < 1 || timeout > MAX_TIMEOUT_SECONDS)) {
                 throw CoppiceException.invalid(
                         "The job timeout must be from 1 to " + MAX_TIMEOUT_SECONDS + " seconds.");
@@ -46,8 +40,8 @@ class QuerySettingsController {
                     useCache != null,
                     timeout,
                     maximumBytesBilled,
-                    table == null ? null : DottedNames.table(dataset, table),
-                    Objects.requireNonNullElse(writeMode, WriteMode.WRITE_EMPTY).name());
+                    into.table() == null ? null : into.destination().decorated(),
+                    into.mode().name());
         }
     }
 
@@ -62,8 +56,14 @@ class QuerySettingsController {
     }
 
     @PostMapping
-    String save(Visitor visitor, @PathVariable String id, Form form, Model model, HttpServletResponse response) {
-        model.addAttribute("tab", editors.configure(visitor.name(), id, form.settings()));
+    String save(
+            Visitor visitor,
+            @PathVariable String id,
+            Form form,
+            DestinationForm into,
+            Model model,
+            HttpServletResponse response) {
+        model.addAttribute("tab", editors.configure(visitor.name(), id, form.settings(into)));
         Notice.SILENT.attachTo(response);
         return "pages/query :: chosenSettings";
     }

@@ -5,6 +5,7 @@ import dev.coppice.job.record.Report;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Position;
+import dev.coppice.sql.editor.PastedText;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ record Verdict(
                     !outcome.report().referencedTables().isEmpty() && outcome.pruning() != null,
                     null);
         } catch (CoppiceException error) {
-            String mended = sql;
+            String mended = PastedText.mend(sql);
             return new Verdict(
                     Kind.INVALID, error.getMessage(), error.position(), false, mended.equals(sql) ? null : mended);
         }

@@ -10,10 +10,9 @@ import dev.coppice.job.resource.Projects;
 import dev.coppice.job.resource.Tables;
 import dev.coppice.model.DatasetId;
 import dev.coppice.model.Names;
-import dev.coppice.model.ProjectId;
 import dev.coppice.model.ResourceId;
-import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
+import dev.coppice.sample.Sample;
 import java.util.List;
 import java.util.Set;
 import org.springframework.stereotype.Controller;
@@ -29,12 +28,14 @@ class ExplorerController {
     private final Datasets datasets;
     private final Tables tables;
     private final Stars stars;
+    private final Sample sample;
 
-    ExplorerController(Projects projects, Datasets datasets, Tables tables, Stars stars) {
+    ExplorerController(Projects projects, Datasets datasets, Tables tables, Stars stars, Sample sample) {
         this.projects = projects;
         this.datasets = datasets;
         this.tables = tables;
         this.stars = stars;
+        this.sample = sample;
     }
 
     /** A POST, since the names of the open nodes can outgrow an address. */
@@ -68,15 +69,8 @@ class ExplorerController {
 
     /** How far the sample has got. The explorer asks again until it is whole. */
     @GetMapping("/explorer/sample")
-    String sample(Visitor visitor, Model model) {
-        List<TableId> all = datasets.list(visitor.user(), ProjectId.PUBLIC).stream()
-                .flatMap(dataset -> tables.list(visitor.user(), dataset.id()).stream())
-                .filter(table -> table.definition().hasFiles())
-                .map(Table::id)
-                .toList();
-        model.addAttribute("total", all.size());
-        model.addAttribute(
-                "ready", all.stream().filter(id -> !tables.isPending(id)).count());
+    String sample(Model model) {
+        model.addAttribute("status", sample.status().orElse(null));
         return "fragments/sample";
     }
 }

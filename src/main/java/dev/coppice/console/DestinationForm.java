@@ -1,0 +1,22 @@
+package dev.coppice.console;
+
+import com.google.common.base.Strings;
+import dev.coppice.job.write.Destination;
+import dev.coppice.job.write.WriteMode;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the fragments {@code destination} and {@code writePreference} send. */
+public record DestinationForm(
+        @Nullable String dataset,
+        @Nullable String table,
+        @Nullable WriteMode writeMode) {
+
+    public Destination destination() {
+        return Destination.of(DottedNames.table(dataset, Strings.nullToEmpty(table)), mode());
+    }
+
+    public WriteMode mode() {
+        return Objects.requireNonNullElse(writeMode, WriteMode.WRITE_EMPTY);
+    }
+}

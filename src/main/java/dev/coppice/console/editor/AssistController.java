@@ -1,0 +1,84 @@
+package dev.coppice.console.editor;
+
+import dev.coppice.console.DottedNames;
+import dev.coppice.console.Visitor;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Projects;
+import dev.coppice.job.resource.Tables;
+import dev.coppice.job.session.Bindings;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.sql.editor.Completion;
+import dev.coppice.sql.editor.SqlFormatter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What the editor asks about its text. */
+@RestController
+@RequestMapping("/sql")
+class AssistController {
+    private final Jobs jobs;
+    private final Projects projects;
+    private final Datasets datasets;
+    private final Tables tables;
+
+    record Formatted(String sql) {}
+
+    AssistController(Jobs jobs, Projects projects, Datasets datasets, Tables tables) {
+        this.jobs = jobs;
+        this.projects = projects;
+        this.datasets = datasets;
+        this.tables = tables;
+    }
+
+    @PostMapping("/format")
+    Formatted format(@RequestParam String sql) {
+        return new Formatted(SqlFormatter.format(sql));
+    }
+
+    @PostMapping("/completions")
+    Completion complete(Visitor visitor, @RequestParam String sql, @RequestParam int offset) {
+        return jobs.inSession(visitor.user(), visitor.project(), session -> {
+            session.doNotWaitForPendingTables();
+            return Completion.at(sql, offset, session.environment(Bindings.NONE), path -> namesUnder(path, visitor));
+        });
+    }
+
+    /** A path may leave out the picked project. */
+    private List<String> namesUnder(List<String> path, Visitor visitor) {
+        Stream<String> inProject = children(
+                DottedNames.parse(String.join(
+                        ".",
+                        Stream.concat(Stream.of(visitor.project().project()), path.stream())
+                                .toList())),
+                visitor);
+        Stream<String> whole = path.isEmpty()
+                ? projects.list(visitor.user()).stream()
+                        .map(project -> project.id().project())
+                : children(DottedNames.parse(String.join(".", path)), visitor);
+        return Stream.concat(inProject, whole).toList();
+    }
+
+    private Stream<String> children(ResourceId parent, Visitor visitor) {
+        if (!visitor.access().snapshot().exists(parent) || !visitor.access().maySee(parent)) {
+            return Stream.empty();
+        }
+        if (parent instanceof ProjectId project) {
+            return datasets.list(visitor.user(), project).stream()
+                    .map(Dataset::id)
+                    .filter(id -> !id.isHidden())
+                    .map(DatasetId::dataset);
+        }
+        return parent instanceof DatasetId dataset
+                ? tables.list(visitor.user(), dataset).stream()
+                        .map(table -> table.id().table())
+                : Stream.empty();
+    }
+}

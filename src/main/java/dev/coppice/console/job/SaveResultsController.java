@@ -1,0 +1,48 @@
+package dev.coppice.console.job;
+
+import dev.coppice.console.DestinationForm;
+import dev.coppice.console.Links;
+import dev.coppice.console.Notice;
+import dev.coppice.console.Visitor;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.record.JobId;
+import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Names;
+import dev.coppice.model.TableId;
+import java.util.Optional;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+
+/** Keeping a query's rows as a table, without running it again. */
+@Controller
+@RequestMapping(Links.JOB)
+class SaveResultsController {
+    private final Jobs jobs;
+
+    SaveResultsController(Jobs jobs) {
+        this.jobs = jobs;
+    }
+
+    @GetMapping("/save-table")
+    String nameTable(JobId id, Model model) {
+        model.addAttribute("job", id);
+        return "dialogs/save-table";
+    }
+
+    @PostMapping("/save-table")
+    Notice saveTable(Visitor visitor, JobId id, DestinationForm form) {
+        QueryRequest request = QueryRequest.of(
+                        "SELECT * FROM " + Names.quote(resultOf(visitor, id).toString()))
+                .withDestination(form.destination());
+        return Notice.following(jobs.query(visitor.jobOptions(), request));
+    }
+
+    private TableId resultOf(Visitor visitor, JobId id) {
+        return Optional.ofNullable(jobs.get(visitor.user(), id).record().result())
+                .orElseThrow(() -> CoppiceException.invalid("This job has no rows."));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.coppice.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.Resources;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.ColorScheme;
+import dev.coppice.model.Names;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import org.webjars.WebJarVersionLocator;
+
+/** Runs axe-core on a screen. With {@code -Dcoppice.screenshots=folder} it also takes pictures of it, to look over. */
+final class Inspection {
+    private static final String SERIOUS_VIOLATIONS = """
+            async () => {
+              // Ace makes its layers a million pixels square, and axe would fill the memory with a map of them.
+              document.querySelectorAll(".ace_text-layer, .ace_gutter-layer").forEach((layer) => {
+                Object.assign(layer.style, { maxWidth: "2000px", maxHeight: "2000px" });
+              });
+              const root = document.querySelector("dialog[open]") ?? document;
+              const { violations } = await axe.run(root, { preload: false, resultTypes: ["violations"] });
+              return violations
+                .filter(({ impact }) => impact === "serious" || impact === "critical")
+                .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+            }""";
+
+    private final Page page;
+
+    Inspection(Page page) {
+        this.page = page;
+    }
+
+    void check(String screenName) {
+        if (page.evaluate("typeof axe").equals("undefined")) {
+            page.evaluate(axeSource() + ";undefined");
+        }
+        for (ColorScheme theme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
+            page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(theme));
+            takePictures(screenName + "-" + Names.fold(theme.name()));
+            assertThat((List<?>) page.evaluate(SERIOUS_VIOLATIONS))
+                    .as("%s in the %s theme", screenName, theme)
+                    .isEmpty();
+        }
+    }
+
+    private void takePictures(String name) {
+        String folder = System.getProperty("coppice.screenshots");
+        if (folder != null) {
+            for (int width : List.of(1024, 1440)) {
+                page.setViewportSize(width, width == 1024 ? 700 : 900);
+                page.waitForTimeout(150);
+                page.screenshot(new Page.ScreenshotOptions().setPath(Path.of(folder, name + "-" + width + ".png")));
+            }
+        }
+    }
+
+    private static String axeSource() {
+        try {
+            return Resources.toString(
+                    Resources.getResource(new WebJarVersionLocator().fullPath("axe-core", "axe.min.js")),
+                    StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
