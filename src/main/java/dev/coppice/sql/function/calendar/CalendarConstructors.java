@@ -17,14 +17,18 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Makes dates and times from the clock, from numbers and from one another. */
 public final class CalendarConstructors extends CalendarFamily {
     private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
     private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+
+    private static final Pattern NAMES_ZONE = Pattern.compile("[\\d-]++(?:[ Tt]\\d[\\d:.]*+)?+.+");
 
     public CalendarConstructors() {
         super("Making dates and times");
@@ -103,9 +107,7 @@ public final class CalendarConstructors extends CalendarFamily {
                 takes(STRING)
                         .returns(TIMESTAMP)
                         .rewrite((call, context) -> new Expr.Cast(call.argument(0), call.type(), call.safe())),
-                takes(STRING, STRING.as(TimeZones::parse))
-                        .returns(TIMESTAMP)
-                        .java((text, zone) -> ValueText.parse(ScalarType.TIMESTAMP, text, zone)),
+                takes(STRING, STRING.as(TimeZones::parse)).returns(TIMESTAMP).java(CalendarConstructors::parseIn),
                 toTimestamp(ScalarType.DATE),
                 toTimestamp(ScalarType.DATETIME),
                 takes(TIMESTAMP).returns(TIMESTAMP).sql("$1"));
@@ -114,7 +116,7 @@ public final class CalendarConstructors extends CalendarFamily {
     private static Overload<?> fromTimestamp(DatePart part) {
         return takes(TIMESTAMP, ZONE)
                 .returns(civil(ScalarType.valueOf(part.name())))
-                .sql(call -> ZoneSql.of(call, 1, "$1", zone -> zone.local("$1")))
+                .sql(call -> ZoneSql.of(call, 1, "$1", zone -> CalendarSql.extract(zone.local("$1"), part)))
                 .java((instant, zone) -> CivilTimes.extract(LocalDateTime.ofInstant(instant, zone), part));
     }
 
@@ -124,6 +126,13 @@ public final class CalendarConstructors extends CalendarFamily {
                 .returns(civil(type))
                 .rewrite((call, context) ->
                         Expr.Cast.to(type, new Expr.Cast(call.argument(0), ScalarType.TIMESTAMP, call.safe())));
+    }
+
+    private static Object parseIn(String text, ZoneId zone) {
+        if (NAMES_ZONE.matcher(text).matches()) {
+            throw CoppiceException.invalidQuery("Timezone is not allowed in \"" + text + "\"");
+        }
+        return ValueText.parse(ScalarType.TIMESTAMP, text, zone);
     }
 
     private static Overload<?> toTimestamp(ScalarType from) {

@@ -2,7 +2,6 @@ package dev.coppice.sql.function.calendar;
 
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.BoundCall;
@@ -51,9 +50,11 @@ public final class CalendarFormatting extends CalendarFamily {
     private static Overload<?> formatting(ScalarType type) {
         Overload<?> overload = type == ScalarType.TIMESTAMP
                 ? takes(STRING, TIMESTAMP, ZONE)
-                        .java((format, instant, zone) -> print(PercentFormat.elements(format), instant.atZone(zone)))
+                        .java((format, instant, zone) ->
+                                print(PercentFormat.toPrint(format, type), instant.atZone(zone)))
                 : takes(STRING, civil(type))
-                        .java((format, civil) -> print(PercentFormat.elements(format), civil.atZone(ZoneOffset.UTC)));
+                        .java((format, civil) ->
+                                print(PercentFormat.toPrint(format, type), civil.atZone(ZoneOffset.UTC)));
         return overload.returns(STRING)
                 .template(call -> plainFormat(call, PLAIN, type)
                         .map(format -> Template.of(
@@ -71,11 +72,11 @@ public final class CalendarFormatting extends CalendarFamily {
         return call.constant(0, String.class)
                 .filter(format ->
                         type != ScalarType.TIME && plain.matcher(format).matches())
-                .filter(format -> PercentFormat.elements(format).stream().allMatch(element -> element.appliesTo(type)))
+                .filter(format ->
+                        PercentFormat.toPrint(format, type).equals(PercentFormat.toPrint(format, ScalarType.TIMESTAMP)))
                 .map(format -> Literal.of(format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")));
     }
 
-    /** The fields that a type lacks are those of midnight, of 1970-01-01 and of UTC. */
     private static String print(List<FormatElement> format, ZonedDateTime time) {
         StringBuilder out = new StringBuilder();
         for (FormatElement element : format) {
@@ -103,14 +104,7 @@ public final class CalendarFormatting extends CalendarFamily {
     }
 
     private static Object parse(ScalarType type, String format, String text, ZoneId zone) {
-        List<FormatElement> elements = PercentFormat.elements(format);
-        for (FormatElement element : elements) {
-            if (!element.appliesTo(type)) {
-                throw CoppiceException.invalidQuery(
-                        "Invalid format: " + element.source() + " is not allowed for the " + type + " type.");
-            }
-        }
-        return read(type, elements, text, new TimeFields(LocalDate.EPOCH, zone));
+        return read(type, PercentFormat.toParse(format, type), text, new TimeFields(LocalDate.EPOCH, zone));
     }
 
     private static Object read(ScalarType type, List<FormatElement> format, String text, TimeFields fields) {

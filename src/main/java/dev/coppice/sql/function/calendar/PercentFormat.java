@@ -3,18 +3,21 @@ package dev.coppice.sql.function.calendar;
 import static dev.coppice.sql.function.calendar.FormatElement.literal;
 import static dev.coppice.sql.function.calendar.FormatElement.number;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.util.ArrayList;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.ScalarType;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The notation of FORMAT_DATE, PARSE_DATE and their kin, such as {@code %Y-%m-%d}. */
 final class PercentFormat {
     private static final Pattern PIECE =
-            Pattern.compile("%(?:E(\\*|\\d{1,3})S|E4Y|Ez|([-_0^]?)[EO]?(.))|.", Pattern.DOTALL);
+            Pattern.compile("%(?:E(\\*|\\d{1,3})S|E4Y|E[zT]|([-_0^]?)[EO]?(.))|.", Pattern.DOTALL);
     private static final Map<String, String> SHORTHANDS = Map.of(
             "c", "%a %b %e %T %Y",
             "D", "%m/%d/%y",
@@ -24,39 +27,59 @@ final class PercentFormat {
             "r", "%I:%M:%S %p",
             "T", "%H:%M:%S",
             "X", "%H:%M:%S");
-    private static final LoadingCache<String, List<FormatElement>> READ =
-            Caffeine.newBuilder().maximumSize(256).build(PercentFormat::read);
+    private static final Cache<Source, List<FormatElement>> PRINTED =
+            Caffeine.newBuilder().maximumSize(256).build();
+    private static final Cache<Source, List<FormatElement>> PARSED =
+            Caffeine.newBuilder().maximumSize(256).build();
+
+    private record Source(String format, ScalarType type) {}
 
     private PercentFormat() {}
 
-    static List<FormatElement> elements(String format) {
-        return READ.get(format);
+    /** An element that the type lacks is printed as it was written. */
+    static List<FormatElement> toPrint(String format, ScalarType type) {
+        return PRINTED.get(new Source(format, type), unused -> read(format, type, FormatElement::literal));
     }
 
-    private static List<FormatElement> read(String format) {
-        List<FormatElement> elements = new ArrayList<>();
-        Matcher piece = PIECE.matcher(format);
-        while (piece.find()) {
-            String source = piece.group();
-            String letter = piece.group(3);
-            if (piece.group(1) != null) {
-                elements.addAll(seconds(piece.group(1), source));
-            } else if (letter == null) {
-                elements.add(
-                        switch (source) {
-                            case "%E4Y" -> number(TimeField.YEAR, source);
-                            case "%Ez" -> new FormatElement(TimeField.OFFSET, 0, ":", source);
-                            default -> literal(source);
-                        });
-            } else if (SHORTHANDS.containsKey(letter)) {
-                read(SHORTHANDS.get(letter))
-                        .forEach(part ->
-                                elements.add(new FormatElement(part.field(), part.width(), part.sample(), source)));
-            } else {
-                elements.add(flagged(element(letter.charAt(0), source), piece.group(2)));
-            }
+    static List<FormatElement> toParse(String format, ScalarType type) {
+        return PARSED.get(
+                new Source(format, type),
+                unused -> read(format, type, source -> {
+                    throw CoppiceException.invalidQuery(
+                            "Invalid format: " + source + " is not allowed for the " + type + " type.");
+                }));
+    }
+
+    private static List<FormatElement> read(String format, ScalarType type, Function<String, FormatElement> foreign) {
+        return PIECE.matcher(format)
+                .results()
+                .flatMap(piece -> {
+                    List<FormatElement> parts = parts(piece);
+                    return parts.stream().allMatch(part -> part.appliesTo(type))
+                            ? parts.stream()
+                            : Stream.of(foreign.apply(piece.group()));
+                })
+                .toList();
+    }
+
+    private static List<FormatElement> parts(MatchResult piece) {
+        String source = piece.group();
+        String letter = piece.group(3);
+        if (piece.group(1) != null) {
+            return seconds(piece.group(1), source);
         }
-        return List.copyOf(elements);
+        if (letter != null) {
+            return SHORTHANDS.containsKey(letter)
+                    ? read(SHORTHANDS.get(letter), ScalarType.TIMESTAMP, FormatElement::literal)
+                    : List.of(flagged(element(letter.charAt(0), source), piece.group(2)));
+        }
+        return List.of(
+                switch (source) {
+                    case "%E4Y" -> number(TimeField.YEAR, source);
+                    case "%Ez" -> new FormatElement(TimeField.OFFSET, 0, ":", source);
+                    case "%ET" -> literal("T");
+                    default -> literal(source);
+                });
     }
 
     private static List<FormatElement> seconds(String digits, String source) {

@@ -38,13 +38,17 @@ public final class JsonBuilders extends Family {
                 "JSON_ARRAY",
                 takes(ANY.repeated())
                         .returns(JSON)
+                        .sql(call -> call.arguments().isEmpty() ? "'[]'" : "$java")
                         .javaOverNulls(row -> JsonText.format(NODES.arrayNode()
                                 .addAll(IntStream.range(0, row.size())
                                         .mapToObj(i -> tree(row, i))
                                         .toList()))));
         scalar(
                 "JSON_OBJECT",
-                takes(STRING.repeated(), ANY.repeated()).returns(JSON).javaOverNulls(JsonBuilders::objectOfPairs),
+                takes(STRING.repeated(), ANY.repeated())
+                        .returns(JSON)
+                        .sql(call -> call.arguments().isEmpty() ? "'{}'" : "$java")
+                        .javaOverNulls(JsonBuilders::objectOfPairs),
                 takes(arrayOf(STRING), arrayOf(T)).returns(JSON).javaOverNulls(JsonBuilders::objectOfArrays));
         scalar(
                 "JSON_FLATTEN",

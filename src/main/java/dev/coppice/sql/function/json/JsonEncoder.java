@@ -12,6 +12,7 @@ import dev.coppice.model.text.JsonText;
 import dev.coppice.model.text.ValueText;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -22,23 +23,30 @@ public final class JsonEncoder {
 
     private final StringBuilder out = new StringBuilder();
     private final Predicate<BigDecimal> isQuoted;
+    private final DoubleFunction<String> floatText;
 
-    private JsonEncoder(Predicate<BigDecimal> isQuoted) {
+    private JsonEncoder(Predicate<BigDecimal> isQuoted, DoubleFunction<String> floatText) {
         this.isQuoted = isQuoted;
+        this.floatText = floatText;
     }
 
     /** Fields stay in order, and a number is a string unless it is an integer that any reader holds exactly. */
     public static String text(Type type, @Nullable Object value, boolean pretty) {
-        String compact = new JsonEncoder(number -> number.stripTrailingZeros().scale() > 0 || isWide(number))
+        String compact = new JsonEncoder(
+                        number -> number.stripTrailingZeros().scale() > 0 || isWide(number), FloatText::format)
                 .write(type, value)
-                .toString();
+                .toString()
+                .replace("\u2028", "\\u2028")
+                .replace("\u2029", "\\u2029");
         return pretty ? indent(compact) : compact;
     }
 
     static JsonNode tree(Type type, @Nullable Object value, boolean quoteWideNumbers) {
-        return JsonText.parse(new JsonEncoder(number -> quoteWideNumbers && isWide(number))
-                .write(type, value)
-                .toString());
+        return JsonText.parse(
+                new JsonEncoder(number -> quoteWideNumbers && isWide(number), FloatText::display)
+                        .write(type, value)
+                        .toString(),
+                JsonText.WideNumbers.ROUND);
     }
 
     private static boolean isWide(BigDecimal number) {
@@ -73,9 +81,7 @@ public final class JsonEncoder {
             case BOOL, JSON -> out.append(text);
             case INT64, NUMERIC, BIGNUMERIC -> isQuoted.test(new BigDecimal(text)) ? quote(text) : out.append(text);
             case FLOAT64 ->
-                Double.isFinite((Double) value)
-                        ? out.append(FloatText.shortest((Double) value))
-                        : quote(value.toString());
+                Double.isFinite((Double) value) ? out.append(floatText.apply((Double) value)) : quote(value.toString());
             case DATETIME -> quote(text.replace(' ', 'T'));
             case TIMESTAMP -> quote(text.replace(' ', 'T').replace("+00", "Z"));
             case INTERVAL -> quote(IntervalText.iso((Interval) value));

@@ -37,7 +37,7 @@ record JsonPath(Mode mode, List<Step> steps) {
         private final String step;
 
         Dialect(String quotedKey) {
-            step = quotedKey + "|\\.([\\p{L}\\p{N}_\\-:\\s]+)|\\[\\s*([\\p{L}\\p{N}_]+)\\s*]";
+            step = quotedKey + "|\\.([\\p{L}\\p{N}_\\-:\\s]+)|\\[\\s*([\\p{L}\\p{N}_-]+)\\s*]";
         }
     }
 

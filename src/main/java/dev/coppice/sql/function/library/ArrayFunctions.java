@@ -11,6 +11,7 @@ import dev.coppice.sql.function.Series;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.PrimitiveIterator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +96,11 @@ final class ArrayFunctions extends Family {
         if (Double.isNaN(start) || Double.isNaN(end) || !Double.isFinite(step)) {
             throw CoppiceException.invalidQuery("Sequence start, end and step cannot be NaN, nor the step infinite.");
         }
-        return Series.of(start + 0.0, end + 0.0, (int) Math.signum(step), value -> value + step);
+        // Multiplying, unlike adding, does not gather rounding errors. Adding 0 makes the two zeros equal.
+        PrimitiveIterator.OfDouble next = IntStream.iterate(1, i -> i + 1)
+                .mapToDouble(i -> start + i * step)
+                .iterator();
+        return Series.of(start + 0.0, end + 0.0, (int) Math.signum(step), previous -> next.nextDouble());
     }
 
     private static Overload<?> decimals(Parameter<BigDecimal> decimal) {

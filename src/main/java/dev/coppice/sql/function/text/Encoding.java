@@ -40,7 +40,7 @@ enum Encoding {
         return switch (this) {
             case BASE2 -> toBits(array);
             case BASE8 -> {
-                String bits = toBits(array) + "00";
+                String bits = "0".repeat(Math.floorMod(-array.length * 8, 3)) + toBits(array);
                 yield IntStream.range(0, bits.length() / 3)
                         .mapToObj(i -> Integer.toString(Integer.parseInt(bits, i * 3, i * 3 + 3, 2)))
                         .collect(Collectors.joining());
@@ -58,13 +58,15 @@ enum Encoding {
         try {
             return new Bytes(
                     switch (this) {
-                        case BASE2 -> fromBits("0".repeat(Math.floorMod(-text.length(), 8)) + text);
+                        case BASE2 -> fromBits(text, 1);
                         case BASE8 ->
-                            fromBits(text.chars()
-                                    .mapToObj(digit -> Integer.toBinaryString(
-                                                    8 + Integer.parseInt(Character.toString(digit), 8))
-                                            .substring(1))
-                                    .collect(Collectors.joining()));
+                            fromBits(
+                                    text.chars()
+                                            .mapToObj(digit -> Integer.toBinaryString(
+                                                            8 + Integer.parseInt(Character.toString(digit), 8))
+                                                    .substring(1))
+                                            .collect(Collectors.joining()),
+                                    3);
                         case BASE16, HEX -> HexFormat.of().parseHex(text.length() % 2 == 0 ? text : "0" + text);
                         case BASE32 -> BaseEncoding.base32().decode(Ascii.toUpperCase(text));
                         case BASE64, BASE64M ->
@@ -84,11 +86,15 @@ enum Encoding {
                 .collect(Collectors.joining());
     }
 
-    /** Bits past the last whole byte are padding. */
-    private static byte[] fromBits(String bits) {
-        byte[] array = new byte[bits.length() / 8];
+    /** Bits before the first whole byte count as one more, unless they are fewer than a digit and all 0. */
+    private static byte[] fromBits(String bits, int bitsPerDigit) {
+        int odd = bits.length() % 8;
+        String whole = odd < bitsPerDigit && bits.startsWith("0".repeat(odd))
+                ? bits.substring(odd)
+                : "0".repeat(8 - odd) + bits;
+        byte[] array = new byte[whole.length() / 8];
         for (int i = 0; i < array.length; i++) {
-            array[i] = (byte) Integer.parseInt("0" + bits.substring(i * 8, i * 8 + 8), 2);
+            array[i] = (byte) Integer.parseInt("0" + whole.substring(i * 8, i * 8 + 8), 2);
         }
         return array;
     }

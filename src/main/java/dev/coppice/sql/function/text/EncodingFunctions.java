@@ -3,6 +3,9 @@ package dev.coppice.sql.function.text;
 import com.google.common.hash.Hashing;
 import dev.coppice.model.Bytes;
 import dev.coppice.sql.function.Parameter;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 
@@ -21,9 +24,7 @@ public final class EncodingFunctions extends TextFamily {
         for (Encoding encoding : new Encoding[] {Encoding.HEX, Encoding.BASE32, Encoding.BASE64}) {
             scalar("FROM_" + encoding, takes(STRING).returns(BYTES).java(encoding::decode));
         }
-        scalar(
-                "SAFE_CONVERT_BYTES_TO_STRING",
-                takes(BYTES).returns(STRING).java(bytes -> new String(bytes.array(), StandardCharsets.UTF_8)));
+        scalar("SAFE_CONVERT_BYTES_TO_STRING", takes(BYTES).returns(STRING).java(EncodingFunctions::decodeLeniently));
         Parameter<Encoding> format = STRING.as(Encoding::named);
         scalar(
                 "$CAST_TO_STRING",
@@ -47,6 +48,18 @@ public final class EncodingFunctions extends TextFamily {
                 INT64,
                 bytes ->
                         Hashing.farmHashFingerprint64().hashBytes(bytes.array()).asLong());
+    }
+
+    /** Each byte that is not part of a character becomes U+FFFD, where Java would replace a run of them at once. */
+    private static String decodeLeniently(Bytes bytes) {
+        ByteBuffer in = ByteBuffer.wrap(bytes.array());
+        CharBuffer out = CharBuffer.allocate(bytes.length());
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        while (decoder.decode(in, out, true).isError()) {
+            in.get();
+            out.put('\ufffd');
+        }
+        return out.flip().toString();
     }
 
     private <R> void hash(String name, Parameter<R> result, Function<Bytes, R> hash) {

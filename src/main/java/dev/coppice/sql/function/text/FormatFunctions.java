@@ -3,6 +3,7 @@ package dev.coppice.sql.function.text;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Parameter;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 
 /** Values as text, laid out by a format. */
@@ -19,7 +20,9 @@ public final class FormatFunctions extends Family {
         for (Parameter<BigDecimal> exact : List.of(INT64.as(value -> BigDecimal.valueOf(value)), NUMERIC, BIGNUMERIC)) {
             scalar(
                             "$CAST_TO_STRING",
-                            takes(exact, picture).returns(STRING).java((value, format) -> format.print(value)))
+                            takes(exact, picture)
+                                    .returns(STRING)
+                                    .java((value, format) -> format.print(value, RoundingMode.HALF_UP)))
                     .labelled("function CAST");
         }
         scalar("$CAST_TO_STRING", takes(FLOAT64, picture).returns(STRING).java((value, format) -> format.print(value)));

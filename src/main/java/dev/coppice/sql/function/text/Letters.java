@@ -11,8 +11,8 @@ final class Letters {
 
     static final String WORD_DELIMITERS = WHITESPACE + "[](){}/|\\<>!?@\"^#$&~_,.:;*%+-";
 
-    /** The digit of each letter from A to Z. A vowel, 0, parts equal digits; H and W do not. */
-    private static final String SOUNDEX_DIGITS = "0123012-02245501262301-202";
+    /** The digit of each letter from A to Z. A 0 is left out, and does not part equal digits. */
+    private static final String SOUNDEX_DIGITS = "01230120022455012623010202";
 
     private Letters() {}
 
@@ -59,7 +59,7 @@ final class Letters {
             } else if (digit > '0' && digit != previous) {
                 code.append(digit);
             }
-            previous = digit == '-' ? previous : digit;
+            previous = digit == '0' ? previous : digit;
         }
         return code.isEmpty() ? "" : code + "0".repeat(4 - code.length());
     }

@@ -65,23 +65,23 @@ record NumberPicture(
 
     String print(double value) {
         return Double.isFinite(value)
-                ? print(new BigDecimal(value))
-                : finish(value < 0, Double.isNaN(value) ? "NAN" : "INF", "");
+                ? print(new BigDecimal(value), RoundingMode.HALF_EVEN)
+                : finish(
+                        value < 0,
+                        Double.isNaN(value) ? "NAN" : "INF",
+                        " ".repeat(fractionText("#".repeat(decimals)).length()));
     }
 
-    String print(BigDecimal value) {
+    String print(BigDecimal value, RoundingMode rounding) {
         BigDecimal magnitude = value.abs();
         String suffix = "";
         if (!exponent.isEmpty()) {
-            magnitude = magnitude.round(new MathContext(decimals + 1, RoundingMode.HALF_UP));
+            magnitude = magnitude.round(new MathContext(decimals + 1, rounding));
             int power = Specifier.exponent(magnitude);
             magnitude = magnitude.scaleByPowerOfTen(-power);
             suffix = exponent.charAt(0) + (power < 0 ? "-" : "+") + (Math.abs(power) < 10 ? "0" : "") + Math.abs(power);
         }
-        String digits = magnitude
-                .setScale(decimals, RoundingMode.HALF_UP)
-                .unscaledValue()
-                .toString(isHexadecimal() ? 16 : 10);
+        String digits = magnitude.setScale(decimals, rounding).unscaledValue().toString(isHexadecimal() ? 16 : 10);
         digits = "0".repeat(Math.max(0, decimals - digits.length())) + digits;
         String integer = digits.substring(0, digits.length() - decimals);
         String fraction = digits.substring(integer.length());

@@ -20,7 +20,7 @@ record Specifier(String flags, int width, int precision, char conversion) {
         int radix = conversion == 'o' ? 8 : Ascii.toLowerCase(conversion) == 'x' ? 16 : 10;
         String digits = value == 0 && precision == 0 ? "" : Long.toUnsignedString(Math.abs(value), radix);
         digits = "0".repeat(Math.max(0, precision - digits.length())) + digits;
-        String prefix = !has('#') || value == 0 || radix == 10 ? "" : radix == 8 ? "0" : "0x";
+        String prefix = !has('#') || radix == 10 ? "" : radix == 16 ? "0x" : digits.startsWith("0") ? "" : "0";
         String grouped = radix == 10 ? group(digits, 3, ',') : group(digits, 4, radix == 8 ? ',' : ':');
         return number(value < 0, prefix, grouped, precision < 0);
     }
