@@ -4,6 +4,7 @@ import dev.coppice.model.ArrayType;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
+import dev.coppice.sql.plan.Expr;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -100,6 +101,12 @@ public final class DuckDbTypes {
         return IntStream.range(0, type.fields().size())
                 .mapToObj(i -> field(i) + " := " + fields.apply(i))
                 .collect(Collectors.joining(", ", "struct_pack(", ")"));
+    }
+
+    static StructType structOf(List<? extends Expr> values) {
+        return new StructType(values.stream()
+                .map(value -> new StructType.Field("", value.type()))
+                .toList());
     }
 
     static String field(int index) {

@@ -1,6 +1,8 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.model.ArrayType;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.library.Casts;
@@ -75,6 +77,13 @@ final class ExprSql {
                 call,
                 template,
                 Stream.concat(results, template.extras().stream()).toList());
+    }
+
+    /** A list of DuckDB's with its repeats left out, in order. */
+    String distinct(String list, Type element) {
+        PlanColumn array = PlanColumn.fresh("", new ArrayType(element));
+        scope.define(array, list);
+        return sql(Comparisons.distinctElements(array));
     }
 
     /** A condition for which NULL is as good as FALSE. */

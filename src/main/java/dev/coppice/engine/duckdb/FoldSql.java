@@ -55,7 +55,11 @@ final class FoldSql {
             folding.folds().forEach(fold -> folds.put(having == null ? fold : fold.where(kept), folding.call()));
         }
         folds.forEach((fold, call) -> {
-            scope.define(fold.result(), firstFew(fold, call.limit()).orElseGet(() -> fold(fold)));
+            scope.define(
+                    fold.result(),
+                    firstFew(fold, call.limit())
+                            .or(() -> firstOfEach(fold, step))
+                            .orElseGet(() -> fold(fold)));
             results.add(fold.result());
         });
         group(keys, step.groupingSets());
@@ -73,6 +77,18 @@ final class FoldSql {
                 "arg_min(struct_pack(v := " + expressions.list(list.arguments()) + "), "
                         + Ordering.sortKey(expressions.order(list.order())) + ", " + limit + ")" + filter(list),
                 entry -> DuckDbTypes.fieldAt(entry, 0)));
+    }
+
+    /** Distinct values that come in an order, as those written in the query do, keep it. DuckDB would shuffle them. */
+    private Optional<String> firstOfEach(Fold list, Rel step) {
+        boolean applies = list.isDistinct()
+                && list.function().equals("list")
+                && list.order().isEmpty()
+                && (!rows.order().isEmpty() || step.scans().isEmpty());
+        return applies
+                ? Optional.of(expressions.distinct(
+                        fold(list.in(Fold.Mode.ALL)), list.arguments().get(0).type()))
+                : Optional.empty();
     }
 
     /** Keys are plain columns where GROUP BY must tell them apart, or could not repeat their SQL. */

@@ -17,7 +17,7 @@ record Folding(AggregateCall call, BoundCall bound, Template template) {
 
     List<Fold> folds() {
         return template.folds().stream()
-                .map(fold -> call.distinct() ? fold.distinctValues() : fold)
+                .map(fold -> call.distinct() ? fold.in(Fold.Mode.DISTINCT) : fold)
                 .toList();
     }
 

@@ -80,8 +80,8 @@ final class ListQuery {
             return !unnest.outer() && (isOfEachRow(unnest.array()) || isShort(unnest.array()));
         }
         if (plan instanceof Rel.Aggregate aggregate) {
-            return aggregate.keys().isEmpty()
-                    && aggregate.groupingSets().isEmpty()
+            return aggregate.groupingSets().isEmpty()
+                    && (aggregate.keys().isEmpty() || aggregate.calls().isEmpty())
                     && aggregate.calls().stream().map(Folding::of).allMatch(ListQuery::hasListForm);
         }
 
@@ -95,8 +95,7 @@ final class ListQuery {
     private static boolean hasListForm(Folding folding) {
         return folding.call().having() == null
                 && folding.folds().stream()
-                        .allMatch(fold -> (!fold.isDistinct() || fold.function().equals("count"))
-                                && fold.arguments().stream().skip(1).allMatch(Expr.Literal.class::isInstance));
+                        .allMatch(fold -> fold.arguments().stream().skip(1).allMatch(Expr.Literal.class::isInstance));
     }
 
     String sql(Expr.Subquery subquery) {
@@ -140,7 +139,7 @@ final class ListQuery {
             long last = first + Math.min(limit.count(), Integer.MAX_VALUE);
             return "list_slice(" + rows(limit.input()) + ", " + (first + 1) + ", " + last + ")";
         } else if (plan instanceof Rel.Aggregate aggregate) {
-            return aggregate(aggregate);
+            return aggregate.keys().isEmpty() ? aggregate(aggregate) : distinct(aggregate);
         }
         return "[true]";
     }
@@ -165,6 +164,13 @@ final class ListQuery {
         }
         return "list_transform(" + list + ", lambda " + scope.declare(unnest.element()) + ", " + position + ": "
                 + pack(unnest.columns()) + ")";
+    }
+
+    private String distinct(Rel.Aggregate aggregate) {
+        List<Expr> keys = aggregate.expressions();
+        return expressions.distinct(
+                transform(rows(aggregate.input()), aggregate.input().columns(), () -> pack(keys)),
+                keys.size() == 1 ? keys.get(0).type() : DuckDbTypes.structOf(keys));
     }
 
     private String aggregate(Rel.Aggregate aggregate) {
@@ -192,7 +198,7 @@ final class ListQuery {
         }
         String values = transform(rows, columns, () -> expressions.sql(arguments.get(0)));
         if (fold.isDistinct()) {
-            return "list_unique(" + values + ")::BIGINT";
+            values = expressions.distinct(values, arguments.get(0).type());
         }
         String constants = arguments.size() == 1 ? "" : ", " + expressions.list(arguments.subList(1, arguments.size()));
         return "list_aggregate(" + values + ", '" + fold.function() + "'" + constants + ")";

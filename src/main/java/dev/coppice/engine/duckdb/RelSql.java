@@ -47,7 +47,9 @@ final class RelSql {
         } else if (plan instanceof Rel.Join join) {
             return join(join);
         } else if (plan instanceof Rel.Unnest unnest) {
-            return unnest(unnest);
+            return unnest.outer() && !unnest.condition().equals(Expr.Literal.TRUE)
+                    ? select(overMatches(unnest))
+                    : unnest(unnest);
         } else if (plan instanceof Rel.Aggregate aggregate) {
             return shared.nameOf(plan)
                     .map(name -> Select.table(scope, name, plan.columns()))
@@ -114,9 +116,7 @@ final class RelSql {
     private Select unnest(Rel.Unnest unnest) {
         Select input = select(unnest.input()).readable();
         PlanColumn offset = unnest.offset() == null ? PlanColumn.fresh("", ScalarType.INT64) : unnest.offset();
-        if (unnest.outer() && !unnest.condition().equals(Expr.Literal.TRUE)) {
-            return lateral(input, unnest, offset);
-        }
+
         // DuckDB answers a correlated subquery by joins, which lose the order unless it is stated.
         boolean ordered = !input.order().isEmpty()
                 || (scope.isInSubquery() && unnest.input().columns().isEmpty());
@@ -141,11 +141,22 @@ final class RelSql {
         return expressions.filter(input, unnest.condition());
     }
 
-    private Select lateral(Select input, Rel.Unnest unnest, PlanColumn offset) {
-        String from = input.asSource() + " LEFT JOIN unnest(" + expressions.sql(unnest.array()) + ") WITH ORDINALITY"
-                + scope.alias(List.of(unnest.element(), offset));
-        scope.define(offset, "(" + scope.sqlOf(offset) + " - 1)");
-        return new Select(scope, from + " ON " + expressions.condition(unnest.condition()), unnest.columns());
+    /** A LEFT JOIN with a condition, as one with none on the elements that meet it. */
+    private static Rel overMatches(Rel.Unnest unnest) {
+        Rel matches = new Rel.Unnest(
+                Rel.Values.ONE_ROW, unnest.array(), unnest.element(), unnest.offset(), unnest.condition(), false);
+        List<PlanColumn> added = matches.columns();
+        Expr pair = new Expr.MakeStruct(List.copyOf(added), DuckDbTypes.structOf(added));
+        Expr array = new Expr.Subquery(
+                Expr.Subquery.Kind.ARRAY, new Rel.Project(matches, List.of(Assignment.of("", pair))), null);
+        PlanColumn match = PlanColumn.fresh("", pair.type());
+        return new Rel.Project(
+                new Rel.Unnest(unnest.input(), array, match, null, Expr.Literal.TRUE, true),
+                unnest.columns().stream()
+                        .map(column -> added.contains(column)
+                                ? new Assignment(column, new Expr.Field(match, added.indexOf(column)))
+                                : Assignment.keep(column))
+                        .toList());
     }
 
     private Select setOperation(Rel.SetOperation operation) {

@@ -5,6 +5,7 @@ import dev.coppice.model.Definition;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
+import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -104,6 +105,8 @@ final class ScanSql {
             return "replace(substr(filename, " + (root.codePointCount(0, root.length()) + 1) + "), "
                     + DuckDbText.string(File.separator) + ", '/')";
         }
-        return source.id() == Column.FILE_ROW.id() ? "file_row_number" : DuckDbText.literal(source.type(), null);
+        return source.id() == Column.FILE_ROW.id()
+                ? "file_row_number"
+                : DuckDbText.literal(source.type(), Casts.valueIfMissing(source.type()));
     }
 }

@@ -40,12 +40,8 @@ public record Fold(
         return of(function, type, List.of(arguments));
     }
 
-    public Fold distinctValues() {
-        return new Fold(result, function, arguments, Mode.DISTINCT, filter, ordered, order);
-    }
-
-    public Fold ignoringNulls() {
-        return new Fold(result, function, arguments, Mode.IGNORE_NULLS, filter, ordered, order);
+    public Fold in(Mode newMode) {
+        return new Fold(result, function, arguments, newMode, filter, ordered, order);
     }
 
     public boolean isDistinct() {

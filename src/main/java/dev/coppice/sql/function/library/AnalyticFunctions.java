@@ -65,7 +65,7 @@ final class AnalyticFunctions extends Family {
     private void navigation(String name, Overload<?> overload) {
         analytic(name, overload.returns(T).template(call -> {
                     Fold fold = Fold.of(name, call.type(), call.arguments());
-                    return (nulls(call) == AggregateCall.Nulls.IGNORE ? fold.ignoringNulls() : fold).alone();
+                    return (nulls(call) == AggregateCall.Nulls.IGNORE ? fold.in(Fold.Mode.IGNORE_NULLS) : fold).alone();
                 }))
                 .with(Trait.REQUIRES_WINDOW_ORDER, Trait.ALLOWS_NULL_HANDLING);
     }

@@ -53,7 +53,7 @@ final class ApproximateFunctions extends Family {
                         takes(AggregateFunctions.ORDERABLE)
                                 .returns(INT64)
                                 .template(call -> Fold.of("count", ScalarType.INT64, call.arguments())
-                                        .distinctValues()
+                                        .in(Fold.Mode.DISTINCT)
                                         .alone()))
                 .with(Trait.ALLOWS_DISTINCT, Trait.NO_OVER);
         aggregate(

@@ -99,12 +99,19 @@ public final class Casts extends Family {
         }
         if (from instanceof StructType source && to instanceof StructType target) {
             @Nullable Object[] fields = new Object[target.fields().size()];
-            for (int i = 0; i < Math.min(fields.length, source.fields().size()); i++) {
-                fields[i] = convert(Values.parts(value).get(i), source.typeAt(i), target.typeAt(i));
+            for (int i = 0; i < fields.length; i++) {
+                fields[i] = i < source.fields().size()
+                        ? convert(Values.parts(value).get(i), source.typeAt(i), target.typeAt(i))
+                        : valueIfMissing(target.typeAt(i));
             }
             return Values.list(fields);
         }
         return convertScalar(value, from, (ScalarType) to);
+    }
+
+    /** What a column or a field holds in the rows that are older than it is. No stored array is NULL. */
+    public static @Nullable Object valueIfMissing(Type type) {
+        return type instanceof ArrayType ? List.of() : null;
     }
 
     private static Object convertScalar(Object value, Type from, ScalarType to) {

@@ -2,6 +2,7 @@ package dev.coppice.sql.function.library;
 
 import com.google.common.collect.Streams;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Interval;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
@@ -15,7 +16,9 @@ import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Comparisons extends Family {
     private static final String NAN_AS_NULL = "$NAN_AS_NULL";
+    private static final String DISTINCT = "$DISTINCT";
 
     Comparisons() {
         super("Comparison operators");
@@ -60,6 +64,7 @@ public final class Comparisons extends Family {
                 test(takes(T, arrayOf(T)), "IN UNNEST", Comparisons::hasEquality)
                         .template(Comparisons::inArray)
                         .javaOverNulls(Comparisons::contains));
+        scalar(DISTINCT, takes(arrayOf(T)).returns(arrayOf(T)).java(Comparisons::withoutRepeats));
         scalar(NAN_AS_NULL, takes(FLOAT64).returns(FLOAT64).sql("CASE WHEN NOT isnan($1) THEN $1 END"));
     }
 
@@ -234,6 +239,28 @@ public final class Comparisons extends Family {
         return Template.of("CASE WHEN coalesce(len($2), 0) = 0 THEN false WHEN list_contains($2, $1)"
                 + (type == ScalarType.FLOAT64 ? " AND NOT isnan($1)" : "")
                 + " THEN true WHEN $1 IS NOT NULL AND list_position($2, NULL) IS NULL THEN false END");
+    }
+
+    /** The first of each set of elements that GROUP BY would take for the same, in their order. */
+    public static Expr distinctElements(Expr array) {
+        return new Expr.Call(DISTINCT, List.of(array), array.type());
+    }
+
+    private static Object withoutRepeats(List<@Nullable Object> elements) {
+        Set<@Nullable Object> seen = new HashSet<>();
+        return elements.stream()
+                .filter(element -> seen.add(groupingKey(element)))
+                .toList();
+    }
+
+    private static @Nullable Object groupingKey(@Nullable Object value) {
+        if (value instanceof List<?> parts) {
+            return parts.stream().map(Comparisons::groupingKey).toList();
+        }
+        if (value instanceof Double number) {
+            return number + 0.0;
+        }
+        return value instanceof Interval interval ? interval.nominalMicros() : value;
     }
 
     private static @Nullable Boolean contains(Arguments row) {
