@@ -1,7 +1,6 @@
 package dev.coppice.pruning;
 
 import dev.coppice.model.DataFile;
-import dev.coppice.model.FileBlocks;
 import dev.coppice.model.FileStatistics;
 import dev.coppice.model.Partition;
 import dev.coppice.model.Statistics;
@@ -20,7 +19,6 @@ import java.util.function.Function;
  */
 public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitSet whole) {
 
-    /** Judges each file of the partitions, and then its blocks by the parts of the test that the file leaves open. */
     static List<KeptFile> select(List<Partition> partitions, RowTest test, Function<DataFile, FileStatistics> footers) {
         List<KeptFile> kept = new ArrayList<>();
         for (Partition partition : partitions) {
@@ -34,6 +32,7 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
         return kept;
     }
 
+    /** Judges the file, and then its blocks by the parts of the test that the file leaves open. */
     private static KeptFile judge(DataFile file, FileStatistics footer, RowTest test) {
         KeptFile kept = new KeptFile(file, footer, new BitSet(), new BitSet());
         List<RowTest> open = new ArrayList<>();
@@ -46,8 +45,13 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
                 open.add(part);
             }
         }
-        RowTest rest = open.size() == 1 ? open.get(0) : new RowTest.Junction(true, open);
         List<? extends Statistics> blocks = footer.blocks();
+        if (open.isEmpty()) {
+            kept.blocks.set(0, blocks.size());
+            kept.whole.set(0, blocks.size());
+            return kept;
+        }
+        RowTest rest = open.size() == 1 ? open.get(0) : new RowTest.Junction(true, open);
         for (int block = 0; block < blocks.size(); block++) {
             Verdict verdict = rest.verdict(blocks.get(block)::bounds);
             if (verdict != Verdict.NONE) {
@@ -56,6 +60,36 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
             }
         }
         return kept;
+    }
+
+    /** Those of the files' blocks in which some row may pass a further test. It has no say in which are whole. */
+    public static List<KeptFile> narrow(List<KeptFile> files, RowTest test) {
+        return files.stream()
+                .map(kept -> kept.only(judge(kept.file, kept.footer, test).blocks))
+                .filter(kept -> !kept.blocks.isEmpty())
+                .toList();
+    }
+
+    public static long blockCount(List<KeptFile> files) {
+        return files.stream().mapToLong(kept -> kept.blocks.cardinality()).sum();
+    }
+
+    public static long rowCount(List<KeptFile> files) {
+        return files.stream()
+                .flatMap(kept -> kept.runs().stream())
+                .mapToLong(Statistics::rows)
+                .sum();
+    }
+
+    /** Without the blocks that are not among these. */
+    public KeptFile only(BitSet wanted) {
+        return new KeptFile(file, footer, common(blocks, wanted), common(whole, wanted));
+    }
+
+    private static BitSet common(BitSet one, BitSet other) {
+        BitSet both = (BitSet) one.clone();
+        both.and(other);
+        return both;
     }
 
     /** Whether every row of the file passes. */
@@ -69,9 +103,5 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
         return blocks.cardinality() == all.size()
                 ? List.of(footer)
                 : blocks.stream().mapToObj(all::get).toList();
-    }
-
-    public FileBlocks toFileBlocks() {
-        return new FileBlocks(file, blocks);
     }
 }

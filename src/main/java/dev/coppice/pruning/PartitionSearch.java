@@ -27,7 +27,7 @@ public final class PartitionSearch {
     }
 
     /** The table's partitions in which some row may pass, in order. */
-    static List<Partition> kept(Table table, RowTest test) {
+    public static List<Partition> kept(Table table, RowTest test) {
         List<Partition> partitions = table.files().partitions();
         Partitioning partitioning = table.layout().partitioning();
         if (partitioning == null || !test.canSkip()) {
@@ -66,11 +66,8 @@ public final class PartitionSearch {
         if (!partition.isSpecial()) {
             return verdict(test, bounds(partition, partition));
         }
-        if (!(partitioning instanceof Partitioning.ByRange range)) {
-            return verdict(test, between(null, null));
-        }
-        long first = range.start();
-        long end = range.end();
+        long first = partitioning instanceof Partitioning.ByRange range ? range.start() : Partitioning.ByTime.FIRST;
+        long end = partitioning instanceof Partitioning.ByRange range ? range.end() : Partitioning.ByTime.END;
         Verdict above = verdict(test, between(value(end), null));
         return first == Long.MIN_VALUE ? above : above.with(verdict(test, between(null, value(first - 1))));
     }

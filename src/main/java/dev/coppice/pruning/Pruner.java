@@ -2,9 +2,12 @@ package dev.coppice.pruning;
 
 import dev.coppice.model.DataFile;
 import dev.coppice.model.FileStatistics;
+import dev.coppice.pruning.filter.FilterReader;
+import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Decides which blocks a plan must read, and what BigQuery would bill for it. */
@@ -17,11 +20,18 @@ public final class Pruner {
         List<Scan> scans = plan.scans().stream()
                 .filter(scan -> scan.table().definition().hasFiles())
                 .toList();
-        ReferencedFields fields = new ReferencedFields(plan, scans);
+        ReferencedFields fields = new ReferencedFields(plan);
         return new QueryPruning(
                 plan,
                 scans.stream()
-                        .map(scan -> new ScanPruning(scan, fields.leavesOf(scan), footers))
-                        .toList());
+                        .map(scan -> new ScanPruning(scan, fields.leavesOf(scan), testsOf(scan), footers))
+                        .toList(),
+                Map.of());
+    }
+
+    private static List<RowTest> testsOf(Scan scan) {
+        return scan.filters().stream()
+                .map(filter -> FilterReader.read(filter, scan))
+                .toList();
     }
 }

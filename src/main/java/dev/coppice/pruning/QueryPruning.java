@@ -1,42 +1,44 @@
 package dev.coppice.pruning;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Suppliers;
 import dev.coppice.model.DataFile;
-import dev.coppice.model.FileBlocks;
+import dev.coppice.model.FileStatistics;
+import dev.coppice.model.Table;
 import dev.coppice.sql.plan.Rel;
-import dev.coppice.sql.plan.Scan;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What one plan reads and is billed for. */
 public final class QueryPruning {
-    private final Map<Scan, ScanPruning> byScan = new HashMap<>();
     private final Rel plan;
     private final List<ScanPruning> scans;
-    private final Supplier<Long> bytesProcessed;
-    private final Supplier<Long> bytesAtMost;
+    private final Map<ScanPruning, Reading> readings;
 
-    QueryPruning(Rel plan, List<ScanPruning> scans) {
+    QueryPruning(Rel plan, List<ScanPruning> scans, Map<ScanPruning, Reading> readings) {
         this.plan = plan;
         this.scans = scans;
-        this.bytesProcessed = Suppliers.memoize(() -> Bill.bytes(scans, ScanPruning::billed));
-        this.bytesAtMost = Suppliers.memoize(() -> Bill.bytes(scans, ScanPruning::inPartitions));
-        scans.forEach(scan -> byScan.put(scan.scan(), scan));
+        this.readings = readings;
+    }
+
+    public Rel plan() {
+        return plan;
+    }
+
+    /** One for each scan of a table that has files, in the order of {@link Rel#scans()}. */
+    public List<ScanPruning> scans() {
+        return scans;
     }
 
     /** The logical bytes of the referenced columns, in the partitions and clustered blocks that BigQuery's rule keeps. */
     public long bytesProcessed() {
-        return bytesProcessed.get();
+        return Bill.bytes(scans, ScanPruning::billed);
     }
 
     /** The same after partition pruning alone. */
     public long bytesAtMost() {
-        return bytesAtMost.get();
+        return Bill.bytes(scans, ScanPruning::inPartitions);
     }
 
     /** By BigQuery's rule, over all scans. A table that has rows and is not partitioned counts as one. */
@@ -44,17 +46,26 @@ public final class QueryPruning {
         return scans.stream().mapToInt(scan -> scan.partitions().size()).sum();
     }
 
-    public List<ScanPruning> scans() {
-        return scans;
+    public Reading readingOf(ScanPruning scan) {
+        Reading shortened = readings.get(scan);
+        return shortened == null ? new Reading(scan.matching(), List.of()) : shortened;
     }
 
-    /** The verdicts on one of the plan's scans of a table that has files. */
-    public ScanPruning of(Scan scan) {
-        return requireNonNull(byScan.get(scan));
+    /** The same verdicts, where shortcuts have decided what these scans read. */
+    public QueryPruning reading(Map<ScanPruning, Reading> shortened) {
+        return new QueryPruning(plan, scans, shortened);
     }
 
-    public List<FileBlocks> blocksToRead(Scan scan) {
-        return of(scan).read().stream().map(KeptFile::toFileBlocks).toList();
+    /** Those of any version of the table. */
+    public Stream<ScanPruning> scansOf(Table table) {
+        return scans.stream().filter(scan -> scan.scan().table().key().equals(table.key()));
+    }
+
+    /** The scans of one table alone, as they would be pruned if it had this layout and these files. */
+    public QueryPruning on(Table table, Function<DataFile, FileStatistics> footers) {
+        List<ScanPruning> moved =
+                scansOf(table).map(scan -> scan.on(table, footers)).toList();
+        return new QueryPruning(plan, moved, Map.of());
     }
 
     /** The files whose rows are exactly the plan's, if it only selects from one table and footers settle every file. */
@@ -66,8 +77,11 @@ public final class QueryPruning {
         if (source instanceof Rel.Values values && values.rows().isEmpty()) {
             return Optional.of(List.of());
         }
-        return Optional.ofNullable(source instanceof Scan scan ? byScan.get(scan) : null)
-                .map(ScanPruning::read)
+        Rel only = source;
+        return scans.stream()
+                .filter(scan -> scan.scan().equals(only))
+                .findFirst()
+                .map(ScanPruning::matching)
                 .filter(files -> files.stream().allMatch(KeptFile::isWhole))
                 .map(files -> files.stream().map(KeptFile::file).toList());
     }

@@ -15,18 +15,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the fields of struct columns that a plan reads, by following each reader back to its scan. */
-final class ReferencedFields {
+public final class ReferencedFields {
     private static final List<Integer> WHOLE = List.of();
 
     private final Map<Long, Set<List<Integer>>> paths = new HashMap<>();
 
-    ReferencedFields(Rel plan, List<Scan> scans) {
-        boolean hasStructs = scans.stream()
+    public ReferencedFields(Rel plan) {
+        List<Rel> nodes = plan.nodes();
+        boolean hasStructs = nodes.stream()
+                .filter(Scan.class::isInstance)
+                .map(Scan.class::cast)
                 .flatMap(scan -> scan.bindings().stream())
                 .anyMatch(binding -> !binding.source().fields().isEmpty());
         if (hasStructs) {
             readAll(plan.columns());
-            Lists.reverse(plan.nodes()).forEach(this::visit);
+            Lists.reverse(nodes).forEach(this::visit);
         }
     }
 
@@ -40,7 +43,8 @@ final class ReferencedFields {
                 .toList();
     }
 
-    private List<List<Integer>> pathsOf(PlanColumn column) {
+    /** The field indexes that lead to each part that is read, through arrays too. An empty path is the whole column. */
+    public List<List<Integer>> pathsOf(PlanColumn column) {
         return List.copyOf(paths.getOrDefault(column.id(), Set.of(WHOLE)));
     }
 

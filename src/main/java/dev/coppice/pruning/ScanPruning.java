@@ -5,7 +5,6 @@ import dev.coppice.model.DataFile;
 import dev.coppice.model.FileStatistics;
 import dev.coppice.model.Partition;
 import dev.coppice.model.Table;
-import dev.coppice.pruning.filter.FilterReader;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.sql.plan.Scan;
 import java.util.List;
@@ -21,15 +20,13 @@ public final class ScanPruning {
     private final List<Partition> partitions;
     private final Supplier<List<KeptFile>> inPartitions;
     private final Supplier<List<KeptFile>> billed;
-    private final Supplier<List<KeptFile>> read;
+    private final Supplier<List<KeptFile>> matching;
 
-    ScanPruning(Scan scan, List<Leaf> leaves, Function<DataFile, FileStatistics> footers) {
+    ScanPruning(Scan scan, List<Leaf> leaves, List<RowTest> tests, Function<DataFile, FileStatistics> footers) {
         this.scan = scan;
         this.leaves = leaves;
         this.footers = footers;
-        this.tests = scan.filters().stream()
-                .map(filter -> FilterReader.read(filter, scan))
-                .toList();
+        this.tests = tests;
         Table table = scan.table();
         RowTest test = RowTest.allOf(tests);
         RowTest forPartitions = BigQueryRule.forPartitions(test, table.layout());
@@ -40,7 +37,11 @@ public final class ScanPruning {
         this.inPartitions = Suppliers.memoize(() -> KeptFile.select(kept, RowTest.TRUE, footers));
         this.billed =
                 forBlocks.canSkip() ? Suppliers.memoize(() -> KeptFile.select(kept, forBlocks, footers)) : inPartitions;
-        this.read = Suppliers.memoize(() -> KeptFile.select(PartitionSearch.kept(table, test), test, footers));
+        this.matching = Suppliers.memoize(() -> KeptFile.select(PartitionSearch.kept(table, test), test, footers));
+    }
+
+    ScanPruning on(Table table, Function<DataFile, FileStatistics> otherFooters) {
+        return new ScanPruning(new Scan(table, scan.bindings(), scan.filters()), leaves, tests, otherFooters);
     }
 
     public Scan scan() {
@@ -77,7 +78,7 @@ public final class ScanPruning {
     }
 
     /** Those of {@link #billed()} that all the filters leave, by any column's bounds. */
-    public List<KeptFile> read() {
-        return read.get();
+    public List<KeptFile> matching() {
+        return matching.get();
     }
 }

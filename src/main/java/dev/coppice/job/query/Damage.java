@@ -10,11 +10,11 @@ import java.util.Collection;
 import java.util.function.Supplier;
 
 /** Storage knows a damaged file only by its path. Users know tables and partitions. */
-final class Damage {
+public final class Damage {
 
     private Damage() {}
 
-    static <T> T naming(Collection<Table> tables, Supplier<T> read) {
+    public static <T> T naming(Collection<Table> tables, Supplier<T> read) {
         try {
             return read.get();
         } catch (DamagedFileException e) {

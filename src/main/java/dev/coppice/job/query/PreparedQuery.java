@@ -1,51 +1,49 @@
 package dev.coppice.job.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
 import dev.coppice.job.record.Figures;
-import dev.coppice.model.Progress;
+import dev.coppice.job.session.Session;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.RowStream;
+import dev.coppice.model.Table;
 import dev.coppice.pruning.QueryPruning;
+import dev.coppice.pruning.Reading;
+import dev.coppice.pruning.shortcut.Shortcuts;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A plan that is pruned and ready to run. */
 public final class PreparedQuery {
-    private final Rel plan;
-    private final QueryPruning pruning;
     private final Engine engine;
-    private final Function<Scan, ScanInput> inputs;
-    private final Progress progress;
+    private final ScanInputs inputs;
+    private final Session session;
+    private QueryPruning pruning;
     private Figures figures;
     private @Nullable Execution execution;
 
-    PreparedQuery(
-            Rel plan,
-            QueryPruning pruning,
-            Figures estimate,
-            Engine engine,
-            Function<Scan, ScanInput> inputs,
-            Progress progress) {
-        this.plan = plan;
+    PreparedQuery(QueryPruning pruning, Figures estimate, Engine engine, ScanInputs inputs, Session session) {
         this.pruning = pruning;
         this.figures = estimate;
         this.engine = engine;
         this.inputs = inputs;
-        this.progress = progress;
+        this.session = session;
     }
 
     public List<PlanColumn> columns() {
-        return plan.columns();
+        return pruning.plan().columns();
     }
 
+    /** Once the query is open, it also says what shortcuts left unread. */
     public QueryPruning pruning() {
         return pruning;
     }
@@ -62,17 +60,36 @@ public final class PreparedQuery {
 
     /** Runs it. The session's {@code charge} comes first. */
     public RowStream open() {
+        List<Table> tables =
+                pruning.scans().stream().map(scan -> scan.scan().table()).toList();
+        return Damage.naming(tables, () -> {
+            Shortcuts shortcuts = new Shortcuts(pruning, this::probe);
+            pruning = shortcuts.pruning();
+            return run(shortcuts.plan(), shortcuts::readingOf);
+        });
+    }
+
+    private Optional<List<List<@Nullable Object>>> probe(Rel plan, Function<Scan, Reading> readings) {
+        try {
+            return Optional.of(run(plan, readings).toList());
+        } catch (CoppiceException e) {
+            session.progress().check();
+            return Optional.empty();
+        }
+    }
+
+    private RowStream run(Rel plan, Function<Scan, Reading> readings) {
         Map<Scan, ScanInput> opened = new HashMap<>();
         Runnable release =
                 () -> opened.values().forEach(input -> input.release().run());
         try {
-            plan.scans().forEach(scan -> opened.computeIfAbsent(scan, inputs));
+            plan.scans().forEach(scan -> opened.computeIfAbsent(scan, key -> inputs.open(scan, readings, session)));
             for (ScanInput input : opened.values()) {
                 figures = figures.plus(Figures.of(input.bytesProcessed(), input.bytesProcessed(), 0, 1)
                         .withBytesRead(input.bytesRead()));
             }
-            execution = engine.run(
-                    plan, scan -> Objects.requireNonNull(opened.get(scan)).groups(), progress);
+            execution =
+                    engine.run(plan, scan -> requireNonNull(opened.get(scan)).groups(), session.progress());
             return execution.onClose(release);
         } catch (RuntimeException e) {
             release.run();

@@ -52,8 +52,7 @@ public final class Queries {
                     .count();
             Figures estimate =
                     Figures.of(pruning.bytesProcessed(), pruning.bytesAtMost(), pruning.partitionsKept(), billedTables);
-            return new PreparedQuery(
-                    plan, pruning, estimate, engine, scan -> inputs.open(scan, pruning, session), session.progress());
+            return new PreparedQuery(pruning, estimate, engine, inputs, session);
         });
     }
 
@@ -74,7 +73,12 @@ public final class Queries {
         Schema schema = Schema.of(IntStream.range(0, query.columns().size())
                 .mapToObj(i -> Column.of(0, "c" + i, query.columns().get(i).type()))
                 .toList());
-        try (RowStream rows = query.open()) {
+        return materialize(schema, query.open(), session);
+    }
+
+    /** The same for any rows, which it closes. */
+    public ScratchTable materialize(Schema schema, RowStream rows, Session session) {
+        try (rows) {
             return ScratchTable.write(storage, schema, rows, session.progress());
         }
     }

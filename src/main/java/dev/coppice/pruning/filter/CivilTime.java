@@ -6,49 +6,28 @@ import com.google.common.collect.TreeRangeSet;
 import dev.coppice.model.DatePart;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
+import dev.coppice.sql.function.calendar.CivilTimes;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
-import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 
-/** Calendar arithmetic on DATE, DATETIME and TIMESTAMP values alike, each taken as a time in UTC. */
+/** What undoing the calendar's functions needs beyond {@link CivilTimes}. Times here may lie outside SQL's years. */
 public final class CivilTime {
 
     private CivilTime() {}
 
-    public static LocalDateTime of(Object value) {
-        if (value instanceof Instant instant) {
-            return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
-        }
-        return value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
-    }
-
+    /** The reverse of {@link CivilTimes#of}. */
     public static Object as(Type type, LocalDateTime time) {
         if (type == ScalarType.TIMESTAMP) {
             return time.toInstant(ZoneOffset.UTC);
         }
         return type == ScalarType.DATE ? time.toLocalDate() : time;
-    }
-
-    static LocalDateTime truncate(LocalDateTime time, DatePart part) {
-        LocalDateTime day = time.truncatedTo(ChronoUnit.DAYS);
-        if (part.isWeek()) {
-            return day.with(TemporalAdjusters.previousOrSame(part.weekStart()));
-        }
-        return switch (part) {
-            case MONTH -> day.withDayOfMonth(1);
-            case QUARTER -> day.with(IsoFields.DAY_OF_QUARTER, 1);
-            case YEAR -> day.withDayOfYear(1);
-            case ISOYEAR -> truncate(day.with(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 1), DatePart.ISOWEEK);
-            default -> time.truncatedTo(unit(part));
-        };
     }
 
     static TemporalUnit unit(DatePart part) {
@@ -73,7 +52,7 @@ public final class CivilTime {
      */
     static Inverse clocksOf(ZoneId zone) {
         return (shown, orEqual) -> {
-            LocalDateTime least = of(shown.value()).plus(orEqual ? 0 : 1, ChronoUnit.MICROS);
+            LocalDateTime least = CivilTimes.of(shown.value()).plus(orEqual ? 0 : 1, ChronoUnit.MICROS);
             ZoneRules rules = zone.getRules();
             Instant surelyLater = least.toInstant(ZoneOffset.MIN);
             RangeSet<Point> moments = TreeRangeSet.create();

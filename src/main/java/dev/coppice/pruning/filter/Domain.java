@@ -42,7 +42,7 @@ public record Domain(ScalarType type, ImmutableRangeSet<Point> ranges, boolean h
         return new Domain(type, ImmutableRangeSet.copyOf(ranges), hasNull, hasNaN);
     }
 
-    static boolean isNaN(Object value) {
+    public static boolean isNaN(Object value) {
         return value instanceof Double number && number.isNaN();
     }
 

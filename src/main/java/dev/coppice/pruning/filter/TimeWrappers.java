@@ -14,6 +14,7 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
 import dev.coppice.model.text.TimeZones;
 import dev.coppice.model.text.ValueText;
+import dev.coppice.sql.function.calendar.CivilTimes;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Call;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -100,7 +101,7 @@ final class TimeWrappers {
                     call.argument(0),
                     zone,
                     Wrapping.CALENDAR,
-                    civil -> CivilTime.as(call.type(), CivilTime.truncate(civil, part)));
+                    civil -> CivilTime.as(call.type(), CivilTimes.truncate(civil, part)));
         }
         // Below a day, the result depends on the offset in force, which the clocks do not show.
         return CivilTime.unit(part).isTimeBased()
@@ -109,7 +110,7 @@ final class TimeWrappers {
                         call.argument(0),
                         zone,
                         Wrapping.CALENDAR,
-                        civil -> CivilTime.truncate(civil, part).atZone(zone).toInstant());
+                        civil -> CivilTimes.truncate(civil, part).atZone(zone).toInstant());
     }
 
     /** Adding months keeps the order of dates only: January 30 at noon and 31 at dawn both reach February 28. */
@@ -138,7 +139,7 @@ final class TimeWrappers {
                         time,
                         ZoneOffset.UTC,
                         wrapping,
-                        civil -> CivilTime.as(call.type(), civil.plus(sign * steps, CivilTime.unit(part))));
+                        civil -> CivilTime.as(call.type(), CivilTimes.plus(civil, sign * steps, part)));
     }
 
     /** TIMESTAMPs differ by whole units, and the others by the boundaries between them. */
@@ -151,7 +152,7 @@ final class TimeWrappers {
         DatePart part = part(call, 2);
         ScalarType type = (ScalarType) time.type();
         Function<Object, LocalDateTime> counted = value ->
-                type == ScalarType.TIMESTAMP ? CivilTime.of(value) : CivilTime.truncate(CivilTime.of(value), part);
+                type == ScalarType.TIMESTAMP ? CivilTimes.of(value) : CivilTimes.truncate(CivilTimes.of(value), part);
         LocalDateTime origin = counted.apply(other.value());
         UnaryOperator<Object> distance =
                 value -> (falling ? -1 : 1) * CivilTime.unit(part).between(origin, counted.apply(value));
@@ -208,7 +209,7 @@ final class TimeWrappers {
     }
 
     private static Inverse inverse(Expr time, ZoneId zone, Function<LocalDateTime, Object> function) {
-        UnaryOperator<Object> ofValue = value -> function.apply(CivilTime.of(value));
+        UnaryOperator<Object> ofValue = value -> function.apply(CivilTimes.of(value));
         return isUtc(zone)
                 ? Inverse.ofRising((ScalarType) time.type(), ofValue)
                 : CivilTime.clocksOf(zone).inside(Inverse.ofRising(ScalarType.DATETIME, ofValue));

@@ -10,31 +10,31 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Restates conditions on a node's columns as conditions on its input. */
-record Substitution(Map<PlanColumn, Expr> values) {
+public record Substitution(Map<PlanColumn, Expr> values) {
     /** Copying values without a limit would double a condition at each of a chain of projections. */
     private static final int MAX_ADDED_NODES = 100;
 
-    static Substitution of(List<Assignment> assignments) {
+    public static Substitution of(List<Assignment> assignments) {
         Map<PlanColumn, Expr> values = new HashMap<>();
         assignments.forEach(assignment -> values.put(assignment.column(), assignment.value()));
         return new Substitution(values);
     }
 
-    static Substitution byPlace(List<PlanColumn> columns, List<PlanColumn> replacements) {
+    public static Substitution byPlace(List<PlanColumn> columns, List<PlanColumn> replacements) {
         return of(IntStream.range(0, columns.size())
                 .mapToObj(i -> new Assignment(columns.get(i), replacements.get(i)))
                 .toList());
     }
 
     /** Whether each value that the condition reads may be computed a second time, and is small enough to be. */
-    boolean allows(Expr condition) {
+    public boolean allows(Expr condition) {
         return addedNodes(condition) <= MAX_ADDED_NODES
                 && Traits.columnsOf(condition).stream()
                         .map(column -> values.getOrDefault(column, column))
                         .noneMatch(value -> Traits.hasSubquery(value) || Traits.isVolatile(value));
     }
 
-    Expr apply(Expr expression) {
+    public Expr apply(Expr expression) {
         return expression.rewrite(node -> {
             if (node instanceof Expr.Subquery subquery) {
                 return subquery.withPlan(apply(subquery.plan()));

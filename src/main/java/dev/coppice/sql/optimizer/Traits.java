@@ -30,7 +30,7 @@ public final class Traits {
         return !expression.contains(node -> mayFail(node) || Functions.isVolatile(node));
     }
 
-    static boolean isVolatile(Expr expression) {
+    public static boolean isVolatile(Expr expression) {
         return expression.contains(node -> Functions.isVolatile(node)
                 || (node instanceof Expr.Subquery subquery
                         && subquery.plan().nodes().stream()
@@ -38,7 +38,7 @@ public final class Traits {
                                 .anyMatch(inner -> inner.contains(Functions::isVolatile))));
     }
 
-    static boolean hasSubquery(Expr expression) {
+    public static boolean hasSubquery(Expr expression) {
         return expression.contains(Expr.Subquery.class::isInstance);
     }
 
@@ -83,7 +83,7 @@ public final class Traits {
      * A harmless condition that agrees with this one wherever this one does not fail, if calendar functions are all
      * that could. It can go ahead to prune, while the condition itself stays to raise its errors.
      */
-    static Optional<Expr> harmlessCopy(Expr condition) {
+    public static Optional<Expr> harmlessCopy(Expr condition) {
         Expr copy = condition.rewrite(node -> node instanceof Expr.Call call && isCalendar(call) && mayFail(call)
                 ? new Expr.Call(call.function(), call.arguments(), call.type(), true)
                 : node);
@@ -127,7 +127,7 @@ public final class Traits {
     }
 
     /** Whether equal values of the type are the same value. The two zeros are equal, and so are 1 DAY and 24 HOUR. */
-    static boolean equalMeansSame(Type type) {
+    public static boolean equalMeansSame(Type type) {
         return type.isOrderable() && type != ScalarType.FLOAT64 && type != ScalarType.INTERVAL;
     }
 

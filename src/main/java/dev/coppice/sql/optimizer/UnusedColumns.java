@@ -18,12 +18,12 @@ import java.util.stream.IntStream;
  * Drops the columns, aggregates and window calls that nothing reads. It works from the root down, so every reader of a
  * column has been seen before the node that defines it.
  */
-final class UnusedColumns {
+public final class UnusedColumns {
     private final Set<Long> used = new HashSet<>();
 
     private UnusedColumns() {}
 
-    static Rel drop(Rel plan) {
+    public static Rel drop(Rel plan) {
         return new UnusedColumns().keeping(plan.columns(), plan);
     }
 

@@ -1,0 +1,54 @@
+package dev.coppice.advisor;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Names;
+import dev.coppice.model.Table;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Layouts for a table, given some queries.
+ *
+ * @param current the table as it is, with exact bytes
+ * @param ranked best first. The current layout is the first where no other is clearly better, and otherwise the last.
+ * @param keepsPartitioning whether only the clustering was open to change
+ */
+public record Advice(
+        UUID id,
+        String user,
+        Table table,
+        List<RecordedQuery> queries,
+        Proposal current,
+        List<Proposal> ranked,
+        int sampledRows,
+        boolean keepsPartitioning) {
+
+    public boolean isToKeep() {
+        return ranked.get(0).equals(current);
+    }
+
+    /** Ranks count from 1. */
+    public Proposal proposal(int rank) {
+        if (rank < 1 || rank > ranked.size()) {
+            throw CoppiceException.invalid("The advice has no layout of rank " + rank + ".");
+        }
+        return ranked.get(rank - 1);
+    }
+
+    /** The PARTITION BY and CLUSTER BY clauses. */
+    public String clauses(Proposal proposal) {
+        return proposal.layout().sql(table.schema());
+    }
+
+    /** BigQuery cannot change a table's partitioning in place, so this makes a new table beside it. */
+    public String ddl(Proposal proposal) {
+        return Stream.of(
+                        "CREATE TABLE " + Names.quote(table.id() + "_advised"),
+                        clauses(proposal),
+                        "AS SELECT * FROM " + Names.quote(table.id().toString()))
+                .filter(line -> !line.isEmpty())
+                .collect(Collectors.joining("\n"));
+    }
+}

@@ -1,0 +1,177 @@
+package dev.coppice.advisor;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Multimap;
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.query.PreparedQuery;
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.record.Effect;
+import dev.coppice.job.record.JobHistory;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.session.Session;
+import dev.coppice.job.write.TableWrites;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Permission;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Reason;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.Storage;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Ranks layouts for a table by what the pruner would keep in each, and rewrites the table in the chosen one. */
+public final class Advisor {
+    private static final int MAX_PROPOSALS = 5;
+    /** What a layout must leave of the present bytes, to be worth a rewrite and beyond a sample's error. */
+    private static final double CLEARLY_BETTER = 0.9;
+
+    private final Jobs jobs;
+    private final Queries queries;
+    private final Storage storage;
+    private final Workloads workloads;
+    private final Cache<UUID, Advice> given = Caffeine.newBuilder()
+            .maximumSize(32)
+            .expireAfterAccess(Duration.ofHours(1))
+            .build();
+
+    public Advisor(Jobs jobs, JobHistory history, Queries queries, Storage storage) {
+        this.jobs = jobs;
+        this.queries = queries;
+        this.storage = storage;
+        this.workloads = new Workloads(jobs, history);
+    }
+
+    /** From the pasted queries, or with none from the jobs that have read the table. Nothing if there is neither. */
+    public Optional<Advice> advise(User user, ProjectId project, TableId id, String pasted) {
+        Optional<Advice> advice = jobs.inSession(user, project, session -> {
+            session.authorize(Permission.TABLES_GET_DATA, id);
+            Table table = session.table(id);
+            return advise(
+                    session,
+                    table,
+                    pasted.isBlank()
+                            ? workloads.recorded(
+                                    session,
+                                    table,
+                                    workloads
+                                            .recentJobs(session, id.projectId())
+                                            .get(id))
+                            : workloads.pasted(session, table, pasted));
+        });
+        advice.ifPresent(made -> given.put(made.id(), made));
+        return advice;
+    }
+
+    /** For each of the tables that recorded jobs have read, and that the session's user may read. */
+    List<Advice> advise(Session session, DatasetId dataset) {
+        Multimap<TableId, JobRecord> read = workloads.recentJobs(session, dataset.projectId());
+        return session.snapshot().tables(dataset).stream()
+                .filter(table ->
+                        read.containsKey(table.id()) && session.access().allows(Permission.TABLES_GET_DATA, table.id()))
+                .flatMap(table ->
+                        advise(session, table, workloads.recorded(session, table, read.get(table.id()))).stream())
+                .toList();
+    }
+
+    private Optional<Advice> advise(Session session, Table table, List<RecordedQuery> workload) {
+        if (workload.isEmpty() || table.files().rows() == 0) {
+            return Optional.empty();
+        }
+        Proposal current = measure(table, workload);
+        LayoutSearch search = new LayoutSearch(
+                table, workload, plan -> queries.prepare(plan, session).open(), session.progress());
+        Stream<Proposal> better = search.proposals().stream()
+                .takeWhile(proposal -> !proposal.layout().equals(table.layout())
+                        && proposal.totalBytes() < current.totalBytes() * CLEARLY_BETTER)
+                .limit(MAX_PROPOSALS);
+        List<Proposal> ranked = Stream.concat(better, Stream.of(current)).toList();
+        return Optional.of(new Advice(
+                UUID.randomUUID(),
+                session.user().name(),
+                table,
+                workload,
+                current,
+                ranked,
+                search.sampledRows(),
+                search.partitioningIsFixed()));
+    }
+
+    private Proposal measure(Table table, List<RecordedQuery> workload) {
+        return Proposal.of(
+                table.layout(),
+                table.files().partitions().size(),
+                workload,
+                query -> query.on(table, storage::statistics));
+    }
+
+    /** Advice that this user was given within the hour. */
+    public Advice find(User user, UUID id) {
+        return Optional.ofNullable(given.getIfPresent(id))
+                .filter(advice -> advice.user().equals(user.name()))
+                .orElseThrow(() ->
+                        new CoppiceException(Reason.NOT_FOUND, "This advice is no longer kept. Ask for it again."));
+    }
+
+    /** What the advice's queries process in the table as it is now. */
+    public Proposal measure(User user, ProjectId project, Advice advice) {
+        return jobs.inSession(user, project, session -> {
+            session.authorize(Permission.TABLES_GET_DATA, advice.table().id());
+            return measure(
+                    TableWrites.sameTable(
+                            advice.table(), session.table(advice.table().id())),
+                    advice.queries());
+        });
+    }
+
+    /** Starts a job that rewrites the table and swaps it in whole. It fails if anyone changes the table meanwhile. */
+    public Job apply(JobOptions options, Advice advice, int rank) {
+        Proposal proposal = advice.proposal(rank);
+        String summary = "Rewrite " + advice.table().id() + " " + advice.clauses(proposal);
+        return jobs.start(
+                options,
+                JobType.COPY,
+                summary.strip(),
+                (session, children) -> rewrite(session, advice.table(), proposal.layout()));
+    }
+
+    private Outcome rewrite(Session session, Table advised, Layout layout) {
+        TableId id = advised.id();
+        Stream.of(Permission.TABLES_GET_DATA, Permission.TABLES_UPDATE, Permission.TABLES_UPDATE_DATA)
+                .forEach(needed -> session.authorize(needed, id));
+        Table table = TableWrites.sameTable(advised, session.table(id));
+        TableWrites.checkWritable(table);
+        if (!table.schema().equals(advised.schema()) || !table.options().equals(advised.options())) {
+            throw CoppiceException.invalid(
+                    "The schema or the options of " + id + " have changed since this advice. Ask for it again.");
+        }
+        Table unguarded = table.withOptions(table.options().withRequirePartitionFilter(false));
+        PreparedQuery rows = queries.prepare(Scan.of(unguarded, layout.storedColumns(table.schema())), session);
+        session.charge(rows.figures());
+        TableFiles files = TableFiles.of(TableWrites.write(session, table.withLayout(layout), rows.open()));
+        session.commit(draft -> draft.updateTable(id, current -> {
+            if (TableWrites.sameTable(table, current).version() != table.version()) {
+                throw TableWrites.conflict(id);
+            }
+            return current.withLayout(layout).withFiles(files);
+        }));
+        return Outcome.of(Report.NONE
+                .withFigures(rows.figures())
+                .withReferencedTables(List.of(id))
+                .withEffect(Effect.Operation.WRITE, id));
+    }
+}

@@ -1,0 +1,201 @@
+package dev.coppice.advisor;
+
+import com.google.common.collect.Iterables;
+import com.google.common.math.LongMath;
+import dev.coppice.model.Column;
+import dev.coppice.model.Granularity;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Table;
+import dev.coppice.pruning.Leaf;
+import dev.coppice.pruning.filter.RowTest;
+import dev.coppice.pruning.filter.Wrapping;
+import dev.coppice.sql.plan.Rel;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tries each partitioning that the queries' filters could use, and under each one builds up the clustering a column at a
+ * time, following the few best.
+ */
+final class LayoutSearch {
+    /** One job may write no more on BigQuery. */
+    private static final int MAX_PARTITIONS = 4_000;
+
+    private static final int MAX_COLUMNS = 8;
+    private static final int FOLLOWED = 2;
+    /** What one more clustering column must leave of the bytes, to be worth stating. */
+    private static final double WORTHWHILE = 0.98;
+
+    private static final Comparator<Proposal> BEST_FIRST = Comparator.comparingLong(Proposal::totalBytes)
+            .thenComparingLong(Proposal::totalAtMost)
+            .thenComparingInt(Proposal::partitions)
+            .thenComparingInt(proposal -> proposal.layout().clustering().size());
+
+    private final Table table;
+    private final List<RecordedQuery> queries;
+    private final Progress progress;
+    private final List<Column> filtered;
+    private final TableSample sample;
+
+    LayoutSearch(Table table, List<RecordedQuery> queries, Function<Rel, RowStream> run, Progress progress) {
+        this.table = table;
+        this.queries = queries;
+        this.progress = progress;
+        this.filtered = mostFiltered();
+        Set<Leaf> billed = queries.stream()
+                .flatMap(query -> query.pruning().scansOf(table))
+                .flatMap(scan -> scan.leaves().stream())
+                .collect(Collectors.toSet());
+        Stream<Column> kept = Stream.ofNullable(table.layout().partitioning())
+                .map(by -> table.schema().column(by.columnId()));
+        this.sample = TableSample.draw(
+                table, Stream.concat(filtered.stream(), kept).distinct().toList(), billed, run);
+    }
+
+    private List<Column> mostFiltered() {
+        Map<Integer, Integer> uses = new LinkedHashMap<>();
+        queries.forEach(query -> query.pruning()
+                .scansOf(table)
+                .flatMap(scan -> scan.tests().stream())
+                .flatMap(RowTest::leaves)
+                .forEach(leaf -> {
+                    if (leaf instanceof RowTest.OnColumn on
+                            && on.wrapping() != Wrapping.OTHER
+                            && Layout.canClusterBy(on.column().type())) {
+                        uses.merge(on.column().id(), query.runs(), Integer::sum);
+                    }
+                }));
+        return table.schema().columns().stream()
+                .filter(column -> uses.containsKey(column.id()))
+                .sorted(Comparator.comparing(column -> -uses.getOrDefault(column.id(), 0)))
+                .limit(MAX_COLUMNS)
+                .toList();
+    }
+
+    int sampledRows() {
+        return sample.rows();
+    }
+
+    /** The best layout under each partitioning, best first. */
+    List<Proposal> proposals() {
+        List<Proposal> proposals = new ArrayList<>();
+        Partitioning current = table.layout().partitioning();
+        if (!partitioningIsFixed() || current == null) {
+            proposals.add(cluster(null, null));
+        }
+        for (Partitioning partitioning :
+                partitioningIsFixed() ? Stream.ofNullable(current).toList() : partitionings()) {
+            RankedColumn partitions = sample.column(partitioning.columnId()).partitions(partitioning);
+            long count = partitions.ranks().stream().distinct().count();
+            boolean sound = count > 1
+                    && count <= MAX_PARTITIONS
+                    && !StorageHealth.areTiny(count, table.files().rows());
+            if (sound || partitioningIsFixed()) {
+                proposals.add(cluster(partitioning, partitions));
+            }
+        }
+        proposals.sort(BEST_FIRST);
+        return proposals;
+    }
+
+    /** Other partitions would change which rows expire, which queries are refused, or lose the ingestion times. */
+    boolean partitioningIsFixed() {
+        return table.layout().isByIngestionTime()
+                || (table.layout().partitioning() != null
+                        && (table.options().partitionExpiration() != null
+                                || table.options().requirePartitionFilter()));
+    }
+
+    private List<Partitioning> partitionings() {
+        List<Partitioning> all = new ArrayList<>();
+        for (Column column : filtered) {
+            if (Layout.canPartitionByTime(column.type())) {
+                Arrays.stream(Granularity.values())
+                        .filter(span -> span != Granularity.HOUR || column.type() != ScalarType.DATE)
+                        .forEach(span -> all.add(new Partitioning.ByTime(column.id(), span)));
+            } else if (column.type() == ScalarType.INT64) {
+                all.addAll(ranges(sample.column(column.id())));
+            }
+        }
+        return all;
+    }
+
+    /** Round steps that give tens, hundreds or thousands of ranges, with room for the keys to double. */
+    private static List<Partitioning> ranges(RankedColumn column) {
+        List<@Nullable Object> values = column.values();
+        if (values.size() < 3
+                || !(values.get(1) instanceof Long least)
+                || !(Iterables.getLast(values) instanceof Long greatest)
+                || least < Long.MIN_VALUE / 8
+                || greatest > Long.MAX_VALUE / 8) {
+            return List.of();
+        }
+        long span = greatest - least + 1;
+        return IntStream.of(30, 300, 3000)
+                .mapToLong(count -> roundUp(LongMath.divide(span, count, RoundingMode.CEILING)))
+                .distinct()
+                .<Partitioning>mapToObj(step -> {
+                    long start = Math.floorDiv(least, step) * step;
+                    return new Partitioning.ByRange(
+                            column.column().id(), start, start + 2 * (span / step + 1) * step, step);
+                })
+                .toList();
+    }
+
+    private static long roundUp(long step) {
+        long power = LongMath.pow(10, LongMath.log10(step, RoundingMode.FLOOR));
+        return LongStream.of(1, 2, 5, 10)
+                .map(digit -> digit * power)
+                .filter(round -> round >= step)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Proposal cluster(@Nullable Partitioning partitioning, @Nullable RankedColumn partitions) {
+        Proposal best = predict(new Layout(partitioning, List.of()), partitions);
+        List<Proposal> followed = List.of(best);
+        for (int length = 1; length <= Layout.MAX_CLUSTERING_COLUMNS; length++) {
+            followed = followed.stream()
+                    .flatMap(shorter -> longer(shorter.layout())
+                            .map(layout -> predict(layout, partitions))
+                            .filter(longer -> longer.totalBytes() < shorter.totalBytes() * WORTHWHILE))
+                    .sorted(BEST_FIRST)
+                    .limit(length == 1 ? FOLLOWED + 1 : FOLLOWED)
+                    .toList();
+            if (!followed.isEmpty() && followed.get(0).totalBytes() < best.totalBytes() * WORTHWHILE) {
+                best = followed.get(0);
+            }
+        }
+        return best;
+    }
+
+    private Stream<Layout> longer(Layout layout) {
+        return filtered.stream()
+                .map(Column::id)
+                .filter(id -> !layout.clustering().contains(id))
+                .map(id -> layout.withClustering(Stream.concat(layout.clustering().stream(), Stream.of(id))
+                        .toList()));
+    }
+
+    private Proposal predict(Layout layout, @Nullable RankedColumn partitions) {
+        progress.check();
+        Simulation simulation = new Simulation(sample, layout, partitions);
+        return Proposal.of(layout, simulation.partitionCount(), queries, simulation::prune);
+    }
+}

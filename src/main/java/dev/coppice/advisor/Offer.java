@@ -1,0 +1,34 @@
+package dev.coppice.advisor;
+
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.session.Bindings;
+import dev.coppice.job.session.Session;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.pruning.explain.Rewrites;
+import dev.coppice.sql.analysis.QueryAnalyzer;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+
+/** An equivalent form of a query that processes fewer bytes, and how many. */
+public record Offer(Rewrites.Rewrite rewrite, long bytesProcessed) {
+    private static final int MAX_TRIED = 12;
+
+    /** Each rewrite is planned as a query of its own, so its figure is exact. Only a lone query has any. */
+    public static List<Offer> of(String sql, Session session, Queries queries) {
+        Supplier<QueryAnalyzer> analyzer = () -> new QueryAnalyzer(session.environment(Bindings.NONE));
+        ToLongFunction<String> bytes = text ->
+                queries.prepare(analyzer.get().query(text), session).figures().bytesProcessed();
+        try {
+            long before = bytes.applyAsLong(sql);
+            return Rewrites.of(sql, analyzer.get(), constants -> queries.evaluate(constants, session.progress()))
+                    .stream()
+                    .limit(MAX_TRIED)
+                    .map(rewrite -> new Offer(rewrite, bytes.applyAsLong(rewrite.sql())))
+                    .filter(offer -> offer.bytesProcessed < before)
+                    .toList();
+        } catch (CoppiceException notAQueryOnItsOwn) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.coppice.console.pruning;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.advisor.Offer;
+import dev.coppice.console.Links;
+import dev.coppice.console.Visitor;
+import dev.coppice.job.Job;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.record.JobId;
+import dev.coppice.job.record.Submission;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Permission;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.TableId;
+import dev.coppice.pruning.QueryPruning;
+import dev.coppice.pruning.ScanPruning;
+import dev.coppice.pruning.explain.ScanReport;
+import dev.coppice.pruning.shortcut.Probe;
+import dev.coppice.pruning.shortcut.Shortcuts;
+import dev.coppice.sql.plan.Scan;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+/** The Pruning tab, of a finished job or of a query that has not run. */
+@Controller
+class PruningController {
+    private static final int MAX_SCANS = 12;
+    private static final String VIEW = "fragments/pruning :: pruning";
+
+    private final Jobs jobs;
+    private final Queries queries;
+
+    PruningController(Jobs jobs, Queries queries) {
+        this.jobs = jobs;
+        this.queries = queries;
+    }
+
+    @GetMapping(Links.JOB + "/pruning")
+    String ofJob(Visitor visitor, JobId id, Model model) {
+        Job job = jobs.get(visitor.user(), id);
+        Submission asked = job.record().submission();
+        QueryRequest request = QueryRequest.of(asked.text()).withDefaultDataset(asked.defaultDataset());
+        Optional<Outcome> kept = job.outcome().filter(outcome -> outcome.pruning() != null);
+        try {
+            if (kept.isPresent()
+                    && tablesAreUnchanged(visitor, requireNonNull(kept.get().pruning()))) {
+                describe(visitor, id.project(), request, kept.get(), model);
+                model.addAttribute("ran", true);
+            } else {
+                foresee(visitor, id.project(), request, model);
+                model.addAttribute(
+                        "remark",
+                        (job.record().report().cacheHit()
+                                        ? "This result came from the cache, so nothing was read."
+                                        : "The plan of this run is no longer kept, or its tables have changed.")
+                                + " This is what the query would do if it ran now.");
+            }
+        } catch (CoppiceException e) {
+            model.addAttribute("unavailable", "This job's pruning can no longer be worked out. " + e.getMessage());
+        }
+        return VIEW;
+    }
+
+    @PostMapping("/pruning")
+    String ofText(Visitor visitor, @RequestParam String sql, Model model) {
+        foresee(visitor, visitor.project(), QueryRequest.of(sql.replace("\r\n", "\n")), model);
+        return "fragments/pruning :: beforeRun";
+    }
+
+    /** Footers go with their files, so a run can be explained only while its tables still have them. */
+    private static boolean tablesAreUnchanged(Visitor visitor, QueryPruning pruning) {
+        return pruning.scans().stream()
+                .map(scan -> scan.scan().table())
+                .allMatch(read -> visitor.access()
+                        .snapshot()
+                        .findTable(read.id().undecorated())
+                        .filter(now -> Set.copyOf(now.files().list())
+                                .containsAll(read.files().list()))
+                        .isPresent());
+    }
+
+    private void foresee(Visitor visitor, ProjectId project, QueryRequest request, Model model) {
+        Outcome outcome = jobs.validate(visitor.user(), project, request);
+        QueryPruning pruning = outcome.pruning();
+        QueryPruning shortened = pruning == null ? null : new Shortcuts(pruning, Probe.NONE).pruning();
+        describe(
+                visitor,
+                project,
+                request,
+                new Outcome(outcome.report(), outcome.schema(), null, shortened, null),
+                model);
+    }
+
+    private void describe(Visitor visitor, ProjectId project, QueryRequest request, Outcome outcome, Model model) {
+        QueryPruning pruning = outcome.pruning();
+        List<ScanPruning> scans = pruning == null ? List.of() : pruning.scans();
+        List<ScanView> shown = scans.stream()
+                .filter(scan -> mayRead(visitor, scan.scan()))
+                .limit(MAX_SCANS)
+                .map(scan -> new ScanView(ScanReport.of(requireNonNull(pruning), scan)))
+                .toList();
+        List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, project)
+                ? List.of()
+                : jobs.inSession(visitor.user(), project, session -> {
+                    session.setDefaultDataset(request.defaultDataset());
+                    session.doNotWaitForPendingTables();
+                    return Offer.of(request.sql(), session, queries);
+                });
+        model.addAttribute("figures", outcome.report().figures())
+                .addAttribute("price", price(outcome.report().figures().dollars()))
+                .addAttribute("scans", shown)
+                .addAttribute("scansLeftOut", scans.size() - shown.size())
+                .addAttribute("offers", offers);
+    }
+
+    /** Bounds are a table's data, which an authorized view or another user's job must not give away. */
+    private static boolean mayRead(Visitor visitor, Scan scan) {
+        TableId table = scan.table().id().undecorated();
+        try {
+            visitor.access().check(Permission.TABLES_GET_DATA, table);
+            visitor.access()
+                    .checkColumns(
+                            table,
+                            scan.bindings().stream().map(Scan.Binding::source).toList());
+            return true;
+        } catch (CoppiceException denied) {
+            return false;
+        }
+    }
+
+    private static String price(double dollars) {
+        return "$"
+                + (dollars >= 0.1 || dollars == 0
+                        ? String.format(Locale.ROOT, "%,.2f", dollars)
+                        : BigDecimal.valueOf(dollars).round(new MathContext(2)).toPlainString());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.coppice.console.pruning;
+
+import dev.coppice.pruning.explain.BlockMap;
+import dev.coppice.pruning.explain.FilterNote;
+import dev.coppice.pruning.explain.ScanReport;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A scan's report, with its map in the form that {@code pruning-map.js} draws. */
+public record ScanView(ScanReport report) {
+
+    public String layout() {
+        return report.table().layout().sql(report.table().schema());
+    }
+
+    public boolean isPartitioned() {
+        return report.table().layout().partitioning() != null;
+    }
+
+    /** Cells are arrays, since there may be ten thousand of them. */
+    public String map() {
+        return JsonMapper.shared()
+                .writeValueAsString(Map.of(
+                        "filters",
+                                report.filters().stream()
+                                        .map(FilterNote::filter)
+                                        .toList(),
+                        "partitions", cells(report.map().partitions())));
+    }
+
+    private static List<List<Object>> cells(List<BlockMap.Cell> cells) {
+        return cells.stream()
+                .map(cell -> List.<Object>of(
+                        cell.label(),
+                        cell.rows(),
+                        cell.fate().ordinal(),
+                        cell.filter(),
+                        cell.shortcut(),
+                        cell.bounds(),
+                        cells(cell.blocks())))
+                .toList();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.coppice.console.pruning;
+
+import dev.coppice.advisor.StorageHealth;
+import dev.coppice.console.Links;
+import dev.coppice.console.Visitor;
+import dev.coppice.job.query.Damage;
+import dev.coppice.job.resource.Tables;
+import dev.coppice.model.Partitioning;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import dev.coppice.storage.Storage;
+import java.util.List;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A table's Storage tab. */
+@Controller
+class StorageController {
+    private final Tables tables;
+    private final Storage storage;
+
+    StorageController(Tables tables, Storage storage) {
+        this.tables = tables;
+        this.storage = storage;
+    }
+
+    @GetMapping(Links.TABLE + "/storage")
+    String show(Visitor visitor, TableId id, Model model) {
+        Table table = tables.get(visitor.user(), id);
+        Partitioning partitioning = table.layout().partitioning();
+        model.addAttribute("table", table)
+                .addAttribute("layout", table.layout().sql(table.schema()))
+                .addAttribute(
+                        "health", Damage.naming(List.of(table), () -> StorageHealth.of(table, storage::statistics)));
+        if (partitioning != null && table.files().rows() > 0) {
+            List<List<Object>> sizes = table.files().partitions().stream()
+                    .map(partition -> List.<Object>of(
+                            partitioning.label(partition.id()), partition.logicalBytes(), partition.rows()))
+                    .toList();
+            model.addAttribute("sizes", JsonMapper.shared().writeValueAsString(sizes));
+        }
+        return "fragments/storage";
+    }
+}

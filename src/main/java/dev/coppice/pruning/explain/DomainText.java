@@ -1,0 +1,80 @@
+package dev.coppice.pruning.explain;
+
+import com.google.common.collect.BoundType;
+import com.google.common.collect.Range;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Type;
+import dev.coppice.model.text.SqlLiterals;
+import dev.coppice.pruning.filter.Domain;
+import dev.coppice.pruning.filter.Point;
+import dev.coppice.sql.function.calendar.CivilTimes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A condition on a bare column that is TRUE for exactly the values of a domain. */
+final class DomainText {
+    private static final int MAX_RANGES = 8;
+
+    private DomainText() {}
+
+    /** Nothing where the condition would be long, or would ask for no value at all. */
+    static Optional<String> of(String column, Domain values) {
+        Set<Range<Point>> ranges = values.ranges().asRanges();
+        if (ranges.isEmpty()
+                || ranges.size() > MAX_RANGES
+                || values.hasNaN()
+                || !ranges.stream().allMatch(DomainText::canBeWritten)) {
+            return Optional.empty();
+        }
+        List<String> parts = new ArrayList<>(
+                ranges.stream().map(range -> range(column, range)).toList());
+        if (values.hasNull()) {
+            parts.add(column + " IS NULL");
+        }
+        return Optional.of(parts.size() == 1 ? parts.get(0) : "(" + String.join(" OR ", parts) + ")");
+    }
+
+    /** Undoing a time zone can step just outside the calendar. */
+    private static boolean canBeWritten(Range<Point> range) {
+        return (!range.hasLowerBound() || isInCalendar(range.lowerEndpoint()))
+                && (!range.hasUpperBound() || isInCalendar(range.upperEndpoint()));
+    }
+
+    private static boolean isInCalendar(Point point) {
+        return !Layout.canPartitionByTime(point.type())
+                || Range.closed(1, 9999).contains(CivilTimes.of(point.value()).getYear());
+    }
+
+    private static String range(String column, Range<Point> range) {
+        if (range.hasLowerBound()
+                && range.hasUpperBound()
+                && range.lowerEndpoint().compareTo(range.upperEndpoint()) == 0) {
+            return column + " = " + literal(range.lowerEndpoint());
+        }
+        List<String> sides = new ArrayList<>();
+        if (range.hasLowerBound()) {
+            sides.add(column
+                    + (range.lowerBoundType() == BoundType.CLOSED ? " >= " : " > ")
+                    + literal(range.lowerEndpoint()));
+        }
+        if (range.hasUpperBound()) {
+            sides.add(column
+                    + (range.upperBoundType() == BoundType.CLOSED ? " <= " : " < ")
+                    + literal(range.upperEndpoint()));
+        }
+        return sides.isEmpty() ? column + " IS NOT NULL" : String.join(" AND ", sides);
+    }
+
+    private static String literal(Point point) {
+        return literal(point.type(), point.value());
+    }
+
+    /** A time at midnight is written as its date. */
+    static String literal(Type type, @Nullable Object value) {
+        String text = SqlLiterals.of(type, value);
+        return Layout.canPartitionByTime(type) ? text.replaceFirst("[ T]00:00:00(\\+00)?\"$", "\"") : text;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.coppice.pruning.explain;
+
+import com.google.common.collect.BoundType;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Range;
+import dev.coppice.model.Column;
+import dev.coppice.model.Layout;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.TableId;
+import dev.coppice.pruning.filter.Domain;
+import dev.coppice.pruning.filter.FilterReader;
+import dev.coppice.pruning.filter.Point;
+import dev.coppice.pruning.filter.RowTest;
+import dev.coppice.pruning.filter.Wrapping;
+import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.function.calendar.CivilTimes;
+import dev.coppice.sql.optimizer.ConstantEvaluator;
+import dev.coppice.sql.optimizer.ConstantFolding;
+import dev.coppice.sql.optimizer.Traits;
+import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * Finds the filters in a query's text that wrap a column in functions, and restates each on the bare column. The new
+ * filter is the pruner's own reading of the old one, written out, so the two pass the same rows.
+ */
+public final class Rewrites {
+    private static final int MAX_YEARS = 8;
+
+    private final String sql;
+    private final ConstantFolding folding;
+    private final Multimap<Expr, ParserRuleContext> places = LinkedHashMultimap.create();
+
+    /** The whole query with one filter replaced. */
+    public record Rewrite(TableId table, String before, String after, String sql) {}
+
+    private Rewrites(String sql, ConstantEvaluator evaluator) {
+        this.sql = sql;
+        this.folding = new ConstantFolding(evaluator);
+    }
+
+    /** The analyzer is given the text of one query. */
+    public static List<Rewrite> of(String sql, QueryAnalyzer analyzer, ConstantEvaluator evaluator) {
+        Rewrites rewrites = new Rewrites(sql, evaluator);
+        analyzer.onExpression(rewrites.places::put);
+        Rel plan = analyzer.query(sql);
+        Origins origins = new Origins(plan);
+        return plan.nodes().stream()
+                .flatMap(node -> rewrites.among(Origins.conditionsOf(node), origins).stream())
+                .distinct()
+                .toList();
+    }
+
+    private List<Rewrite> among(List<Expr> conditions, Origins origins) {
+        List<Optional<Origins.Traced>> traced =
+                folding.fold(conditions).stream().map(origins::trace).toList();
+        List<Rewrite> found = new ArrayList<>();
+        for (int i = 0; i < conditions.size(); i++) {
+            Expr written = conditions.get(i);
+            traced.get(i).ifPresent(filter -> {
+                List<RowTest> fellows = traced.stream()
+                        .flatMap(Optional::stream)
+                        .filter(other -> other.scan().equals(filter.scan()))
+                        .map(other -> FilterReader.read(other.condition(), other.scan()))
+                        .toList();
+                unwrapped(filter, RowTest.allOf(fellows))
+                        .flatMap(test -> replace(
+                                written, test.values(), filter.scan().table().id()))
+                        .ifPresent(found::add);
+            });
+        }
+        return found;
+    }
+
+    private static Optional<RowTest.OnColumn> unwrapped(Origins.Traced filter, RowTest fellows) {
+        if (Traits.columnsOf(filter.condition()).size() != 1) {
+            return Optional.empty();
+        }
+        RowTest test = FilterReader.read(filter.condition(), filter.scan());
+        if (test.leaves().allMatch(leaf -> leaf instanceof RowTest.OnColumn on && on.wrapping() == Wrapping.BARE)) {
+            return Optional.empty();
+        }
+        return bare(test).or(() -> yearByYear(filter, fellows));
+    }
+
+    private static Optional<RowTest.OnColumn> bare(RowTest test) {
+        return test.mapColumns(leaf -> new RowTest.OnColumn(leaf.column(), leaf.values(), Wrapping.BARE))
+                        instanceof RowTest.OnColumn one
+                ? Optional.of(one)
+                : Optional.empty();
+    }
+
+    /** A month's number comes round every year, but within the years that other filters leave it keeps the order. */
+    private static Optional<RowTest.OnColumn> yearByYear(Origins.Traced filter, RowTest fellows) {
+        PlanColumn time = Traits.columnsOf(filter.condition()).iterator().next();
+        Optional<Column> source =
+                filter.scan().sourceOf(time).filter(column -> Layout.canPartitionByTime(column.type()));
+        List<RowTest> bounding = fellows.conjuncts().stream()
+                .filter(part -> part instanceof RowTest.OnColumn on && source.equals(Optional.of(on.column())))
+                .toList();
+        return bare(RowTest.allOf(bounding))
+                .flatMap(bounded -> bare(RowTest.anyOf(years(bounded.values())
+                        .mapToObj(year -> FilterReader.read(withinYear(filter.condition(), time, year), filter.scan()))
+                        .toList())));
+    }
+
+    private static IntStream years(Domain values) {
+        if (values.hasNull() || values.ranges().isEmpty()) {
+            return IntStream.empty();
+        }
+        Range<Point> span = values.ranges().span();
+        if (!span.hasLowerBound() || !span.hasUpperBound()) {
+            return IntStream.empty();
+        }
+        int first = CivilTimes.of(span.lowerEndpoint().value()).getYear();
+        int last = CivilTimes.of(span.upperEndpoint().value())
+                .minusNanos(span.upperBoundType() == BoundType.OPEN ? 1 : 0)
+                .getYear();
+        return last - first < MAX_YEARS && first >= 1 && last <= 9999
+                ? IntStream.rangeClosed(first, last)
+                : IntStream.empty();
+    }
+
+    private static Expr withinYear(Expr condition, PlanColumn time, int year) {
+        Expr date = Expr.Cast.to(ScalarType.DATE, time);
+        Literal yearBefore = new Literal(ScalarType.DATE, LocalDate.of(year - 1, 12, 31));
+        Expr counted = condition.rewrite(node -> Stream.of("MONTH", "QUARTER")
+                .filter(part -> node instanceof Expr.Call call
+                        && call.is(Operator.EXTRACT)
+                        && call.arguments().equals(List.of(time, Literal.of(part))))
+                .<Expr>map(part ->
+                        new Expr.Call("DATE_DIFF", List.of(date, yearBefore, Literal.of(part)), ScalarType.INT64))
+                .findFirst()
+                .orElse(node));
+        Expr inYear = Operator.BETWEEN.test(
+                date,
+                new Literal(ScalarType.DATE, LocalDate.of(year, 1, 1)),
+                new Literal(ScalarType.DATE, LocalDate.of(year, 12, 31)));
+        return Operator.AND.test(inYear, counted);
+    }
+
+    /** A condition that is written twice is left alone: in the other place, FALSE and NULL may differ. */
+    private Optional<Rewrite> replace(Expr condition, Domain values, TableId table) {
+        return innermost(places.get(condition).stream()).flatMap(place -> {
+            Stream<ParserRuleContext> references = places
+                    .get(Traits.columnsOf(condition).iterator().next())
+                    .stream()
+                    .filter(reference -> encloses(place, reference));
+            return references
+                    .findFirst()
+                    .flatMap(reference -> DomainText.of(Syntax.text(reference), values))
+                    .map(after -> new Rewrite(table, Syntax.text(place), after, spliced(place, after)));
+        });
+    }
+
+    /** Parentheses give an expression a second place, around its first. */
+    private static Optional<ParserRuleContext> innermost(Stream<ParserRuleContext> candidates) {
+        List<ParserRuleContext> all = candidates.toList();
+        return all.stream()
+                .filter(place -> all.stream().allMatch(other -> encloses(other, place)))
+                .findFirst();
+    }
+
+    private static boolean encloses(ParserRuleContext outer, ParserRuleContext inner) {
+        return outer.getSourceInterval().properlyContains(inner.getSourceInterval());
+    }
+
+    /** The parser counts code points. */
+    private String spliced(ParserRuleContext place, String replacement) {
+        int start = sql.offsetByCodePoints(0, place.getStart().getStartIndex());
+        int end = sql.offsetByCodePoints(0, place.getStop().getStopIndex() + 1);
+        String before = start > 0 && Character.isLetter(sql.charAt(start - 1)) ? " " : "";
+        String after = end < sql.length() && Character.isLetter(sql.charAt(end)) ? " " : "";
+        return sql.substring(0, start) + before + replacement + after + sql.substring(end);
+    }
+}

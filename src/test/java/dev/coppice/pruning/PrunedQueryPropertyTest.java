@@ -1,0 +1,161 @@
+package dev.coppice.pruning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Table;
+import dev.coppice.testing.Answer;
+import dev.coppice.testing.TestWarehouse;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Random queries give the same rows as jobs as their plans do with no optimizer, pruner or shortcut in the way. */
+class PrunedQueryPropertyTest {
+    private TestWarehouse warehouse;
+    private Workbench bench;
+    private final Set<Shortcut> shortcutsTaken = EnumSet.noneOf(Shortcut.class);
+
+    @Test
+    void prunedEqualsUnpruned() {
+        for (long seed = VerdictPropertyTest.SEED;
+                seed < VerdictPropertyTest.SEED + VerdictPropertyTest.TABLES;
+                seed++) {
+            warehouse = TestWarehouse.fresh();
+            bench = new Workbench(warehouse);
+            Random random = new Random(seed);
+            RandomTable source = new RandomTable(random);
+            Table table = seed % 4 == 0 ? source.createInManyFiles(bench, "t") : source.create(bench, "t");
+            bench.create(
+                    "few",
+                    table.schema(),
+                    Layout.PLAIN,
+                    List.of(bench.unpruned(bench.analyze("SELECT * FROM t WHERE MOD(id, 97) = 0"))));
+            RandomFilters filters = new RandomFilters(random, source, "");
+            String place = "seed " + seed + ", " + table.layout().sql(table.schema());
+            String key = keyOf(table, filters);
+
+            checkThreePartsAddUp(filters.filter(), table, place);
+            Stream.of(aggregates(filters, key), joins(filters, key), nestings(filters, key))
+                    .flatMap(List::stream)
+                    .forEach(sql -> assertThat(run(sql, place))
+                            .as("%s: %s", place, sql)
+                            .containsExactlyInAnyOrderElementsOf(unpruned(sql)));
+            checkLimits(filters, key, place);
+        }
+        assertThat(shortcutsTaken).containsExactlyInAnyOrder(Shortcut.values());
+    }
+
+    /** A column that the layout separates, where there is one. */
+    private static String keyOf(Table table, RandomFilters filters) {
+        Layout layout = table.layout();
+        if (layout.partitioning() != null) {
+            return table.schema().column(layout.partitioning().columnId()).name();
+        }
+        return layout.isClustered()
+                ? table.schema().column(layout.clustering().get(0)).name()
+                : filters.pick("s", "id");
+    }
+
+    private void checkThreePartsAddUp(String filter, Table table, String place) {
+        List<List<Object>> parts = Stream.of(filter, "NOT (" + filter + ")", "(" + filter + ") IS NULL")
+                .flatMap(part -> run("SELECT id FROM t WHERE " + part, place).stream())
+                .toList();
+        assertThat(parts)
+                .as("%s: %s", place, filter)
+                .hasSize((int) table.files().rows())
+                .doesNotHaveDuplicates();
+    }
+
+    private static List<String> aggregates(RandomFilters filters, String key) {
+        String column = filters.pick("i", "f + 0", "s", "y", "b", "m", "d", "ts", key);
+        String time = List.of("d", "dt", "ts").contains(key) ? key : "ts";
+        String group = filters.pick(
+                        "DATE(#)",
+                        "EXTRACT(MONTH FROM #)",
+                        "EXTRACT(WEEK FROM #)",
+                        "DATE_TRUNC(#, YEAR)",
+                        "FORMAT_DATE('%Y-%m', DATE(#))")
+                .replace("#", time);
+        String measures = "COUNT(*), COUNT(" + column + "), MIN(" + column + "), MAX(" + column + ")";
+        return List.of(
+                "SELECT " + measures + " FROM t",
+                "SELECT COUNT(*), MIN(f) = 0, MAX(f) > 1, MAX(s) FROM t WHERE " + filters.filter(),
+                "SELECT " + filters.pick(group, key) + ", " + measures + " FROM t GROUP BY 1",
+                "SELECT " + group + ", COUNT(*) FROM t WHERE " + filters.wrapped(key) + " GROUP BY 1");
+    }
+
+    private static List<String> joins(RandomFilters filters, String key) {
+        RandomFilters left = filters.on("l");
+        RandomFilters right = filters.on("r");
+        Supplier<String> join = () -> filters.pick(" JOIN ", " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN ");
+        String on = " ON l." + key + " = r." + key;
+        String counts = "SELECT COUNT(*), SUM(l.id), SUM(r.id) FROM ";
+        return List.of(
+                counts + "t l" + join.get() + "few r" + on + " WHERE " + filters.pick(left.filter(), right.filter()),
+                counts + "few l" + join.get() + "t r" + on + " AND " + filters.pick(left.wrapped(key), right.filter()),
+                counts + "(SELECT * FROM few WHERE " + filters.wrapped(key) + ") l" + join.get() + "t r" + on,
+                counts + "t l" + join.get() + "few r" + on + join.get() + "few x ON x." + key + " = "
+                        + filters.pick("l.", "r.") + key + " WHERE "
+                        + filters.on(filters.pick("l", "r", "x")).wrapped(key),
+                counts + "t l, few r WHERE l." + key + " = r." + key + " AND (" + left.filter() + " OR "
+                        + right.filter() + ")",
+                "SELECT SUM(id) FROM t WHERE " + key + filters.pick(" IN", " NOT IN") + " (SELECT " + key
+                        + " FROM few WHERE id < 200)",
+                "SELECT SUM(id) FROM t WHERE " + key + " >= (SELECT MAX(" + key + ") FROM few WHERE " + filters.filter()
+                        + ")");
+    }
+
+    private static List<String> nestings(RandomFilters filters, String key) {
+        String onKey = " WHERE " + filters.wrapped(key);
+        return List.of(
+                "SELECT total FROM (SELECT " + key + ", SUM(id) total FROM t GROUP BY "
+                        + filters.pick(key, "ROLLUP(" + key + ", b)") + ")" + onKey,
+                "SELECT SUM(id * place) FROM (SELECT *, RANK() OVER (PARTITION BY " + filters.pick(key, "b")
+                        + " ORDER BY id) place FROM t)" + onKey,
+                "SELECT COUNT(*) FROM (SELECT " + key + " FROM t "
+                        + filters.pick("UNION ALL", "UNION DISTINCT", "EXCEPT DISTINCT") + " SELECT " + key
+                        + " FROM few)" + onKey,
+                "SELECT SUM(id) FROM (SELECT * FROM t ORDER BY id LIMIT 40) LEFT JOIN UNNEST([1, n]) e ON e > 9 WHERE "
+                        + filters.filter());
+    }
+
+    private void checkLimits(RandomFilters filters, String key, String place) {
+        String where = filters.pick("", " WHERE MOD(id, 3) = 0", " WHERE " + filters.filter());
+        String top = "SELECT id FROM t" + where + " ORDER BY " + filters.pick(key, key, "f", "s", "id")
+                + filters.pick("", " DESC") + filters.pick("", " NULLS FIRST", " NULLS LAST") + ", id LIMIT "
+                + filters.pick("1", "7 OFFSET 2", "200");
+        assertThat(run(top, place)).as("%s: %s", place, top).isEqualTo(unpruned(top));
+
+        String all = "SELECT id FROM t" + where;
+        List<List<Object>> matches = unpruned(all);
+        assertThat(run(all + " LIMIT 20 OFFSET 1", place))
+                .as("%s: %s", place, all)
+                .hasSize(Math.max(0, Math.min(20, matches.size() - 1)))
+                .isSubsetOf(matches);
+    }
+
+    private List<List<Object>> run(String sql, String place) {
+        try {
+            Answer answer = warehouse.run(sql);
+            QueryPruning pruning = answer.outcome().pruning();
+            if (pruning != null) {
+                pruning.scans()
+                        .forEach(scan ->
+                                shortcutsTaken.addAll(pruning.readingOf(scan).shortcuts()));
+            }
+            return answer.rows();
+        } catch (CoppiceException e) {
+            throw new AssertionError(place + ": " + sql, e);
+        }
+    }
+
+    private List<List<Object>> unpruned(String sql) {
+        return bench.unpruned(bench.analyze(sql));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.coppice.pruning;
+
+import com.google.common.collect.Iterables;
+import dev.coppice.engine.Engine;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.session.Bindings;
+import dev.coppice.job.session.Session;
+import dev.coppice.model.Column;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.Definition;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
+import dev.coppice.model.User;
+import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.Handoff;
+import dev.coppice.storage.Storage;
+import dev.coppice.testing.TestWarehouse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Ways round the usual path of a query: tables from Java's values, and plans that nothing has pruned. */
+public record Workbench(TestWarehouse warehouse) {
+
+    /** Each write adds its own files. */
+    public Table create(String name, Schema schema, Layout layout, List<List<List<Object>>> writes) {
+        return inSession(session -> {
+            List<DataFile> files = writes.stream()
+                    .flatMap(rows -> session.write(schema, layout, RowStream.of(schema.types(), rows)).stream())
+                    .toList();
+            Table table = Table.of(TestWarehouse.DATASET.table(name), Definition.STORED, schema)
+                    .withLayout(layout)
+                    .withFiles(TableFiles.of(files));
+            session.commit(draft -> draft.createTable(table));
+            return session.table(table.id());
+        });
+    }
+
+    public Rel analyze(String sql) {
+        return inSession(session -> new QueryAnalyzer(session.environment(Bindings.NONE)).query(sql));
+    }
+
+    /** The rows that the engine gives when it is handed every file, and the plan as it was written. */
+    public List<List<Object>> unpruned(Rel plan) {
+        List<Handoff> opened = new ArrayList<>();
+        try {
+            Function<Scan, List<FileGroup>> everything = scan -> {
+                List<Column> needed =
+                        scan.bindings().stream().map(Scan.Binding::source).toList();
+                opened.add(warehouse
+                        .get(Storage.class)
+                        .openWhole(scan.table().files().list(), needed));
+                return Iterables.getLast(opened).groups();
+            };
+            return warehouse
+                    .get(Engine.class)
+                    .run(plan, everything, new Progress())
+                    .toList();
+        } finally {
+            opened.forEach(Handoff::close);
+        }
+    }
+
+    public <T> T inSession(Function<Session, T> work) {
+        return warehouse.get(Jobs.class).inSession(User.ADMIN, TestWarehouse.PROJECT, session -> {
+            session.setDefaultDataset(TestWarehouse.DATASET);
+            return work.apply(session);
+        });
+    }
+}
