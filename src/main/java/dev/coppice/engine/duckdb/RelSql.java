@@ -2,6 +2,7 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.ScalarType;
+import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -23,15 +24,15 @@ final class RelSql {
     private final ExprSql expressions;
     private final ScanSql scans;
 
-    private RelSql(JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
+    private RelSql(Rel plan, JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
         expressions = new ExprSql(scope, functions, this::select);
-        scans = new ScanSql(scope, expressions, inputs);
+        scans = new ScanSql(scope, expressions, inputs, new ReferencedFields(plan));
     }
 
     static String statement(Rel plan, JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
-        RelSql writer = new RelSql(functions, inputs);
+        RelSql writer = new RelSql(plan, functions, inputs);
         writer.shared.find(
-                plan, step -> new RelSql(functions, inputs).select(step).inAnyOrder());
+                plan, step -> new RelSql(step, functions, inputs).select(step).inAnyOrder());
         return writer.shared.withClause() + writer.select(plan).inOrder();
     }
 

@@ -4,7 +4,9 @@ import dev.coppice.model.Column;
 import dev.coppice.model.Definition;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
+import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
@@ -25,9 +27,11 @@ final class ScanSql {
 
     private final Scope scope;
     private final ExprSql expressions;
+    private final ReferencedFields fields;
     private final Function<Scan, List<FileGroup>> inputs;
 
-    ScanSql(Scope scope, ExprSql expressions, Function<Scan, List<FileGroup>> inputs) {
+    ScanSql(Scope scope, ExprSql expressions, Function<Scan, List<FileGroup>> inputs, ReferencedFields fields) {
+        this.fields = fields;
         this.scope = scope;
         this.expressions = expressions;
         this.inputs = inputs;
@@ -67,7 +71,7 @@ final class ScanSql {
             int place = placeOf(binding.source(), group);
             String sql = place < 0
                     ? absent(binding.source(), group)
-                    : convert(stored.get(place), binding.column().type(), external);
+                    : convert(stored.get(place), binding.column(), external);
             scope.define(binding.column(), sql);
             plain &= place >= 0 && binding.column().type() instanceof ScalarType;
         }
@@ -91,11 +95,30 @@ final class ScanSql {
         return -1;
     }
 
-    private String convert(PlanColumn stored, Type wanted, boolean external) {
+    private String convert(PlanColumn stored, PlanColumn wanted, boolean external) {
         if (external || !STORED_AS_HELD.contains(stored.type())) {
-            scope.define(stored, DuckDbTypes.convert(scope.sqlOf(stored), stored.type()));
+            scope.define(stored, convertFields(scope.sqlOf(stored), stored.type(), fields.pathsOf(wanted)));
         }
-        return expressions.sql(Expr.Cast.to(wanted, stored));
+        return expressions.sql(Expr.Cast.to(wanted.type(), stored));
+    }
+
+    /** Reads only the fields at these paths of a struct, and leaves the others NULL. */
+    private static String convertFields(String column, Type type, List<List<Integer>> paths) {
+        if (paths.isEmpty()) {
+            return DuckDbText.literal(type, null);
+        }
+        if (!(type instanceof StructType struct) || paths.contains(List.of())) {
+            return DuckDbTypes.convert(column, type);
+        }
+        return DuckDbTypes.struct(
+                struct,
+                i -> convertFields(
+                        DuckDbTypes.fieldAt(column, i),
+                        struct.typeAt(i),
+                        paths.stream()
+                                .filter(path -> path.get(0) == i)
+                                .map(path -> path.subList(1, path.size()))
+                                .toList()));
     }
 
     /** A pseudo column, or one that was added after the files were written. */

@@ -15,6 +15,7 @@ import dev.coppice.sql.plan.Operator;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.Supplier;
@@ -190,8 +191,12 @@ final class Arithmetic extends Family {
     /** The value rounded to a decimal type. It throws, naming what was being worked out, if it is too large. */
     static BigDecimal fit(Type type, BigDecimal value, Supplier<String> written) {
         return Decimals.fit((ScalarType) type, value)
-                .orElseThrow(() -> CoppiceException.invalidQuery(
-                        (type == ScalarType.NUMERIC ? "numeric" : "BigNumeric") + " overflow: " + written.get()));
+                .orElseThrow(() -> CoppiceException.invalidQuery(nameOf(type) + " overflow: " + written.get()));
+    }
+
+    /** A type as errors of range name it. */
+    static String nameOf(Type type) {
+        return type == ScalarType.BIGNUMERIC ? type.sql() : type.sql().toLowerCase(Locale.ROOT);
     }
 
     /** A number as errors show it. */

@@ -10,6 +10,7 @@ import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import dev.coppice.model.Values;
 import dev.coppice.model.Vector;
+import dev.coppice.model.text.Decimals;
 import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
@@ -19,7 +20,6 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** CAST. DuckDB converts the values for which it agrees with BigQuery, and Java the rest. */
@@ -150,7 +150,7 @@ public final class Casts extends Family {
             return Double.parseDouble(number.toString());
         }
         if (number instanceof Double real && !Double.isFinite(real)) {
-            String target = to == ScalarType.INT64 ? "an integer" : to.sql().toLowerCase(Locale.ROOT);
+            String target = to == ScalarType.INT64 ? "an integer" : Arithmetic.nameOf(to);
             throw CoppiceException.invalidQuery("Illegal conversion of non-finite floating point number to " + target
                     + ": " + Arithmetic.text(real));
         }
@@ -159,13 +159,17 @@ public final class Casts extends Family {
             return value.signum() != 0;
         }
         if (to != ScalarType.INT64) {
-            return Arithmetic.fit(to, value, () -> Arithmetic.text(number));
+            return Decimals.fit(to, value).orElseThrow(() -> outOfRange(number, to));
         }
         BigInteger whole = value.setScale(0, RoundingMode.HALF_UP).toBigInteger();
         if (whole.bitLength() >= Long.SIZE) {
-            throw CoppiceException.invalidQuery("int64 out of range: " + Arithmetic.text(number));
+            throw outOfRange(number, to);
         }
         return whole.longValue();
+    }
+
+    private static CoppiceException outOfRange(Number number, Type type) {
+        return CoppiceException.invalidQuery(Arithmetic.nameOf(type) + " out of range: " + Arithmetic.text(number));
     }
 
     /** Exactly the value of a finite number of any type. */

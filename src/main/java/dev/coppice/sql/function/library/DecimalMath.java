@@ -1,6 +1,5 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
@@ -19,8 +18,7 @@ final class DecimalMath {
 
     static BigDecimal squareRoot(BigDecimal value) {
         if (value.signum() < 0) {
-            throw CoppiceException.invalidQuery(
-                    "SQRT is undefined for negative value: SQRT(" + Arithmetic.text(value) + ")");
+            throw new ArithmeticException("negative value");
         }
         return value.sqrt(DIGITS);
     }
@@ -49,8 +47,7 @@ final class DecimalMath {
     /** Halley's method, which triples the right digits of a float's estimate in each round. */
     static BigDecimal ln(BigDecimal value) {
         if (value.signum() <= 0) {
-            throw CoppiceException.invalidQuery(
-                    "A logarithm is undefined for zero or negative value: " + Arithmetic.text(value));
+            throw new ArithmeticException("zero or negative value");
         }
         BigDecimal estimate = BigDecimal.valueOf(Math.log(value.doubleValue()));
         for (int round = 0; round < 2; round++) {
@@ -63,7 +60,7 @@ final class DecimalMath {
 
     static BigDecimal log(BigDecimal value, BigDecimal base) {
         if (base.compareTo(BigDecimal.ONE) == 0) {
-            throw CoppiceException.invalidQuery("A logarithm is undefined for the base 1");
+            throw new ArithmeticException("a base of 1");
         }
         return ln(value).divide(ln(base), DIGITS);
     }
@@ -72,12 +69,12 @@ final class DecimalMath {
         boolean whole = exponent.stripTrailingZeros().scale() <= 0;
         if (base.signum() == 0) {
             if (exponent.signum() < 0) {
-                throw CoppiceException.invalidQuery("division by zero: POW(0, " + Arithmetic.text(exponent) + ")");
+                throw new ArithmeticException("zero to a negative power");
             }
             return exponent.signum() == 0 ? BigDecimal.ONE : base;
         }
         if (base.signum() < 0 && !whole) {
-            throw CoppiceException.invalidQuery("Negative NUMERIC value cannot be raised to a fractional power");
+            throw new ArithmeticException("a negative value to a fractional power");
         }
         if (whole && exponent.abs().compareTo(BigDecimal.valueOf(EXACT_POWERS_UP_TO)) <= 0) {
             return base.pow(exponent.intValue(), DIGITS);

@@ -12,6 +12,7 @@ import dev.coppice.sql.function.SqlFunction.Trait;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,7 @@ final class MathFunctions extends Family {
                 decimal("SQRT", NUMERIC, DecimalMath::squareRoot),
                 decimal("SQRT", BIGNUMERIC, DecimalMath::squareRoot));
         everyKind("CBRT", takes(FLOAT64).returns(FLOAT64).java(Math::cbrt), DecimalMath::cubeRoot);
-        everyKind("EXP", partial("EXP", "exp($1)", "overflow"), DecimalMath::exp);
+        everyKind("EXP", partial("EXP", "exp($1)", "error"), DecimalMath::exp);
         everyKind("LN", partial("LN", "ln($1)", "error"), DecimalMath::ln);
         everyKind("LOG10", partial("LOG10", "log10($1)", "error"), value -> DecimalMath.log(value, BigDecimal.TEN));
         scalar(
@@ -82,7 +83,7 @@ final class MathFunctions extends Family {
                         takes(FLOAT64, FLOAT64)
                                 .returns(FLOAT64)
                                 .sql(guarded("pow($1, $2)", "isfinite($1) AND isfinite($2)"))
-                                .javaOverArguments(MathFunctions::powerFailure),
+                                .javaOverArguments(row -> failure("error", "POW", row)),
                         decimals("POW", NUMERIC, DecimalMath::power),
                         decimals("POW", BIGNUMERIC, DecimalMath::power))
                 .alias("POWER");
@@ -132,28 +133,30 @@ final class MathFunctions extends Family {
                 + ")";
     }
 
-    private static Object powerFailure(Arguments row) {
-        double base = row.get(0, FLOAT64);
-        boolean undefined = base == 0 || Double.isNaN(Math.pow(base, row.get(1, FLOAT64)));
-        return failure(undefined ? "error" : "overflow", "POW", row);
-    }
-
     private static Object failure(String fault, String name, Arguments row) {
         throw CoppiceException.invalidQuery("Floating point " + fault + " in function: " + Arithmetic.text(name, row));
     }
 
     static Overload<?> decimal(String name, Parameter<BigDecimal> type, UnaryOperator<BigDecimal> function) {
-        return takes(type).returns(type).javaOverArguments(row -> fit(name, row, function.apply(row.get(0, type))));
+        return takes(type)
+                .returns(type)
+                .javaOverArguments(row -> fit(name, row, () -> function.apply(row.get(0, type))));
     }
 
     private static Overload<?> decimals(String name, Parameter<BigDecimal> type, BinaryOperator<BigDecimal> function) {
         return takes(type, type)
                 .returns(type)
-                .javaOverArguments(row -> fit(name, row, function.apply(row.get(0, type), row.get(1, type))));
+                .javaOverArguments(row -> fit(name, row, () -> function.apply(row.get(0, type), row.get(1, type))));
     }
 
-    static BigDecimal fit(String name, Arguments row, BigDecimal result) {
-        return Arithmetic.fit(row.resultType(), result, () -> Arithmetic.text(name, row));
+    /** A decimal function's result in its type. An {@code ArithmeticException} says how it is undefined. */
+    static BigDecimal fit(String name, Arguments row, Supplier<BigDecimal> result) {
+        try {
+            return Arithmetic.fit(row.resultType(), result.get(), () -> Arithmetic.text(name, row));
+        } catch (ArithmeticException e) {
+            throw CoppiceException.invalidQuery(
+                    name + " is undefined for " + e.getMessage() + ": " + Arithmetic.text(name, row));
+        }
     }
 
     private static @Nullable Object rangeBucket(Arguments row) {

@@ -47,7 +47,7 @@ final class RoundingFunctions extends Family {
     }
 
     private static Stream<Overload<?>> toDigits(String name, RoundingMode mode, Function<BoundCall, String> floatSql) {
-        Body exact = row -> MathFunctions.fit(name, row, round(row, mode));
+        Body exact = row -> MathFunctions.fit(name, row, () -> round(row, mode));
         return Stream.concat(
                 toWhole(name, mode),
                 Stream.of(
@@ -68,7 +68,7 @@ final class RoundingFunctions extends Family {
         return takes(type, INT64, MODE)
                 .returns(type)
                 .checking(call -> call.constant(2, String.class).ifPresent(RoundingFunctions::mode))
-                .javaOverArguments(row -> MathFunctions.fit("ROUND", row, round(row, row.get(2, MODE))));
+                .javaOverArguments(row -> MathFunctions.fit("ROUND", row, () -> round(row, row.get(2, MODE))));
     }
 
     private static RoundingMode mode(String name) {
