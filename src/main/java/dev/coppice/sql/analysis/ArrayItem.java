@@ -1,11 +1,13 @@
 package dev.coppice.sql.analysis;
 
 import dev.coppice.model.ArrayType;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromItemContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedSourceContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.SourceContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.UnnestSourceContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WithOffsetContext;
 import dev.coppice.sql.parse.Syntax;
@@ -34,10 +36,7 @@ record ArrayItem(Expr array, PlanColumn element, @Nullable PlanColumn offset) {
             return null;
         }
         if (!(array.type() instanceof ArrayType type)) {
-            throw Syntax.error(
-                    node,
-                    "Values referenced in UNNEST must be arrays. UNNEST contains expression of type "
-                            + array.describe());
+            throw notAnArray(node.source(), array);
         }
         if (node.pivot() != null || node.unpivot() != null || node.sample() != null || node.systemTime() != null) {
             throw Syntax.error(
@@ -48,6 +47,18 @@ record ArrayItem(Expr array, PlanColumn element, @Nullable PlanColumn offset) {
                 array.expr(),
                 PlanColumn.fresh(FromItems.alias(node.alias(), implicitAlias), type.element()),
                 offset == null ? null : PlanColumn.fresh(FromItems.alias(offset.alias(), "offset"), ScalarType.INT64));
+    }
+
+    private static CoppiceException notAnArray(SourceContext node, Operand value) {
+        return node instanceof UnnestSourceContext source
+                ? Syntax.error(
+                        source.unnest().expression(),
+                        "Values referenced in UNNEST must be arrays. UNNEST contains expression of type "
+                                + value.describe())
+                : Syntax.error(
+                        node,
+                        "Values referenced in FROM clause must be arrays. " + node.getText() + " has type "
+                                + value.describe());
     }
 
     Namespace names() {

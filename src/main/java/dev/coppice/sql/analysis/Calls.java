@@ -10,6 +10,7 @@ import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.ArgumentContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FunctionCallContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.NameContext;
 import dev.coppice.sql.parse.Syntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,8 +56,8 @@ final class Calls {
     }
 
     /** The function of this name, if it may be called without parentheses, as CURRENT_DATE may. */
-    static Optional<SqlFunction> bare(String name) {
-        return Functions.find(name).filter(function -> function.is(Trait.BARE));
+    static Optional<SqlFunction> bare(NameContext name) {
+        return Functions.find(name.getText()).filter(function -> function.is(Trait.BARE));
     }
 
     private static CoppiceException notFound(String name, FunctionCallContext node) {

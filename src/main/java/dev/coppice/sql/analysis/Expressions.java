@@ -35,7 +35,6 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -105,9 +104,11 @@ final class Expressions {
 
     /** The name that a column gets from its expression: the last one of a path, and otherwise none. */
     static String implicitAlias(ParserRuleContext node) {
-        return unwrap(node) instanceof FieldContext field
-                ? Syntax.name(field.identifier())
-                : Objects.requireNonNullElse(bareName(node), "");
+        ParserRuleContext path = unwrap(node);
+        if (path instanceof NameContext name && Calls.bare(name).isEmpty()) {
+            return Syntax.name(name.identifier());
+        }
+        return path instanceof FieldContext field ? Syntax.name(field.identifier()) : "";
     }
 
     private static Operand operation(ParserRuleContext node, Scope scope) {

@@ -55,8 +55,10 @@ final class Joins {
                 if (waiting.isEmpty()) {
                     throw Syntax.error(
                             condition,
-                            "Unexpected " + condition.getStart().getText().toUpperCase(Locale.ROOT)
-                                    + " clause: no JOIN before it takes a condition");
+                            (condition.ON() != null ? "ON" : "USING")
+                                    + (isCross(join)
+                                            ? " clause cannot be used with CROSS JOIN"
+                                            : " clause has no JOIN that needs it"));
                 }
                 JoinContext owner = waiting.pop();
                 if (!owner.equals(join)) {

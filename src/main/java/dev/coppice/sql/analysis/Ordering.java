@@ -1,5 +1,6 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.sql.grammar.GoogleSqlParser.ConstantContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.LimitContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OrderByContext;
@@ -33,6 +34,9 @@ final class Ordering {
         List<SortKey> keys = new ArrayList<>();
         for (SortKeyContext key : node.sortKey()) {
             OptionalInt index = ordinal(key.expression(), columns.size(), "ORDER BY");
+            if (index.isEmpty() && Expressions.unwrap(key.expression()) instanceof ConstantContext) {
+                throw Syntax.error(key, "Cannot ORDER BY literal values");
+            }
             keys.add(key(
                     key,
                     index.isPresent()

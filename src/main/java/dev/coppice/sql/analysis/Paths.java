@@ -1,5 +1,6 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.sql.analysis.Namespace.Entry;
@@ -30,7 +31,9 @@ final class Paths {
     private record Meaning(@Nullable Range range, Supplier<Operand> value) {}
 
     static Operand name(NameContext node, Scope scope) {
-        return meaning(node, scope).value.get();
+        return Calls.bare(node)
+                .map(function -> function.call(List.of(), false, scope))
+                .orElseGet(() -> meaning(node, scope).value.get());
     }
 
     static Operand field(FieldContext node, Scope scope) {
@@ -48,7 +51,7 @@ final class Paths {
                 && node.DOT().size() == names.size() - 1
                 && node.getChildCount() == 2 * names.size() - 1;
         Meaning first = onlyDots ? find(Syntax.name(names.get(0)), node, scope) : null;
-        if (first == null) {
+        if (first == null || (first.range == null && !(first.value.get().type() instanceof StructType))) {
             return null;
         }
         Operand value = member(first, names.get(1), node, scope);
@@ -72,9 +75,10 @@ final class Paths {
         Operand value = scope.environment()
                 .variable(name)
                 .map(Operand::of)
-                .or(() -> Calls.bare(name).map(function -> function.call(List.of(), false, scope)))
                 .orElseThrow(() -> Syntax.error(
-                        node, "Unrecognized name: " + name + Suggestions.didYouMean(name, visibleNames(scope))));
+                        node,
+                        "Unrecognized name: " + Names.quoteIfNeeded(name)
+                                + Suggestions.didYouMean(name, visibleNames(scope))));
         return new Meaning(null, () -> value);
     }
 
@@ -144,7 +148,7 @@ final class Paths {
         if (matches.length == 0) {
             throw Syntax.error(
                     field,
-                    "Field name " + name + " does not exist in " + struct.sql()
+                    "Field name " + Names.quoteIfNeeded(name) + " does not exist in " + struct.sql()
                             + Suggestions.didYouMean(name, fields.stream().map(StructType.Field::name)));
         }
         if (matches.length > 1) {

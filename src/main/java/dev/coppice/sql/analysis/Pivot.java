@@ -83,7 +83,9 @@ final class Pivot {
         Operand value = Expressions.analyze(node, outer.nested(Namespace.EMPTY, "IN clause of PIVOT"));
         if (!Coercions.coerces(value, type)) {
             throw Syntax.error(
-                    node, "PIVOT IN list item must be of type " + type.sql() + "; found " + value.describe());
+                    node,
+                    "PIVOT IN list item must be type " + type.sql() + " to match the PIVOT FOR expression; found "
+                            + value.describe());
         }
         return Coercions.coerce(value, type);
     }

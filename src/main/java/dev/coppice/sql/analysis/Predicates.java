@@ -109,7 +109,7 @@ final class Predicates {
         if (!(array.type() instanceof ArrayType) && array.form() != Operand.Form.UNTYPED) {
             throw Syntax.error(
                     node.expression(),
-                    "Second argument of IN UNNEST must be an array but found "
+                    "Second argument of IN UNNEST must be an array but was "
                             + array.type().sql());
         }
         return array;

@@ -49,9 +49,9 @@ final class Recursion {
             if (!Coercions.coerces(column, types.get(i))) {
                 throw Syntax.error(
                         node,
-                        "Cannot coerce column " + (i + 1) + " of recursive term (" + column.describe()
-                                + ") to column type in non-recursive term ("
-                                + types.get(i).sql() + ")");
+                        "Cannot coerce type (" + column.describe() + ") of column " + (i + 1)
+                                + " in the recursive term to type ("
+                                + types.get(i).sql() + ") of column " + (i + 1) + " in non-recursive term");
             }
         }
         if (!readsPrevious(step.plan(), node)) {
@@ -67,7 +67,7 @@ final class Recursion {
             if (readsPrevious(inputs.get(i), node)) {
                 String obstacle = obstacle(plan, i);
                 if (!obstacle.isEmpty()) {
-                    throw Syntax.error(node, "A subquery containing a recursive reference may not use " + obstacle);
+                    throw Syntax.error(node, "A subquery containing a recursive reference must not use " + obstacle);
                 }
                 return true;
             }

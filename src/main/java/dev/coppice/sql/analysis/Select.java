@@ -19,10 +19,13 @@ import dev.coppice.sql.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * run. A column of the list is computed as late as can be: just before the first clause that uses its alias.
  */
 final class Select {
+    private static final String LIST = "SELECT list";
+
     private final Scope outer;
     private final Namespace names;
     private final CallList<AggregateCall> aggregates = new CallList<>();
@@ -41,35 +46,38 @@ final class Select {
     private boolean hasGroupingSets;
 
     private Select(
-            Relation input,
-            SelectListContext node,
-            @Nullable WindowClauseContext named,
-            Scope outer,
-            boolean mayAggregate) {
+            Relation input, SelectListContext node, @Nullable WindowClauseContext named, Scope outer, String clause) {
         this.outer = outer;
         names = input.names();
         plan = input.plan();
         windows = new Windows(named);
         list = new SelectList(
-                outer.nested(names, new Clause("SELECT list", mayAggregate ? aggregates : null, windows)));
+                outer.nested(names, new Clause(clause, clause.equals(LIST) ? aggregates : null, windows)));
         node.selectItem().forEach(list::add);
     }
 
     static QueryResult analyze(SelectContext node, @Nullable OrderByContext orderBy, Scope outer) {
         Relation input = node.fromClause() == null ? Relation.ONE_ROW : Joins.analyze(node.fromClause(), outer);
+        if (node.fromClause() == null && node.getChildCount() > 2) {
+            Token word = node.getChild(2) instanceof TerminalNode terminal
+                    ? terminal.getSymbol()
+                    : ((ParserRuleContext) node.getChild(2)).getStart();
+            String clause = node.where == null && node.groupBy() != null
+                    ? "GROUP BY"
+                    : word.getText().toUpperCase(Locale.ROOT);
+            throw Syntax.error(word, "Query without FROM clause cannot have a " + clause + " clause");
+        }
         if (node.where != null) {
-            if (node.fromClause() == null) {
-                throw Syntax.error(node.WHERE().getSymbol(), "Query without FROM clause cannot have a WHERE clause");
-            }
             input = input.withPlan(new Rel.Filter(
                     input.plan(), Expressions.condition(node.where, outer.nested(input.names(), "WHERE clause"))));
         }
-        return new Select(input, node.selectList(), node.windowClause(), outer, true).build(node, orderBy);
+        String clause = node.fromClause() == null ? "SELECT without FROM clause" : LIST;
+        return new Select(input, node.selectList(), node.windowClause(), outer, clause).build(node, orderBy);
     }
 
     /** The pipe operator, which has only a list. */
     static QueryResult analyze(Relation input, SelectPipeContext node, Scope outer) {
-        Select select = new Select(input, node.selectList(), node.windowClause(), outer, false);
+        Select select = new Select(input, node.selectList(), node.windowClause(), outer, "pipe SELECT");
         select.addWindows();
         return select.finish(node.selectList(), List.of(), node);
     }
@@ -94,7 +102,7 @@ final class Select {
         if (grouping != null) {
             plan = grouping.aggregate(plan, sets, aggregates);
             Stream.concat(list.structs.stream(), list.items.stream())
-                    .forEach(item -> item.value = grouped(item.value, "SELECT list", item.node));
+                    .forEach(item -> item.value = grouped(item.value, LIST, item.node));
         } else if (having != null) {
             throw Syntax.error(node.having, "The HAVING clause requires GROUP BY or aggregation to be present");
         }

@@ -49,14 +49,7 @@ final class SelectList implements Scope.Locals {
     }
 
     SelectItem item(ExpressionContext node, @Nullable AliasContext alias) {
-        if (alias != null) {
-            return item(Syntax.name(alias.identifier()), node);
-        }
-        SelectItem item = item(Expressions.implicitAlias(node), node);
-        boolean isBareCall = !item.isPath()
-                && Expressions.bareName(node) != null
-                && Calls.bare(item.name()).isPresent();
-        return isBareCall ? item.part("", item.value) : item;
+        return item(alias == null ? Expressions.implicitAlias(node) : Syntax.name(alias.identifier()), node);
     }
 
     SelectItem item(String name, ExpressionContext node) {

@@ -80,7 +80,9 @@ final class Unpivot {
             if (entry == null) {
                 throw Syntax.error(column, "Unrecognized name: " + name + Suggestions.didYouMean(name, input.names()));
             }
-            consumed.add(entry);
+            if (!consumed.add(entry)) {
+                throw Syntax.error(column, "Column names in UNPIVOT IN clause cannot be repeated");
+            }
             fields.add(Operand.of(entry.value()));
         }
         Operand label = node.literal() == null

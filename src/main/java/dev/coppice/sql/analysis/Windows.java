@@ -126,8 +126,8 @@ final class Windows {
                 || start.edge().compareTo(end.edge()) > 0) {
             throw Syntax.error(
                     node,
-                    "Starting window framing expression cannot be " + words(start.edge()) + " when the ending one is "
-                            + words(end.edge()));
+                    "Starting window framing expression cannot be " + words(start.edge())
+                            + " when the ending window framing expression is " + words(end.edge()));
         }
         return new Frame(node.ROWS() != null, start, end);
     }

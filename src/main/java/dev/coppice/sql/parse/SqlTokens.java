@@ -91,6 +91,7 @@ public final class SqlTokens {
             if (text.startsWith(".") && endsOperand(previous)) {
                 recut(token, DOT, 1);
             } else if (text.endsWith(".")
+                    && previous.getType() == GoogleSqlLexer.MINUS
                     && (wordLengthAt(lexer.getCharIndex()) > 0 || characterAt(lexer.getCharIndex()) == '`')) {
                 recut(token, INTEGER_LITERAL, text.length() - 1);
             }

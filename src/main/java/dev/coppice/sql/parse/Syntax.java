@@ -4,7 +4,6 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Position;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -31,7 +30,10 @@ public final class Syntax {
         for (ParseTree child : path.children) {
             text.append(child instanceof IdentifierContext identifier ? name(identifier) : child.getText());
         }
-        List<String> parts = new ArrayList<>(List.of(text.toString().split("\\.", -1)));
+        if (path.getStop().getType() == GoogleSqlLexer.STAR && text(path).endsWith(" *")) {
+            throw error(path.getStop(), "Syntax error: Unexpected \"*\"");
+        }
+        List<String> parts = List.of(text.toString().split("\\.", -1));
         if (parts.contains("")) {
             throw error(path, "Invalid empty identifier in the name " + text);
         }

@@ -5,6 +5,7 @@ import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.RecognitionException;
@@ -32,10 +33,10 @@ final class SyntaxErrors {
                     token,
                     "Syntax error: Unexpected \"[\". If this is a table identifier, escape the name with `, e.g. `table.name` rather than [table.name].");
         }
-        if (token.getType() == GoogleSqlLexer.QUERY_OPEN && previous.getType() == GoogleSqlLexer.IDENTIFIER) {
+        if (token.getType() == GoogleSqlLexer.QUERY_OPEN && takesArguments(previous)) {
             return Syntax.error(
                     token,
-                    "Syntax error: Each function argument is an expression, not a query; to use a query as an "
+                    "Each function argument is an expression, not a query; to use a query as an "
                             + "expression, the query must be wrapped with additional parentheses to make it a scalar "
                             + "subquery expression");
         }
@@ -43,6 +44,12 @@ final class SyntaxErrors {
             return Syntax.error(token, "Syntax error: SELECT list must not be empty");
         }
         return Syntax.error(token, "Syntax error: " + complaint(token, failure));
+    }
+
+    private static boolean takesArguments(Token token) {
+        return SqlTokens.isName(token)
+                || Set.of("UNNEST", "CAST", "SAFE_CAST", "IF", "STRUCT")
+                        .contains(token.getText().toUpperCase(Locale.ROOT));
     }
 
     /** The name of the part of BigQuery's grammar that starts here, if the grammar lacks it. */
