@@ -12,12 +12,12 @@ step
     | kind=(BREAK | LEAVE | CONTINUE | ITERATE) identifier?                     # jumpStep
     | RETURN                                                                    # returnStep
     | RAISE (USING MESSAGE '=' expression)?                                     # raiseStep
-    | ASSERT expression (AS STRING_LITERAL)?                                    # assertStep
     | CALL tablePath '(' (expression (',' expression)*)? ')'                    # callStep
     | EXECUTE IMMEDIATE expression (INTO identifier (',' identifier)*)? (USING aliased (',' aliased)*)? # executeStep
     | kind=(BEGIN | COMMIT | ROLLBACK) TRANSACTION?                             # transactionStep
     ;
 
+assertion: ASSERT expression (AS STRING_LITERAL)?;
 branch: expression THEN steps;
 block: BEGIN body=steps (EXCEPTION WHEN ERROR THEN handler=steps)? END;
 standaloneBlock: block ';'? EOF;

@@ -1,7 +1,6 @@
 package dev.coppice.job.metadata;
 
 import dev.coppice.access.Access;
-import dev.coppice.catalog.Snapshot;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
@@ -18,20 +17,13 @@ import java.util.stream.Stream;
  *
  * @param location that of the region, or of the dataset
  */
-public record Extent(
-        Access access, ProjectId project, String location, List<Dataset> datasets, Snapshot snapshot, Instant now) {
+public record Extent(Session session, ProjectId project, String location, List<Dataset> datasets) {
     static Extent ofDataset(DatasetId id, Session session) {
         if (!session.access().maySee(id)) {
             session.authorize(Permission.TABLES_LIST, id);
         }
         Dataset dataset = session.snapshot().dataset(id);
-        return new Extent(
-                session.access(),
-                id.projectId(),
-                dataset.location(),
-                List.of(dataset),
-                session.snapshot(),
-                session.now());
+        return new Extent(session, id.projectId(), dataset.location(), List.of(dataset));
     }
 
     static Extent ofRegion(ProjectId project, String location, Session session) {
@@ -46,24 +38,32 @@ public record Extent(
                 .filter(dataset -> dataset.location().equalsIgnoreCase(location))
                 .filter(dataset -> !dataset.id().isHidden() && access.maySee(dataset.id()))
                 .toList();
-        return new Extent(access, project, location, datasets, session.snapshot(), session.now());
+        return new Extent(session, project, location, datasets);
+    }
+
+    public Access access() {
+        return session.access();
+    }
+
+    public Instant now() {
+        return session.now();
     }
 
     /** Those whose description the user may read. */
     public Stream<Dataset> describedDatasets() {
-        return datasets.stream().filter(dataset -> access.allows(Permission.DATASETS_GET, dataset.id()));
+        return datasets.stream().filter(dataset -> access().allows(Permission.DATASETS_GET, dataset.id()));
     }
 
     /** Views too. */
     public Stream<Table> tables() {
         return datasets.stream()
-                .flatMap(dataset -> snapshot.tables(dataset.id()).stream())
-                .filter(table -> access.allows(Permission.TABLES_GET, table.id()));
+                .flatMap(dataset -> session.snapshot().tables(dataset.id()).stream())
+                .filter(table -> access().allows(Permission.TABLES_GET, table.id()));
     }
 
     public Stream<Routine> routines() {
         return datasets.stream()
-                .flatMap(dataset -> snapshot.routines(dataset.id()).stream())
-                .filter(routine -> access.allows(Permission.ROUTINES_GET, routine.id()));
+                .flatMap(dataset -> session.snapshot().routines(dataset.id()).stream())
+                .filter(routine -> access().allows(Permission.ROUTINES_GET, routine.id()));
     }
 }

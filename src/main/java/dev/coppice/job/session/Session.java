@@ -45,12 +45,14 @@ public final class Session implements AutoCloseable {
     private @Nullable DatasetId defaultDataset;
     private Snapshot snapshot;
     private Instant now;
-    private @Nullable List<Consumer<Draft>> transaction;
+    private @Nullable Transaction transaction;
     private Runnable beforeCommit = () -> {};
     private long bytesBilledLimit = Long.MAX_VALUE;
     private long bytesBilled;
     private boolean waitsForPendingTables = true;
     private boolean rehearsal;
+
+    private record Transaction(Snapshot start, List<Consumer<Draft>> changes) {}
 
     Session(Sessions shared, User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
         this.shared = shared;
@@ -145,7 +147,7 @@ public final class Session implements AutoCloseable {
         Draft draft = new Draft(snapshot, now);
         change.accept(draft);
         if (transaction != null && !rehearsal) {
-            transaction.add(change);
+            transaction.changes.add(change);
         }
         snapshot = draft.snapshot();
     }
@@ -164,22 +166,30 @@ public final class Session implements AutoCloseable {
     }
 
     public void beginTransaction() {
-        transaction = new ArrayList<>();
+        shared.transactions().begin();
+        try {
+            refresh();
+        } finally {
+            transaction = new Transaction(snapshot, new ArrayList<>());
+        }
     }
 
     /** If it fails, the transaction is rolled back. */
     public void commitTransaction() {
-        List<Consumer<Draft>> changes = Objects.requireNonNull(transaction);
+        List<Consumer<Draft>> changes = Objects.requireNonNull(transaction).changes;
         transaction = null;
         try {
             commit(draft -> changes.forEach(change -> change.accept(draft)));
         } finally {
+            shared.transactions().end();
             refresh();
         }
     }
 
     public void rollBack() {
+        snapshot = Objects.requireNonNull(transaction).start;
         transaction = null;
+        shared.transactions().end();
         refresh();
     }
 
@@ -272,6 +282,10 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        if (transaction != null) {
+            transaction = null;
+            shared.transactions().end();
+        }
         try {
             uncommitted.discard();
         } finally {

@@ -14,7 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What all sessions share. */
 public record Sessions(
-        Catalog catalog, Storage storage, PendingTables pending, List<VirtualTables> virtualTables, Clock clock) {
+        Catalog catalog,
+        Storage storage,
+        PendingTables pending,
+        List<VirtualTables> virtualTables,
+        Clock clock,
+        OpenTransactions transactions) {
+
+    public Sessions(
+            Catalog catalog, Storage storage, PendingTables pending, List<VirtualTables> virtualTables, Clock clock) {
+        this(catalog, storage, pending, virtualTables, clock, new OpenTransactions());
+    }
 
     public Session open(User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
         return new Session(this, user, project, defaultDataset, progress);

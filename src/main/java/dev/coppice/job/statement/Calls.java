@@ -10,7 +10,6 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasedContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.AssertStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CallStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExecuteStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
@@ -145,10 +144,8 @@ record Calls(Interpreter caller) {
     private static StepContext onlyStep(String text) {
         List<StepContext> steps = ScriptChecker.parse(text);
         StepContext step = steps.get(0);
-        if (steps.size() > 1
-                || !(step instanceof StatementStepContext
-                        || step instanceof AssertStepContext
-                        || step instanceof TransactionStepContext)) {
+        if (steps.size() > 1 || !(step instanceof StatementStepContext || step instanceof TransactionStepContext)) {
+
             throw CoppiceException.invalidQuery(
                     "EXECUTE IMMEDIATE runs a single SQL statement, which cannot be one of the procedural language");
         }

@@ -4,7 +4,7 @@ import dev.coppice.job.record.RowCounts;
 import dev.coppice.model.Batch;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
-import dev.coppice.model.RowStream;
+import dev.coppice.model.Vector;
 import dev.coppice.sql.statement.Statement.Change;
 import dev.coppice.sql.statement.Statement.Change.Action;
 import java.util.BitSet;
@@ -16,30 +16,35 @@ import org.jspecify.annotations.Nullable;
 
 /** How many rows a statement inserts, updates and deletes, and which rows of which files it replaces. */
 final class ChangeTally {
+    private final boolean refusesRepeats;
     private final long[] counts = new long[Action.values().length];
     private final Map<String, BitSet> replaced = new HashMap<>();
 
-    /** Reads and closes the first columns of {@link Change#changes()}. */
-    ChangeTally(RowStream changes, boolean refusesRepeats) {
-        try (changes) {
-            for (Batch batch = changes.next(); batch != null; batch = changes.next()) {
-                for (List<@Nullable Object> change : batch.rows()) {
-                    if (isFirstForItsRow(change)) {
-                        counts[((Long) Objects.requireNonNull(change.get(Change.ACTION))).intValue()]++;
-                    } else if (refusesRepeats) {
-                        throw CoppiceException.invalidQuery(
-                                "UPDATE/MERGE must match at most one source row for each target row");
-                    }
-                }
-            }
-        }
+    ChangeTally(boolean refusesRepeats) {
+        this.refusesRepeats = refusesRepeats;
     }
 
-    private boolean isFirstForItsRow(List<@Nullable Object> change) {
-        if (!(change.get(Change.FILE) instanceof String file && change.get(Change.ROW) instanceof Long row)) {
+    /** Counts some rows of {@link Change#changes()}, and passes them on. */
+    Batch count(Batch changes) {
+        List<Vector> columns = changes.columns();
+        for (int i = 0; i < changes.size(); i++) {
+            if (isFirstChange(
+                    columns.get(Change.FILE).get(i), columns.get(Change.ROW).get(i))) {
+                counts[((Long) Objects.requireNonNull(columns.get(Change.ACTION).get(i))).intValue()]++;
+            } else if (refusesRepeats) {
+                throw CoppiceException.invalidQuery(
+                        "UPDATE/MERGE must match at most one source row for each target row");
+            }
+        }
+        return changes;
+    }
+
+    /** An inserted row has neither a file nor a place. */
+    private boolean isFirstChange(@Nullable Object file, @Nullable Object place) {
+        if (!(file instanceof String path && place instanceof Long row)) {
             return true;
         }
-        BitSet rows = replaced.computeIfAbsent(file, path -> new BitSet());
+        BitSet rows = replaced.computeIfAbsent(path, any -> new BitSet());
         boolean first = !rows.get(row.intValue());
         rows.set(row.intValue());
         return first;

@@ -10,7 +10,6 @@ import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.ScalarType;
-import dev.coppice.sql.grammar.GoogleSqlParser.AssertStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.BranchContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CallStepContext;
@@ -29,7 +28,6 @@ import dev.coppice.sql.grammar.GoogleSqlParser.StatementStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepsContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TransactionStepContext;
-import dev.coppice.sql.parse.QuotedText;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.statement.ScriptChecker;
@@ -123,6 +121,7 @@ final class Interpreter {
     private Flow placingErrors(StepContext step) {
         try {
             begin();
+            script.checkForeseeable(step);
             return step(step);
         } catch (CoppiceException e) {
             throw new ScriptFailure(e, step);
@@ -168,8 +167,7 @@ final class Interpreter {
             new Calls(this).execute(execute);
         } else if (step instanceof TransactionStepContext transaction) {
             script.statement(Syntax.text(step), () -> transact(transaction));
-        } else if (step instanceof AssertStepContext assertion) {
-            check(assertion);
+
         } else {
             raise((RaiseStepContext) step);
         }
@@ -271,15 +269,6 @@ final class Interpreter {
             }
         }
         return Outcome.of(Report.of(keyword + "_TRANSACTION"));
-    }
-
-    private void check(AssertStepContext node) {
-        if (!evaluator.holds(node.expression()) && !session.isRehearsal()) {
-            throw CoppiceException.invalidQuery(
-                    node.STRING_LITERAL() == null
-                            ? "Assertion failed: " + Syntax.text(node.expression())
-                            : QuotedText.string(node.STRING_LITERAL().getSymbol()));
-        }
     }
 
     private void raise(RaiseStepContext node) {

@@ -51,7 +51,7 @@ record RowChanges(Session session, Queries queries, Report report) {
         PreparedQuery rows = queries.prepare(insert.rows(), session);
         session.charge(rows.figures());
         if (session.isRehearsal()) {
-            return Outcome.of(report, rows);
+            return Outcome.of(writing(table), rows);
         }
         List<DataFile> added = write(table, rows);
         commit(table, List.of(), added);
@@ -68,7 +68,7 @@ record RowChanges(Session session, Queries queries, Report report) {
             }
         });
         RowCounts counts = new RowCounts(0, 0, table.files().rows());
-        return Outcome.of(session.isRehearsal() ? report : done(table, counts));
+        return Outcome.of(session.isRehearsal() ? writing(table) : done(table, counts));
     }
 
     Outcome change(Change change) {
@@ -79,7 +79,7 @@ record RowChanges(Session session, Queries queries, Report report) {
                 changes.pruning().wholeFiles().filter(files -> change.type().equals("DELETE"));
         Figures figures = wholeFiles.isPresent() && dropsPartitions(table, changes) ? Figures.NONE : billed.figures();
         session.charge(figures);
-        Report done = report;
+        Report done = writing(table);
         if (!session.isRehearsal()) {
             done = done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes));
         }
@@ -108,10 +108,9 @@ record RowChanges(Session session, Queries queries, Report report) {
 
     private RowCounts apply(Change change, PreparedQuery query) {
         Table table = change.target();
-        try (ScratchTable changes = queries.materialize(query, session)) {
-            Scan places =
-                    Scan.of(changes.table(), changes.table().schema().columns().subList(0, Change.FIRST_VALUE));
-            ChangeTally tally = new ChangeTally(queries.prepare(places, session).open(), change.refusesRepeats());
+        ChangeTally tally = new ChangeTally(change.refusesRepeats());
+        try (ScratchTable changes =
+                queries.materialize(schemaOfChanges(table), query.open().map(tally::count), session)) {
             RowCounts counts = tally.counts();
             List<DataFile> removed = table.files().stream()
                     .filter(file -> tally.rowsReplacedIn(file) > 0)
@@ -133,6 +132,18 @@ record RowChanges(Session session, Queries queries, Report report) {
             commit(table, removed, added);
             return counts;
         }
+    }
+
+    /** Under the table's own names, which an error in writing a value will then use. */
+    private static Schema schemaOfChanges(Table table) {
+        return Schema.of(Stream.concat(
+                        Stream.of(
+                                Column.of(0, "$action", ScalarType.INT64),
+                                Column.FILE_NAME.withName("$file"),
+                                Column.FILE_ROW.withName("$row")),
+                        table.layout().storedColumns(table.schema()).stream())
+                .map(column -> Column.of(0, column.name(), column.type()))
+                .toList());
     }
 
     /** The rows of these files that no change replaces. */
@@ -214,6 +225,10 @@ record RowChanges(Session session, Queries queries, Report report) {
     }
 
     private Report done(Table table, RowCounts counts) {
-        return report.withRowCounts(counts).withEffect(Effect.Operation.WRITE, table.id());
+        return writing(table).withRowCounts(counts);
+    }
+
+    private Report writing(Table table) {
+        return report.withEffect(Effect.Operation.WRITE, table.id());
     }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.job.statement;
 
+import dev.coppice.job.record.Effect;
 import dev.coppice.job.record.Figures;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.Report;
@@ -12,14 +13,17 @@ import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
+import dev.coppice.model.ResourceId;
 import dev.coppice.model.Routine;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.TableId;
+import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +45,7 @@ final class ScriptState {
     private final Map<String, Routine> temporaryRoutines = new HashMap<>();
     private final Set<TableId> referencedTables = new LinkedHashSet<>();
     private final Deque<ScriptFailure> handled = new ArrayDeque<>();
+    private final Set<ResourceId> changedTables = new HashSet<>();
     private Figures figures = Figures.NONE;
     private Outcome last = Outcome.of(Report.NONE);
     private @Nullable Long rowCount;
@@ -76,10 +81,35 @@ final class ScriptState {
         childJobs++;
         figures = figures.plus(outcome.report().figures());
         referencedTables.addAll(outcome.report().referencedTables());
+        if (session.isRehearsal()) {
+            noteUnwrittenRows(outcome.report());
+        }
         return outcome;
     }
 
-    /** The same for a statement whose result is the script's, unless another follows. */
+    private void noteUnwrittenRows(Report report) {
+        if (report.referencedTables().stream().anyMatch(changedTables::contains)) {
+            session.note(
+                    "The script reads tables that it changes first. The estimate counts only the rows that they hold now.");
+        }
+        Effect effect = report.effect();
+        if (effect != null
+                && (effect.operation() == Effect.Operation.WRITE
+                        || report.statementType().endsWith("AS_SELECT"))) {
+            changedTables.add(effect.target());
+        }
+    }
+
+    /** A rehearsal reads no files, so it cannot know the columns that they have given to a table. */
+    void checkForeseeable(StepContext next) {
+        if (session.isRehearsal()
+                && Set.of("LOAD_DATA", "CREATE_EXTERNAL_TABLE")
+                        .contains(last.report().statementType())) {
+            throw new Unforeseeable(next);
+        }
+    }
+
+    /** Runs a child job whose result is the script's, unless another follows. */
     void statement(String text, Supplier<Outcome> statement) {
         last = child(text, statement);
         RowCounts counts = last.report().rowCounts();

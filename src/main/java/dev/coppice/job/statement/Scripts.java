@@ -6,10 +6,10 @@ import dev.coppice.job.result.Outcome;
 import dev.coppice.job.result.Results;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.CoppiceException;
-import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
+import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.statement.ScriptChecker;
 import java.util.List;
 
@@ -36,22 +36,22 @@ public final class Scripts {
     private Outcome run(QueryRequest request, ScriptState script) {
         List<StepContext> steps = ScriptChecker.parse(request.sql());
         Frame frame = new Frame(script, request.parameters());
-        boolean isOneStatement = steps.get(steps.size() - 1) instanceof StatementStepContext last
-                && (steps.size() == 1
-                        || (last.statement().query() != null
-                                && steps.subList(0, steps.size() - 1).stream()
-                                        .allMatch(Scripts::createsTemporaryFunction)));
-        boolean isQuery =
-                isOneStatement && statementOf(steps.get(steps.size() - 1)).query() != null;
-        if (request.destination() != null && !isQuery) {
+        List<StatementContext> parts = asOneStatement(steps);
+        StatementContext main = parts.isEmpty() ? null : parts.get(parts.size() - 1);
+        if (request.destination() != null && (main == null || main.query() == null)) {
             throw CoppiceException.invalid("Cannot set destination table in jobs with "
-                    + (isOneStatement ? "DDL or DML statements" : "scripts"));
+                    + (main == null ? "scripts" : "DDL or DML statements"));
         }
-        if (!isOneStatement) {
+        if (main == null) {
             return runScript(steps, frame);
         }
-        steps.subList(0, steps.size() - 1).forEach(step -> statements.run(statementOf(step), request, frame));
-        return statements.run(statementOf(steps.get(steps.size() - 1)), request, frame);
+        if (main.create() != null && main.create().temporary() != null) {
+            throw Syntax.error(
+                    main,
+                    "What CREATE TEMPORARY makes lasts only until its script ends, so the statements that use it must follow it");
+        }
+        parts.subList(0, parts.size() - 1).forEach(function -> statements.run(function, request, frame));
+        return statements.run(main, request, frame);
     }
 
     private Outcome runScript(List<StepContext> steps, Frame frame) {
@@ -69,14 +69,20 @@ public final class Scripts {
         return frame.script().outcome();
     }
 
-    /** BigQuery counts these as part of the query that follows them. */
-    private static boolean createsTemporaryFunction(StepContext step) {
-        CreateContext create =
-                step instanceof StatementStepContext ? statementOf(step).create() : null;
-        return create != null && create.temporary() != null && create.createRoutine() != null;
-    }
-
-    private static StatementContext statementOf(StepContext step) {
-        return ((StatementStepContext) step).statement();
+    /** A lone statement, or a query after its temporary functions, which BigQuery counts as one. Empty for a script. */
+    private static List<StatementContext> asOneStatement(List<StepContext> steps) {
+        if (!steps.stream().allMatch(StatementStepContext.class::isInstance)) {
+            return List.of();
+        }
+        List<StatementContext> parts = steps.stream()
+                .map(step -> ((StatementStepContext) step).statement())
+                .toList();
+        int last = parts.size() - 1;
+        boolean isQueryWithFunctions = parts.get(last).query() != null
+                && parts.subList(0, last).stream()
+                        .map(StatementContext::create)
+                        .allMatch(create ->
+                                create != null && create.temporary() != null && create.createRoutine() != null);
+        return last == 0 || isQueryWithFunctions ? parts : List.of();
     }
 }

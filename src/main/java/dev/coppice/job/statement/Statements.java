@@ -7,7 +7,9 @@ import dev.coppice.job.result.Outcome;
 import dev.coppice.job.result.Results;
 import dev.coppice.job.session.Session;
 import dev.coppice.job.session.StatementEnvironment;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
+import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.statement.Statement;
 import dev.coppice.sql.statement.StatementAnalyzer;
 
@@ -90,10 +92,22 @@ final class Statements {
             Definitions.prepareFor(load.id(), session);
             return Outcome.of(files.load(load, report, session));
         } else if (statement instanceof Statement.Export export) {
-            PreparedQuery rows = queries.prepare(export.rows(), session);
-            session.charge(rows.figures());
+            PreparedQuery rows = charged(export.rows(), session);
             return Outcome.of(files.export(export, rows, report, session), rows);
+        } else if (statement instanceof Statement.Assert assertion) {
+            PreparedQuery condition = charged(assertion.condition(), session);
+            if (!session.isRehearsal()
+                    && !Boolean.TRUE.equals(condition.open().toList().get(0).get(0))) {
+                throw CoppiceException.invalidQuery(assertion.message());
+            }
+            return Outcome.of(report, condition);
         }
         return Outcome.of(new Definitions(session, frame.temporaryRoutines(), report).run(statement));
+    }
+
+    private PreparedQuery charged(Rel plan, Session session) {
+        PreparedQuery query = queries.prepare(plan, session);
+        session.charge(query.figures());
+        return query;
     }
 }

@@ -11,6 +11,7 @@ import dev.coppice.job.write.TableWrites;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
+import dev.coppice.model.Definition;
 import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Table;
@@ -39,6 +40,10 @@ record TableDefinitions(Session session, Queries queries, Report report) {
         authorizeCreation(table.id());
         if (create.origin() != null) {
             session.access().checkWholeTable(create.origin());
+        }
+        if (table.definition() instanceof Definition.View
+                && report.referencedTables().contains(table.id())) {
+            throw CoppiceException.invalidQuery("The view " + table.id() + " would refer to itself");
         }
         if (create.rows() == null) {
             return created(Outcome.of(report), table, create.ifTaken());

@@ -156,6 +156,14 @@ public sealed interface Statement {
         }
     }
 
+    /** The plan gives one BOOL. */
+    record Assert(Rel condition, String message) implements Statement {
+        @Override
+        public String type() {
+            return "ASSERT";
+        }
+    }
+
     /** GRANT or REVOKE. */
     record Share(String type, ResourceId resource, UnaryOperator<Policy> change) implements Statement {}
 }

@@ -7,6 +7,8 @@ import dev.coppice.model.ProjectId;
 import dev.coppice.model.ResourceId;
 import dev.coppice.model.Role;
 import dev.coppice.model.RoutineId;
+import dev.coppice.sql.analysis.Namespace;
+import dev.coppice.sql.grammar.GoogleSqlParser.AssertionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateSchemaContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.DropContext;
@@ -17,6 +19,9 @@ import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import dev.coppice.sql.parse.QuotedText;
 import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Rel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,6 +56,8 @@ public final class StatementAnalyzer {
             return new AlterAnalyzer(analysis).alter(node.alter());
         } else if (node.drop() != null) {
             return drop(node.drop());
+        } else if (node.assertion() != null) {
+            return assertion(node.assertion());
         }
         return grant(node.grant());
     }
@@ -79,6 +86,15 @@ public final class StatementAnalyzer {
             throw Syntax.error(node, "CASCADE and RESTRICT are not supported for DROP " + kind.sql());
         }
         return new Statement.Drop(kind, idOf(kind, node.tablePath()), node.ifExists() != null, node.CASCADE() != null);
+    }
+
+    private Statement assertion(AssertionContext node) {
+        Expr condition = analysis.queries().condition(node.expression(), Namespace.EMPTY, "ASSERT expression");
+        return new Statement.Assert(
+                new Rel.Project(Rel.Values.ONE_ROW, List.of(Assignment.of("", condition))),
+                node.STRING_LITERAL() == null
+                        ? "Assertion failed: " + Syntax.text(node.expression())
+                        : QuotedText.string(node.STRING_LITERAL().getSymbol()));
     }
 
     private Statement grant(GrantContext node) {
