@@ -5,6 +5,7 @@ import dev.coppice.engine.Engine;
 import dev.coppice.job.record.Figures;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.Column;
+import dev.coppice.model.Definition;
 import dev.coppice.model.Progress;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The way of every plan: optimize, check its columns, prune. The validator and the run both come through here. */
 public final class Queries {
+    private static final long METADATA_BYTES = 10 << 20;
+
     private final Storage storage;
     private final Engine engine;
     private final ScanInputs inputs;
@@ -52,8 +55,19 @@ public final class Queries {
                     .count();
             Figures estimate =
                     Figures.of(pruning.bytesProcessed(), pruning.bytesAtMost(), pruning.partitionsKept(), billedTables);
-            return new PreparedQuery(pruning, estimate, engine, inputs, session);
+            return new PreparedQuery(pruning, estimate.plus(metadataCharge(tables)), engine, inputs, session);
         });
+    }
+
+    /** BigQuery reports its minimum as the bytes processed for each view of INFORMATION_SCHEMA. */
+    private static Figures metadataCharge(List<Table> tables) {
+        int views = (int) tables.stream()
+                .filter(table -> table.definition() instanceof Definition.Computed
+                        && table.id().table().startsWith("INFORMATION_SCHEMA."))
+                .map(Table::id)
+                .distinct()
+                .count();
+        return Figures.of(views * METADATA_BYTES, views * METADATA_BYTES, 0, views);
     }
 
     /** The values of expressions that read no table. */
