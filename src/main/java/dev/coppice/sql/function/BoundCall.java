@@ -7,6 +7,8 @@ import dev.coppice.sql.plan.Expr;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,13 @@ public record BoundCall(
 
     public DatePart datePart(int index) {
         return DatePart.valueOf(constant(index, String.class).orElseThrow());
+    }
+
+    /** The template marks of the arguments from this one on, counting from 1. */
+    public String marks(int first, String separator) {
+        return IntStream.rangeClosed(first, arguments.size())
+                .mapToObj(place -> "$" + place)
+                .collect(Collectors.joining(separator));
     }
 
     public Template template() {

@@ -53,7 +53,7 @@ public final class Coercions {
         return switch (operand.form()) {
             case UNTYPED -> true;
             case KEYWORD -> false;
-            case TYPED -> coerces(from, to);
+            case TYPED, COLLATED -> coerces(from, to);
             case LITERAL ->
                 coerces(from, to)
                         || (from == STRING && CALENDAR_TYPES.contains(to))

@@ -53,6 +53,10 @@ public abstract class Family {
     /** Any type, unrelated to the other arguments. As a result, it is whatever type the caller wants. */
     protected static final Parameter<Object> ANY = any("ANY", type -> true);
 
+    /** Any type that CAST turns into STRING, but BYTES. */
+    protected static final Parameter<Object> PRINTABLE =
+            any("ANY", type -> type != ScalarType.BYTES && Coercions.casts(type, ScalarType.STRING));
+
     private final String title;
     private final List<SqlFunction> functions = new ArrayList<>();
 

@@ -50,8 +50,7 @@ record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, T
         if (pattern instanceof TypePattern.Keyword) {
             return operand.form() == Form.KEYWORD;
         }
-        return Coercions.coerces(operand, target)
-                && (!(pattern instanceof TypePattern.Any any) || any.test().test(target));
+        return Coercions.coerces(operand, target) && pattern.describes(target);
     }
 
     private static long cost(Operand operand, Type target) {

@@ -34,7 +34,9 @@ public record Operand(
         /** An array or a struct written with no type, {@code []} included. */
         CONSTRUCTOR,
         /** A date part or a normalization mode. */
-        KEYWORD
+        KEYWORD,
+        /** A string under {@link Collation}, which is its one part. It is refused wherever its expression is wanted. */
+        COLLATED
     }
 
     public static final Operand NULL = untyped(Literal.nullOf(ScalarType.INT64));
@@ -64,6 +66,10 @@ public record Operand(
         return written(Literal.of(word), Form.KEYWORD, List.of());
     }
 
+    static Operand collated(Expr text) {
+        return written(text, Form.COLLATED, List.of(of(text)));
+    }
+
     static Operand untyped(Expr expr) {
         return written(expr, Form.UNTYPED, List.of());
     }
@@ -79,6 +85,16 @@ public record Operand(
     /** This operand with the place at which a failure to coerce it is reported. */
     public Operand at(Position place) {
         return new Operand(expr, form, parts, digits, name, place);
+    }
+
+    @Override
+    public Expr expr() {
+        if (form == Form.COLLATED) {
+            throw position == null
+                    ? Collation.misplaced()
+                    : Collation.misplaced().at(position);
+        }
+        return expr;
     }
 
     public Type type() {
@@ -98,7 +114,7 @@ public record Operand(
         return switch (form) {
             case UNTYPED -> "NULL";
             case KEYWORD -> "DATE_TIME_PART";
-            case TYPED, LITERAL, CONSTRUCTOR -> type().sql();
+            case TYPED, LITERAL, CONSTRUCTOR, COLLATED -> type().sql();
         };
     }
 }

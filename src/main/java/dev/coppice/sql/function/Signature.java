@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** An overload's parameters, and how a call's arguments line up with them. */
 record Signature(List<Parameter<?>> parameters) {
@@ -44,20 +45,27 @@ record Signature(List<Parameter<?>> parameters) {
         return pairings;
     }
 
-    /** The parameters of a resolved call with this many arguments, then those that it left out. Empty if none fit. */
-    List<Parameter<?>> ofResolved(int count) {
-        int positional = count - count(Occurrence.NAMED_ONLY);
-        return positional < count(Occurrence.REQUIRED) || !fits(positional) ? List.of() : spread(positional);
+    /** Whether a resolved call's arguments have exactly these parameters' types. */
+    boolean describes(List<Expr> arguments) {
+        int positional = arguments.size() - count(Occurrence.NAMED_ONLY);
+        if (positional < count(Occurrence.REQUIRED) || !fits(positional)) {
+            return false;
+        }
+        List<Parameter<?>> spread = spread(positional);
+        return IntStream.range(0, arguments.size())
+                .allMatch(i -> spread.get(i).pattern.describes(arguments.get(i).type()));
     }
 
     /** A resolved call's arguments, then the defaults of those that it left out. */
     List<Expr> withDefaults(List<Expr> arguments) {
         List<Expr> all = new ArrayList<>(arguments);
-        ofResolved(arguments.size()).stream().skip(arguments.size()).forEach(parameter -> {
-            if (parameter.fallback != null) {
-                all.add(parameter.fallback);
-            }
-        });
+        spread(arguments.size() - count(Occurrence.NAMED_ONLY)).stream()
+                .skip(arguments.size())
+                .forEach(parameter -> {
+                    if (parameter.fallback != null) {
+                        all.add(parameter.fallback);
+                    }
+                });
         return all;
     }
 

@@ -1,6 +1,5 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.ArrayType;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
@@ -12,7 +11,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A built-in function or operator. It is filled in while its {@link Family} is declared, and never changes after. */
@@ -115,13 +113,14 @@ public final class SqlFunction {
 
     /** Analyzes a call of a scalar function. Errors have no position, except those of an operand that has one. */
     public Operand call(List<Operand> operands, boolean safe, CallContext context) {
-        Match match = bestMatch(is(Trait.TAKES_INTERVAL_PARTS) ? unpackInterval(operands) : operands);
+        Match match =
+                bestMatch(is(Trait.TAKES_INTERVAL_PARTS) ? unpackInterval(operands) : Collation.apply(name, operands));
         Resolved resolved = resolve(match, safe);
         Overload<?> overload = match.overload();
         Expr expr = overload.rewrite == null
                 ? new Expr.Call(name, resolved.arguments, resolved.type, safe)
                 : overload.rewrite.apply(bound(overload, resolved, safe, null), context);
-        return overload.hasFreeResult() ? Operand.untyped(expr) : Operand.of(expr);
+        return overload.hasFreeResult() ? Operand.untyped(expr) : Collation.of(expr);
     }
 
     private List<Operand> unpackInterval(List<Operand> operands) {
@@ -211,32 +210,12 @@ public final class SqlFunction {
 
     /** The overload of a call in a plan, whose arguments have exactly its types. */
     public BoundCall bind(Resolved call, boolean safe, @Nullable AggregateCall aggregate) {
-        List<Expr> arguments = call.arguments;
         for (Overload<?> overload : overloads) {
-            List<Parameter<?>> parameters = overload.signature.ofResolved(arguments.size());
-            boolean fits = arguments.isEmpty()
-                    ? overload.signature.parameters().isEmpty() || !parameters.isEmpty()
-                    : !parameters.isEmpty()
-                            && IntStream.range(0, arguments.size())
-                                    .allMatch(i -> has(
-                                            parameters.get(i).pattern,
-                                            arguments.get(i).type()));
-            if (fits) {
+            if (overload.signature.describes(call.arguments)) {
                 return bound(overload, call, safe, aggregate);
             }
         }
-        throw new IllegalArgumentException("No overload of " + name + " takes " + arguments);
-    }
-
-    private static boolean has(TypePattern pattern, Type type) {
-        if (pattern instanceof TypePattern.Exact exact) {
-            return exact.type().isEquivalentTo(type);
-        }
-        if (pattern instanceof TypePattern.Any any) {
-            return any.test().test(type);
-        }
-        return pattern instanceof TypePattern.Variable
-                || (pattern instanceof TypePattern.ArrayOf ? type instanceof ArrayType : type == ScalarType.STRING);
+        throw new IllegalArgumentException("No overload of " + name + " takes " + call.arguments);
     }
 
     private BoundCall bound(Overload<?> overload, Resolved call, boolean safe, @Nullable AggregateCall aggregate) {

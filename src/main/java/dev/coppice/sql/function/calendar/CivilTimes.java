@@ -147,11 +147,8 @@ public final class CivilTimes {
             long bounded = type == ScalarType.TIME ? count % (Micros.PER_DAY / micros(part)) : count;
             return as(type, plus(civil, Math.multiplyExact(bounded, sign), part));
         } catch (ArithmeticException | DateTimeException | CoppiceException overflow) {
-            String amount = count + " " + part;
-            throw CoppiceException.invalidQuery(
-                    (sign > 0 ? "Adding " + amount + " to " : "Subtracting " + amount + " from ")
-                            + Names.fold(type.name()) + " " + ValueText.format(type, as(type, civil))
-                            + " causes overflow");
+            throw CoppiceException.invalidQuery("Adding " + count * sign + " " + part + " to " + Names.fold(type.name())
+                    + " " + ValueText.format(type, as(type, civil)) + " causes overflow");
         }
     }
 

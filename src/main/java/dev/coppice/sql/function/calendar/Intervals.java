@@ -5,9 +5,7 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatePart;
 import dev.coppice.model.Interval;
 import dev.coppice.model.Micros;
-import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.IntervalText;
-import dev.coppice.model.text.ValueText;
 
 /** Arithmetic on intervals. Where one part spills into another, a month is 30 days and a day is 24 hours. */
 final class Intervals {
@@ -52,8 +50,7 @@ final class Intervals {
 
     static Interval divide(Interval interval, long divisor) {
         if (divisor == 0) {
-            throw CoppiceException.invalidQuery(
-                    "division by zero: " + ValueText.format(ScalarType.INTERVAL, interval) + " / 0");
+            throw CoppiceException.invalidQuery("Interval division by zero");
         }
         long days = interval.days() + interval.months() % divisor * DAYS_PER_MONTH;
         long micros = interval.micros() + days % divisor * Micros.PER_DAY;

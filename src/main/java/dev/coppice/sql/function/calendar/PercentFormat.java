@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** The notation of FORMAT_DATE, PARSE_DATE and their kin, such as {@code %Y-%m-%d}. */
 final class PercentFormat {
     private static final Pattern PIECE =
-            Pattern.compile("%(?:E(\\*|\\d{1,3})S|E4Y|E[zT]|([-_0^]?)[EO]?(.))|.", Pattern.DOTALL);
+            Pattern.compile("%(?:E(\\*|\\d{1,3})S|E4Y|Ez|([-_0^]?)[EO]?(.))|.", Pattern.DOTALL);
     private static final Map<String, String> SHORTHANDS = Map.of(
             "c", "%a %b %e %T %Y",
             "D", "%m/%d/%y",
@@ -77,7 +77,7 @@ final class PercentFormat {
                 switch (source) {
                     case "%E4Y" -> number(TimeField.YEAR, source);
                     case "%Ez" -> new FormatElement(TimeField.OFFSET, 0, ":", source);
-                    case "%ET" -> literal("T");
+
                     default -> literal(source);
                 });
     }

@@ -107,10 +107,11 @@ public final class JsonExtractors extends Family {
 
     /** DuckDB respells fractions, and fails on malformed text. */
     private static Template scalarSql(BoundCall call, Dialect dialect) {
-        String found =
-                "invoke(lambda v: CASE WHEN v IS NULL OR v[1] IN ('{', '[', 'n') THEN NULL WHEN contains(v, '\\')"
-                        + " THEN $java WHEN v[1] = '\"' THEN v[2:-2] WHEN contains(v, '.') OR v LIKE '%e%_' OR v = '0' THEN $java ELSE v END,"
-                        + " CAST(json_extract($1, $x1) AS VARCHAR))";
+        String found = "invoke(lambda v: CASE WHEN v IS NULL OR v[1] IN ('{', '[', 'n') THEN NULL"
+                + " WHEN v[1] = '\"' AND NOT contains(v, '\\') THEN v[2:-2]"
+                + " WHEN regexp_full_match(v, '-?[0-9]+|true|false') AND (v <> '0' OR NOT contains($1, '-0'))"
+                + " THEN v ELSE $java END,"
+                + " CAST(json_extract($1, $x1) AS VARCHAR))";
         String sql = call.argumentType(0) == ScalarType.JSON
                 ? found
                 : "CASE WHEN NOT json_valid($1) THEN $java ELSE " + found + " END";

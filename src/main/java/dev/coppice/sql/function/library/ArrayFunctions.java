@@ -12,7 +12,6 @@ import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.PrimitiveIterator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +52,7 @@ final class ArrayFunctions extends Family {
     }
 
     private static String concatenation(BoundCall call) {
-        return IntStream.rangeClosed(1, call.arguments().size())
-                .mapToObj(i -> "$" + i + " IS NOT NULL")
-                .collect(Collectors.joining(" AND ", "CASE WHEN ", " THEN list_concat($*) END"));
+        return "CASE WHEN " + call.marks(1, " IS NOT NULL AND ") + " IS NOT NULL THEN list_concat($*) END";
     }
 
     private static String end(String complaint, int index) {

@@ -1,14 +1,9 @@
 package dev.coppice.sql.function.text;
 
 import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.sql.function.Coercions;
-import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Measures, cuts, joins and searches strings and bytes. */
 public final class StringFunctions extends TextFamily {
@@ -41,16 +36,12 @@ public final class StringFunctions extends TextFamily {
     }
 
     private void concat() {
-        Parameter<Object> printable = any("ANY", StringFunctions::isPrintable);
+
         scalar(
                 "CONCAT",
-                takes(STRING, STRING.repeated())
-                        .returns(STRING)
-                        .sql(call -> joined(call.arguments().size())),
-                takes(BYTES, BYTES.repeated())
-                        .returns(BYTES)
-                        .sql(call -> joined(call.arguments().size())),
-                takes(printable, printable.repeated())
+                takes(STRING, STRING.repeated()).returns(STRING).sql(call -> call.marks(1, " || ")),
+                takes(BYTES, BYTES.repeated()).returns(BYTES).sql(call -> call.marks(1, " || ")),
+                takes(PRINTABLE, PRINTABLE.repeated())
                         .returns(STRING)
                         .rewrite((call, context) -> new Expr.Call(
                                 "CONCAT",
@@ -58,14 +49,6 @@ public final class StringFunctions extends TextFamily {
                                         .map(argument -> Expr.Cast.to(ScalarType.STRING, argument))
                                         .toList(),
                                 call.type())));
-    }
-
-    private static boolean isPrintable(Type type) {
-        return type != ScalarType.BYTES && Coercions.casts(type, ScalarType.STRING);
-    }
-
-    private static String joined(int count) {
-        return IntStream.rangeClosed(1, count).mapToObj(i -> "$" + i).collect(Collectors.joining(" || "));
     }
 
     private void cutting() {

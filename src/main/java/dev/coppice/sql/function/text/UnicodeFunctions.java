@@ -11,8 +11,10 @@ import dev.coppice.model.text.JsonText;
 import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Collation;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -37,6 +39,7 @@ public final class UnicodeFunctions extends TextFamily {
     protected void declare() {
         letterCase();
         codePoints();
+        collation();
         Parameter<Normalizer.Form> form = keyword("NORMALIZE_MODE", "mode", List.of(Normalizer.Form.values()))
                 .orElse(Normalizer.Form.NFC)
                 .as(Normalizer.Form::valueOf);
@@ -50,6 +53,26 @@ public final class UnicodeFunctions extends TextFamily {
                         .checking(UnicodeFunctions::checkSearch)
                         .template(UnicodeFunctions::searchSql)
                         .javaOverArguments(UnicodeFunctions::search));
+    }
+
+    private void collation() {
+        scalar(
+                Collation.FUNCTION,
+                takes(STRING, STRING.constant()).returns(STRING).rewrite((call, context) -> {
+                    String name = call.constant(1, String.class)
+                            .orElseThrow(() -> CoppiceException.invalidQuery(
+                                    "The second argument of COLLATE() must be a string literal"));
+                    if (!name.isEmpty() && !name.equals("und:ci")) {
+                        throw CoppiceException.invalidQuery(
+                                "Collation '" + name + "' in collate function is not supported.");
+                    }
+                    return name.isEmpty()
+                            ? call.argument(0)
+                            : new Expr.Call(Collation.FUNCTION, call.arguments(), call.type());
+                }));
+        scalar(
+                Collation.KEY,
+                takes(STRING).returns(STRING).sql("icu_sort_key($java, 'und')").java(UnicodeFunctions::fold));
     }
 
     private void letterCase() {
