@@ -5,6 +5,7 @@ import { request } from "./requests.js";
 
 /**
  * `data-when="source=upload|bucket"` shows a part of a form only while that control has one of those values.
+ * A control that is not sent has the value `null`.
  * @param {HTMLElement} root
  */
 function showRelevantParts(root) {

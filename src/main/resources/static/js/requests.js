@@ -2,7 +2,7 @@ import { on } from "./dom.js";
 import { show, showFailure } from "./notices.js";
 
 /** What every request carries: the CSRF token, and the project that this window shows. */
-function headers() {
+export function headers() {
   const { csrfHeader = "", csrfToken = "", project = "" } = document.body.dataset;
   return { [csrfHeader]: csrfToken, "Coppice-Project": project, "HX-Request": "true" };
 }
@@ -15,20 +15,26 @@ function headers() {
  */
 export async function request(url, options) {
   const response = await fetch(url, { ...options, headers: { ...headers(), ...options.headers } }).catch(() => null);
-  if (response?.headers.has("HX-Refresh") || response?.headers.has("HX-Redirect")) {
+  return isRefusal(response?.status ?? 0, (name) => response?.headers.get(name) ?? null) ? null : response;
+}
+
+/**
+ * Tells whether a request failed, and if so tells the user too.
+ * @param {number} status
+ * @param {(name: string) => string | null} header
+ */
+export function isRefusal(status, header) {
+  const { notice } = JSON.parse(header("HX-Trigger") ?? "{}");
+  if (header("HX-Refresh")) {
     location.reload();
-    return null;
-  }
-  if (!response?.ok) {
-    showFailure(response?.status ?? 0);
-    return null;
-  }
-  const { notice } = JSON.parse(response.headers.get("HX-Trigger") ?? "{}");
-  if (notice?.problem) {
+  } else if (notice?.problem) {
     show(notice);
-    return null;
+  } else if (status >= 200 && status < 300) {
+    return false;
+  } else {
+    showFailure(status);
   }
-  return response;
+  return true;
 }
 
 /**

@@ -19,6 +19,7 @@ import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
 
 @Controller
 class DatasetController {
@@ -64,17 +65,22 @@ class DatasetController {
     }
 
     @PostMapping(Links.PROJECT + "/datasets")
-    Notice create(
+    ModelAndView create(
             Visitor visitor,
             ProjectId project,
             @RequestParam String name,
             @RequestParam String location,
-            @RequestParam @Nullable Double tableDays) {
+            @RequestParam @Nullable Double tableDays,
+            @RequestParam(defaultValue = "false") boolean forTable) {
         Dataset dataset = Dataset.of(project.dataset(name.strip()))
                 .withLocation(location)
                 .withDefaultExpirations(Fields.days(tableDays), null);
         datasets.create(visitor.user(), dataset);
-        return Notice.of("Created the dataset " + dataset.id().dataset() + ".").opening(Links.of(dataset.id()));
+        return forTable
+                ? new ModelAndView("redirect:/new-table")
+                : new ModelAndView(
+                        Notice.of("Created the dataset " + dataset.id().dataset() + ".")
+                                .opening(Links.of(dataset.id())));
     }
 
     @GetMapping(Links.DATASET + "/details")

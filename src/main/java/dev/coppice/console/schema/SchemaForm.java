@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -125,6 +126,14 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
 
     public Schema toSchema() {
         return SchemaJson.read(fields());
+    }
+
+    public Optional<Schema> validSchema() {
+        try {
+            return Optional.of(toSchema());
+        } catch (CoppiceException unfinished) {
+            return Optional.empty();
+        }
     }
 
     private JsonNode fields() {

@@ -1,9 +1,10 @@
-package dev.coppice.console.job;
+package dev.coppice.console.transfer;
 
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.statement.QueryRequest;
@@ -35,14 +36,14 @@ class SaveResultsController {
 
     @PostMapping("/save-table")
     Notice saveTable(Visitor visitor, JobId id, DestinationForm form) {
-        QueryRequest request = QueryRequest.of(
-                        "SELECT * FROM " + Names.quote(resultOf(visitor, id).toString()))
+        QueryRequest request = QueryRequest.of("SELECT * FROM "
+                        + Names.quote(resultOf(jobs.get(visitor.user(), id)).toString()))
                 .withDestination(form.destination());
         return Notice.following(jobs.query(visitor.jobOptions(), request));
     }
 
-    private TableId resultOf(Visitor visitor, JobId id) {
-        return Optional.ofNullable(jobs.get(visitor.user(), id).record().result())
+    static TableId resultOf(Job job) {
+        return Optional.ofNullable(job.record().result())
                 .orElseThrow(() -> CoppiceException.invalid("This job has no rows."));
     }
 }

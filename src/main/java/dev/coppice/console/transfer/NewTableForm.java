@@ -1,0 +1,114 @@
+package dev.coppice.console.transfer;
+
+import com.google.common.base.Enums;
+import com.google.common.base.Strings;
+import dev.coppice.console.Fields;
+import dev.coppice.console.schema.SchemaForm;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.FileSource;
+import dev.coppice.model.Granularity;
+import dev.coppice.model.LayoutSpec;
+import dev.coppice.model.Schema;
+import dev.coppice.model.SchemaJson;
+import dev.coppice.model.TableOptions;
+import dev.coppice.model.text.ValueText;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.util.MultiValueMap;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The values of the Create table dialog, which is drawn again from them while it is filled in. */
+record NewTableForm(MultiValueMap<String, String> values) {
+    /** The controls with this before their names are the options for reading files, by their names in SQL. */
+    private static final String OPTION = "option.";
+
+    /** Empty if it was not sent. */
+    public String value(String name) {
+        return Strings.nullToEmpty(values.getFirst(name));
+    }
+
+    boolean isEmptyTable() {
+        return value("source").equals("empty");
+    }
+
+    boolean isUpload() {
+        return value("source").equals("upload");
+    }
+
+    boolean isExternal() {
+        return value("tableType").equals("external");
+    }
+
+    boolean hasFiles() {
+        return !isEmptyTable() && !value(isUpload() ? "upload" : "uris").isBlank();
+    }
+
+    SchemaForm schemaForm() {
+        return SchemaForm.read(values);
+    }
+
+    /** Empty while the user leaves the detected one as it is, so that a load may still widen a type for a late value. */
+    Schema chosenSchema() {
+        Schema shown = schemaForm().toSchema();
+        return fingerprint(shown).equals(value("detectedSchema")) ? Schema.EMPTY : shown;
+    }
+
+    static String fingerprint(Schema schema) {
+        return SchemaJson.write(schema.columns()).toString();
+    }
+
+    /** With a schema, reading needs to be told what was detected along with it, such as that there is a header. */
+    FileSource source(Schema schema) {
+        Map<String, String> options = new HashMap<>();
+        if (!schema.columns().isEmpty() && !value("detectedOptions").isEmpty()) {
+            options.putAll(JsonMapper.shared()
+                    .readValue(value("detectedOptions"), new TypeReference<Map<String, String>>() {}));
+        }
+        values.keySet().stream()
+                .filter(name -> name.startsWith(OPTION) && !value(name).isEmpty())
+                .forEach(name -> options.put(name.substring(OPTION.length()), value(name)));
+        return new FileSource(
+                value("uris")
+                        .lines()
+                        .map(String::strip)
+                        .filter(uri -> !uri.isEmpty())
+                        .toList(),
+                options);
+    }
+
+    public List<String> clustering() {
+        return Fields.chosen(values.get("clustering"));
+    }
+
+    LayoutSpec layout() {
+        LayoutSpec partitioned = switch (value("partitioning")) {
+            case "ingestion" -> LayoutSpec.byTime("", granularity());
+            case "time" -> LayoutSpec.byTime(partitionField("timeField"), granularity());
+            case "range" ->
+                LayoutSpec.byRange(partitionField("rangeField"), number("start"), number("end"), number("interval"));
+            default -> LayoutSpec.PLAIN;
+        };
+        return partitioned.clusteredBy(clustering());
+    }
+
+    TableOptions options() {
+        return TableOptions.NONE.withRequirePartitionFilter(values.containsKey("requireFilter"));
+    }
+
+    private String partitionField(String name) {
+        if (value(name).isEmpty()) {
+            throw CoppiceException.invalid("The schema has no field of a type that this kind of partitioning can use.");
+        }
+        return value(name);
+    }
+
+    private Granularity granularity() {
+        return Enums.getIfPresent(Granularity.class, value("granularity")).or(Granularity.DAY);
+    }
+
+    private long number(String name) {
+        return ValueText.parseInt64(value(name));
+    }
+}
