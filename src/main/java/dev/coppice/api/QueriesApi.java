@@ -70,8 +70,7 @@ final class QueriesApi {
             Wire.send(reply, response);
             return;
         }
-        JobRecord job =
-                await(startOnce(options, body), Wire.int64(body, "timeoutMs").orElse(DEFAULT_WAIT_MILLIS));
+        Job job = await(startOnce(options, body), Wire.int64(body, "timeoutMs").orElse(DEFAULT_WAIT_MILLIS));
         reply("queryResponse", user, job, page, response);
     }
 
@@ -84,8 +83,8 @@ final class QueriesApi {
             @RequestParam(defaultValue = "" + DEFAULT_WAIT_MILLIS) long timeoutMs,
             HttpServletResponse response)
             throws IOException {
-        JobRecord record = await(jobs.get(user, new JobId(project, job)), timeoutMs);
-        reply("getQueryResultsResponse", user, record, RowPages.Request.of(query), response);
+        Job awaited = await(jobs.get(user, new JobId(project, job)), timeoutMs);
+        reply("getQueryResultsResponse", user, awaited, RowPages.Request.of(query), response);
     }
 
     /** A request that is sent again gets the same job id, and so has no second effect. */
@@ -112,12 +111,14 @@ final class QueriesApi {
         }
     }
 
-    private static JobRecord await(Job job, long millis) {
-        return job.await(Duration.ofMillis(Math.min(millis, LONGEST_WAIT_MILLIS)));
+    private static Job await(Job job, long millis) {
+        job.await(Duration.ofMillis(Math.min(millis, LONGEST_WAIT_MILLIS)));
+        return job;
     }
 
-    private void reply(String kind, User user, JobRecord job, RowPages.Request page, HttpServletResponse response)
+    private void reply(String kind, User user, Job awaited, RowPages.Request page, HttpServletResponse response)
             throws IOException {
+        JobRecord job = awaited.record();
         if (job.failure() != null) {
             throw job.failure().toException();
         }
@@ -131,6 +132,11 @@ final class QueriesApi {
                     .put("endTime", Wire.millis(job.ended()));
         }
         if (job.result() == null) {
+            // A statement that creates a table has its schema and no rows.
+            awaited.outcome()
+                    .map(Outcome::schema)
+                    .filter(schema -> !schema.columns().isEmpty())
+                    .ifPresent(schema -> reply.set("schema", Wire.schema(schema)));
             Wire.send(job.ended() == null ? reply : reply.put("totalRows", "0"), response);
             return;
         }

@@ -61,7 +61,7 @@ final class TablesApi {
     @PostMapping
     ObjectNode insert(User user, DatasetId dataset, @RequestBody JsonNode body) {
         TableId id = dataset.table(Wire.required(body.path("tableReference"), "tableId"));
-        return describe(user, tables.create(user, resources.readNew(id, body)));
+        return describe(user, tables.create(user, resources.readNew(user, id, body)));
     }
 
     @GetMapping("/{table}")

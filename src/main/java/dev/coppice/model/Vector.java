@@ -1,6 +1,5 @@
 package dev.coppice.model;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,34 +21,39 @@ public sealed interface Vector {
 
     /** The right kind of vector for values of this type. */
     static Vector of(Type type, List<? extends @Nullable Object> values) {
-        BitSet nulls = new BitSet();
-        for (int row = 0; row < values.size(); row++) {
-            nulls.set(row, values.get(row) == null);
-        }
+        @Nullable Object[] all = values.toArray(Object[]::new);
         if (!(type instanceof ScalarType scalar)) {
-            return new Objects(values.toArray());
+            return new Objects(all);
         }
         return switch (scalar) {
-            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP ->
-                new Longs(
-                        scalar,
-                        values.stream()
-                                .mapToLong(value -> value == null ? 0 : Longs.encode(scalar, value))
-                                .toArray(),
-                        nulls);
-            case FLOAT64 ->
-                new Doubles(
-                        values.stream()
-                                .mapToDouble(value -> value == null ? 0 : (Double) value)
-                                .toArray(),
-                        nulls);
-            case STRING, BYTES, JSON -> Binaries.pack(scalar, values, nulls);
-            case NUMERIC, BIGNUMERIC, INTERVAL -> new Objects(values.toArray());
+            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> Longs.pack(scalar, all);
+            case FLOAT64 -> Doubles.pack(all);
+            case STRING, BYTES, JSON -> Binaries.pack(scalar, all);
+            case NUMERIC, BIGNUMERIC, INTERVAL -> new Objects(all);
         };
+    }
+
+    private static BitSet nullsIn(@Nullable Object[] values) {
+        BitSet nulls = new BitSet();
+        for (int row = 0; row < values.length; row++) {
+            if (values[row] == null) {
+                nulls.set(row);
+            }
+        }
+        return nulls;
     }
 
     /** BOOL as 0 or 1, INT64, DATE as days since 1970, and TIME, DATETIME and TIMESTAMP as microseconds. */
     record Longs(ScalarType type, long[] values, BitSet nulls) implements Vector {
+
+        private static Longs pack(ScalarType type, @Nullable Object[] values) {
+            long[] packed = new long[values.length];
+            for (int row = 0; row < packed.length; row++) {
+                Object value = values[row];
+                packed[row] = value == null ? 0 : encode(type, value);
+            }
+            return new Longs(type, packed, nullsIn(values));
+        }
 
         public static long encode(ScalarType type, Object value) {
             return switch (type) {
@@ -85,6 +89,15 @@ public sealed interface Vector {
     }
 
     record Doubles(double[] values, BitSet nulls) implements Vector {
+
+        private static Doubles pack(@Nullable Object[] values) {
+            double[] packed = new double[values.length];
+            for (int row = 0; row < packed.length; row++) {
+                packed[row] = values[row] instanceof Double number ? number : 0;
+            }
+            return new Doubles(packed, nullsIn(values));
+        }
+
         @Override
         public boolean isNull(int row) {
             return nulls.get(row);
@@ -99,17 +112,17 @@ public sealed interface Vector {
     /** STRING and JSON as UTF-8, and BYTES. A row's bytes run from its offset to the next row's. */
     record Binaries(ScalarType type, byte[] data, int[] offsets, BitSet nulls) implements Vector {
 
-        private static Binaries pack(ScalarType type, List<? extends @Nullable Object> values, BitSet nulls) {
-            ByteArrayOutputStream data = new ByteArrayOutputStream();
-            int[] offsets = new int[values.size() + 1];
-            for (int row = 0; row < values.size(); row++) {
-                Object value = values.get(row);
-                if (value != null) {
-                    data.writeBytes((value instanceof Bytes bytes ? bytes : Bytes.utf8((String) value)).array());
-                }
-                offsets[row + 1] = data.size();
+        private static Binaries pack(ScalarType type, @Nullable Object[] values) {
+            byte[][] parts = new byte[values.length][];
+            int[] offsets = new int[values.length + 1];
+            for (int row = 0; row < values.length; row++) {
+                Object value = values[row];
+                parts[row] = value instanceof String text
+                        ? text.getBytes(StandardCharsets.UTF_8)
+                        : value instanceof Bytes bytes ? bytes.array() : new byte[0];
+                offsets[row + 1] = Math.addExact(offsets[row], parts[row].length);
             }
-            return new Binaries(type, data.toByteArray(), offsets, nulls);
+            return new Binaries(type, com.google.common.primitives.Bytes.concat(parts), offsets, nullsIn(values));
         }
 
         public int length(int row) {

@@ -1,0 +1,84 @@
+package dev.coppice;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Holds the table in docs/architecture.md. */
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .importUrl(Coppice.class.getProtectionDomain().getCodeSource().getLocation());
+
+    /** From the top down. A package may use those of the rows below its own. */
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("server"),
+            List.of("console", "api"),
+            List.of("advisor", "sample"),
+            List.of("job"),
+            List.of("transfer"),
+            List.of("engine", "access"),
+            List.of("pruning"),
+            List.of("sql", "storage", "catalog"),
+            List.of("model"));
+
+    @Test
+    void packagesUseOnlyThoseBelowThem() {
+        List<String> notBelow = new ArrayList<>();
+        for (List<String> layer : LAYERS) {
+            notBelow.addAll(layer);
+            layer.forEach(name -> forbid(
+                    name,
+                    notBelow.stream()
+                            .filter(other -> !other.equals(name))
+                            .map(ArchitectureTest::tree)
+                            .toList()));
+            layer.forEach(name -> forbid(name, List.of("dev.coppice")));
+        }
+    }
+
+    @Test
+    void everyPackageHasALayer() {
+        assertThat(PRODUCT.getPackage("dev.coppice").getSubpackages().stream().map(each -> each.getRelativeName()))
+                .containsExactlyInAnyOrderElementsOf(
+                        LAYERS.stream().flatMap(List::stream).toList());
+    }
+
+    @Test
+    void theFrontEndAndThePrunerTouchNoFilesAndNoFramework() {
+        for (String name : List.of("sql", "pruning")) {
+            forbid(
+                    name,
+                    List.of(
+                            tree("storage"),
+                            tree("catalog"),
+                            "java.nio.file..",
+                            "java.sql..",
+                            "org.springframework.."));
+        }
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.coppice.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    private static void forbid(String name, List<String> packages) {
+        noClasses()
+                .that()
+                .resideInAPackage(tree(name))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages.toArray(String[]::new))
+                .check(PRODUCT);
+    }
+
+    private static String tree(String name) {
+        return "dev.coppice." + name + "..";
+    }
+}
