@@ -3,6 +3,8 @@ package dev.coppice;
 import com.google.common.collect.Lists;
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
+import dev.coppice.advisor.AdviceView;
+import dev.coppice.advisor.Advisor;
 import dev.coppice.catalog.Backup;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Database;
@@ -96,13 +98,15 @@ public final class Warehouse implements AutoCloseable {
         ExternalFiles external = add(new ExternalFiles(directory, catalog, storage, get(DuckDb.class)));
         add(external.buckets());
         Queries queries = add(new Queries(storage, get(Engine.class), external));
-        List<VirtualTables> virtual = List.of(results, new InformationSchema(history, List.of()));
+        List<VirtualTables> virtual =
+                List.of(results, new InformationSchema(history, List.of(AdviceView.of(() -> get(Advisor.class)))));
         Sessions sessions = add(new Sessions(catalog, storage, get(PendingTables.class), virtual, clock));
         FileWriters writers = add(new FileWriters(directory, storage, get(DuckDb.class)));
         TransferStatements files = new TransferStatements(directory, external, writers, queries);
         JobRunner runner = add(new JobRunner(sessions, history));
         Jobs jobs = add(new Jobs(runner, history, sessions, new Scripts(queries, results, files)));
         add(new Transfers(jobs, files, stored, add(new Uploads(directory))));
+        add(new Advisor(jobs, history, queries, storage));
         add(new StreamingInserts(sessions, queries));
         sessions.dropTemporaryDatasets();
     }
