@@ -48,8 +48,7 @@ final class ExprSql {
         } else if (expr instanceof Expr.Literal literal) {
             return DuckDbText.literal(literal.type(), literal.value());
         } else if (expr instanceof Expr.Call call) {
-            BoundCall bound = Functions.bind(call);
-            return templates.sql(bound, bound.template(), bound.arguments());
+            return call(call);
         } else if (expr instanceof Expr.Cast cast) {
             return sql(cast.operand().type().isEquivalentTo(cast.type()) ? cast.operand() : Casts.asCall(cast));
         } else if (expr instanceof Expr.Case choice) {
@@ -64,6 +63,18 @@ final class ExprSql {
             return DuckDbTypes.fieldAt(sql(field.struct()), field.index());
         }
         return subqueries.sql((Expr.Subquery) expr);
+    }
+
+    private String call(Expr.Call call) {
+        if (call.is(Operator.IN_ARRAY) && !isCheap(call.argument(1)) && ListQuery.needsJoin(call.argument(1))) {
+            // The array of a whole table is better hashed than searched for each row.
+            PlanColumn element = PlanColumn.fresh("", call.argument(0).type());
+            Rel elements =
+                    new Rel.Unnest(Rel.Values.ONE_ROW, call.argument(1), element, null, Expr.Literal.TRUE, false);
+            return sql(new Expr.Subquery(Expr.Subquery.Kind.IN, elements, call.argument(0)));
+        }
+        BoundCall bound = Functions.bind(call);
+        return templates.sql(bound, bound.template(), bound.arguments());
     }
 
     String list(List<? extends Expr> items) {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -32,13 +33,18 @@ final class Profiles {
 
     private Profiles() {}
 
+    /** Empty for a plan that is hundreds of steps deep, which nobody could take in. */
     static Optional<Step> read(String json) {
-        return JsonMapper.shared()
-                .readTree(json)
-                .path("operator")
-                .valueStream()
-                .findFirst()
-                .map(Profiles::step);
+        try {
+            return JsonMapper.shared()
+                    .readTree(json)
+                    .path("operator")
+                    .valueStream()
+                    .findFirst()
+                    .map(Profiles::step);
+        } catch (StreamConstraintsException tooDeep) {
+            return Optional.empty();
+        }
     }
 
     private static Step step(JsonNode operator) {

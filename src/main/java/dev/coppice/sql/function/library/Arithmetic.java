@@ -17,7 +17,6 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,9 +29,9 @@ final class Arithmetic extends Family {
      * that theirs needs none.
      */
     private static final String DECIMAL_PRODUCT = """
-            invoke(lambda a, b: CASE WHEN a % 0.00001 = 0 AND b % 0.0001 = 0 \
-            THEN (a::DECIMAL(18,5)::DECIMAL(19,5) * b::DECIMAL(18,4))::DECIMAL(38,9) ELSE $java END, \
-            TRY_CAST($1 AS DECIMAL(18,9)), TRY_CAST($2 AS DECIMAL(18,9)))""";
+            CASE WHEN TRY_CAST($1 AS DECIMAL(18,9)) % 0.00001 = 0 AND TRY_CAST($2 AS DECIMAL(18,9)) % 0.0001 = 0 \
+            THEN ($1::DECIMAL(18,9)::DECIMAL(18,5)::DECIMAL(19,5) * $2::DECIMAL(18,9)::DECIMAL(18,4))::DECIMAL(38,9) \
+            ELSE $java END""";
 
     Arithmetic() {
         super("Arithmetic");
@@ -40,19 +39,19 @@ final class Arithmetic extends Family {
 
     @Override
     protected void declare() {
-        additive(Operator.ADD, "+", Double::sum, BigDecimal::add);
-        additive(Operator.SUBTRACT, "-", (left, right) -> left - right, BigDecimal::subtract);
+        additive(Operator.ADD, "+", BigDecimal::add);
+        additive(Operator.SUBTRACT, "-", BigDecimal::subtract);
         operator(
                 Operator.MULTIPLY,
                 "*",
                 takes(INT64, INT64).returns(INT64).sql("$1 * $2"),
-                floats("*", (left, right) -> left * right),
+                floats("*"),
                 decimals(NUMERIC, "*", BigDecimal::multiply).sql(DECIMAL_PRODUCT),
                 decimals(BIGNUMERIC, "*", BigDecimal::multiply));
         operator(
                 Operator.DIVIDE,
                 "/",
-                floats("/", (left, right) -> left / right),
+                floats("/"),
                 decimals(NUMERIC, "/", (left, right) -> quotient(ScalarType.NUMERIC, left, right)),
                 decimals(BIGNUMERIC, "/", (left, right) -> quotient(ScalarType.BIGNUMERIC, left, right)));
         operator(
@@ -68,32 +67,18 @@ final class Arithmetic extends Family {
         declareIntegerDivision();
     }
 
-    private void additive(
-            Operator operator, String symbol, DoubleBinaryOperator real, BinaryOperator<BigDecimal> exact) {
+    private void additive(Operator operator, String symbol, BinaryOperator<BigDecimal> exact) {
         operator(
                 operator,
                 symbol,
                 takes(INT64, INT64).returns(INT64).sql("$1 " + symbol + " $2"),
-                floats(symbol, real),
+                floats(symbol),
                 takes(NUMERIC, NUMERIC).returns(NUMERIC).sql("$1 " + symbol + " $2"),
                 decimals(BIGNUMERIC, symbol, exact));
     }
 
-    private static Overload<?> floats(String symbol, DoubleBinaryOperator operation) {
-        return takes(FLOAT64, FLOAT64)
-                .returns(FLOAT64)
-                .template(call -> FloatGuard.of(symbol, call))
-                .java((left, right) -> {
-                    Supplier<String> written = () -> text(left) + " " + symbol + " " + text(right);
-                    if (symbol.equals("/") && right == 0) {
-                        throw divisionByZero(written.get());
-                    }
-                    double result = operation.applyAsDouble(left, right);
-                    if (Double.isInfinite(result) && Double.isFinite(left) && Double.isFinite(right)) {
-                        throw CoppiceException.invalidQuery("double overflow: " + written.get());
-                    }
-                    return result;
-                });
+    private static Overload<?> floats(String symbol) {
+        return takes(FLOAT64, FLOAT64).returns(FLOAT64).template(call -> FloatFormulas.of(symbol.charAt(0), call));
     }
 
     private static Overload<?> decimals(

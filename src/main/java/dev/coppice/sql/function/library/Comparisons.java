@@ -212,7 +212,7 @@ public final class Comparisons extends Family {
                     .<Expr>map(member -> Operator.EQUAL.test(value, member))
                     .toList()));
         }
-        return Template.of(testOnce(call, 0, "IN (" + Operators.marks(2, call, ", ") + ")"));
+        return Template.of(testOnce(call, 0, "IN (" + call.marks(2, ", ") + ")"));
     }
 
     /** DuckDB copies the operand of IN and BETWEEN, which must neither repeat a RAND nor double at each nesting. */

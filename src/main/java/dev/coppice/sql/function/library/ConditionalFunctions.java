@@ -49,7 +49,7 @@ final class ConditionalFunctions extends Family {
         return takes(T, T.repeated())
                 .returns(T)
                 .checking(Comparisons.requiring(name, Type::isOrderable))
-                .sql(call -> "CASE WHEN " + Operators.marks(1, call, " IS NULL OR ") + " IS NULL THEN NULL"
+                .sql(call -> "CASE WHEN " + call.marks(1, " IS NULL OR ") + " IS NULL THEN NULL"
                         + (call.type() == ScalarType.FLOAT64 ? " WHEN isnan(greatest($*)) THEN 'nan'::DOUBLE" : "")
                         + " ELSE " + plain + " END");
     }

@@ -13,6 +13,7 @@ final class CoreFamilies {
                 new Operators(),
                 new Comparisons(),
                 new Arithmetic(),
+                new FloatFormulas(),
                 new Casts(),
                 new ConditionalFunctions(),
                 new AggregateFunctions(),

@@ -2,19 +2,13 @@ package dev.coppice.sql.function.library;
 
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.BoundCall;
-import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Family;
-import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The logical operators, LIKE, concatenation and subscripts. */
 final class Operators extends Family {
-    private static final Parameter<Object> PRINTABLE =
-            any("ANY", type -> type != ScalarType.BYTES && Coercions.casts(type, ScalarType.STRING));
 
     Operators() {
         super("Operators");
@@ -28,7 +22,7 @@ final class Operators extends Family {
                     connective.name(),
                     takes(BOOL, BOOL, BOOL.repeated())
                             .returns(BOOL)
-                            .sql(call -> marks(1, call, " " + connective + " ")));
+                            .sql(call -> call.marks(1, " " + connective + " ")));
         }
         operator(Operator.NOT, "NOT", takes(BOOL).returns(BOOL).sql("NOT $1"));
         operator(Operator.IS_NULL, "IS NULL", takes(ANY).returns(BOOL).sql("$1 IS NULL"));
@@ -50,13 +44,6 @@ final class Operators extends Family {
                 takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite((call, context) -> concatenateAsText(call)));
         subscript(Operator.ARRAY_OFFSET, "OFFSET", 0);
         subscript(Operator.ARRAY_ORDINAL, "ORDINAL", 1);
-    }
-
-    /** The marks of a call's arguments from this one on. */
-    static String marks(int first, BoundCall call, String separator) {
-        return IntStream.rangeClosed(first, call.arguments().size())
-                .mapToObj(place -> "$" + place)
-                .collect(Collectors.joining(separator));
     }
 
     private static String like(BoundCall call) {

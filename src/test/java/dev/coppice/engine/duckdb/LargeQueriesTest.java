@@ -1,0 +1,62 @@
+package dev.coppice.engine.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.testing.TestWarehouse;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each of these would never end if the work doubled with each level. */
+@Timeout(60)
+class LargeQueriesTest {
+    private static final int DEPTH = 28;
+
+    private final TestWarehouse warehouse = TestWarehouse.fresh();
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "IF(@ IN (1, 2), 1, 3)",
+                "IF(@ BETWEEN 1 AND 2, 1, 3)",
+                "IF(@ / 2 > 0.1, 1, 3)",
+                "NULLIF(@, 5)",
+                "CAST(SQRT(@) * x AS INT64)",
+                "SAFE_MULTIPLY(@, x)",
+                "CASE @ WHEN 1 THEN 1 WHEN 2 THEN 2 END",
+                "CASE x + 1 WHEN 0 THEN 0 ELSE @ END",
+                "(SELECT @ FROM UNNEST([x]) AS x)"
+            })
+    void nestingCostsNoMoreThanItsSize(String level) {
+        String expression = "x";
+        for (int i = 0; i < DEPTH; i++) {
+            expression = level.replace("@", expression);
+        }
+        assertThat(warehouse
+                        .run("SELECT " + expression + " FROM UNNEST([1]) AS x")
+                        .value())
+                .isEqualTo(1L);
+    }
+
+    @Test
+    void aLongFormulaIsFlat() {
+        String sum = String.join(" + ", Collections.nCopies(200, "x * SQRT(x)"));
+        assertThat(warehouse.run("SELECT " + sum + " FROM UNNEST([4.0]) AS x").value())
+                .isEqualTo(1600.0);
+    }
+
+    @Test
+    void aPlanTooDeepToProfileStillRuns() {
+        String steps = IntStream.range(0, 100)
+                .mapToObj(i -> ", a" + (i + 1) + " AS (SELECT SUM(x) OVER () / 2 AS x FROM a" + i + ")")
+                .collect(Collectors.joining());
+        assertThat(warehouse
+                        .run("WITH a0 AS (SELECT x FROM UNNEST([1, 2]) AS x)" + steps + " SELECT MAX(x) FROM a100")
+                        .value())
+                .isEqualTo(1.5);
+    }
+}
