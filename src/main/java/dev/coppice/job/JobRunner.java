@@ -9,6 +9,7 @@ import dev.coppice.job.record.JobHistory;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.JobRecord;
 import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Report;
 import dev.coppice.job.record.Submission;
 import dev.coppice.job.result.ChildJobs;
 import dev.coppice.job.result.Outcome;
@@ -83,21 +84,25 @@ public final class JobRunner implements AutoCloseable {
             unfinished.remove(id, job);
             throw new CoppiceException(Reason.DUPLICATE, "Already Exists: " + id.describe());
         }
-        history.save(job.record());
         Duration limit = timeout == null ? MAX_TIME : Comparators.min(Comparators.max(timeout, MIN_TIME), MAX_TIME);
+        Runnable task = () -> run(job, user, limit, work);
+        job.progress().onStop(() -> {
+            // One that is still queued need not wait for its turn to fail.
+            if (workers.remove(task)) {
+                Ending ending = attempt(job, () -> Outcome.of(Report.NONE));
+                finish(job, ending.record, null);
+            }
+        });
+        history.save(job.record());
         try {
-            workers.execute(() -> run(job, user, limit, work));
+            workers.execute(task);
         } catch (RejectedExecutionException e) {
-            finish(
-                    job,
-                    job.record()
-                            .failed(
-                                    Failure.of(new CoppiceException(
-                                            Reason.RATE_LIMIT_EXCEEDED,
-                                            "Exceeded rate limits: too many jobs are waiting. The limit is "
-                                                    + MAX_QUEUED + ".")),
-                                    now()),
-                    null);
+            // It leaves no record, so that the client can send it again under the same id.
+            history.withdraw(id);
+            unfinished.remove(id);
+            throw new CoppiceException(
+                    Reason.RATE_LIMIT_EXCEEDED,
+                    "Exceeded rate limits: too many jobs are waiting. The limit is " + MAX_QUEUED + ".");
         }
         return job;
     }
@@ -222,9 +227,9 @@ public final class JobRunner implements AutoCloseable {
     private void finish(Job job, JobRecord record, @Nullable Outcome outcome) {
         history.save(record);
         recent.put(record.id(), job);
+        listeners.forEach(listener -> listener.accept(record));
         unfinished.remove(record.id());
         job.finish(record, outcome);
-        listeners.forEach(listener -> listener.accept(record));
     }
 
     private Instant now() {

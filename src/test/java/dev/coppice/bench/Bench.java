@@ -17,7 +17,6 @@ import java.time.Clock;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** The two contestants over one folder of data, which is kept between runs. */
@@ -88,16 +87,6 @@ final class Bench implements AutoCloseable {
         Path bucket = get(DataDirectory.class).buckets().resolve("bench");
         bucket.toFile().mkdirs();
         return DuckDbText.string(bucket.resolve(name).toString());
-    }
-
-    static long sizeOf(Path tree) {
-        try (Stream<Path> files = Files.walk(tree)) {
-            return files.filter(Files::isRegularFile)
-                    .mapToLong(file -> file.toFile().length())
-                    .sum();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     static void heading(String title, String... columns) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.model.ByteSizes;
 import dev.coppice.model.DataDirectory;
+import dev.coppice.testing.Folders;
 import java.util.List;
 
 /** Building tables, and their size. */
@@ -18,7 +19,7 @@ final class Writes {
             double[] times = Race.tasks(new Race.Rounds(1, 3), table::createTable, table::copyToHiveFolders);
             Bench.row("Partition and cluster " + table.name() + ", ms", times[0], times[1], times[0] / times[1]);
             long ours = bench.table(table.name()).files().physicalBytes();
-            long theirs = Bench.sizeOf(bench.folder.resolve(table.name() + "-hive"));
+            long theirs = Folders.size(bench.folder.resolve(table.name() + "-hive"));
             Bench.row(
                     "Size of " + table.name(),
                     ByteSizes.format(ours),
@@ -37,7 +38,7 @@ final class Writes {
                 () -> bench.duck.execute(
                         "COPY (FROM " + bench.inBucket("events.csv") + ") TO " + bench.path("loaded.parquet")));
         assertThat(bench.table("loaded").files().rows()).isEqualTo(rows);
-        long size = Bench.sizeOf(bench.get(DataDirectory.class).buckets().resolve("bench/events.csv"));
+        long size = Folders.size(bench.get(DataDirectory.class).buckets().resolve("bench/events.csv"));
         Bench.row("Load " + ByteSizes.format(size) + " of CSV, ms", times[0], times[1], times[0] / times[1]);
     }
 }

@@ -50,6 +50,14 @@ public final class JobHistory {
         unwritten.remove(job.id());
     }
 
+    public synchronized void withdraw(JobId id) {
+        unwritten.remove(id);
+        database.sql()
+                .sql("DELETE FROM job WHERE project = ? AND id = ?")
+                .params(id.project().project(), id.id())
+                .update();
+    }
+
     public Optional<JobRecord> find(JobId id) {
         return Optional.ofNullable(unwritten.get(id))
                 .or(() -> read(database.sql()

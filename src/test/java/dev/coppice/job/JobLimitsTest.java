@@ -1,0 +1,85 @@
+package dev.coppice.job;
+
+import static dev.coppice.testing.TestWarehouse.PROJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.job.record.JobId;
+import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Report;
+import dev.coppice.job.resource.TableData;
+import dev.coppice.job.result.Outcome;
+import dev.coppice.model.Reason;
+import dev.coppice.model.User;
+import dev.coppice.testing.TestWarehouse;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class JobLimitsTest {
+
+    @Test
+    void aFullQueueRefusesAtOnceAndTheValidatorStillAnswers() {
+        TestWarehouse warehouse = TestWarehouse.fresh();
+        Jobs jobs = warehouse.get(Jobs.class);
+        CompletableFuture<Outcome> gate = new CompletableFuture<>();
+        Supplier<Job> waiter = () -> jobs.start(
+                JobOptions.of(User.ADMIN, PROJECT), JobType.COPY, "Waits", (session, children) -> gate.join());
+        List<Job> accepted = Stream.generate(waiter)
+                .limit(JobRunner.MAX_RUNNING + JobRunner.MAX_QUEUED)
+                .toList();
+        try {
+            assertThatThrownBy(waiter::get)
+                    .hasMessageContaining("too many jobs are waiting. The limit is " + JobRunner.MAX_QUEUED);
+            assertThat(warehouse.dryRun("SELECT 1 AS a").schema().columns()).hasSize(1);
+            Job queued = accepted.get(accepted.size() - 1);
+            assertThat(jobs.cancel(User.ADMIN, queued.record().id())
+                            .record()
+                            .failure()
+                            .reason())
+                    .isEqualTo(Reason.STOPPED);
+        } finally {
+            gate.complete(Outcome.of(Report.NONE));
+        }
+        accepted.subList(0, accepted.size() - 1).forEach(Job::join);
+    }
+
+    @Test
+    void aStopEndsRunningJobsAndHistoryOutlivesIt() {
+        try (TestWarehouse warehouse = new TestWarehouse(0)) {
+            JobRecord done = warehouse.run("CREATE TABLE t AS SELECT 1 AS a").job();
+            JobRecord read = warehouse.run("SELECT a FROM t").job();
+            JobId loop = warehouse
+                    .get(Jobs.class)
+                    .query(
+                            JobOptions.of(User.ADMIN, PROJECT),
+                            TestWarehouse.request(
+                                    "SELECT COUNTIF(a * b = c) FROM UNNEST(GENERATE_ARRAY(1, 99999)) a, UNNEST(GENERATE_ARRAY(1, 99999)) b, UNNEST(GENERATE_ARRAY(1, 99999)) c"))
+                    .record()
+                    .id();
+            warehouse.restart();
+
+            Jobs jobs = warehouse.get(Jobs.class);
+            assertThat(jobs.get(User.ADMIN, done.id()).record()).isEqualTo(done);
+            assertThat(jobs.get(User.ADMIN, loop).record().failure().message()).contains("The server is shutting down");
+            assertThatThrownBy(() -> warehouse.get(TableData.class).open(User.ADMIN, read.result()))
+                    .hasMessageContaining("results have expired");
+            assertThat(warehouse.run("SELECT a FROM t").value()).isEqualTo(1L);
+        }
+    }
+
+    @Test
+    void aCachedResultLastsADay() {
+        try (TestWarehouse warehouse = new TestWarehouse(0)) {
+            warehouse.run("SELECT 1");
+            warehouse.clock().advance(Duration.ofHours(23));
+            assertThat(warehouse.run("SELECT 1").report().cacheHit()).isTrue();
+            warehouse.clock().advance(Duration.ofHours(1));
+            assertThat(warehouse.run("SELECT 1").report().cacheHit()).isFalse();
+        }
+    }
+}
