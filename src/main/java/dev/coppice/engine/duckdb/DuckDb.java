@@ -4,6 +4,7 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Progress;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Type;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -20,11 +21,13 @@ import org.duckdb.DuckDBConnection;
 public final class DuckDb implements AutoCloseable {
     private static final int MAX_IDLE_RUNNERS = 16;
 
+    private final DataDirectory directory;
     private final DuckDBConnection root;
     private final JavaFunctions functions;
     private final BlockingDeque<Runner> idle = new LinkedBlockingDeque<>(MAX_IDLE_RUNNERS);
 
     public DuckDb(DataDirectory directory, long memoryLimitBytes) {
+        this.directory = directory;
         Properties options = new Properties();
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
@@ -37,14 +40,14 @@ public final class DuckDb implements AutoCloseable {
                 "temp_directory", directory.scratch().resolve("spill").toString());
         try {
             root = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", options);
-            lock(directory);
+            lock();
         } catch (SQLException e) {
             throw new IllegalStateException("The query engine could not start", e);
         }
         functions = new JavaFunctions(root);
     }
 
-    private void lock(DataDirectory directory) throws SQLException {
+    private void lock() throws SQLException {
         // DuckDB checks a path both as the pattern that it is given and as the file that it finds.
         String folders = Stream.of(directory.tables(), directory.scratch(), directory.buckets())
                 .flatMap(folder -> Stream.of(DuckDbText.path(folder), DuckDbText.string(folder.toString())))
@@ -52,7 +55,7 @@ public final class DuckDb implements AutoCloseable {
         try (Statement statement = root.createStatement()) {
             statement.execute("SET GLOBAL TimeZone = 'UTC'");
             statement.execute("SET GLOBAL Calendar = 'gregorian'");
-            statement.execute("SET GLOBAL parquet_metadata_cache = true");
+
             statement.execute("SET GLOBAL enable_geoparquet_conversion = false");
             statement.execute("SET allowed_directories = [" + folders + "]");
             statement.execute("SET allowed_configs = " + Runner.OWN_SETTINGS);
@@ -67,13 +70,13 @@ public final class DuckDb implements AutoCloseable {
      * @param types of its columns, each of which is held as {@link DuckDbTypes} says
      */
     public RowStream query(String sql, List<Type> types, Progress progress) {
-        return execute(sql, types, progress);
+        return execute(new Request(sql, types, false), progress);
     }
 
-    DuckDbExecution execute(String sql, List<Type> types, Progress progress) {
+    DuckDbExecution execute(Request request, Progress progress) {
         progress.check();
         Runner runner = idle.pollFirst();
-        return DuckDbExecution.start(runner == null ? new Runner(open()) : runner, sql, types, progress, this::release);
+        return DuckDbExecution.start(runner == null ? new Runner(open()) : runner, request, progress, this::release);
     }
 
     private void release(Runner runner) {
@@ -93,6 +96,10 @@ public final class DuckDb implements AutoCloseable {
         } catch (SQLException e) {
             throw DuckDbErrors.translate(e);
         }
+    }
+
+    boolean isTableFile(Path file) {
+        return file.startsWith(directory.tables());
     }
 
     JavaFunctions functions() {

@@ -39,13 +39,12 @@ final class DuckDbExecution implements Execution {
         this.release = release;
     }
 
-    static DuckDbExecution start(
-            Runner runner, String sql, List<Type> types, Progress progress, Consumer<Runner> release) {
-        LOG.debug("Running {}", sql);
-        DuckDbExecution execution = new DuckDbExecution(runner, types, progress, release);
+    static DuckDbExecution start(Runner runner, Request request, Progress progress, Consumer<Runner> release) {
+        LOG.debug("Running {}", request.sql());
+        DuckDbExecution execution = new DuckDbExecution(runner, request.types(), progress, release);
         execution.stopping = progress.onStop(execution::interrupt);
         progress.report("Running", execution::fraction);
-        execution.result = execution.attempt(() -> runner.start(sql));
+        execution.result = execution.attempt(() -> runner.start(request));
         return execution;
     }
 

@@ -66,11 +66,14 @@ final class ExprSql {
     }
 
     private String call(Expr.Call call) {
-        if (call.is(Operator.IN_ARRAY) && !isCheap(call.argument(1)) && ListQuery.needsJoin(call.argument(1))) {
+        if (call.is(Operator.IN_ARRAY)
+                && call.argument(1) instanceof Expr.Subquery array
+                && !isCheap(array)
+                && ListQuery.needsJoin(array)
+                && !SubquerySql.isCorrelated(array.plan())) {
             // The array of a whole table is better hashed than searched for each row.
             PlanColumn element = PlanColumn.fresh("", call.argument(0).type());
-            Rel elements =
-                    new Rel.Unnest(Rel.Values.ONE_ROW, call.argument(1), element, null, Expr.Literal.TRUE, false);
+            Rel elements = new Rel.Unnest(Rel.Values.ONE_ROW, array, element, null, Expr.Literal.TRUE, false);
             return sql(new Expr.Subquery(Expr.Subquery.Kind.IN, elements, call.argument(0)));
         }
         BoundCall bound = Functions.bind(call);

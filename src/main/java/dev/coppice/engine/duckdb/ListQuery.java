@@ -5,13 +5,11 @@ import dev.coppice.model.Values;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
-import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -46,11 +44,9 @@ final class ListQuery {
 
     /** Whether it has a RAND, but no array that would make it run again for each row. */
     private static boolean drawsOnce(Rel plan) {
-        List<Rel> steps = plan.nodes();
-        return steps.stream()
-                        .flatMap(step -> step.expressions().stream())
-                        .anyMatch(expr -> expr.contains(Functions::isVolatile))
-                && steps.stream().noneMatch(step -> step instanceof Rel.Unnest unnest && isOfEachRow(unnest.array()));
+        return SubquerySql.mentions(plan, Functions::isVolatile)
+                && plan.nodes().stream()
+                        .noneMatch(step -> step instanceof Rel.Unnest unnest && isOfEachRow(unnest.array()));
     }
 
     private static boolean isOfEachRow(Expr array) {
@@ -104,10 +100,7 @@ final class ListQuery {
             case SCALAR -> scalar(plan);
             case ARRAY -> rows(plan);
             case EXISTS -> "(len(" + rows(plan) + ") > 0)";
-            case IN ->
-                expressions.sql(Operator.IN_ARRAY.test(
-                        Objects.requireNonNull(subquery.operand()),
-                        new Expr.Subquery(Expr.Subquery.Kind.ARRAY, plan, null)));
+            case IN -> expressions.sql(SubquerySql.inArray(subquery));
         };
     }
 

@@ -11,10 +11,12 @@ import org.duckdb.ProfilerPrintFormat;
 final class Runner implements AutoCloseable {
     /** What DuckDB keeps for each connection, so that it cannot be set once and locked. */
     static final String OWN_SETTINGS =
-            "['enable_profiling', 'tracked_metrics', 'enable_progress_bar', 'enable_progress_bar_print']";
+            "['enable_profiling', 'tracked_metrics', 'enable_progress_bar', 'enable_progress_bar_print',"
+                    + " 'parquet_metadata_cache']";
 
     private final DuckDBConnection connection;
     private final DuckDBPreparedStatement statement;
+    private boolean cachesFooters;
 
     Runner(DuckDBConnection connection) {
         this.connection = connection;
@@ -32,8 +34,14 @@ final class Runner implements AutoCloseable {
         }
     }
 
-    DuckDBChunkedResult start(String sql) throws SQLException {
-        statement.setString(1, sql);
+    DuckDBChunkedResult start(Request request) throws SQLException {
+        if (cachesFooters != request.cachesFooters()) {
+            try (Statement setting = connection.createStatement()) {
+                setting.execute("SET SESSION parquet_metadata_cache = " + request.cachesFooters());
+            }
+            cachesFooters = request.cachesFooters();
+        }
+        statement.setString(1, request.sql());
         return statement.query();
     }
 

@@ -10,9 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -61,15 +59,9 @@ final class SharedSteps {
 
     /** Whether its rows are the same wherever it stands. */
     private static boolean standsAlone(Rel step) {
-        List<Rel> nodes = step.nodes();
-        Set<Expr> defined =
-                nodes.stream().flatMap(node -> node.columns().stream()).collect(Collectors.toSet());
-        Predicate<Expr> varies =
-                expr -> Functions.isVolatile(expr) || (expr instanceof PlanColumn && !defined.contains(expr));
-        return nodes.stream()
-                .noneMatch(node -> node instanceof Rel.Sample
-                        || node instanceof Rel.Previous
-                        || node.expressions().stream().anyMatch(expr -> expr.contains(varies)));
+        return !SubquerySql.isCorrelated(step)
+                && !SubquerySql.mentions(step, Functions::isVolatile)
+                && step.nodes().stream().noneMatch(node -> node instanceof Rel.Sample || node instanceof Rel.Previous);
     }
 
     private void share(String sql, List<Rel> steps) {

@@ -12,7 +12,10 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Writes the queries inside expressions. */
 final class SubquerySql {
@@ -26,6 +29,25 @@ final class SubquerySql {
         this.plans = plans;
     }
 
+    /** Whether some part of an expression anywhere in the plan passes the test. */
+    static boolean mentions(Rel plan, Predicate<Expr> test) {
+        return plan.nodes().stream()
+                .flatMap(step -> step.expressions().stream())
+                .anyMatch(expr -> expr.contains(test));
+    }
+
+    static boolean isCorrelated(Rel plan) {
+        Set<Expr> defined =
+                plan.nodes().stream().flatMap(step -> step.columns().stream()).collect(Collectors.toSet());
+        return mentions(plan, expr -> expr instanceof PlanColumn && !defined.contains(expr));
+    }
+
+    /** An IN subquery as a search of the array of its rows. */
+    static Expr inArray(Expr.Subquery in) {
+        return Operator.IN_ARRAY.test(
+                Objects.requireNonNull(in.operand()), new Expr.Subquery(Expr.Subquery.Kind.ARRAY, in.plan(), null));
+    }
+
     String sql(Expr.Subquery subquery) {
         if (!ListQuery.needsJoin(subquery)) {
             return new ListQuery(scope, expressions).sql(subquery);
@@ -35,7 +57,7 @@ final class SubquerySql {
             case SCALAR -> rows(plan);
             case EXISTS -> "(EXISTS " + rows(plan) + ")";
             case ARRAY -> scope.inSubquery(() -> array(plan));
-            case IN -> in(Objects.requireNonNull(subquery.operand()), plan);
+            case IN -> in(subquery);
         };
     }
 
@@ -51,7 +73,13 @@ final class SubquerySql {
     }
 
     /** DuckDB takes NULL fields, and NaNs, for equal. So structs are compared field by field, and NaNs are left out. */
-    private String in(Expr operand, Rel plan) {
+    private String in(Expr.Subquery in) {
+        Expr operand = Objects.requireNonNull(in.operand());
+        Rel plan = in.plan();
+        if (operand.type() instanceof StructType && isCorrelated(plan)) {
+            // DuckDB has no correlated IN of several columns.
+            return expressions.sql(inArray(in));
+        }
         PlanColumn candidate = plan.columns().get(0);
         List<Expr> leaves = Comparisons.leaves(candidate);
         List<Expr> numbers = leaves.stream()

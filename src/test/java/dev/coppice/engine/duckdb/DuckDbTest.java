@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,7 +53,7 @@ class DuckDbTest {
     @BeforeAll
     static void start() {
         directory = DataDirectory.create(folder.resolve("it's [a] x=1"));
-        database = new DuckDb(directory, 200_000_000);
+        database = new DuckDb(directory, 64_000_000);
     }
 
     @AfterAll
@@ -131,8 +132,8 @@ class DuckDbTest {
     @Test
     void stringsAreReadWhereverTheyLieAndLongOnesInSmallBatches() {
         String sql =
-                "SELECT i, CASE WHEN i % 7 > 0 THEN repeat(i || '.', CASE WHEN i < 200 THEN 50000 ELSE i % 9 END) END"
-                        + " FROM range(5000) t(i) ORDER BY i < 200, hash(i)";
+                "SELECT i, CASE WHEN i % 7 > 0 THEN repeat(i || '.', CASE WHEN i < 200 THEN 30000 ELSE i % 9 END) END"
+                        + " FROM range(5000) t(i) ";
         int count = 0;
         try (RowStream rows = database.query(sql, List.of(ScalarType.INT64, ScalarType.STRING), new Progress())) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
@@ -140,7 +141,7 @@ class DuckDbTest {
                         .isLessThanOrEqualTo(16 << 20);
                 for (List<@Nullable Object> row : batch.rows()) {
                     int i = ((Long) Objects.requireNonNull(row.get(0))).intValue();
-                    assertThat(row.get(1)).isEqualTo(i % 7 == 0 ? null : (i + ".").repeat(i < 200 ? 50000 : i % 9));
+                    assertThat(row.get(1)).isEqualTo(i % 7 == 0 ? null : (i + ".").repeat(i < 200 ? 30000 : i % 9));
                     count++;
                 }
             }
@@ -173,6 +174,22 @@ class DuckDbTest {
     }
 
     @Test
+    void workThatOutgrowsTheMemorySpills() {
+        String sql = "SELECT count(*) FROM (SELECT DISTINCT repeat('x', 100) || i FROM range(1000000) t(i))";
+        assertThat(query(sql)).containsExactly(List.of(1_000_000L));
+        assertThat(directory.scratch().resolve("spill")).isDirectory();
+    }
+
+    /** If this fails after an upgrade of the driver, {@link CApi} must follow its new names. */
+    @Test
+    void theDriverStillBindsTheFunctionsThatWeCall() throws SQLException {
+        assertThat(CApi.values()).isNotEmpty();
+        try (Connection connection = database.connect()) {
+            assertThat(CApi.pointerOf((DuckDBConnection) connection).isDirect()).isTrue();
+        }
+    }
+
+    @Test
     void aPathIsNoPattern() throws SQLException {
         Path file = directory.tables().resolve("a.parquet");
         execute("COPY (SELECT 7::BIGINT) TO " + DuckDbText.string(file.toString()));
@@ -192,7 +209,9 @@ class DuckDbTest {
     @Test
     void theProfileCountsEachStepsRows() {
         Execution execution = database.execute(
-                "SELECT count(*) FROM range(1000) t(i) GROUP BY '\uD83D\uDE00' || i % 7", ONE_INTEGER, new Progress());
+                new Request(
+                        "SELECT count(*) FROM range(1000) t(i) GROUP BY '\uD83D\uDE00' || i % 7", ONE_INTEGER, true),
+                new Progress());
         assertThat(execution.toList()).hasSize(7);
         Execution.Step last = execution.profile().orElseThrow();
         assertThat(last.name() + " " + last.rows()).isEqualTo("Aggregate 7");

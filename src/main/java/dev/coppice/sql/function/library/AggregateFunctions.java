@@ -1,10 +1,10 @@
 package dev.coppice.sql.function.library;
 
+import com.google.common.math.LongMath;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Bytes;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Interval;
-import dev.coppice.model.Micros;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
 import dev.coppice.model.text.IntervalText;
@@ -20,15 +20,15 @@ import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The engine applies DISTINCT and HAVING to every fold. Each function here applies its other modifiers itself. */
 final class AggregateFunctions extends Family {
     static final Parameter<Object> ORDERABLE = any("ORDERABLE", Type::isOrderable);
+
+    private static final String TOTAL = "$INTERVAL_TOTAL";
 
     AggregateFunctions() {
         super("Aggregates");
@@ -99,6 +99,7 @@ final class AggregateFunctions extends Family {
     }
 
     private void declareSums() {
+        scalar(TOTAL, takes(arrayOf(INTERVAL)).returns(INTERVAL).java(AggregateFunctions::total));
         aggregate(
                         "SUM",
                         plain("sum", takes(INT64).returns(INT64)),
@@ -114,7 +115,7 @@ final class AggregateFunctions extends Family {
                                 .returns(BIGNUMERIC)
                                 .template(call -> Template.JAVA.over(sum(call)))
                                 .javaOverArguments(AggregateFunctions::checkedSum),
-                        intervals(values -> total(values, 1)))
+                        takes(INTERVAL).returns(INTERVAL).template(call -> intervals(call, false)))
                 .with(Trait.ALLOWS_DISTINCT);
         aggregate(
                         "AVG",
@@ -122,7 +123,7 @@ final class AggregateFunctions extends Family {
                         plain("avg", takes(FLOAT64).returns(FLOAT64)),
                         decimalAverage(NUMERIC),
                         decimalAverage(BIGNUMERIC),
-                        intervals(values -> total(values, values.size())))
+                        takes(INTERVAL).returns(INTERVAL).template(call -> intervals(call, true)))
                 .with(Trait.ALLOWS_DISTINCT);
     }
 
@@ -142,29 +143,25 @@ final class AggregateFunctions extends Family {
                         (ScalarType) type.type(), row.get(0, type), BigDecimal.valueOf(row.get(1, INT64))));
     }
 
-    private static Overload<?> intervals(Function<List<@Nullable Object>, Interval> combine) {
-        return takes(INTERVAL)
-                .returns(INTERVAL)
-                .template(call -> Template.JAVA.over(list(call.argument(0)).where(isPresent(call.argument(0)))))
-                .javaOverArguments(row -> combine.apply(row.get(0, arrayOf(INTERVAL))));
+    private static Template intervals(BoundCall call, boolean average) {
+        Fold values = list(call.argument(0)).where(isPresent(call.argument(0)));
+        Fold count = Fold.of("count", ScalarType.INT64, call.arguments());
+        Expr total = Functions.call(TOTAL, values.result());
+        return Template.of(average ? Functions.call(Operator.DIVIDE.function(), total, count.result()) : total)
+                .over(values, count);
     }
 
-    /** The sum over a divisor. What is left of the months becomes days, and what is left of those, time. */
-    private static Interval total(List<@Nullable Object> intervals, long divisor) {
+    private static Interval total(List<@Nullable Object> intervals) {
         long months = 0;
         long days = 0;
-        BigInteger micros = BigInteger.ZERO;
+        long micros = 0;
         for (Object each : intervals) {
             Interval interval = (Interval) Objects.requireNonNull(each);
             months += interval.months();
             days += interval.days();
-            micros = micros.add(BigInteger.valueOf(interval.micros()));
+            micros = LongMath.saturatedAdd(micros, interval.micros());
         }
-        days += months % divisor * 30;
-        micros = micros.add(BigInteger.valueOf(days % divisor).multiply(BigInteger.valueOf(Micros.PER_DAY)))
-                .divide(BigInteger.valueOf(divisor));
-        return IntervalText.checked(
-                months / divisor, days / divisor, micros.bitLength() < Long.SIZE ? micros.longValue() : Long.MAX_VALUE);
+        return IntervalText.checked(months, days, micros);
     }
 
     private void declareCollections() {
