@@ -3,11 +3,10 @@ package dev.coppice.storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32C;
-import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.column.impl.ColumnWriteStoreV1;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.OutputFile;
@@ -18,28 +17,29 @@ final class FileEncoder {
     /** Longer bounds are cut short, and the upper one is raised. */
     static final int BOUND_BYTES = 64;
 
+    /** A smaller file has no dictionaries, so that a slice can join the pages of many into one row group. */
+    private static final int DICTIONARY_ROWS = 16_384;
+
+    /** Every slice carries the dictionary, so it may be only about as large as a page. */
+    private static final int DICTIONARY_BYTES_A_ROW = 4;
+
+    private static final ParquetProperties PROPERTIES = ParquetProperties.builder()
+            .withColumnIndexTruncateLength(BOUND_BYTES)
+            .withStatisticsTruncateLength(BOUND_BYTES)
+            .build();
+
     record Encoded(byte[] tail, long length) {}
 
     private FileEncoder() {}
 
     static Encoded encode(ParquetSchema schema, RowBuffer rows, boolean clustered, OutputStream target)
             throws IOException {
-        int blocks = FileShape.blocks(rows.size(), clustered);
-        ParquetProperties properties = properties(rows, blocks);
         try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
-                        new Codec(), schema.message(), properties.getAllocator(), BOUND_BYTES, true);
-                ColumnWriteStore columns = new ColumnWriteStoreV1(schema.message(), pages, properties)) {
-            Shredder shredder = new Shredder(schema, columns);
-            for (int block = 1, row = 0; block <= blocks; block++) {
-                for (long end = (long) rows.size() * block / blocks; row < end; row++) {
-                    shredder.write(rows.page(row), rows.offset(row));
-                }
-                columns.endRecord();
-            }
-            columns.flush();
+                new Codec(), schema.message(), PROPERTIES.getAllocator(), BOUND_BYTES, true)) {
+            writePages(schema, rows, FileShape.blocks(rows.size(), clustered), pages);
             Output out = new Output(target);
             ParquetFileWriter file =
-                    new ParquetFileWriter(out, schema.message(), ParquetFileWriter.Mode.CREATE, 0, 0, null, properties);
+                    new ParquetFileWriter(out, schema.message(), ParquetFileWriter.Mode.CREATE, 0, 0, null, PROPERTIES);
             file.start();
             file.startBlock(rows.size());
             pages.flushToFileWriter(file);
@@ -55,17 +55,26 @@ final class FileEncoder {
         }
     }
 
-    /** With these limits each {@code endRecord} ends a page in every column, and it is called once for each block. */
-    private static ParquetProperties properties(RowBuffer rows, int blocks) {
-        return ParquetProperties.builder()
-                .withPageValueCountThreshold(1)
-                .withMinRowCountForPageSizeCheck(1)
-                .withMaxRowCountForPageSizeCheck(1)
-                .estimateRowCountForPageSizeCheck(false)
-                .withColumnIndexTruncateLength(BOUND_BYTES)
-                .withStatisticsTruncateLength(BOUND_BYTES)
-                .withValuesWriterFactory(new Encodings(rows.size(), rows.size() / blocks))
-                .build();
+    private static void writePages(ParquetSchema schema, RowBuffer rows, int blocks, ColumnChunkPageWriteStore pages)
+            throws IOException {
+        int dictionaryBytes = rows.size() < DICTIONARY_ROWS ? 0 : DICTIONARY_BYTES_A_ROW * (rows.size() / blocks);
+        List<ChunkWriter> writers = schema.message().getColumns().stream()
+                .map(leaf -> new ChunkWriter(leaf, pages.getPageWriter(leaf), dictionaryBytes))
+                .toList();
+        Shredder shredder = new Shredder(schema.columns(), writers);
+        for (int block = 0; block < blocks; block++) {
+            int from = rows.size() * block / blocks;
+            int to = rows.size() * (block + 1) / blocks;
+            for (int row = from; row < to; row++) {
+                shredder.write(rows.page(row), rows.offset(row));
+            }
+            for (ChunkWriter writer : writers) {
+                writer.endPage(to - from);
+            }
+        }
+        for (ChunkWriter writer : writers) {
+            writer.finish();
+        }
     }
 
     /** Passes a file on, and keeps the checksum of its body and a copy of its tail. */

@@ -1,28 +1,22 @@
 package dev.coppice.storage;
 
 import dev.coppice.model.ArrayType;
+import dev.coppice.model.Column;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
-/** Hands {@link Packed} rows to Parquet's column writers, with the levels that say how their values nest. */
+/** Hands {@link Packed} rows to the writers of their leaves, with the levels that say how their values nest. */
 final class Shredder {
     private final Node[] columns;
     private byte[] bytes = {};
     private int at;
 
-    Shredder(ParquetSchema schema, ColumnWriteStore store) {
-        Iterator<Leaf> leaves = schema.message().getColumns().stream()
-                .map(descriptor -> new Leaf(descriptor, store.getColumnWriter(descriptor)))
-                .iterator();
-        this.columns = schema.columns().stream()
+    Shredder(List<Column> columns, List<ChunkWriter> writers) {
+        Iterator<Leaf> leaves = writers.stream().map(Leaf::new).iterator();
+        this.columns = columns.stream()
                 .map(column -> node(column.type(), 0, 0, leaves))
                 .toArray(Node[]::new);
     }
@@ -72,34 +66,27 @@ final class Shredder {
     }
 
     private final class Leaf implements Node {
-        private final ColumnWriter writer;
-        private final PrimitiveTypeName type;
-        private final int definition;
+        private final ChunkWriter writer;
+        private final boolean takesBytes;
 
-        Leaf(ColumnDescriptor descriptor, ColumnWriter writer) {
+        Leaf(ChunkWriter writer) {
             this.writer = writer;
-            this.type = descriptor.getPrimitiveType().getPrimitiveTypeName();
-            this.definition = descriptor.getMaxDefinitionLevel();
+            this.takesBytes = writer.takesBytes();
         }
 
         @Override
         public void writePresent(long number, int repetition) {
-            switch (type) {
-                case BOOLEAN -> writer.write(number != 0, repetition, definition);
-                case INT32 -> writer.write((int) number, repetition, definition);
-                case INT64 -> writer.write(number, repetition, definition);
-                case DOUBLE -> writer.write(Double.longBitsToDouble(number), repetition, definition);
-                default -> {
-                    int length = (int) number;
-                    writer.write(Binary.fromConstantByteArray(bytes, at, length), repetition, definition);
-                    at += length;
-                }
+            if (takesBytes) {
+                writer.add(bytes, at, (int) number, repetition);
+                at += (int) number;
+            } else {
+                writer.add(number, repetition);
             }
         }
 
         @Override
         public void writeAbsent(int repetition, int level) {
-            writer.writeNull(repetition, level);
+            writer.addLevels(repetition, level);
         }
     }
 

@@ -71,7 +71,7 @@ abstract class StorageFixture {
     /** Columns named a, b, c and so on. */
     static Schema schema(Type... types) {
         return Schema.of(IntStream.range(0, types.length)
-                .mapToObj(i -> Column.of(0, Character.toString('a' + i), types[i]))
+                .mapToObj(i -> Column.of(0, Character.toString('a' + i % 26) + (i < 26 ? "" : i), types[i]))
                 .toList());
     }
 

@@ -26,6 +26,7 @@ import dev.coppice.model.RowStream;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
 import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -33,10 +34,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -102,6 +105,46 @@ class WriteTest extends StorageFixture {
     }
 
     @Test
+    void integersOfEveryWidthAndCountComeBackAsTheyWere() {
+        Random random = new Random(3);
+        for (int count : new int[] {1, 2, 9, 33, 34, 129, 130, 1000}) {
+            Schema schema = schema(Collections.nCopies(Long.SIZE + 1, INT64).toArray(Type[]::new));
+            List<List<Object>> rows = rows(
+                    count,
+                    row -> list(IntStream.rangeClosed(0, Long.SIZE)
+                            .mapToObj(shift -> shift == Long.SIZE || shift % 2 == 1 && random.nextBoolean()
+                                    ? null
+                                    : random.nextLong() >> shift)
+                            .toArray()));
+
+            assertThat(select("*", write(schema, Layout.PLAIN, rows))).isEqualTo(lines(rows));
+        }
+    }
+
+    @Test
+    void aDictionaryThatStartsLateOrFillsUpLosesNoValue() {
+        Schema schema = schema(INT64, ScalarType.FLOAT64, NUMERIC, STRING, DATE);
+        int count = 40_000;
+        List<List<Object>> rows = rows(count, i -> {
+            int n = i < 30_000 ? i * 7 % 11 : i;
+            return i < 9000 || i / 8000 == 2
+                    ? list(new Object[5])
+                    : list(
+                            (long) n << 40,
+                            n + 0.5,
+                            BigDecimal.valueOf(-n),
+                            "v" + n,
+                            LocalDate.ofEpochDay(n % 11 * 200_000L + n));
+        });
+
+        List<DataFile> files = write(schema, Layout.PLAIN, rows);
+
+        assertThat(select("* REPLACE (c::BIGINT AS c)", files)).isEqualTo(lines(rows));
+        assertThat(query("SELECT count(dictionary_page_offset) FROM parquet_metadata('" + pathOf(files.get(0)) + "')"))
+                .containsExactly("5");
+    }
+
+    @Test
     void missingAndRepeatedNamesAreMadeDistinct() {
         StructType pair = StructType.of(new StructType.Field("", INT64), new StructType.Field("", INT64));
         Schema schema = Schema.of(List.of(Column.of(0, "a", pair), Column.of(0, "A", INT64)));
@@ -151,6 +194,12 @@ class WriteTest extends StorageFixture {
         assertThat(files).map(DataFile::rows).containsExactly(131_072L, 131_072L, 1L);
         assertThat(select("bool_and(a = place) FROM (SELECT a, row_number() OVER () - 1 AS place", files, ")"))
                 .containsExactly("true");
+    }
+
+    private static List<String> lines(List<List<Object>> rows) {
+        return rows.stream()
+                .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
+                .toList();
     }
 
     private List<String> select(String start, List<DataFile> files, String end) {

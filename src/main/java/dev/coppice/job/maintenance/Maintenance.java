@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Lease;
 import dev.coppice.engine.Engine;
+import dev.coppice.job.session.OpenTransactions;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Partition;
@@ -56,9 +57,14 @@ public final class Maintenance implements AutoCloseable {
 
     /** Starts at once, on a thread of its own. */
     public Maintenance(Catalog catalog, Storage storage, Engine engine, Clock clock) {
+        this(catalog, storage, engine, new OpenTransactions(), clock);
+    }
+
+    /** Starts at once, on a thread of its own. */
+    public Maintenance(Catalog catalog, Storage storage, Engine engine, OpenTransactions transactions, Clock clock) {
         this.catalog = catalog;
         this.clock = clock;
-        this.reclusterer = new Reclusterer(catalog, storage, engine);
+        this.reclusterer = new Reclusterer(catalog, storage, engine, transactions);
         timer.scheduleWithFixedDelay(this::catchUp, PAUSE.toMillis(), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
     }
 

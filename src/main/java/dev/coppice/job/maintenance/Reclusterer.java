@@ -3,6 +3,7 @@ package dev.coppice.job.maintenance;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Draft;
 import dev.coppice.engine.Engine;
+import dev.coppice.job.session.OpenTransactions;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Partition;
@@ -25,11 +26,13 @@ final class Reclusterer {
     private final Catalog catalog;
     private final Storage storage;
     private final Engine engine;
+    private final OpenTransactions transactions;
 
-    Reclusterer(Catalog catalog, Storage storage, Engine engine) {
+    Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransactions transactions) {
         this.catalog = catalog;
         this.storage = storage;
         this.engine = engine;
+        this.transactions = transactions;
     }
 
     /** @param parts neighbouring files, of a leased table, and at most one part for each partition */
@@ -44,7 +47,8 @@ final class Reclusterer {
                 written = write.add(table.schema(), table.layout(), rows, progress);
             }
             Map<DataFile, Swap> swaps = swaps(parts, TableFiles.of(written));
-            write.commit(() -> catalog.commit(draft -> swap(draft, table, swaps), written));
+            transactions.whenThereAreNone(
+                    progress, () -> write.commit(() -> catalog.commit(draft -> swap(draft, table, swaps), written)));
         }
     }
 

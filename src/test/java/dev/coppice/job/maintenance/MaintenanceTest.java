@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Lease;
 import dev.coppice.engine.Engine;
+import dev.coppice.job.session.OpenTransactions;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Progress;
@@ -153,7 +154,7 @@ class MaintenanceTest {
             warehouse.run("DELETE raced WHERE n = 20");
             List<DataFile> users = files("raced");
 
-            new Reclusterer(catalog, warehouse.get(Storage.class), warehouse.get(Engine.class))
+            new Reclusterer(catalog, warehouse.get(Storage.class), warehouse.get(Engine.class), new OpenTransactions())
                     .rewrite(read, read.files().partitions(), new Progress());
 
             assertThat(files("raced")).isEqualTo(users);
