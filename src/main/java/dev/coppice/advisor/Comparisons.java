@@ -1,5 +1,6 @@
 package dev.coppice.advisor;
 
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
@@ -18,20 +19,27 @@ import dev.coppice.model.text.SqlLiterals;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one query on several tables, and checks that jobs gave the same answer. */
 public final class Comparisons {
     public static final String PLACEHOLDER = "{table}";
+    /** Marks its jobs in history. */
+    public static final String LABEL = "comparison";
+
     public static final int MAX_JOBS = 8;
 
-    /** A quicker run is mostly the warming of caches, so it is repeated. */
+    /** A quicker run is mostly the warming of caches, so it is repeated and the fastest counts. */
     private static final Duration QUICK = Duration.ofSeconds(1);
 
+    private static final int QUICK_ROUNDS = 3;
     private static final long MAX_ROWS_CHECKED = 1_000_000;
     /** A sum of floats depends on the order of its rows, in its last digits. */
     private static final MathContext FLOAT_DIGITS = new MathContext(10);
@@ -71,15 +79,25 @@ public final class Comparisons {
                 throw CoppiceException.invalid("Only a single SELECT can be compared.");
             }
         }
-        List<JobRecord> first = runInTurn(options, requests);
-        boolean quick = first.stream().allMatch(job -> job.elapsed().compareTo(QUICK) < 0);
-        return (quick ? runInTurn(options, requests) : first)
-                .stream().map(JobRecord::id).toList();
+        List<JobRecord> fastest = runInTurn(options, requests);
+        for (int round = 1;
+                round < QUICK_ROUNDS
+                        && fastest.stream().allMatch(job -> job.elapsed().compareTo(QUICK) < 0);
+                round++) {
+            fastest = Streams.zip(
+                            fastest.stream(),
+                            runInTurn(options, requests).stream(),
+                            BinaryOperator.minBy(Comparator.comparing(JobRecord::elapsed)))
+                    .toList();
+        }
+        return fastest.stream().map(JobRecord::id).toList();
     }
 
     private List<JobRecord> runInTurn(JobOptions options, List<QueryRequest> requests) {
+        JobOptions labelled =
+                new JobOptions(options.user(), options.project(), null, options.timeout(), Map.of(LABEL, ""), "");
         return requests.stream()
-                .map(request -> jobs.query(options, request).join())
+                .map(request -> jobs.query(labelled, request).join())
                 .toList();
     }
 

@@ -1,6 +1,8 @@
 package dev.coppice.advisor;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
 import com.google.common.math.LongMath;
 import dev.coppice.model.Column;
 import dev.coppice.model.Granularity;
@@ -16,7 +18,6 @@ import dev.coppice.pruning.filter.Wrapping;
 import dev.coppice.sql.plan.Rel;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,6 +96,7 @@ final class LayoutSearch {
     /** The best layout under each partitioning, best first. */
     List<Proposal> proposals() {
         List<Proposal> proposals = new ArrayList<>();
+        Multimap<Integer, Long> tried = LinkedHashMultimap.create();
         Partitioning current = table.layout().partitioning();
         if (!partitioningIsFixed() || current == null) {
             proposals.add(cluster(null, null));
@@ -106,7 +108,8 @@ final class LayoutSearch {
             boolean sound = count > 1
                     && count <= MAX_PARTITIONS
                     && !StorageHealth.areTiny(count, table.files().rows());
-            if (sound || partitioningIsFixed()) {
+            // Finer partitions that split the rows no further are the same layout.
+            if ((sound && tried.put(partitioning.columnId(), count)) || partitioningIsFixed()) {
                 proposals.add(cluster(partitioning, partitions));
             }
         }
@@ -126,7 +129,7 @@ final class LayoutSearch {
         List<Partitioning> all = new ArrayList<>();
         for (Column column : filtered) {
             if (Layout.canPartitionByTime(column.type())) {
-                Arrays.stream(Granularity.values())
+                Stream.of(Granularity.YEAR, Granularity.MONTH, Granularity.DAY, Granularity.HOUR)
                         .filter(span -> span != Granularity.HOUR || column.type() != ScalarType.DATE)
                         .forEach(span -> all.add(new Partitioning.ByTime(column.id(), span)));
             } else if (column.type() == ScalarType.INT64) {

@@ -131,6 +131,7 @@ record Workloads(Jobs jobs, JobHistory history) {
     }
 
     private static boolean reads(QueryPruning pruning, Table table) {
-        return pruning.scansOf(table).findAny().isPresent();
+        return pruning.scansOf(table)
+                .anyMatch(scan -> scan.scan().table().schema().equals(table.schema()));
     }
 }

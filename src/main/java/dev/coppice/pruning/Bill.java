@@ -26,9 +26,13 @@ final class Bill {
         Map<List<ScanPruning>, List<Leaf>> shared = new HashMap<>();
         readers.forEach((charge, same) ->
                 shared.computeIfAbsent(same, key -> new ArrayList<>()).add(charge.leaf()));
+        Map<ScanPruning, List<KeptFile>> selected = new HashMap<>();
         long bytes = 0;
         for (Map.Entry<List<ScanPruning>, List<Leaf>> entry : shared.entrySet()) {
-            for (KeptFile file : union(entry.getKey().stream().map(kept).toList())) {
+            List<List<KeptFile>> selections = entry.getKey().stream()
+                    .map(scan -> selected.computeIfAbsent(scan, kept))
+                    .toList();
+            for (KeptFile file : union(selections)) {
                 bytes += Leaf.bytes(entry.getValue(), file.runs());
             }
         }

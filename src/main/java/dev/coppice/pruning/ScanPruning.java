@@ -1,6 +1,5 @@
 package dev.coppice.pruning;
 
-import com.google.common.base.Suppliers;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.FileStatistics;
 import dev.coppice.model.Partition;
@@ -9,35 +8,29 @@ import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.sql.plan.Scan;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
-/** One scan's verdicts: what BigQuery would keep, and what we read. Footers are asked only when a figure needs them. */
+/**
+ * One scan's verdicts: what BigQuery would keep, and what we read. Recent jobs hold on to these, so lists of files are
+ * worked out when they are asked for, and not kept.
+ */
 public final class ScanPruning {
     private final Scan scan;
     private final List<Leaf> leaves;
-    private final Function<DataFile, FileStatistics> footers;
     private final List<RowTest> tests;
+    private final Function<DataFile, FileStatistics> footers;
+    private final RowTest allTests;
     private final List<Partition> partitions;
-    private final Supplier<List<KeptFile>> inPartitions;
-    private final Supplier<List<KeptFile>> billed;
-    private final Supplier<List<KeptFile>> matching;
 
     ScanPruning(Scan scan, List<Leaf> leaves, List<RowTest> tests, Function<DataFile, FileStatistics> footers) {
         this.scan = scan;
         this.leaves = leaves;
-        this.footers = footers;
         this.tests = tests;
-        Table table = scan.table();
-        RowTest test = RowTest.allOf(tests);
-        RowTest forPartitions = BigQueryRule.forPartitions(test, table.layout());
-        BigQueryRule.checkPartitionFilter(table, forPartitions);
-        List<Partition> kept = PartitionSearch.kept(table, forPartitions);
-        RowTest forBlocks = BigQueryRule.forBlocks(test, table.layout());
-        this.partitions = kept;
-        this.inPartitions = Suppliers.memoize(() -> KeptFile.select(kept, RowTest.TRUE, footers));
-        this.billed =
-                forBlocks.canSkip() ? Suppliers.memoize(() -> KeptFile.select(kept, forBlocks, footers)) : inPartitions;
-        this.matching = Suppliers.memoize(() -> KeptFile.select(PartitionSearch.kept(table, test), test, footers));
+        this.footers = footers;
+        this.allTests = RowTest.allOf(tests);
+        RowTest forPartitions =
+                BigQueryRule.forPartitions(allTests, scan.table().layout());
+        BigQueryRule.checkPartitionFilter(scan.table(), forPartitions);
+        this.partitions = PartitionSearch.kept(scan.table(), forPartitions);
     }
 
     ScanPruning on(Table table, Function<DataFile, FileStatistics> otherFooters) {
@@ -69,16 +62,17 @@ public final class ScanPruning {
 
     /** Every block of {@link #partitions()}. */
     public List<KeptFile> inPartitions() {
-        return inPartitions.get();
+        return KeptFile.select(partitions, RowTest.TRUE, footers);
     }
 
     /** Those of {@link #inPartitions()} that filters on clustering columns leave. */
     public List<KeptFile> billed() {
-        return billed.get();
+        RowTest forBlocks = BigQueryRule.forBlocks(allTests, scan.table().layout());
+        return forBlocks.canSkip() ? KeptFile.select(partitions, forBlocks, footers) : inPartitions();
     }
 
     /** Those of {@link #billed()} that all the filters leave, by any column's bounds. */
     public List<KeptFile> matching() {
-        return matching.get();
+        return KeptFile.select(PartitionSearch.kept(scan.table(), allTests), allTests, footers);
     }
 }

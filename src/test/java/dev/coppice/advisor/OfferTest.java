@@ -65,7 +65,7 @@ class OfferTest {
                 for (Rewrites.Rewrite rewrite : rewrites(sql)) {
                     assertThat(warehouse.run(rewrite.sql()).rows())
                             .as("%s", rewrite)
-                            .isEqualTo(bench.unpruned(bench.analyze(sql)));
+                            .isEqualTo(bench.unpruned(sql));
                     tried++;
                 }
             }

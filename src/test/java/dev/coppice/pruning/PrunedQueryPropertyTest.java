@@ -2,6 +2,7 @@ package dev.coppice.pruning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Layout;
 import dev.coppice.model.Table;
@@ -35,7 +36,7 @@ class PrunedQueryPropertyTest {
                     "few",
                     table.schema(),
                     Layout.PLAIN,
-                    List.of(bench.unpruned(bench.analyze("SELECT * FROM t WHERE MOD(id, 97) = 0"))));
+                    List.of(bench.unpruned("SELECT * FROM t WHERE MOD(id, 97) = 0")));
             RandomFilters filters = new RandomFilters(random, source, "");
             String place = "seed " + seed + ", " + table.layout().sql(table.schema());
             String key = keyOf(table, filters);
@@ -45,8 +46,9 @@ class PrunedQueryPropertyTest {
                     .flatMap(List::stream)
                     .forEach(sql -> assertThat(run(sql, place))
                             .as("%s: %s", place, sql)
-                            .containsExactlyInAnyOrderElementsOf(unpruned(sql)));
+                            .containsExactlyInAnyOrderElementsOf(bench.unpruned(sql)));
             checkLimits(filters, key, place);
+            checkChanges(filters, key, place);
         }
         assertThat(shortcutsTaken).containsExactlyInAnyOrder(Shortcut.values());
     }
@@ -130,14 +132,35 @@ class PrunedQueryPropertyTest {
         String top = "SELECT id FROM t" + where + " ORDER BY " + filters.pick(key, key, "f", "s", "id")
                 + filters.pick("", " DESC") + filters.pick("", " NULLS FIRST", " NULLS LAST") + ", id LIMIT "
                 + filters.pick("1", "7 OFFSET 2", "200");
-        assertThat(run(top, place)).as("%s: %s", place, top).isEqualTo(unpruned(top));
+        assertThat(run(top, place)).as("%s: %s", place, top).isEqualTo(bench.unpruned(top));
 
         String all = "SELECT id FROM t" + where;
-        List<List<Object>> matches = unpruned(all);
+        List<List<Object>> matches = bench.unpruned(all);
         assertThat(run(all + " LIMIT 20 OFFSET 1", place))
                 .as("%s: %s", place, all)
                 .hasSize(Math.max(0, Math.min(20, matches.size() - 1)))
                 .isSubsetOf(matches);
+    }
+
+    private void checkChanges(RandomFilters filters, String key, String place) {
+        String updated = filters.filter();
+        checkChange("UPDATE t SET id = -id WHERE " + updated, "SELECT IF(" + updated + ", -id, id) FROM t", place);
+        String matched =
+                "t." + key + " = few." + key + " AND " + filters.on("t").wrapped(key);
+        checkChange(
+                "MERGE t USING (SELECT DISTINCT " + key + " FROM few) few ON " + matched + " WHEN MATCHED THEN DELETE",
+                "SELECT id FROM t WHERE NOT EXISTS (SELECT 1 FROM few WHERE " + matched + ")",
+                place);
+        String deleted = filters.pick(filters.wrapped(key), filters.filter());
+        checkChange("DELETE t WHERE " + deleted, "SELECT id FROM t WHERE (" + deleted + ") IS NOT TRUE", place);
+    }
+
+    private void checkChange(String statement, String idsAfterwards, String place) {
+        List<List<Object>> expected = bench.unpruned(idsAfterwards);
+        warehouse.run(statement);
+        assertThat(HashMultiset.create(bench.unpruned("SELECT id FROM t")))
+                .as("%s: %s", place, statement)
+                .isEqualTo(HashMultiset.create(expected));
     }
 
     private List<List<Object>> run(String sql, String place) {
@@ -153,9 +176,5 @@ class PrunedQueryPropertyTest {
         } catch (CoppiceException e) {
             throw new AssertionError(place + ": " + sql, e);
         }
-    }
-
-    private List<List<Object>> unpruned(String sql) {
-        return bench.unpruned(bench.analyze(sql));
     }
 }

@@ -10,6 +10,7 @@ import com.google.common.collect.TreeRangeSet;
 import dev.coppice.job.query.Queries;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataFile;
+import dev.coppice.model.FileStatistics;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Statistics;
 import dev.coppice.model.Table;
@@ -89,7 +90,19 @@ class VerdictPropertyTest {
                 .flatMap(filter -> Stream.of(filter, "NOT (" + filter + ")", "(" + filter + ") IS NULL"))
                 .toList();
 
-        Rel.Project select = (Rel.Project) bench.analyze("SELECT " + String.join(", ", filters) + " FROM t");
+        String place = "seed " + seed + ", " + table.layout().sql(table.schema()) + ": ";
+        return bench
+                .withPlan(
+                        "SELECT " + String.join(", ", filters) + " FROM t",
+                        plan -> misjudged(bench, (Rel.Project) plan, bug))
+                .stream()
+                .map(index -> place + filters.get(index))
+                .toList();
+    }
+
+    /** The places of those among the selected conditions on which some verdict is wrong. */
+    private static List<Integer> misjudged(Workbench bench, Rel.Project select, UnaryOperator<Domain> bug) {
+        TestWarehouse warehouse = bench.warehouse();
         Scan scan = select.scans().get(0);
         List<Expr> conditions =
                 select.assignments().stream().map(Assignment::value).toList();
@@ -98,18 +111,23 @@ class VerdictPropertyTest {
                         constants -> warehouse.get(Queries.class).evaluate(constants, new Progress()))
                 .fold(conditions);
 
-        List<String> faults = new ArrayList<>();
-        for (int i = 0; i < filters.size(); i++) {
+        List<Integer> faults = new ArrayList<>();
+        for (int i = 0; i < conditions.size(); i++) {
             RowTest test = FilterReader.read(folded.get(i), scan)
                     .mapColumns(leaf -> new RowTest.OnColumn(leaf.column(), bug.apply(leaf.values()), leaf.wrapping()));
             ScanPruning pruning =
                     new ScanPruning(scan, List.of(), List.of(test), warehouse.get(Storage.class)::statistics);
             int place = i;
-            boolean right = table.files().stream()
+            List<KeptFile> billed = pruning.billed();
+            List<KeptFile> matching = pruning.matching();
+            boolean right = scan.table().files().stream()
                     .allMatch(file -> isRight(
-                            pruning, file, Lists.transform(rowsByFile.get(file.path()), row -> row.get(place))));
+                            pruning.footer(file),
+                            find(billed, file),
+                            find(matching, file),
+                            Lists.transform(rowsByFile.get(file.path()), row -> row.get(place))));
             if (!right) {
-                faults.add("seed " + seed + ", " + table.layout().sql(table.schema()) + ": " + filters.get(i));
+                faults.add(i);
             }
         }
         return faults;
@@ -131,14 +149,13 @@ class VerdictPropertyTest {
                 .collect(Collectors.groupingBy(values -> values.get(conditions.size())));
     }
 
-    private static boolean isRight(ScanPruning pruning, DataFile file, List<Object> values) {
-        Optional<KeptFile> billed = pruning.billed().stream()
-                .filter(kept -> kept.file().equals(file))
-                .findFirst();
-        Optional<KeptFile> matching = pruning.matching().stream()
-                .filter(kept -> kept.file().equals(file))
-                .findFirst();
-        List<? extends Statistics> blocks = pruning.footer(file).blocks();
+    private static Optional<KeptFile> find(List<KeptFile> files, DataFile file) {
+        return files.stream().filter(kept -> kept.file().equals(file)).findFirst();
+    }
+
+    private static boolean isRight(
+            FileStatistics footer, Optional<KeptFile> billed, Optional<KeptFile> matching, List<Object> values) {
+        List<? extends Statistics> blocks = footer.blocks();
         int start = 0;
         for (int block = 0; block < blocks.size(); block++) {
             List<Object> rows =

@@ -44,7 +44,16 @@ public record Workbench(TestWarehouse warehouse) {
     }
 
     public Rel analyze(String sql) {
-        return inSession(session -> new QueryAnalyzer(session.environment(Bindings.NONE)).query(sql));
+        return withPlan(sql, plan -> plan);
+    }
+
+    /** The plan's files stay until the work is done, even if the table is re-clustered meanwhile. */
+    public <T> T withPlan(String sql, Function<Rel, T> work) {
+        return inSession(session -> work.apply(new QueryAnalyzer(session.environment(Bindings.NONE)).query(sql)));
+    }
+
+    public List<List<Object>> unpruned(String sql) {
+        return withPlan(sql, this::unpruned);
     }
 
     /** The rows that the engine gives when it is handed every file, and the plan as it was written. */

@@ -6,13 +6,10 @@ import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.query.Queries;
-import dev.coppice.job.record.JobHistory;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.JobRecord;
 import dev.coppice.job.record.JobState;
 import dev.coppice.model.TableId;
-import dev.coppice.storage.Storage;
 import java.time.Duration;
 import java.util.UUID;
 import org.springframework.stereotype.Controller;
@@ -31,8 +28,8 @@ class AdviceController {
     private final Advisor advisor;
     private final Jobs jobs;
 
-    AdviceController(Jobs jobs, JobHistory history, Queries queries, Storage storage) {
-        this.advisor = new Advisor(jobs, history, queries, storage);
+    AdviceController(Advisor advisor, Jobs jobs) {
+        this.advisor = advisor;
         this.jobs = jobs;
     }
 

@@ -17,7 +17,6 @@ import dev.coppice.model.TableId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
@@ -87,7 +86,7 @@ class CompareController {
                                         "Elapsed time",
                                         compared,
                                         job -> job.elapsed().toNanos(),
-                                        nanos -> time(Duration.ofNanos(nanos))),
+                                        nanos -> Formats.duration(Duration.ofNanos(nanos))),
                                 chart(
                                         "Bytes processed",
                                         compared,
@@ -171,11 +170,5 @@ class CompareController {
                     text.apply(value)));
         }
         return new Chart(name, bars, bars.stream().mapToLong(Bar::value).max().orElse(0));
-    }
-
-    private static String time(Duration time) {
-        return time.toMillis() < 100
-                ? String.format(Locale.ROOT, "%.1f ms", time.toNanos() / 1e6)
-                : Formats.duration(time);
     }
 }

@@ -7,6 +7,7 @@ import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
+import dev.coppice.job.query.Damage;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.Submission;
@@ -110,7 +111,8 @@ class PruningController {
         List<ScanView> shown = scans.stream()
                 .filter(scan -> mayRead(visitor, scan.scan()))
                 .limit(MAX_SCANS)
-                .map(scan -> new ScanView(ScanReport.of(requireNonNull(pruning), scan)))
+                .map(scan -> new ScanView(Damage.naming(
+                        List.of(scan.scan().table()), () -> ScanReport.of(requireNonNull(pruning), scan))))
                 .toList();
         List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, project)
                 ? List.of()

@@ -1,10 +1,16 @@
 package dev.coppice.console.pruning;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.model.Partition;
+import dev.coppice.model.Partitioning;
 import dev.coppice.pruning.explain.BlockMap;
 import dev.coppice.pruning.explain.FilterNote;
 import dev.coppice.pruning.explain.ScanReport;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A scan's report, with its map in the form that {@code pruning-map.js} draws. */
@@ -16,6 +22,16 @@ public record ScanView(ScanReport report) {
 
     public boolean isPartitioned() {
         return report.table().layout().partitioning() != null;
+    }
+
+    /** The heading of the map of partitions. */
+    public String span() {
+        Partitioning partitioning = requireNonNull(report.table().layout().partitioning());
+        List<Partition> partitions = report.table().files().partitions();
+        return Stream.of(0, partitions.size() - 1)
+                .map(place -> partitioning.label(partitions.get(place).id()))
+                .distinct()
+                .collect(Collectors.joining(" to ", "Partitions, ", ""));
     }
 
     /** Cells are arrays, since there may be ten thousand of them. */

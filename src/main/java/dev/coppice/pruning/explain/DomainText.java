@@ -5,6 +5,7 @@ import com.google.common.collect.Range;
 import dev.coppice.model.Layout;
 import dev.coppice.model.Type;
 import dev.coppice.model.text.SqlLiterals;
+import dev.coppice.pruning.filter.CivilTime;
 import dev.coppice.pruning.filter.Domain;
 import dev.coppice.pruning.filter.Point;
 import dev.coppice.sql.function.calendar.CivilTimes;
@@ -30,7 +31,7 @@ final class DomainText {
             return Optional.empty();
         }
         List<String> parts = new ArrayList<>(
-                ranges.stream().map(range -> range(column, range)).toList());
+                ranges.stream().map(range -> range(column, tidy(range))).toList());
         if (values.hasNull()) {
             parts.add(column + " IS NULL");
         }
@@ -46,6 +47,45 @@ final class DomainText {
     private static boolean isInCalendar(Point point) {
         return !Layout.canPartitionByTime(point.type())
                 || Range.closed(1, 9999).contains(CivilTimes.of(point.value()).getYear());
+    }
+
+    /** The same values between rounder bounds: one day is that day, and "from a microsecond after noon" is "after noon". */
+    private static Range<Point> tidy(Range<Point> range) {
+        Range<Point> upTo = Range.all();
+        Range<Point> from = Range.all();
+        if (range.hasLowerBound()) {
+            Point least = range.lowerEndpoint();
+            from = range.lowerBoundType() == BoundType.CLOSED && isJustPastASecond(least)
+                    ? Range.greaterThan(previous(least))
+                    : Range.downTo(least, range.lowerBoundType());
+        }
+        if (range.hasUpperBound()) {
+            Point end = range.upperEndpoint();
+            boolean single = range.hasLowerBound()
+                    && range.contains(range.lowerEndpoint())
+                    && previous(end).equals(range.lowerEndpoint());
+            upTo = range.upperBoundType() == BoundType.OPEN && (single || isJustPastASecond(end))
+                    ? Range.atMost(previous(end))
+                    : Range.upTo(end, range.upperBoundType());
+        }
+        return from.intersection(upTo);
+    }
+
+    private static boolean isJustPastASecond(Point point) {
+        return Layout.canPartitionByTime(point.type())
+                && CivilTimes.of(point.value()).getNano() == 1000;
+    }
+
+    /** A value of a type that is not discrete has none, and stands for itself. */
+    private static Point previous(Point point) {
+        if (point.value() instanceof Long number) {
+            return new Point(point.type(), number - 1);
+        }
+        return Layout.canPartitionByTime(point.type())
+                ? new Point(
+                        point.type(),
+                        CivilTime.as(point.type(), CivilTimes.of(point.value()).minusNanos(1000)))
+                : point;
     }
 
     private static String range(String column, Range<Point> range) {

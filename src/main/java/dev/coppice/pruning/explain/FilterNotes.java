@@ -26,11 +26,13 @@ final class FilterNotes {
     private final ScanPruning scan;
     private final Table table;
     private final Layout layout;
+    private final List<KeptFile> files;
 
     FilterNotes(ScanPruning scan) {
         this.scan = scan;
         this.table = scan.scan().table();
         this.layout = table.layout();
+        this.files = scan.inPartitions();
     }
 
     FilterNote applied(Expr filter, RowTest test) {
@@ -38,9 +40,9 @@ final class FilterNotes {
         RowTest forBlocks = BigQueryRule.forBlocks(test, layout);
         int partitions = table.files().partitions().size();
         int partitionsKept = PartitionSearch.kept(table, forPartitions).size();
-        long blocks = KeptFile.blockCount(scan.inPartitions());
-        long billed = KeptFile.blockCount(KeptFile.narrow(scan.inPartitions(), forBlocks));
-        long read = KeptFile.blockCount(KeptFile.narrow(scan.inPartitions(), test));
+        long blocks = KeptFile.blockCount(files);
+        long billed = KeptFile.blockCount(KeptFile.narrow(files, forBlocks));
+        long read = KeptFile.blockCount(KeptFile.narrow(files, test));
 
         List<String> sentences = new ArrayList<>();
         if (forPartitions.canSkip()) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Range;
 import dev.coppice.model.Column;
 import dev.coppice.model.Layout;
+import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.TableId;
 import dev.coppice.pruning.filter.Domain;
@@ -44,7 +45,13 @@ public final class Rewrites {
     private final Multimap<Expr, ParserRuleContext> places = LinkedHashMultimap.create();
 
     /** The whole query with one filter replaced. */
-    public record Rewrite(TableId table, String before, String after, String sql) {}
+    public record Rewrite(TableId table, String before, String after, String sql) {
+
+        /** Whether the new filter has today's value where the old one asked for the time. */
+        public boolean freezesTime() {
+            return Names.fold(before).contains("current_");
+        }
+    }
 
     private Rewrites(String sql, ConstantEvaluator evaluator) {
         this.sql = sql;

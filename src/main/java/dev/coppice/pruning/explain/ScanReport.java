@@ -45,7 +45,9 @@ public record ScanReport(
                 .map(leaf -> leaf.column().id())
                 .distinct()
                 .count();
-        long blocks = KeptFile.blockCount(scan.inPartitions());
+        List<KeptFile> inPartitions = scan.inPartitions();
+        List<KeptFile> billed = scan.billed();
+        long blocks = KeptFile.blockCount(inPartitions);
         return List.of(
                 new Stage("Whole table", FilterNotes.count(files.rows(), "row"), files.logicalBytes()),
                 new Stage(
@@ -60,13 +62,11 @@ public record ScanReport(
                                 : share(
                                         scan.partitions().size(),
                                         files.partitions().size()),
-                        bytes(scan, scan.inPartitions())),
+                        bytes(scan, inPartitions)),
                 new Stage(
                         "Blocks kept",
-                        table.layout().isClustered()
-                                ? share(KeptFile.blockCount(scan.billed()), blocks)
-                                : "not clustered",
-                        bytes(scan, scan.billed())),
+                        table.layout().isClustered() ? share(KeptFile.blockCount(billed), blocks) : "not clustered",
+                        bytes(scan, billed)),
                 new Stage(
                         "Blocks read here",
                         share(KeptFile.blockCount(reading.files()), blocks),

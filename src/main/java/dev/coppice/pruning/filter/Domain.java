@@ -6,6 +6,7 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.coppice.model.ColumnBounds;
 import dev.coppice.model.ScalarType;
+import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +37,20 @@ public record Domain(ScalarType type, ImmutableRangeSet<Point> ranges, boolean h
             } else if (isNaN(value)) {
                 hasNaN = true;
             } else {
-                ranges.add(Range.singleton(new Point(type, value)));
+                ranges.add(only(new Point(type, value)));
             }
         }
         return new Domain(type, ImmutableRangeSet.copyOf(ranges), hasNull, hasNaN);
+    }
+
+    /** Consecutive dates or integers join up into one range. */
+    private static Range<Point> only(Point point) {
+        if (point.value() instanceof LocalDate date) {
+            return Range.closedOpen(point, new Point(point.type(), date.plusDays(1)));
+        }
+        return point.value() instanceof Long number && number < Long.MAX_VALUE
+                ? Range.closedOpen(point, new Point(point.type(), number + 1))
+                : Range.singleton(point);
     }
 
     public static boolean isNaN(Object value) {

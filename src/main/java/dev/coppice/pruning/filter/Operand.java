@@ -1,10 +1,12 @@
 package dev.coppice.pruning.filter;
 
+import com.google.common.collect.Range;
 import dev.coppice.model.Column;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -36,7 +38,9 @@ record Operand(Column column, ScalarType type, UnaryOperator<Domain> inverse, Wr
 
     /** TRUE for these values, NULL for NULL, and otherwise FALSE. */
     Outcome isIn(Domain values) {
-        return new Outcome(test(values), test(values.complement().withNull(false)));
+        Domain passing = inverse.apply(values);
+        Domain known = inverse.apply(Domain.of(type, Range.<Point>all()).withNaN(true));
+        return new Outcome(test(passing), test(Domain.intersection(List.of(known, passing.complement()))));
     }
 
     /** TRUE for these values and otherwise FALSE. BigQuery prunes by such a test only on a bare or pseudo column. */
@@ -46,6 +50,6 @@ record Operand(Column column, ScalarType type, UnaryOperator<Domain> inverse, Wr
     }
 
     private RowTest test(Domain values) {
-        return new RowTest.OnColumn(column, inverse.apply(values), wrapping);
+        return new RowTest.OnColumn(column, values, wrapping);
     }
 }

@@ -90,10 +90,11 @@ final class Readings {
         readings.put(scan.table().key(), of(scan).narrowed(fewer, reason));
     }
 
-    /** By the scans that the plan began with. */
+    /** Those that a shortcut changed, by the scans that the plan began with. */
     Map<ScanPruning, Reading> byOrigin() {
         Map<ScanPruning, Reading> result = new HashMap<>();
         origins.forEach((key, origin) -> result.put(origin, requireNonNull(readings.get(key))));
+        result.values().removeIf(reading -> reading.shortcuts().isEmpty());
         return result;
     }
 
