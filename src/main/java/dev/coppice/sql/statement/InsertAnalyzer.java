@@ -16,7 +16,6 @@ import dev.coppice.sql.grammar.GoogleSqlParser.ValueRowContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
-import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -34,10 +33,8 @@ record InsertAnalyzer(Analysis analysis) {
         List<Column> columns = columns(table, node.identifierList(), node);
         Rel given = node.query() != null
                 ? rowsOf(node.query(), columns)
-                : new Rel.Values(
-                        columns.stream()
-                                .map(column -> PlanColumn.fresh(column.name(), column.type()))
-                                .toList(),
+                : ValueRows.plan(
+                        columns,
                         node.valueRow().stream()
                                 .map(row -> values(row, table, columns, Namespace.EMPTY))
                                 .toList());

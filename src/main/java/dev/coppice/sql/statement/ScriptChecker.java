@@ -16,15 +16,18 @@ import dev.coppice.sql.grammar.GoogleSqlParser.StepsContext;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.parse.Syntax;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Finds the faults of a script that its text alone shows, before any of it runs. */
 public final class ScriptChecker {
     private static final int MAX_NESTING = 50;
 
-    private final Deque<String> variables = new ArrayDeque<>();
+    private final Set<String> variables = new HashSet<>();
     private final Deque<LabelledStepContext> enclosing = new ArrayDeque<>();
     private int handlers;
     private int nesting;
@@ -40,7 +43,7 @@ public final class ScriptChecker {
 
     static void checkProcedure(BlockContext body, List<Routine.Parameter> parameters) {
         ScriptChecker checker = new ScriptChecker();
-        parameters.forEach(parameter -> checker.variables.push(Names.fold(parameter.name())));
+        parameters.forEach(parameter -> checker.variables.add(Names.fold(parameter.name())));
         checker.checkBlock(body);
     }
 
@@ -63,7 +66,7 @@ public final class ScriptChecker {
             throw Syntax.error(
                     steps.get(0), "Blocks, loops and conditions can be nested at most " + MAX_NESTING + " deep");
         }
-        int outer = variables.size();
+        List<IdentifierContext> declared = new ArrayList<>();
         boolean atStart = mayDeclare;
         for (StepContext step : steps) {
             if (step instanceof DeclareStepContext declaration) {
@@ -72,14 +75,13 @@ public final class ScriptChecker {
                             step, "Variable declarations are allowed only at the start of a block or script");
                 }
                 declaration.identifier().forEach(this::declare);
+                declared.addAll(declaration.identifier());
             } else {
                 atStart = false;
                 check(step);
             }
         }
-        while (variables.size() > outer) {
-            variables.pop();
-        }
+        declared.forEach(this::forget);
         nesting--;
     }
 
@@ -118,7 +120,7 @@ public final class ScriptChecker {
         } else if (node.loop().identifier() != null) {
             declare(node.loop().identifier());
             checkAll(node.loop().steps().step(), false);
-            variables.pop();
+            forget(node.loop().identifier());
         } else {
             checkAll(node.loop().steps().step(), false);
         }
@@ -152,9 +154,12 @@ public final class ScriptChecker {
     }
 
     private void declare(IdentifierContext name) {
-        if (variables.contains(Names.fold(Syntax.name(name)))) {
+        if (!variables.add(Names.fold(Syntax.name(name)))) {
             throw Syntax.error(name, "Variable '" + Syntax.name(name) + "' redeclaration");
         }
-        variables.push(Names.fold(Syntax.name(name)));
+    }
+
+    private void forget(IdentifierContext name) {
+        variables.remove(Names.fold(Syntax.name(name)));
     }
 }
