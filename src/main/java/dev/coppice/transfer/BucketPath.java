@@ -3,7 +3,9 @@ package dev.coppice.transfer;
 import dev.coppice.model.CoppiceException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A {@code gs://bucket/object} path that names nothing outside its bucket on any system.
@@ -63,6 +65,14 @@ public record BucketPath(String bucket, String object) {
     public String name() {
         String[] parts = (bucket + "/" + object).split("/", 0);
         return parts[parts.length - 1];
+    }
+
+    /** The bucket, and each folder on the way to this path's own. */
+    public List<BucketPath> folders() {
+        return IntStream.rangeClosed(0, object.length())
+                .filter(end -> end == 0 || object.charAt(end - 1) == '/')
+                .mapToObj(end -> new BucketPath(bucket, object.substring(0, end)))
+                .toList();
     }
 
     public BucketPath resolve(String child) {

@@ -114,6 +114,9 @@ public final class Buckets {
 
     /** Makes a bucket or a folder, and any above it that are missing. */
     public void createFolder(BucketPath folder) {
+        if (folder.hasWildcard()) {
+            throw CoppiceException.invalid("Invalid folder name: " + folder);
+        }
         try {
             Files.createDirectories(locate(folder));
         } catch (IOException e) {

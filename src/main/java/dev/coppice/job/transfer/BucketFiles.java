@@ -62,7 +62,7 @@ public final class BucketFiles {
     }
 
     /** Whether some file matches a path that the user is about to write to. */
-    boolean isTaken(User user, BucketPath path) {
+    public boolean isTaken(User user, BucketPath path) {
         return !buckets.match(writable(user, path)).isEmpty();
     }
 

@@ -1,7 +1,6 @@
 package dev.coppice.job.transfer;
 
 import dev.coppice.job.query.Queries;
-import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.record.Effect;
 import dev.coppice.job.record.Report;
 import dev.coppice.job.record.Transferred;
@@ -14,7 +13,6 @@ import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Definition;
 import dev.coppice.model.LayoutSpec;
-import dev.coppice.model.Permission;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
@@ -24,23 +22,10 @@ import java.util.Objects;
 import java.util.function.Supplier;
 
 /** Copies tables. A copy that becomes a table of its own shares the original's files, and so takes no time or space. */
-record Copies(StoredRows stored, Queries queries) {
-
-    /** A table whose stored rows the user may take whole. The id may have a partition decorator. */
-    static Table source(TableId id, Session session) {
-        session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
-        Table table = session.table(id.undecorated()).narrowedTo(id.decorator());
-        session.access().checkWholeTable(table);
-        if (!table.definition().hasFiles()) {
-            throw CoppiceException.invalid(
-                    id.describe() + " is not allowed for this operation because it is currently a "
-                            + table.definition().tableType() + ".");
-        }
-        return table;
-    }
+record Copies(WholeTables tables, Queries queries) {
 
     Report copy(List<TableId> ids, Destination asked, CopyKind kind, Session session) {
-        List<Table> sources = ids.stream().map(id -> source(id, session)).toList();
+        List<Table> sources = ids.stream().map(id -> tables.find(id, session)).toList();
         Table first = sources.get(0);
         Destination destination = session.snapshot().exists(asked.table())
                 ? asked
@@ -49,9 +34,11 @@ record Copies(StoredRows stored, Queries queries) {
                         first.options().withExpiration(asked.options().expiration()));
         Delivery delivery = new Delivery(session, destination, first.schema());
         Table target = delivery.target();
-        boolean alike = target.schema().equals(first.schema())
+        boolean alike = first.definition().hasFiles()
+                && target.schema().equals(first.schema())
                 && Objects.equals(target.layout().partitioning(), first.layout().partitioning());
         if (kind == CopyKind.CLONE || kind == CopyKind.SNAPSHOT) {
+            WholeTables.checkStored(first);
             Definition origin = kind == CopyKind.CLONE
                     ? new Definition.Clone(first.id(), session.now())
                     : new Definition.Snapshot(first.id(), session.now());
@@ -64,9 +51,9 @@ record Copies(StoredRows stored, Queries queries) {
                 && first.layout().isByIngestionTime()
                 && destination.decorated().decorator().isEmpty()) {
             delivery.commit(TableWrites.write(
-                    session, target, rows(sources, target.layout().storedColumns(target.schema()))));
+                    session, target, rows(sources, target.layout().storedColumns(target.schema()), session)));
         } else {
-            delivery.write(rows(sources, first.schema().columns()), queries);
+            delivery.write(rows(sources, first.schema().columns(), session), queries);
         }
         return Report.NONE
                 .withReferencedTables(sources.stream().map(Table::id).toList())
@@ -83,12 +70,12 @@ record Copies(StoredRows stored, Queries queries) {
                         0));
     }
 
-    private RowStream rows(List<Table> sources, List<Column> wanted) {
+    private RowStream rows(List<Table> sources, List<Column> wanted, Session session) {
         return RowStream.concat(
-                sources.stream().map(table -> rowsOf(table, wanted)).toList());
+                sources.stream().map(table -> rowsOf(table, wanted, session)).toList());
     }
 
-    private Supplier<RowStream> rowsOf(Table table, List<Column> wanted) {
+    private Supplier<RowStream> rowsOf(Table table, List<Column> wanted, Session session) {
         Schema own = new Schema(table.layout().storedColumns(table.schema()), 0);
         List<Column> columns = wanted.stream()
                 .flatMap(column ->
@@ -99,6 +86,6 @@ record Copies(StoredRows stored, Queries queries) {
             throw CoppiceException.invalid("Provided Schema does not match "
                     + table.id().describe() + ". The tables of a copy must have the same columns.");
         }
-        return () -> stored.read(table, columns, 0, Long.MAX_VALUE);
+        return () -> tables.read(table, columns, session);
     }
 }

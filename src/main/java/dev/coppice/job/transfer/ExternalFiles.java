@@ -55,18 +55,21 @@ public final class ExternalFiles implements ExternalTables {
     public Table define(User user, Table table, Progress progress) {
         FileSource source = sourceOf(table);
         ReadOptions options = ReadOptions.parse(source.options());
+        buckets.checkReadable(user, source.uris());
         boolean detects = table.schema().columns().isEmpty();
-        if (!detects && options.hive().prefix() == null) {
-            buckets.checkReadable(user, source.uris());
-            return table;
+        Schema schema = table.schema();
+        Map<String, String> settled = new HashMap<>();
+        if (detects || options.hive().prefix() != null) {
+            FileRequest request = new FileRequest(buckets.files(user, source.uris()), options, schema, detects);
+            FilePreview found = readers.survey(request, progress);
+            schema = found.schema();
+            settled.put("format", request.format().name());
+            settled.putAll(detects ? found.detectedOptions() : Map.of());
         }
-        FileRequest request = new FileRequest(buckets.files(user, source.uris()), options, table.schema(), detects);
-        FilePreview found = readers.survey(request, progress);
-        Map<String, String> settled = new HashMap<>(detects ? found.detectedOptions() : Map.of());
-        settled.put("format", request.format().name());
+        settled.putIfAbsent(
+                "format", FileFormat.ofFileName(source.uris().get(0)).name());
         settled.putAll(source.options());
-        return table.withSchema(found.schema())
-                .withDefinition(new Definition.External(new FileSource(source.uris(), settled)));
+        return table.withSchema(schema).withDefinition(new Definition.External(new FileSource(source.uris(), settled)));
     }
 
     private static FileSource sourceOf(Table table) {

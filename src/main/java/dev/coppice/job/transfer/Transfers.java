@@ -26,15 +26,15 @@ public final class Transfers {
     private final Loads loads;
     private final Exports exports;
     private final Copies copies;
-    private final StoredRows stored;
+    private final WholeTables tables;
     private final Uploads uploads;
 
     public Transfers(Jobs jobs, TransferStatements statements, StoredRows stored, Uploads uploads) {
         this.jobs = jobs;
         this.loads = statements.loads();
         this.exports = statements.exports();
-        this.copies = new Copies(stored, loads.queries());
-        this.stored = stored;
+        this.tables = new WholeTables(stored, loads.queries());
+        this.copies = new Copies(tables, loads.queries());
         this.uploads = uploads;
     }
 
@@ -106,11 +106,11 @@ public final class Transfers {
     public Job export(JobOptions options, TableId source, Export export) {
         return jobs.start(
                 options, JobType.EXTRACT, "Export " + source + " to " + export.path(), (session, children) -> {
-                    Table table = Copies.source(source, session);
+                    Table table = tables.find(source, session);
                     Transferred moved = exports.write(
                             export,
                             table.schema(),
-                            () -> stored.read(table, table.schema().columns(), 0, Long.MAX_VALUE),
+                            () -> tables.read(table, table.schema().columns(), session),
                             session);
                     return Outcome.of(Report.NONE
                             .withReferencedTables(List.of(table.id()))

@@ -49,22 +49,22 @@ public final class SqlLiterals {
     }
 
     public static String string(String text) {
-        return quoted(text, Character.MAX_VALUE);
+        return quoted(text, false);
     }
 
     private static String bytes(Bytes bytes) {
-        return "b" + quoted(new String(bytes.array(), StandardCharsets.ISO_8859_1), '~');
+        return "b" + quoted(new String(bytes.array(), StandardCharsets.ISO_8859_1), true);
     }
 
-    private static String quoted(String text, char lastPlain) {
+    private static String quoted(String text, boolean bytes) {
         char quote = text.contains("\"") && !text.contains("'") ? '\'' : '"';
         StringBuilder out = new StringBuilder().append(quote);
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             int escape = "\n\r\t".indexOf(c);
-            if (escape >= 0) {
+            if (escape >= 0 && !bytes) {
                 out.append('\\').append("nrt".charAt(escape));
-            } else if (c < ' ' || c == 0x7f || c > lastPlain) {
+            } else if (c < ' ' || c == 0x7f || (bytes && c > '~')) {
                 out.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
             } else {
                 out.append(c == quote || c == '\\' ? "\\" : "").append(c);

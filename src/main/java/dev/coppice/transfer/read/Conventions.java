@@ -5,16 +5,21 @@ import dev.coppice.model.text.ValueText;
 import dev.coppice.transfer.read.FormTally.Example;
 import java.util.Collection;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Chooses each column's form. A file spells all its numbers one way, and its dates, so a column that proves a style
  * settles it for the others. Where nothing does and it matters, the user must.
  */
 final class Conventions {
+    private static final Pattern AMOUNT =
+            Pattern.compile("-?\\p{Sc}\\h?\\d[\\d.,]*|-?\\d[\\d.,]*(\\h?[%\\p{Sc}]|\\h[^\\d\\h]{1,4})");
+
     private final Reading reading;
     private final boolean pointIsUsual;
     private final Set<Style> proven = EnumSet.noneOf(Style.class);
@@ -37,6 +42,18 @@ final class Conventions {
                 .toList();
     }
 
+    /** The options that state what the file has proved, for other files of its kind that may not. */
+    Map<String, String> provenOptions() {
+        Map<String, String> options = new HashMap<>();
+        if (proven.contains(Style.COMMA) && !proven.contains(Style.POINT)) {
+            options.put("decimal_separator", ",");
+        }
+        if (proven.contains(Style.DAY_FIRST) != proven.contains(Style.MONTH_FIRST)) {
+            options.put("date_format", proven.contains(Style.DAY_FIRST) ? "DD/MM/YYYY" : "MM/DD/YYYY");
+        }
+        return options;
+    }
+
     Form choose(String column, FormTally tally) {
         Form text = tally.forms().get(0).spellings().declared(ScalarType.STRING).get(0);
         boolean declared = tally.forms().get(0).declared();
@@ -50,6 +67,10 @@ final class Conventions {
         if (fitting.isEmpty()) {
             tally.likeliest()
                     .ifPresent(count -> count.firstMiss().ifPresent(miss -> noteText(column, count.form(), miss)));
+            tally.first()
+                    .filter(first -> AMOUNT.matcher(first.text()).matches())
+                    .ifPresent(first -> reading.note("Column " + column + " is STRING because "
+                            + Reading.quote(first.text()) + " has a unit beside its number."));
             return text;
         }
         Optional<Example> disputed =
@@ -86,7 +107,7 @@ final class Conventions {
         Object value = form.read(example.text());
         if (form.style() != Style.PLAIN && value != null) {
             String read = ValueText.format(form.type(), value);
-            if (!Objects.equals(read, example.text())) {
+            if (!read.equals(example.text())) {
                 reading.note(
                         "In column " + column + ", " + Reading.quote(example.text()) + " is read as " + read + ".");
             }

@@ -10,6 +10,7 @@ import dev.coppice.model.Type;
 import dev.coppice.transfer.SourceFile;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,16 +21,14 @@ final class CsvFormat implements FormatReader {
     private final Reading reading;
     private final CsvLayout layout;
     private final CsvFields fields;
+    private final Conventions conventions;
     private final List<Column> columns = new ArrayList<>();
     private final List<CsvFields.Field> placed = new ArrayList<>();
 
     CsvFormat(Reading reading) {
         this.reading = reading;
         FileRequest request = reading.request();
-        SourceFile first = request.files().stream()
-                .filter(file -> file.size() > 0)
-                .findFirst()
-                .orElse(request.files().get(0));
+        SourceFile first = request.files().get(0);
         this.layout = CsvLayout.of(CsvSample.take(first, reading), reading);
         this.fields = new CsvFields(layout, reading, placed);
 
@@ -37,11 +36,12 @@ final class CsvFormat implements FormatReader {
         List<FormTally> tallies = known.stream().map(this::tally).toList();
         observe(tallies);
         // Where the comma marks decimals, spreadsheets separate fields with semicolons.
-        Conventions conventions = new Conventions(tallies, !layout.delimiter().startsWith(";"), reading);
+        this.conventions = new Conventions(
+                tallies, !request.detect() || !layout.delimiter().startsWith(";"), reading);
         ColumnNames names = new ColumnNames();
         for (int place = 0; place < layout.width(); place++) {
             if (known.get(place).isPresent() || request.detect()) {
-                add(place, known.get(place), tallies.get(place), conventions, names);
+                add(place, known.get(place), tallies.get(place), names);
             } else if (!reading.options().ignoreUnknownValues()) {
                 throw Reading.failure("The header of " + first.name() + " has " + Reading.quote(label(place))
                         + ", which the schema lacks. Set ignore_unknown_values to leave it out.");
@@ -106,7 +106,7 @@ final class CsvFormat implements FormatReader {
         }
     }
 
-    private void add(int place, Optional<Column> known, FormTally tally, Conventions conventions, ColumnNames names) {
+    private void add(int place, Optional<Column> known, FormTally tally, ColumnNames names) {
         String label = label(place);
         String name = known.map(Column::name).orElse(label.isEmpty() ? "" : ColumnNames.clean(label));
         Form form = conventions.choose(name.isEmpty() ? Integer.toString(place + 1) : name, tally);
@@ -155,9 +155,10 @@ final class CsvFormat implements FormatReader {
 
     @Override
     public Map<String, String> detectedOptions() {
-        return Map.of(
-                "field_delimiter", layout.delimiter(),
-                "skip_leading_rows", Long.toString(layout.skipped()),
-                "skip_empty_rows", "true");
+        Map<String, String> options = new HashMap<>(conventions.provenOptions());
+        options.put("field_delimiter", layout.delimiter());
+        options.put("skip_leading_rows", Long.toString(layout.skipped()));
+        options.put("skip_empty_rows", "true");
+        return options;
     }
 }

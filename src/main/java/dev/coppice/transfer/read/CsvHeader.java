@@ -40,6 +40,7 @@ final class CsvHeader {
         for (CsvRecord row : rows.subList(0, Math.min(rows.size(), MOST_ROWS_ABOVE))) {
             long filled = row.filled().count();
             boolean names = labels(row) > 0
+                    || isAlone(row)
                     || row.filled()
                             .allMatch(place ->
                                     ColumnNames.find(known, row.bare(place)).isPresent());
@@ -51,13 +52,20 @@ final class CsvHeader {
         return Optional.ofNullable(header).filter(this::isWideEnough);
     }
 
+    /** An export of no rows still has its header. */
+    private boolean isAlone(CsvRecord row) {
+        return rows.size() == 1 && width > 1 && labels(row) == 0;
+    }
+
     boolean isWideEnough(CsvRecord row) {
         return row.filled().count() * 2 >= width || row.extent() >= width;
     }
 
     /** Whether it is a second header, such as one of units. */
     boolean isAllLabels(CsvRecord row) {
-        return labels(row) > 1 && row.filled().noneMatch(place -> isValue(row.bare(place)));
+        return labels(row) > 0
+                && row.filled().filter(valueColumns::get).count() > 1
+                && row.filled().noneMatch(place -> isValue(row.bare(place)));
     }
 
     /** How many more words it has in the columns of values than it has values. */

@@ -18,12 +18,15 @@ final class CsvSplitter implements TextRecords<CsvRecord> {
     private final Fields fields;
     private final Iterator<CsvRecord> records;
 
+    /** Where the delimiter is a mark and a space, the spaces around fields are only layout. */
     CsvSplitter(SourceFile file, String delimiter, Reading reading) {
+        boolean padded = delimiter.matches("\\S ");
         this.file = file;
         this.text = new TextFile(file, reading);
-        this.fields = new Fields();
+        this.fields = new Fields(padded);
         this.records = CsvReader.builder()
-                .fieldSeparator(delimiter)
+                .fieldSeparator(padded ? delimiter.strip() : delimiter)
+                .trimWhitespacesAroundQuotes(padded)
                 .quoteCharacter(reading.options().csv().quote())
                 .allowUnclosedQuote(false)
                 .skipEmptyLines(false)
@@ -54,9 +57,14 @@ final class CsvSplitter implements TextRecords<CsvRecord> {
     }
 
     private final class Fields extends AbstractBaseCsvCallbackHandler<CsvRecord> {
+        private final boolean padded;
         private @Nullable String[] values = new String[16];
         private int quotedFields;
         private int characters;
+
+        Fields(boolean padded) {
+            this.padded = padded;
+        }
 
         @Override
         protected void handleField(int place, char[] buffer, int offset, int length, boolean quoted) {
@@ -66,7 +74,9 @@ final class CsvSplitter implements TextRecords<CsvRecord> {
             if (place == values.length) {
                 values = Arrays.copyOf(values, place * 2);
             }
-            values[place] = length == 0 && !quoted ? null : new String(buffer, offset, length);
+            String value = length == 0 ? "" : new String(buffer, offset, length);
+            value = padded && !quoted ? value.strip() : value;
+            values[place] = value.isEmpty() && !quoted ? null : value;
             quotedFields += quoted ? 1 : 0;
             characters += length;
         }

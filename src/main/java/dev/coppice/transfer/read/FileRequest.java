@@ -13,8 +13,10 @@ import java.util.List;
  */
 public record FileRequest(List<SourceFile> files, ReadOptions options, Schema schema, boolean detect) {
 
-    public static FileRequest detecting(List<SourceFile> files, ReadOptions options) {
-        return new FileRequest(files, options, Schema.EMPTY, true);
+    /** Writers leave empty files, such as _SUCCESS, among their parts. */
+    public FileRequest {
+        List<SourceFile> filled = files.stream().filter(file -> file.size() > 0).toList();
+        files = filled.isEmpty() ? files : filled;
     }
 
     public FileFormat format() {

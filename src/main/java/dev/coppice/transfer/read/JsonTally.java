@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -37,6 +38,10 @@ final class JsonTally {
     private final String name;
     private final @Nullable Column known;
     private final int depth;
+
+    /** How many have been detected, anywhere in the row. */
+    private final AtomicInteger innerFields;
+
     private final Reading reading;
     private final FormTally scalars;
     private final Set<Shape> shapes = EnumSet.noneOf(Shape.class);
@@ -44,7 +49,14 @@ final class JsonTally {
     private final Map<String, JsonTally> byKey = new HashMap<>();
     private boolean mentioned;
 
-    private JsonTally(String name, @Nullable Column known, List<Column> knownFields, int depth, Reading reading) {
+    private JsonTally(
+            String name,
+            @Nullable Column known,
+            List<Column> knownFields,
+            int depth,
+            AtomicInteger innerFields,
+            Reading reading) {
+        this.innerFields = innerFields;
         this.name = name;
         this.known = known;
         this.depth = depth;
@@ -53,11 +65,12 @@ final class JsonTally {
         this.scalars =
                 new FormTally(known == null ? spellings.detectable() : spellings.declared(scalarIn(known.type())));
         knownFields.forEach(field -> fields.put(
-                Names.fold(field.name()), new JsonTally(field.name(), field, field.fields(), depth + 1, reading)));
+                Names.fold(field.name()),
+                new JsonTally(field.name(), field, field.fields(), depth + 1, innerFields, reading)));
     }
 
     static JsonTally ofRows(Reading reading) {
-        return new JsonTally("", null, reading.request().schema().columns(), 0, reading);
+        return new JsonTally("", null, reading.request().schema().columns(), 0, new AtomicInteger(), reading);
     }
 
     private static ScalarType scalarIn(Type type) {
@@ -109,11 +122,16 @@ final class JsonTally {
         String cleaned = ColumnNames.clean(key);
         JsonTally field = fields.getOrDefault(Names.fold(key), fields.get(Names.fold(cleaned)));
         if (field == null && reading.request().detect()) {
-            if (fields.size() >= (depth == 0 ? Schema.MAX_COLUMNS : MAX_INNER_FIELDS)) {
+            if (depth == 0 && fields.size() == Schema.MAX_COLUMNS) {
+                throw Reading.failure("The rows have more than " + Schema.MAX_COLUMNS
+                        + " different keys, which is more columns than a table can have.");
+            }
+            if (depth > 0
+                    && (fields.size() >= MAX_INNER_FIELDS || innerFields.incrementAndGet() > Schema.MAX_COLUMNS)) {
                 shapes.add(Shape.IRREGULAR);
                 return null;
             }
-            field = new JsonTally(cleaned, null, List.of(), depth + 1, reading);
+            field = new JsonTally(cleaned, null, List.of(), depth + 1, innerFields, reading);
             fields.put(Names.fold(cleaned), field);
         }
         if (field != null) {

@@ -12,8 +12,10 @@ import dev.coppice.model.Type;
 import dev.coppice.model.text.ValueJson;
 import dev.coppice.transfer.SourceFile;
 import dev.coppice.transfer.read.ParquetColumns.Named;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,10 +36,7 @@ final class ParquetFormat implements FormatReader {
     }
 
     private List<Column> detect(FileRequest request) {
-        SourceFile last = request.files().stream()
-                .filter(file -> file.size() > 0)
-                .max(Comparator.comparing(SourceFile::name))
-                .orElse(request.files().get(0));
+        SourceFile last = Collections.max(request.files(), Comparator.comparing(SourceFile::name));
         MessageType schema = ParquetFooter.schemaOf(last);
         List<Column> known = schema.getFields().stream()
                 .flatMap(field -> request.schema().column(ParquetColumns.nameOf(field)).stream())
@@ -62,10 +61,6 @@ final class ParquetFormat implements FormatReader {
 
     @Override
     public RowStream rows(SourceFile file, List<Integer> wanted) {
-        // Writers leave empty files such as _SUCCESS among their parts.
-        if (file.size() == 0 && reading.request().files().size() > 1) {
-            return RowStream.of(List.of());
-        }
         List<Column> chosen = wanted.stream().map(columns::get).toList();
         MessageType schema = ParquetFooter.schemaOf(file);
         noteLeftOut(file, schema);
@@ -114,7 +109,7 @@ final class ParquetFormat implements FormatReader {
                             ParquetScalars.describe(column.getPrimitiveType()).equals("INTEGER(64,false)"))
                     .map(column -> String.join(".", column.getPath()))
                     .collect(Collectors.joining(", "));
-            if (e.text().contains("int64 overflow") && !unsigned.isEmpty()) {
+            if (e.text().toLowerCase(Locale.ROOT).contains("overflow") && !unsigned.isEmpty()) {
                 throw Reading.failure(file.name() + ", column " + unsigned
                         + ": A UINT_64 is too large for INT64. Load it as NUMERIC.");
             }

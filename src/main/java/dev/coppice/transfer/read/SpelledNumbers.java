@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import com.google.common.base.CharMatcher;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.Decimals;
 import dev.coppice.model.text.FloatText;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SpelledNumbers {
     private static final Pattern POINT = grouped(",'", "\\.");
     private static final Pattern COMMA = grouped(".'", ",");
-    private static final Pattern WHOLE = Pattern.compile("-?\\d+");
+    private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
     /** An integer of up to this many digits is exact as a FLOAT64. */
     private static final int EXACT_DIGITS = 15;
@@ -28,26 +29,39 @@ final class SpelledNumbers {
 
     /** Null, or CAST's error, if the text is not such a number. */
     static @Nullable Object read(Form form, String text) {
-        boolean shortInteger = isShortInteger(text);
-        String plain = shortInteger ? text : plain(text, form.style());
+        long natural = form.type() == ScalarType.INT64 ? natural(text) : -1;
+        if (natural >= 0) {
+            return natural;
+        }
+        String plain = plain(text, form.style());
         if (plain == null || (!form.declared() && looksLikeCode(plain))) {
             return null;
         }
         return switch (form.type()) {
-            case INT64 -> shortInteger ? (Long) Long.parseLong(plain) : integer(plain, form.declared());
+            case INT64 -> integer(plain, form.declared());
             case FLOAT64 -> floating(plain, form.declared());
-            default -> form.declared() || WHOLE.matcher(plain).matches() ? Decimals.parse(form.type(), plain) : null;
+            default -> form.declared() || isWhole(plain) ? Decimals.parse(form.type(), plain) : null;
         };
     }
 
-    private static boolean isShortInteger(String text) {
-        int start = text.startsWith("-") ? 1 : 0;
-        for (int i = start; i < text.length(); i++) {
-            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-                return false;
-            }
+    /** The commonest case, in one pass: a few digits with no zero before them. Otherwise -1. */
+    private static long natural(String text) {
+        if (text.isEmpty() || text.length() > EXACT_DIGITS || (text.charAt(0) == '0' && text.length() > 1)) {
+            return -1;
         }
-        return text.length() > start && text.length() <= EXACT_DIGITS;
+        long number = 0;
+        for (int i = 0; i < text.length(); i++) {
+            int digit = text.charAt(i) - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            number = number * 10 + digit;
+        }
+        return number;
+    }
+
+    private static boolean isWhole(String text) {
+        return DIGIT.matchesAllOf(text.substring(text.startsWith("-") || text.startsWith("+") ? 1 : 0));
     }
 
     /** Postal codes and phone numbers: a zero before a digit, or a plus sign before nothing but many digits. */
@@ -62,7 +76,7 @@ final class SpelledNumbers {
         if (style == Style.PLAIN) {
             return text;
         }
-        Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(text);
+        Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(signFirst(text));
         if (!number.matches()) {
             return style == Style.COMMA && text.contains(".") ? null : text;
         }
@@ -73,8 +87,19 @@ final class SpelledNumbers {
                 + (number.group("exponent") == null ? "" : number.group("exponent"));
     }
 
+    /** Accountants write (1.50) or 1.50-. With no mark inside, it may as well be a footnote or a grade. */
+    private static String signFirst(String text) {
+        if (text.indexOf('.') < 0 && text.indexOf(',') < 0) {
+            return text;
+        }
+        if (text.startsWith("(") && text.endsWith(")")) {
+            return "-" + text.substring(1, text.length() - 1);
+        }
+        return text.endsWith("-") ? "-" + text.substring(0, text.length() - 1) : text;
+    }
+
     private static @Nullable Long integer(String text, boolean declared) {
-        if (WHOLE.matcher(text.startsWith("+") ? text.substring(1) : text).matches()) {
+        if (isWhole(text)) {
             return ValueText.parseInt64(text);
         }
         if (!declared) {
@@ -90,10 +115,7 @@ final class SpelledNumbers {
         if (Double.isInfinite(value) && Character.isDigit(text.charAt(text.length() - 1))) {
             return null;
         }
-        boolean rounded = !declared
-                && text.length() > EXACT_DIGITS
-                && Math.abs(value) >= 0x1p53
-                && WHOLE.matcher(text).matches();
+        boolean rounded = !declared && text.length() > EXACT_DIGITS && Math.abs(value) >= 0x1p53 && isWhole(text);
         return rounded ? null : value;
     }
 }

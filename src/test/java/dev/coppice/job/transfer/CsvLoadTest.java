@@ -1,0 +1,242 @@
+package dev.coppice.job.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CsvLoadTest extends TransferFixture {
+    private static final String CLEAN = """
+            day,unit_price,code,note
+            2024-01-02,1234.5,007,"a, ""b\"""
+            2024-01-31,-2.25,12,
+            """;
+
+    static Stream<Named<String>> savedForms() {
+        String semicolons = CLEAN.replaceAll(",(?! )", ";");
+        return Stream.of(
+                Named.of("clean", CLEAN),
+                Named.of("byte order mark and CRLF", "\uFEFF" + CLEAN.replace("\n", "\r\n")),
+                Named.of("CR", CLEAN.replace("\n", "\r")),
+                Named.of("mixed line ends", CLEAN.replaceFirst("\n", "\r\n").strip()),
+                Named.of("tabs", semicolons.replace(';', '\t')),
+                Named.of(
+                        "decimal commas",
+                        semicolons.replace("1234.5", "1.234,5").replace("2.25", "2,25")),
+                Named.of("thousands", CLEAN.replace("1234.5", "\"1,234.5\"")),
+                Named.of("brackets", CLEAN.replace("-2.25", "(2.25)")),
+                Named.of("typographic minus", CLEAN.replace("-2.25", "\u22122.25")),
+                Named.of("title", "Sales report,,,\nExported,2024-02-01\n,,,\n" + CLEAN),
+                Named.of("separator line", "sep=;\n" + semicolons),
+                Named.of("empty rows", CLEAN.replace("\n", "\n,,,\n  \n\n")),
+                Named.of("trailing separator", CLEAN.replace("\n", ",\n")),
+                Named.of("spaces after separators", CLEAN.replaceAll(",(?! )", ", ")),
+                Named.of("quotes around all", CLEAN.replaceAll("(?m)(?<=^|,)([\\w.-]*)(?=,(?! )|$)(?<!\")", "\"$1\"")),
+                Named.of("header with a space", CLEAN.replace("unit_price", " unit price ")),
+                Named.of("day first", CLEAN.replaceAll("2024-01-(\\d\\d)", "$1.01.2024")),
+                Named.of("month first", CLEAN.replaceAll("2024-01-0?(\\d+)", "1/$1/24")),
+                Named.of("month names", CLEAN.replaceAll("2024-01-(\\d\\d)", "$1-Jan-2024")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("savedForms")
+    void loadsAsTheCleanFileDoes(String text) {
+        put("f.csv", text);
+        load("f.csv");
+        assertThat(columns()).isEqualTo("day DATE, unit_price FLOAT64, code STRING, note STRING");
+        assertThat(rows())
+                .containsExactly(
+                        "DATE \"2024-01-02\", 1234.5, \"007\", 'a, \"b\"'", "DATE \"2024-01-31\", -2.25, \"12\", NULL");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            0                        | 1                    | 0
+            1700000000               | 1700000001           | 1700000000
+            True                     | FALSE                | true
+            no                       | no                   | "no"
+            +4915112345              | +331234567           | "+4915112345"
+            9007199254740993         | 0.5                  | "9007199254740993"
+            12345678901234567890     | 1                    | NUMERIC "12345678901234567890"
+            1e999                    | 1                    | "1e999"
+            1.2.10                   | 1.2.11               | "1.2.10"
+            3:10                     | 2:15                 | "3:10"
+            1:05 PM                  | 12:00:01 am          | TIME "13:05:00"
+            2024/01/31 10:00         | 2024-02-01           | TIMESTAMP "2024-01-31 10:00:00+00"
+            2024-01-31T10:00:00.1200000+02:00 | 2024-02-01  | TIMESTAMP "2024-01-31 08:00:00.120+00"
+            2024-01-31 10:00:00.1234567 | 2024-02-01        | "2024-01-31 10:00:00.1234567"
+            2024-01-02-03            | 2024-01-02-04        | "2024-01-02-03"
+            """)
+    void detectsATypeOnlyWhereNothingIsLost(String first, String second, String literal) {
+        put("f.csv", "id,v\n1," + first + "\n2," + second + "\n");
+        load("f.csv");
+        assertThat(rows("SELECT v FROM t WHERE id = 1")).containsExactly(literal);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1.5        | 1.5
+            007        | "007"
+            NA         | "NA"
+            "1,234,567" | 1234567
+            """)
+    void aLateValueWidensItsColumn(String late, String literal) {
+        put("f.csv", "id,v,empty\n" + "1,2,\n".repeat(12_000) + "2," + late + ",3\n");
+        load("f.csv");
+        assertThat(rows("SELECT v, empty, (SELECT COUNT(*) FROM t) FROM t WHERE id = 2"))
+                .containsExactly(literal + ", 3, 12001");
+    }
+
+    @Test
+    void aLateDateSettlesTheOrder() {
+        put("f.csv", "day\n" + "01/02/2018\n".repeat(12_000) + "13/02/2018\n");
+        load("f.csv");
+        assertThat(rows("SELECT MIN(day) FROM t")).containsExactly("DATE \"2018-02-01\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ,  | 01/02/2018 | date_format = 'DD/MM/YYYY' | DATE "2018-02-01"
+            ,  | 01/02/2018 3:04 | date_format = 'MM/DD/YYYY' | TIMESTAMP "2018-01-02 03:04:00+00"
+            ,  | "1,234"    | decimal_separator = '.'    | 1234
+            ;  | 1,234      | decimal_separator = ','    | 1.234
+            ;  | 1.234      | decimal_separator = ','    | 1234
+            """)
+    void ambiguityNamesTheOptionThatSettlesIt(String delimiter, String text, String option, String literal) {
+        put("f.csv", "id" + delimiter + "v\n1" + delimiter + text + "\n");
+        assertThatThrownBy(() -> load("f.csv"))
+                .hasMessageContainingAll("Column v is ambiguous", "line 2", option.split(" ")[0]);
+        load("f.csv", option);
+        assertThat(rows("SELECT v FROM t")).containsExactly(literal);
+    }
+
+    @Test
+    void explainsWhyAColumnIsText() {
+        put("f.csv", "id,price,weight\n1,2.5,3 kg\n2,NA,4 kg\n3,1,\n");
+        assertThat(load("f.csv"))
+                .containsExactly(
+                        "Column price is STRING, not FLOAT64, because line 3 has 'NA'. If that means NULL, set null_marker to 'NA'.",
+                        "Column weight is STRING because '3 kg' has a unit beside its number.");
+        load("f.csv", "null_marker = 'NA'");
+        assertThat(rows("SELECT price FROM t")).containsExactly("2.5", "NULL", "1.0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"windows-1252, line 3", "UTF-16, line 1", "UTF-16LE, line 3"})
+    void anotherEncodingMustBeStated(String encoding, String line) {
+        put("f.csv", "id,v\n1,a\n2,é €\n".getBytes(Charset.forName(encoding)));
+        assertThatThrownBy(() -> load("f.csv")).hasMessageContainingAll(line, "not UTF-8", "Set encoding");
+        load("f.csv", "encoding = '" + encoding + "'");
+        assertThat(rows()).containsExactly("1, \"a\"", "2, \"é €\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            x,b      | line 4, column 1 (id): Could not parse 'x' as INT64.
+            1.5,b    | line 4, column 1 (id): Could not parse '1.5' as INT64.
+            ,b       | line 4, column 1 (id): Required column value is missing.
+            2        | line 4: CSV table references column position 1, but line contains only 1 columns
+            2,b,c    | line 4: Too many values in line. Found 3 column(s) when expected 2.
+            2,"b"c   | line 4, column 2: A closing quote is missing
+            2,"b     | line 4, column 2: A closing quote is missing
+            """)
+    void aBadRowFailsWithItsPlaceAndChangesNothing(String row, String message) {
+        warehouse.run("CREATE TABLE t (id INT64 NOT NULL, v STRING); INSERT t VALUES (0, 'old')");
+        put("f.csv", "id,v\n1,\"two\nlines\"\n" + row + "\n3,d\n");
+        assertThatThrownBy(() -> loadInto("INTO t", "f.csv")).hasMessageContaining("gs://b/f.csv, " + message);
+        assertThat(rows()).containsExactly("0, \"old\"");
+    }
+
+    @Test
+    void rowsOfUnitsAndTotalsAreBadRows() {
+        put("f.csv", "day,a,b\n,kg,m\n2024-01-01,1,2\n2024-01-02,3,4\n2024-01-03,5,6\nTotal,9,12\n");
+        assertThatThrownBy(() -> load("f.csv")).hasMessageContainingAll("line 2", "units");
+        assertThatThrownBy(() -> load("f.csv", "max_bad_records = 1")).hasMessageContainingAll("line 6", "totals");
+        load("f.csv", "max_bad_records = 2");
+        assertThat(rows("SELECT SUM(a), COUNT(day) FROM t")).containsExactly("9, 3");
+    }
+
+    @Test
+    void honoursEachOption() {
+        put("f.csv", "junk\n1;'a;b';y;20240131\n007;null;N;-\n-;;1\n");
+        loadInto(
+                "INTO t (n INT64, s STRING, b BOOL, d DATE)",
+                "f.csv",
+                "field_delimiter = ';'",
+                "quote = \"'\"",
+                "null_marker = '-'",
+                "skip_leading_rows = 1",
+                "allow_jagged_rows = true",
+                "date_format = 'YYYYMMDD'");
+        assertThat(rows())
+                .containsExactly(
+                        "1, \"a;b\", true, DATE \"2024-01-31\"", "7, \"null\", false, NULL", "NULL, \"\", true, NULL");
+        assertThatThrownBy(() -> load("f.csv", "delimiter = ';'")).hasMessageContaining("Unknown option: delimiter");
+    }
+
+    @Test
+    void namesColumnsAsBigQueryDoes() {
+        put("f.csv", "Price ($),2nd,id,ID,,_FILE_NAME\n1,x,2,3,4.5,y\n");
+        load("f.csv");
+        assertThat(columns())
+                .isEqualTo(
+                        "Price____ INT64, _2nd STRING, id INT64, ID_2 INT64, double_field_4 FLOAT64, __FILE_NAME STRING");
+
+        put("f.csv", "name,city\nAda,Paris\n");
+        assertThat(load("f.csv")).singleElement().asString().contains("skip_leading_rows");
+        assertThat(columns()).isEqualTo("string_field_0 STRING, string_field_1 STRING");
+
+        put("f.csv", "name,city\n");
+        load("f.csv");
+        assertThat(columns()).isEqualTo("name STRING, city STRING");
+        assertThat(rows()).isEmpty();
+    }
+
+    @Test
+    void anAppendMatchesTheHeaderToTheTable() {
+        warehouse.run("CREATE TABLE t (code STRING, n FLOAT64, more INT64 DEFAULT 5)");
+        put("f.csv", "N,code\n1,2\n");
+        loadInto("INTO t", "f.csv");
+        assertThat(rows()).containsExactly("\"2\", 1.0, 5");
+    }
+
+    @Test
+    void filesWithDifferentHeadersAreRefused() {
+        put("1.csv", "a,b\n1,2\n");
+        put("2.csv", "b,a\n1,2\n");
+        assertThatThrownBy(() -> load("*.csv")).hasMessageContaining("gs://b/2.csv, line 1: The header 'b,a' differs");
+    }
+
+    @Test
+    void readsGzipUnlessItIsCutShort() throws IOException {
+        ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(zipped)) {
+            out.write(CLEAN.getBytes(StandardCharsets.UTF_8));
+        }
+        put("f.gz", zipped.toByteArray());
+        load("f.gz");
+        assertThat(rows()).hasSize(2);
+        put("f.gz", Arrays.copyOf(zipped.toByteArray(), zipped.size() - 12));
+        assertThatThrownBy(() -> load("f.gz")).hasMessageContaining("damaged or unfinished gzip");
+    }
+
+    @Test
+    void refusesARowPastTheLimits() {
+        put("f.csv", "a,b\n1,\"" + "x".repeat(17 << 20));
+        assertThatThrownBy(() -> load("f.csv", "field_delimiter = ','"))
+                .hasMessageContaining("a row of more than 16777216 characters");
+        put("f.csv", "1,".repeat(20_000));
+        assertThatThrownBy(() -> load("f.csv")).hasMessageContaining("at most 10000 fields");
+    }
+}
