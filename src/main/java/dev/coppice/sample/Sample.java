@@ -1,5 +1,6 @@
 package dev.coppice.sample;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Draft;
@@ -123,7 +124,11 @@ public final class Sample implements AutoCloseable {
 
     private void build() {
         try {
+            Stopwatch watch = Stopwatch.createStarted();
             missing.forEach(this::build);
+            if (!missing.isEmpty()) {
+                LOG.info("Generated the sample in {}", watch);
+            }
         } catch (RuntimeException | Error e) {
             if (!(e instanceof CoppiceException stop && stop.reason() == Reason.STOPPED)) {
                 LOG.error("Could not generate the sample", e);

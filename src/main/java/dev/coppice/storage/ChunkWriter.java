@@ -91,7 +91,7 @@ final class ChunkWriter {
         values.clear();
     }
 
-    /** A dictionary is used if it makes its first page smaller, and from then on until it is full. */
+    /** A dictionary is used if it halves its first page, and from then on until it is full. */
     private PageValues.Encoded encodeValues() throws IOException {
         if (dictionary != null && dictionaryIsUsed) {
             PageValues.Encoded indexes = values.encodeWith(dictionary);
@@ -109,7 +109,7 @@ final class ChunkWriter {
         PageValues.Encoded indexes = narrow ? null : values.encodeWith(dictionary);
         if (indexes != null
                 && dictionary.isCompressionSatisfying(
-                        directBytes, indexes.bytes().size())) {
+                        directBytes / 2, indexes.bytes().size())) {
             dictionaryIsUsed = true;
             return indexes;
         }

@@ -18,10 +18,12 @@ final class FileEncoder {
     static final int BOUND_BYTES = 64;
 
     /** A smaller file has no dictionaries, so that a slice can join the pages of many into one row group. */
-    private static final int DICTIONARY_ROWS = 16_384;
+    private static final int DICTIONARY_ROWS = 4096;
 
     /** Every slice carries the dictionary, so it may be only about as large as a page. */
     private static final int DICTIONARY_BYTES_A_ROW = 4;
+
+    private static final int SMALLEST_DICTIONARY = 2048;
 
     private static final ParquetProperties PROPERTIES = ParquetProperties.builder()
             .withColumnIndexTruncateLength(BOUND_BYTES)
@@ -36,7 +38,7 @@ final class FileEncoder {
             throws IOException {
         try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
                 new Codec(), schema.message(), PROPERTIES.getAllocator(), BOUND_BYTES, true)) {
-            writePages(schema, rows, FileShape.blocks(rows.size(), clustered), pages);
+            writePages(schema, rows, FileShape.blocks(rows.size(), rows.packedBytes(), clustered), pages);
             Output out = new Output(target);
             ParquetFileWriter file =
                     new ParquetFileWriter(out, schema.message(), ParquetFileWriter.Mode.CREATE, 0, 0, null, PROPERTIES);
@@ -57,7 +59,9 @@ final class FileEncoder {
 
     private static void writePages(ParquetSchema schema, RowBuffer rows, int blocks, ColumnChunkPageWriteStore pages)
             throws IOException {
-        int dictionaryBytes = rows.size() < DICTIONARY_ROWS ? 0 : DICTIONARY_BYTES_A_ROW * (rows.size() / blocks);
+        int dictionaryBytes = rows.size() < DICTIONARY_ROWS
+                ? 0
+                : Math.max(SMALLEST_DICTIONARY, DICTIONARY_BYTES_A_ROW * (rows.size() / blocks));
         List<ChunkWriter> writers = schema.message().getColumns().stream()
                 .map(leaf -> new ChunkWriter(leaf, pages.getPageWriter(leaf), dictionaryBytes))
                 .toList();

@@ -14,6 +14,11 @@ public final class FileShape {
 
     private FileShape() {}
 
+    /** Wide rows get more blocks, since a block is what the writer and a reader must hold at once. */
+    static int blocks(int rows, long bytes, boolean clustered) {
+        return Math.max(blocks(rows, clustered), (int) Math.min(rows, bytes / (MAX_BYTES / BLOCKS)));
+    }
+
     /** How many equal blocks a file has. Small ones pay only where the order lets a filter skip most of them. */
     public static int blocks(int rows, boolean clustered) {
         int fewest = (rows + LARGEST_BLOCK - 1) / LARGEST_BLOCK;

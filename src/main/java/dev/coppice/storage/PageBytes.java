@@ -41,7 +41,7 @@ final class PageBytes {
     void putLevels(long[] levels, int count, int width, boolean allSame) {
         int start = size();
         reserve(Integer.BYTES).putInt(0);
-        if (allSame) {
+        if (allSame && width <= Byte.SIZE) {
             putUnsigned((long) count << 1);
             reserve(1).put((byte) levels[0]);
         } else {

@@ -259,6 +259,16 @@ class WriteTest extends StorageFixture {
     }
 
     @Test
+    void wideRowsMakeSmallerFilesAndBlocks() {
+        String megabyte = "x".repeat(1 << 20);
+
+        List<DataFile> files = write(schema(STRING), Layout.PLAIN, rows(33, i -> list(megabyte)));
+
+        assertThat(files).map(DataFile::rows).containsExactly(32L, 1L);
+        assertThat(storage.statistics(files.get(0)).blocks()).hasSize(16);
+    }
+
+    @Test
     void writesAtOnceShareTheMemory() {
         restartWith(new Disk(), 1 << 18);
         List<List<Object>> rows = rows(30_000, i -> list((long) (i * 7919 % 30_000)));
