@@ -54,7 +54,7 @@ createRoutine
     : FUNCTION routineHeader (RETURNS type)? (NOT? DETERMINISTIC)? (REMOTE connection | LANGUAGE identifier)?
       optionList? (AS (functionBody | STRING_LITERAL) optionList?)?                 # createFunction
     | TABLE FUNCTION routineHeader (RETURNS tableType)? optionList? AS query        # createTableFunction
-    | PROCEDURE routineHeader optionList? block                                     # createProcedure
+    | PROCEDURE routineHeader (optionList? block | connection rest)                 # createProcedure
     ;
 routineHeader: ifNotExists? tablePath '(' (routineParameter (',' routineParameter)*)? ')';
 routineParameter: direction=(IN | OUT | INOUT)? identifier (ANY (TYPE | TABLE) | tableType | type);

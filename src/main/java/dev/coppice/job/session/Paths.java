@@ -8,6 +8,7 @@ import dev.coppice.model.RoutineId;
 import dev.coppice.model.TableId;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Completes dotted names from a project and a default dataset. A temporary table hides one of the default dataset. */
@@ -17,8 +18,20 @@ public record Paths(
         @Nullable DatasetId temporary,
         Snapshot snapshot) {
     private static final String SESSION = "_SESSION";
+    /** Looser than the rule for a new dataset, since a region is written as one. */
+    private static final Pattern DATASET = Pattern.compile("[\\w-]{1,1024}");
 
     public DatasetId dataset(List<String> path) {
+        DatasetId id = complete(path);
+        if (!DATASET.matcher(id.dataset()).matches()) {
+            throw CoppiceException.invalid(
+                    "Invalid dataset ID \"" + id.dataset() + "\". Dataset IDs must be alphanumeric "
+                            + "(plus underscores and dashes) and must be at most 1024 characters long.");
+        }
+        return id;
+    }
+
+    private DatasetId complete(List<String> path) {
         List<String> parts = splitAtColon(path);
         return switch (parts.size()) {
             case 1 -> project.dataset(parts.get(0));

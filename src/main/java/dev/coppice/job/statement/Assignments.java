@@ -34,7 +34,8 @@ record Assignments(Frame frame, Evaluator evaluator) {
         if (node.SYSTEM_VARIABLE() != null) {
             String name = Names.fold(node.SYSTEM_VARIABLE().getText().substring("@@".length()));
             frame.script()
-                    .setSystemVariable(
+                    .variables()
+                    .set(
                             name,
                             evaluator
                                     .value(node.expression(), ScalarType.STRING)

@@ -139,8 +139,7 @@ record Evaluator(Frame frame, Queries queries) {
         Session session = frame.session();
         List<T> result = new ArrayList<>();
         frame.script().child(Syntax.text(node), () -> {
-            PreparedQuery query = queries.prepare(plan, session);
-            session.charge(query.figures());
+            PreparedQuery query = Billing.charged(plan, queries, session);
             if (!session.isRehearsal()) {
                 result.add(read.apply(query));
             }

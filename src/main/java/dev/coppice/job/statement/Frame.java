@@ -80,7 +80,7 @@ final class Frame implements Bindings {
 
     @Override
     public Optional<Literal> systemVariable(String name) {
-        return script.systemVariable(Names.fold(name));
+        return script.variables().get(Names.fold(name));
     }
 
     @Override

@@ -200,11 +200,11 @@ final class Interpreter {
             if (block.handler == null || !failure.canBeHandled()) {
                 throw failure;
             }
-            script.handled().push(failure);
+            script.variables().handled().push(failure);
             try {
                 return steps(block.handler.step());
             } finally {
-                script.handled().pop();
+                script.variables().handled().pop();
             }
         }
     }
@@ -277,7 +277,7 @@ final class Interpreter {
             throw new Unforeseeable(node);
         }
         throw message == null
-                ? script.handled().element()
+                ? script.variables().handled().element()
                 : CoppiceException.invalidQuery(Objects.toString(message.value(), ""));
     }
 }

@@ -46,7 +46,7 @@ final class QueryStatements {
             return Outcome.of(report, queries.prepare(plan, session)).withRows(schema, null);
         }
         if (delivery != null) {
-            PreparedQuery prepared = charged(plan, session);
+            PreparedQuery prepared = Billing.charged(plan, queries, session);
             delivery.write(prepared.open(), queries);
             Table table = delivery.target();
             return Outcome.of(report.withEffect(Effect.Operation.WRITE, table.id()), prepared)
@@ -61,17 +61,11 @@ final class QueryStatements {
         if (cached.isPresent()) {
             return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
         }
-        PreparedQuery prepared = charged(plan, session);
+        PreparedQuery prepared = Billing.charged(plan, queries, session);
         Result result = results.store(
                 schema, prepared.open(), environment.dependencies().namedTables(), session);
         key.ifPresent(known -> cache.put(known, result));
         return Outcome.of(report, prepared).withRows(schema, result.id());
-    }
-
-    private PreparedQuery charged(Rel plan, Session session) {
-        PreparedQuery prepared = queries.prepare(plan, session);
-        session.charge(prepared.figures());
-        return prepared;
     }
 
     private static Schema schemaOf(Rel plan, QueryRequest request) {

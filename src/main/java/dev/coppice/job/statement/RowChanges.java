@@ -48,8 +48,7 @@ import java.util.stream.Stream;
 record RowChanges(Session session, Queries queries, Report report) {
     Outcome insert(Statement.Insert insert) {
         Table table = insert.target();
-        PreparedQuery rows = queries.prepare(insert.rows(), session);
-        session.charge(rows.figures());
+        PreparedQuery rows = Billing.charged(insert.rows(), queries, session);
         if (session.isRehearsal()) {
             return Outcome.of(writing(table), rows);
         }

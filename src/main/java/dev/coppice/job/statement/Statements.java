@@ -9,7 +9,6 @@ import dev.coppice.job.session.Session;
 import dev.coppice.job.session.StatementEnvironment;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
-import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.statement.Statement;
 import dev.coppice.sql.statement.StatementAnalyzer;
 
@@ -92,10 +91,10 @@ final class Statements {
             Definitions.prepareFor(load.id(), session);
             return Outcome.of(files.load(load, report, session));
         } else if (statement instanceof Statement.Export export) {
-            PreparedQuery rows = charged(export.rows(), session);
+            PreparedQuery rows = Billing.charged(export.rows(), queries, session);
             return Outcome.of(files.export(export, rows, report, session), rows);
         } else if (statement instanceof Statement.Assert assertion) {
-            PreparedQuery condition = charged(assertion.condition(), session);
+            PreparedQuery condition = Billing.charged(assertion.condition(), queries, session);
             if (!session.isRehearsal()
                     && !Boolean.TRUE.equals(condition.open().toList().get(0).get(0))) {
                 throw CoppiceException.invalidQuery(assertion.message());
@@ -103,11 +102,5 @@ final class Statements {
             return Outcome.of(report, condition);
         }
         return Outcome.of(new Definitions(session, frame.temporaryRoutines(), report).run(statement));
-    }
-
-    private PreparedQuery charged(Rel plan, Session session) {
-        PreparedQuery query = queries.prepare(plan, session);
-        session.charge(query.figures());
-        return query;
     }
 }

@@ -52,8 +52,7 @@ record TableDefinitions(Session session, Queries queries, Report report) {
         if (put(new Draft(session.snapshot(), session.now()), table, create.ifTaken()) == Operation.SKIP) {
             return Outcome.of(report.withEffect(Operation.SKIP, table.id())).withRows(table.schema(), null);
         }
-        PreparedQuery rows = queries.prepare(create.rows(), session);
-        session.charge(rows.figures());
+        PreparedQuery rows = Billing.charged(create.rows(), queries, session);
         Table filled = table.withFiles(TableFiles.of(write(table, rows)));
         return created(Outcome.of(report, rows), filled, create.ifTaken());
     }

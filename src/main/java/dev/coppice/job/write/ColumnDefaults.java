@@ -5,25 +5,26 @@ import dev.coppice.job.session.Bindings;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.Column;
 import dev.coppice.model.Vector;
-import dev.coppice.sql.analysis.QueryAnalyzer;
-import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.statement.DefaultValues;
 import java.util.Collections;
+import java.util.List;
 
 /** The values of a column that a writer leaves out. */
 public final class ColumnDefaults {
-
     private ColumnDefaults() {}
 
     /** The default is evaluated for each row, as GENERATE_UUID() needs. */
     public static Vector values(Column column, int rows, Session session, Queries queries) {
-        if (column.defaultValue() == null) {
-            return Vector.of(column.type(), Collections.nCopies(rows, null));
+        Expr value = DefaultValues.of(column, session.environment(Bindings.NONE));
+        if (value instanceof Literal literal) {
+            return Vector.of(column.type(), Collections.nCopies(rows, literal.value()));
         }
-        SqlParser.expression(column.defaultValue());
-        String sql = "SELECT CAST((" + column.defaultValue() + "\n) AS "
-                + column.type().sql() + ") FROM UNNEST(GENERATE_ARRAY(1, " + rows + "))";
-        Rel plan = new QueryAnalyzer(session.environment(Bindings.NONE)).query(sql);
+        Rel plan = new Rel.Project(
+                new Rel.Values(List.of(), Collections.nCopies(rows, List.of())), List.of(Assignment.of("", value)));
         return Vector.of(
                 column.type(),
                 queries.prepare(plan, session).open().toList().stream()

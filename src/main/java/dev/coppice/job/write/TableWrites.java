@@ -36,16 +36,6 @@ public final class TableWrites {
         }
     }
 
-    /** Writes the rows and commits them. Appends do not conflict with each other. Returns how many there were. */
-    public static long append(Session session, Table table, RowStream rows) {
-        List<DataFile> files = write(session, table, rows);
-        if (!files.isEmpty()) {
-            session.commit(draft -> draft.updateTable(
-                    table.id(), current -> sameTable(table, current).replacingFiles(List.of(), files)));
-        }
-        return rowsIn(files);
-    }
-
     /** The current version, if files that were written for the earlier one still suit it. */
     public static Table sameTable(Table read, Table current) {
         if (!current.key().equals(read.key())) {

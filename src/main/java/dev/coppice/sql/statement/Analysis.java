@@ -1,13 +1,13 @@
 package dev.coppice.sql.statement;
 
 import dev.coppice.model.Column;
-import dev.coppice.model.MemberId;
 import dev.coppice.model.Partitioning;
 import dev.coppice.model.Permission;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.Type;
+import dev.coppice.sql.analysis.Environment;
 import dev.coppice.sql.analysis.Namespace;
 import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
@@ -15,7 +15,6 @@ import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IfNotExistsContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TemporaryContext;
-import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -97,31 +96,11 @@ record Analysis(Surroundings surroundings, QueryAnalyzer queries) {
                     ScalarType.TIMESTAMP,
                     time.truncate(surroundings.environment().now()));
         }
-        String text = column.defaultValue();
-        return text == null
-                ? Literal.nullOf(column.type())
-                : defaultValue(SqlParser.expression(text), column.type(), table.id());
+        return DefaultValues.of(column, inside(table.id()));
     }
 
-    /** A default outlives the script that sets it, so it sees no variable or parameter. */
-    Expr defaultValue(ExpressionContext node, Type type, TableId table) {
-        Expr value = inside(table)
-                .assigned(
-                        node,
-                        Namespace.EMPTY,
-                        "a column default expression",
-                        type,
-                        found -> "Column default expression has type " + found
-                                + " which cannot be assigned to column type " + type.sql());
-        if (value.contains(Expr.Subquery.class::isInstance)) {
-            throw Syntax.error(node, "A column default expression must not contain a subquery");
-        }
-        return value;
-    }
-
-    /** For text that is stored with a table, a view or a routine. */
-    Analysis inside(MemberId owner) {
-        return new Analysis(
-                surroundings, new QueryAnalyzer(surroundings.environment().inside(owner)));
+    /** For text that is stored with a table or a view. It outlives its script, so it sees no variable or parameter. */
+    Environment inside(TableId owner) {
+        return surroundings.environment().inside(owner);
     }
 }

@@ -62,7 +62,7 @@ record ColumnAnalyzer(Analysis analysis, TableId table) {
     }
 
     Column withDefault(Column column, ExpressionContext value) {
-        analysis.defaultValue(value, column.type(), table);
+        DefaultValues.of(value, column.type(), analysis.inside(table));
         return column.withDefaultValue(Syntax.text(value));
     }
 

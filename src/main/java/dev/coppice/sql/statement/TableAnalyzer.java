@@ -9,6 +9,7 @@ import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.TableOptions;
+import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.sql.analysis.ResultNames;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateTableContext;
@@ -74,7 +75,7 @@ record TableAnalyzer(Analysis analysis, CreateContext create) {
             throw Syntax.notSupported(create, "CREATE TEMP VIEW");
         }
         TableId id = analysis.newTableId(node.tablePath(), null);
-        Rel plan = analysis.inside(id).queries().query(node.query());
+        Rel plan = new QueryAnalyzer(analysis.inside(id)).query(node.query());
         List<String> names = node.viewColumn().stream()
                 .map(column -> Syntax.name(column.identifier()))
                 .toList();
