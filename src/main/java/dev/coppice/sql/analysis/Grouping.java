@@ -1,11 +1,13 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.model.ScalarType;
 import dev.coppice.sql.grammar.GoogleSqlParser.NameContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import java.util.ArrayList;
@@ -57,11 +59,16 @@ final class Grouping {
     }
 
     Rel aggregate(Rel plan, List<List<Integer>> sets, CallList<AggregateCall> calls) {
-        return new Rel.Aggregate(
-                plan,
-                List.copyOf(keys),
-                sets,
+        List<AggregateCall> all = new ArrayList<>(
                 calls.found().stream().map(this::withKeyArgument).toList());
+        if (!sets.contains(List.<Integer>of())) {
+            return new Rel.Aggregate(plan, List.copyOf(keys), sets, all);
+        }
+        // Unlike the standard's, BigQuery's grouping sets give no grand total of no rows.
+        PlanColumn rows = PlanColumn.fresh("", ScalarType.INT64);
+        all.add(AggregateCall.of(rows, "COUNT"));
+        return new Rel.Filter(
+                new Rel.Aggregate(plan, List.copyOf(keys), sets, all), Operator.GREATER.test(rows, Literal.of(0)));
     }
 
     private AggregateCall withKeyArgument(CallList.Found<AggregateCall> found) {

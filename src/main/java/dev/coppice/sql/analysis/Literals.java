@@ -20,6 +20,7 @@ import dev.coppice.sql.plan.Expr.Literal;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Literals, query parameters and system variables. */
@@ -68,8 +69,16 @@ final class Literals {
         }
     }
 
-    /** Neighbouring literals are one. */
+    /** Neighbouring literals are one. They may not touch, since other dialects read {@code 'it''s'} otherwise. */
     private static Literal text(TextLiteralContext node) {
+        for (int i = 1; i < node.getChildCount(); i++) {
+            Token part = ((TerminalNode) node.getChild(i)).getSymbol();
+            if (part.getStartIndex()
+                    == ((TerminalNode) node.getChild(i - 1)).getSymbol().getStopIndex() + 1) {
+                throw Syntax.error(
+                        part, "Syntax error: concatenated string literals must be separated by whitespace or comments");
+            }
+        }
         if (node.BYTES_LITERAL(0) == null) {
             return Literal.of(node.STRING_LITERAL().stream()
                     .map(part -> QuotedText.string(part.getSymbol()))

@@ -1,11 +1,15 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.sql.function.Collation;
+import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.ConstantContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.LimitContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OrderByContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OrderingContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.SortKeyContext;
+import dev.coppice.sql.parse.QuotedText;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -24,8 +28,7 @@ final class Ordering {
     /** Keys in a call or a window, where a number is only a number. */
     static List<SortKey> keys(OrderByContext node, Scope scope) {
         return node.sortKey().stream()
-                .map(key ->
-                        key(key, Expressions.analyze(key.expression(), scope).expr()))
+                .map(key -> key(key, Expressions.analyze(key.expression(), scope), scope))
                 .toList();
     }
 
@@ -40,8 +43,9 @@ final class Ordering {
             keys.add(key(
                     key,
                     index.isPresent()
-                            ? columns.get(index.getAsInt())
-                            : Expressions.analyze(key.expression(), scope).expr()));
+                            ? Operand.of(columns.get(index.getAsInt()))
+                            : Expressions.analyze(key.expression(), scope),
+                    scope));
         }
         return keys;
     }
@@ -60,11 +64,16 @@ final class Ordering {
         return OptionalInt.of((int) (number - 1));
     }
 
-    private static SortKey key(SortKeyContext node, Expr value) {
-        if (node.COLLATE() != null) {
-            throw Syntax.notSupported(node, "Collation");
-        }
-        return key(value, node.ordering(), node);
+    private static SortKey key(SortKeyContext node, Operand value, Scope scope) {
+        Operand sorted = node.COLLATE() == null
+                ? value
+                : Syntax.at(node, () -> collated(value, node.STRING_LITERAL().getSymbol(), scope));
+        return key(Collation.sortKey(sorted), node.ordering(), node);
+    }
+
+    private static Operand collated(Operand value, Token collation, Scope scope) {
+        Operand name = Operand.literal(Literal.of(QuotedText.string(collation)));
+        return Functions.get(Collation.FUNCTION).call(List.of(value, name), false, scope);
     }
 
     static SortKey key(Expr value, OrderingContext ordering, ParserRuleContext node) {

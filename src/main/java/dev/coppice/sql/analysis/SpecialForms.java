@@ -150,6 +150,9 @@ final class SpecialForms {
     }
 
     static Operand with(WithExpressionContext node, Scope outer) {
+        if (node.withVariable(Analysis.MAX_DEPTH) != null) {
+            throw Analysis.tooDeep();
+        }
         Bindings bindings = new Bindings(outer.analysis());
         Scope scope = outer;
         for (WithVariableContext variable : node.withVariable()) {

@@ -27,8 +27,6 @@ import dev.coppice.sql.grammar.GoogleSqlParser.StepsContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WindowClauseContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WindowContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WithClauseContext;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -80,19 +78,14 @@ final class LineBreaks {
         this.tokens = tokens;
         widths = new int[tokens.size() + 1];
         openers = new int[tokens.size()];
-        closers = new int[tokens.size()];
-        Deque<Integer> open = new ArrayDeque<>();
+        closers = Brackets.closers(tokens);
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
-            widths[i + 1] = widths[i]
-                    + (token.getType() == GoogleSqlLexer.COMMENT
-                            ? LONG
-                            : token.getStopIndex() - token.getStartIndex() + 2);
-            openers[i] = open.isEmpty() ? 0 : open.peek();
-            switch (token.getType()) {
-                case GoogleSqlLexer.OPEN, GoogleSqlLexer.QUERY_OPEN, GoogleSqlLexer.OPEN_BRACKET -> open.push(i);
-                case GoogleSqlLexer.CLOSE, GoogleSqlLexer.CLOSE_BRACKET -> closers[open.pop()] = i;
-                default -> {}
+            int length = token.getStopIndex() - token.getStartIndex() + 1;
+            widths[i + 1] = widths[i] + (token.getType() == GoogleSqlLexer.COMMENT ? LONG : length + 1);
+            if (i > 0) {
+                int around = openers[i - 1];
+                openers[i] = closers[i - 1] > 0 ? i - 1 : closers[around] == i - 1 ? openers[around] : around;
             }
         }
     }

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Lays out a script. It changes only whitespace and the letter case of keywords, and keeps every comment. */
 public final class SqlFormatter {
     private static final String INDENT = "  ";
+    private static final int MAX_INDENT = 24;
     private static final int NO_BREAK = -1;
 
     private final List<? extends Token> tokens;
@@ -133,7 +134,7 @@ public final class SqlFormatter {
     }
 
     private void newLine() {
-        indent = nextIndent;
+        indent = Math.min(nextIndent, MAX_INDENT);
         out.append(blankLine ? "\n\n" : "\n").append(INDENT.repeat(indent));
         blankLine = false;
     }

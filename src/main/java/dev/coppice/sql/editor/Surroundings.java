@@ -1,7 +1,6 @@
 package dev.coppice.sql.editor;
 
 import static dev.coppice.sql.grammar.GoogleSqlLexer.CLOSE;
-import static dev.coppice.sql.grammar.GoogleSqlLexer.CLOSE_BRACKET;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.COMMA;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.CROSS;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.FROM;
@@ -10,8 +9,6 @@ import static dev.coppice.sql.grammar.GoogleSqlLexer.INNER;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.JOIN;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.LEFT;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.ON;
-import static dev.coppice.sql.grammar.GoogleSqlLexer.OPEN;
-import static dev.coppice.sql.grammar.GoogleSqlLexer.OPEN_BRACKET;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.OUTER;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.QUERY_OPEN;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.RIGHT;
@@ -65,6 +62,8 @@ final class Surroundings {
     private final List<? extends Token> allTokens;
     private final List<? extends Token> tokens;
 
+    private final int[] closers;
+
     /** The index of the first token of the path that is being typed. */
     private final int here;
 
@@ -82,6 +81,7 @@ final class Surroundings {
         tokens = allTokens.stream()
                 .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL && token.getType() != Token.EOF)
                 .toList();
+        closers = Brackets.closers(tokens);
         int pathPoint = text.codePointCount(0, pathStart("-"));
         here = (int) tokens.stream()
                 .filter(token -> token.getStopIndex() < pathPoint)
@@ -224,7 +224,7 @@ final class Surroundings {
         List<Piece> pieces = new ArrayList<>();
         int i = start;
         while (i < tokens.size() && typeAt(i) != SEMICOLON && typeAt(i) != CLOSE) {
-            int last = opens(i) ? Math.min(closing(i), tokens.size() - 1) : i;
+            int last = Brackets.opens(tokens.get(i)) ? Math.min(closing(i), tokens.size() - 1) : i;
             pieces.add(new Piece(typeAt(i), i, last));
             i = last + 1;
         }
@@ -233,20 +233,14 @@ final class Surroundings {
 
     /** The index of the matching token. A call that is not closed yet ends before the next FROM. */
     private int closing(int open) {
-        int depth = 0;
-        int from = -1;
-        for (int i = open; i < tokens.size() && typeAt(i) != SEMICOLON; i++) {
-            depth += opens(i) ? 1 : typeAt(i) == CLOSE || typeAt(i) == CLOSE_BRACKET ? -1 : 0;
-            if (depth == 0) {
-                return i;
-            }
-            from = from < 0 && i >= here && typeAt(i) == FROM ? i : from;
+        if (closers[open] > 0) {
+            return closers[open];
         }
-        return from >= 0 && typeAt(open) != QUERY_OPEN ? from - 1 : tokens.size();
-    }
-
-    private boolean opens(int index) {
-        return typeAt(index) == OPEN || typeAt(index) == QUERY_OPEN || typeAt(index) == OPEN_BRACKET;
+        int end = Math.max(open + 1, here);
+        while (end < tokens.size() && typeAt(end) != SEMICOLON && (typeAt(end) != FROM || typeAt(open) == QUERY_OPEN)) {
+            end++;
+        }
+        return typeAt(end) == FROM ? end - 1 : end;
     }
 
     private String textOf(Piece piece) {

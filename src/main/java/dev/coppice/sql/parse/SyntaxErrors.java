@@ -3,6 +3,9 @@ package dev.coppice.sql.parse;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser;
+import dev.coppice.sql.grammar.GoogleSqlParser.NamedQueryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ParenthesizedContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.SetOperatorContext;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -43,6 +46,12 @@ final class SyntaxErrors {
         if (previous.getType() == GoogleSqlLexer.SELECT && token.getType() == GoogleSqlLexer.FROM) {
             return Syntax.error(token, "Syntax error: SELECT list must not be empty");
         }
+        if (previous.getType() == GoogleSqlLexer.COMMA
+                && token.getType() == GoogleSqlLexer.SELECT
+                && failure.getCtx().getParent() instanceof NamedQueryContext) {
+            return Syntax.error(
+                    token, "Syntax error: Trailing comma after the WITH clause before the main query is not allowed");
+        }
         return Syntax.error(token, "Syntax error: " + complaint(token, failure));
     }
 
@@ -75,6 +84,8 @@ final class SyntaxErrors {
         return switch (token.getType()) {
             case GoogleSqlLexer.ILLEGAL_CHARACTER ->
                 illegalCharacter(token.getText().codePointAt(0));
+            case GoogleSqlLexer.LABEL ->
+                "Unexpected \":\" after " + token.getText().replace(":", "").strip();
             case GoogleSqlLexer.UNCLOSED_COMMENT -> "Unclosed comment";
             case GoogleSqlLexer.UNCLOSED_IDENTIFIER -> "Unclosed identifier literal";
             case GoogleSqlLexer.UNCLOSED_STRING -> unclosedString(token.getText());
@@ -119,6 +130,12 @@ final class SyntaxErrors {
         IntervalSet expected = failure.getExpectedTokens();
         if (expected.contains(Token.EOF)) {
             return "end of input";
+        }
+        if (failure.getCtx() instanceof ParenthesizedContext list) {
+            return list.expression(1) == null ? "\",\"" : "\")\" or \",\"";
+        }
+        if (failure.getCtx() instanceof SetOperatorContext && expected.contains(GoogleSqlLexer.UNION)) {
+            return "keyword JOIN";
         }
         if (expected.size() > 3) {
             return "";
