@@ -57,11 +57,19 @@ record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, T
         if (operand.type().isEquivalentTo(target)) {
             return 0;
         }
-        // An INT64 prefers FLOAT64 to the decimals, and a NUMERIC prefers BIGNUMERIC to FLOAT64.
-        Type nearest = operand.type() == ScalarType.INT64 ? ScalarType.FLOAT64 : ScalarType.BIGNUMERIC;
-        boolean far = operand.type() == ScalarType.INT64 && target == ScalarType.BIGNUMERIC;
-        long distance = target == nearest && operand.type() != ScalarType.FLOAT64 ? 0 : far ? 2 : 1;
-        return (STEP_COST + distance) * (operand.form() == Form.TYPED ? TYPED_WEIGHT : 1);
+        // NULL / 2 is a number, though taking NULL for an INTERVAL would leave the 2 as it is.
+        if (operand.form() == Form.UNTYPED && target == ScalarType.INTERVAL) {
+            return 2 * STEP_COST * TYPED_WEIGHT;
+        }
+        return (STEP_COST + distance(operand.type(), target)) * (operand.form() == Form.TYPED ? TYPED_WEIGHT : 1);
+    }
+
+    /** An INT64 prefers FLOAT64 to the decimals, and a NUMERIC prefers BIGNUMERIC to FLOAT64. */
+    private static int distance(Type from, Type to) {
+        List<Type> preferred = from == ScalarType.NUMERIC
+                ? List.of(ScalarType.BIGNUMERIC)
+                : List.of(ScalarType.FLOAT64, ScalarType.NUMERIC, ScalarType.BIGNUMERIC);
+        return preferred.contains(to) ? preferred.indexOf(to) : preferred.size();
     }
 
     /** The arguments in their parameters' types. It throws for a wrong keyword, or a column where a constant is due. */

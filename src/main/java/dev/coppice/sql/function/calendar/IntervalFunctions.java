@@ -53,12 +53,12 @@ public final class IntervalFunctions extends CalendarFamily {
                 "+",
                 shiftByDays(1),
                 swapped(INT64, DATE, DATE),
-                shift(ScalarType.TIMESTAMP, 1),
-                shift(ScalarType.DATE, 1),
                 shift(ScalarType.DATETIME, 1),
-                swapped(INTERVAL, TIMESTAMP, TIMESTAMP),
-                swapped(INTERVAL, DATE, DATETIME),
+                shift(ScalarType.DATE, 1),
+                shift(ScalarType.TIMESTAMP, 1),
                 swapped(INTERVAL, DATETIME, DATETIME),
+                swapped(INTERVAL, DATE, DATETIME),
+                swapped(INTERVAL, TIMESTAMP, TIMESTAMP),
                 takes(INTERVAL, INTERVAL).returns(INTERVAL).java(Intervals::add));
         operator(
                 Operator.SUBTRACT,
@@ -68,9 +68,9 @@ public final class IntervalFunctions extends CalendarFamily {
                 takes(TIMESTAMP, TIMESTAMP).returns(INTERVAL).sql("to_microseconds(epoch_us($1) - epoch_us($2))"),
                 takes(DATETIME, DATETIME).returns(INTERVAL).sql("$1 - $2"),
                 takes(TIME, TIME).returns(INTERVAL).sql("to_microseconds(date_diff('microsecond', $2, $1))"),
-                shift(ScalarType.TIMESTAMP, -1),
-                shift(ScalarType.DATE, -1),
                 shift(ScalarType.DATETIME, -1),
+                shift(ScalarType.DATE, -1),
+                shift(ScalarType.TIMESTAMP, -1),
                 takes(INTERVAL, INTERVAL)
                         .returns(INTERVAL)
                         .java((left, right) -> Intervals.add(left, Intervals.multiply(right, -1))));

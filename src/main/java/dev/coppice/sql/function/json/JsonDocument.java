@@ -15,6 +15,7 @@ final class JsonDocument {
     private static final int MOST_ELEMENTS = 1_000_000;
 
     private JsonNode root;
+    private long padding;
 
     JsonDocument(JsonNode root) {
         this.root = root;
@@ -34,7 +35,7 @@ final class JsonDocument {
     }
 
     /** A JSON null, like a missing member, becomes whatever the next step needs. */
-    private static JsonNode with(JsonNode node, List<Step> steps, JsonNode value) {
+    private JsonNode with(JsonNode node, List<Step> steps, JsonNode value) {
         if (steps.isEmpty()) {
             return value;
         }
@@ -92,8 +93,9 @@ final class JsonDocument {
         return node == null ? NODES.missingNode() : node;
     }
 
-    private static void pad(ArrayNode array, long size) {
-        if (size > MOST_ELEMENTS) {
+    private void pad(ArrayNode array, long size) {
+        padding += Math.max(0, size - array.size());
+        if (padding > MOST_ELEMENTS) {
             throw CoppiceException.invalidQuery("Exceeded maximum array size of " + MOST_ELEMENTS);
         }
         while (array.size() < size) {

@@ -71,33 +71,47 @@ public final class JsonExtractors extends Family {
                 query,
                 extractor(
                         STRING,
+                        STRING,
                         dialect,
                         STRING,
                         parser -> parser.currentToken() == JsonToken.VALUE_NULL ? null : JsonScanner.text(parser)),
-                takes(JSON, STRING.orElse("$"))
+                takes(JSON, STRING)
                         .returns(JSON)
                         .checking(
                                 call -> call.constant(1, String.class).ifPresent(path -> JsonPath.parse(path, dialect)))
                         .java((json, path) -> query(json, JsonPath.parse(path, dialect))));
+        Parameter<String> wholeByDefault = STRING.orElse("$");
         for (Parameter<String> input : List.of(STRING, JSON)) {
             scalar(
                     value,
-                    extractor(input, dialect, STRING, JsonScanner::scalar).template(call -> scalarSql(call, dialect)));
+                    extractor(input, wholeByDefault, dialect, STRING, JsonScanner::scalar)
+                            .template(call -> scalarSql(call, dialect)));
             scalar(
                     queryArray,
-                    extractor(input, dialect, arrayOf(input), parser -> JsonScanner.elements(parser, false)));
+                    extractor(
+                            input,
+                            wholeByDefault,
+                            dialect,
+                            arrayOf(input),
+                            parser -> JsonScanner.elements(parser, false)));
             scalar(
                     valueArray,
-                    extractor(input, dialect, arrayOf(STRING), parser -> JsonScanner.elements(parser, true)));
+                    extractor(
+                            input,
+                            wholeByDefault,
+                            dialect,
+                            arrayOf(STRING),
+                            parser -> JsonScanner.elements(parser, true)));
         }
     }
 
     private static Overload<?> extractor(
             Parameter<String> input,
+            Parameter<String> jsonPath,
             Dialect dialect,
             Parameter<?> result,
             Function<JsonParser, @Nullable Object> reader) {
-        return takes(input, STRING.orElse("$"))
+        return takes(input, jsonPath)
                 .returns(result)
                 .checking(call -> call.constant(1, String.class)
                         .ifPresent(path -> JsonPath.parse(path, dialect).strict()))

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class ArrayFunctions extends Family {
     private static final Parameter<List<@Nullable Object>> ARRAY = arrayOf(T);
 
+    /** Ten times BigQuery's limit is still cheap for integers, and handy for making test data. */
+    private static final int MOST_INTEGERS = 10_000_000;
+
     ArrayFunctions() {
         super("Arrays");
     }
@@ -42,7 +45,7 @@ final class ArrayFunctions extends Family {
                         .returns(arrayOf(INT64))
                         .sql("CASE WHEN $3 = 0 THEN fail('" + Series.ZERO_STEP
                                 + "') WHEN (CAST($2 AS HUGEINT) - $1) // $3 >= "
-                                + Series.MOST_ELEMENTS + " THEN fail('" + Series.TOO_LONG
+                                + MOST_INTEGERS + " THEN fail('" + Series.tooLong(MOST_INTEGERS)
                                 + "') ELSE generate_series($1, $2, $3) END"),
                 takes(FLOAT64, FLOAT64, FLOAT64.orElse(1.0))
                         .returns(arrayOf(FLOAT64))

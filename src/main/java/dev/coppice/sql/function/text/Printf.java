@@ -28,6 +28,7 @@ final class Printf {
 
     private final Arguments arguments;
     private int used;
+    private long written;
     private boolean sawNull;
 
     private Printf(Arguments arguments) {
@@ -64,7 +65,10 @@ final class Printf {
                 Math.abs(width),
                 precision,
                 found.group(4).charAt(0));
-        return ++used < arguments.size() ? convert(specifier, arguments.type(used), arguments.value(used)) : "";
+        String text = ++used < arguments.size() ? convert(specifier, arguments.type(used), arguments.value(used)) : "";
+        written += text.length();
+        Strings.checkLength(written, "FORMAT");
+        return text;
     }
 
     private int count(String text) {

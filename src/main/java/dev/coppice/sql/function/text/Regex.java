@@ -26,12 +26,18 @@ record Regex(Pattern pattern) {
     }
 
     static Regex compile(String source) {
-        try {
-            return COMPILED.get(source, unused -> new Regex(Pattern.compile(source)));
-        } catch (PatternSyntaxException e) {
-            throw CoppiceException.invalidQuery(
-                    "Cannot parse regular expression: " + e.getDescription() + ": " + e.getPattern());
-        }
+        return COMPILED.get(source, unused -> {
+            RegexLimits.check(source);
+            try {
+                return new Regex(Pattern.compile(source));
+            } catch (PatternSyntaxException e) {
+                throw invalid(e.getDescription() + ": " + e.getPattern());
+            }
+        });
+    }
+
+    static CoppiceException invalid(String cause) {
+        return CoppiceException.invalidQuery("Cannot parse regular expression: " + cause);
     }
 
     static Optional<Regex> ifValid(String source) {
@@ -154,6 +160,7 @@ record Regex(Pattern pattern) {
             } else {
                 out.append(Objects.requireNonNullElse(matcher.group(replacement.charAt(i) - '0'), ""));
             }
+            Strings.checkLength(out.length(), "REGEXP_REPLACE");
         }
     }
 }

@@ -58,6 +58,9 @@ public final class RegexFunctions extends TextFamily {
 
     private static UnaryOperator<Overload<?>> natively(BiFunction<BoundCall, Regex, String> sql) {
         return overload -> overload.sql(call -> call.constant(1, String.class)
+
+                // DuckDB's RE2 is too old for this way to name a group.
+                .filter(source -> !source.contains("(?<"))
                 .flatMap(Regex::ifValid)
                 .map(regex -> sql.apply(call, regex))
                 .orElse("$java"));

@@ -1,6 +1,7 @@
 package dev.coppice.sql.function.text;
 
 import com.google.common.base.Ascii;
+import dev.coppice.model.CoppiceException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -11,6 +12,9 @@ import java.math.RoundingMode;
  * @param precision negative where there is none
  */
 record Specifier(String flags, int width, int precision, char conversion) {
+
+    /** No FLOAT64 has nearly as many. */
+    private static final int MOST_DIGITS = 2000;
 
     String text(String value) {
         return pad(precision < 0 ? value : Strings.left(value, precision));
@@ -33,6 +37,9 @@ record Specifier(String flags, int width, int precision, char conversion) {
     }
 
     String decimal(BigDecimal magnitude, boolean negative, RoundingMode rounding) {
+        if (precision > MOST_DIGITS) {
+            throw CoppiceException.invalidQuery("The precision of a number in FORMAT may be at most " + MOST_DIGITS);
+        }
         int digits = precision < 0 ? 6 : precision;
         String text = switch (Ascii.toLowerCase(conversion)) {
             case 'f' -> fixed(magnitude.setScale(digits, rounding), false);

@@ -98,12 +98,7 @@ public final class StringFunctions extends TextFamily {
     }
 
     private void editing() {
-        textual(
-                "REPLACE",
-                text -> takes(text, text, text)
-                        .returns(text)
-                        .java((whole, from, to) -> from.isEmpty() ? whole : whole.replace(from, to)),
-                "replace($1, $2, $3)");
+        textual("REPLACE", text -> takes(text, text, text).returns(text).java(Strings::replace), "replace($1, $2, $3)");
         textual("TRANSLATE", text -> takes(text, text, text).returns(text).java(Strings::translate));
         textual("REPEAT", text -> takes(text, INT64).returns(text).java(Strings::repeat));
         // Beyond ASCII, DuckDB keeps combining marks with their letters.
@@ -131,12 +126,13 @@ public final class StringFunctions extends TextFamily {
     }
 
     private void trim(String name, boolean leading, boolean trailing) {
-        // Trimming a set of characters is slow, and most strings have nothing to lose.
-        String plain = " BETWEEN 33 AND 126";
-        String untouched = (leading ? "unicode($1)" + plain : "true") + " AND "
-                + (trailing ? "unicode(right($1, 1))" + plain : "true");
+        // DuckDB is quick to trim spaces of any width, and slow to trim a set. These are the rest of the white space.
+        String breaks = " IN (9, 10, 11, 12, 13, 133, 8232, 8233)";
+        String hasMore = (leading ? "unicode(t)" + breaks : "false") + " OR "
+                + (trailing ? "unicode(right(t, 1))" + breaks : "false");
         Template whitespace = Template.of(
-                "CASE WHEN " + untouched + " THEN $1 ELSE " + name + "($1, $x1) END", Literal.of(Letters.WHITESPACE));
+                "invoke(lambda t: CASE WHEN " + hasMore + " THEN " + name + "(t, $x1) ELSE t END, " + name + "($1))",
+                Literal.of(Letters.WHITESPACE));
         scalar(
                 name,
                 takes(STRING, STRING.optional())

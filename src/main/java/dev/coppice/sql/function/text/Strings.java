@@ -13,7 +13,28 @@ import java.util.stream.Collectors;
 final class Strings {
     private static final int MOST_OUTPUT = 1 << 20;
 
+    /** BigQuery's largest row. */
+    private static final long MOST_CHARACTERS = 100L << 20;
+
+    private static final long MOST_COMPARISONS = 1L << 30;
+
     private Strings() {}
+
+    /** Stops a function whose result may be as long as the product of its arguments' lengths. */
+    static void checkLength(long length, String function) {
+        if (length > MOST_CHARACTERS) {
+            throw CoppiceException.invalidQuery("Output of " + function + " exceeds max allowed output size of 100MB");
+        }
+    }
+
+    static String replace(String text, String from, String to) {
+        if (from.isEmpty()) {
+            return text;
+        }
+        List<String> parts = split(text, from);
+        checkLength(text.length() + (parts.size() - 1L) * (to.length() - from.length()), "REPLACE");
+        return String.join(to, parts);
+    }
 
     static int length(String text) {
         return text.codePointCount(0, text.length());
@@ -131,6 +152,10 @@ final class Strings {
     /** The Levenshtein distance, or the limit if that is less. */
     static long editDistance(String left, String right, long limit) {
         checkNotNegative(limit, "max_distance of EDIT_DISTANCE");
+        if ((long) left.length() * right.length() > MOST_COMPARISONS) {
+            throw CoppiceException.invalidQuery(
+                    "The lengths of the arguments of EDIT_DISTANCE multiply to more than " + MOST_COMPARISONS);
+        }
         int[] across = right.codePoints().toArray();
         int[] row = new int[across.length + 1];
         Arrays.setAll(row, column -> column);
