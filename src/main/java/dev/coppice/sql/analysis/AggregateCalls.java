@@ -11,6 +11,7 @@ import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.sql.plan.WindowCall;
 import java.util.List;
 
 /** Calls of aggregate and analytic functions. Each becomes a column, which a step of its SELECT computes. */
@@ -21,17 +22,24 @@ final class AggregateCalls {
 
     static Operand analyze(SqlFunction function, boolean safe, FunctionCallContext node, Scope scope) {
         checkModifiers(function, node);
+
         if (node.OVER() != null) {
             Windows windows = scope.clause().windowsForCall();
             Scope inside = scope.withClause(scope.clause().insideWindow());
-            return Operand.of(windows.add(function, call(function, safe, node, inside), node, inside));
+            WindowCall call = windows.over(function, call(function, safe, node, inside), node, inside);
+            return Operand.of(windows.calls.add(
+                    call.call().column().type(),
+                    column ->
+                            new WindowCall(into(column, call.call()), call.partitionBy(), call.orderBy(), call.frame()),
+                    node));
         }
         if (function.kind() == SqlFunction.Kind.ANALYTIC) {
             throw Syntax.error(
                     node, "Analytic function " + function.name() + " cannot be called without an OVER clause");
         }
         CallList<AggregateCall> aggregates = scope.clause().aggregatesFor(function.name());
-        AggregateCall call = call(function, safe, node, scope.withClause(Clause.AGGREGATE_ARGUMENT));
+        AggregateCall call = call(function, safe, node, scope.withClause(Clause.AGGREGATE_ARGUMENT))
+                .mapExpressions(expr -> Bindings.apart(expr, scope.analysis()));
         return Operand.of(aggregates.add(call.column().type(), column -> into(column, call), node));
     }
 
@@ -48,7 +56,7 @@ final class AggregateCalls {
     }
 
     /** The same call, with its result in another column. */
-    static AggregateCall into(PlanColumn column, AggregateCall call) {
+    private static AggregateCall into(PlanColumn column, AggregateCall call) {
         return changed(call, column, call.arguments(), call.nulls());
     }
 

@@ -3,6 +3,7 @@ package dev.coppice.sql.analysis;
 import com.google.common.collect.Lists;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -48,10 +49,8 @@ final class Bindings {
             if (uses == 1 && body.contains(column::equals)) {
                 return body.rewrite(expr -> column.equals(expr) ? first.expr() : expr);
             }
-            Assignment result = Assignment.of("", body);
-            analysis.bindingResults.add(result.column());
-            Rel value = new Rel.Project(Rel.Values.ONE_ROW, List.of(new Assignment(column, first.expr())));
-            return new Expr.Subquery(Expr.Subquery.Kind.SCALAR, new Rel.Project(value, List.of(result)), null);
+            return binding(
+                    new Rel.Project(Rel.Values.ONE_ROW, List.of(new Assignment(column, first.expr()))), body, analysis);
         }
     }
 
@@ -79,6 +78,17 @@ final class Bindings {
             whole = Operand.of(value.around(whole.expr()));
         }
         return whole;
+    }
+
+    /** Makes a volatile expression a column of its own, which an engine cannot take for an equal one. */
+    static Expr apart(Expr expr, Analysis analysis) {
+        return expr.contains(Functions::isVolatile) ? binding(Rel.Values.ONE_ROW, expr, analysis) : expr;
+    }
+
+    private static Expr binding(Rel values, Expr body, Analysis analysis) {
+        Assignment result = Assignment.of("", body);
+        analysis.bindingResults.add(result.column());
+        return new Expr.Subquery(Expr.Subquery.Kind.SCALAR, new Rel.Project(values, List.of(result)), null);
     }
 
     /** Computes volatile values under the steps that use them, since an engine may run a subquery once for all rows. */

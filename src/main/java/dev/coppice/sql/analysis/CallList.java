@@ -21,11 +21,13 @@ final class CallList<T> {
     /** Adds the call that {@code call} makes for a column, and gives the column that holds its result. */
     PlanColumn add(Type type, Function<PlanColumn, T> call, ParserRuleContext node) {
         uses++;
-        return columns.computeIfAbsent(call.apply(new PlanColumn(0, "", type)), unused -> {
-            PlanColumn column = PlanColumn.fresh("", type);
-            found.add(new Found<>(call.apply(column), node));
-            return column;
-        });
+        PlanColumn column = PlanColumn.fresh("", type);
+        PlanColumn shared = columns.putIfAbsent(call.apply(new PlanColumn(0, "", type)), column);
+        if (shared != null) {
+            return shared;
+        }
+        found.add(new Found<>(call.apply(column), node));
+        return column;
     }
 
     List<Found<T>> found() {

@@ -29,8 +29,13 @@ final class Calls {
         String name = String.join(".", path);
         SqlFunction function =
                 name.startsWith("$") ? null : Functions.find(name).orElse(null);
+        // Only a temporary function hides a built-in one.
         Routine routine = function == null || path.size() == 1
-                ? scope.environment().routine(path).orElse(null)
+                ? scope.environment()
+                        .routine(path)
+                        .filter(found ->
+                                function == null || found.id().datasetId().isTemporary())
+                        .orElse(null)
                 : null;
         if (routine != null) {
             checkScalar(node, name);

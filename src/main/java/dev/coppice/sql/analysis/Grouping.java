@@ -1,6 +1,7 @@
 package dev.coppice.sql.analysis;
 
 import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.NameContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.AggregateCall;
@@ -38,15 +39,17 @@ final class Grouping {
         return Collections.unmodifiableList(keys);
     }
 
-    /** Gives the key's index. */
+    /** Gives the key's index. Equal keys are one, unless they are volatile. */
     int addKey(Expr key, ParserRuleContext node) {
         if (!Types.isGroupable(key.type())) {
             throw Syntax.error(node, "Grouping by expressions of type " + Types.kind(key.type()) + " is not allowed");
         }
-        return indexes.computeIfAbsent(key, unused -> {
-            keys.add(Assignment.of(key instanceof PlanColumn column ? column.name() : "", key));
-            return keys.size() - 1;
-        });
+        Integer earlier = key.contains(Functions::isVolatile) ? null : indexes.putIfAbsent(key, keys.size());
+        if (earlier != null) {
+            return earlier;
+        }
+        keys.add(Assignment.of(key instanceof PlanColumn column ? column.name() : "", key));
+        return keys.size() - 1;
     }
 
     /** Lets another expression stand for a key. */

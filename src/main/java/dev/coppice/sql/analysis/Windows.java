@@ -19,7 +19,6 @@ import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
-import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.SortKey;
 import dev.coppice.sql.plan.WindowCall;
 import dev.coppice.sql.plan.WindowCall.Bound;
@@ -51,17 +50,15 @@ final class Windows {
         }
     }
 
-    PlanColumn add(SqlFunction function, AggregateCall call, FunctionCallContext node, Scope scope) {
+    WindowCall over(SqlFunction function, AggregateCall call, FunctionCallContext node, Scope scope) {
         Parts parts = parts(node.window());
         check(function, parts, node);
         List<Expr> partitionBy =
                 parts.partitionBy.stream().map(key -> partitionKey(key, scope)).toList();
         List<SortKey> orderBy = parts.orderBy == null ? List.of() : Ordering.keys(parts.orderBy, scope);
         Frame frame = parts.frame == null ? null : frame(parts.frame, orderBy, scope);
-        return calls.add(
-                call.column().type(),
-                column -> new WindowCall(AggregateCalls.into(column, call), partitionBy, orderBy, frame),
-                node);
+        return new WindowCall(call, partitionBy, orderBy, frame)
+                .mapExpressions(expr -> Bindings.apart(expr, scope.analysis()));
     }
 
     private Parts parts(WindowContext node) {
