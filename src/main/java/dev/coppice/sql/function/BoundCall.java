@@ -33,10 +33,6 @@ public record BoundCall(
         return argument(index).type();
     }
 
-    public List<Type> argumentTypes() {
-        return arguments.stream().map(Expr::type).toList();
-    }
-
     /** The value of an argument that is a literal other than NULL. */
     public <V> Optional<V> constant(int index, Class<V> valueClass) {
         return index < arguments.size() && argument(index) instanceof Expr.Literal literal

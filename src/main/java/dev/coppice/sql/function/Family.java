@@ -46,9 +46,7 @@ public abstract class Family {
     protected static final Parameter<String> JSON = exact(ScalarType.JSON, String.class);
 
     /** A type variable: all the arguments that share it are coerced to their supertype. */
-    protected static final Parameter<Object> T = new Parameter<>(new TypePattern.Variable("T"), value -> value);
-
-    protected static final Parameter<Object> U = new Parameter<>(new TypePattern.Variable("U"), value -> value);
+    protected static final Parameter<Object> T = new Parameter<>(new TypePattern.Variable("T1"), value -> value);
 
     /** Any type, unrelated to the other arguments. As a result, it is whatever type the caller wants. */
     protected static final Parameter<Object> ANY = any("ANY", type -> true);

@@ -37,8 +37,11 @@ record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, T
             // 1.5 turns into a decimal only beside one.
             boolean strayDecimal = operand.type() == ScalarType.FLOAT64 && Coercions.isDecimal(target) && !hasDecimal;
             if (strayDecimal || !accepts(pattern, operand, target)) {
-                throw new Mismatch("Argument " + (targets.size() + 1) + ": Unable to coerce type " + operand.describe()
-                        + " to expected type " + pattern.sql());
+                throw new Mismatch("Argument " + (targets.size() + 1) + ": "
+                        + (pattern instanceof TypePattern.ArrayOf
+                                ? "expected array type but found " + operand.describe()
+                                : "Unable to coerce type " + operand.describe() + " to expected type "
+                                        + pattern.sql()));
             }
             targets.add(target);
             cost += cost(operand, target);
@@ -73,7 +76,7 @@ record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, T
     }
 
     /** The arguments in their parameters' types. It throws for a wrong keyword, or a column where a constant is due. */
-    List<Expr> arguments(String function) {
+    List<Expr> arguments(Wording function) {
         List<Expr> arguments = new ArrayList<>();
         for (Pairing pairing : pairings) {
             Expr argument = Coercions.coerce(pairing.operand(), targets.get(arguments.size()));
@@ -81,7 +84,7 @@ record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, T
             if (pairing.parameter().constant
                     && argument.contains(node -> node instanceof PlanColumn || node instanceof Expr.Subquery)) {
                 throw CoppiceException.invalidQuery(
-                        "Argument " + arguments.size() + " to " + function + " must be a constant expression");
+                        "Argument " + arguments.size() + " to " + function.name() + " must be a constant expression");
             }
             if (pairing.parameter().pattern instanceof TypePattern.Keyword keyword) {
                 keyword.check(function, String.valueOf(((Expr.Literal) argument).value()), targets.get(0));

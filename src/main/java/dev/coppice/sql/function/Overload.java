@@ -116,6 +116,11 @@ public final class Overload<F> {
         return bindings.typeOf(result.pattern);
     }
 
+    /** Whether it only casts its arguments to STRING for another overload, and so goes unmentioned in errors. */
+    boolean isFallback() {
+        return signature.parameters().contains(Family.PRINTABLE);
+    }
+
     /** Whether the result takes whatever type is wanted, because no argument says what it is. */
     boolean hasFreeResult() {
         return result != null && result.pattern instanceof TypePattern.Any;

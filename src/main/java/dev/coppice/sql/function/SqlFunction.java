@@ -9,8 +9,8 @@ import dev.coppice.sql.plan.Operator;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A built-in function or operator. It is filled in while its {@link Family} is declared, and never changes after. */
@@ -94,10 +94,6 @@ public final class SqlFunction {
         return List.copyOf(aliases);
     }
 
-    public List<Overload<?>> overloads() {
-        return List.copyOf(overloads);
-    }
-
     public boolean is(Trait trait) {
         return traits.contains(trait);
     }
@@ -144,7 +140,7 @@ public final class SqlFunction {
     }
 
     private Resolved resolve(Match match, boolean safe) {
-        List<Expr> arguments = match.arguments(shownName());
+        List<Expr> arguments = match.arguments(wording());
         Resolved resolved = new Resolved(arguments, match.overload().resultType(arguments, match.bindings()));
         match.overload().check.accept(bound(match.overload(), resolved, safe, null));
         return resolved;
@@ -152,7 +148,7 @@ public final class SqlFunction {
 
     private Match bestMatch(List<Operand> operands) {
         Match best = null;
-        List<Mismatch> mismatches = new ArrayList<>();
+        List<Map.Entry<Signature, Mismatch>> mismatches = new ArrayList<>();
         for (Overload<?> overload : overloads) {
             try {
                 Match match = Match.of(overload, operands);
@@ -161,51 +157,26 @@ public final class SqlFunction {
                 }
                 best = best == null || match.cost() < best.cost() ? match : best;
             } catch (Mismatch mismatch) {
-                mismatches.add(mismatch);
+                if (!overload.isFallback()) {
+                    mismatches.add(Map.entry(overload.signature, mismatch));
+                }
             }
         }
         if (best == null) {
-            throw noMatch(operands, mismatches);
+            throw wording().noMatch(operands, mismatches);
         }
         return best;
-    }
-
-    private CoppiceException noMatch(List<Operand> operands, List<Mismatch> mismatches) {
-        String types = operands.stream().map(Operand::describe).collect(Collectors.joining(", "));
-        StringBuilder text = new StringBuilder("No matching signature for " + label);
-        if (operands.isEmpty()) {
-            text.append(" with no arguments");
-        } else {
-            text.append(label.startsWith("operator") ? " for argument types: " : "\n  Argument types: ")
-                    .append(types);
-        }
-        for (int i = 0; i < overloads.size(); i++) {
-            text.append("\n  Signature: " + spell(overloads.get(i)) + "\n    ")
-                    .append(mismatches.get(i).getMessage());
-        }
-        return CoppiceException.invalidQuery(text.toString());
     }
 
     /** Each overload as the manual shows it, such as {@code LEFT(STRING, INT64) -> STRING}. */
     public List<String> signatures() {
         return overloads.stream()
-                .map(overload -> spell(overload) + " -> " + overload.resultName)
+                .map(overload -> wording().spell(overload.signature) + " -> " + overload.resultName)
                 .toList();
     }
 
-    private String spell(Overload<?> overload) {
-        String parameters = overload.signature.toString();
-        if (is(Trait.TAKES_INTERVAL_PARTS)) {
-            parameters = parameters.replace("INT64, DATE_TIME_PART", "INTERVAL INT64 DATE_TIME_PART");
-        }
-        String shown = shownName();
-        boolean infix =
-                label.startsWith("operator") && overload.signature.parameters().size() == 2 && !shown.contains("[");
-        return infix ? parameters.replace(", ", " " + shown + " ") : shown + "(" + parameters + ")";
-    }
-
-    private String shownName() {
-        return name.startsWith("$") ? label.substring(label.indexOf(' ') + 1) : name;
+    private Wording wording() {
+        return new Wording(label, is(Trait.TAKES_INTERVAL_PARTS));
     }
 
     /** The overload of a call in a plan, whose arguments have exactly its types. */

@@ -63,9 +63,9 @@ sealed interface TypePattern {
             return actual == ScalarType.STRING;
         }
 
-        void check(String function, String word, Type subject) {
+        void check(Wording function, String word, Type subject) {
             if (!words.contains(word)) {
-                throw CoppiceException.invalidQuery(function + " does not support the " + word + " " + noun
+                throw CoppiceException.invalidQuery(function.name() + " does not support the " + word + " " + noun
                         + " when the argument is " + subject.sql() + " type");
             }
         }

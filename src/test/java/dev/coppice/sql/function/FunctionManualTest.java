@@ -35,7 +35,7 @@ class FunctionManualTest {
                 that function's error.
 
                 In a signature, `[x]` is optional, `[x, ...]` repeats, and `name => x` may be passed by name. The arguments
-                marked `T` are coerced to one type, and `ANY` is any type.
+                marked `T1` are coerced to one type, and `ANY` is any type.
 
                 This page is generated from the declarations by `%s`.
                 """;

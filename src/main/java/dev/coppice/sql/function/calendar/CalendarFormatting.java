@@ -15,7 +15,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Dates and times to and from text. */
@@ -35,16 +34,19 @@ public final class CalendarFormatting extends CalendarFamily {
             scalar("FORMAT_" + type, each(type, CalendarFormatting::formatting));
             scalar("PARSE_" + type, parsing(type));
             castFormats(type);
-            scalar(
-                    "STRING",
-                    type == ScalarType.TIMESTAMP
-                            ? takes(TIMESTAMP, ZONE)
-                                    .returns(STRING)
-                                    .java((instant, zone) -> ValueText.format(type, instant, zone))
-                            : takes(civil(type))
-                                    .returns(STRING)
-                                    .rewrite((call, context) -> Expr.Cast.to(ScalarType.STRING, call.argument(0))));
+            scalar("STRING", canonicalText(type));
         }
+    }
+
+    private static Overload<?> canonicalText(ScalarType type) {
+        if (type == ScalarType.TIMESTAMP) {
+            return takes(TIMESTAMP, ZONE)
+                    .returns(STRING)
+                    .java((instant, zone) -> ValueText.format(type, instant, zone));
+        }
+        return takes(civil(type))
+                .returns(STRING)
+                .rewrite((call, context) -> Expr.Cast.to(ScalarType.STRING, call.argument(0)));
     }
 
     private static Overload<?> formatting(ScalarType type) {
@@ -55,26 +57,24 @@ public final class CalendarFormatting extends CalendarFamily {
                 : takes(STRING, civil(type))
                         .java((format, civil) ->
                                 print(PercentFormat.toPrint(format, type), civil.atZone(ZoneOffset.UTC)));
-        return overload.returns(STRING)
-                .template(call -> plainFormat(call, PLAIN, type)
-                        .map(format -> Template.of(
-                                ZoneSql.of(
-                                        call,
-                                        2,
-                                        "$2",
-                                        zone -> unless(
-                                                "$2 < DATE '1000-01-01'", "strftime(" + zone.local("$2") + ", $x1)")),
-                                format))
-                        .orElse(Template.JAVA));
+        return overload.returns(STRING).template(call -> natively(call, PLAIN, type, printSql(call)));
     }
 
-    private static Optional<Literal> plainFormat(BoundCall call, Pattern plain, ScalarType type) {
+    private static String printSql(BoundCall call) {
+        return ZoneSql.of(
+                call, 2, "$2", zone -> unless("$2 < DATE '1000-01-01'", "strftime(" + zone.local("$2") + ", $x1)"));
+    }
+
+    /** The SQL, with the format as its extra, where that is a plain constant. */
+    private static Template natively(BoundCall call, Pattern plain, ScalarType type, String sql) {
         return call.constant(0, String.class)
                 .filter(format ->
                         type != ScalarType.TIME && plain.matcher(format).matches())
                 .filter(format ->
                         PercentFormat.toPrint(format, type).equals(PercentFormat.toPrint(format, ScalarType.TIMESTAMP)))
-                .map(format -> Literal.of(format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")));
+                .map(format -> Literal.of(format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")))
+                .map(format -> Template.of(sql, format))
+                .orElse(Template.JAVA);
     }
 
     private static String print(List<FormatElement> format, ZonedDateTime time) {
@@ -89,18 +89,16 @@ public final class CalendarFormatting extends CalendarFamily {
         Overload<?> overload = type == ScalarType.TIMESTAMP
                 ? takes(STRING, STRING, ZONE).java((format, text, zone) -> parse(type, format, text, zone))
                 : takes(STRING, STRING).java((format, text) -> parse(type, format, text, ZoneOffset.UTC));
-        // What DuckDB reads is right if it prints back as the same text.
-        String sql = "CASE WHEN $2 IS NULL THEN NULL WHEN strftime(try_strptime($2, $x1), $x1) = $2"
-                + " AND try_strptime($2, $x1) >= DATE '1000-01-01' THEN try_strptime($2, $x1) ELSE $java END";
-        return overload.returns(civil(type))
-                .template(call -> plainFormat(call, PLAIN_DIGITS, type)
-                        .map(format -> Template.of(
-                                call.constant(2, String.class).equals(Optional.of("UTC"))
-                                                || type != ScalarType.TIMESTAMP
-                                        ? sql
-                                        : "$java",
-                                format))
-                        .orElse(Template.JAVA));
+        return overload.returns(civil(type)).template(call -> natively(call, PLAIN_DIGITS, type, parseSql(call)));
+    }
+
+    /** What DuckDB reads is right if it prints back as the same text, and is no "infinity". */
+    private static String parseSql(BoundCall call) {
+        boolean inUtc = call.type() != ScalarType.TIMESTAMP || call.argument(2).equals(Literal.of("UTC"));
+        return inUtc
+                ? "invoke(lambda t: CASE WHEN $2 IS NULL OR (strftime(t, $x1) = $2 AND year(t) BETWEEN 1000 AND 9999)"
+                        + " THEN t ELSE $java END, try_strptime($2, $x1))"
+                : "$java";
     }
 
     private static Object parse(ScalarType type, String format, String text, ZoneId zone) {

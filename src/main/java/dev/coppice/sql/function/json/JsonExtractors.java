@@ -75,11 +75,7 @@ public final class JsonExtractors extends Family {
                         dialect,
                         STRING,
                         parser -> parser.currentToken() == JsonToken.VALUE_NULL ? null : JsonScanner.text(parser)),
-                takes(JSON, STRING)
-                        .returns(JSON)
-                        .checking(
-                                call -> call.constant(1, String.class).ifPresent(path -> JsonPath.parse(path, dialect)))
-                        .java((json, path) -> query(json, JsonPath.parse(path, dialect))));
+                takes(JSON, STRING).returns(JSON).java((json, path) -> query(json, JsonPath.parse(path, dialect))));
         Parameter<String> wholeByDefault = STRING.orElse("$");
         for (Parameter<String> input : List.of(STRING, JSON)) {
             scalar(
@@ -113,8 +109,6 @@ public final class JsonExtractors extends Family {
             Function<JsonParser, @Nullable Object> reader) {
         return takes(input, jsonPath)
                 .returns(result)
-                .checking(call -> call.constant(1, String.class)
-                        .ifPresent(path -> JsonPath.parse(path, dialect).strict()))
                 .java((json, path) -> JsonScanner.at(
                         json, JsonPath.parse(path, dialect).strict().steps(), reader));
     }
