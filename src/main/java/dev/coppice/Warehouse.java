@@ -145,7 +145,8 @@ public final class Warehouse implements AutoCloseable {
         Storage storage = get(Storage.class);
         add(new Sample(
                 catalog, storage, get(PendingTables.class), settings.sample().scale()));
-        add(new Maintenance(catalog, storage, get(Engine.class), clock));
+        add(new Maintenance(
+                catalog, storage, get(Engine.class), get(Sessions.class).transactions(), clock));
         Chores chores = add(new Chores());
         chores.every(Duration.ofSeconds(1), get(JobHistory.class)::flush);
         chores.every(Duration.ofMinutes(1), get(JobHistory.class)::trim);

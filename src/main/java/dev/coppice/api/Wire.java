@@ -6,6 +6,7 @@ import dev.coppice.job.record.JobId;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
+import dev.coppice.model.Names;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
 import dev.coppice.model.RoutineId;
@@ -116,7 +117,13 @@ final class Wire {
     }
 
     static boolean flag(JsonNode parent, String field, boolean otherwise) {
-        return parent.hasNonNull(field) ? parent.get(field).asBoolean() : otherwise;
+        String text = text(parent, field);
+        return switch (Names.fold(text)) {
+            case "" -> otherwise;
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw invalidValue(field, text);
+        };
     }
 
     static <E extends Enum<E>> E choice(JsonNode parent, String field, E otherwise) {

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 public record Schema(List<Column> columns, int lastId) {
     public static final Schema EMPTY = new Schema(List.of(), 0);
     public static final int MAX_COLUMNS = 10_000;
+    private static final int MAX_NESTING = 15;
 
     public Schema {
         columns = List.copyOf(columns);
@@ -69,17 +70,21 @@ public record Schema(List<Column> columns, int lastId) {
         if (columns.size() > MAX_COLUMNS) {
             throw CoppiceException.invalid("Too many columns: a table can have at most " + MAX_COLUMNS);
         }
-        checkNames(columns);
+        checkNames(columns, 0);
     }
 
-    private static void checkNames(List<Column> siblings) {
+    private static void checkNames(List<Column> siblings, int depth) {
         Set<String> seen = new HashSet<>();
         for (Column column : siblings) {
             Names.checkColumn(column.name());
             if (!seen.add(Names.fold(column.name()))) {
                 throw CoppiceException.invalid("Field " + column.name() + " already exists in schema");
             }
-            checkNames(column.fields());
+            if (depth == MAX_NESTING && !column.fields().isEmpty()) {
+                throw CoppiceException.invalid("Field " + column.name() + " is too deeply nested. The limit is "
+                        + MAX_NESTING + " levels of RECORD.");
+            }
+            checkNames(column.fields(), depth + 1);
         }
     }
 }

@@ -49,6 +49,8 @@ final class Api {
                 dryRun,
                 "timeoutMs",
                 200_000,
+                "defaultDataset",
+                Map.of("datasetId", "bench"),
                 "formatOptions",
                 Map.of("useInt64Timestamp", true));
         return send(TestServer.PROJECT + "/queries", JsonMapper.shared().writeValueAsBytes(body));

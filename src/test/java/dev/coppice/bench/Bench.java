@@ -39,7 +39,7 @@ final class Bench implements AutoCloseable {
                 "--coppice.sample.scale=" + scale,
                 "--coppice.data-dir=" + this.folder.resolve("coppice"));
         api = new Api(Coppice.addressOf(server));
-        duck = new Duck(this.folder.resolve("native.duckdb"));
+        duck = new Duck(this.folder.resolve("duck.duckdb"));
         api.run("CREATE SCHEMA IF NOT EXISTS bench");
         // Nothing is timed while the sample is being built.
         get(Catalog.class)

@@ -20,6 +20,7 @@ public final class Benchmark {
         parts.put("selective", SelectiveQueries::run);
         parts.put("footers", WholeTables::footers);
         parts.put("scans", WholeTables::scans);
+        parts.put("tpch", WholeTables::tpch);
         parts.put("writes", Writes::run);
         parts.put("fixed", FixedCosts::run);
 

@@ -17,11 +17,24 @@ import java.util.function.UnaryOperator;
 
 /** DuckDB as its own user would have it: in process, with its metadata cache on. It is the driver that Coppice uses. */
 final class Duck implements AutoCloseable {
+    private final Path database;
     private final Connection connection;
 
-    Duck(Path database) throws SQLException {
-        connection = DriverManager.getConnection("jdbc:duckdb:" + database);
+    Duck(Path database) {
+        this.database = database;
+        try {
+            connection = DriverManager.getConnection("jdbc:duckdb:" + database);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
         execute("SET parquet_metadata_cache = true; SET TimeZone = 'UTC'");
+    }
+
+    /** Another connection, on which bare names are this schema's. */
+    Duck inSchema(String schema) {
+        Duck other = new Duck(database);
+        other.execute("SET schema = '" + schema + "'");
+        return other;
     }
 
     void execute(String sql) {
@@ -73,7 +86,11 @@ final class Duck implements AutoCloseable {
     }
 
     @Override
-    public void close() throws SQLException {
-        connection.close();
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

@@ -208,6 +208,18 @@ class RouteRolesTest {
                     "Authorization",
                     "Bearer " + member.token);
         }
+        if (rule.example().endsWith("multipart")) {
+            String file = "--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"" + member.name
+                    + ".csv\"\r\n\r\n1\r\n--b--\r\n";
+            return member.console.call(
+                    "POST",
+                    path + "?" + form,
+                    file,
+                    "HX-Request",
+                    "true",
+                    "Content-Type",
+                    "multipart/form-data; boundary=b");
+        }
         boolean get = rule.method().equals("GET");
         return member.console.call(
                 rule.method(), get ? path + "?" + form : path, get ? null : form, "HX-Request", "true");
