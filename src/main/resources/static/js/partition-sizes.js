@@ -5,8 +5,13 @@ const UNITS = ["B", "KB", "MB", "GB", "TB"];
 const MANY = 400;
 
 /** @param {number} bytes */
+function unitOf(bytes) {
+  return Math.min(UNITS.length - 1, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+}
+
+/** @param {number} bytes */
 function size(bytes) {
-  const power = Math.min(UNITS.length - 1, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  const power = unitOf(bytes);
   return `${(bytes / 1024 ** power).toFixed(power ? 1 : 0)} ${UNITS[power]}`;
 }
 
@@ -14,12 +19,15 @@ function size(bytes) {
 export function mount(element) {
   /** @type {[label: string, bytes: number, rows: number][]} */
   const partitions = JSON.parse(element.dataset.sizes ?? "[]");
+  const unit = unitOf(Math.max(...partitions.map(([, bytes]) => bytes)));
   const many = partitions.length > MANY;
-  drawChart(element, () => ({
-    grid: { left: 0, right: 0, top: 12, bottom: many ? 56 : 0 },
+  drawChart(element, (colors) => ({
+    grid: { left: 68, right: 36, top: 12, bottom: many ? 56 : 28 },
     xAxis: { type: "category", data: partitions.map(([label]) => label) },
-    yAxis: { type: "value", axisLabel: { formatter: size } },
-    dataZoom: many ? [{ type: "slider", height: 18, bottom: 8, showDetail: false }] : [],
+    yAxis: { type: "value", axisLabel: { formatter: `{value} ${UNITS[unit]}` } },
+    dataZoom: many
+      ? [{ type: "slider", height: 18, bottom: 8, showDetail: false, showDataShadow: false, brushSelect: false, fillerColor: colors.accentSoft, borderColor: colors.line }]
+      : [],
     tooltip: {
       trigger: "axis",
       formatter: (points) => {
@@ -27,6 +35,6 @@ export function mount(element) {
         return `${label}\n${size(bytes)}, ${rows.toLocaleString("en-US")} rows`;
       },
     },
-    series: [{ type: "bar", large: many, barMaxWidth: 48, data: partitions.map(([, bytes]) => bytes) }],
+    series: [{ type: "bar", large: many, barMaxWidth: 48, data: partitions.map(([, bytes]) => bytes / 1024 ** unit) }],
   }));
 }

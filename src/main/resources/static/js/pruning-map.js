@@ -11,7 +11,7 @@ const FATES = ["read", "billed", "skipped"];
 const LARGEST_CELL = 18;
 const SMALLEST_CELL = 5;
 /** Cells shrink until a map is no taller than this. */
-const HEIGHT = 260;
+const HEIGHT = 150;
 const TALLEST_COLUMN = 24;
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -107,10 +107,10 @@ public record StorageHealth(
         if (areTiny(bySize.size(), rows)) {
             warnings.add(String.format(
                     Locale.ROOT,
-                    "Partitions are tiny: %,d of them hold %,d rows each on average, so a query over many spends its time"
+                    "Partitions are tiny: %,d of them share %,d rows, so a query over many spends its time"
                             + " opening files. Wider partitions, with clustering by the same column, skip as much.",
                     bySize.size(),
-                    rows / bySize.size()));
+                    rows));
         }
         Partition largest = bySize.get(bySize.size() - 1);
         long typical = bySize.get((bySize.size() - 1) / 2).logicalBytes();

@@ -141,7 +141,7 @@ class AdvisorTest {
         assertThat(health("tiny").warnings())
                 .singleElement()
                 .asString()
-                .startsWith("Partitions are tiny: 20 of them hold 120 rows");
+                .startsWith("Partitions are tiny: 20 of them share 2,400 rows");
         assertThat(health("skewed").warnings())
                 .singleElement()
                 .asString()

@@ -107,6 +107,8 @@ class PrunedQueryPropertyTest {
                         + filters.on(filters.pick("l", "r", "x")).wrapped(key),
                 counts + "t l, few r WHERE l." + key + " = r." + key + " AND (" + left.filter() + " OR "
                         + right.filter() + ")",
+                counts + "t l" + join.get() + "(SELECT MAX(id) id, MAX(" + key
+                        + ") top FROM few WHERE id < 200) r ON l." + key + filters.pick(" <= top", " = top", " > top"),
                 "SELECT SUM(id) FROM t WHERE " + key + filters.pick(" IN", " NOT IN") + " (SELECT " + key
                         + " FROM few WHERE id < 200)",
                 "SELECT SUM(id) FROM t WHERE " + key + " >= (SELECT MAX(" + key + ") FROM few WHERE " + filters.filter()

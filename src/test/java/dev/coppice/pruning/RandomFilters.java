@@ -135,7 +135,13 @@ public record RandomFilters(Random random, RandomTable table, String qualifier) 
                 "STARTS_WITH(" + qualifier + "s, " + SqlLiterals.string(start) + ")",
                 "STARTS_WITH(" + qualifier + "y, " + literal("y") + ")",
                 "REGEXP_CONTAINS(" + qualifier + "s, " + pick("'^a'", "'^ab'", "'^a|b'", "'^a?'", "'z'") + ")",
-                qualifier + pick("b", "n >= 2.5", "n <> 2.5", "n < id", "n IN (id, 3)"));
+                qualifier
+                        + pick(
+                                "b",
+                                "n >= 2.5",
+                                "n <> 2.5",
+                                "n < " + qualifier + "id",
+                                "n IN (" + qualifier + "id, 3)"));
     }
 
     private String difference(String type, String time, String other, String part) {

@@ -60,6 +60,15 @@ class ShortcutsTest {
     }
 
     @Test
+    void aJoinToOneRowReadsWhatThatRowAllows() {
+        check(
+                "WITH p AS (SELECT DATE '2024-01-06' AS first) SELECT SUM(1) FROM t, p WHERE DATE(ts) BETWEEN first AND DATE_ADD(first, INTERVAL 1 DAY)",
+                Shortcut.JOIN_KEYS,
+                4,
+                "512");
+    }
+
+    @Test
     void aSubqueryRunsFirst() {
         check("SELECT SUM(1) FROM t WHERE DATE(ts) IN (SELECT day FROM holidays)", Shortcut.SUBQUERY, 4, "512");
         check(

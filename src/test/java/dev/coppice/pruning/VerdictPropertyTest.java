@@ -21,6 +21,7 @@ import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.sql.optimizer.ConstantFolding;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.sql.plan.SortKey;
@@ -31,20 +32,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Holds every verdict against the engine's own value of the filter on each row. For the long form, raise {@code
- * -Dpruning.tables}: each table is tried with 150 filters.
+ * Holds the verdicts on {@code p}, {@code NOT p} and {@code p IS NULL} against the engine's own value of {@code p} on each
+ * row. For the long form, raise {@code -Dpruning.tables} and {@code -Dpruning.filters}, the number for each table.
  */
 class VerdictPropertyTest {
     static final int TABLES = Integer.getInteger("pruning.tables", 12);
     static final long SEED = Long.getLong("pruning.seed", 1);
-    private static final int CONDITIONS = 50;
+    private static final int FILTERS = Integer.getInteger("pruning.filters", 100);
+    private static final int FILTERS_IN_A_QUERY = 50;
 
     @Test
     void skippedBlocksHoldNoMatchAndWholeBlocksNothingElse() {
@@ -80,57 +85,62 @@ class VerdictPropertyTest {
     }
 
     private static List<String> faults(long seed, UnaryOperator<Domain> bug) {
-        TestWarehouse warehouse = TestWarehouse.fresh();
-        Workbench bench = new Workbench(warehouse);
+        Workbench bench = new Workbench(TestWarehouse.fresh());
         Random random = new Random(seed);
         RandomTable source = new RandomTable(random);
         Table table = source.create(bench, "t");
-        List<String> filters = Stream.generate(new RandomFilters(random, source, "")::filter)
-                .limit(CONDITIONS)
-                .flatMap(filter -> Stream.of(filter, "NOT (" + filter + ")", "(" + filter + ") IS NULL"))
-                .toList();
-
         String place = "seed " + seed + ", " + table.layout().sql(table.schema()) + ": ";
-        return bench
-                .withPlan(
-                        "SELECT " + String.join(", ", filters) + " FROM t",
-                        plan -> misjudged(bench, (Rel.Project) plan, bug))
-                .stream()
-                .map(index -> place + filters.get(index))
-                .toList();
+        List<String> faults = new ArrayList<>();
+        for (List<String> filters : Lists.partition(
+                Stream.generate(new RandomFilters(random, source, "")::filter)
+                        .limit(FILTERS)
+                        .toList(),
+                FILTERS_IN_A_QUERY)) {
+            bench.withPlan(
+                            "SELECT " + String.join(", ", filters) + " FROM t",
+                            plan -> misjudged(bench, (Rel.Project) plan, bug))
+                    .forEach(index -> faults.add(place + filters.get(index)));
+        }
+        return faults;
     }
 
     /** The places of those among the selected conditions on which some verdict is wrong. */
     private static List<Integer> misjudged(Workbench bench, Rel.Project select, UnaryOperator<Domain> bug) {
-        TestWarehouse warehouse = bench.warehouse();
+        Queries queries = bench.warehouse().get(Queries.class);
         Scan scan = select.scans().get(0);
-        List<Expr> conditions =
-                select.assignments().stream().map(Assignment::value).toList();
+        List<Expr> conditions = new ConstantFolding(constants -> queries.evaluate(constants, new Progress()))
+                .fold(select.assignments().stream().map(Assignment::value).toList());
         Map<Object, List<List<Object>>> rowsByFile = valuesByFile(bench, scan, conditions);
-        List<Expr> folded = new ConstantFolding(
-                        constants -> warehouse.get(Queries.class).evaluate(constants, new Progress()))
-                .fold(conditions);
-
-        List<Integer> faults = new ArrayList<>();
-        for (int i = 0; i < conditions.size(); i++) {
-            RowTest test = FilterReader.read(folded.get(i), scan)
+        Function<Expr, ScanPruning> prune = condition -> {
+            RowTest test = FilterReader.read(condition, scan)
                     .mapColumns(leaf -> new RowTest.OnColumn(leaf.column(), bug.apply(leaf.values()), leaf.wrapping()));
-            ScanPruning pruning =
-                    new ScanPruning(scan, List.of(), List.of(test), warehouse.get(Storage.class)::statistics);
-            int place = i;
-            List<KeptFile> billed = pruning.billed();
-            List<KeptFile> matching = pruning.matching();
-            boolean right = scan.table().files().stream()
-                    .allMatch(file -> isRight(
-                            pruning.footer(file),
-                            find(billed, file),
-                            find(matching, file),
-                            Lists.transform(rowsByFile.get(file.path()), row -> row.get(place))));
-            if (!right) {
-                faults.add(i);
-            }
-        }
-        return faults;
+            return new ScanPruning(
+                    scan, List.of(), List.of(test), bench.warehouse().get(Storage.class)::statistics);
+        };
+        return IntStream.range(0, conditions.size())
+                .filter(i -> {
+                    Expr p = conditions.get(i);
+                    return !isRight(prune.apply(p), rowsByFile, row -> Boolean.TRUE.equals(row.get(i)))
+                            || !isRight(
+                                    prune.apply(Operator.NOT.test(p)),
+                                    rowsByFile,
+                                    row -> Boolean.FALSE.equals(row.get(i)))
+                            || !isRight(prune.apply(Operator.IS_NULL.test(p)), rowsByFile, row -> row.get(i) == null);
+                })
+                .boxed()
+                .toList();
+    }
+
+    private static boolean isRight(
+            ScanPruning pruning, Map<Object, List<List<Object>>> rowsByFile, Predicate<List<Object>> passes) {
+        List<KeptFile> billed = pruning.billed();
+        List<KeptFile> matching = pruning.matching();
+        return pruning.scan().table().files().stream()
+                .allMatch(file -> isRight(
+                        pruning.footer(file),
+                        find(billed, file),
+                        find(matching, file),
+                        Lists.transform(rowsByFile.get(file.path()), passes::test)));
     }
 
     private static Map<Object, List<List<Object>>> valuesByFile(Workbench bench, Scan scan, List<Expr> conditions) {
@@ -154,18 +164,17 @@ class VerdictPropertyTest {
     }
 
     private static boolean isRight(
-            FileStatistics footer, Optional<KeptFile> billed, Optional<KeptFile> matching, List<Object> values) {
+            FileStatistics footer, Optional<KeptFile> billed, Optional<KeptFile> matching, List<Boolean> values) {
         List<? extends Statistics> blocks = footer.blocks();
         int start = 0;
         for (int block = 0; block < blocks.size(); block++) {
-            List<Object> rows =
+            List<Boolean> rows =
                     values.subList(start, start + (int) blocks.get(block).rows());
             start += rows.size();
             boolean read = matching.isPresent() && matching.get().blocks().get(block);
             boolean whole = read && matching.get().whole().get(block);
             boolean paidFor = billed.isPresent() && billed.get().blocks().get(block);
-            if ((read ? !paidFor : rows.contains(true))
-                    || (whole && !rows.stream().allMatch(Boolean.TRUE::equals))) {
+            if ((read ? !paidFor : rows.contains(true)) || (whole && rows.contains(false))) {
                 return false;
             }
         }

@@ -27,12 +27,14 @@ final class FilterNotes {
     private final Table table;
     private final Layout layout;
     private final List<KeptFile> files;
+    private final List<KeptFile> billedFiles;
 
     FilterNotes(ScanPruning scan) {
         this.scan = scan;
         this.table = scan.scan().table();
         this.layout = table.layout();
         this.files = scan.inPartitions();
+        this.billedFiles = scan.billed();
     }
 
     FilterNote applied(Expr filter, RowTest test) {
@@ -42,7 +44,7 @@ final class FilterNotes {
         int partitionsKept = PartitionSearch.kept(table, forPartitions).size();
         long blocks = KeptFile.blockCount(files);
         long billed = KeptFile.blockCount(KeptFile.narrow(files, forBlocks));
-        long read = KeptFile.blockCount(KeptFile.narrow(files, test));
+        long unread = KeptFile.blockCount(billedFiles) - KeptFile.blockCount(KeptFile.narrow(billedFiles, test));
 
         List<String> sentences = new ArrayList<>();
         if (forPartitions.canSkip()) {
@@ -59,11 +61,12 @@ final class FilterNotes {
             sentences.add(
                     "BigQuery prunes blocks only by a bare clustering column, and this one is inside a function.");
         }
-        if (read < billed) {
-            sentences.add("Coppice skips " + count(billed - read, billed < blocks ? "more block" : "block") + " by "
-                    + (billed - read == 1 ? "its footer" : "their footers") + ", which BigQuery would bill.");
+        if (unread > 0) {
+            sentences.add("Coppice skips "
+                    + count(unread, partitionsKept < partitions || billed < blocks ? "more block" : "block") + " by "
+                    + (unread == 1 ? "its footer" : "their footers") + ", which BigQuery would bill.");
         }
-        Effect effect = read < blocks ? Effect.LOWERS_READING : Effect.NONE;
+        Effect effect = unread > 0 ? Effect.LOWERS_READING : Effect.NONE;
         return new FilterNote(
                 ExpressionText.of(filter),
                 partitionsKept < partitions || billed < blocks ? Effect.LOWERS_BYTES : effect,

@@ -14,6 +14,7 @@ import dev.coppice.pruning.filter.Point;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.pruning.filter.Wrapping;
 import dev.coppice.sql.optimizer.ConstantFolding;
+import dev.coppice.sql.optimizer.Substitution;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Conditions;
@@ -23,8 +24,10 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,25 +38,49 @@ record KeyPruning(Readings readings) {
     /** The probed rows are read twice, so they must be few beside those that may be skipped. */
     private static final int SIZE_RATIO = 10;
 
+    /** A side whose rows are kept only where they match may be pruned by the other. */
     void byOtherSide(Rel.Join join) {
-        boolean inner = join.kind() == Rel.Join.Kind.INNER;
-        for (Expr condition : Conditions.conjuncts(join.condition())) {
-            if (condition instanceof Expr.Call equal && equal.is(Operator.EQUAL)) {
-                for (int side = 0; side < 2; side++) {
-                    Expr key = equal.argument(side);
-                    Expr otherKey = equal.argument(1 - side);
-                    if (inner || join.kind() == Rel.Join.Kind.RIGHT) {
-                        prune(join.left(), key, join.right(), otherKey);
-                    }
-                    if (inner || join.kind() == Rel.Join.Kind.LEFT) {
-                        prune(join.right(), key, join.left(), otherKey);
-                    }
-                }
+        List<Expr> conditions = Conditions.conjuncts(join.condition());
+        if (join.kind() == Rel.Join.Kind.INNER || join.kind() == Rel.Join.Kind.RIGHT) {
+            prune(join.left(), join.right(), conditions);
+        }
+        if (join.kind() == Rel.Join.Kind.INNER || join.kind() == Rel.Join.Kind.LEFT) {
+            prune(join.right(), join.left(), conditions);
+        }
+    }
+
+    private void prune(Rel large, Rel small, List<Expr> conditions) {
+        Rel source = Projected.of(small).source();
+        boolean oneRow = source.equals(Rel.Values.ONE_ROW)
+                || (source instanceof Rel.Aggregate total
+                        && total.keys().isEmpty()
+                        && total.groupingSets().isEmpty());
+        for (Expr condition : conditions) {
+            if (oneRow) {
+                byOnlyRow(large, small, condition);
+            } else if (condition instanceof Expr.Call equal && equal.is(Operator.EQUAL)) {
+                byKeys(large, equal.argument(0), small, equal.argument(1));
+                byKeys(large, equal.argument(1), small, equal.argument(0));
             }
         }
     }
 
-    private void prune(Rel large, Expr key, Rel small, Expr smallKey) {
+    /** As in {@code FROM events, settings WHERE day BETWEEN settings.first AND settings.last}. */
+    private void byOnlyRow(Rel large, Rel small, Expr condition) {
+        List<PlanColumn> columns = small.columns();
+        Function<List<@Nullable Object>, Expr> given = row -> Substitution.of(IntStream.range(0, columns.size())
+                        .mapToObj(i -> new Assignment(
+                                columns.get(i), new Literal(columns.get(i).type(), row.get(i))))
+                        .toList())
+                .apply(condition);
+        sourceOf(large, given.apply(Collections.nCopies(columns.size(), null)))
+                .filter(shape -> isWorthProbing(shape.scan(), shape.key(), small))
+                .flatMap(shape -> readings.rows(small))
+                .flatMap(rows -> sourceOf(large, given.apply(rows.get(0))))
+                .ifPresent(source -> narrow(source.scan(), source.key(), Shortcut.JOIN_KEYS));
+    }
+
+    private void byKeys(Rel large, Expr key, Rel small, Expr smallKey) {
         Optional<Source> keyed = sourceOf(large, key);
         if (keyed.isEmpty()
                 || !Traits.equalMeansSame(key.type())
@@ -110,10 +137,7 @@ record KeyPruning(Readings readings) {
             Expr known = filter.rewrite(
                     node -> node instanceof Expr.Subquery subquery ? answer(subquery, scan, filter) : node);
             if (!known.equals(filter)) {
-                narrow(
-                        scan,
-                        new ConstantFolding(this::evaluate).fold(List.of(known)).get(0),
-                        Shortcut.SUBQUERY);
+                narrow(scan, known, Shortcut.SUBQUERY);
             }
         }
     }
@@ -181,6 +205,8 @@ record KeyPruning(Readings readings) {
     }
 
     private void narrow(Scan scan, Expr condition, Shortcut reason) {
-        readings.narrow(scan, KeptFile.narrow(readings.files(scan), FilterReader.read(condition, scan)), reason);
+        Expr folded =
+                new ConstantFolding(this::evaluate).fold(List.of(condition)).get(0);
+        readings.narrow(scan, KeptFile.narrow(readings.files(scan), FilterReader.read(folded, scan)), reason);
     }
 }

@@ -59,6 +59,12 @@ public final class Shortcuts {
             new KeyPruning(readings).bySubqueries(scan);
         } else if (node instanceof Rel.Join join) {
             new KeyPruning(readings).byOtherSide(join);
+        } else if (node instanceof Rel.Filter filter
+                && filter.input() instanceof Rel.Join join
+                && join.kind() == Rel.Join.Kind.INNER) {
+            // A condition that can fail stays above its join.
+            new KeyPruning(readings)
+                    .byOtherSide(new Rel.Join(join.kind(), join.left(), join.right(), filter.condition()));
         } else if (node instanceof Rel.Limit limit) {
             new LimitPruning(readings).prune(limit);
         } else if (node instanceof Rel.Aggregate aggregate) {

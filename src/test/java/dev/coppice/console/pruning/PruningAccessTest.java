@@ -1,0 +1,77 @@
+package dev.coppice.console.pruning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.console.Visitor;
+import dev.coppice.job.Jobs;
+import dev.coppice.job.query.Queries;
+import dev.coppice.job.resource.Policies;
+import dev.coppice.model.Grant;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Role;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import dev.coppice.testing.TestWarehouse;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.ui.ExtendedModelMap;
+import org.springframework.ui.Model;
+
+/** The map's bounds are a table's values, so only those who may read them see them. */
+class PruningAccessTest {
+    private static final TableId PEOPLE = TestWarehouse.DATASET.table("people");
+    private static final TableId VIEW = TestWarehouse.DATASET.table("ages");
+
+    private final TestWarehouse warehouse = TestWarehouse.fresh();
+    private final User reader = new User("reader", false);
+
+    @BeforeEach
+    void createASecret() {
+        warehouse.run("CREATE TABLE people CLUSTER BY name AS SELECT 'secret' AS name, 36 AS age");
+        warehouse.run("CREATE VIEW ages AS SELECT age FROM d.people WHERE name <> 'nobody'");
+        grant(TestWarehouse.PROJECT, Grant.toUser(Role.JOB_USER, reader.name()));
+    }
+
+    @Test
+    void anAuthorizedViewHidesItsTables() {
+        grant(VIEW, Grant.toUser(Role.DATA_VIEWER, reader.name()));
+        grant(TestWarehouse.DATASET, Grant.toView(VIEW));
+
+        assertThat(maps(User.ADMIN, "SELECT * FROM d.ages"))
+                .singleElement()
+                .asString()
+                .contains("secret");
+        assertThat(maps(reader, "SELECT * FROM d.ages")).isEmpty();
+    }
+
+    @Test
+    void aRestrictedClusteringColumnStaysHidden() {
+        grant(PEOPLE, Grant.toUser(Role.DATA_VIEWER, reader.name()));
+        warehouse
+                .get(Policies.class)
+                .change(User.ADMIN, PEOPLE, policy -> policy.withRestrictedColumns(Set.of("name")));
+
+        assertThat(maps(reader, "SELECT age FROM d.people WHERE age > 1"))
+                .singleElement()
+                .asString()
+                .contains("36")
+                .doesNotContain("secret");
+    }
+
+    private void grant(ResourceId resource, Grant grant) {
+        warehouse.get(Policies.class).change(User.ADMIN, resource, policy -> policy.granting(grant));
+    }
+
+    private List<String> maps(User user, String sql) {
+        Visitor visitor =
+                new Visitor(new Access(user, warehouse.get(Catalog.class).snapshot()), TestWarehouse.PROJECT);
+        Model model = new ExtendedModelMap();
+        new PruningController(warehouse.get(Jobs.class), warehouse.get(Queries.class)).ofText(visitor, sql, model);
+        return ((List<?>) model.getAttribute("scans"))
+                .stream().map(scan -> ((ScanView) scan).map()).toList();
+    }
+}
