@@ -37,7 +37,9 @@ import dev.coppice.job.transfer.TransferStatements;
 import dev.coppice.job.transfer.Transfers;
 import dev.coppice.job.transfer.Uploads;
 import dev.coppice.model.DataDirectory;
+import dev.coppice.model.Threads;
 import dev.coppice.sample.Sample;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.storage.Storage;
 import dev.coppice.transfer.write.FileWriters;
 import java.time.Clock;
@@ -59,6 +61,8 @@ public final class Warehouse implements AutoCloseable {
     private Warehouse() {}
 
     public static Warehouse open(Settings settings, Clock clock) {
+        // The function library loads while the stores open, so that the first query does not wait for it.
+        Threads.named("functions", 0).newThread(Functions::families).start();
         Warehouse warehouse = new Warehouse();
         try {
             warehouse.openStores(settings, clock);

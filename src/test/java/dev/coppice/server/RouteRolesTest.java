@@ -209,7 +209,7 @@ class RouteRolesTest {
                     "Bearer " + member.token);
         }
         if (rule.example().endsWith("multipart")) {
-            String file = "--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"" + member.name
+            String file = "--b\r\nContent-Disposition: form-data; name=\"chosen\"; filename=\"" + member.name
                     + ".csv\"\r\n\r\n1\r\n--b--\r\n";
             return member.console.call(
                     "POST",
