@@ -186,6 +186,12 @@
       <version>1.2</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -308,6 +314,35 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <benchmark.scale>1</benchmark.scale>
+        <benchmark.parts>all</benchmark.parts>
+      </properties>
+      <build>
+        <defaultGoal>test-compile exec:exec</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>-Xmx1g</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.coppice.bench.Benchmark</argument>
+                <argument>${benchmark.scale}</argument>
+                <argument>${benchmark.parts}</argument>
+              </arguments>
+            </configuration>
           </plugin>
         </plugins>
       </build>

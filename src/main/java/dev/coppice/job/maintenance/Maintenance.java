@@ -56,11 +56,6 @@ public final class Maintenance implements AutoCloseable {
             Caffeine.newBuilder().maximumSize(10L * Partitioning.MAX_PARTITIONS).build();
 
     /** Starts at once, on a thread of its own. */
-    public Maintenance(Catalog catalog, Storage storage, Engine engine, Clock clock) {
-        this(catalog, storage, engine, new OpenTransactions(), clock);
-    }
-
-    /** Starts at once, on a thread of its own. */
     public Maintenance(Catalog catalog, Storage storage, Engine engine, OpenTransactions transactions, Clock clock) {
         this.catalog = catalog;
         this.clock = clock;

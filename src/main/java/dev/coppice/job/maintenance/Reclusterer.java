@@ -22,18 +22,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Rewrites some of a table's files in its present layout, and swaps them in within the same version. */
-final class Reclusterer {
-    private final Catalog catalog;
-    private final Storage storage;
-    private final Engine engine;
-    private final OpenTransactions transactions;
-
-    Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransactions transactions) {
-        this.catalog = catalog;
-        this.storage = storage;
-        this.engine = engine;
-        this.transactions = transactions;
-    }
+record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransactions transactions) {
 
     /** @param parts neighbouring files, of a leased table, and at most one part for each partition */
     void rewrite(Table table, List<Partition> parts, Progress progress) {
