@@ -69,7 +69,16 @@ public record RandomFilters(Random random, RandomTable table, String qualifier) 
                 switch (column) {
                     case "i" -> pick("CAST(# AS FLOAT64)", "CAST(# AS NUMERIC)", "DIV(#, 3)", "IFNULL(#, 41)");
                     case "n", "id" ->
-                        pick("(# + 3)", "(# - 1)", "(# * 7)", "DIV(#, 10)", "ABS(#)", "COALESCE(#, 5)", "(# / 2)");
+                        pick(
+                                "(# + 3)",
+                                "(# - 1)",
+                                "(# * 7)",
+                                "DIV(#, 10)",
+                                "ABS(#)",
+                                "COALESCE(#, 5)",
+                                "(# / 2)",
+                                "TIMESTAMP_MILLIS(#)",
+                                "DATE(TIMESTAMP_SECONDS(# * 9000))");
                     case "s" ->
                         pick(
                                 "LEFT(#, " + random.nextInt(3) + ")",

@@ -119,9 +119,11 @@ final class FilterNotes {
                             .map(obstacle -> " Besides, " + describe(obstacle, columns))
                             .orElse("");
         }
-        if (columnsIn(test).anyMatch(this::isInLayout)
-                && !wraps(BigQueryRule.forPartitions(test, layout))
-                && !wraps(BigQueryRule.forBlocks(test, layout))) {
+        // A part that could prune alone is held back only by an OR.
+        if (Stream.of(BigQueryRule.forPartitions(test, layout), BigQueryRule.forBlocks(test, layout))
+                .flatMap(FilterNotes::columnsIn)
+                .findAny()
+                .isPresent()) {
             return "Cannot prune: it is an OR with "
                     + (columns.size() > 1 ? "another column" : "a test that bounds cannot decide")
                     + ", which any row may pass whatever its " + arranged.get(0).name() + ".";
@@ -137,8 +139,7 @@ final class FilterNotes {
             case LEADING_WILDCARD ->
                 "the pattern starts with a wildcard, so a match may sort anywhere. Only a fixed prefix prunes.";
             case REST_OF_PATTERN -> "bounds can decide only a pattern's fixed prefix.";
-            case FUNCTION ->
-                "the function around " + names + " does not keep its order, so bounds say nothing of the result.";
+            case FUNCTION -> "bounds say nothing of what the function around " + names + " gives.";
             case SUBQUERY ->
                 "a subquery's value is not known before the run. DECLARE a variable with it, and compare with that.";
             case OTHER_COLUMN -> "it compares " + names + " with something that is not a constant.";

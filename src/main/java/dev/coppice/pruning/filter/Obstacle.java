@@ -6,7 +6,7 @@ public enum Obstacle {
     LEADING_WILDCARD,
     /** What a pattern asks beyond its fixed prefix. */
     REST_OF_PATTERN,
-    /** A function that does not keep the column's order. */
+    /** A function that is not known to keep the column's order. */
     FUNCTION,
     SUBQUERY,
     /** A comparison with something that differs from row to row. */

@@ -5,7 +5,6 @@ import static dev.coppice.pruning.filter.Wrappers.constant;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatePart;
 import dev.coppice.model.Interval;
 import dev.coppice.model.Layout;
@@ -220,13 +219,9 @@ final class TimeWrappers {
         if (call.arguments().size() <= index) {
             return Optional.of(ZoneOffset.UTC);
         }
-        try {
-            return call.argument(index) instanceof Literal literal && literal.value() instanceof String name
-                    ? Optional.of(TimeZones.parse(name))
-                    : Optional.empty();
-        } catch (CoppiceException e) {
-            return Optional.empty();
-        }
+        return call.argument(index) instanceof Literal literal && literal.value() instanceof String name
+                ? TimeZones.find(name)
+                : Optional.empty();
     }
 
     private static boolean isUtc(ZoneId zone) {

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.math.LongMath;
 import dev.coppice.model.Layout;
+import dev.coppice.model.Micros;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Call;
@@ -36,7 +37,12 @@ final class Wrappers {
         if (call.safe() || !hasConstantsAfterFirst(call)) {
             return Optional.empty();
         }
-        return call.type() == ScalarType.INT64 ? arithmetic(call) : leftPart(call);
+        return switch (call.function()) {
+            case "TIMESTAMP_SECONDS" -> sinceEpoch(call, Micros.PER_SECOND);
+            case "TIMESTAMP_MILLIS" -> sinceEpoch(call, 1000);
+            case "TIMESTAMP_MICROS" -> sinceEpoch(call, 1);
+            default -> call.type() == ScalarType.INT64 ? arithmetic(call) : leftPart(call);
+        };
     }
 
     static boolean hasConstantsAfterFirst(Call call) {
@@ -73,6 +79,10 @@ final class Wrappers {
             case "DIV" -> by > 0 ? ofInteger(argument, value -> value / by) : Optional.empty();
             default -> Optional.empty();
         };
+    }
+
+    private static Optional<Wrapper> sinceEpoch(Call call, long micros) {
+        return ofInteger(call.argument(0), count -> Micros.toInstant(LongMath.saturatedMultiply(count, micros)));
     }
 
     private static Optional<Wrapper> ofInteger(Expr argument, LongFunction<Object> function) {

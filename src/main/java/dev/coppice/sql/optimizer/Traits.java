@@ -26,7 +26,7 @@ public final class Traits {
     private Traits() {}
 
     /** Whether it may be computed for rows that would not have reached it: it cannot fail, and reads nothing more. */
-    static boolean isHarmless(Expr expression) {
+    public static boolean isHarmless(Expr expression) {
         return !expression.contains(node -> mayFail(node) || Functions.isVolatile(node));
     }
 
@@ -84,10 +84,17 @@ public final class Traits {
      * that could. It can go ahead to prune, while the condition itself stays to raise its errors.
      */
     public static Optional<Expr> harmlessCopy(Expr condition) {
-        Expr copy = condition.rewrite(node -> node instanceof Expr.Call call && isCalendar(call) && mayFail(call)
-                ? new Expr.Call(call.function(), call.arguments(), call.type(), true)
-                : node);
+        Expr copy = condition.rewrite(
+                node -> node instanceof Expr.Call call && (isCalendar(call) || parsesSuffix(call)) && mayFail(call)
+                        ? new Expr.Call(call.function(), call.arguments(), call.type(), true)
+                        : node);
         return isHarmless(copy) ? Optional.of(copy) : Optional.empty();
+    }
+
+    /** Once it reaches a wildcard's tables, such a call is a constant that decides whether each is read. */
+    private static boolean parsesSuffix(Expr.Call call) {
+        return call.function().startsWith("PARSE_")
+                && columnsOf(call).stream().allMatch(column -> column.name().equalsIgnoreCase("_TABLE_SUFFIX"));
     }
 
     private static boolean isCalendar(Expr.Call call) {

@@ -63,7 +63,7 @@ class ScanReportTest {
     @Test
     void saysWhyAFilterCouldNotPrune() {
         assertThat(note("tag LIKE '%0'")).contains("starts with a wildcard");
-        assertThat(note("LOWER(tag) = 't00'")).contains("the function around tag does not keep its order");
+        assertThat(note("LOWER(tag) = 't00'")).contains("bounds say nothing of what the function around tag gives");
         assertThat(note("tag = 't00' OR n = 5")).contains("an OR with another column");
         assertThat(note("tag = (SELECT 't00')")).contains("a subquery's value is not known");
         assertThat(note("score = n")).contains("something that is not a constant");
