@@ -17,14 +17,20 @@ import dev.coppice.model.DataFile;
 import dev.coppice.model.FileStatistics;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
+import dev.coppice.model.Statistics;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import dev.coppice.model.Values;
 import dev.coppice.model.text.ValueText;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FooterTest extends StorageFixture {
@@ -70,6 +76,45 @@ class FooterTest extends StorageFixture {
             Object max = ValueText.parse(type, pair.get(1));
             assertThat(bounds(type, max, min)).isEqualTo(exactly(min, max));
         });
+    }
+
+    @Test
+    void everyBlocksBoundsAreThoseOfItsRows() {
+        Random random = new Random(4);
+        Schema schema = schema(INT64, STRING, NUMERIC, FLOAT64, ScalarType.DATE);
+        List<List<Object>> rows = rows(
+                5000,
+                i -> list(
+                        (long) i,
+                        random.nextInt(9) == 0
+                                ? null
+                                : Character.toString(random.nextInt(0x20, 0x200))
+                                        .repeat(random.nextInt(1, 9)),
+                        BigDecimal.valueOf(random.nextLong(), 9),
+                        random.nextGaussian(),
+                        LocalDate.ofEpochDay(random.nextInt(-700_000, 2_900_000))));
+
+        FileStatistics file =
+                storage.statistics(write(schema, clusteredBy(1), rows).get(0));
+
+        for (Column column : schema.columns()) {
+            Iterator<List<Object>> rest = rows.iterator();
+            for (Statistics block : file.blocks()) {
+                List<Object> sorted = Stream.generate(() -> rest.next().get(column.id() - 1))
+                        .limit(block.rows())
+                        .filter(Objects::nonNull)
+                        .sorted((left, right) -> Values.compare((ScalarType) column.type(), left, right))
+                        .toList();
+                assertThat(block.bounds(column))
+                        .isEqualTo(new ColumnBounds(
+                                sorted.get(0),
+                                sorted.get(sorted.size() - 1),
+                                true,
+                                true,
+                                sorted.size() < block.rows(),
+                                false));
+            }
+        }
     }
 
     @Test

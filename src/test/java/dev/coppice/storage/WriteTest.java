@@ -140,6 +140,10 @@ class WriteTest extends StorageFixture {
         List<DataFile> files = write(schema, Layout.PLAIN, rows);
 
         assertThat(select("* REPLACE (c::BIGINT AS c)", files)).isEqualTo(lines(rows));
+        assertThat(select("* REPLACE (c::BIGINT AS c)", files, "WHERE d IN ('v3', 'v39999')"))
+                .isEqualTo(lines(rows).stream()
+                        .filter(line -> line.matches(".*\\|v(3|39999)\\|.*"))
+                        .toList());
         assertThat(query("SELECT count(dictionary_page_offset) FROM parquet_metadata('" + pathOf(files.get(0)) + "')"))
                 .containsExactly("5");
     }
