@@ -8,6 +8,8 @@ import { open } from "./tabs.js";
 
 const TABLE_NAME = /(?:`[^`]+`|[\w-]+)(?:\.(?:`[^`]+`|[\w-]+))*/g;
 
+const RECHECK_MILLISECONDS = 1500;
+
 /** Each shortcut presses the button that has its command. */
 const SHORTCUTS = { run: "Enter", "run-selection": "E", format: "Shift-F", save: "S" };
 
@@ -19,7 +21,7 @@ export function mount(element) {
   const page = /** @type {HTMLElement} */ (form.closest(".page"));
   const editor = createEditor(element, field(form, "sql").value);
   mirror(editor, form);
-  dropLateVerdicts(form);
+  keepVerdictCurrent(form);
   underlineErrors(editor, find(form, ".validator"));
   bindCommands(editor, form);
   complete(editor, form);
@@ -107,14 +109,22 @@ function mirror(editor, form) {
 }
 
 /**
- * A verdict on text that has changed since is never shown.
+ * A verdict on text that has changed since is never shown, and one that waits on the sample is asked for again.
  * @param {HTMLFormElement} form
  */
-function dropLateVerdicts(form) {
-  find(form, ".validator").addEventListener("htmx:beforeSwap", (event) => {
+function keepVerdictCurrent(form) {
+  const validator = find(form, ".validator");
+  let timer = 0;
+  validator.addEventListener("htmx:beforeSwap", (event) => {
     const { detail } = /** @type {CustomEvent} */ (event);
     if (detail.requestConfig.parameters.revision !== field(form, "revision").value) {
       detail.shouldSwap = false;
+    }
+  });
+  validator.addEventListener("htmx:afterSwap", () => {
+    clearTimeout(timer);
+    if (validator.querySelector("[data-provisional='true']")) {
+      timer = setTimeout(() => htmx.trigger(validator, "recheck"), RECHECK_MILLISECONDS);
     }
   });
 }

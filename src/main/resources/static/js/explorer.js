@@ -26,16 +26,23 @@ on("htmx:afterSettle", "#tree", () => {
   }
 });
 
+/** @param {string} resource a dotted name, or none for the picked project */
+function openDownTo(resource) {
+  const [project, dataset] = resource.split(".");
+  opened.add(project || (document.body.dataset.project ?? ""));
+  if (dataset) {
+    opened.add(`${project}.${dataset}`);
+  }
+  redraw();
+}
+
+on("htmx:load", ".outcome[data-changed]", (outcome) => openDownTo(outcome.dataset.changed ?? ""));
+
 on("page-shown", ".page", (page) => {
   const resource = page.dataset.resource ?? "";
   if (resource !== selected || !tree.hasChildNodes()) {
     selected = resource;
-    const [project, dataset] = resource.split(".");
-    opened.add(project || (document.body.dataset.project ?? ""));
-    if (dataset) {
-      opened.add(`${project}.${dataset}`);
-    }
-    redraw();
+    openDownTo(resource);
   }
 });
 

@@ -4,7 +4,7 @@ import * as explorer from "./explorer.js";
 import "./forms.js";
 import "./grid.js";
 import { show } from "./notices.js";
-import { closeDialog } from "./overlays.js";
+import { closeDialog, watchJob } from "./overlays.js";
 import "./panes.js";
 import * as tabs from "./tabs.js";
 import "./theme.js";
@@ -25,6 +25,11 @@ on("htmx:load", "*", (root) => {
 on("notice", "body", (_, event) => {
   /** @type {import("./notices.js").Notice} */
   const notice = event.detail;
+  const dialog = document.querySelector("dialog");
+  if (notice.job && dialog) {
+    watchJob(dialog, notice.job);
+    return;
+  }
   if (notice.close) {
     tabs.forget(notice.close);
   }
@@ -39,8 +44,9 @@ on("notice", "body", (_, event) => {
     return;
   }
   closeDialog();
-  if (notice.open) {
-    tabs.open(notice.open);
+  const destination = notice.open ?? notice.job;
+  if (destination) {
+    tabs.open(destination);
   } else {
     tabs.refresh();
   }
@@ -72,7 +78,9 @@ on("htmx:load", "[data-link]", ({ dataset: { link } }) => {
   }
 });
 
-on("htmx:load", ".page:has([data-refresh])", (page) => setTimeout(() => page.isConnected && tabs.refresh(), REFRESH_MILLISECONDS));
+on("page-shown", ".page:has([data-refresh])", (page) => {
+  setTimeout(() => page.isConnected && tabs.refresh(), REFRESH_MILLISECONDS);
+});
 
 on("click", "[data-use-sql]", (button) => {
   const sql = button.dataset.useSql ?? "";

@@ -2,7 +2,7 @@ import { find, instantiate, on } from "./dom.js";
 
 /**
  * What the server says of a request that has nothing to show. Notice.java writes it.
- * @typedef {{text: string, problem?: boolean, open?: string, close?: string, reload?: boolean}} Notice
+ * @typedef {{text: string, problem?: boolean, open?: string, close?: string, reload?: boolean, job?: string}} Notice
  */
 
 const TOAST_MILLISECONDS = 5000;
@@ -15,7 +15,7 @@ export function show({ text, problem }) {
   const footer = problem && document.querySelector("dialog[open] footer");
   const note = instantiate(footer ? "refusal-template" : "toast-template");
   find(note, "span").textContent = text;
-  document.querySelectorAll(".refusal, .toast").forEach((old) => old.remove());
+  document.querySelectorAll(".refusal, .toast, .job-watch").forEach((old) => old.remove());
   if (footer) {
     footer.before(note);
     return;

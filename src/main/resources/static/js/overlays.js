@@ -1,5 +1,5 @@
 // Menus and dialogs, on the browser's own popovers and modal dialogs.
-import { findAll, on, stepFocus } from "./dom.js";
+import { find, findAll, instantiate, on, stepFocus } from "./dom.js";
 
 const MARGIN = 4;
 
@@ -36,6 +36,22 @@ on("htmx:load", "#dialog > dialog", (dialog) => {
 });
 
 on("click", "dialog [data-close], dialog a[href]:not([download])", closeDialog);
+
+/**
+ * Shows a job's progress in the dialog that started it, which stays as it is in case the job fails.
+ * @param {HTMLElement} dialog
+ * @param {string} job its page
+ */
+export function watchJob(dialog, job) {
+  const watch = instantiate("watch-template");
+  find(watch, "div").setAttribute("hx-get", `${job}/watch`);
+  find(watch, "a").setAttribute("href", job);
+  find(watch, "button").setAttribute("hx-post", `${job}/cancel`);
+  dialog.querySelector(".refusal")?.remove();
+  dialog.append(watch);
+  htmx.process(watch);
+  find(watch, "a").focus();
+}
 
 export function closeDialog() {
   document.querySelector("dialog")?.close();

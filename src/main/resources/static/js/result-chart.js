@@ -55,6 +55,7 @@ function optionOf({ kind, axis, dimension, labels, positions, measures }) {
       type: /** @type {"line"} */ (kind),
       barMaxWidth: 48,
       showSymbol: values.length <= 60,
+      symbol: "circle",
       symbolSize: 6,
       data: values.map((value, row) => [isCategory ? row : (positions[row] ?? NaN), value ?? NaN]),
     })),

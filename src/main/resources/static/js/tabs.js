@@ -41,6 +41,7 @@ function drawStrip() {
   sessionStorage.setItem("tabs", JSON.stringify(tabs));
   const hadFocus = strip.contains(document.activeElement);
   strip.replaceChildren(...tabs.map(drawTab));
+  find(document, "#tab-list").replaceChildren(...findAll(strip, "a").map((link) => link.cloneNode(true)));
   const current = findAll(strip, "[aria-current]")[0];
   current?.parentElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (hadFocus) {
@@ -132,9 +133,9 @@ function place(html, url) {
   return page;
 }
 
-/** Fetches the page on show again, unless it is an editor. */
+/** Fetches the page on show again, unless it is an editor or the user is leaving it. */
 export function refresh() {
-  if (panelOf(location.pathname)?.dataset.draft === undefined) {
+  if (panelOf(location.pathname)?.dataset.draft === undefined && !loading.matches(".htmx-request")) {
     open(location.pathname + location.search);
   }
 }
@@ -152,7 +153,7 @@ export function forget(path) {
 async function close(path) {
   const place = tabs.findIndex((tab) => tab.path === path);
   const panel = panelOf(path);
-  if (tabs[place].draft) {
+  if (tabs[place]?.draft) {
     const form = panel?.querySelector("form");
     if (!(await post(`${path}/close`, form ? Object.fromEntries(valuesOf(form)) : {}))) {
       return;
@@ -197,6 +198,14 @@ on("submit", "#panels form[method='get']", (form, event) => {
     open(`${new URL(form.action).pathname}?${valuesOf(form)}`);
   }
 });
+
+on("click", "[data-close-others]", async () => {
+  for (const { path } of tabs.filter((tab) => tab.path !== location.pathname)) {
+    await close(path);
+  }
+});
+
+strip.addEventListener("wheel", (event) => strip.scrollBy(event.deltaY, 0), { passive: true });
 
 on("auxclick", ".tab", (tab, event) => {
   if (event.button === 1) {

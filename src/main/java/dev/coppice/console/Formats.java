@@ -43,7 +43,7 @@ public final class Formats {
 
     public static String duration(Duration time) {
         if (time.toMillis() < 1000) {
-            return time.toMillis() == 0 ? "<1 ms" : time.toMillis() + " ms";
+            return String.format(Locale.ROOT, time.toMillis() < 10 ? "%.1f ms" : "%.0f ms", time.toNanos() / 1e6);
         }
         return time.toMinutes() == 0
                 ? String.format(Locale.ROOT, "%.1f sec", time.toMillis() / 1000.0)

@@ -1,10 +1,8 @@
 package dev.coppice.console;
 
 import dev.coppice.job.Job;
-import dev.coppice.job.record.Failure;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.servlet.View;
@@ -18,20 +16,21 @@ import tools.jackson.databind.json.JsonMapper;
  * @param open the page to go to
  * @param close the path at and under which to close tabs
  * @param reload whether the frame around the pages must be drawn again too
+ * @param job the page of a job to follow to its end first
  */
 public record Notice(
         String text,
         boolean problem,
         @Nullable String open,
         @Nullable String close,
-        boolean reload) implements View {
+        boolean reload,
+        @Nullable String job)
+        implements View {
     /** It travels in a header, which is short and ASCII. */
     private static final int MAX_TEXT_LENGTH = 700;
 
     private static final JsonMapper JSON =
             JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
-
-    private static final Duration QUICK = Duration.ofSeconds(2);
 
     public static final Notice SILENT = of("");
 
@@ -40,29 +39,29 @@ public record Notice(
     }
 
     public static Notice of(String text) {
-        return new Notice(text, false, null, null, false);
+        return new Notice(text, false, null, null, false, null);
     }
 
     static Notice ofProblem(String text) {
-        return new Notice(text, true, null, null, false);
+        return new Notice(text, true, null, null, false, null);
     }
 
-    /** For a dialog that has started a job. A quick failure shows in the dialog, and anything else on the job's page. */
-    public static Notice following(Job job) {
-        Failure failure = job.await(QUICK).failure();
-        return failure == null ? SILENT.opening(Links.job(job.record().id())) : ofProblem(failure.message());
+    /** For a dialog that has started a job: it shows the progress, and stays open if the job fails. */
+    public static Notice following(Job started) {
+        return new Notice(
+                "", false, null, null, false, Links.job(started.record().id()));
     }
 
     public static Notice reloading(String url) {
-        return new Notice("", false, url, null, true);
+        return new Notice("", false, url, null, true, null);
     }
 
     public Notice opening(String url) {
-        return new Notice(text, problem, url, close, reload);
+        return new Notice(text, problem, url, close, reload, job);
     }
 
     public Notice closing(String path) {
-        return new Notice(text, problem, open, path, reload);
+        return new Notice(text, problem, open, path, reload, job);
     }
 
     /** Adds it to a reply that also has something to show. */

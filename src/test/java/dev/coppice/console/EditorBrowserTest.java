@@ -4,7 +4,11 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
+import dev.coppice.catalog.PendingTables;
 import dev.coppice.job.resource.Tables;
+import dev.coppice.model.Progress;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.TableId;
 import dev.coppice.model.User;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +77,7 @@ class EditorBrowserTest extends InBrowser {
         page.keyboard().press("Enter");
         page.keyboard().insertText(" WHERE visitor");
         page.keyboard().press("Control+Space");
-        assertThat(page.locator(".ace_autocomplete")).containsText("visitor_nameSTRING");
+        assertThat(page.locator(".ace_autocomplete")).containsText("visitor_name STRING");
         page.keyboard().press("Tab");
         assertThat(editorText()).hasValue("SELECT * FROM d.visits WHERE visitor_name");
 
@@ -102,6 +106,26 @@ class EditorBrowserTest extends InBrowser {
         press("Cancel");
         assertThat(outcome()).containsText("Query cancelled");
         assertThat(button("Run")).isVisible();
+    }
+
+    @Test
+    void waitsForATableThatIsStillBeingGenerated() {
+        TableId questions = ProjectId.PUBLIC.dataset("stackoverflow").table("posts_questions");
+        PendingTables pending = server.get(PendingTables.class);
+        pending.await(questions, new Progress());
+        pending.add(questions, () -> 0.5);
+        try {
+            visit(Links.of(questions) + "?tab=preview");
+            assertThat(panel()).containsText("still being generated");
+            compose("SELECT MIN(id) > 0 FROM `" + questions + "`");
+            assertThat(validator()).containsText("generated");
+            press("Run");
+            assertThat(panel().locator("[data-running]")).containsText("Waiting for posts_questions");
+        } finally {
+            pending.finish(questions);
+        }
+        assertThat(cells()).hasText("true");
+        assertThat(validator()).not().containsText("generated");
     }
 
     @Test

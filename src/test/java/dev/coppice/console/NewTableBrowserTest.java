@@ -56,10 +56,10 @@ class NewTableBrowserTest extends InBrowser {
         field("Clustering column 1").selectOption("branch");
         assertAccessible("create-table-preview");
         submit();
-        assertThat(outcome()).containsText("Wrote 2 rows to shop_sales.");
+        assertThat(page.locator(".toast")).containsText("Wrote 2 rows to shop_sales.");
         Assertions.assertThat(layoutOf("shop_sales"))
                 .isEqualTo("PARTITION BY TIMESTAMP_TRUNC(sold, MONTH) CLUSTER BY branch");
-        link("Go to table").click();
+
         assertThat(panel().locator("tbody tr").last()).containsText("STRING");
     }
 
@@ -74,7 +74,22 @@ class NewTableBrowserTest extends InBrowser {
         assertThat(preview().locator("td").first()).hasText("2018-02-01");
         assertAccessible("create-table-options");
         submit();
-        assertThat(outcome()).containsText("Wrote 2 rows to days.");
+        assertThat(node("days")).isVisible();
+    }
+
+    @Test
+    void keepsTheFormAndTheUploadWhenTheLoadFails() {
+        given("CREATE TABLE d.taken AS SELECT 1 AS n");
+        openDialog();
+        upload("taken.csv", "n\n2\n");
+        assertThat(preview().locator("td")).hasText("2");
+        press("Create table");
+        assertThat(dialog().locator(".refusal")).containsText("Already Exists");
+        dialog().getByText("Advanced options").click();
+        field("Write preference").selectOption("Append to table");
+        submit();
+        link("Preview").click();
+        assertThat(cells()).hasText(new String[] {"1", "2"});
     }
 
     @Test

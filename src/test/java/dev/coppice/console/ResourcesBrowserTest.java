@@ -89,7 +89,7 @@ class ResourcesBrowserTest extends InBrowser {
         field("Table").fill("again");
         assertAccessible("copy-table");
         submit();
-        link("Go to table").click();
+
         Assertions.assertThat(stored(table("again")).files().rows()).isEqualTo(100);
 
         assertThat(panel().locator("h1")).hasText("again");
@@ -135,7 +135,7 @@ class ResourcesBrowserTest extends InBrowser {
         field("Destination dataset").selectOption(project + ".backup");
         assertAccessible("copy-dataset");
         submit();
-        assertThat(outcome()).containsText("complete");
+        assertThat(node("sales")).hasCount(2);
         Assertions.assertThat(
                         stored(project.dataset("backup").table("sales")).files().rows())
                 .isEqualTo(100);

@@ -60,7 +60,7 @@ class ResultsBrowserTest extends InBrowser {
         Assertions.assertThat(cells().first().boundingBox().width).isGreaterThan(width + 100);
 
         press("JSON");
-        assertThat(panel().locator(".json")).containsText("\"big\":\"9223372036854775807\"");
+        assertThat(panel().locator(".json")).containsText("\"big\": \"9223372036854775807\"");
         assertAccessible("json");
     }
 
@@ -139,7 +139,7 @@ class ResultsBrowserTest extends InBrowser {
         field("Table").fill("kept");
         assertAccessible("save-table");
         submit();
-        link("Go to table").click();
+
         link("Preview").click();
         assertThat(cells()).hasText(new String[] {"=1+1", "-2"});
     }

@@ -27,7 +27,10 @@ class TabsBrowserTest extends InBrowser {
     @Test
     void offersAClosedTabAgain() {
         compose("SELECT 'nearly lost'");
-        press("Close Query 1");
+        press("All tabs");
+        link("Welcome").click();
+        assertThat(panel()).containsText("Welcome to Coppice");
+        press("All tabs", "Close other tabs");
         assertThat(tabs()).hasText("Welcome");
         page.reload();
         assertAccessible("welcome");

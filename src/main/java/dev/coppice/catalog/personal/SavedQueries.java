@@ -30,8 +30,7 @@ public final class SavedQueries {
     }
 
     public SavedQuery get(String id) {
-        return queries.findAnyones(id)
-                .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: Saved query " + id));
+        return queries.findAnyones(id).orElseThrow(() -> notFound(id));
     }
 
     public Optional<SavedQuery> findOwn(String user, @Nullable String id) {
@@ -52,6 +51,12 @@ public final class SavedQueries {
     }
 
     public void delete(String user, String id) {
-        queries.remove(user, id);
+        if (!queries.remove(user, id)) {
+            throw notFound(id);
+        }
+    }
+
+    private static CoppiceException notFound(String id) {
+        return new CoppiceException(Reason.NOT_FOUND, "Not found: Saved query " + id);
     }
 }

@@ -9,6 +9,7 @@ import dev.coppice.console.Visitor;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.record.JobId;
+import dev.coppice.job.resource.Tables;
 import dev.coppice.job.statement.QueryRequest;
 import dev.coppice.job.write.Destination;
 import dev.coppice.job.write.WriteMode;
@@ -31,10 +32,12 @@ import org.springframework.web.bind.annotation.RequestParam;
 class EditorController {
     private final EditorTabs editors;
     private final Jobs jobs;
+    private final Tables tables;
 
-    EditorController(EditorTabs editors, Jobs jobs) {
+    EditorController(EditorTabs editors, Jobs jobs, Tables tables) {
         this.editors = editors;
         this.jobs = jobs;
+        this.tables = tables;
     }
 
     @PostMapping
@@ -64,7 +67,8 @@ class EditorController {
                 "verdict",
                 Verdict.of(
                         text.text(),
-                        () -> jobs.validate(visitor.user(), visitor.project(), request(text.text(), tab.settings()))));
+                        () -> jobs.validate(visitor.user(), visitor.project(), request(text.text(), tab.settings())),
+                        tables::isPending));
         return "fragments/verdict";
     }
 

@@ -8,6 +8,7 @@ import dev.coppice.console.Visitor;
 import dev.coppice.job.resource.Datasets;
 import dev.coppice.job.resource.Projects;
 import dev.coppice.job.resource.Tables;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatasetId;
 import dev.coppice.model.Names;
 import dev.coppice.model.ResourceId;
@@ -59,11 +60,13 @@ class ExplorerController {
     @PostMapping("/stars")
     Notice toggleStar(Visitor visitor, @RequestParam String resource) {
         ResourceId id = DottedNames.parse(resource);
-        stars.toggle(
-                visitor.name(),
-                id instanceof TableId table
-                        ? tables.get(visitor.user(), table).id()
-                        : datasets.get(visitor.user(), (DatasetId) id).id());
+        if (id instanceof TableId table) {
+            stars.toggle(visitor.name(), tables.get(visitor.user(), table).id());
+        } else if (id instanceof DatasetId dataset) {
+            stars.toggle(visitor.name(), datasets.get(visitor.user(), dataset).id());
+        } else {
+            throw CoppiceException.invalid("Only a dataset or a table can be starred.");
+        }
         return Notice.SILENT;
     }
 

@@ -1,36 +1,26 @@
 package dev.coppice.console.grid;
 
 import dev.coppice.console.Formats;
-import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.ValueText;
 import org.jspecify.annotations.Nullable;
 
-/** One value as the grid shows it. */
-public record Cell(String text, Kind kind) {
-    static final Cell BLANK = new Cell("", Kind.TEXT);
+/**
+ * One value as the grid shows it.
+ *
+ * @param absent whether the text is words that stand where there is no value, and so must not look like one
+ */
+public record Cell(String text, boolean absent) {
+    static final Cell BLANK = new Cell("", false);
     private static final int MAX_LENGTH = 10_000;
 
-    public enum Kind {
-        TEXT,
-        NUMBER,
-        /** Words that stand where there is no value, which must not look like a value. */
-        ABSENT
-    }
-
     public static Cell of(ScalarType type, @Nullable Object value) {
-        if (value == null) {
-            return absent("null");
-        }
-        return new Cell(
-                Formats.shorten(ValueText.display(type, value), MAX_LENGTH), type.isNumber() ? Kind.NUMBER : Kind.TEXT);
+        return value == null
+                ? standIn("null")
+                : new Cell(Formats.shorten(ValueText.display(type, value), MAX_LENGTH), false);
     }
 
-    static Cell absent(String words) {
-        return new Cell(words, Kind.ABSENT);
-    }
-
-    public String style() {
-        return Names.fold(kind.name());
+    static Cell standIn(String words) {
+        return new Cell(words, true);
     }
 }

@@ -56,7 +56,7 @@ public record Grid(List<Header> headers, List<Row> rows) {
             return List.of(List.of(Cell.of(scalar, value)));
         }
         if (!(value instanceof List<?> parts)) {
-            return List.of(filled(type, Cell.absent("null")));
+            return List.of(filled(type, Cell.standIn("null")));
         }
         return type instanceof ArrayType array ? stacked(array, parts) : sideBySide((StructType) type, parts);
     }
@@ -65,9 +65,9 @@ public record Grid(List<Header> headers, List<Row> rows) {
         List<List<Cell>> lines = new ArrayList<>();
         elements.stream().limit(MAX_ELEMENTS).forEach(element -> lines.addAll(lines(type.element(), element)));
         if (elements.isEmpty()) {
-            lines.add(filled(type, Cell.absent("no elements")));
+            lines.add(filled(type, Cell.standIn("no elements")));
         } else if (elements.size() > MAX_ELEMENTS) {
-            lines.add(filled(type, Cell.absent(Formats.number(elements.size() - MAX_ELEMENTS) + " more")));
+            lines.add(filled(type, Cell.standIn(Formats.number(elements.size() - MAX_ELEMENTS) + " more")));
         }
         return lines;
     }

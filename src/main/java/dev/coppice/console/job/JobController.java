@@ -1,22 +1,26 @@
 package dev.coppice.console.job;
 
+import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
+import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.grid.Grid;
 import dev.coppice.console.grid.GridRequest;
 import dev.coppice.console.grid.Pager;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
+import dev.coppice.job.record.Effect;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.JobRecord;
 import dev.coppice.job.record.JobState;
 import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Report;
 import dev.coppice.job.resource.Rows;
 import dev.coppice.job.resource.TableData;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
-import dev.coppice.model.StructType;
+import dev.coppice.model.ScalarType;
 import dev.coppice.model.TableId;
 import dev.coppice.model.text.ValueJson;
 import jakarta.servlet.http.HttpServletResponse;
@@ -25,6 +29,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -33,6 +38,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
 
 /** One job: its own page, and its outcome, which an editor shows too. */
 @Controller
@@ -40,6 +46,8 @@ import org.springframework.web.bind.annotation.RequestParam;
 class JobController {
     /** A request for a running job's outcome waits this long for its end, and the browser then asks again. */
     private static final Duration WAIT = Duration.ofMillis(500);
+
+    private static final int MAX_JSON_VALUE_LENGTH = 100_000;
 
     private final Jobs jobs;
     private final TableData data;
@@ -81,10 +89,34 @@ class JobController {
         return "fragments/outcome :: outcome";
     }
 
+    /** For the dialog that started the job. It ends on the table that was written, unless there is more to say. */
+    @GetMapping("/watch")
+    ModelAndView watch(Visitor visitor, JobId id, Model model) {
+        Job job = jobs.get(visitor.user(), id);
+        JobRecord record = job.await(WAIT);
+        if (record.state() != JobState.DONE) {
+            describeProgress(job, record, model);
+            return new ModelAndView("fragments/outcome :: watch");
+        }
+        Report report = job.join().report();
+        Effect effect = report.effect();
+        return new ModelAndView(
+                effect == null || record.childJobs() > 0 || !report.notes().isEmpty()
+                        ? Notice.SILENT.opening(Links.job(id))
+                        : Notice.of(JobWords.effect(record)).opening(Links.of(effect.target())));
+    }
+
     @PostMapping("/cancel")
     ResponseEntity<Void> cancel(Visitor visitor, JobId id) {
         jobs.cancel(visitor.user(), id);
         return ResponseEntity.noContent().build();
+    }
+
+    private void describeProgress(Job job, JobRecord record, Model model) {
+        model.addAttribute("job", record)
+                .addAttribute("words", new JobWords())
+                .addAttribute("progress", job.progress())
+                .addAttribute("age", Duration.between(record.created(), clock.instant()));
     }
 
     private JobRecord describe(
@@ -92,11 +124,8 @@ class JobController {
         JobRecord record = job.record();
         OutcomeView view = wanted.suits(record) ? wanted : OutcomeView.RESULTS;
         String parent = record.submission().parentId();
-        model.addAttribute("job", record)
-                .addAttribute("words", new JobWords())
-                .addAttribute("progress", job.progress())
-                .addAttribute("age", Duration.between(record.created(), clock.instant()))
-                .addAttribute("view", view)
+        describeProgress(job, record, model);
+        model.addAttribute("view", view)
                 .addAttribute(
                         "views",
                         Arrays.stream(OutcomeView.values())
@@ -164,10 +193,16 @@ class JobController {
         }
     }
 
+    /** An array of objects, with a line for each field. */
     private static String json(List<Column> columns, List<List<@Nullable Object>> rows) {
-        StructType type = ValueJson.rowType(columns);
         return rows.stream()
-                .map(row -> "  " + ValueJson.of(type, row))
-                .collect(Collectors.joining(",\n", "[\n", "\n]"));
+                .map(row -> IntStream.range(0, columns.size())
+                        .mapToObj(place -> "  "
+                                + ValueJson.of(
+                                        ScalarType.STRING, columns.get(place).name()) + ": "
+                                + Formats.shorten(
+                                        ValueJson.of(columns.get(place).type(), row.get(place)), MAX_JSON_VALUE_LENGTH))
+                        .collect(Collectors.joining(",\n", "{\n", "\n}")))
+                .collect(Collectors.joining(", ", "[", "]"));
     }
 }

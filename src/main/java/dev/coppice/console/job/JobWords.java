@@ -79,6 +79,9 @@ final class JobWords {
         if (counts != null && effect.operation() == Effect.Operation.WRITE) {
             return "This statement " + changes(counts) + " " + name + ".";
         }
+        if (job.result() != null) {
+            return "The results are in " + name + ".";
+        }
         String kind = kind(effect.target(), report.statementType());
         return "This statement "
                 + switch (effect.operation()) {

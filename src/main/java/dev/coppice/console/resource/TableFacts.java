@@ -1,5 +1,6 @@
 package dev.coppice.console.resource;
 
+import dev.coppice.job.metadata.Ddl;
 import dev.coppice.model.Column;
 import dev.coppice.model.Definition;
 import dev.coppice.model.FieldTypes;
@@ -18,7 +19,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,11 +113,7 @@ record TableFacts(Table table, Instant now) {
 
     /** The statement that would make this view again. */
     public String viewStatement() {
-        List<String> names = ((Definition.View) table.definition()).columnNames();
-        String columns = names.isEmpty()
-                ? ""
-                : names.stream().map(Names::quoteIfNeeded).collect(Collectors.joining(", ", " (", ")"));
-        return "CREATE OR REPLACE VIEW " + Names.quote(table.id().toString()) + columns + " AS\n" + viewQuery();
+        return Ddl.of(table).replaceFirst("^CREATE ", "CREATE OR REPLACE ");
     }
 
     public @Nullable FileSource source() {

@@ -35,7 +35,7 @@ class TourController {
         model.addAttribute("lines", lines)
                 .addAttribute("next", lines.stream().takeWhile(Line::done).count())
                 .addAttribute("doneCount", lines.stream().filter(Line::done).count())
-                .addAttribute("compared", false)
+                .addAttribute("compared", progress.hasCompared())
                 .addAttribute("hasSample", visitor.access().snapshot().exists(TourStep.QUESTIONS));
         return "fragments/tour";
     }

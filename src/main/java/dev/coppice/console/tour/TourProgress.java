@@ -1,5 +1,6 @@
 package dev.coppice.console.tour;
 
+import dev.coppice.advisor.Comparisons;
 import dev.coppice.catalog.Snapshot;
 import dev.coppice.console.TableKind;
 import dev.coppice.job.record.JobRecord;
@@ -40,6 +41,14 @@ record TourProgress(Snapshot catalog, ProjectId project, List<JobRecord> jobs) {
                 .filter(job ->
                         job.failure() == null && job.report().referencedTables().contains(table))
                 .findFirst();
+    }
+
+    boolean hasCompared() {
+        return hasDataset()
+                && jobs.stream()
+                        .anyMatch(job -> job.submission().labels().containsKey(Comparisons.LABEL)
+                                && job.report().referencedTables().stream()
+                                        .anyMatch(table -> table.datasetId().equals(dataset())));
     }
 
     private DatasetId dataset() {

@@ -11,13 +11,12 @@ import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.Schema;
 import dev.coppice.model.SchemaJson;
 import dev.coppice.model.TableOptions;
+import dev.coppice.model.text.JsonText;
 import dev.coppice.model.text.ValueText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.util.MultiValueMap;
-import tools.jackson.core.type.TypeReference;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The values of the Create table dialog, which is drawn again from them while it is filled in. */
 record NewTableForm(MultiValueMap<String, String> values) {
@@ -63,8 +62,7 @@ record NewTableForm(MultiValueMap<String, String> values) {
     FileSource source(Schema schema) {
         Map<String, String> options = new HashMap<>();
         if (!schema.columns().isEmpty() && !value("detectedOptions").isEmpty()) {
-            options.putAll(JsonMapper.shared()
-                    .readValue(value("detectedOptions"), new TypeReference<Map<String, String>>() {}));
+            JsonText.parse(value("detectedOptions")).forEachEntry((name, text) -> options.put(name, text.asString("")));
         }
         values.keySet().stream()
                 .filter(name -> name.startsWith(OPTION) && !value(name).isEmpty())
