@@ -8,6 +8,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FrameContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromClauseContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.GroupByContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.InsertContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.KeywordSubqueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.LayoutContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.LogicalContext;
@@ -24,6 +25,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.SelectListContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepsContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ValueRowContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WindowClauseContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WindowContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WithClauseContext;
@@ -152,6 +154,9 @@ final class LineBreaks {
     private boolean isIndented(ParserRuleContext parent, ParseTree node, Token first) {
         return node instanceof QueryContext
                 || node instanceof CaseBranchContext
+                || (node instanceof ValueRowContext
+                        && parent instanceof InsertContext insert
+                        && insert.valueRow(1) != null)
                 || (parent instanceof CaseExpressionContext && first.getType() == GoogleSqlLexer.ELSE)
                 || (parent instanceof LogicalContext && node instanceof TerminalNode);
     }

@@ -2,10 +2,12 @@ package dev.coppice.sql.editor;
 
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser.BinaryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ColumnTypeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ComparisonContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedSourceContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ParenthesizedContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.PrimaryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.RoutineHeaderContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TypeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.UnaryContext;
@@ -64,6 +66,8 @@ final class Spacing {
                 ? !(parent instanceof ParenthesizedContext)
                 : parent instanceof UnnestContext
                         || parent instanceof NamedSourceContext
-                        || parent instanceof TypeContext;
+                        || parent instanceof TypeContext
+                        || parent instanceof ColumnTypeContext
+                        || parent instanceof RoutineHeaderContext;
     }
 }

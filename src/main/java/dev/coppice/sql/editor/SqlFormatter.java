@@ -1,14 +1,7 @@
 package dev.coppice.sql.editor;
 
-import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
-import dev.coppice.sql.grammar.GoogleSqlParser.FunctionNameContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.IntervalContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.QueryKeywordContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ScriptContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StatementKeywordContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.TypeNameContext;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.parse.SqlTokens;
 import java.util.List;
@@ -30,7 +23,7 @@ public final class SqlFormatter {
 
     private final List<? extends Token> tokens;
     private final LineBreaks breaks;
-    private final boolean definesFunctions;
+
     private final StringBuilder out = new StringBuilder();
 
     /** The indent of the line that each token is on. */
@@ -46,7 +39,6 @@ public final class SqlFormatter {
         tokens = SqlTokens.of(text);
         breaks = new LineBreaks(tokens);
         indents = new int[tokens.size()];
-        definesFunctions = tokens.stream().anyMatch(token -> token.getType() == GoogleSqlLexer.FUNCTION);
     }
 
     /** Throws the first syntax error of text that has one. */
@@ -101,7 +93,7 @@ public final class SqlFormatter {
         } else if (previous != null && (Spacing.isSpaced(previous, node) || followsComment())) {
             out.append(' ');
         }
-        out.append(isUpperCase(node) ? token.getText().toUpperCase(Locale.ROOT) : token.getText());
+        out.append(LetterCase.isUpper(node) ? token.getText().toUpperCase(Locale.ROOT) : token.getText());
         indents[written++] = indent;
         nextIndent = NO_BREAK;
         previous = node;
@@ -137,22 +129,5 @@ public final class SqlFormatter {
         indent = Math.min(nextIndent, MAX_INDENT);
         out.append(blankLine ? "\n\n" : "\n").append(INDENT.repeat(indent));
         blankLine = false;
-    }
-
-    /** Keywords, types and built-in functions. Other names keep their case, which may matter. */
-    private boolean isUpperCase(TerminalNode node) {
-        ParseTree owner = node.getParent();
-        if (owner instanceof QueryKeywordContext || owner instanceof StatementKeywordContext) {
-            owner = owner.getParent();
-        }
-        if (!(owner instanceof IdentifierContext)) {
-            return SqlTokens.isKeyword(node.getSymbol());
-        }
-        ParseTree use = owner.getParent();
-        return use instanceof TypeNameContext
-                || use instanceof IntervalContext
-                || (use instanceof FunctionNameContext
-                        && !definesFunctions
-                        && Functions.find(use.getText()).isPresent());
     }
 }

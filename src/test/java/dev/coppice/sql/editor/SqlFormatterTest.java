@@ -54,7 +54,7 @@ class SqlFormatterTest {
                 GROUP BY 1
                 UNION ALL
                 SELECT
-                  a[offset(0)] >> 1,
+                  a[OFFSET(0)] >> 1,
                   - -1,
                   (SELECT 1),
                   2
@@ -87,6 +87,12 @@ class SqlFormatterTest {
                   SET n = n + 1;
                 END WHILE;
                 """);
+    }
+
+    @Test
+    void raisesDatePartsButNotColumnsOfTheSameName() {
+        assertThat(SqlFormatter.format("select date_trunc(day, month) - extract(day from day)"))
+                .isEqualTo("SELECT DATE_TRUNC(day, MONTH) - EXTRACT(DAY FROM day)\n");
     }
 
     @Test
