@@ -94,6 +94,9 @@ final class SelectiveQueries {
     }
 
     private static Stream<Query> ofQuestions(Layouts table) {
+        List<String> ids = table.coppice("").run("SELECT id FROM @table ORDER BY RAND() LIMIT 1000").get().stream()
+                .map(row -> row.get(0))
+                .toList();
         Function<Random, String> week =
                 random -> days("creation_date", FIRST_QUESTION.plusDays(random.nextInt(350)), 7);
         Function<Random, String> month =
@@ -123,8 +126,7 @@ final class SelectiveQueries {
                 new Query(
                         "Questions: one id",
                         table,
-                        random ->
-                                "SELECT id, title FROM @table WHERE id = " + (48_000_000 + random.nextInt(6_000_000))));
+                        random -> "SELECT id, title FROM @table WHERE id = " + ids.get(random.nextInt(ids.size()))));
     }
 
     private static Stream<Query> ofEvents(Layouts table) {

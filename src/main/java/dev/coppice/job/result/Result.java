@@ -28,6 +28,7 @@ public final class Result {
     private final Map<TableId, Set<String>> deniedColumnsBySource;
     private final StoredRows stored;
     private volatile Rows rows;
+    private boolean deleted;
 
     sealed interface Rows {}
 
@@ -128,12 +129,13 @@ public final class Result {
     }
 
     synchronized void moveToDisk(Storage storage) {
-        if (rows instanceof InMemory) {
+        if (rows instanceof InMemory && !deleted) {
             rows = new OnDisk(ScratchTable.write(storage, schema, read(), new Progress()));
         }
     }
 
     synchronized void delete() {
+        deleted = true;
         if (rows instanceof OnDisk disk) {
             disk.file.close();
         }

@@ -17,6 +17,7 @@ import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
+import dev.coppice.model.Threads;
 import dev.coppice.storage.Storage;
 import java.time.Clock;
 import java.time.Duration;
@@ -26,13 +27,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
  * The anonymous tables that hold queries' rows. They last for a day, or until the server stops or newer ones need the
  * room. These are Guava's caches, which always let the newest entry in and evict the least recently used.
  */
-public final class Results implements VirtualTables {
+public final class Results implements VirtualTables, AutoCloseable {
     public static final Duration LIFETIME = Duration.ofHours(24);
 
     private static final String DATASET = "_anonymous_results";
@@ -46,6 +51,16 @@ public final class Results implements VirtualTables {
     private final Cache<TableId, Result> all;
     private final Cache<Result, Long> inMemory;
 
+    /** Moves old results to disk off the query's path. Only if it falls behind does the query do so itself. */
+    private final ExecutorService spills = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(16),
+            Threads.named("results", 0),
+            new ThreadPoolExecutor.CallerRunsPolicy());
+
     public Results(Storage storage, StoredRows stored, Clock clock) {
         this.storage = storage;
         this.stored = stored;
@@ -55,7 +70,8 @@ public final class Results implements VirtualTables {
                 .<Result, Long>weigher((result, bytes) -> bytes.intValue())
                 .<Result, Long>removalListener(removal -> {
                     if (removal.getCause() == RemovalCause.SIZE) {
-                        Objects.requireNonNull(removal.getKey()).moveToDisk(storage);
+                        Result evicted = Objects.requireNonNull(removal.getKey());
+                        spills.execute(() -> evicted.moveToDisk(storage));
                     }
                 })
                 .build();
@@ -155,5 +171,10 @@ public final class Results implements VirtualTables {
     private void discard(Result result) {
         inMemory.invalidate(result);
         result.delete();
+    }
+
+    @Override
+    public void close() {
+        Threads.drain(spills);
     }
 }
