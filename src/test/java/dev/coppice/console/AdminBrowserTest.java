@@ -75,9 +75,11 @@ class AdminBrowserTest extends InBrowser {
         visit(Links.of(table("staff")));
         press("Share");
         grant("Data Viewer");
-        field("salary").check();
+        page.waitForResponse(
+                response -> response.url().contains("/share/restrict"),
+                () -> field("salary").check());
         assertAccessible("share");
-        press("Save restrictions");
+        press("Done");
         assertThat(dialog()).hasCount(0);
     }
 

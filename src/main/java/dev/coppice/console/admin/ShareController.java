@@ -2,7 +2,6 @@ package dev.coppice.console.admin;
 
 import dev.coppice.access.Accounts;
 import dev.coppice.console.DottedNames;
-import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.job.resource.Policies;
 import dev.coppice.model.Column;
@@ -20,12 +19,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
 
 /** The Share dialog of a project, a dataset, a table or a view. */
 @Controller
@@ -91,10 +92,10 @@ class ShareController {
     }
 
     @PostMapping("/restrict")
-    Notice restrict(Visitor visitor, @RequestParam String resource, HttpServletRequest request) {
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void restrict(Visitor visitor, @RequestParam String resource, HttpServletRequest request) {
         Set<String> columns = Set.copyOf(List.of(request.getParameterMap().getOrDefault("column", new String[0])));
         policies.change(visitor.user(), DottedNames.parse(resource), policy -> policy.withRestrictedColumns(columns));
-        return Notice.of("Saved the restricted columns");
     }
 
     private String change(Visitor visitor, String resource, UnaryOperator<Policy> change, Model model) {
