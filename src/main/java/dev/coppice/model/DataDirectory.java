@@ -4,14 +4,20 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** The folder that holds everything Coppice keeps. */
 public record DataDirectory(Path root) {
 
-    /** Makes the folders that are missing. */
+    /** Makes the folders that are missing. A new root is closed to the machine's other users. */
     public static DataDirectory create(Path root) {
         try {
+            if (Files.notExists(root)
+                    && root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(root), PosixFilePermissions.fromString("rwx------"));
+            }
             DataDirectory directory =
                     new DataDirectory(Files.createDirectories(root).toRealPath());
             for (Path folder :

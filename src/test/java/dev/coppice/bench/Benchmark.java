@@ -23,6 +23,7 @@ public final class Benchmark {
         parts.put("tpch", WholeTables::tpch);
         parts.put("writes", Writes::run);
         parts.put("fixed", FixedCosts::run);
+        parts.put("growth", bench -> Growth.run());
 
         List<String> wanted =
                 arguments[1].equals("all") ? List.copyOf(parts.keySet()) : List.of(arguments[1].split(","));
