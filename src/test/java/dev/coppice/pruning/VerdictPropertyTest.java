@@ -3,17 +3,15 @@ package dev.coppice.pruning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableRangeSet;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.coppice.job.query.Queries;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataFile;
-import dev.coppice.model.FileStatistics;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Statistics;
-import dev.coppice.model.Table;
 import dev.coppice.pruning.filter.Domain;
 import dev.coppice.pruning.filter.FilterReader;
 import dev.coppice.pruning.filter.Point;
@@ -24,42 +22,77 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
-import dev.coppice.sql.plan.SortKey;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.TestWarehouse;
-import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Holds the verdicts on {@code p}, {@code NOT p} and {@code p IS NULL} against the engine's own value of {@code p} on each
- * row. For the long form, raise {@code -Dpruning.tables} and {@code -Dpruning.filters}, the number for each table.
+ * Holds the verdicts on {@code p}, {@code NOT p} and {@code p IS NULL} against each row's value of {@code p}. The engine
+ * works out a hundred filters for each table, and the rest are random combinations of those. For the long form, raise
+ * {@code -Dpruning.tables} and {@code -Dpruning.filters}, the number for each table.
  */
 class VerdictPropertyTest {
     static final int TABLES = Integer.getInteger("pruning.tables", 12);
     static final long SEED = Long.getLong("pruning.seed", 1);
-    private static final int FILTERS = Integer.getInteger("pruning.filters", 100);
-    private static final int FILTERS_IN_A_QUERY = 50;
+    private static final int FILTERS = Integer.getInteger("pruning.filters", 400);
+    private static final int EVALUATED = 100;
+
+    /** A filter, and the rows for which it is TRUE and FALSE, numbered through the table's files. */
+    private record Filter(String sql, Expr condition, BitSet whenTrue, BitSet whenFalse) {
+
+        Filter not() {
+            return new Filter("NOT (" + sql + ")", Operator.NOT.test(condition), whenFalse, whenTrue);
+        }
+
+        Filter and(Filter other) {
+            return new Filter(
+                    "(" + sql + ") AND (" + other.sql + ")",
+                    Operator.AND.test(condition, other.condition),
+                    combine(whenTrue, other.whenTrue, BitSet::and),
+                    combine(whenFalse, other.whenFalse, BitSet::or));
+        }
+
+        Filter or(Filter other) {
+            return new Filter(
+                    "(" + sql + ") OR (" + other.sql + ")",
+                    Operator.OR.test(condition, other.condition),
+                    combine(whenTrue, other.whenTrue, BitSet::or),
+                    combine(whenFalse, other.whenFalse, BitSet::and));
+        }
+
+        Filter isNull(int rows) {
+            BitSet known = combine(whenTrue, whenFalse, BitSet::or);
+            BitSet unknown = combine(known, known, (all, same) -> all.flip(0, rows));
+            return new Filter("(" + sql + ") IS NULL", Operator.IS_NULL.test(condition), unknown, known);
+        }
+
+        private static BitSet combine(BitSet one, BitSet other, BiConsumer<BitSet, BitSet> operation) {
+            BitSet result = (BitSet) one.clone();
+            operation.accept(result, other);
+            return result;
+        }
+    }
 
     @Test
     void skippedBlocksHoldNoMatchAndWholeBlocksNothingElse() {
-        List<String> faults = LongStream.range(SEED, SEED + TABLES)
-                .mapToObj(seed -> faults(seed, UnaryOperator.identity()))
-                .flatMap(List::stream)
-                .limit(10)
-                .toList();
-
-        assertThat(faults).isEmpty();
+        for (long seed = SEED; seed < SEED + TABLES; seed++) {
+            assertThat(firstFault(seed, UnaryOperator.identity()))
+                    .as("seed %d", seed)
+                    .isEmpty();
+        }
     }
 
     @Test
@@ -68,7 +101,7 @@ class VerdictPropertyTest {
     }
 
     @Test
-    void catchesAPrunerThatTakesLessForLessOrEqual() {
+    void catchesAPrunerThatTakesLessOrEqualForLess() {
         assertThat(isCaught(values -> {
                     RangeSet<Point> ranges = TreeRangeSet.create(values.ranges());
                     values.ranges().asRanges().stream()
@@ -81,101 +114,95 @@ class VerdictPropertyTest {
     }
 
     private static boolean isCaught(UnaryOperator<Domain> bug) {
-        return LongStream.range(1, 20).anyMatch(seed -> !faults(seed, bug).isEmpty());
+        return LongStream.range(1, 20).anyMatch(seed -> firstFault(seed, bug).isPresent());
     }
 
-    private static List<String> faults(long seed, UnaryOperator<Domain> bug) {
+    private static Optional<String> firstFault(long seed, UnaryOperator<Domain> bug) {
         Workbench bench = new Workbench(TestWarehouse.fresh());
         Random random = new Random(seed);
         RandomTable source = new RandomTable(random);
-        Table table = source.create(bench, "t");
-        String place = "seed " + seed + ", " + table.layout().sql(table.schema()) + ": ";
-        List<String> faults = new ArrayList<>();
-        for (List<String> filters : Lists.partition(
-                Stream.generate(new RandomFilters(random, source, "")::filter)
-                        .limit(FILTERS)
-                        .toList(),
-                FILTERS_IN_A_QUERY)) {
-            bench.withPlan(
-                            "SELECT " + String.join(", ", filters) + " FROM t",
-                            plan -> misjudged(bench, (Rel.Project) plan, bug))
-                    .forEach(index -> faults.add(place + filters.get(index)));
-        }
-        return faults;
-    }
-
-    /** The places of those among the selected conditions on which some verdict is wrong. */
-    private static List<Integer> misjudged(Workbench bench, Rel.Project select, UnaryOperator<Domain> bug) {
-        Queries queries = bench.warehouse().get(Queries.class);
-        Scan scan = select.scans().get(0);
-        List<Expr> conditions = new ConstantFolding(constants -> queries.evaluate(constants, new Progress()))
-                .fold(select.assignments().stream().map(Assignment::value).toList());
-        Map<Object, List<List<Object>>> rowsByFile = valuesByFile(bench, scan, conditions);
-        Function<Expr, ScanPruning> prune = condition -> {
-            RowTest test = FilterReader.read(condition, scan)
-                    .mapColumns(leaf -> new RowTest.OnColumn(leaf.column(), bug.apply(leaf.values()), leaf.wrapping()));
-            return new ScanPruning(
-                    scan, List.of(), List.of(test), bench.warehouse().get(Storage.class)::statistics);
-        };
-        return IntStream.range(0, conditions.size())
-                .filter(i -> {
-                    Expr p = conditions.get(i);
-                    return !isRight(prune.apply(p), rowsByFile, row -> Boolean.TRUE.equals(row.get(i)))
-                            || !isRight(
-                                    prune.apply(Operator.NOT.test(p)),
-                                    rowsByFile,
-                                    row -> Boolean.FALSE.equals(row.get(i)))
-                            || !isRight(prune.apply(Operator.IS_NULL.test(p)), rowsByFile, row -> row.get(i) == null);
-                })
-                .boxed()
+        int rows = (int) source.create(bench, "t").files().rows();
+        List<String> texts = Stream.generate(new RandomFilters(random, source, "")::filter)
+                .limit(EVALUATED)
                 .toList();
+        return bench.withPlan("SELECT " + String.join(", ", texts) + " FROM t", plan -> {
+            Scan scan = plan.scans().get(0);
+            List<Filter> evaluated = evaluate(bench, scan, texts, plan.expressions());
+            return Stream.concat(evaluated.stream(), Stream.generate(() -> combination(evaluated, random)))
+                    .limit(FILTERS)
+                    .flatMap(filter -> Stream.of(filter, filter.not(), filter.isNull(rows)))
+                    .filter(filter -> !isRight(prune(bench, scan, filter.condition, bug), filter.whenTrue))
+                    .map(filter -> scan.table().layout().sql(scan.table().schema()) + ": " + filter.sql)
+                    .findFirst();
+        });
     }
 
-    private static boolean isRight(
-            ScanPruning pruning, Map<Object, List<List<Object>>> rowsByFile, Predicate<List<Object>> passes) {
-        List<KeptFile> billed = pruning.billed();
-        List<KeptFile> matching = pruning.matching();
-        return pruning.scan().table().files().stream()
-                .allMatch(file -> isRight(
-                        pruning.footer(file),
-                        find(billed, file),
-                        find(matching, file),
-                        Lists.transform(rowsByFile.get(file.path()), passes::test)));
+    private static Filter combination(List<Filter> filters, Random random) {
+        Supplier<Filter> any = () -> filters.get(random.nextInt(filters.size()));
+        BinaryOperator<Filter> join = (left, right) -> random.nextBoolean() ? left.and(right) : left.or(right);
+        Filter pair = join.apply(
+                any.get(), random.nextBoolean() ? any.get() : any.get().not());
+        return random.nextInt(4) == 0 ? pair : join.apply(pair, any.get());
     }
 
-    private static Map<Object, List<List<Object>>> valuesByFile(Workbench bench, Scan scan, List<Expr> conditions) {
+    private static List<Filter> evaluate(Workbench bench, Scan scan, List<String> texts, List<Expr> written) {
+        Queries queries = bench.warehouse().get(Queries.class);
+        List<Expr> conditions =
+                new ConstantFolding(constants -> queries.evaluate(constants, new Progress())).fold(written);
         Scan.Binding file = Scan.Binding.of(Column.FILE_NAME);
-        Scan.Binding row = Scan.Binding.of(Column.FILE_ROW);
+        Scan.Binding place = Scan.Binding.of(Column.FILE_ROW);
         Scan located = new Scan(
                 scan.table(),
-                Stream.concat(scan.bindings().stream(), Stream.of(file, row)).toList(),
+                Stream.concat(scan.bindings().stream(), Stream.of(file, place)).toList(),
                 List.of());
-        List<Assignment> columns = Stream.concat(conditions.stream(), Stream.of(file.column()))
+        List<Assignment> columns = Stream.concat(Stream.of(file.column(), place.column()), conditions.stream())
                 .map(value -> Assignment.of("", value))
                 .toList();
-        return bench
-                .unpruned(new Rel.Project(new Rel.Sort(located, List.of(SortKey.ascending(row.column()))), columns))
-                .stream()
-                .collect(Collectors.groupingBy(values -> values.get(conditions.size())));
+        List<Filter> filters = IntStream.range(0, texts.size())
+                .mapToObj(i -> new Filter(texts.get(i), conditions.get(i), new BitSet(), new BitSet()))
+                .toList();
+        Map<String, Integer> firstRows = new HashMap<>();
+        int next = 0;
+        for (DataFile each : scan.table().files().list()) {
+            firstRows.put(each.path(), next);
+            next += (int) each.rows();
+        }
+        for (List<Object> values : bench.unpruned(new Rel.Project(located, columns))) {
+            int row = firstRows.get((String) values.get(0)) + ((Long) values.get(1)).intValue();
+            for (int i = 0; i < filters.size(); i++) {
+                filters.get(i).whenTrue.set(row, Boolean.TRUE.equals(values.get(i + 2)));
+                filters.get(i).whenFalse.set(row, Boolean.FALSE.equals(values.get(i + 2)));
+            }
+        }
+        return filters;
     }
 
-    private static Optional<KeptFile> find(List<KeptFile> files, DataFile file) {
-        return files.stream().filter(kept -> kept.file().equals(file)).findFirst();
+    private static ScanPruning prune(Workbench bench, Scan scan, Expr condition, UnaryOperator<Domain> bug) {
+        RowTest test = FilterReader.read(condition, scan)
+                .mapColumns(leaf -> new RowTest.OnColumn(leaf.column(), bug.apply(leaf.values()), leaf.wrapping()));
+        return new ScanPruning(scan, List.of(), List.of(test), bench.warehouse().get(Storage.class)::statistics);
     }
 
-    private static boolean isRight(
-            FileStatistics footer, Optional<KeptFile> billed, Optional<KeptFile> matching, List<Boolean> values) {
-        List<? extends Statistics> blocks = footer.blocks();
+    /** A block with a passing row is read, one that is read is billed, and in a whole one every row passes. */
+    private static boolean isRight(ScanPruning pruning, BitSet passing) {
+        Map<String, KeptFile> billed =
+                Maps.uniqueIndex(pruning.billed(), kept -> kept.file().path());
+        Map<String, KeptFile> matching =
+                Maps.uniqueIndex(pruning.matching(), kept -> kept.file().path());
         int start = 0;
-        for (int block = 0; block < blocks.size(); block++) {
-            List<Boolean> rows =
-                    values.subList(start, start + (int) blocks.get(block).rows());
-            start += rows.size();
-            boolean read = matching.isPresent() && matching.get().blocks().get(block);
-            boolean whole = read && matching.get().whole().get(block);
-            boolean paidFor = billed.isPresent() && billed.get().blocks().get(block);
-            if ((read ? !paidFor : rows.contains(true)) || (whole && rows.contains(false))) {
-                return false;
+        for (DataFile file : pruning.scan().table().files().list()) {
+            List<? extends Statistics> blocks = pruning.footer(file).blocks();
+            KeptFile kept = matching.get(file.path());
+            for (int block = 0; block < blocks.size(); block++) {
+                int rows = (int) blocks.get(block).rows();
+                int passed = passing.get(start, start + rows).cardinality();
+                start += rows;
+                boolean read = kept != null && kept.blocks().get(block);
+                boolean paidFor = billed.containsKey(file.path())
+                        && billed.get(file.path()).blocks().get(block);
+                if (read ? !paidFor || (kept.whole().get(block) && passed < rows) : passed > 0) {
+                    return false;
+                }
             }
         }
         return true;
