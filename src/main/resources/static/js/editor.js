@@ -1,7 +1,7 @@
 // The SQL editor. It mirrors its text into its form, whose buttons do the rest through htmx.
 import { find, onRemoval } from "./dom.js";
 import { googleSqlMode } from "./googlesql.js";
-import { post, request, valuesOf } from "./requests.js";
+import { post } from "./requests.js";
 import { open } from "./tabs.js";
 
 /** @typedef {import("ace-builds").Ace.Editor} Editor */
@@ -34,16 +34,8 @@ export function mount(element) {
     htmx.trigger(find(form, ".validator"), "recheck");
   };
   page.addEventListener("page-shown", resume);
-  const saveUnchecked = () => {
-    if (form.querySelector(".stale")) {
-      request(`${form.dataset.url}/text`, { method: "POST", body: valuesOf(form), keepalive: true });
-    }
-  };
-  addEventListener("pagehide", saveUnchecked);
-  onRemoval(element, () => {
-    removeEventListener("pagehide", saveUnchecked);
-    editor.destroy();
-  });
+  keepUnsentText(editor, form);
+  onRemoval(element, () => editor.destroy());
   resume();
 }
 
@@ -106,6 +98,28 @@ function mirror(editor, form) {
     field(form, "selection").value = editor.getSelectedText();
     find(form, "[data-command='run-selection']").hidden = editor.selection.isEmpty();
   });
+}
+
+/**
+ * Text that has not reached the server when the window closes or reloads waits in the browser for the next visit.
+ * @param {Editor} editor
+ * @param {HTMLFormElement} form
+ */
+function keepUnsentText(editor, form) {
+  const key = `unsent ${form.dataset.url}`;
+  /** @type {{revision: number, sql: string} | null} */
+  const unsent = JSON.parse(localStorage.getItem(key) ?? "null");
+  localStorage.removeItem(key);
+  if (unsent && unsent.revision > Number(field(form, "revision").value)) {
+    replaceText(editor, unsent.sql);
+  }
+  const keep = () => {
+    if (form.querySelector(".stale")) {
+      localStorage.setItem(key, JSON.stringify({ revision: Number(field(form, "revision").value), sql: editor.getValue() }));
+    }
+  };
+  addEventListener("pagehide", keep);
+  onRemoval(form, () => removeEventListener("pagehide", keep));
 }
 
 /**

@@ -1,15 +1,16 @@
 // The server draws the whole tree. This remembers which nodes are open, and asks for it again when that changes.
 import { find, findAll, on, stepFocus } from "./dom.js";
+import { recall, remember } from "./memory.js";
 
 const tree = find(document, "#tree");
 /** @type {Set<string>} */
-const opened = new Set(JSON.parse(sessionStorage.getItem("opened") ?? "[]"));
+const opened = new Set(recall("opened", []));
 /** @type {string[]} each mention of a node shows another batch of its children */
 const extended = [];
 let selected = "";
 
 export function redraw() {
-  sessionStorage.setItem("opened", JSON.stringify([...opened]));
+  remember("opened", [...opened]);
   htmx.trigger(tree, "redraw");
 }
 
@@ -45,6 +46,9 @@ on("page-shown", ".page", (page) => {
     openDownTo(resource);
   }
 });
+
+// Other clients may have changed the catalog while the user was away.
+document.addEventListener("visibilitychange", () => document.hidden || redraw());
 
 on("click", "[data-toggle]", ({ dataset: { toggle = "" } }) => {
   if (!opened.delete(toggle)) {

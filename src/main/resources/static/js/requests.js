@@ -10,7 +10,7 @@ export function headers() {
 /**
  * Makes a request outside htmx. A failure is shown to the user, and gives null.
  * @param {string | URL} url
- * @param {{method?: string, body?: URLSearchParams, headers?: Record<string, string>, keepalive?: boolean}} options
+ * @param {{method?: string, body?: URLSearchParams, headers?: Record<string, string>}} options
  * @returns {Promise<Response | null>}
  */
 export async function request(url, options) {
@@ -51,3 +51,10 @@ export function valuesOf(form) {
 }
 
 on("htmx:configRequest", "body", (_, event) => Object.assign(event.detail.headers, headers()));
+
+// A second press while the first is under way would run a statement, or start a load, twice.
+on("htmx:confirm", ".htmx-request, dialog:has(.job-watch) > form", (element, event) => {
+  if (element === event.detail.elt && ["click", "submit"].includes(event.detail.triggeringEvent?.type)) {
+    event.preventDefault();
+  }
+});

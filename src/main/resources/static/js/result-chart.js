@@ -12,6 +12,9 @@ import { find } from "./dom.js";
  * @property {{name: string, values: (number | null)[], texts: string[]}[]} measures
  */
 
+/** More labels than this are slanted, so that more of them fit. */
+const UPRIGHT_LABELS = 8;
+
 /** @param {HTMLElement} view */
 export function mount(view) {
   const canvas = find(view, ".chart");
@@ -30,23 +33,24 @@ export function mount(view) {
  */
 function optionOf({ kind, axis, dimension, labels, positions, measures }) {
   const isCategory = axis === "category";
+  const isCrowded = isCategory && labels.length > UPRIGHT_LABELS;
   /** @param {number} row */
   const describe = (row) => [labels[row], ...measures.map(({ name, texts }) => `${name}: ${texts[row]}`)].join("\n");
   return {
     useUTC: true,
-    grid: { top: 36, right: 24, bottom: 28, left: 16, containLabel: true },
+    grid: { top: 36, right: 24, bottom: isCrowded ? 4 : 28, left: 16, containLabel: true },
     legend: { type: "scroll" },
     tooltip: {
       trigger: kind === "scatter" ? "item" : "axis",
       formatter: (points) => describe([points].flat()[0].dataIndex),
     },
     xAxis: {
-      name: dimension,
+      name: isCrowded ? "" : dimension,
       nameLocation: "middle",
       nameGap: 28,
       splitLine: { show: false },
       ...(isCategory
-        ? { type: "category", data: labels, axisLabel: { width: 120, overflow: "truncate" } }
+        ? { type: "category", data: labels, axisLabel: { width: 90, overflow: "truncate", rotate: isCrowded ? 45 : 0, hideOverlap: false } }
         : { type: /** @type {"value"} */ (axis), min: "dataMin", max: "dataMax" }),
     },
     yAxis: { type: "value", scale: kind === "scatter" },

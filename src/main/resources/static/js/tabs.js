@@ -1,5 +1,6 @@
 // The workspace's tabs. A tab is a page: its path says which tab, and its query string says what the tab shows.
 import { find, findAll, instantiate, on, rememberFocus } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { post, request, valuesOf } from "./requests.js";
 
 /**
@@ -22,7 +23,7 @@ let latestRequest = 0;
 function restoredTabs() {
   const drafts = findAll(strip, "li").map((item) => tabOf(item, item.dataset.url ?? ""));
   /** @type {Tab[]} */
-  const stored = JSON.parse(sessionStorage.getItem("tabs") ?? "[]");
+  const stored = recall("tabs", []);
   const kept = stored.flatMap((tab) => (tab.draft ? drafts.filter((draft) => draft.path === tab.path) : tab));
   return [...new Set([...kept, ...drafts])];
 }
@@ -38,7 +39,7 @@ function tabOf(page, url) {
 }
 
 function drawStrip() {
-  sessionStorage.setItem("tabs", JSON.stringify(tabs));
+  remember("tabs", tabs);
   const hadFocus = strip.contains(document.activeElement);
   strip.replaceChildren(...tabs.map(drawTab));
   find(document, "#tab-list").replaceChildren(...findAll(strip, "a").map((link) => link.cloneNode(true)));

@@ -1,13 +1,14 @@
 // The guided tour stays open across reloads until it is closed.
 import { on } from "./dom.js";
+import { recall, remember } from "./memory.js";
 
-on("htmx:load", ".tour", () => sessionStorage.setItem("tour", "open"));
+on("htmx:load", ".tour", () => remember("tour", true));
 
 on("click", "[data-close-tour]", () => {
-  sessionStorage.removeItem("tour");
+  remember("tour", false);
   htmx.swap("#side", "", { swapStyle: "innerHTML", swapDelay: 0, settleDelay: 0 });
 });
 
-if (sessionStorage.getItem("tour") && document.body.dataset.project) {
+if (recall("tour", false) && document.body.dataset.project) {
   htmx.ajax("get", "/tour", { source: "#side", target: "#side" });
 }

@@ -203,7 +203,26 @@ class EditorBrowserTest extends InBrowser {
         press("Run");
         assertThat(page.locator(".toast")).containsText("Coppice did not answer");
         page.unroute("**/run");
+
+        page.route("**/validate", Route::abort);
+        type("SELECT 'unsent'");
+        page.reload();
+        page.unroute("**/validate");
+        assertThat(editorText()).hasValue("SELECT 'unsent'");
         run();
-        assertThat(cells()).hasText("typed");
+        assertThat(cells()).hasText("unsent");
+    }
+
+    @Test
+    void runsOnceForADoubleClick() {
+        compose("SELECT 1");
+        List<Route> held = new ArrayList<>();
+        page.route("**/run", held::add);
+        button("Run").dblclick();
+        page.waitForCondition(() -> !held.isEmpty());
+        held.get(0).resume();
+        assertThat(cells()).hasText("1");
+        assertAccessible("editor");
+        Assertions.assertThat(held).hasSize(1);
     }
 }

@@ -142,6 +142,12 @@ class ResultsBrowserTest extends InBrowser {
 
         link("Preview").click();
         assertThat(cells()).hasText(new String[] {"=1+1", "-2"});
+
+        link("Query 1").click();
+        press("Save results", "Save as a view");
+        field("View name").fill("seen");
+        submit();
+        assertThat(node("seen")).hasAttribute("data-icon", "view");
     }
 
     private Download download(String format) {

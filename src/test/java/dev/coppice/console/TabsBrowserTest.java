@@ -64,6 +64,9 @@ class TabsBrowserTest extends InBrowser {
         visit(Links.of(table("gone")));
         assertThat(panel()).containsText("Not found: Table " + project + ":d.gone");
         assertAccessible("not-found");
+        page.navigate("/no/such/page");
+        assertThat(page.locator("h1")).hasText("There is no page at this address");
+        assertAccessible("no-page");
     }
 
     @Test

@@ -54,12 +54,6 @@ class EditorController {
         return "pages/query";
     }
 
-    @PostMapping("/{id}/text")
-    ResponseEntity<Void> keep(Visitor visitor, EditorText text) {
-        text.keep(editors, visitor);
-        return ResponseEntity.noContent().build();
-    }
-
     @PostMapping("/{id}/validate")
     String validate(Visitor visitor, EditorText text, Model model) {
         EditorTab tab = text.keep(editors, visitor);

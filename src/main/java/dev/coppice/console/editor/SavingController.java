@@ -67,7 +67,7 @@ class SavingController {
 
     @PostMapping("/queries/{id}/save-view")
     String nameView(Visitor visitor, EditorText text, Model model) {
-        model.addAttribute("tab", text.keep(editors, visitor));
+        model.addAttribute("sql", text.keep(editors, visitor).sql());
         return "dialogs/save-view";
     }
 

@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 
-/** Keeping a query's rows as a table, without running it again. */
+/** Keeping a query's rows as a table, without running it again, or its text as a view. */
 @Controller
 @RequestMapping(Links.JOB)
 class SaveResultsController {
@@ -40,6 +40,13 @@ class SaveResultsController {
                         + Names.quote(resultOf(jobs.get(visitor.user(), id)).toString()))
                 .withDestination(form.destination());
         return Notice.following(jobs.query(visitor.jobOptions(), request));
+    }
+
+    @GetMapping("/save-view")
+    String nameView(Visitor visitor, JobId id, Model model) {
+        model.addAttribute(
+                "sql", jobs.get(visitor.user(), id).record().submission().text());
+        return "dialogs/save-view";
     }
 
     static TableId resultOf(Job job) {
