@@ -1,5 +1,6 @@
 package dev.coppice.advisor;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
@@ -19,6 +20,7 @@ import dev.coppice.sql.plan.Rel;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +34,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tries each partitioning that the queries' filters could use, and under each one builds up the clustering a column at a
- * time, following the few best.
+ * time. The few best are then searched again, more widely.
  */
 final class LayoutSearch {
     /** One job may write no more on BigQuery. */
     private static final int MAX_PARTITIONS = 4_000;
 
     private static final int MAX_COLUMNS = 8;
-    private static final int FOLLOWED = 2;
+    private static final int FINALISTS = 3;
     /** What one more clustering column must leave of the bytes, to be worth stating. */
     private static final double WORTHWHILE = 0.98;
 
@@ -53,6 +55,7 @@ final class LayoutSearch {
     private final Progress progress;
     private final List<Column> filtered;
     private final TableSample sample;
+    private final Map<Layout, Proposal> predicted = new HashMap<>();
 
     LayoutSearch(Table table, List<RecordedQuery> queries, Function<Rel, RowStream> run, Progress progress) {
         this.table = table;
@@ -96,25 +99,35 @@ final class LayoutSearch {
     /** The best layout under each partitioning, best first. */
     List<Proposal> proposals() {
         List<Proposal> proposals = new ArrayList<>();
-        Multimap<Integer, Long> tried = LinkedHashMultimap.create();
-        Partitioning current = table.layout().partitioning();
-        if (!partitioningIsFixed() || current == null) {
-            proposals.add(cluster(null, null));
-        }
-        for (Partitioning partitioning :
-                partitioningIsFixed() ? Stream.ofNullable(current).toList() : partitionings()) {
-            RankedColumn partitions = sample.column(partitioning.columnId()).partitions(partitioning);
-            long count = partitions.ranks().stream().distinct().count();
-            boolean sound = count > 1
-                    && count <= MAX_PARTITIONS
-                    && !StorageHealth.areTiny(count, table.files().rows());
-            // Finer partitions that split the rows no further are the same layout.
-            if ((sound && tried.put(partitioning.columnId(), count)) || partitioningIsFixed()) {
-                proposals.add(cluster(partitioning, partitions));
-            }
+        if (partitioningIsFixed()) {
+            proposals.add(cluster(table.layout().partitioning(), 1));
+        } else {
+            proposals.add(cluster(null, 1));
+            soundPartitionings().forEach(partitioning -> proposals.add(cluster(partitioning, 1)));
         }
         proposals.sort(BEST_FIRST);
+        proposals
+                .subList(0, Math.min(FINALISTS, proposals.size()))
+                .replaceAll(
+                        first -> Comparators.min(first, cluster(first.layout().partitioning(), FINALISTS), BEST_FIRST));
+        proposals.sort(BEST_FIRST);
         return proposals;
+    }
+
+    /** Finer partitions that split the rows no further are the same layout. */
+    private List<Partitioning> soundPartitionings() {
+        Multimap<Integer, Long> counts = LinkedHashMultimap.create();
+        return partitionings().stream()
+                .filter(partitioning -> {
+                    long count = partitionsOf(partitioning).ranks().stream()
+                            .distinct()
+                            .count();
+                    return count > 1
+                            && count <= MAX_PARTITIONS
+                            && !StorageHealth.areTiny(count, table.files().rows())
+                            && counts.put(partitioning.columnId(), count);
+                })
+                .toList();
     }
 
     /** Other partitions would change which rows expire, which queries are refused, or lose the ingestion times. */
@@ -170,7 +183,9 @@ final class LayoutSearch {
                 .orElseThrow();
     }
 
-    private Proposal cluster(@Nullable Partitioning partitioning, @Nullable RankedColumn partitions) {
+    /** @param width how many of the best layouts of each length are made longer */
+    private Proposal cluster(@Nullable Partitioning partitioning, int width) {
+        RankedColumn partitions = partitioning == null ? null : partitionsOf(partitioning);
         Proposal best = predict(new Layout(partitioning, List.of()), partitions);
         List<Proposal> followed = List.of(best);
         for (int length = 1; length <= Layout.MAX_CLUSTERING_COLUMNS; length++) {
@@ -178,8 +193,9 @@ final class LayoutSearch {
                     .flatMap(shorter -> longer(shorter.layout())
                             .map(layout -> predict(layout, partitions))
                             .filter(longer -> longer.totalBytes() < shorter.totalBytes() * WORTHWHILE))
+                    .distinct()
                     .sorted(BEST_FIRST)
-                    .limit(length == 1 ? FOLLOWED + 1 : FOLLOWED)
+                    .limit(width)
                     .toList();
             if (!followed.isEmpty() && followed.get(0).totalBytes() < best.totalBytes() * WORTHWHILE) {
                 best = followed.get(0);
@@ -188,17 +204,28 @@ final class LayoutSearch {
         return best;
     }
 
+    private RankedColumn partitionsOf(Partitioning partitioning) {
+        return sample.column(partitioning.columnId()).partitions(partitioning);
+    }
+
+    /** A column with few values often belongs before one that saves more alone, so each is tried in every place. */
     private Stream<Layout> longer(Layout layout) {
         return filtered.stream()
                 .map(Column::id)
                 .filter(id -> !layout.clustering().contains(id))
-                .map(id -> layout.withClustering(Stream.concat(layout.clustering().stream(), Stream.of(id))
-                        .toList()));
+                .flatMap(id -> IntStream.rangeClosed(0, layout.clustering().size())
+                        .mapToObj(place -> {
+                            List<Integer> clustering = new ArrayList<>(layout.clustering());
+                            clustering.add(place, id);
+                            return layout.withClustering(clustering);
+                        }));
     }
 
     private Proposal predict(Layout layout, @Nullable RankedColumn partitions) {
         progress.check();
-        Simulation simulation = new Simulation(sample, layout, partitions);
-        return Proposal.of(layout, simulation.partitionCount(), queries, simulation::prune);
+        return predicted.computeIfAbsent(layout, key -> {
+            Simulation simulation = new Simulation(sample, layout, partitions);
+            return Proposal.of(layout, simulation.partitionCount(), queries, simulation::prune);
+        });
     }
 }
