@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.Execution;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Progress;
 import dev.coppice.model.RowStream;
@@ -20,13 +21,24 @@ import org.duckdb.DuckDBConnection;
 /** The one DuckDB instance. It reaches no file outside the data directory, loads nothing, and cannot be set otherwise. */
 public final class DuckDb implements AutoCloseable {
     private static final int MAX_IDLE_RUNNERS = 16;
+    private static final int SPILL_PER_MEMORY = 25;
 
     private final DataDirectory directory;
     private final DuckDBConnection root;
     private final JavaFunctions functions;
     private final BlockingDeque<Runner> idle = new LinkedBlockingDeque<>(MAX_IDLE_RUNNERS);
 
+    /** Queries may spill many times the memory limit to disk, but never more than half of what is free there now. */
     public DuckDb(DataDirectory directory, long memoryLimitBytes) {
+        this(
+                directory,
+                memoryLimitBytes,
+                Math.min(
+                        SPILL_PER_MEMORY * memoryLimitBytes,
+                        directory.scratch().toFile().getUsableSpace() / 2));
+    }
+
+    DuckDb(DataDirectory directory, long memoryLimitBytes, long spillLimitBytes) {
         this.directory = directory;
         Properties options = new Properties();
         options.setProperty("autoinstall_known_extensions", "false");
@@ -35,27 +47,31 @@ public final class DuckDb implements AutoCloseable {
         options.setProperty("allow_persistent_secrets", "false");
         // Files are local, so handing their reads to other threads only adds waits.
         options.setProperty("async_threads", "0");
+        // The analyzer limits the depth of a plan, each level of which takes a few in SQL.
+        options.setProperty("max_expression_depth", "4000");
         options.setProperty("memory_limit", memoryLimitBytes + "B");
+
         options.setProperty(
                 "temp_directory", directory.scratch().resolve("spill").toString());
         try {
             root = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", options);
-            lock();
+            lock(spillLimitBytes);
         } catch (SQLException e) {
             throw new IllegalStateException("The query engine could not start", e);
         }
-        functions = new JavaFunctions(root);
+        functions = new JavaFunctions(root, memoryLimitBytes);
     }
 
-    private void lock() throws SQLException {
+    private void lock(long spillLimitBytes) throws SQLException {
         // DuckDB checks a path both as the pattern that it is given and as the file that it finds.
         String folders = Stream.of(directory.tables(), directory.scratch(), directory.buckets())
                 .flatMap(folder -> Stream.of(DuckDbText.path(folder), DuckDbText.string(folder.toString())))
                 .collect(Collectors.joining(", "));
         try (Statement statement = root.createStatement()) {
+            // As an option at start-up, this has no effect.
+            statement.execute("SET max_temp_directory_size = '" + spillLimitBytes + "B'");
             statement.execute("SET GLOBAL TimeZone = 'UTC'");
             statement.execute("SET GLOBAL Calendar = 'gregorian'");
-
             statement.execute("SET GLOBAL enable_geoparquet_conversion = false");
             statement.execute("SET allowed_directories = [" + folders + "]");
             statement.execute("SET allowed_configs = " + Runner.OWN_SETTINGS);
@@ -70,11 +86,16 @@ public final class DuckDb implements AutoCloseable {
      * @param types of its columns, each of which is held as {@link DuckDbTypes} says
      */
     public RowStream query(String sql, List<Type> types, Progress progress) {
-        return execute(new Request(sql, types, false), progress);
+        return execute(Request.of(sql, types), progress);
     }
 
-    DuckDbExecution execute(Request request, Progress progress) {
-        progress.check();
+    Execution execute(Request request, Progress progress) {
+        return request.sql().length() < Planners.LONG_STATEMENT
+                ? start(request, progress)
+                : Planners.start(() -> start(request, progress), progress);
+    }
+
+    private Execution start(Request request, Progress progress) {
         Runner runner = idle.pollFirst();
         return DuckDbExecution.start(runner == null ? new Runner(open()) : runner, request, progress, this::release);
     }

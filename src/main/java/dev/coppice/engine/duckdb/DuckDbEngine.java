@@ -2,6 +2,8 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
+import dev.coppice.engine.LiteralRows;
+import dev.coppice.model.Definition;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Type;
@@ -23,13 +25,29 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
+        progress.check();
+        return LiteralRows.of(plan).orElseGet(() -> database.execute(request(plan, inputs), progress));
+    }
+
+    private Request request(Rel plan, Function<Scan, List<FileGroup>> inputs) {
         Map<Scan, List<FileGroup>> groups = new IdentityHashMap<>();
-        String sql = RelSql.statement(plan, database.functions(), scan -> groups.computeIfAbsent(scan, inputs));
-        boolean readsTableFiles = groups.values().stream()
-                .flatMap(List::stream)
-                .flatMap(group -> group.files().stream())
-                .anyMatch(database::isTableFile);
-        List<Type> types = plan.columns().stream().map(PlanColumn::type).toList();
-        return database.execute(new Request(sql, types, readsTableFiles), progress);
+        JavaCalls calls = new JavaCalls(database.functions());
+        try {
+            String sql = RelSql.statement(plan, calls, scan -> groups.computeIfAbsent(scan, inputs));
+            List<Type> types = plan.columns().stream().map(PlanColumn::type).toList();
+            return new Request(sql, types, cachesFooters(groups), calls::close);
+        } catch (RuntimeException | StackOverflowError e) {
+            calls.close();
+            throw e;
+        }
+    }
+
+    /** DuckDB would miss a change to a user's file that came within a second of the one before. */
+    private boolean cachesFooters(Map<Scan, List<FileGroup>> groups) {
+        return groups.keySet().stream().noneMatch(scan -> scan.table().definition() instanceof Definition.External)
+                && groups.values().stream()
+                        .flatMap(List::stream)
+                        .flatMap(group -> group.files().stream())
+                        .anyMatch(database::isTableFile);
     }
 }

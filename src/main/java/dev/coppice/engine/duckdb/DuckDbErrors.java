@@ -15,10 +15,10 @@ import org.slf4j.LoggerFactory;
 
 /** Turns DuckDB's errors into BigQuery's. Nothing of DuckDB's own text is passed on but numbers. */
 public final class DuckDbErrors {
-    static final String OUT_OF_MEMORY =
-            "Resources exceeded during query execution: The query could not be executed in the allotted memory.";
     static final String TOO_MANY_ROWS = "Scalar subquery produced more than one element";
 
+    private static final String EXCEEDED = "Resources exceeded during query execution: ";
+    private static final String OUT_OF_MEMORY = "The query could not be executed in the allotted memory.";
     private static final Logger LOG = LoggerFactory.getLogger(DuckDbErrors.class);
 
     private record Rule(Pattern pattern, Reason reason, Function<MatchResult, String> text) {}
@@ -34,20 +34,19 @@ public final class DuckDbErrors {
                     match -> "numeric overflow: " + numeric(match.group(1)) + " " + match.group(2) + " "
                             + numeric(match.group(3))),
             invalid("TRY can not be used", match -> "Catching the errors of a subquery or of RAND is not supported"),
+            invalid(
+                    "Overflow in HUGEINT (addition|multiplication)",
+                    match ->
+                            "numeric overflow: the running total of SUM or AVG passed 1.7e29; cast its argument to BIGNUMERIC"),
             invalid("Overflow in .*(DECIMAL|HUGEINT|INT128)|to (type )?DECIMAL", match -> "numeric overflow"),
             invalid("out of range for the destination type INT", match -> "Integer Overflow"),
             invalid("Division by zero", match -> "division by zero"),
             invalid("More than one row returned by a subquery", match -> TOO_MANY_ROWS),
             invalid("Like pattern must not end with escape", match -> "LIKE pattern ends with a backslash"),
-            rule("^Out of Memory", Reason.RESOURCES_EXCEEDED, OUT_OF_MEMORY),
-            rule(
-                    "(?i)No space left|max_temp_directory_size",
-                    Reason.RESOURCES_EXCEEDED,
-                    "Resources exceeded during query execution: The disk is full."),
-            rule(
-                    "(?i)expression depth|recursion depth|stack depth|too deep",
-                    Reason.RESOURCES_EXCEEDED,
-                    "Resources exceeded during query execution: The query is too complex."),
+            exceeded("failed to offload data", "The query needs more temporary disk space than its limit allows."),
+            exceeded("^Out of Memory", OUT_OF_MEMORY),
+            exceeded("(?i)No space left", "The disk is full."),
+            exceeded("(?i)expression depth|recursion depth|stack depth|too deep", "The query is too complex."),
             rule("(?i)^INTERRUPT", Reason.STOPPED, "Job execution was cancelled"),
             rule("^Permission Error", Reason.ACCESS_DENIED, "Access Denied: The file is outside the data directory"),
             rule(
@@ -69,6 +68,18 @@ public final class DuckDbErrors {
 
     private static Rule rule(String pattern, Reason reason, String text) {
         return new Rule(Pattern.compile(pattern), reason, match -> text);
+    }
+
+    private static Rule exceeded(String pattern, String text) {
+        return rule(pattern, Reason.RESOURCES_EXCEEDED, EXCEEDED + text);
+    }
+
+    static CoppiceException resourcesExceeded(String text) {
+        return new CoppiceException(Reason.RESOURCES_EXCEEDED, EXCEEDED + text);
+    }
+
+    static CoppiceException outOfMemory() {
+        return resourcesExceeded(OUT_OF_MEMORY);
     }
 
     private static String numeric(String unscaled) {

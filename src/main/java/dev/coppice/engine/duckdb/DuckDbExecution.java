@@ -3,11 +3,9 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.engine.Execution;
 import dev.coppice.model.Batch;
 import dev.coppice.model.Progress;
-import dev.coppice.model.Type;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -23,25 +21,26 @@ final class DuckDbExecution implements Execution {
     private static final long INTERRUPT_EVERY_MILLIS = 50;
 
     private final Runner runner;
-    private final List<Type> types;
+    private final Request request;
     private final Progress progress;
     private final Consumer<Runner> release;
     private Progress.@Nullable Registration stopping;
     private @Nullable DuckDBChunkedResult result;
-    private @Nullable Chunk chunk;
+    private @Nullable ByteBuffer chunk;
+    private @Nullable ChunkReader reader;
     private @Nullable String profile;
     private boolean closed;
 
-    private DuckDbExecution(Runner runner, List<Type> types, Progress progress, Consumer<Runner> release) {
+    private DuckDbExecution(Runner runner, Request request, Progress progress, Consumer<Runner> release) {
         this.runner = runner;
-        this.types = types;
+        this.request = request;
         this.progress = progress;
         this.release = release;
     }
 
     static DuckDbExecution start(Runner runner, Request request, Progress progress, Consumer<Runner> release) {
         LOG.debug("Running {}", request.sql());
-        DuckDbExecution execution = new DuckDbExecution(runner, request.types(), progress, release);
+        DuckDbExecution execution = new DuckDbExecution(runner, request, progress, release);
         execution.stopping = progress.onStop(execution::interrupt);
         progress.report("Running", execution::fraction);
         execution.result = execution.attempt(() -> runner.start(request));
@@ -74,11 +73,14 @@ final class DuckDbExecution implements Execution {
     }
 
     private @Nullable Batch fetch(DuckDBChunkedResult open) throws SQLException {
-        while (chunk == null || !chunk.hasRows()) {
+        Batch batch = reader == null ? null : reader.take();
+        while (batch == null) {
             dropChunk();
             ByteBuffer rows = CApi.pointerOf(open);
             if (CApi.FETCH_CHUNK.call(rows) instanceof ByteBuffer fetched) {
-                chunk = new Chunk(fetched, types);
+                chunk = fetched;
+                reader = new ChunkReader(fetched, 0, request.types());
+                batch = reader.take();
             } else if (CApi.RESULT_ERROR.call(rows) instanceof byte[] error) {
                 throw new SQLException(new String(error, StandardCharsets.UTF_8));
             } else {
@@ -87,13 +89,14 @@ final class DuckDbExecution implements Execution {
                 return null;
             }
         }
-        return chunk.take();
+        return batch;
     }
 
     private void dropChunk() {
         if (chunk != null) {
-            chunk.close();
+            CApi.DESTROY_DATA_CHUNK.call(chunk);
             chunk = null;
+            reader = null;
         }
     }
 
@@ -132,5 +135,6 @@ final class DuckDbExecution implements Execution {
         } else {
             release.accept(runner);
         }
+        request.cleanUp().run();
     }
 }

@@ -72,7 +72,7 @@ public final class DuckDbTypes {
         }
         return switch ((ScalarType) type) {
             case TIMESTAMP -> "make_timestamp(epoch_us(" + column + "))";
-            case BIGNUMERIC -> JavaFunctions.PARSE_BIGNUMERIC + "(" + column + "::VARCHAR)";
+            case BIGNUMERIC -> JavaFunctions.parseBigNumeric(column + "::VARCHAR");
             case INTERVAL ->
                 "(to_months(" + fieldAt(column, 0) + ") + to_days(" + fieldAt(column, 1) + ") + to_microseconds("
                         + fieldAt(column, 2) + "))";
@@ -123,6 +123,15 @@ public final class DuckDbTypes {
     /** The bytes that one value takes in a vector. A list's are an offset and a length. */
     static int width(Type type) {
         return type instanceof ScalarType scalar ? scalar(scalar).width : 16;
+    }
+
+    /** Whether a value has nothing beyond its {@link #width}. */
+    static boolean hasFixedSize(Type type) {
+        return type instanceof ScalarType scalar
+                && switch (scalar) {
+                    case STRING, BYTES, JSON, BIGNUMERIC -> false;
+                    default -> true;
+                };
     }
 
     /** The type for the C API. The caller destroys it. */

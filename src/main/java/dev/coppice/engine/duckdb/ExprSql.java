@@ -9,7 +9,6 @@ import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.function.library.Comparisons;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Assignment;
-import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
@@ -29,14 +28,20 @@ final class ExprSql {
     private final Scope scope;
     private final TemplateSql templates;
     private final SubquerySql subqueries;
+    private final ConditionSql conditions;
 
     /** The nodes that an enclosing {@link #let} has evaluated, and their variables. */
     private final IdentityHashMap<Expr, String> variables = new IdentityHashMap<>();
 
-    ExprSql(Scope scope, JavaFunctions functions, Function<Rel, Select> plans) {
+    ExprSql(Scope scope, JavaCalls calls, Function<Rel, Select> plans) {
         this.scope = scope;
-        this.templates = new TemplateSql(this, functions);
+        this.templates = new TemplateSql(this, calls);
         this.subqueries = new SubquerySql(scope, this, plans);
+        this.conditions = new ConditionSql(scope, this);
+    }
+
+    ConditionSql conditions() {
+        return conditions;
     }
 
     String sql(Expr expr) {
@@ -76,6 +81,9 @@ final class ExprSql {
             Rel elements = new Rel.Unnest(Rel.Values.ONE_ROW, array, element, null, Expr.Literal.TRUE, false);
             return sql(new Expr.Subquery(Expr.Subquery.Kind.IN, elements, call.argument(0)));
         }
+        if (ConditionSql.needsGuards(call)) {
+            return conditions.value(call);
+        }
         BoundCall bound = Functions.bind(call);
         return templates.sql(bound, bound.template(), bound.arguments());
     }
@@ -98,18 +106,6 @@ final class ExprSql {
         PlanColumn array = PlanColumn.fresh("", new ArrayType(element));
         scope.define(array, list);
         return sql(Comparisons.distinctElements(array));
-    }
-
-    /** A condition for which NULL is as good as FALSE. */
-    String condition(Expr condition) {
-        List<Expr> parts = Conditions.conjuncts(condition).stream()
-                .flatMap(Comparisons::forFilter)
-                .toList();
-        return parts.isEmpty() ? "true" : parts.stream().map(this::sql).collect(Collectors.joining(" AND "));
-    }
-
-    Select filter(Select rows, Expr condition) {
-        return condition.equals(Expr.Literal.TRUE) ? rows : rows.readable().where(condition(condition));
     }
 
     /** Defines the columns, all from what the scope held before. */
@@ -157,8 +153,13 @@ final class ExprSql {
                 || (chained && !subject.contains(node -> isCompound(node) || Functions.isVolatile(node)))) {
             return body.get();
         }
-        List<Expr> values = new ArrayList<>(List.of(subject));
-        choice.children().forEach(part -> collectJoinedSubqueries(part, subject, values));
+        return letWithin(choice, subject, body);
+    }
+
+    /** Evaluates one part of an expression once, before the SQL of the whole. */
+    String letWithin(Expr whole, Expr part, Supplier<String> body) {
+        List<Expr> values = new ArrayList<>(List.of(part));
+        collectJoinedSubqueries(whole, part, values);
         return let(values, body);
     }
 
@@ -181,7 +182,7 @@ final class ExprSql {
     private String branches(Expr.Case choice, Function<Expr, Expr> test) {
         StringBuilder text = new StringBuilder("CASE");
         for (Expr.Case.When when : choice.branches()) {
-            text.append(" WHEN " + condition(test.apply(when.test())) + " THEN " + sql(when.result()));
+            text.append(" WHEN " + conditions.test(test.apply(when.test())) + " THEN " + sql(when.result()));
         }
         return text + " ELSE " + sql(choice.otherwise()) + " END";
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -42,8 +43,8 @@ final class FoldSql {
         List<PlanColumn> keys = keys(step);
         List<Expr> operands = new ArrayList<>();
         step.calls().forEach(call -> call.mapExpressions(collectInto(operands)));
-        operands.removeAll(keys);
-        UnaryOperator<Expr> named = name(operands);
+        operands.removeAll(Set.copyOf(keys));
+        UnaryOperator<Expr> named = name(operands, step.calls());
         List<Folding> foldings = step.calls().stream()
                 .map(call -> Folding.of(call.mapExpressions(named)))
                 .toList();
@@ -95,7 +96,7 @@ final class FoldSql {
     private List<PlanColumn> keys(Rel.Aggregate step) {
         List<PlanColumn> keys = expressions.assign(step.keys());
         boolean plain = step.groupingSets().isEmpty()
-                && step.keys().stream().map(Assignment::value).allMatch(rows.columns()::contains);
+                && step.keys().stream().map(Assignment::value).allMatch(Set.<Expr>copyOf(rows.columns())::contains);
         rows.add(keys);
         if (!plain) {
             rows.nest();
@@ -111,15 +112,21 @@ final class FoldSql {
     }
 
     /**
-     * Makes columns of the operands that cannot be written twice, and of those that read only outer columns, whose
-     * aggregate SQL would give to the outer query.
+     * Makes columns of the operands that cannot be written twice, of those that several folds would each work out, and of
+     * those that read only outer columns, whose aggregate SQL would give to the outer query.
      */
-    private UnaryOperator<Expr> name(List<Expr> operands) {
+    private UnaryOperator<Expr> name(List<Expr> operands, List<AggregateCall> calls) {
         Predicate<Expr> unrepeatable = node -> node instanceof Expr.Subquery || Functions.isVolatile(node);
+        Set<Expr> own = Set.copyOf(rows.columns());
+        Set<Expr> costly = calls.stream()
+                .filter(call -> Folding.of(call).folds().size() > 1)
+                .flatMap(call -> call.arguments().stream())
+                .filter(argument -> !expressions.isCheap(argument))
+                .collect(Collectors.toSet());
         List<Expr> chosen = operands.stream()
                 .filter(operand -> operand.contains(unrepeatable)
-                        || (operand.contains(PlanColumn.class::isInstance)
-                                && !operand.contains(rows.columns()::contains)))
+                        || costly.contains(operand)
+                        || (operand.contains(PlanColumn.class::isInstance) && !operand.contains(own::contains)))
                 .distinct()
                 .toList();
         Map<Expr, Expr> columns = new HashMap<>();
@@ -158,7 +165,8 @@ final class FoldSql {
     }
 
     Select window(Rel.Window step) {
-        UnaryOperator<Expr> named = name(step.expressions());
+        UnaryOperator<Expr> named = name(
+                step.expressions(), step.calls().stream().map(WindowCall::call).toList());
         List<Folding> foldings = new ArrayList<>();
         Map<Fold, WindowCall> pending = new LinkedHashMap<>();
         for (WindowCall written : step.calls()) {
@@ -169,8 +177,7 @@ final class FoldSql {
         }
         while (!pending.isEmpty()) {
             rows.readable();
-            List<PlanColumn> unknown =
-                    pending.keySet().stream().map(Fold::result).toList();
+            Set<Expr> unknown = pending.keySet().stream().map(Fold::result).collect(Collectors.toSet());
             List<Fold> ready = pending.keySet().stream()
                     .filter(fold -> fold.arguments().stream().noneMatch(each -> each.contains(unknown::contains)))
                     .toList();
@@ -224,7 +231,7 @@ final class FoldSql {
     }
 
     private String filter(Fold fold) {
-        return fold.isFiltered() ? " FILTER (WHERE " + expressions.condition(fold.filter()) + ")" : "";
+        return fold.isFiltered() ? " FILTER (WHERE " + expressions.conditions().test(fold.filter()) + ")" : "";
     }
 
     private Select finish(List<Folding> foldings, List<PlanColumn> columns) {

@@ -7,43 +7,55 @@ import dev.coppice.model.Type;
 import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
-import dev.coppice.sql.function.BoundCall;
-import dev.coppice.sql.function.Overload;
-import dev.coppice.sql.function.SqlFunction;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.ScalarCallback;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes Java bodies callable from SQL. Each is registered when a query first needs it with some types. */
+/**
+ * Makes Java bodies callable from SQL. DuckDB never forgets a function, so it gets only one for each type of result.
+ * That takes the number of a body, which lasts as long as its statement, and then the body's own arguments.
+ */
 final class JavaFunctions {
-    static final String PARSE_BIGNUMERIC = "parse_bignumeric";
-
     private static final Logger LOG = LoggerFactory.getLogger(JavaFunctions.class);
+    private static final String PREFIX = "java_";
+    private static final String FAIL = "fail";
+    private static final String PARSE_BIGNUMERIC = "parse_bignumeric";
+    private static final int ANY_TYPE_ID = 34;
     private static final int NULL_TYPE_ID = 36;
+    private static final int MOST_STRUCT_TYPES = 10_000;
 
-    private record Key(Overload<?> overload, List<Type> types, Type result, boolean safe) {}
+    /** The result's type is DuckDB's, in which the names of fields make no difference. */
+    private record Shape(String result, boolean isVolatile) {}
 
     private final DuckDBConnection connection;
-    private final Map<Key, String> names = new HashMap<>();
+    private final long memoryLimit;
+    private final Map<Shape, String> names = new HashMap<>();
+    private final Map<Long, JavaBody> bodies = new ConcurrentHashMap<>();
+    private final AtomicLong numbers = new AtomicLong();
+    private int structTypes;
 
-    JavaFunctions(DuckDBConnection connection) {
+    JavaFunctions(DuckDBConnection connection, long memoryLimit) {
         this.connection = connection;
+        this.memoryLimit = memoryLimit;
         // The type of NULL fits any branch of a CASE. Unlike DuckDB's own error(), this may stand under TRY.
-        register("fail", text(ScalarType.BOOL, JavaFunctions::fail), CApi.CREATE_LOGICAL_TYPE.pointer(NULL_TYPE_ID));
-        register(PARSE_BIGNUMERIC, text(ScalarType.BIGNUMERIC, JavaFunctions::parse));
-    }
-
-    private static Callback text(Type result, Body body) {
-        return new Callback(List.of(ScalarType.STRING), result, body, false, false);
+        registerOfText(FAIL, CApi.CREATE_LOGICAL_TYPE.pointer(NULL_TYPE_ID), ScalarType.BOOL, JavaFunctions::fail);
+        registerOfText(
+                PARSE_BIGNUMERIC,
+                DuckDbTypes.create(ScalarType.BIGNUMERIC),
+                ScalarType.BIGNUMERIC,
+                JavaFunctions::parse);
     }
 
     private static Object fail(Arguments row) {
@@ -54,94 +66,121 @@ final class JavaFunctions {
         return row.value(0) instanceof String text ? ValueText.parse(ScalarType.BIGNUMERIC, text) : null;
     }
 
-    /** The SQL name of the call's body over arguments of these types. */
-    synchronized String nameOf(BoundCall call, List<Type> types) {
-        return names.computeIfAbsent(new Key(call.overload(), types, call.type(), call.safe()), key -> {
-            String name = "java_" + names.size();
-            boolean isVolatile = call.function().is(SqlFunction.Trait.VOLATILE);
-            register(name, new Callback(types, call.type(), call.body(), call.safe(), isVolatile));
+    /** Whether the SQL may call Java. A string in it can give a false alarm. */
+    static boolean isCalledBy(String sql) {
+        return sql.contains(PREFIX) || sql.contains(FAIL + "(");
+    }
+
+    /** The number by which SQL calls the body, until it is removed. */
+    long add(JavaBody body) {
+        long number = numbers.incrementAndGet();
+        bodies.put(number, body);
+        return number;
+    }
+
+    void remove(long number) {
+        bodies.remove(number);
+    }
+
+    /** How many functions and bodies it holds. */
+    synchronized int size() {
+        return names.size() + bodies.size();
+    }
+
+    /** SQL that calls a body. */
+    String call(long number, JavaBody body, List<String> arguments) {
+        String name = nameOf(body.result(), body.isVolatile());
+        // The function takes anything, and the body reads memory, so nothing is left to DuckDB's choice of types.
+        String sql = IntStream.range(0, arguments.size())
+                .mapToObj(i -> ", CAST(" + arguments.get(i) + " AS "
+                        + DuckDbTypes.name(body.types().get(i)) + ")")
+                .collect(Collectors.joining("", name + "(" + number + "::BIGINT", ")"));
+        return DuckDbTypes.hasFixedSize(body.result()) ? sql : outsideMemoryLimit(sql);
+    }
+
+    static String parseBigNumeric(String text) {
+        return outsideMemoryLimit(PARSE_BIGNUMERIC + "(" + text + ")");
+    }
+
+    /**
+     * A vector that grows past the memory limit while Java fills it ends the process, since the driver does not catch
+     * DuckDB's exception. The vectors of a function's arguments are not counted, so the call is made one of those.
+     */
+    private static String outsideMemoryLimit(String call) {
+        return DuckDbTypes.fieldAt("row(" + call + ")", 0);
+    }
+
+    private synchronized String nameOf(Type result, boolean isVolatile) {
+        return names.computeIfAbsent(new Shape(DuckDbTypes.name(result), isVolatile), shape -> {
+            if (shape.result.startsWith("STRUCT") && ++structTypes > MOST_STRUCT_TYPES) {
+                throw DuckDbErrors.resourcesExceeded("Casts and functions have given more than " + MOST_STRUCT_TYPES
+                        + " different STRUCT types since the server started.");
+            }
+            String name = PREFIX + names.size();
+            ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
+            setType(CApi.SCALAR_FUNCTION_SET_VARARGS, function, CApi.CREATE_LOGICAL_TYPE.pointer(ANY_TYPE_ID));
+            if (isVolatile) {
+                CApi.SCALAR_FUNCTION_SET_VOLATILE.call(function);
+            }
+            register(function, name, DuckDbTypes.create(result), this::callNumbered);
             return name;
         });
     }
 
-    private void register(String name, Callback callback) {
-        register(name, callback, DuckDbTypes.create(callback.result));
+    private void callNumbered(ByteBuffer chunk, ByteBuffer output) {
+        ByteBuffer first = CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 0);
+        JavaBody body = bodies.get(VectorReader.data(first, ScalarType.INT64, 1).getLong(0));
+        if (body == null) {
+            throw new CoppiceException(Reason.STOPPED, "The query has ended");
+        }
+        body.apply(chunk, 1, output, memoryLimit);
     }
 
-    private void register(String name, Callback callback, ByteBuffer resultType) {
+    private void registerOfText(String name, ByteBuffer declaredResult, Type result, Body body) {
         ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
+        setType(CApi.SCALAR_FUNCTION_ADD_PARAMETER, function, DuckDbTypes.create(ScalarType.STRING));
+        JavaBody ofText = new JavaBody(List.of(ScalarType.STRING), result, body, false, false);
+        register(function, name, declaredResult, (chunk, output) -> ofText.apply(chunk, 0, output, memoryLimit));
+    }
+
+    private static void setType(CApi setter, ByteBuffer function, ByteBuffer type) {
+        setter.call(function, type);
+        CApi.DESTROY_LOGICAL_TYPE.call(type);
+    }
+
+    private void register(
+            ByteBuffer function, String name, ByteBuffer resultType, BiConsumer<ByteBuffer, ByteBuffer> work) {
         CApi.SCALAR_FUNCTION_SET_NAME.call(function, name.getBytes(StandardCharsets.UTF_8));
-        for (Type type : callback.types) {
-            ByteBuffer parameter = DuckDbTypes.create(type);
-            CApi.SCALAR_FUNCTION_ADD_PARAMETER.call(function, parameter);
-            CApi.DESTROY_LOGICAL_TYPE.call(parameter);
-        }
-        CApi.SCALAR_FUNCTION_SET_RETURN_TYPE.call(function, resultType);
-        CApi.DESTROY_LOGICAL_TYPE.call(resultType);
+        setType(CApi.SCALAR_FUNCTION_SET_RETURN_TYPE, function, resultType);
         CApi.SCALAR_FUNCTION_SET_SPECIAL_HANDLING.call(function);
-        if (callback.isVolatile) {
-            CApi.SCALAR_FUNCTION_SET_VOLATILE.call(function);
-        }
         CApi.SCALAR_FUNCTION_SET_EXTRA_INFO.call(function, new ScalarCallback() {
             @Override
             public void execute(ByteBuffer call, ByteBuffer chunk, ByteBuffer output) {
-                callback.execute(call, chunk, output);
+                reportingFailures(call, () -> work.accept(chunk, output));
             }
         });
         CApi.SCALAR_FUNCTION_SET_FUNCTION.call(function);
         int status = CApi.REGISTER_SCALAR_FUNCTION.number(CApi.pointerOf(connection), function);
         CApi.DESTROY_SCALAR_FUNCTION.call(function);
         if (status != 0) {
-            throw new IllegalStateException("A function of " + callback.types + " could not be registered");
+            throw new IllegalStateException("The function " + name + " could not be registered");
         }
     }
 
-    private record Callback(List<Type> types, Type result, Body body, boolean safe, boolean isVolatile) {
-
-        void execute(ByteBuffer call, ByteBuffer chunk, ByteBuffer output) {
-            try {
-                VectorWriter.write(output, result, apply(chunk));
-            } catch (CoppiceException e) {
-                report(call, e);
-            } catch (OutOfMemoryError | StackOverflowError e) {
-                report(call, new CoppiceException(Reason.RESOURCES_EXCEEDED, DuckDbErrors.OUT_OF_MEMORY));
-            } catch (RuntimeException e) {
-                LOG.error("A function of {} failed", types, e);
-                report(call, CoppiceException.invalidQuery("A function failed on its arguments"));
-            }
+    private static void reportingFailures(ByteBuffer call, Runnable work) {
+        try {
+            work.run();
+        } catch (CoppiceException e) {
+            report(call, e);
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            report(call, DuckDbErrors.outOfMemory());
+        } catch (RuntimeException e) {
+            LOG.error("A function failed", e);
+            report(call, CoppiceException.invalidQuery("A function failed on its arguments"));
         }
+    }
 
-        private List<@Nullable Object> apply(ByteBuffer chunk) {
-            int size = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
-            List<VectorReader> columns = VectorReader.columns(chunk, types, size);
-            List<@Nullable Object> results = new ArrayList<>(size);
-            @Nullable Object[] previous = null;
-            for (int row = 0; row < size; row++) {
-                @Nullable Object[] values = new Object[columns.size()];
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = columns.get(i).get(row);
-                }
-                boolean repeated = !isVolatile && Arrays.equals(values, previous);
-                results.add(
-                        repeated ? results.get(row - 1) : apply(new Arguments(types, Arrays.asList(values), result)));
-                previous = values;
-            }
-            return results;
-        }
-
-        private @Nullable Object apply(Arguments row) {
-            try {
-                return body.apply(row);
-            } catch (CoppiceException e) {
-                if (safe) {
-                    return null;
-                }
-                throw e;
-            }
-        }
-
-        private static void report(ByteBuffer call, CoppiceException failure) {
-            CApi.SCALAR_FUNCTION_SET_ERROR.call(call, DuckDbErrors.wrap(failure).getBytes(StandardCharsets.UTF_8));
-        }
+    private static void report(ByteBuffer call, CoppiceException failure) {
+        CApi.SCALAR_FUNCTION_SET_ERROR.call(call, DuckDbErrors.wrap(failure).getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -200,7 +200,8 @@ final class ListQuery {
     private String filter(String rows, List<PlanColumn> columns, Expr condition) {
         return condition.equals(Expr.Literal.TRUE)
                 ? rows
-                : "list_filter(" + rows + ", " + lambda(columns, () -> expressions.condition(condition)) + ")";
+                : "list_filter(" + rows + ", "
+                        + lambda(columns, () -> expressions.conditions().test(condition)) + ")";
     }
 
     private String sort(String rows, List<PlanColumn> columns, List<SortKey> keys) {

@@ -24,15 +24,15 @@ final class RelSql {
     private final ExprSql expressions;
     private final ScanSql scans;
 
-    private RelSql(Rel plan, JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
-        expressions = new ExprSql(scope, functions, this::select);
+    private RelSql(Rel plan, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
+        expressions = new ExprSql(scope, calls, this::select);
         scans = new ScanSql(scope, expressions, inputs, new ReferencedFields(plan));
     }
 
-    static String statement(Rel plan, JavaFunctions functions, Function<Scan, List<FileGroup>> inputs) {
-        RelSql writer = new RelSql(plan, functions, inputs);
+    static String statement(Rel plan, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
+        RelSql writer = new RelSql(plan, calls, inputs);
         writer.shared.find(
-                plan, step -> new RelSql(step, functions, inputs).select(step).inAnyOrder());
+                plan, step -> new RelSql(step, calls, inputs).select(step).inAnyOrder());
         return writer.shared.withClause() + writer.select(plan).inOrder();
     }
 
@@ -42,14 +42,14 @@ final class RelSql {
         } else if (plan instanceof Rel.Values values) {
             return values(values);
         } else if (plan instanceof Rel.Filter filter) {
-            return expressions.filter(select(filter.input()), filter.condition());
+            return expressions.conditions().filter(select(filter.input()), filter.condition(), filter);
         } else if (plan instanceof Rel.Project project) {
             return project(select(project.input()), project.assignments());
         } else if (plan instanceof Rel.Join join) {
-            return join(join);
+            return OuterJoins.matchesNothing(join) ? select(OuterJoins.unmatched(join)) : join(join);
         } else if (plan instanceof Rel.Unnest unnest) {
             return unnest.outer() && !unnest.condition().equals(Expr.Literal.TRUE)
-                    ? select(overMatches(unnest))
+                    ? select(OuterJoins.overMatches(unnest))
                     : unnest(unnest);
         } else if (plan instanceof Rel.Aggregate aggregate) {
             return shared.nameOf(plan)
@@ -107,10 +107,12 @@ final class RelSql {
         String right = select(join.right()).nest().asSource();
         if (join.kind() == Rel.Join.Kind.INNER) {
             // DuckDB derives more filters for the two sides from WHERE than from ON.
-            return expressions.filter(left.crossJoin(right).choose(join.columns()), join.condition());
+            return expressions
+                    .conditions()
+                    .filter(left.crossJoin(right).choose(join.columns()), join.condition(), join);
         }
         String from = left.asSource() + " " + join.kind() + " JOIN " + right;
-        return new Select(scope, from + " ON " + expressions.condition(join.condition()), join.columns());
+        return new Select(scope, from + " ON " + expressions.conditions().on(join.condition()), join.columns());
     }
 
     /** In the select list DuckDB unnests as the rows stream by, and keeps their order. */
@@ -139,25 +141,7 @@ final class RelSql {
                             .toList())
                     .nest();
         }
-        return expressions.filter(input, unnest.condition());
-    }
-
-    /** A LEFT JOIN with a condition, as one with none on the elements that meet it. */
-    private static Rel overMatches(Rel.Unnest unnest) {
-        Rel matches = new Rel.Unnest(
-                Rel.Values.ONE_ROW, unnest.array(), unnest.element(), unnest.offset(), unnest.condition(), false);
-        List<PlanColumn> added = matches.columns();
-        Expr pair = new Expr.MakeStruct(List.copyOf(added), DuckDbTypes.structOf(added));
-        Expr array = new Expr.Subquery(
-                Expr.Subquery.Kind.ARRAY, new Rel.Project(matches, List.of(Assignment.of("", pair))), null);
-        PlanColumn match = PlanColumn.fresh("", pair.type());
-        return new Rel.Project(
-                new Rel.Unnest(unnest.input(), array, match, null, Expr.Literal.TRUE, true),
-                unnest.columns().stream()
-                        .map(column -> added.contains(column)
-                                ? new Assignment(column, new Expr.Field(match, added.indexOf(column)))
-                                : Assignment.keep(column))
-                        .toList());
+        return expressions.conditions().filter(input, unnest.condition(), unnest);
     }
 
     private Select setOperation(Rel.SetOperation operation) {

@@ -6,6 +6,13 @@ import java.util.List;
 /**
  * A SELECT to run, and the types of its columns.
  *
- * @param cachesFooters whether its files are likely to be read again; the footers of slices would only pile up
+ * @param cachesFooters whether its files never change and are likely to be read again; the footers of slices would only
+ *     pile up
+ * @param cleanUp runs once DuckDB has done with it, however it ends
  */
-record Request(String sql, List<Type> types, boolean cachesFooters) {}
+record Request(String sql, List<Type> types, boolean cachesFooters, Runnable cleanUp) {
+
+    static Request of(String sql, List<Type> types) {
+        return new Request(sql, types, false, () -> {});
+    }
+}

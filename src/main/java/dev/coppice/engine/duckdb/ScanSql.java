@@ -45,7 +45,7 @@ final class ScanSql {
             return noRows(scan.columns());
         }
         Select rows = groups.size() == 1 ? read(scan, groups.get(0)) : union(scan, groups);
-        return expressions.filter(rows, Conditions.all(scan.filters()));
+        return expressions.conditions().filter(rows, Conditions.all(scan.filters()), scan);
     }
 
     Select noRows(List<PlanColumn> columns) {

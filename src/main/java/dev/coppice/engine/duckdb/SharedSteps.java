@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.model.Type;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -18,40 +19,48 @@ import java.util.stream.Collectors;
  * they run once. That also gives both readers the same float sums, which depend on the order of the rows.
  */
 final class SharedSteps {
+    /** What is quick to compare, so that few steps are written only to be told apart. */
+    private record Outline(List<Type> types, int steps) {}
+
     private final IdentityHashMap<Rel, String> names = new IdentityHashMap<>();
     private final List<String> definitions = new ArrayList<>();
 
     /** @param rendering gives equal steps equal SQL */
     void find(Rel plan, Function<Rel, String> rendering) {
-        List<Rel> aggregations = new ArrayList<>();
+        Map<Outline, List<Rel>> aggregations = new LinkedHashMap<>();
         collect(plan, aggregations);
-        repeated(
-                        aggregations,
-                        step -> step.columns().stream().map(PlanColumn::type).toList())
-                .values()
-                .stream()
+        aggregations.values().stream()
+                .filter(alike -> alike.size() > 1)
                 .map(alike -> alike.stream().filter(SharedSteps::standsAlone).toList())
                 .forEach(alike -> repeated(alike, rendering).forEach(this::share));
     }
 
-    /** The very nodes, which {@link Rel#nodes} would copy. */
-    private static void collect(Rel step, List<Rel> aggregations) {
+    /** Collects the very nodes, which {@link Rel#nodes} would copy, and counts the steps. */
+    private static int collect(Rel step, Map<Outline, List<Rel>> aggregations) {
+        int steps = 1
+                + step.inputs().stream()
+                        .mapToInt(input -> collect(input, aggregations))
+                        .sum()
+                + step.expressions().stream()
+                        .mapToInt(expr -> collect(expr, aggregations))
+                        .sum();
         if (step instanceof Rel.Aggregate aggregate && !aggregate.keys().isEmpty()) {
-            aggregations.add(step);
+            Outline outline =
+                    new Outline(step.columns().stream().map(PlanColumn::type).toList(), steps);
+            aggregations.computeIfAbsent(outline, any -> new ArrayList<>()).add(step);
         }
-        step.inputs().forEach(input -> collect(input, aggregations));
-        step.expressions().forEach(expr -> collect(expr, aggregations));
+        return steps;
     }
 
-    private static void collect(Expr expr, List<Rel> aggregations) {
-        if (expr instanceof Expr.Subquery subquery) {
-            collect(subquery.plan(), aggregations);
-        }
-        expr.children().forEach(child -> collect(child, aggregations));
+    private static int collect(Expr expr, Map<Outline, List<Rel>> aggregations) {
+        return (expr instanceof Expr.Subquery subquery ? collect(subquery.plan(), aggregations) : 0)
+                + expr.children().stream()
+                        .mapToInt(child -> collect(child, aggregations))
+                        .sum();
     }
 
-    private static <K> Map<K, List<Rel>> repeated(List<Rel> steps, Function<Rel, K> key) {
-        Map<K, List<Rel>> groups =
+    private static Map<String, List<Rel>> repeated(List<Rel> steps, Function<Rel, String> key) {
+        Map<String, List<Rel>> groups =
                 steps.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
         groups.values().removeIf(group -> group.size() < 2);
         return groups;

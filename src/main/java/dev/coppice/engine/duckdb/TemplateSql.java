@@ -18,11 +18,11 @@ final class TemplateSql {
     private static final Pattern LONE_MARK = Pattern.compile("\\$(x\\d+|java)");
 
     private final ExprSql expressions;
-    private final JavaFunctions functions;
+    private final JavaCalls calls;
 
-    TemplateSql(ExprSql expressions, JavaFunctions functions) {
+    TemplateSql(ExprSql expressions, JavaCalls calls) {
         this.expressions = expressions;
-        this.functions = functions;
+        this.calls = calls;
     }
 
     String sql(BoundCall call, Template template, List<Expr> arguments) {
@@ -74,10 +74,9 @@ final class TemplateSql {
 
     private String fill(BoundCall call, Template template, List<Expr> arguments) {
         return MARK.matcher(template.text()).replaceAll(mark -> {
-            String sql = expressions.list(marked(mark, template, arguments));
-            if (mark.group().equals(Template.JAVA.text())) {
-                sql = functions.nameOf(call, arguments.stream().map(Expr::type).toList()) + "(" + sql + ")";
-            }
+            String sql = mark.group().equals(Template.JAVA.text())
+                    ? calls.sql(call, arguments, expressions::sql)
+                    : expressions.list(marked(mark, template, arguments));
             // After a cast, a subscript would be read as part of the type.
             return Matcher.quoteReplacement(template.text().startsWith("[", mark.end()) ? "(" + sql + ")" : sql);
         });

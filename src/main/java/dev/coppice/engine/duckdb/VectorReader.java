@@ -19,10 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one of DuckDB's vectors in place, for as long as its chunk lives. */
 final class VectorReader {
-    private static final int OBJECT_BYTES = 32;
-
     private final Type type;
-
     private final int width;
     private final ByteBuffer data;
     private final BitSet nulls;
@@ -31,7 +28,6 @@ final class VectorReader {
 
     private VectorReader(ByteBuffer vector, Type type, int size, boolean nested) {
         this.type = type;
-
         this.width = DuckDbTypes.width(type);
         this.data = data(vector, type, size);
         this.nulls = nulls(vector, size);
@@ -39,11 +35,8 @@ final class VectorReader {
         this.members = members(vector, type, size);
     }
 
-    static List<VectorReader> columns(ByteBuffer chunk, List<Type> types, int size) {
-        return IntStream.range(0, types.size())
-                .mapToObj(
-                        i -> new VectorReader(CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, i), types.get(i), size, false))
-                .toList();
+    static VectorReader of(ByteBuffer vector, Type type, int size) {
+        return new VectorReader(vector, type, size, false);
     }
 
     static ByteBuffer data(ByteBuffer vector, Type type, int size) {
@@ -78,7 +71,7 @@ final class VectorReader {
         return List.of();
     }
 
-    /** Roughly what a copy of these rows takes beyond a fixed size for each. */
+    /** What these rows take beyond a fixed size for each. A copy on the heap takes up to a few times as much. */
     long bytes(int from, int to) {
         if (type instanceof StructType) {
             return members.stream().mapToLong(field -> field.bytes(from, to)).sum();
@@ -88,11 +81,21 @@ final class VectorReader {
             for (int row = nulls.nextClearBit(from); row < to; row = nulls.nextClearBit(row + 1)) {
                 int first = (int) data.getLong(row * width);
                 int count = (int) data.getLong(row * width + Long.BYTES);
-                bytes += (long) count * OBJECT_BYTES + members.get(0).bytes(first, first + count);
+                bytes += count * members.get(0).fixedBytes() + members.get(0).bytes(first, first + count);
             }
         } else if (type == ScalarType.STRING || type == ScalarType.BYTES || type == ScalarType.JSON) {
             for (int row = from; row < to; row++) {
                 bytes += strings.length(row);
+            }
+        }
+        return bytes;
+    }
+
+    private long fixedBytes() {
+        long bytes = Math.max(Long.BYTES, width);
+        if (type instanceof StructType) {
+            for (VectorReader field : members) {
+                bytes += field.fixedBytes();
             }
         }
         return bytes;

@@ -2,9 +2,7 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Interval;
-import dev.coppice.model.Reason;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
@@ -21,20 +19,38 @@ final class VectorWriter {
 
     private VectorWriter() {}
 
-    static void write(ByteBuffer vector, Type type, List<@Nullable Object> values) {
+    /** Roughly what a value takes in a vector. */
+    static long bytes(@Nullable Object value) {
+        long bytes = Long.BYTES;
+        if (value instanceof String text) {
+            bytes += text.length();
+        } else if (value instanceof Bytes binary) {
+            bytes += binary.array().length;
+        } else if (value instanceof List<?> parts) {
+            for (Object part : parts) {
+                bytes += bytes(part);
+            }
+        }
+        return bytes;
+    }
+
+    /** @param first the row of the first value; all the rows before it have been written */
+    static void write(ByteBuffer vector, Type type, int first, List<@Nullable Object> values) {
         if (values.isEmpty()) {
             return;
         }
-        writeValidity(vector, values);
-        ByteBuffer data = VectorReader.data(vector, type, values.size());
+        writeValidity(vector, first, values);
+        int end = first + values.size();
+        int width = DuckDbTypes.width(type);
+        ByteBuffer data = VectorReader.data(vector, type, end);
         if (type instanceof StructType struct) {
-            writeFields(vector, DuckDbTypes.heldFields(struct), values);
+            writeFields(vector, DuckDbTypes.heldFields(struct), first, values);
         } else if (type instanceof ArrayType array) {
-            writeElements(vector, data, array.element(), values);
+            int written = first == 0 ? 0 : CApi.LIST_VECTOR_GET_SIZE.number(vector);
+            writeElements(vector, data.position(first * width), array.element(), written, values);
         } else {
-            int width = DuckDbTypes.width(type);
-            for (int row = 0; row < values.size(); row++) {
-                Object value = values.get(row);
+            for (int row = first; row < end; row++) {
+                Object value = values.get(row - first);
                 if (value != null) {
                     writeScalar(vector, row, data, row * width, (ScalarType) type, value);
                 }
@@ -42,38 +58,42 @@ final class VectorWriter {
         }
     }
 
-    private static void writeValidity(ByteBuffer vector, List<@Nullable Object> values) {
+    private static void writeValidity(ByteBuffer vector, int first, List<@Nullable Object> values) {
         CApi.VECTOR_ENSURE_VALIDITY_WRITABLE.call(vector);
-        ByteBuffer validity = CApi.VECTOR_GET_VALIDITY.pointer(vector, values.size());
-        for (int row = 0; row < values.size(); row++) {
+        int end = first + values.size();
+        ByteBuffer validity = CApi.VECTOR_GET_VALIDITY.pointer(vector, end);
+        for (int row = first; row < end; row++) {
             int bits = row % Byte.SIZE == 0 ? -1 : validity.get(row / Byte.SIZE);
-            validity.put(row / Byte.SIZE, (byte) (values.get(row) == null ? bits & ~(1 << row % Byte.SIZE) : bits));
+            boolean isNull = values.get(row - first) == null;
+            validity.put(row / Byte.SIZE, (byte) (isNull ? bits & ~(1 << row % Byte.SIZE) : bits));
         }
     }
 
-    private static void writeFields(ByteBuffer vector, List<Type> types, List<@Nullable Object> structs) {
+    private static void writeFields(ByteBuffer vector, List<Type> types, int first, List<@Nullable Object> structs) {
         for (int index = 0; index < types.size(); index++) {
             List<@Nullable Object> fields = new ArrayList<>(structs.size());
             for (Object struct : structs) {
                 List<@Nullable Object> parts = struct == null ? List.of() : Values.parts(struct);
                 fields.add(parts.isEmpty() ? null : parts.get(index));
             }
-            write(CApi.STRUCT_VECTOR_GET_CHILD.pointer(vector, index), types.get(index), fields);
+            write(CApi.STRUCT_VECTOR_GET_CHILD.pointer(vector, index), types.get(index), first, fields);
         }
     }
 
-    private static void writeElements(ByteBuffer vector, ByteBuffer data, Type type, List<@Nullable Object> arrays) {
+    private static void writeElements(
+            ByteBuffer vector, ByteBuffer data, Type type, int written, List<@Nullable Object> arrays) {
         List<@Nullable Object> elements = new ArrayList<>();
         for (Object array : arrays) {
             List<@Nullable Object> parts = array == null ? List.of() : Values.parts(array);
-            data.putLong(elements.size()).putLong(parts.size());
+            data.putLong((long) written + elements.size()).putLong(parts.size());
             elements.addAll(parts);
         }
-        if (CApi.LIST_VECTOR_RESERVE.number(vector, elements.size()) != 0) {
-            throw new CoppiceException(Reason.RESOURCES_EXCEEDED, DuckDbErrors.OUT_OF_MEMORY);
+        int count = Math.addExact(written, elements.size());
+        if (CApi.LIST_VECTOR_RESERVE.number(vector, count) != 0) {
+            throw DuckDbErrors.outOfMemory();
         }
-        CApi.LIST_VECTOR_SET_SIZE.call(vector, elements.size());
-        write(CApi.LIST_VECTOR_GET_CHILD.pointer(vector), type, elements);
+        CApi.LIST_VECTOR_SET_SIZE.call(vector, count);
+        write(CApi.LIST_VECTOR_GET_CHILD.pointer(vector), type, written, elements);
     }
 
     private static void writeScalar(

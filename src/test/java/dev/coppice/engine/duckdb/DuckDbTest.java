@@ -18,8 +18,10 @@ import dev.coppice.model.Values;
 import dev.coppice.model.Vector;
 import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.library.Casts;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,9 +31,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
@@ -109,6 +114,8 @@ class DuckDbTest {
     void everyValueSurvivesAsALiteralAndThroughJava() {
         for (Expr.Literal literal : extremes()) {
             assertThat(evaluate(literal)).as("%s", literal).isEqualTo(literal.value());
+            Expr throughDuckDb = Functions.call("COALESCE", literal, literal);
+            assertThat(evaluate(throughDuckDb)).as("%s", literal).isEqualTo(literal.value());
             StructType struct = StructType.of(
                     new StructType.Field("", new ArrayType(literal.type())), new StructType.Field("", StructType.of()));
             Object nested = Values.list(Values.list(literal.value(), null), List.of());
@@ -165,6 +172,22 @@ class DuckDbTest {
     }
 
     @Test
+    void aQueryThatIsStoppedWhileItIsPlannedLeavesAtOnce() throws InterruptedException {
+        String sum = String.join(" + ", Collections.nCopies(600, "i"));
+        String sql = "SELECT " + String.join(" + ", "(" + sum + ")", "(" + sum + " + 1)")
+                + " FROM range(1000000000000) t(i)";
+        Progress progress = new Progress();
+        CompletableFuture<?> running = CompletableFuture.runAsync(() -> database.query(sql, ONE_INTEGER, progress));
+        while (progress.step().isEmpty()) {
+            Thread.sleep(1);
+        }
+        Thread.sleep(100);
+        CoppiceException reason = new CoppiceException(Reason.STOPPED, "enough");
+        progress.stop(reason);
+        assertThatThrownBy(() -> running.get(1, TimeUnit.SECONDS)).hasCause(reason);
+    }
+
+    @Test
     void itStaysInsideItsFoldersAndKeepsItsSettings() throws IOException {
         Path outside = Files.writeString(directory.catalog().resolve("secret.csv"), "1\n");
         assertThatThrownBy(() -> query("FROM read_csv(" + DuckDbText.path(outside) + ")"))
@@ -178,6 +201,47 @@ class DuckDbTest {
         String sql = "SELECT count(*) FROM (SELECT DISTINCT repeat('x', 100) || i FROM range(1000000) t(i))";
         assertThat(query(sql)).containsExactly(List.of(1_000_000L));
         assertThat(directory.scratch().resolve("spill")).isDirectory();
+    }
+
+    @Test
+    void workThatOutgrowsTheDiskFailsAndTheNextQueryRuns() {
+        try (DuckDb small = new DuckDb(DataDirectory.create(folder.resolve("small")), 64_000_000, 5_000_000)) {
+            String sql = "SELECT count(*) FROM (SELECT DISTINCT repeat('x', 100) || i FROM range(10000000) t(i))";
+            assertThatThrownBy(
+                            () -> small.query(sql, ONE_INTEGER, new Progress()).toList())
+                    .hasMessageStartingWith("Resources exceeded")
+                    .hasMessageContaining("temporary disk space");
+            assertThat(small.query("SELECT 1::BIGINT", ONE_INTEGER, new Progress())
+                            .toList())
+                    .containsExactly(List.of(1L));
+        }
+    }
+
+    @Test
+    void aFunctionsResultsKeepToTheMemoryLimit() {
+        PlanColumn n = PlanColumn.fresh("n", ScalarType.INT64);
+        Expr numbers = Functions.call("GENERATE_ARRAY", Expr.Literal.of(900_000), Expr.Literal.of(902_000));
+        Rel plan = new Rel.Project(
+                new Rel.Unnest(Rel.Values.ONE_ROW, numbers, n, null, Expr.Literal.TRUE, false),
+                List.of(Assignment.of("", Functions.call("REPEAT", Expr.Literal.of("x"), n))));
+        assertThatThrownBy(() -> new DuckDbEngine(database)
+                        .run(plan, scan -> List.of(), new Progress())
+                        .toList())
+                .hasMessage(DuckDbErrors.outOfMemory().getMessage());
+    }
+
+    @Test
+    void newArgumentTypesLeaveNothingBehind() {
+        Set<Integer> sizes = new HashSet<>();
+        Expr value = Expr.Literal.of(1);
+        for (int i = 0; i < 10; i++) {
+            value = new Expr.MakeStruct(List.of(value), StructType.of(new StructType.Field("f" + i, value.type())));
+            assertThat(evaluate(Functions.call("TO_JSON_STRING", value)))
+                    .asString()
+                    .startsWith("{\"f" + i + "\":");
+            sizes.add(database.functions().size());
+        }
+        assertThat(sizes).hasSize(1);
     }
 
     /** If this fails after an upgrade of the driver, {@link CApi} must follow its new names. */
@@ -203,14 +267,13 @@ class DuckDbTest {
         assertThatThrownBy(() -> query("FROM read_parquet(" + DuckDbText.path(damaged) + ")"))
                 .hasMessage("Error while reading data: a file is missing or damaged");
         assertThatThrownBy(() -> query("SELECT len(list(i)) FROM range(1000000000) t(i)"))
-                .hasMessage(DuckDbErrors.OUT_OF_MEMORY);
+                .hasMessage(DuckDbErrors.outOfMemory().getMessage());
     }
 
     @Test
     void theProfileCountsEachStepsRows() {
         Execution execution = database.execute(
-                new Request(
-                        "SELECT count(*) FROM range(1000) t(i) GROUP BY '\uD83D\uDE00' || i % 7", ONE_INTEGER, true),
+                Request.of("SELECT count(*) FROM range(1000) t(i) GROUP BY '\uD83D\uDE00' || i % 7", ONE_INTEGER),
                 new Progress());
         assertThat(execution.toList()).hasSize(7);
         Execution.Step last = execution.profile().orElseThrow();

@@ -25,6 +25,9 @@ class LargeQueriesTest {
                 "IF(@ BETWEEN 1 AND 2, 1, 3)",
                 "IF(@ / 2 > 0.1, 1, 3)",
                 "NULLIF(@, 5)",
+                "CAST((@ > 0 AND 1 / x > 0) AS INT64)",
+                "CAST((x > 0 AND 1 / @ > 0) AS INT64)",
+                "CAST((x < 0 OR (@ > 0 AND 1 / x > 0) OR 1 / x < 0) AS INT64)",
                 "CAST(SQRT(@) * x AS INT64)",
                 "SAFE_MULTIPLY(@, x)",
                 "CASE @ WHEN 1 THEN 1 WHEN 2 THEN 2 END",
@@ -47,6 +50,15 @@ class LargeQueriesTest {
         String sum = String.join(" + ", Collections.nCopies(200, "x * SQRT(x)"));
         assertThat(warehouse.run("SELECT " + sum + " FROM UNNEST([4.0]) AS x").value())
                 .isEqualTo(1600.0);
+    }
+
+    @Test
+    void aLongProductOfDecimalsIsPlannedQuickly() {
+        String product = String.join(" * ", Collections.nCopies(400, "x"));
+        assertThat(warehouse
+                        .run("SELECT CAST(" + product + " AS INT64) FROM UNNEST([NUMERIC '-1']) AS x")
+                        .value())
+                .isEqualTo(1L);
     }
 
     @Test

@@ -103,7 +103,7 @@ final class AggregateFunctions extends Family {
         aggregate(
                         "SUM",
                         plain("sum", takes(INT64).returns(INT64)),
-                        plain("sum", takes(FLOAT64).returns(FLOAT64)),
+                        takes(FLOAT64).returns(FLOAT64).template(FloatTotals::linear),
                         // DuckDB lets a sum pass its type's 38 digits.
                         takes(NUMERIC)
                                 .returns(NUMERIC)
@@ -120,7 +120,7 @@ final class AggregateFunctions extends Family {
         aggregate(
                         "AVG",
                         plain("avg", takes(INT64).returns(FLOAT64)),
-                        plain("avg", takes(FLOAT64).returns(FLOAT64)),
+                        takes(FLOAT64).returns(FLOAT64).template(FloatTotals::linear),
                         decimalAverage(NUMERIC),
                         decimalAverage(BIGNUMERIC),
                         takes(INTERVAL).returns(INTERVAL).template(call -> intervals(call, true)))

@@ -46,7 +46,7 @@ final class Arithmetic extends Family {
                 "*",
                 takes(INT64, INT64).returns(INT64).sql("$1 * $2"),
                 floats("*"),
-                decimals(NUMERIC, "*", BigDecimal::multiply).sql(DECIMAL_PRODUCT),
+                decimals(NUMERIC, "*", BigDecimal::multiply).sql(Arithmetic::decimalProduct),
                 decimals(BIGNUMERIC, "*", BigDecimal::multiply));
         operator(
                 Operator.DIVIDE,
@@ -65,6 +65,16 @@ final class Arithmetic extends Family {
                         .java(value -> fit(BIGNUMERIC.type(), value.negate(), () -> "-(" + text(value) + ")")));
         declareSafeForms();
         declareIntegerDivision();
+    }
+
+    /** A long chain soon has too many decimals for the short way, which DuckDB takes long to plan. */
+    private static String decimalProduct(BoundCall call) {
+        return call.arguments().stream().anyMatch(factor -> nestsProducts(factor, 2)) ? "$java" : DECIMAL_PRODUCT;
+    }
+
+    private static boolean nestsProducts(Expr expr, int levels) {
+        int left = expr instanceof Expr.Call call && call.is(Operator.MULTIPLY) ? levels - 1 : levels;
+        return left < 0 || expr.children().stream().anyMatch(child -> nestsProducts(child, left));
     }
 
     private void additive(Operator operator, String symbol, BinaryOperator<BigDecimal> exact) {

@@ -1,0 +1,72 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.Batch;
+import dev.coppice.model.ByteSizes;
+import dev.coppice.model.Type;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings rows from DuckDB's memory to the heap: a few at a time where they are large, and none past the limit. */
+final class ChunkReader {
+    private static final long MOST_BATCH_BYTES = 16 << 20;
+    private static final long MOST_ROW_BYTES = 100 << 20;
+
+    private final int size;
+    private final List<VectorReader> columns;
+    private final boolean isSmall;
+    private int next;
+
+    /** @param types of the chunk's columns from the first that is wanted */
+    ChunkReader(ByteBuffer chunk, int firstColumn, List<Type> types) {
+        this.size = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
+        this.columns = IntStream.range(0, types.size())
+                .mapToObj(i ->
+                        VectorReader.of(CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, firstColumn + i), types.get(i), size))
+                .toList();
+        this.isSmall = bytes(0, size) <= MOST_BATCH_BYTES;
+    }
+
+    int size() {
+        return size;
+    }
+
+    @Nullable
+    Object[] row(int row) {
+        checkSize(row);
+        @Nullable Object[] values = new Object[columns.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = columns.get(i).get(row);
+        }
+        return values;
+    }
+
+    /** The next rows, or null after the last. */
+    @Nullable
+    Batch take() {
+        if (next == size) {
+            return null;
+        }
+        int from = next;
+        int count = size - from;
+        while (!isSmall && count > 1 && bytes(from, from + count) > MOST_BATCH_BYTES) {
+            count /= 2;
+        }
+        checkSize(from);
+        next += count;
+        return new Batch(
+                count, columns.stream().map(column -> column.copy(from, next)).toList());
+    }
+
+    private void checkSize(int row) {
+        if (!isSmall && bytes(row, row + 1) > MOST_ROW_BYTES) {
+            throw DuckDbErrors.resourcesExceeded(
+                    "A row is larger than the limit of " + ByteSizes.format(MOST_ROW_BYTES) + ".");
+        }
+    }
+
+    private long bytes(int from, int to) {
+        return columns.stream().mapToLong(column -> column.bytes(from, to)).sum();
+    }
+}

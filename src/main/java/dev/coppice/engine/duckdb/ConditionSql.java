@@ -1,0 +1,201 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.sql.function.library.Comparisons;
+import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.optimizer.Traits;
+import dev.coppice.sql.plan.Conditions;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Writes AND and OR so that an operand that can fail sees only the rows that those on its left have not decided. Left to
+ * itself, DuckDB evaluates all the operands of a value, and those of a condition in the order that it finds fastest.
+ */
+final class ConditionSql {
+    /** A guard is written twice, so each level of guards within guards doubles the text. */
+    private static final int MOST_REPEATED_LEVELS = 3;
+
+    private static final Set<String> JOIN_TESTS = Stream.of(
+                    Operator.EQUAL,
+                    Operator.LESS,
+                    Operator.LESS_OR_EQUAL,
+                    Operator.GREATER,
+                    Operator.GREATER_OR_EQUAL,
+                    Operator.BETWEEN,
+                    Operator.IS_DISTINCT_FROM)
+            .map(Operator::function)
+            .collect(Collectors.toUnmodifiableSet());
+
+    private final Scope scope;
+    private final ExprSql expressions;
+
+    ConditionSql(Scope scope, ExprSql expressions) {
+        this.scope = scope;
+        this.expressions = expressions;
+    }
+
+    /** Whether this is an AND or an OR with an operand to protect. */
+    static boolean needsGuards(Expr expr) {
+        return isConnective(expr) && expr.children().stream().skip(1).anyMatch(ConditionSql::mayFail);
+    }
+
+    private static boolean isConnective(Expr expr) {
+        return expr instanceof Expr.Call call && (call.is(Operator.AND) || call.is(Operator.OR));
+    }
+
+    /** A joined subquery runs wherever it stands, so nothing can protect it. */
+    private static boolean mayFail(Expr expr) {
+        return !Traits.isHarmless(expr)
+                && !Traits.isHarmless(
+                        expr.rewrite(node -> ListQuery.needsJoin(node) ? Expr.Literal.nullOf(node.type()) : node));
+    }
+
+    /** The value of an AND or an OR that needs guards. */
+    String value(Expr.Call call) {
+        Expr first = call.argument(0);
+        return isRepeatable(first, MOST_REPEATED_LEVELS)
+                ? guarded(call)
+                : expressions.letWithin(call, first, () -> guarded(call));
+    }
+
+    private String guarded(Expr.Call call) {
+        boolean every = call.is(Operator.AND);
+        List<Expr> operands = call.arguments();
+        String all = operands.stream().map(expressions::sql).collect(Collectors.joining(every ? " AND " : " OR "));
+        return operands.subList(0, operands.size() - 1).stream()
+                .filter(guard -> expressions.isCheap(guard) || isRepeatable(guard, MOST_REPEATED_LEVELS))
+                .map(guard -> every
+                        ? " WHEN NOT " + expressions.sql(guard) + " THEN false"
+                        : " WHEN " + expressions.sql(guard) + " THEN true")
+                .collect(Collectors.joining("", "CASE", " ELSE " + all + " END"));
+    }
+
+    private static boolean isRepeatable(Expr expr, int levels) {
+        int left = isConnective(expr) ? levels - 1 : levels;
+        return left >= 0
+                && !(expr instanceof Expr.Subquery)
+                && !Functions.isVolatile(expr)
+                && expr.children().stream().allMatch(child -> isRepeatable(child, left));
+    }
+
+    /** A condition for which NULL is as good as FALSE. */
+    String test(Expr condition) {
+        if (!(condition instanceof Expr.Call call && isConnective(call))) {
+            List<String> parts =
+                    Comparisons.forFilter(condition).map(expressions::sql).toList();
+            return parts.size() == 1 ? parts.get(0) : "(" + all(parts) + ")";
+        }
+        boolean every = call.is(Operator.AND);
+        List<String> operands = call.arguments().stream().map(this::test).toList();
+        return needsGuards(call)
+                ? inTurn(operands, every)
+                : "(" + String.join(every ? " AND " : " OR ", operands) + ")";
+    }
+
+    private static String all(List<String> tests) {
+        return tests.isEmpty() ? "true" : String.join(" AND ", tests);
+    }
+
+    /** Whether every test holds, or any, trying each only if it must. */
+    private static String inTurn(List<String> tests, boolean every) {
+        String last = tests.get(tests.size() - 1);
+        return tests.size() == 1
+                ? last
+                : tests.subList(0, tests.size() - 1).stream()
+                        .map(test -> " WHEN " + test + (every ? " IS NOT TRUE THEN false" : " THEN true"))
+                        .collect(Collectors.joining("", "CASE", " ELSE " + last + " END"));
+    }
+
+    /**
+     * Applies a step's condition. DuckDB holds back what it knows can fail, and must be told of calls into Java. The
+     * optimizer may have moved their guards down into the step's inputs.
+     */
+    Select filter(Select rows, Expr condition, Rel step) {
+        if (condition.equals(Expr.Literal.TRUE)) {
+            return rows;
+        }
+        rows.readable();
+        boolean joins = scope.isInSubquery() || joins(step);
+        List<String> early = new ArrayList<>();
+        List<String> late = new ArrayList<>();
+        for (Expr part : conjuncts(condition)) {
+            String sql = test(part);
+            boolean waits = JavaFunctions.isCalledBy(sql)
+                    && mayFail(part)
+                    && !(joins && isJoinKey(part))
+                    && (!early.isEmpty() || step.inputs().stream().anyMatch(ConditionSql::filters));
+            (waits ? late : early).add(sql);
+        }
+        return rows.where(afterwards(early, late));
+    }
+
+    /** An outer join's condition. All of it but the keys is worked out as a value. */
+    String on(Expr condition) {
+        List<Expr> parts = conjuncts(condition);
+        boolean guards = parts.stream().anyMatch(part -> !isJoinKey(part) && mayFail(part));
+        List<String> early = new ArrayList<>();
+        List<String> late = new ArrayList<>();
+        for (Expr part : parts) {
+            (guards && !isJoinKey(part) && !part.contains(ListQuery::needsJoin) ? late : early).add(test(part));
+        }
+        return afterwards(early, late);
+    }
+
+    /** DuckDB evaluates a barrier after the conditions beside it and below it. */
+    private static String afterwards(List<String> early, List<String> late) {
+        return late.isEmpty() ? all(early) : all(early) + " AND __internal_barrier(" + inTurn(late, true) + ")";
+    }
+
+    /** With the join keys that all the branches of an OR share, which DuckDB would not find among their guards. */
+    private static List<Expr> conjuncts(Expr condition) {
+        List<Expr> parts = new ArrayList<>();
+        for (Expr part : Conditions.conjuncts(condition)) {
+            if (part instanceof Expr.Call call && call.is(Operator.OR) && part.contains(ConditionSql::needsGuards)) {
+                Set<Expr> shared = new LinkedHashSet<>(Conditions.conjuncts(call.argument(0)));
+                call.arguments().forEach(branch -> shared.retainAll(Set.copyOf(Conditions.conjuncts(branch))));
+                shared.stream().filter(ConditionSql::isJoinKey).forEach(parts::add);
+            }
+            parts.add(part);
+        }
+        return parts;
+    }
+
+    /** Whether it compares some columns with others, so that a join might hash or sort on it. */
+    private static boolean isJoinKey(Expr part) {
+        if (!(part instanceof Expr.Call call)) {
+            return false;
+        }
+        if (call.is(Operator.NOT)) {
+            return isJoinKey(call.argument(0));
+        }
+        if (!JOIN_TESTS.contains(call.function()) || Traits.isVolatile(call)) {
+            return false;
+        }
+        Set<PlanColumn> left = Traits.columnsOf(call.argument(0));
+        Set<PlanColumn> right = Traits.columnsOf(call.argument(1));
+        return !left.isEmpty() && !right.isEmpty() && Collections.disjoint(left, right);
+    }
+
+    /** Whether a condition on the step's rows could become part of a join below it. */
+    private static boolean joins(Rel step) {
+        return step instanceof Rel.Join
+                || (!(step instanceof Rel.Aggregate || step instanceof Rel.Window)
+                        && step.inputs().stream().anyMatch(ConditionSql::joins));
+    }
+
+    private static boolean filters(Rel step) {
+        return step instanceof Rel.Filter
+                || (step instanceof Scan scan && !scan.filters().isEmpty())
+                || step.inputs().stream().anyMatch(ConditionSql::filters);
+    }
+}

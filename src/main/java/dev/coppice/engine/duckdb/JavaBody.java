@@ -1,0 +1,60 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Type;
+import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.Body;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A function's Java body, with the types at which it is called. */
+record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean isVolatile) {
+    /** Results that are larger than this together do not wait on the heap for the rest of their chunk. */
+    private static final long MOST_WAITING_BYTES = 4 << 20;
+
+    /**
+     * Fills the output with a result for each row of the chunk.
+     *
+     * @param firstColumn where in the chunk the arguments begin
+     * @param mostBytes for all the results, which DuckDB does not count against its own limit
+     */
+    void apply(ByteBuffer chunk, int firstColumn, ByteBuffer output, long mostBytes) {
+        ChunkReader rows = new ChunkReader(chunk, firstColumn, types);
+        List<@Nullable Object> waiting = new ArrayList<>(rows.size());
+        long bytes = 0;
+        long writtenBytes = 0;
+        @Nullable Object[] previous = null;
+        Object value = null;
+        for (int row = 0; row < rows.size(); row++) {
+            @Nullable Object[] arguments = rows.row(row);
+            if (isVolatile || !Arrays.equals(arguments, previous)) {
+                value = apply(new Arguments(types, Arrays.asList(arguments), result));
+            }
+            previous = arguments;
+            waiting.add(value);
+            bytes += VectorWriter.bytes(value);
+            if (bytes > mostBytes) {
+                throw DuckDbErrors.outOfMemory();
+            }
+            if (bytes - writtenBytes > MOST_WAITING_BYTES || row == rows.size() - 1) {
+                VectorWriter.write(output, result, row + 1 - waiting.size(), waiting);
+                waiting.clear();
+                writtenBytes = bytes;
+            }
+        }
+    }
+
+    private @Nullable Object apply(Arguments row) {
+        try {
+            return body.apply(row);
+        } catch (CoppiceException e) {
+            if (safe) {
+                return null;
+            }
+            throw e;
+        }
+    }
+}
