@@ -38,11 +38,11 @@ final class TableResources {
 
     /** An external table's schema is detected, if it has none, from the files as this user may read them. */
     Table readNew(User user, TableId id, JsonNode resource) {
-        Table table = readNew(id, resource);
+        Table table = read(id, resource);
         return table.definition() instanceof Definition.External ? external.define(user, table, new Progress()) : table;
     }
 
-    Table readNew(TableId id, JsonNode resource) {
+    private static Table read(TableId id, JsonNode resource) {
         Schema schema =
                 SchemaJson.read((resource.has("schema") ? resource : resource.path(EXTERNAL)).at("/schema/fields"));
         return Table.of(id, definition(resource, Definition.STORED), schema)

@@ -10,7 +10,6 @@ import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The canonical spellings of DATE, TIME, DATETIME and TIMESTAMP, and their range: the years 1 to 9999. */
@@ -82,6 +81,10 @@ public final class TimeText {
         if (micros < 0 || !cursor.atEnd()) {
             throw CoppiceException.invalidQuery("Invalid time string \"" + text + "\"");
         }
+        return timeOfDay(micros);
+    }
+
+    private static LocalTime timeOfDay(long micros) {
         return LocalTime.ofNanoOfDay(micros % Micros.PER_DAY * 1000);
     }
 
@@ -98,12 +101,18 @@ public final class TimeText {
         Cursor cursor = new Cursor(text);
         LocalDateTime local = dateTime(cursor);
         ZoneId zone = local == null ? null : zone(cursor, defaultZone);
-        Instant instant =
-                local == null || zone == null ? null : local.atZone(zone).toInstant();
+        Instant instant = local == null || zone == null ? null : instant(local, zone);
         if (instant == null || !inRange(instant)) {
             throw CoppiceException.invalidQuery("Invalid timestamp: '" + text + "'");
         }
         return instant;
+    }
+
+    /** A fixed offset would build its rules anew for every value. */
+    private static Instant instant(LocalDateTime local, ZoneId zone) {
+        return zone instanceof ZoneOffset offset
+                ? local.toInstant(offset)
+                : local.atZone(zone).toInstant();
     }
 
     private static @Nullable ZoneId zone(Cursor cursor, ZoneId defaultZone) {
@@ -127,7 +136,7 @@ public final class TimeText {
             return date.atStartOfDay();
         }
         long micros = microsOfDay(cursor);
-        return micros < 0 ? null : date.atStartOfDay().plus(micros, ChronoUnit.MICROS);
+        return micros < 0 ? null : date.plusDays(micros / Micros.PER_DAY).atTime(timeOfDay(micros));
     }
 
     private static @Nullable LocalDate date(Cursor cursor) {

@@ -21,27 +21,13 @@ record CsvLayout(
         FileRequest request = reading.request();
         Long stated = reading.options().csv().skipLeadingRows();
         if (!request.detect() && !reading.options().csv().matchByName()) {
-            int width = request.schema().columns().size();
-            return new CsvLayout(
-                    sample.delimiter(),
-                    Objects.requireNonNullElse(stated, 0L),
-                    List.of(),
-                    width,
-                    sample.quotesEverything(),
-                    0);
+            return headless(sample, stated, request.schema().columns().size());
         }
         CsvHeader headers = new CsvHeader(sample);
         CsvRecord header = header(sample, headers, stated, request.schema()).orElse(null);
         if (header == null) {
             int longest = sample.rows().stream().mapToInt(CsvRecord::size).max().orElse(0);
-            int width = reading.options().csv().allowJaggedRows() ? longest : sample.width();
-            return new CsvLayout(
-                    sample.delimiter(),
-                    Objects.requireNonNullElse(stated, 0L),
-                    List.of(),
-                    width,
-                    sample.quotesEverything(),
-                    0);
+            return headless(sample, stated, reading.options().csv().allowJaggedRows() ? longest : sample.width());
         }
         List<CsvRecord> body =
                 sample.rows().stream().filter(row -> row.line() > header.line()).toList();
@@ -58,6 +44,16 @@ record CsvLayout(
                         .filter(headers::isAllLabels)
                         .mapToLong(CsvRecord::line)
                         .sum());
+    }
+
+    private static CsvLayout headless(CsvSample sample, @Nullable Long skipped, int width) {
+        return new CsvLayout(
+                sample.delimiter(),
+                Objects.requireNonNullElse(skipped, 0L),
+                List.of(),
+                width,
+                sample.quotesEverything(),
+                0);
     }
 
     private static Optional<CsvRecord> header(

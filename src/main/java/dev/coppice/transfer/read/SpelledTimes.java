@@ -28,7 +28,7 @@ final class SpelledTimes {
     private static final Pattern EPOCH_SECONDS = Pattern.compile("-?\\d{1,12}(\\.\\d*)?([eE]\\+?\\d)?");
 
     /** As in POSIX, a year of two digits lies from 1969 to 2068. */
-    static final int FIRST_SHORT_YEAR = 1969;
+    private static final int FIRST_SHORT_YEAR = 1969;
 
     private SpelledTimes() {}
 
@@ -36,7 +36,7 @@ final class SpelledTimes {
     static @Nullable Object read(Form form, String text) {
         Object formatted = form.spellings()
                 .format(form.type())
-                .map(format -> format.read(form.type(), text, form.spellings().zone()))
+                .map(format -> format.read(text, form.spellings().zone()))
                 .orElse(null);
         if (formatted != null) {
             return formatted;

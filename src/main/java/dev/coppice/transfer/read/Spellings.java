@@ -43,7 +43,7 @@ public final class Spellings {
     static Spellings parse(Options options) {
         Map<ScalarType, TimeFormat> formats = new EnumMap<>(ScalarType.class);
         for (ScalarType type : TIMES) {
-            options.take(type.name().toLowerCase(Locale.ROOT) + "_format", TimeFormat::parse)
+            options.take(type.name().toLowerCase(Locale.ROOT) + "_format", text -> TimeFormat.parse(type, text))
                     .ifPresent(format -> formats.put(type, format));
         }
         return new Spellings(

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A text file's rows, in order. The caller's thread splits the file into chunks, and other threads read their values. */
 final class TextRows<R extends TextRecords.Record> implements RowStream {
-    private static final int CHUNK_ROWS = 4096;
+    private static final int CHUNK_ROWS = 1024;
     private static final int CHUNK_SIZE = 1 << 20;
-    private static final int CHUNKS_AHEAD = Math.min(8, Runtime.getRuntime().availableProcessors() + 1);
+    private static final int CHUNKS_AHEAD = Math.min(8, 2 * Runtime.getRuntime().availableProcessors());
 
     private final SourceFile file;
     private final TextRecords<R> records;

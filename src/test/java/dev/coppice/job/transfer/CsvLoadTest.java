@@ -186,6 +186,17 @@ class CsvLoadTest extends TransferFixture {
     }
 
     @Test
+    void aStatedFormatComesBeforeOtherSpellings() {
+        put("f.csv", "d,t\n01/02/03,01/02/03 4:05\n31/12/99,\n");
+        load("f.csv", "date_format = 'DD/MM/YY'", "timestamp_format = 'YY/MM/DD HH24:MI'", "time_zone = 'Asia/Tokyo'");
+        assertThat(rows())
+                .containsExactly(
+                        "DATE \"2003-02-01\", TIMESTAMP \"2001-02-02 19:05:00+00\"", "DATE \"2099-12-31\", NULL");
+        assertThatThrownBy(() -> load("f.csv", "date_format = 'DD/MM'"))
+                .hasMessageContaining("failed to set 'date_format'");
+    }
+
+    @Test
     void namesColumnsAsBigQueryDoes() {
         put("f.csv", "Price ($),2nd,id,ID,,_FILE_NAME\n1,x,2,3,4.5,y\n");
         load("f.csv");

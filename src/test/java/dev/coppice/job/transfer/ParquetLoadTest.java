@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbText;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -88,6 +90,17 @@ class ParquetLoadTest extends TransferFixture {
 
         write("1.parquet", "SELECT 1000 AS n, 'new' AS s");
         assertThat(rows("SELECT s FROM t WHERE n > 500")).containsExactly("\"new\"");
+    }
+
+    @Test
+    void aFileThatIsRewrittenAtOnceAtTheSameSizeIsReadAfresh() throws SQLException, IOException {
+        warehouse.run("CREATE EXTERNAL TABLE e (n INT64) OPTIONS (uris = 'gs://b/f.parquet')");
+        for (int n = 1000; n < 1005; n++) {
+            write("next.parquet", "SELECT " + n + "::BIGINT AS n");
+            put("f.parquet", Files.readAllBytes(bucket.resolve("next.parquet")));
+            load("f.parquet");
+            assertThat(rows("SELECT e.n, t.n FROM e, t WHERE e.n = " + n)).containsExactly(n + ", " + n);
+        }
     }
 
     private long bytes(String sql) {
