@@ -103,10 +103,12 @@ class HandoffTest extends StorageFixture {
         DataFile file = file(0, 60_000);
         List<Column> needed = List.of(SCHEMA.column(1), SCHEMA.column(2));
 
-        try (Handoff few = storage.open(List.of(blocks(file, 15)), needed);
+        try (Handoff few = storage.open(List.of(blocks(file, 31)), needed);
                 Handoff most =
-                        storage.open(List.of(blocks(file, IntStream.range(1, 16).toArray())), needed)) {
-            assertThat(select("count(*)", few)).containsExactly("3750");
+                        storage.open(List.of(blocks(file, IntStream.range(1, 32).toArray())), needed)) {
+            assertThat(select("count(*)", few))
+                    .containsExactly(Long.toString(
+                            storage.statistics(file).blocks().get(31).rows()));
             assertThat(most.groups().get(0).files()).containsExactly(pathOf(file));
             assertThat(few.bytesRead()).isLessThan(most.bytesRead() / 4);
         }

@@ -255,11 +255,11 @@ class WriteTest extends StorageFixture {
     }
 
     @Test
-    void aClusteredFileHasSixteenBlocksWhereItsSizeAllows() {
+    void aClusteredFileHasThirtyTwoBlocksOrMoreWhereItsSizeAllows() {
         assertThat(Stream.of(100, 1_040, 5_200, FileShape.MAX_ROWS))
                 .map(count -> write(schema(INT64), clusteredBy(1), rows(count, i -> list((long) -i))))
                 .map(files -> storage.statistics(files.get(0)).blocks().size())
-                .containsExactly(1, 8, 16, 16);
+                .containsExactly(1, 8, 32, 64);
     }
 
     @Test

@@ -16,15 +16,18 @@ import java.util.function.BiPredicate;
  * row is rewritten only a few times as its partition doubles.
  */
 public final class Disorder {
-    /** Each run costs a point query a block, so one file, which is cheap to rewrite, tolerates few rows beside it. */
-    private static final int ONE_FILE_RATIO = 64;
+    private static final int CLUSTERED_RATIO = 16;
 
-    private static final int MANY_FILES_RATIO = 16;
+    /** Each run costs a point query a block. A single file is cheap to rewrite, so newer runs may add only this part. */
+    private static final double ADDED_COST = 0.4;
 
     /** Without clustering, merging only saves opening files. */
     private static final int UNCLUSTERED_RATIO = 2;
 
     private static final int FEWEST_UNCLUSTERED = 4;
+
+    /** Of some runs: their rows, and the rows in one block of each. */
+    private record Totals(long rows, long blockRows) {}
 
     private Disorder() {}
 
@@ -48,11 +51,16 @@ public final class Disorder {
     }
 
     private static List<Partition> unordered(List<Partition> runs, List<Integer> clustering) {
-        return fromOldest(runs, (run, newerRows) -> {
-            List<DataFile> files = run.files();
-            return Collections.indexOfSubList(files.get(0).sortedBy(), clustering) != 0
-                    || run.rows() <= newerRows * (files.size() == 1 ? ONE_FILE_RATIO : MANY_FILES_RATIO);
-        });
+        return fromOldest(
+                runs,
+                (run, newer) -> Collections.indexOfSubList(run.files().get(0).sortedBy(), clustering) != 0
+                        || run.rows() <= newer.rows * CLUSTERED_RATIO
+                        || run.files().size() == 1 && newer.blockRows > blockRows(run) * ADDED_COST);
+    }
+
+    private static long blockRows(Partition run) {
+        long rows = run.files().get(0).rows();
+        return rows / FileShape.blocks((int) rows, true);
     }
 
     /** Only neighbours are merged, so that the rows keep their order. */
@@ -60,7 +68,7 @@ public final class Disorder {
         for (int start = 0, end = 0; end <= runs.size(); end++) {
             if (end == runs.size() || isLarge(runs.get(end))) {
                 List<Partition> due = fromOldest(
-                        runs.subList(start, end), (run, newerRows) -> run.rows() <= newerRows * UNCLUSTERED_RATIO);
+                        runs.subList(start, end), (run, newer) -> run.rows() <= newer.rows * UNCLUSTERED_RATIO);
                 if (due.size() >= FEWEST_UNCLUSTERED) {
                     return due;
                 }
@@ -74,15 +82,15 @@ public final class Disorder {
         return run.rows() >= FileShape.MAX_ROWS / 2 || run.logicalBytes() >= FileShape.MAX_BYTES / 2;
     }
 
-    /** The oldest run that is due, given the rows in all that are newer, and those runs too. */
-    private static List<Partition> fromOldest(List<Partition> runs, BiPredicate<Partition, Long> isDue) {
-        long newerRows = runs.stream().mapToLong(Partition::rows).sum();
-        for (int i = 0; i < runs.size(); i++) {
-            newerRows -= runs.get(i).rows();
-            if (isDue.test(runs.get(i), newerRows)) {
-                return runs.subList(i, runs.size());
-            }
+    /** The oldest run that is due, given all that are newer, and those runs too. */
+    private static List<Partition> fromOldest(List<Partition> runs, BiPredicate<Partition, Totals> isDue) {
+        int oldest = runs.size();
+        Totals newer = new Totals(0, 0);
+        for (int i = runs.size() - 1; i >= 0; i--) {
+            Partition run = runs.get(i);
+            oldest = isDue.test(run, newer) ? i : oldest;
+            newer = new Totals(newer.rows + run.rows(), newer.blockRows + blockRows(run));
         }
-        return List.of();
+        return runs.subList(oldest, runs.size());
     }
 }
