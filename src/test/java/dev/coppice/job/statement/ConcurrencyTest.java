@@ -2,6 +2,9 @@ package dev.coppice.job.statement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.coppice.job.maintenance.Maintenance;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.testing.TestWarehouse;
@@ -19,19 +22,24 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * Many clients at once, with re-clustering behind them. Each client's choices follow from the seed. For a long run, pass
- * {@code -Dcoppice.concurrency.rounds=2000}, and perhaps {@code -Dcoppice.concurrency.seed}.
+ * Many clients at once, with re-clustering behind them. Each client's choices follow from the seed. For a long run, set
+ * {@code coppice.concurrency.seconds}, and perhaps {@code .clients} and {@code .seed}.
  */
 class ConcurrencyTest {
-    private static final int CLIENTS = 6;
+    private static final int CLIENTS = Integer.getInteger("coppice.concurrency.clients", 6);
     private static final int ACCOUNTS = 40;
-    private static final int ROUNDS = Integer.getInteger("coppice.concurrency.rounds", 30);
+    private static final int ROUNDS = 30;
+    private static final int SECONDS = Integer.getInteger("coppice.concurrency.seconds", 0);
     private static final long SEED = Long.getLong("coppice.concurrency.seed", 1);
 
     private final TestWarehouse warehouse = new TestWarehouse(0);
     private final AtomicLong movesDone = new AtomicLong();
     private final AtomicLong appendsDone = new AtomicLong();
     private final AtomicLong upsertsDone = new AtomicLong();
+
+    private final Multiset<String> counts = ConcurrentHashMultiset.create();
+
+    private record Action(String name, Consumer<Random> work) {}
 
     @AfterEach
     void close() {
@@ -54,6 +62,9 @@ class ConcurrencyTest {
         } finally {
             pool.shutdownNow();
         }
+        if (SECONDS > 0) {
+            System.out.println(CLIENTS + " clients in " + SECONDS + " s: " + counts);
+        }
         warehouse.restart();
 
         assertThat(totals()).containsExactly(0L, 2 * movesDone.get(), appendsDone.get());
@@ -65,19 +76,17 @@ class ConcurrencyTest {
     }
 
     private void act(Random random) {
-        List<Consumer<Random>> actions = List.of(
-                this::read,
-                this::read,
-                this::append,
-                this::append,
-                this::move,
-                this::moveInTransaction,
-                this::upsert,
-                this::replace,
-                this::cloneAndDrop,
-                any -> recluster());
-        for (int round = 0; round < ROUNDS; round++) {
-            actions.get(random.nextInt(actions.size())).accept(random);
+        List<Action> actions = List.of(
+                new Action("read", this::read), new Action("read", this::read),
+                new Action("append", this::append), new Action("append", this::append),
+                new Action("update", this::move), new Action("transaction", this::moveInTransaction),
+                new Action("merge", this::upsert), new Action("replace", this::replace),
+                new Action("clone", this::cloneAndDrop), new Action("recluster", any -> recluster()));
+        Stopwatch watch = Stopwatch.createStarted();
+        for (int round = 0; SECONDS > 0 ? watch.elapsed().toSeconds() < SECONDS : round < ROUNDS; round++) {
+            Action action = actions.get(random.nextInt(actions.size()));
+            action.work.accept(random);
+            counts.add(action.name);
         }
     }
 
@@ -156,6 +165,7 @@ class ConcurrencyTest {
             return true;
         } catch (CoppiceException e) {
             assertThat(e).hasMessageContaining(allowedError);
+            counts.add("refused: " + allowedError);
             return false;
         }
     }
