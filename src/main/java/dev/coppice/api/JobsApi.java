@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -71,16 +70,13 @@ final class JobsApi {
     }
 
     @GetMapping("/{job}")
-    ObjectNode get(User user, ProjectId project, @PathVariable String job) {
-        return resources.describe(jobs.get(user, new JobId(project, job)).record());
+    ObjectNode get(User user, JobId job) {
+        return resources.describe(jobs.get(user, job).record());
     }
 
     @PostMapping("/{job}/cancel")
-    ObjectNode cancel(User user, ProjectId project, @PathVariable String job) {
+    ObjectNode cancel(User user, JobId job) {
         return Wire.resource("jobCancelResponse")
-                .set(
-                        "job",
-                        resources.describe(
-                                jobs.cancel(user, new JobId(project, job)).record()));
+                .set("job", resources.describe(jobs.cancel(user, job).record()));
     }
 }

@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -77,13 +76,12 @@ final class QueriesApi {
     @GetMapping("/{job}")
     void results(
             User user,
-            ProjectId project,
-            @PathVariable String job,
+            JobId job,
             @RequestParam Map<String, String> query,
             @RequestParam(defaultValue = "" + DEFAULT_WAIT_MILLIS) long timeoutMs,
             HttpServletResponse response)
             throws IOException {
-        Job awaited = await(jobs.get(user, new JobId(project, job)), timeoutMs);
+        Job awaited = await(jobs.get(user, job), timeoutMs);
         reply("getQueryResultsResponse", user, awaited, RowPages.Request.of(query), response);
     }
 

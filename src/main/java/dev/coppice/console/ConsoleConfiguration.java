@@ -5,20 +5,16 @@ import dev.coppice.catalog.personal.EditorTabs;
 import dev.coppice.catalog.personal.SavedQueries;
 import dev.coppice.catalog.personal.Stars;
 import java.time.Clock;
-import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 @Configuration(proxyBeanMethods = false)
 class ConsoleConfiguration implements WebMvcConfigurer {
-    private final Visitors visitors;
     private final Shell shell;
 
-    ConsoleConfiguration(Visitors visitors, Shell shell) {
-        this.visitors = visitors;
+    ConsoleConfiguration(Shell shell) {
         this.shell = shell;
     }
 
@@ -35,11 +31,6 @@ class ConsoleConfiguration implements WebMvcConfigurer {
     @Bean
     static Stars stars(Database database) {
         return new Stars(database);
-    }
-
-    @Override
-    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
-        resolvers.add(new ConsoleArguments(visitors));
     }
 
     @Override

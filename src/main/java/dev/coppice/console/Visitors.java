@@ -18,7 +18,7 @@ import org.springframework.web.util.WebUtils;
 
 /** Tells who made a request, and which project they have picked. */
 @Component
-class Visitors {
+public class Visitors {
     /** What a new window starts in. An open one names its own project in a header. */
     static final String PROJECT_COOKIE = "coppice-project";
 
@@ -30,7 +30,7 @@ class Visitors {
         this.projects = projects;
     }
 
-    Visitor of(HttpServletRequest request) {
+    public Visitor of(HttpServletRequest request) {
         Authentication signedIn =
                 Objects.requireNonNull(SecurityContextHolder.getContext().getAuthentication());
         User user = (User) Objects.requireNonNull(signedIn.getPrincipal());

@@ -72,6 +72,7 @@ class ResourcesBrowserTest extends InBrowser {
 
     @Test
     void profilesColumnsOnRequest() {
+        given("ALTER TABLE d.sales SET OPTIONS (require_partition_filter = TRUE)");
         visit(Links.of(table("sales")) + "?tab=profile");
         press("Profile columns");
         assertThat(panel().locator("tbody tr").nth(1).locator("td"))

@@ -14,8 +14,10 @@ import dev.coppice.model.Reason;
 import dev.coppice.model.User;
 import dev.coppice.testing.TestWarehouse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,12 +29,17 @@ class JobLimitsTest {
         TestWarehouse warehouse = TestWarehouse.fresh();
         Jobs jobs = warehouse.get(Jobs.class);
         CompletableFuture<Outcome> gate = new CompletableFuture<>();
-        Supplier<Job> waiter = () -> jobs.start(
-                JobOptions.of(User.ADMIN, PROJECT), JobType.COPY, "Waits", (session, children) -> gate.join());
-        List<Job> accepted = Stream.generate(waiter)
-                .limit(JobRunner.MAX_RUNNING + JobRunner.MAX_QUEUED)
-                .toList();
+        Semaphore running = new Semaphore(0);
+        Supplier<Job> waiter =
+                () -> jobs.start(JobOptions.of(User.ADMIN, PROJECT), JobType.COPY, "Waits", (session, children) -> {
+                    running.release();
+                    return gate.join();
+                });
+        List<Job> accepted = new ArrayList<>();
         try {
+            Stream.generate(waiter).limit(JobRunner.MAX_RUNNING).forEach(accepted::add);
+            running.acquireUninterruptibly(JobRunner.MAX_RUNNING);
+            Stream.generate(waiter).limit(JobRunner.MAX_QUEUED).forEach(accepted::add);
             assertThatThrownBy(waiter::get)
                     .hasMessageContaining("too many jobs are waiting. The limit is " + JobRunner.MAX_QUEUED);
             assertThat(warehouse.dryRun("SELECT 1 AS a").schema().columns()).hasSize(1);

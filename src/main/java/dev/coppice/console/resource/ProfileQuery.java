@@ -5,6 +5,7 @@ import dev.coppice.console.grid.Cell;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
+import dev.coppice.model.Partitioning;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
 import dev.coppice.model.StructType;
@@ -72,9 +73,21 @@ record ProfileQuery(Table table) {
                     return name + " AS value" + number + ", " + place(name, (ScalarType) column.type()) + " AS place"
                             + number;
                 }),
-                Names.quote(table.id().toString()) + " AS t",
+                Names.quote(table.id().toString()) + " AS t" + everyPartition(),
                 each(columns, (column, number) -> "MIN(place#) AS low#, MAX(place#) AS high#".replace("#", number)),
                 each(columns, (column, number) -> summary(number) + " AS " + Names.quote(column.name())));
+    }
+
+    /** A filter that keeps every row, for a table that requires one. */
+    private String everyPartition() {
+        Partitioning partitioning = table.layout().partitioning();
+        if (partitioning == null || !table.options().requirePartitionFilter()) {
+            return "";
+        }
+        return " WHERE %s IS NULL OR %1$s IS NOT NULL"
+                .formatted("t."
+                        + Names.quote(
+                                table.schema().column(partitioning.columnId()).name()));
     }
 
     private static String each(List<Column> columns, BiFunction<Column, String, String> item) {

@@ -1,41 +1,56 @@
-package dev.coppice.console;
+package dev.coppice.server;
 
+import dev.coppice.console.Visitor;
+import dev.coppice.console.Visitors;
 import dev.coppice.job.record.JobId;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatasetId;
 import dev.coppice.model.ProjectId;
+import dev.coppice.model.Reason;
+import dev.coppice.model.RoutineId;
 import dev.coppice.model.TableId;
+import dev.coppice.model.User;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.core.MethodParameter;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.bind.support.WebDataBinderFactory;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.HandlerMapping;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Gives the console's controllers the {@link Visitor}, and the ids that the paths of {@link Links} spell. */
-final class ConsoleArguments implements HandlerMethodArgumentResolver {
+/** Gives controllers, by their parameters' types, whoever makes the request and the ids that its path spells. */
+@Configuration(proxyBeanMethods = false)
+class ControllerArguments implements WebMvcConfigurer, HandlerMethodArgumentResolver {
     private final Map<Class<?>, Function<HttpServletRequest, Object>> makers;
 
-    ConsoleArguments(Visitors visitors) {
+    ControllerArguments(Visitors visitors) {
         makers = Map.of(
+                User.class, request -> user(),
                 Visitor.class, visitors::of,
-                ProjectId.class, ConsoleArguments::project,
-                DatasetId.class, ConsoleArguments::dataset,
+                ProjectId.class, ControllerArguments::project,
+                DatasetId.class, ControllerArguments::dataset,
                 TableId.class, request -> dataset(request).table(variable(request, "table")),
+                RoutineId.class, request -> dataset(request).routine(variable(request, "routine")),
                 JobId.class, request -> new JobId(project(request), variable(request, "job")));
     }
 
     @Override
+    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+        resolvers.add(this);
+    }
+
+    @Override
     public boolean supportsParameter(MethodParameter parameter) {
-        return makers.containsKey(parameter.getParameterType())
-                && parameter
-                        .getContainingClass()
-                        .getPackageName()
-                        .startsWith(getClass().getPackageName());
+        return makers.containsKey(parameter.getParameterType());
     }
 
     @Override
@@ -46,6 +61,14 @@ final class ConsoleArguments implements HandlerMethodArgumentResolver {
             @Nullable WebDataBinderFactory binders) {
         return Objects.requireNonNull(makers.get(parameter.getParameterType()))
                 .apply(Objects.requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
+    }
+
+    private static User user() {
+        Authentication identity = SecurityContextHolder.getContext().getAuthentication();
+        if (identity != null && identity.getPrincipal() instanceof User user) {
+            return user;
+        }
+        throw new CoppiceException(Reason.UNAUTHENTICATED, "Sign in first");
     }
 
     private static ProjectId project(HttpServletRequest request) {
