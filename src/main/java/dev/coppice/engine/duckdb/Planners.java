@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import dev.coppice.engine.Execution;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Progress;
+import dev.coppice.model.Threads;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -20,11 +21,7 @@ final class Planners {
     static final int LONG_STATEMENT = 4000;
 
     private static final long STACK_BYTES = 64L << 20;
-    private static final Executor THREADS = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(null, work, "planner", STACK_BYTES);
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor THREADS = Executors.newCachedThreadPool(Threads.named("planner", STACK_BYTES));
 
     private Planners() {}
 

@@ -20,7 +20,11 @@ import java.util.function.IntFunction;
  * one through further arithmetic. So a formula is checked only at its end, and if need be Java redoes it to find the
  * step that failed. A formula is called with its steps in postfix order, and then its terms.
  */
-final class FloatFormulas extends Family {
+public final class FloatFormulas extends Family {
+    /** Not even the squares of any number of such floats add up to an overflow. */
+    public static final double LARGEST_MODEST = 1e140;
+
+    private static final String MODEST = "$MODEST";
     private static final String FORMULA = "$FLOAT_FORMULA";
     private static final char TERM = 't';
 
@@ -43,6 +47,31 @@ final class FloatFormulas extends Family {
                         .returns(FLOAT64)
                         .sql(call -> checked(call.constant(0, String.class).orElseThrow()))
                         .javaOverArguments(FloatFormulas::redo));
+        scalar(MODEST, takes(FLOAT64).returns(FLOAT64).template(FloatFormulas::unchecked));
+    }
+
+    /** Marks a float that is at most {@link #LARGEST_MODEST} in size, and so needs no check. */
+    public static Expr modest(Expr value) {
+        return isModest(value) ? value : new Expr.Call(MODEST, List.of(value), ScalarType.FLOAT64);
+    }
+
+    public static boolean isModest(Expr expr) {
+        return expr instanceof Expr.Call call && call.function().equals(MODEST);
+    }
+
+    /** Whether it is arithmetic that may be part of a longer formula. */
+    public static boolean isStep(Expr expr) {
+        return expr instanceof Expr.Call call
+                && call.type() == ScalarType.FLOAT64
+                && !call.safe()
+                && INNER_STEPS.containsKey(call.function());
+    }
+
+    private static Template unchecked(BoundCall call) {
+        List<Expr> terms = new ArrayList<>();
+        StringBuilder steps = new StringBuilder();
+        gather(call.argument(0), true, steps, terms);
+        return new Template(text(steps.toString(), term -> "$x" + term), terms);
     }
 
     /** The template of a binary operator. */
@@ -73,7 +102,9 @@ final class FloatFormulas extends Family {
     }
 
     private static void gather(Expr operand, boolean opens, StringBuilder steps, List<Expr> terms) {
-        if (opens && operand instanceof Expr.Call call && !call.safe() && INNER_STEPS.containsKey(call.function())) {
+        if (opens && isModest(operand)) {
+            gather(operand.children().get(0), true, steps, terms);
+        } else if (opens && operand instanceof Expr.Call call && isStep(call)) {
             call.arguments().forEach(inner -> gather(inner, true, steps, terms));
             steps.append(INNER_STEPS.get(call.function()));
         } else {
@@ -83,9 +114,12 @@ final class FloatFormulas extends Family {
     }
 
     private static String checked(String steps) {
-        String formula =
-                fold(steps, term -> "$" + (term + 1), (left, symbol, right) -> "(" + left + symbol + right + ")");
+        String formula = text(steps, term -> "$" + (term + 1));
         return "CASE WHEN NOT isfinite(" + formula + ") THEN $java ELSE " + formula + " END";
+    }
+
+    private static String text(String steps, IntFunction<String> term) {
+        return fold(steps, term, (left, symbol, right) -> "(" + left + symbol + right + ")");
     }
 
     private static double redo(Arguments row) {

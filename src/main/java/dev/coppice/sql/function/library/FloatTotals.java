@@ -4,19 +4,28 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Aggregates of floats, whose running totals DuckDB lets overflow. Beside each goes a total of the same numbers scaled
  * down, which is finite exactly when they all are.
  */
-final class FloatTotals {
+public final class FloatTotals {
     /** No count of rows makes up for it. As a power of two, it changes no digit of a large number. */
     private static final double SCALE = 0x1p64;
 
+    private static final Pattern NAMES = Pattern.compile("SUM|AVG|(STDDEV|VAR|COVAR)_(POP|SAMP)");
+
     private FloatTotals() {}
+
+    /** Whether the call does less work on {@link FloatFormulas#modest} arguments. */
+    public static boolean isTotal(AggregateCall call) {
+        return NAMES.matcher(call.function()).matches();
+    }
 
     /** SUM or AVG. Where only the running total overflows, the scaled one gives the result. */
     static Template linear(BoundCall call) {
@@ -61,12 +70,8 @@ final class FloatTotals {
         return "fail('double overflow: " + call.function().name() + "')";
     }
 
-    /** Whether its numbers come from exact types, whose squares are far from the largest float. */
     private static boolean isModest(BoundCall call) {
-        return call.arguments().stream()
-                .allMatch(argument -> argument instanceof Expr.Cast cast
-                        && cast.operand().type() != ScalarType.STRING
-                        && cast.operand().type() != ScalarType.FLOAT64);
+        return call.arguments().stream().allMatch(FloatFormulas::isModest);
     }
 
     private static Expr scaled(List<Expr> terms) {
