@@ -2,10 +2,16 @@ package dev.coppice.catalog;
 
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.function.Consumer;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcConnectionPool;
+import org.h2.mvstore.MVStore;
+import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -54,7 +60,23 @@ public final class Database implements AutoCloseable {
     /** Like {@link #transact}, and on the disk when it returns. By itself H2 writes up to a second later. */
     public void transactDurably(Consumer<JdbcClient> changes) {
         transact(changes);
-        sql.sql("CHECKPOINT SYNC").update();
+        sync();
+    }
+
+    /**
+     * CHECKPOINT SYNC is not enough. If H2's background writer has just taken the changes, it finds none, and syncs before
+     * they are written. An operation on the file store first waits for all writes that are under way.
+     */
+    private void sync() {
+        try (Connection connection = pool.getConnection()) {
+            SessionLocal session =
+                    (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
+            MVStore store = session.getDatabase().getStore().getMvStore();
+            store.commit();
+            store.executeFilestoreOperation(store::sync);
+        } catch (SQLException e) {
+            throw new UncategorizedSQLException("Syncing the catalog", null, e);
+        }
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.coppice.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.maintenance.Maintenance;
@@ -17,9 +18,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,10 +102,16 @@ class CrashTest {
             DataDirectory directory = warehouse.get(DataDirectory.class);
             assertThat(directory.scratch()).isEmptyDirectory();
             try (Stream<Path> paths = Files.walk(directory.tables())) {
-                assertThat(paths.filter(Files::isRegularFile))
-                        .containsExactlyInAnyOrderElementsOf(warehouse.get(Catalog.class).referencedPaths().stream()
-                                .map(directory.tables()::resolve)
-                                .toList());
+                Set<Path> present = paths.filter(Files::isRegularFile).collect(Collectors.toSet());
+                Set<Path> referenced = warehouse.get(Catalog.class).referencedPaths().stream()
+                        .map(directory.tables()::resolve)
+                        .collect(Collectors.toSet());
+                assertThat(Sets.difference(referenced, present))
+                        .as("lost files")
+                        .isEmpty();
+                assertThat(Sets.difference(present, referenced))
+                        .as("stray files")
+                        .isEmpty();
             }
             assertThat(warehouse.get(Jobs.class).list(User.ADMIN, TestWarehouse.PROJECT, JobFilter.ALL))
                     .allMatch(job -> job.state() == JobState.DONE);
