@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 
 /** Writes expressions. Each has exactly the type that {@link DuckDbTypes} gives, and needs no parentheses around it. */
 final class ExprSql {
+    private static final int LONG_CHAIN = 24;
+
     private final Scope scope;
     private final TemplateSql templates;
     private final SubquerySql subqueries;
@@ -32,6 +34,8 @@ final class ExprSql {
 
     /** The nodes that an enclosing {@link #let} has evaluated, and their variables. */
     private final IdentityHashMap<Expr, String> variables = new IdentityHashMap<>();
+
+    private boolean inLongChain;
 
     ExprSql(Scope scope, JavaCalls calls, Function<Rel, Select> plans) {
         this.scope = scope;
@@ -53,7 +57,7 @@ final class ExprSql {
         } else if (expr instanceof Expr.Literal literal) {
             return DuckDbText.literal(literal.type(), literal.value());
         } else if (expr instanceof Expr.Call call) {
-            return call(call);
+            return startsLongChain(call) ? longChain(call) : call(call);
         } else if (expr instanceof Expr.Cast cast) {
             return sql(cast.operand().type().isEquivalentTo(cast.type()) ? cast.operand() : Casts.asCall(cast));
         } else if (expr instanceof Expr.Case choice) {
@@ -68,6 +72,28 @@ final class ExprSql {
             return DuckDbTypes.fieldAt(sql(field.struct()), field.index());
         }
         return subqueries.sql((Expr.Subquery) expr);
+    }
+
+    /** Conditions stay in the open for joins and scans, and so does RAND, which a lambda might draw only once. */
+    private boolean startsLongChain(Expr.Call call) {
+        return !inLongChain
+                && call.type() != ScalarType.BOOL
+                && isDeeperThan(call, LONG_CHAIN)
+                && !call.contains(Functions::isVolatile);
+    }
+
+    private static boolean isDeeperThan(Expr expr, int levels) {
+        return levels == 0 || expr.children().stream().anyMatch(child -> isDeeperThan(child, levels - 1));
+    }
+
+    /** DuckDB's search for repeated parts takes cubic time on a chain of calls, but does not look inside a lambda. */
+    private String longChain(Expr.Call call) {
+        return letWithin(call, Expr.Literal.of(0), () -> {
+            inLongChain = true;
+            String sql = call(call);
+            inLongChain = false;
+            return sql;
+        });
     }
 
     private String call(Expr.Call call) {

@@ -62,6 +62,16 @@ class LargeQueriesTest {
     }
 
     @Test
+    @Timeout(10)
+    void aLongChainOfCheckedStepsIsPlannedQuickly() {
+        String quotient = "(SELECT MAX(y) FROM UNNEST(GENERATE_ARRAY(1, 100)) AS y)" + " / x".repeat(451);
+        assertThat(warehouse
+                        .run("SELECT " + quotient + " FROM UNNEST([-1.0]) AS x")
+                        .value())
+                .isEqualTo(-100.0);
+    }
+
+    @Test
     void aPlanTooDeepToProfileStillRuns() {
         String steps = IntStream.range(0, 100)
                 .mapToObj(i -> ", a" + (i + 1) + " AS (SELECT SUM(x) OVER () / 2 AS x FROM a" + i + ")")
