@@ -88,8 +88,9 @@ public final class PreparedQuery {
                 figures = figures.plus(Figures.of(input.bytesProcessed(), input.bytesProcessed(), 0, 1)
                         .withBytesRead(input.bytesRead()));
             }
+            Rel lean = new StoredFloats(inputs.storage(), readings).withoutNeedlessChecks(plan);
             execution =
-                    engine.run(plan, scan -> requireNonNull(opened.get(scan)).groups(), session.progress());
+                    engine.run(lean, scan -> requireNonNull(opened.get(scan)).groups(), session.progress());
             return execution.onClose(release);
         } catch (RuntimeException e) {
             release.run();
