@@ -20,6 +20,8 @@
     <java.version>17</java.version>
     <start-class>dev.coppice.Coppice</start-class>
     <antlr.version>4.13.2</antlr.version>
+    <!-- After a kill, 2.5.252 can open at an older commit than the last that was synced. DatabaseTest shows it. -->
+    <h2.version>2.3.232</h2.version>
     <hadoop.version>3.5.0</hadoop.version>
     <parquet.version>1.18.2</parquet.version>
     <argLine/>

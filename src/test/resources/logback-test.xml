@@ -4,7 +4,6 @@
       <pattern>%level %logger{0}: %msg%n</pattern>
     </encoder>
   </appender>
-  <logger name="org.flywaydb" level="error"/>
   <root level="warn">
     <appender-ref ref="console"/>
   </root>
