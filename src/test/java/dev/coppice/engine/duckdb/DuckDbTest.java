@@ -220,14 +220,17 @@ class DuckDbTest {
     @Test
     void aFunctionsResultsKeepToTheMemoryLimit() {
         PlanColumn n = PlanColumn.fresh("n", ScalarType.INT64);
-        Expr numbers = Functions.call("GENERATE_ARRAY", Expr.Literal.of(900_000), Expr.Literal.of(902_000));
-        Rel plan = new Rel.Project(
-                new Rel.Unnest(Rel.Values.ONE_ROW, numbers, n, null, Expr.Literal.TRUE, false),
-                List.of(Assignment.of("", Functions.call("REPEAT", Expr.Literal.of("x"), n))));
-        assertThatThrownBy(() -> new DuckDbEngine(database)
-                        .run(plan, scan -> List.of(), new Progress())
-                        .toList())
-                .hasMessage(DuckDbErrors.outOfMemory().getMessage());
+        Expr numbers = Functions.call("GENERATE_ARRAY", Expr.Literal.of(100_000), Expr.Literal.of(101_000));
+        Rel rows = new Rel.Unnest(Rel.Values.ONE_ROW, numbers, n, null, Expr.Literal.TRUE, false);
+        Expr text = Functions.call("REPEAT", Expr.Literal.of("x"), n);
+        Expr series = Functions.call("GENERATE_ARRAY", Expr.Literal.of(1), n);
+        for (Expr value : List.of(text, Functions.call("ARRAY_LENGTH", series))) {
+            Rel plan = new Rel.Project(rows, List.of(Assignment.of("", value)));
+            assertThatThrownBy(() -> new DuckDbEngine(database)
+                            .run(plan, scan -> List.of(), new Progress())
+                            .toList())
+                    .hasMessage(DuckDbErrors.outOfMemory().getMessage());
+        }
     }
 
     @Test

@@ -8,11 +8,14 @@ import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
+import dev.coppice.sql.plan.Expr;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 final class ArrayFunctions extends Family {
@@ -20,6 +23,9 @@ final class ArrayFunctions extends Family {
 
     /** Ten times BigQuery's limit is still cheap for integers, and handy for making test data. */
     private static final int MOST_INTEGERS = 10_000_000;
+
+    /** DuckDB may make a series for each of thousands of rows at once, and outside its memory limit. Java keeps to it. */
+    private static final int SHORT_SERIES = 10_000;
 
     ArrayFunctions() {
         super("Arrays");
@@ -43,10 +49,8 @@ final class ArrayFunctions extends Family {
                 "GENERATE_ARRAY",
                 takes(INT64, INT64, INT64.orElse(1L))
                         .returns(arrayOf(INT64))
-                        .sql("CASE WHEN $3 = 0 THEN fail('" + Series.ZERO_STEP
-                                + "') WHEN (CAST($2 AS HUGEINT) - $1) // $3 >= "
-                                + MOST_INTEGERS + " THEN fail('" + Series.tooLong(MOST_INTEGERS)
-                                + "') ELSE generate_series($1, $2, $3) END"),
+                        .sql(ArrayFunctions::integersSql)
+                        .java(ArrayFunctions::integers),
                 takes(FLOAT64, FLOAT64, FLOAT64.orElse(1.0))
                         .returns(arrayOf(FLOAT64))
                         .java(ArrayFunctions::floats),
@@ -90,6 +94,32 @@ final class ArrayFunctions extends Family {
             }
         }
         return new Bytes(out.toByteArray());
+    }
+
+    private static String integersSql(BoundCall call) {
+        boolean madeOnce = call.arguments().stream().allMatch(Expr.Literal.class::isInstance);
+        return "CASE WHEN $3 = 0 THEN fail('" + Series.ZERO_STEP + "') WHEN (CAST($2 AS HUGEINT) - $1) // $3 >= "
+                + (madeOnce
+                        ? MOST_INTEGERS + " THEN fail('" + Series.tooLong(MOST_INTEGERS) + "')"
+                        : SHORT_SERIES + " THEN $java")
+                + " ELSE generate_series($1, $2, $3) END";
+    }
+
+    private static List<Long> integers(long start, long end, long step) {
+        if (step == 0) {
+            throw CoppiceException.invalidQuery(Series.ZERO_STEP);
+        }
+        if (step > 0 ? start > end : start < end) {
+            return List.of();
+        }
+        BigInteger steps =
+                BigInteger.valueOf(end).subtract(BigInteger.valueOf(start)).divide(BigInteger.valueOf(step));
+        if (steps.compareTo(BigInteger.valueOf(MOST_INTEGERS)) >= 0) {
+            throw CoppiceException.invalidQuery(Series.tooLong(MOST_INTEGERS));
+        }
+        return LongStream.rangeClosed(0, steps.longValue())
+                .mapToObj(i -> start + i * step)
+                .toList();
     }
 
     private static List<Double> floats(double start, double end, double step) {

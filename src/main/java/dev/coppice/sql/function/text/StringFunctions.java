@@ -1,6 +1,7 @@
 package dev.coppice.sql.function.text;
 
 import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -52,14 +53,12 @@ public final class StringFunctions extends TextFamily {
     }
 
     private void cutting() {
-        String start = "CASE WHEN $2 = 0 THEN 1 WHEN $2 < 0 THEN greatest(length($1) + $2 + 1, 1) ELSE $2 END";
         textual(
                         "SUBSTR",
                         text -> takes(text, INT64, INT64.orElse((long) Integer.MAX_VALUE))
                                 .returns(text)
                                 .java(Strings::substring),
-                        "CASE WHEN $2 > 2147483647 OR $3 NOT BETWEEN 0 AND 2147483647 THEN $java ELSE substr($1, "
-                                + start + ", $3) END")
+                        overload -> overload.sql(StringFunctions::substringSql))
                 .alias("SUBSTRING");
         textual(
                 "LEFT",
@@ -75,6 +74,20 @@ public final class StringFunctions extends TextFamily {
                         .returns(arrayOf(text))
                         .java(Strings::split),
                 "CASE WHEN $2 IS NOT NULL THEN string_split($1, $2) END");
+    }
+
+    private static String substringSql(BoundCall call) {
+        if (isPlainPosition(call, 1) && isPlainPosition(call, 2)) {
+            return "substr($1, $2, $3)";
+        }
+        return "CASE WHEN $2 > 2147483647 OR $3 NOT BETWEEN 0 AND 2147483647 THEN $java ELSE substr($1, "
+                + "CASE WHEN $2 = 0 THEN 1 WHEN $2 < 0 THEN greatest(length($1) + $2 + 1, 1) ELSE $2 END, $3) END";
+    }
+
+    private static boolean isPlainPosition(BoundCall call, int index) {
+        return call.constant(index, Long.class)
+                .filter(value -> value > 0 && value <= Integer.MAX_VALUE)
+                .isPresent();
     }
 
     private void searching() {
