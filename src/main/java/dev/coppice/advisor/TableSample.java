@@ -30,15 +30,20 @@ import org.jspecify.annotations.Nullable;
  * sizes of those that queries are billed for.
  */
 record TableSample(Table table, int rows, Map<Integer, RankedColumn> columns, Map<Leaf, ImmutableIntArray> sizes) {
-    private static final int MAX_ROWS = 150_000;
+    private static final int USUAL_ROWS = 150_000;
+    /** A block with only a few sampled rows seems narrower than it is, so a large table gives one row in this many. */
+    private static final int SPARSEST = 36;
+
     private static final int MAX_VALUES = 4_000_000;
 
     static TableSample draw(Table table, List<Column> ranked, Set<Leaf> billed, Function<Rel, RowStream> run) {
         List<Column> read = Stream.concat(ranked.stream(), billed.stream().map(Leaf::column))
                 .distinct()
                 .toList();
-        double share = (double) Math.min(MAX_ROWS, MAX_VALUES / (ranked.size() + billed.size() + 1))
-                / table.files().rows();
+        long wanted = Math.max(USUAL_ROWS, table.files().rows() / SPARSEST);
+        double share =
+                (double) Math.min(Math.min(wanted, 2 * USUAL_ROWS), MAX_VALUES / (ranked.size() + billed.size() + 1))
+                        / table.files().rows();
         // Drawing rows needs no filter on the partitions.
         Rel plan = Scan.of(table.withOptions(table.options().withRequirePartitionFilter(false)), read);
         if (share < 1) {
