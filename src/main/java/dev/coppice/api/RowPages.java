@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class RowPages {
     private static final int MAX_ROWS = 100_000;
     private static final int MAX_BYTES = 10 << 20;
+    private static final SerializedString VALUE = new SerializedString("v");
 
     private final TimestampFormat timestamps;
     private final JsonGenerator json;
@@ -98,15 +100,21 @@ final class RowPages {
         json.writeStartObject().writeArrayPropertyStart("f");
         for (int column = 0; column < types.size(); column++) {
             Vector vector = batch.columns().get(column);
-            json.writeStartObject().writeName("v");
+            json.writeStartObject().writeName(VALUE);
             if (vector instanceof Vector.Binaries text && text.type() != ScalarType.BYTES && !text.isNull(row)) {
                 json.writeUTF8String(text.data(), text.offsets()[row], text.length(row));
+            } else if (vector instanceof Vector.Longs numbers && isSentAsItIs(numbers.type()) && !numbers.isNull(row)) {
+                json.writeString(Long.toString(numbers.values()[row]));
             } else {
                 writeValue(types.get(column), vector.get(row));
             }
             json.writeEndObject();
         }
         json.writeEndArray().writeEndObject();
+    }
+
+    private boolean isSentAsItIs(ScalarType type) {
+        return type == ScalarType.INT64 || (type == ScalarType.TIMESTAMP && timestamps == TimestampFormat.INT64);
     }
 
     private void writeValue(Type type, @Nullable Object value) {
@@ -127,7 +135,7 @@ final class RowPages {
     private void writeCells(List<@Nullable Object> values, IntFunction<Type> types) {
         json.writeStartArray();
         for (int i = 0; i < values.size(); i++) {
-            json.writeStartObject().writeName("v");
+            json.writeStartObject().writeName(VALUE);
             writeValue(types.apply(i), values.get(i));
             json.writeEndObject();
         }

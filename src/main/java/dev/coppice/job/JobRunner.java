@@ -32,10 +32,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -61,13 +58,7 @@ public final class JobRunner implements AutoCloseable {
     private final Cache<JobId, Job> recent =
             CacheBuilder.newBuilder().maximumSize(500).build();
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Threads.named("job-timer", 0));
-    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
-            MAX_RUNNING,
-            MAX_RUNNING,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MAX_QUEUED),
-            Threads.named("job", STACK_BYTES));
+    private final JobQueue workers = new JobQueue(MAX_RUNNING, MAX_QUEUED, Threads.named("job", STACK_BYTES));
 
     public JobRunner(Sessions sessions, JobHistory history) {
         this.sessions = sessions;
@@ -94,9 +85,7 @@ public final class JobRunner implements AutoCloseable {
             }
         });
         history.save(job.record());
-        try {
-            workers.execute(task);
-        } catch (RejectedExecutionException e) {
+        if (!workers.offer(task)) {
             // It leaves no record, so that the client can send it again under the same id.
             history.withdraw(id);
             unfinished.remove(id);
@@ -238,9 +227,9 @@ public final class JobRunner implements AutoCloseable {
 
     @Override
     public void close() {
-        workers.shutdown();
+        workers.refuseMore();
         unfinished.values().forEach(job -> job.progress().stop(stopped("The server is shutting down")));
-        Threads.drain(workers);
+        workers.drain();
         timer.shutdownNow();
         history.flush();
     }

@@ -25,6 +25,8 @@ public final class Threads {
         return task -> {
             Thread thread = new Thread(null, task, name + "-" + count.incrementAndGet(), stackBytes);
             thread.setDaemon(true);
+            // Or it inherits a request thread's, and Tomcat reports it as a leak at shutdown.
+            thread.setContextClassLoader(Threads.class.getClassLoader());
             return thread;
         };
     }

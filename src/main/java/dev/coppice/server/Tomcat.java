@@ -33,8 +33,11 @@ final class Tomcat implements WebServerFactoryCustomizer<TomcatServletWebServerF
     @Override
     public void customize(TomcatServletWebServerFactory factory) {
         factory.setBaseDirectory(directory.scratch().resolve("web").toFile());
-        factory.addConnectorCustomizers(
-                connector -> connector.getProtocolHandler().setExecutor(requests));
+        factory.addConnectorCustomizers(connector -> {
+            connector.getProtocolHandler().setExecutor(requests);
+            // A typical page of rows then leaves in one write.
+            connector.setProperty("socket.appWriteBufSize", Integer.toString(128 << 10));
+        });
     }
 
     @Override

@@ -34,11 +34,6 @@ final class SelectiveQueries {
                 + " AND tags = 'android' @days(2018-01-01, 2018-02-01)";
         List<String> suffixes = List.of("_plain", "_partitioned", "");
         Race.queries(new Race.Rounds(0, 1500), SelectiveQueries::codelabQuery, List.of(questions.coppice("")));
-        double[] times = Race.queries(
-                new Race.Rounds(30, 101),
-                random -> query,
-                Stream.concat(suffixes.stream().map(questions::coppice), Stream.of(questions.duck("hive")))
-                        .toList());
         Bench.heading(
                 "The codelab's query",
                 "Table",
@@ -48,15 +43,19 @@ final class SelectiveQueries {
                 "DuckDB on Hive folders, ms",
                 "As fast");
         for (int i = 0; i < suffixes.size(); i++) {
+            double[] times = Race.queries(
+                    new Race.Rounds(20, 61),
+                    random -> query,
+                    List.of(questions.coppice(suffixes.get(i)), questions.duck("hive")));
             JsonNode reply =
                     bench.api.run(query.split("@days")[0].replace("@table", "bench.questions" + suffixes.get(i)));
             Bench.row(
                     List.of("plain", "partitioned", "clustered").get(i),
                     reply.get("totalRows").asString(),
                     ByteSizes.format(reply.get("totalBytesProcessed").asLong()),
-                    times[i],
-                    times[3],
-                    times[3] / times[i]);
+                    times[0],
+                    times[1],
+                    times[1] / times[0]);
         }
     }
 
