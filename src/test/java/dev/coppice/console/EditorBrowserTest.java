@@ -52,12 +52,12 @@ class EditorBrowserTest extends InBrowser {
         compose("SELECT 'first';\nSELECT 'second'");
         page.keyboard().press("Shift+Home");
         page.keyboard().press("ControlOrMeta+e");
-        assertThat(cells()).hasText("second");
+        assertThat(cells()).hasText(new String[] {"second"});
 
         page.keyboard().press("ControlOrMeta+/");
         assertThat(editorText()).hasValue("SELECT 'first';\n-- SELECT 'second'");
         page.keyboard().press("ControlOrMeta+Enter");
-        assertThat(cells()).hasText("first");
+        assertThat(cells()).hasText(new String[] {"first"});
 
         press("More", "Keyboard shortcuts");
         assertThat(dialog()).containsText("Run the selection");
@@ -124,7 +124,7 @@ class EditorBrowserTest extends InBrowser {
         } finally {
             pending.finish(questions);
         }
-        assertThat(cells()).hasText("true");
+        assertThat(cells()).hasText(new String[] {"true"});
         assertThat(validator()).not().containsText("generated");
     }
 
@@ -210,7 +210,7 @@ class EditorBrowserTest extends InBrowser {
         page.unroute("**/validate");
         assertThat(editorText()).hasValue("SELECT 'unsent'");
         run();
-        assertThat(cells()).hasText("unsent");
+        assertThat(cells()).hasText(new String[] {"unsent"});
     }
 
     @Test
@@ -221,7 +221,7 @@ class EditorBrowserTest extends InBrowser {
         button("Run").dblclick();
         page.waitForCondition(() -> !held.isEmpty());
         held.get(0).resume();
-        assertThat(cells()).hasText("1");
+        assertThat(cells()).hasText(new String[] {"1"});
         assertAccessible("editor");
         Assertions.assertThat(held).hasSize(1);
     }

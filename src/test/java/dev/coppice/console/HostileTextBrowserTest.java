@@ -34,7 +34,7 @@ class HostileTextBrowserTest extends InBrowser {
         assertThat(field("Description")).hasValue(VALUE);
         submit();
         link("Preview").click();
-        assertThat(cells()).hasText(VALUE);
+        assertThat(cells()).hasText(new String[] {VALUE});
         link("Profile").click();
         press("Profile columns");
         assertThat(panel().locator("tbody td")).containsText(new String[] {COLUMN, VALUE});

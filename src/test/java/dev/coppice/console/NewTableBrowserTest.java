@@ -125,6 +125,6 @@ class NewTableBrowserTest extends InBrowser {
         submit();
         assertThat(node("outside")).hasAttribute("data-icon", "external");
         run("SELECT answer FROM d.outside");
-        assertThat(cells()).hasText("42");
+        assertThat(cells()).hasText(new String[] {"42"});
     }
 }

@@ -25,6 +25,6 @@ class RestartBrowserTest extends InBrowser {
         assertThat(editorText()).hasValue("SELECT 'before'");
         assertThat(outcome()).containsText("run it again");
         run();
-        assertThat(cells()).hasText("before");
+        assertThat(cells()).hasText(new String[] {"before"});
     }
 }

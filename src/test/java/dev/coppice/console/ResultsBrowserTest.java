@@ -116,7 +116,7 @@ class ResultsBrowserTest extends InBrowser {
         assertThat(outcome()).containsText("This statement added 2 rows to t.");
         press("All statements");
         button("View results").nth(2).click();
-        assertThat(cells()).hasText("3");
+        assertThat(cells()).hasText(new String[] {"3"});
     }
 
     @Test
@@ -172,7 +172,7 @@ class ResultsBrowserTest extends InBrowser {
         page.keyboard().press("Enter");
         assertThat(rows).hasCount(1);
         link("SELECT 'apples'").click();
-        assertThat(cells()).hasText("apples");
+        assertThat(cells()).hasText(new String[] {"apples"});
         press("Open in editor");
         assertThat(editorText()).hasValue("SELECT 'apples'");
     }

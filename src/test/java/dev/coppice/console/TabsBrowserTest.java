@@ -21,7 +21,7 @@ class TabsBrowserTest extends InBrowser {
         assertThat(editorText()).hasValue("SELECT 'two'");
         link("Query 1").click();
         assertThat(editorText()).hasValue("SELECT 'one'");
-        assertThat(cells()).hasText("one");
+        assertThat(cells()).hasText(new String[] {"one"});
     }
 
     @Test
@@ -31,7 +31,7 @@ class TabsBrowserTest extends InBrowser {
         link("Welcome").click();
         assertThat(panel()).containsText("Welcome to Coppice");
         press("All tabs", "Close other tabs");
-        assertThat(tabs()).hasText("Welcome");
+        assertThat(tabs()).hasText(new String[] {"Welcome"});
         page.reload();
         assertAccessible("welcome");
         link("Query 1").click();
@@ -95,7 +95,7 @@ class TabsBrowserTest extends InBrowser {
         page.keyboard().press("Enter");
         assertThat(validator()).containsText("will process 8 B");
         page.keyboard().press("ControlOrMeta+Enter");
-        assertThat(cells()).hasText("5");
+        assertThat(cells()).hasText(new String[] {"5"});
 
         page.keyboard().press("Escape");
         page.keyboard().press("Tab");
