@@ -217,6 +217,13 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- H2 runs as in production. One of its assertions compares two figures that its own threads update apart. -->
+          <argLine>-da:org.h2... ${argLine}</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
