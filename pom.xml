@@ -24,6 +24,9 @@
     <h2.version>2.3.232</h2.version>
     <hadoop.version>3.5.0</hadoop.version>
     <parquet.version>1.18.2</parquet.version>
+    <spark.version>4.1.2</spark.version>
+    <!-- Sources that need Spark's client. The spark profile sets this to match nothing. -->
+    <left-out>**/spark/**</left-out>
     <argLine/>
   </properties>
 
@@ -217,10 +220,17 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <excludes>${left-out}</excludes>
+          <testExcludes>${left-out}</testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- H2 runs as in production. One of its assertions compares two figures that its own threads update apart. -->
-          <argLine>-da:org.h2... ${argLine}</argLine>
+          <argLine>-da:org.h2... --add-opens=java.base/java.nio=ALL-UNNAMED ${argLine}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -228,6 +238,8 @@
         <configuration>
           <archive>
             <manifestEntries>
+              <!-- For Arrow, in which Spark sends rows. -->
+              <Add-Opens>java.base/java.nio</Add-Opens>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
@@ -326,6 +338,50 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>spark</id>
+      <properties>
+        <left-out>nothing</left-out>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-connect-client-jvm_2.13</artifactId>
+          <version>${spark.version}</version>
+          <!-- Stand-ins for the classic API, the shell's parts, and a second logging back end. -->
+          <exclusions>
+            <exclusion>
+              <groupId>org.apache.spark</groupId>
+              <artifactId>spark-connect-shims_2.13</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.scala-lang</groupId>
+              <artifactId>scala-compiler</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.jline</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>io.github.java-diff-utils</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.apache.ivy</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.slf4j</groupId>
+              <artifactId>jcl-over-slf4j</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.apache.logging.log4j</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <id>benchmark</id>

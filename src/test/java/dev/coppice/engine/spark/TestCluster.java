@@ -1,0 +1,81 @@
+package dev.coppice.engine.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.testing.TestWarehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * The real cluster that all tests share. It starts when first asked for and stops with the JVM. To keep one running
+ * between runs, start it with the script and pass its folder as {@code -Dspark.cluster}.
+ */
+public final class TestCluster {
+    private static final String KEPT = System.getProperty("spark.cluster", "");
+    private static final Path FOLDER = KEPT.isEmpty() ? TestWarehouse.temporaryFolder() : Path.of(KEPT);
+
+    private static String remote;
+
+    private TestCluster() {}
+
+    public static synchronized String remote() {
+        if (remote == null) {
+            if (KEPT.isEmpty()) {
+                Runtime.getRuntime().addShutdownHook(new Thread(TestCluster::stop));
+            }
+            remote = script("start", FOLDER.toString(), KEPT.isEmpty() ? String.valueOf(freePort()) : "");
+        }
+        return remote;
+    }
+
+    /** A new session, whose workers have the product's classes and the tests'. */
+    public static SparkSession session() {
+        return Sessions.open(remote());
+    }
+
+    /** Kills "master", "connect", "worker-1" or "worker-2" without warning, and a worker's executor with it. */
+    static void kill(String name) throws IOException {
+        long id = Long.parseLong(Files.readString(FOLDER.resolve(name + ".pid")).strip());
+        ProcessHandle process = ProcessHandle.of(id).orElseThrow();
+        Stream.concat(Stream.of(process), process.descendants()).toList().forEach(ProcessHandle::destroyForcibly);
+    }
+
+    /** Starts again whatever was killed. */
+    static void revive() {
+        script("start", FOLDER.toString(), remote().substring(remote().lastIndexOf(':') + 1));
+    }
+
+    static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void stop() {
+        script("stop", FOLDER.toString(), "");
+        FileSystemUtils.deleteRecursively(FOLDER.toFile());
+    }
+
+    private static String script(String verb, String folder, String port) {
+        try {
+            Process script = new ProcessBuilder("src/test/spark/cluster", verb, folder, port)
+                    .redirectErrorStream(true)
+                    .start();
+            String output = new String(script.getInputStream().readAllBytes(), UTF_8).strip();
+            assertThat(script.onExit().join().exitValue()).as(output).isZero();
+            return output.substring(output.lastIndexOf('\n') + 1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
