@@ -23,7 +23,14 @@ class EnduranceTest {
     private static final int STAGES = 10;
 
     private record Gauges(
-            double medianMillis, long heap, long resident, long openFiles, long catalog, long tables, long scratch) {}
+            double medianMillis,
+            long heap,
+            long reserved,
+            long nativeMemory,
+            long openFiles,
+            long catalog,
+            long tables,
+            long scratch) {}
 
     @Test
     void nothingGrowsWithoutBound() throws IOException {
@@ -41,6 +48,7 @@ class EnduranceTest {
                         DoubleStream.generate(() -> time(server, random))
                                 .limit(QUERIES / STAGES)
                                 .toArray()));
+                System.out.println(stages.get(stage));
             }
         }
         if (System.getProperty("endurance.queries") != null) {
@@ -93,10 +101,12 @@ class EnduranceTest {
         long openFiles = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
                 ? unix.getOpenFileDescriptorCount()
                 : 0;
+        long reserved = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getCommitted();
         return new Gauges(
                 Quantiles.median().compute(millis),
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
-                residentBytes(),
+                reserved,
+                residentBytes() - reserved,
                 openFiles,
                 Folders.size(data.catalog()),
                 Folders.size(data.tables()),

@@ -23,8 +23,7 @@ public record Backup(DataDirectory directory, Database database, Catalog catalog
         ZipOutputStream zip = new ZipOutputStream(out);
         zip.setLevel(Deflater.NO_COMPRESSION);
         Path copy = directory.scratch().resolve("backup-" + UUID.randomUUID() + ".zip");
-        try (Lease lease = catalog.leaseWhile(
-                () -> database.sql().sql("BACKUP TO ?").param(copy.toString()).update())) {
+        try (Lease lease = catalog.leaseWhile(() -> database.copyTo(copy))) {
             try (ZipInputStream files = new ZipInputStream(Files.newInputStream(copy))) {
                 for (ZipEntry entry = files.getNextEntry(); entry != null; entry = files.getNextEntry()) {
                     add(directory.catalog().resolve(entry.getName()), files, zip);

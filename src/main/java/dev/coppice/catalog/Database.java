@@ -2,85 +2,87 @@ package dev.coppice.catalog;
 
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
-import java.sql.Connection;
-import java.sql.SQLException;
+import java.nio.file.Path;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
-import org.h2.jdbcx.JdbcConnectionPool;
-import org.h2.mvstore.MVStore;
-import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The H2 database in the data directory. Its last migration's number is the directory's format version. */
+/**
+ * The H2 database in the data directory. Its last migration's number is the directory's format version. Writers take
+ * turns, so the file never holds a table without its indexes' share of a change.
+ */
 public final class Database implements AutoCloseable {
-    private final JdbcConnectionPool pool;
+    private final CatalogFile file;
     private final JdbcClient sql;
     private final TransactionTemplate transactions;
+    private final ReentrantLock writing = new ReentrantLock(true);
 
     public Database(DataDirectory directory) {
-        String url = "jdbc:h2:file:" + directory.catalog().resolve("catalog")
-                + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;LOCK_TIMEOUT=30000";
-        pool = JdbcConnectionPool.create(url, "", "");
-        pool.setMaxConnections(64);
-        sql = JdbcClient.create(pool);
-        transactions = new TransactionTemplate(new DataSourceTransactionManager(pool));
+        this(directory, "file");
+    }
+
+    /** @param fileSystem the name of one of H2's */
+    Database(DataDirectory directory, String fileSystem) {
+        file = new CatalogFile(fileSystem + ":" + directory.catalog().resolve("catalog"));
+        sql = JdbcClient.create(file);
+        transactions = new TransactionTemplate(new DataSourceTransactionManager(file));
         try {
             migrate(directory);
         } catch (RuntimeException e) {
-            pool.dispose();
+            file.close();
             throw e;
         }
     }
 
     private void migrate(DataDirectory directory) {
-        Flyway flyway = Flyway.configure().dataSource(pool).load();
+        Flyway flyway = Flyway.configure().dataSource(file).load();
         MigrationInfo current = flyway.info().current();
         if (current != null && !current.getState().isResolved()) {
             throw CoppiceException.invalid("The data directory " + directory.root() + " has format version "
                     + current.getVersion() + ", which a newer Coppice wrote. Upgrade to open it.");
         }
-        flyway.migrate();
+        // Nothing is saved in between, so a kill leaves no migration half done.
+        file.save(flyway::migrate, true);
     }
 
-    /** For reads, and for writes that a crash may lose. */
+    /** For reads, and for writes within a transaction. */
     public JdbcClient sql() {
         return sql;
     }
 
-    /** Makes the changes together or not at all. A crash soon afterwards may lose them. */
+    /** Makes the changes together or not at all. They survive a kill, but a loss of power soon afterwards may undo them. */
     public void transact(Consumer<JdbcClient> changes) {
-        transactions.executeWithoutResult(status -> changes.accept(sql));
+        write(changes, false);
     }
 
-    /** Like {@link #transact}, and on the disk when it returns. By itself H2 writes up to a second later. */
+    /** Like {@link #transact}, and on the disk when it returns. */
     public void transactDurably(Consumer<JdbcClient> changes) {
-        transact(changes);
-        sync();
+        write(changes, true);
     }
 
-    /**
-     * CHECKPOINT SYNC is not enough. If H2's background writer has just taken the changes, it finds none, and syncs before
-     * they are written. An operation on the file store first waits for all writes that are under way.
-     */
-    private void sync() {
-        try (Connection connection = pool.getConnection()) {
-            SessionLocal session =
-                    (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
-            MVStore store = session.getDatabase().getStore().getMvStore();
-            store.commit();
-            store.executeFilestoreOperation(store::sync);
-        } catch (SQLException e) {
-            throw new UncategorizedSQLException("Syncing the catalog", null, e);
+    private void write(Consumer<JdbcClient> changes, boolean durably) {
+        inTurn(() -> file.save(() -> transactions.executeWithoutResult(status -> changes.accept(sql)), durably));
+    }
+
+    void copyTo(Path zip) {
+        inTurn(() -> sql.sql("BACKUP TO ?").param(zip.toString()).update());
+    }
+
+    private void inTurn(Runnable work) {
+        writing.lock();
+        try {
+            work.run();
+        } finally {
+            writing.unlock();
         }
     }
 
     @Override
     public void close() {
-        pool.dispose();
+        inTurn(file::close);
     }
 }

@@ -57,6 +57,8 @@ public final class JobRunner implements AutoCloseable {
     private final Map<JobId, Job> unfinished = new ConcurrentHashMap<>();
     private final Cache<JobId, Job> recent =
             CacheBuilder.newBuilder().maximumSize(500).build();
+    private final Cache<JobId, Job> recentStatements =
+            CacheBuilder.newBuilder().maximumSize(500).build();
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Threads.named("job-timer", 0));
     private final JobQueue workers = new JobQueue(MAX_RUNNING, MAX_QUEUED, Threads.named("job", STACK_BYTES));
 
@@ -99,6 +101,7 @@ public final class JobRunner implements AutoCloseable {
     Optional<Job> find(JobId id) {
         return Optional.ofNullable(unfinished.get(id))
                 .or(() -> Optional.ofNullable(recent.getIfPresent(id)))
+                .or(() -> Optional.ofNullable(recentStatements.getIfPresent(id)))
                 .or(() -> history.find(id).map(record -> new Job(record, new Progress())));
     }
 
@@ -117,7 +120,9 @@ public final class JobRunner implements AutoCloseable {
                 .toList();
         running.forEach(job -> job.progress().stop(stopped("The project was shut down")));
         running.forEach(job -> job.await(Duration.ofSeconds(5)));
-        recent.asMap().keySet().removeIf(id -> id.project().equals(project));
+        List.of(recent, recentStatements)
+                .forEach(jobs ->
+                        jobs.asMap().keySet().removeIf(id -> id.project().equals(project)));
         history.forget(project);
     }
 
@@ -215,7 +220,7 @@ public final class JobRunner implements AutoCloseable {
 
     private void finish(Job job, JobRecord record, @Nullable Outcome outcome) {
         history.save(record);
-        recent.put(record.id(), job);
+        (record.submission().parentId() == null ? recent : recentStatements).put(record.id(), job);
         listeners.forEach(listener -> listener.accept(record));
         unfinished.remove(record.id());
         job.finish(record, outcome);

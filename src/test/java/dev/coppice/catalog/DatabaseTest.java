@@ -1,83 +1,155 @@
 package dev.coppice.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchRuntimeException;
 
 import dev.coppice.model.DataDirectory;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
-import org.h2.mvstore.MVStore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
+/** {@code -Ddatabase.lives} sets how many times in a row the file is taken up again after a kill. */
 class DatabaseTest {
+    private static final int LIVES = Integer.getInteger("database.lives", 3);
+    private static final int COMMITS_PER_LIFE = 45;
 
-    /** A kill leaves whatever the file holds when the call returns. */
-    @Test
-    void aDurableChangeIsInTheFileEvenIfTheBackgroundWriterTookIt(@TempDir Path folder) throws IOException {
-        DataDirectory directory = DataDirectory.create(folder);
+    private final Random random = new Random(1);
+
+    @TempDir
+    private Path folder;
+
+    private DataDirectory directory;
+    private Path file;
+    private int acknowledged;
+
+    /** What a kill would have left. */
+    private record Remains(byte[] bytes, int acknowledged) {}
+
+    @BeforeEach
+    void create() {
+        WatchedFiles.stopWatching();
+        directory = DataDirectory.create(folder.resolve("live"));
+        file = directory.catalog().resolve("catalog.mv.db");
         try (Database database = new Database(directory)) {
-            MVStore store = database.sql().sql("SELECT 1").query(row -> {
-                JdbcConnection connection = (JdbcConnection) row.getStatement().getConnection();
-                return ((SessionLocal) connection.getSession())
-                        .getDatabase()
-                        .getStore()
-                        .getMvStore();
-            });
-            AtomicBoolean stop = new AtomicBoolean();
-            CompletableFuture<Void> eagerWriter = CompletableFuture.runAsync(() -> {
-                while (!stop.get()) {
-                    store.tryCommit();
-                }
-            });
-            try {
-                for (int i = 0; i < 40; i++) {
-                    String mark = UUID.randomUUID().toString();
-                    database.transactDurably(
-                            sql -> sql.sql("INSERT INTO audit (document) VALUES (CONCAT(?, SPACE(20000)))")
-                                    .param(mark)
-                                    .update());
-                    String file =
-                            Files.readString(directory.catalog().resolve("catalog.mv.db"), StandardCharsets.ISO_8859_1);
-                    assertThat(file.contains(mark)).isTrue();
-                }
-            } finally {
-                stop.set(true);
-                eagerWriter.join();
-            }
+            database.transact(sql -> sql.sql("INSERT INTO resource VALUES ('count', 'a', '0'), ('count', 'b', '0')")
+                    .update());
         }
     }
 
-    /** H2 reuses the space of old versions, and must find its newest one there too. */
+    @AfterEach
+    void stopWatching() {
+        WatchedFiles.stopWatching();
+    }
+
     @Test
-    void theFileOpensAtTheLastDurableChange(@TempDir Path folder) throws IOException {
-        DataDirectory live = DataDirectory.create(folder.resolve("live"));
-        Path copy = folder.resolve("copy");
-        JdbcClient killed = JdbcClient.create(new DriverManagerDataSource("jdbc:h2:file:" + copy, "", ""));
-        try (Database database = new Database(live)) {
-            // With no background writer, a copy of the file is what a kill would leave.
-            database.sql().sql("SET WRITE_DELAY 0; SET RETENTION_TIME 0").update();
-            for (long count = 1; count <= 60; count++) {
-                database.transactDurably(sql ->
-                        sql.sql("INSERT INTO audit (document) VALUES ('')").update());
-                Files.copy(
-                        live.catalog().resolve("catalog.mv.db"),
-                        folder.resolve("copy.mv.db"),
-                        StandardCopyOption.REPLACE_EXISTING);
-                assertThat(killed.sql("SELECT COUNT(*) FROM audit")
-                                .query(Long.class)
-                                .single())
-                        .isEqualTo(count);
+    void aKillBeforeAnyWriteOrWithinItLosesNoCommit() throws IOException {
+        for (int life = 0; life < LIVES; life++) {
+            List<Remains> kills = new ArrayList<>();
+            WatchedFiles.watch(() -> kills.add(new Remains(Files.readAllBytes(file), acknowledged)));
+            try (Database database = new Database(directory, WatchedFiles.NAME)) {
+                acknowledged = count(database.sql());
+                for (int commit = 0; commit < COMMITS_PER_LIFE; commit++) {
+                    countUp(database);
+                }
+            }
+            assertThat(kills).hasSizeGreaterThan(COMMITS_PER_LIFE);
+            for (Remains remains : kills) {
+                assertThat(countIn(remains) - remains.acknowledged)
+                        .as("life %d, step %d", life, kills.indexOf(remains))
+                        .isBetween(0, 1);
+            }
+            Remains chosen = kills.get(kills.size() - 1 - random.nextInt(COMMITS_PER_LIFE));
+            Files.write(file, chosen.bytes);
+            acknowledged = chosen.acknowledged;
+        }
+    }
+
+    @Test
+    void afterTheDiskFailsAtAnyStepItGoesOnWithoutARestart() {
+        try (Database database = new Database(directory, WatchedFiles.NAME)) {
+            int failures = 0;
+            for (int round = 0; round < 24; round++) {
+                AtomicInteger stepsLeft = new AtomicInteger(round % 6);
+                WatchedFiles.watch(() -> {
+                    if (stepsLeft.getAndDecrement() <= 0) {
+                        throw new IOException("No space left on device");
+                    }
+                });
+                failures += catchRuntimeException(() -> countUp(database)) == null ? 0 : 1;
+                assertThat(count(database.sql()) - acknowledged).isBetween(0, 1);
+                WatchedFiles.stopWatching();
+                acknowledged = count(database.sql());
+                countUp(database);
+            }
+            assertThat(failures).isGreaterThanOrEqualTo(12);
+        }
+        try (Database database = new Database(directory)) {
+            assertThat(count(database.sql())).isEqualTo(acknowledged);
+        }
+    }
+
+    /** Random keys leave a few live pages in every chunk. */
+    @Test
+    void theFileStaysInProportionToItsRows() throws IOException {
+        int rows = 3000;
+        int rowBytes = 1000;
+        List<String> keys = new ArrayList<>();
+        long largest = 0;
+        try (Database database = new Database(directory, WatchedFiles.NAME)) {
+            for (int commit = 0; commit < rows; commit++) {
+                database.transact(sql -> {
+                    for (int row = 0; row < 3; row++) {
+                        keys.add(new UUID(random.nextLong(), random.nextLong()).toString());
+                        sql.sql("INSERT INTO dropped_file VALUES (?, SPACE(?))")
+                                .params(keys.get(keys.size() - 1), rowBytes)
+                                .update();
+                        sql.sql("DELETE FROM dropped_file WHERE path = ?")
+                                .param(keys.size() > rows ? keys.get(keys.size() - 1 - rows) : "")
+                                .update();
+                    }
+                });
+                largest = Math.max(largest, Files.size(file));
             }
         }
+        assertThat(largest).isLessThan(4L * rows * rowBytes + (8 << 20));
+    }
+
+    /** Chunks of many sizes, most of which the next commit makes garbage, so that space is used again at once. */
+    private void countUp(Database database) {
+        database.transactDurably(sql -> {
+            for (String name : List.of("a", "b")) {
+                sql.sql("UPDATE resource SET document = CONCAT(?, SPACE(?)) WHERE name = ?")
+                        .params(acknowledged + 1, random.nextInt(4) * 3000, name)
+                        .update();
+            }
+            if (random.nextInt(20) == 0) {
+                sql.sql("INSERT INTO audit (document) VALUES (SPACE(9000))").update();
+            }
+        });
+        acknowledged++;
+    }
+
+    private int countIn(Remains remains) throws IOException {
+        Files.write(folder.resolve("copy.mv.db"), remains.bytes);
+        return count(JdbcClient.create(
+                new DriverManagerDataSource("jdbc:h2:file:" + folder.resolve("copy") + ";ACCESS_MODE_DATA=r", "", "")));
+    }
+
+    /** Fails if the two rows differ. */
+    private static int count(JdbcClient sql) {
+        return sql.sql("SELECT DISTINCT CAST(TRIM(document) AS INT) FROM resource WHERE kind = 'count'")
+                .query(Integer.class)
+                .single();
     }
 }

@@ -4,6 +4,8 @@ import dev.coppice.catalog.Database;
 import dev.coppice.catalog.Documents;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** One kind of the documents that are kept for each user. */
 public final class PersonalItems<T> {
@@ -37,22 +39,28 @@ public final class PersonalItems<T> {
     }
 
     void put(String user, String id, T item) {
-        database.sql()
-                .sql("MERGE INTO personal_item VALUES (?, ?, ?, ?)")
+        database.transact(merging(user, id, item));
+    }
+
+    void putDurably(String user, String id, T item) {
+        database.transactDurably(merging(user, id, item));
+    }
+
+    private Consumer<JdbcClient> merging(String user, String id, T item) {
+        return sql -> sql.sql("MERGE INTO personal_item VALUES (?, ?, ?, ?)")
                 .params(kind, id, user, Documents.write(item))
                 .update();
     }
 
-    void putDurably(String user, String id, T item) {
-        database.transactDurably(sql -> put(user, id, item));
-    }
-
     boolean remove(String user, String id) {
-        return database.sql()
-                        .sql("DELETE FROM personal_item WHERE kind = ? AND id = ? AND user_name = ?")
-                        .params(kind, id, user)
-                        .update()
-                > 0;
+        boolean present = find(user, id).isPresent();
+        if (present) {
+            database.transactDurably(
+                    sql -> sql.sql("DELETE FROM personal_item WHERE kind = ? AND id = ? AND user_name = ?")
+                            .params(kind, id, user)
+                            .update());
+        }
+        return present;
     }
 
     private List<T> select(String condition, Object... parameters) {

@@ -1,5 +1,8 @@
 package dev.coppice.job.record;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import dev.coppice.catalog.Database;
 import dev.coppice.catalog.Documents;
 import dev.coppice.model.Micros;
@@ -8,10 +11,18 @@ import dev.coppice.model.Reason;
 import dev.coppice.model.Values;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -23,13 +34,32 @@ public final class JobHistory {
     public static final int MAX_JOBS = 50_000;
     public static final Duration MAX_AGE = Duration.ofDays(180);
 
+    /** A longer record counts as one job for each of these, which bounds the history's bytes too. */
+    private static final int CHARACTERS_PER_JOB = 4096;
+
     private static final int PAGE = 500;
 
     private final Database database;
     private final Clock clock;
     private final Map<JobId, JobRecord> unwritten = new ConcurrentHashMap<>();
 
+    private final int maxJobs;
+
+    /** How many jobs were written since they were last counted, which reads them all. */
+    private final AtomicLong uncounted;
+
+    /** What a user has in history. Scripts' statements are a share of their own. */
+    private record Share(String user, boolean statements) {}
+
+    private record Entry(long row, Share share, int weight) {}
+
     public JobHistory(Database database, Clock clock) {
+        this(database, clock, MAX_JOBS);
+    }
+
+    JobHistory(Database database, Clock clock, int maxJobs) {
+        this.maxJobs = maxJobs;
+        this.uncounted = new AtomicLong(maxJobs);
         this.database = database;
         this.clock = clock;
         Failure interrupted = new Failure(
@@ -52,10 +82,11 @@ public final class JobHistory {
 
     public synchronized void withdraw(JobId id) {
         unwritten.remove(id);
-        database.sql()
-                .sql("DELETE FROM job WHERE project = ? AND id = ?")
-                .params(id.project().project(), id.id())
-                .update();
+        if (find(id).isPresent()) {
+            database.transact(sql -> sql.sql("DELETE FROM job WHERE project = ? AND id = ?")
+                    .params(id.project().project(), id.id())
+                    .update());
+        }
     }
 
     public Optional<JobRecord> find(JobId id) {
@@ -113,18 +144,57 @@ public final class JobHistory {
         }
     }
 
-    /** Forgets the oldest jobs, past either limit. */
+    /** Forgets the jobs that are too old, and, each time that a tenth of the limit has been added, those past the limit. */
     public void trim() {
-        long tooMany = database.sql()
-                .sql("SELECT created FROM job ORDER BY created DESC LIMIT 1 OFFSET " + MAX_JOBS)
-                .query(Long.class)
-                .optional()
-                .orElse(0L);
-        long tooOld = Micros.of(clock.instant().minus(MAX_AGE));
-        database.sql()
-                .sql("DELETE FROM job WHERE created <= ?")
-                .param(Math.max(tooMany, tooOld))
-                .update();
+        delete(database.sql()
+                .sql("SELECT _ROWID_ FROM job WHERE created <= ?")
+                .param(Micros.of(clock.instant().minus(MAX_AGE)))
+                .query((row, index) -> row.getLong(1))
+                .list());
+        if (uncounted.get() >= maxJobs / 10) {
+            uncounted.set(0);
+            delete(surplus());
+        }
+    }
+
+    /** The largest share loses its oldest job first, so that nobody's flood pushes out the jobs of others. */
+    private List<Long> surplus() {
+        Map<Share, Deque<Entry>> shares = new HashMap<>();
+        Multiset<Share> weights = HashMultiset.create();
+        for (Entry entry : finished()) {
+            shares.computeIfAbsent(entry.share, share -> new ArrayDeque<>()).add(entry);
+            weights.add(entry.share, entry.weight);
+        }
+        List<Long> rows = new ArrayList<>();
+        while (weights.size() > maxJobs) {
+            Share largest = Collections.max(weights.elementSet(), Comparator.comparingInt(weights::count));
+            Entry oldest = Objects.requireNonNull(shares.get(largest)).removeLast();
+            weights.remove(largest, oldest.weight);
+            rows.add(oldest.row);
+        }
+        return rows;
+    }
+
+    /** Newest first. */
+    private List<Entry> finished() {
+        return database.sql()
+                .sql("SELECT _ROWID_, user_name, parent_id IS NOT NULL, LENGTH(document)"
+                        + " FROM job USE INDEX (job_by_time) WHERE done ORDER BY created DESC")
+                .query((row, index) -> new Entry(
+                        row.getLong(1), new Share(row.getString(2), row.getBoolean(3)), weight(row.getInt(4))))
+                .list();
+    }
+
+    private static int weight(int characters) {
+        return 1 + characters / CHARACTERS_PER_JOB;
+    }
+
+    /** A page at a time, so that commits need not wait long. */
+    private void delete(List<Long> rows) {
+        for (List<Long> page : Lists.partition(rows, PAGE)) {
+            database.transact(sql -> page.forEach(row ->
+                    sql.sql("DELETE FROM job WHERE _ROWID_ = ?").param(row).update()));
+        }
     }
 
     /** So that a later project of the same id does not inherit them. */
@@ -136,6 +206,8 @@ public final class JobHistory {
     }
 
     private void write(JobRecord job) {
+        String document = Documents.write(job);
+        uncounted.addAndGet(weight(document.length()));
         database.sql()
                 .sql("MERGE INTO job VALUES (?, ?, ?, ?, ?, ?, ?)")
                 .params(Values.list(
@@ -145,7 +217,7 @@ public final class JobHistory {
                         job.submission().user(),
                         Micros.of(job.created()),
                         job.state() == JobState.DONE,
-                        Documents.write(job)))
+                        document))
                 .update();
     }
 
