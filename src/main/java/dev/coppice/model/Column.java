@@ -1,5 +1,6 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ public record Column(
         String description,
         @Nullable TypeLimits limits,
         @Nullable String defaultValue,
-        List<Column> fields) {
+        List<Column> fields)
+        implements Serializable {
 
     /** The hidden, stored column of a table that is partitioned by ingestion time. */
     public static final Column PARTITION_TIME = of(1_000_000, "_PARTITIONTIME", ScalarType.TIMESTAMP);

@@ -1,5 +1,6 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 
@@ -17,9 +18,14 @@ public record DataFile(
         long physicalBytes,
         long logicalBytes,
         Instant written,
-        List<Integer> sortedBy) {
+        List<Integer> sortedBy)
+        implements Serializable {
 
     public DataFile {
         sortedBy = List.copyOf(sortedBy);
+    }
+
+    public DataFile movedTo(String newPath) {
+        return new DataFile(newPath, partition, rows, physicalBytes, logicalBytes, written, sortedBy);
     }
 }

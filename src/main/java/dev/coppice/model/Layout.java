@@ -1,5 +1,6 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How a table's rows are arranged. {@code clustering} holds column ids, most significant first. */
-public record Layout(@Nullable Partitioning partitioning, List<Integer> clustering) {
+public record Layout(@Nullable Partitioning partitioning, List<Integer> clustering) implements Serializable {
     public static final Layout PLAIN = new Layout(null, List.of());
     public static final int MAX_CLUSTERING_COLUMNS = 4;
 

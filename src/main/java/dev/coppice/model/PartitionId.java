@@ -1,7 +1,9 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
+
 /** Which partition. Ordinary ones sort by their values, after the two special ones. */
-public record PartitionId(long number) implements Comparable<PartitionId> {
+public record PartitionId(long number) implements Comparable<PartitionId>, Serializable {
 
     /** Rows whose partitioning column is NULL, and every row of a table that is not partitioned. */
     public static final PartitionId NULL = new PartitionId(Long.MIN_VALUE);

@@ -1,5 +1,6 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -9,8 +10,16 @@ import java.time.format.ResolverStyle;
 import java.util.Locale;
 
 /** How one column's value picks a row's partition. A key is an INT64 itself, or a time in UTC microseconds. */
-public sealed interface Partitioning {
+public sealed interface Partitioning extends Serializable {
     int MAX_PARTITIONS = 10_000;
+
+    /** Refuses a write to more partitions than a table may have. */
+    static void checkCount(long partitions) {
+        if (partitions > MAX_PARTITIONS) {
+            throw CoppiceException.invalidQuery("Too many partitions produced by query, allowed " + MAX_PARTITIONS
+                    + ", query produces at least " + partitions + " partitions");
+        }
+    }
 
     int columnId();
 

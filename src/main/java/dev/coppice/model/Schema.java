@@ -1,5 +1,6 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A table's or a result's columns. {@code lastId} is the highest id that any of its columns has ever had. */
-public record Schema(List<Column> columns, int lastId) {
+public record Schema(List<Column> columns, int lastId) implements Serializable {
     public static final Schema EMPTY = new Schema(List.of(), 0);
     public static final int MAX_COLUMNS = 10_000;
     private static final int MAX_NESTING = 15;

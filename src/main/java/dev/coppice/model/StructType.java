@@ -1,5 +1,6 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -7,7 +8,7 @@ import java.util.stream.IntStream;
 public record StructType(List<Field> fields) implements Type {
 
     /** A field with no name has the empty one. Names need not be distinct. */
-    public record Field(String name, Type type) {}
+    public record Field(String name, Type type) implements Serializable {}
 
     public StructType {
         fields = List.copyOf(fields);

@@ -1,10 +1,12 @@
 package dev.coppice.model;
 
+import java.io.Serializable;
+
 /**
  * A GoogleSQL type. Each {@link ScalarType} names the Java class of its values. An array's or a struct's value is an
  * unmodifiable {@code List} that may hold nulls, and SQL's NULL is Java's.
  */
-public sealed interface Type permits ScalarType, ArrayType, StructType {
+public sealed interface Type extends Serializable permits ScalarType, ArrayType, StructType {
 
     /** The type as it is written in SQL, such as {@code ARRAY<STRUCT<a INT64>>}. */
     String sql();

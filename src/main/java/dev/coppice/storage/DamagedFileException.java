@@ -7,7 +7,7 @@ import java.nio.file.Path;
 
 /** A table's file is not as it was written. Whoever knows the table tells the user which it is. */
 public final class DamagedFileException extends RuntimeException {
-    private final transient DataFile file;
+    private final DataFile file;
 
     DamagedFileException(DataFile file, String fault) {
         super("The file " + file.path() + " " + fault);

@@ -15,7 +15,7 @@ import java.nio.file.StandardOpenOption;
 /** Every change that storage makes to the file system, so that a test can make any one of them fail. */
 class Disk {
     void createFolder(Path folder) throws IOException {
-        Files.createDirectories(folder);
+        Files.createDirectory(folder);
     }
 
     /** A stream rather than a channel, which would keep a native buffer of its largest write for each thread. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,13 +25,25 @@ final class Folders {
     private static final Logger LOG = LoggerFactory.getLogger(Folders.class);
     private static final String MARKER = "pending";
     private static final String SCRATCH = "scratch/";
+    private static final String WORKSHOP = ".workshop";
 
     private final DataDirectory directory;
     private final Disk disk;
+    private final @Nullable String workshop;
 
     Folders(DataDirectory directory, Disk disk) {
+        this(directory, disk, null);
+    }
+
+    /** @param workshop the folder of a {@link Workshop}, in which all new files must then lie */
+    Folders(DataDirectory directory, Disk disk, @Nullable String workshop) {
         this.directory = directory;
         this.disk = disk;
+        this.workshop = workshop;
+    }
+
+    DataDirectory directory() {
+        return directory;
     }
 
     Disk disk() {
@@ -48,11 +61,28 @@ final class Folders {
 
     /** A name that is never used again, since an engine may cache what it has read by name. */
     Path temporaryFile(String extension) {
-        return directory.scratch().resolve(UUID.randomUUID() + "." + extension);
+        return (workshop == null ? directory.scratch() : resolve(workshop))
+                .resolve(UUID.randomUUID() + "." + extension);
     }
 
-    static String newFolder(boolean durable) {
-        return (durable ? "" : SCRATCH) + UUID.randomUUID();
+    String newFolder(boolean durable) {
+        String parent = durable ? "" : SCRATCH;
+        return (workshop == null ? parent : workshop + "/") + UUID.randomUUID();
+    }
+
+    String createWorkshop(boolean durable) throws IOException {
+        String folder = newFolder(durable) + WORKSHOP;
+        disk.createFolder(resolve(folder));
+        return folder;
+    }
+
+    /** It is renamed first, so that a task which is still running can add nothing to it. */
+    void deleteWorkshop(String folder) {
+        Path closed = resolve(folder + WORKSHOP);
+        tidy(() -> {
+            disk.rename(resolve(folder), closed);
+            MoreFiles.deleteRecursively(closed, RecursiveDeleteOption.ALLOW_INSECURE);
+        });
     }
 
     static boolean isDurable(String folder) {
@@ -99,7 +129,9 @@ final class Folders {
         tidy(() -> MoreFiles.deleteDirectoryContents(directory.scratch(), RecursiveDeleteOption.ALLOW_INSECURE));
         tidy(() -> {
             for (String folder : namesIn(directory.tables())) {
-                if (Files.exists(resolve(folder).resolve(MARKER))) {
+                if (folder.endsWith(WORKSHOP)) {
+                    deleteWorkshop(folder);
+                } else if (Files.exists(resolve(folder).resolve(MARKER))) {
                     discard(folder, referencedPaths);
                 } else {
                     removeIfEmpty(resolve(folder));

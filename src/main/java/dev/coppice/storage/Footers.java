@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,18 @@ final class Footers {
         Entry entry = new Entry(footer);
         entry.intactAt = Files.getLastModifiedTime(folders.resolve(path));
         cache.put(path, entry);
+    }
+
+    /** The file's modification time when it was last checked, if it has been. */
+    @Nullable
+    Instant intactAt(DataFile file) {
+        FileTime time = entry(file).intactAt;
+        return time == null ? null : time.toInstant();
+    }
+
+    /** Takes another process's word that it has checked the file. */
+    void setIntactAt(DataFile file, @Nullable Instant time) {
+        entry(file).intactAt = time == null ? null : FileTime.from(time);
     }
 
     void forget(DataFile file) {

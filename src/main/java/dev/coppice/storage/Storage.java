@@ -43,6 +43,10 @@ public final class Storage {
         return new Storage(parts, false);
     }
 
+    Parts parts() {
+        return parts;
+    }
+
     public Write begin() {
         return new Write(parts, durable);
     }
@@ -70,7 +74,7 @@ public final class Storage {
         return open(files.stream().map(this::allBlocks).toList(), needed);
     }
 
-    private FileBlocks allBlocks(DataFile file) {
+    public FileBlocks allBlocks(DataFile file) {
         BitSet blocks = new BitSet();
         blocks.set(0, statistics(file).blocks().size());
         return new FileBlocks(file, blocks);

@@ -4,14 +4,17 @@ import dev.coppice.model.Batch;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Layout;
+import dev.coppice.model.Partitioning;
 import dev.coppice.model.Progress;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 
 /**
  * New files on their way into the catalog. Closing it deletes them, unless it was told that they got there or may have.
@@ -39,7 +42,7 @@ public final class Write implements AutoCloseable {
             return List.of();
         }
         List<Column> columns = layout.storedColumns(schema);
-        String folder = Folders.newFolder(durable);
+        String folder = parts.folders().newFolder(durable);
         pending.add(folder);
         try (FileWriter files =
                         new FileWriter(parts, folder, ParquetSchema.of(columns), layout.clustering(), progress);
@@ -58,6 +61,45 @@ public final class Write implements AutoCloseable {
         } catch (IOException e) {
             throw Disk.failure(e);
         }
+    }
+
+    /**
+     * Takes over files that other machines write, as if one {@link #add} had written them. Whatever else they leave in
+     * their workshop, as a task that is lost or repeated does, is deleted.
+     *
+     * @param work gives the files to keep, each partition's in the order of their rows
+     */
+    public List<DataFile> gather(Function<Workshop, List<DataFile>> work) {
+        Workshop workshop = Workshop.open(parts, durable);
+        try {
+            List<DataFile> made = work.apply(workshop);
+            return made.isEmpty() ? made : moveIn(made);
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        } finally {
+            workshop.delete(parts);
+        }
+    }
+
+    private List<DataFile> moveIn(List<DataFile> made) throws IOException {
+        Partitioning.checkCount(
+                made.stream().map(DataFile::partition).distinct().count());
+        Folders folders = parts.folders();
+        String folder = folders.newFolder(durable);
+        pending.add(folder);
+        folders.create(folder);
+        List<DataFile> files = new ArrayList<>();
+        for (DataFile file : made) {
+            DataFile moved = file.movedTo(folder + "/" + Seal.of(file).fileName(files.size()));
+            folders.disk().rename(folders.resolve(file.path()), folders.resolve(moved.path()));
+            // A file that this machine sees differently must fail the write, and not a later query.
+            parts.footers().of(moved);
+            files.add(moved);
+        }
+        if (durable) {
+            folders.sync(folder);
+        }
+        return files;
     }
 
     /** Runs a commit that refers to the files, and keeps them. If it throws, they are {@linkplain #leavePending left}. */

@@ -1,0 +1,62 @@
+package dev.coppice.storage;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.FileBlocks;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.Portions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The server's side of the handoffs that other machines make for one query. Closing it deletes their slices. */
+public final class Errands implements AutoCloseable {
+    private static final long ERRAND_BYTES = 1L << 30;
+
+    /** What a file costs beside its bytes, which keeps an errand to about a thousand. */
+    private static final long FILE_BYTES = 1L << 20;
+
+    private final Storage.Parts parts;
+    private final Workshop workshop;
+
+    public Errands(Storage storage) {
+        this.parts = storage.parts();
+        this.workshop = Workshop.open(parts, false);
+    }
+
+    /** What {@link Storage#open} or {@link Storage#openExactly} would do, in parts that can run side by side. */
+    public List<Errand> toOpen(List<FileBlocks> blocks, List<Column> needed, boolean exactly) {
+        List<Errand.Wanted> files = blocks.stream()
+                .map(some -> new Errand.Wanted(some, parts.footers().intactAt(some.file())))
+                .toList();
+        return Portions.of(files, file -> FILE_BYTES + file.blocks().file().physicalBytes(), ERRAND_BYTES).stream()
+                .map(portion -> new Errand(workshop, portion, needed, exactly))
+                .toList();
+    }
+
+    /** The files for the engine, from all of one scan's errands. */
+    public List<FileGroup> join(List<Errand.Done> errands) {
+        Map<Errand.Group, List<String>> kinds = new LinkedHashMap<>();
+        for (Errand.Done done : errands) {
+            done.checked()
+                    .forEach(file -> parts.footers().setIntactAt(file.blocks().file(), file.intactAt()));
+            for (Errand.Group group : done.groups()) {
+                kinds.computeIfAbsent(
+                                new Errand.Group(List.of(), group.columns(), group.root()), key -> new ArrayList<>())
+                        .addAll(group.files());
+            }
+        }
+        return kinds.entrySet().stream()
+                .map(kind -> new Errand.Group(
+                                kind.getValue(),
+                                kind.getKey().columns(),
+                                kind.getKey().root())
+                        .arrived())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        workshop.delete(parts);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.coppice.storage;
+
+import com.google.common.base.Suppliers;
+import dev.coppice.model.DataDirectory;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.function.Supplier;
+
+/**
+ * A folder of the data directory in which other machines make files for one job. The server makes and deletes it, and
+ * no table ever refers to anything inside.
+ *
+ * @param root of the data directory
+ * @param now what the files get as their time of writing, whatever the workers' clocks say
+ */
+public record Workshop(String root, String folder, Instant now) implements Serializable {
+    /** Most of a worker's heap is its engine's. */
+    private static final Supplier<WriteResources> RESOURCES =
+            Suppliers.memoize(() -> WriteResources.forHeap(Runtime.getRuntime().maxMemory() / 2));
+
+    static Workshop open(Storage.Parts parts, boolean durable) {
+        try {
+            Folders folders = parts.folders();
+            return new Workshop(
+                    folders.directory().root().toString(),
+                    folders.createWorkshop(durable),
+                    parts.clock().instant());
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
+    }
+
+    void delete(Storage.Parts parts) {
+        parts.folders().deleteWorkshop(folder);
+    }
+
+    public DataDirectory directory() {
+        return new DataDirectory(Path.of(root));
+    }
+
+    /** On a worker: storage that reads every table's files, and writes only here. */
+    public Storage storage() {
+        Folders folders = new Folders(directory(), new Disk(), folder);
+        if (!Files.isDirectory(folders.resolve(folder))) {
+            throw SharedFolders.fault(folders.rootOf(folder), SharedFolders.UNSEEN);
+        }
+        return new Storage(folders, RESOURCES.get(), Clock.fixed(now, ZoneOffset.UTC));
+    }
+}
