@@ -10,4 +10,9 @@ import java.util.List;
  *     tie them to a table's columns of today
  * @param root what to take off the front of a file's path to get its {@link Column#FILE_NAME}
  */
-public record FileGroup(List<Path> files, List<Column> columns, Path root) {}
+public record FileGroup(List<Path> files, List<Column> columns, Path root) {
+    /** Where among the files' columns a table's column is, or -1 if they lack it. */
+    public int placeOf(Column source) {
+        return columns.stream().map(Column::id).toList().indexOf(source.id());
+    }
+}

@@ -33,7 +33,7 @@ public final class DuckDbEngine implements Engine {
         Map<Scan, List<FileGroup>> groups = new IdentityHashMap<>();
         JavaCalls calls = new JavaCalls(database.functions());
         try {
-            String sql = RelSql.statement(plan, calls, scan -> groups.computeIfAbsent(scan, inputs));
+            String sql = DuckDbSteps.statement(plan, calls, scan -> groups.computeIfAbsent(scan, inputs));
             List<Type> types = plan.columns().stream().map(PlanColumn::type).toList();
             return new Request(sql, types, cachesFooters(groups), calls::close);
         } catch (RuntimeException | StackOverflowError e) {

@@ -1,11 +1,14 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.render.CarriedFailures;
+import dev.coppice.engine.render.Subqueries;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Reason;
 import dev.coppice.model.text.Decimals;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -15,7 +18,6 @@ import org.slf4j.LoggerFactory;
 
 /** Turns DuckDB's errors into BigQuery's. Nothing of DuckDB's own text is passed on but numbers. */
 public final class DuckDbErrors {
-    static final String TOO_MANY_ROWS = "Scalar subquery produced more than one element";
 
     private static final String EXCEEDED = "Resources exceeded during query execution: ";
     private static final String OUT_OF_MEMORY = "The query could not be executed in the allotted memory.";
@@ -41,7 +43,7 @@ public final class DuckDbErrors {
             invalid("Overflow in .*(DECIMAL|HUGEINT|INT128)|to (type )?DECIMAL", match -> "numeric overflow"),
             invalid("out of range for the destination type INT", match -> "Integer Overflow"),
             invalid("Division by zero", match -> "division by zero"),
-            invalid("More than one row returned by a subquery", match -> TOO_MANY_ROWS),
+            invalid("More than one row returned by a subquery", match -> Subqueries.TOO_MANY_ROWS),
             invalid("Like pattern must not end with escape", match -> "LIKE pattern ends with a backslash"),
             exceeded("failed to offload data", "The query needs more temporary disk space than its limit allows."),
             exceeded("^Out of Memory", OUT_OF_MEMORY),
@@ -56,9 +58,6 @@ public final class DuckDbErrors {
             invalid("^(Out of Range|Conversion) Error", match -> "A value is out of range for its type"),
             invalid("^Invalid Input Error", match -> "A function was given an invalid argument"),
             invalid("^Not implemented Error", match -> "This form of query is not supported"));
-
-    /** Our own failures travel through DuckDB as text, between marks that none of its messages has. */
-    private static final Pattern OWN = Pattern.compile("\u0002(\\w+) (.*)\u0003", Pattern.DOTALL);
 
     private DuckDbErrors() {}
 
@@ -86,17 +85,13 @@ public final class DuckDbErrors {
         return Decimals.format(new BigDecimal(unscaled).movePointLeft(DuckDbTypes.NUMERIC_SCALE));
     }
 
-    static String wrap(CoppiceException failure) {
-        return "\u0002" + failure.reason() + " " + failure.text().replace("\0", "\\x00") + "\u0003";
-    }
-
     /** The failure for users. Its cause is DuckDB's own. */
     public static CoppiceException translate(SQLException failure) {
         LOG.debug("DuckDB failed", failure);
         String message = String.valueOf(failure.getMessage());
-        Matcher own = OWN.matcher(message.split("\n\nLINE ", 2)[0]);
-        if (own.find()) {
-            return new CoppiceException(Reason.valueOf(own.group(1)), own.group(2), null, failure);
+        Optional<CoppiceException> own = CarriedFailures.unwrap(message.split("\n\nLINE ", 2)[0], failure);
+        if (own.isPresent()) {
+            return own.get();
         }
         String firstLine = message.lines().findFirst().orElse("");
         for (Rule rule : RULES) {

@@ -1,10 +1,10 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.render.Syntax;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
-import dev.coppice.sql.plan.Expr;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -52,7 +52,7 @@ public final class DuckDbTypes {
         if (type instanceof StructType struct) {
             List<Type> fields = heldFields(struct);
             return IntStream.range(0, fields.size())
-                    .mapToObj(i -> field(i) + " " + name(fields.get(i)))
+                    .mapToObj(i -> Syntax.fieldName(i) + " " + name(fields.get(i)))
                     .collect(Collectors.joining(", ", "STRUCT(", ")"));
         }
         return scalar((ScalarType) type).name;
@@ -95,22 +95,14 @@ public final class DuckDbTypes {
     }
 
     static String struct(StructType type, IntFunction<String> fields) {
-        if (type.fields().isEmpty()) {
-            return "struct_pack(" + field(0) + " := NULL::BOOLEAN)";
-        }
-        return IntStream.range(0, type.fields().size())
-                .mapToObj(i -> field(i) + " := " + fields.apply(i))
+        return struct(IntStream.range(0, type.fields().size()).mapToObj(fields).toList());
+    }
+
+    static String struct(List<String> fields) {
+        List<String> held = fields.isEmpty() ? List.of("NULL::BOOLEAN") : fields;
+        return IntStream.range(0, held.size())
+                .mapToObj(i -> Syntax.fieldName(i) + " := " + held.get(i))
                 .collect(Collectors.joining(", ", "struct_pack(", ")"));
-    }
-
-    static StructType structOf(List<? extends Expr> values) {
-        return new StructType(values.stream()
-                .map(value -> new StructType.Field("", value.type()))
-                .toList());
-    }
-
-    static String field(int index) {
-        return "f" + (index + 1);
     }
 
     /** DuckDB wants at least one field, so a struct with none holds a NULL. */
@@ -144,7 +136,7 @@ public final class DuckDbTypes {
         List<Type> members = type instanceof ArrayType array ? List.of(array.element()) : heldFields((StructType) type);
         ByteBuffer[] created = members.stream().map(DuckDbTypes::create).toArray(ByteBuffer[]::new);
         byte[][] names = new byte[created.length][];
-        Arrays.setAll(names, i -> field(i).getBytes(StandardCharsets.UTF_8));
+        Arrays.setAll(names, i -> Syntax.fieldName(i).getBytes(StandardCharsets.UTF_8));
         ByteBuffer whole = type instanceof ArrayType
                 ? CApi.CREATE_LIST_TYPE.pointer(created[0])
                 : CApi.CREATE_STRUCT_TYPE.pointer(created, names);

@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.render.CarriedFailures;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Reason;
 import dev.coppice.model.ScalarType;
@@ -181,6 +182,6 @@ final class JavaFunctions {
     }
 
     private static void report(ByteBuffer call, CoppiceException failure) {
-        CApi.SCALAR_FUNCTION_SET_ERROR.call(call, DuckDbErrors.wrap(failure).getBytes(StandardCharsets.UTF_8));
+        CApi.SCALAR_FUNCTION_SET_ERROR.call(call, CarriedFailures.wrap(failure).getBytes(StandardCharsets.UTF_8));
     }
 }

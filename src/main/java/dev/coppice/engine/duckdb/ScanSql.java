@@ -1,5 +1,8 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.render.ExprSql;
+import dev.coppice.engine.render.Scope;
+import dev.coppice.engine.render.Select;
 import dev.coppice.model.Column;
 import dev.coppice.model.Definition;
 import dev.coppice.model.FileGroup;
@@ -8,7 +11,6 @@ import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.function.library.Casts;
-import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
@@ -16,7 +18,6 @@ import java.io.File;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Reads a scan's files. Their columns are renamed by place, so no name that a user chose is ever written. */
@@ -28,39 +29,14 @@ final class ScanSql {
     private final Scope scope;
     private final ExprSql expressions;
     private final ReferencedFields fields;
-    private final Function<Scan, List<FileGroup>> inputs;
 
-    ScanSql(Scope scope, ExprSql expressions, Function<Scan, List<FileGroup>> inputs, ReferencedFields fields) {
+    ScanSql(Scope scope, ExprSql expressions, ReferencedFields fields) {
         this.fields = fields;
         this.scope = scope;
         this.expressions = expressions;
-        this.inputs = inputs;
     }
 
-    Select select(Scan scan) {
-        List<FileGroup> groups = inputs.apply(scan).stream()
-                .filter(group -> !group.files().isEmpty())
-                .toList();
-        if (groups.isEmpty()) {
-            return noRows(scan.columns());
-        }
-        Select rows = groups.size() == 1 ? read(scan, groups.get(0)) : union(scan, groups);
-        return expressions.conditions().filter(rows, Conditions.all(scan.filters()), scan);
-    }
-
-    Select noRows(List<PlanColumn> columns) {
-        columns.forEach(column -> scope.define(column, DuckDbText.literal(column.type(), null)));
-        return new Select(scope, "", columns).where("false").nest();
-    }
-
-    private Select union(Scan scan, List<FileGroup> groups) {
-        String rows = groups.stream()
-                .map(group -> read(scan, group).inAnyOrder())
-                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
-        return Select.table(scope, rows, scan.columns());
-    }
-
-    private Select read(Scan scan, FileGroup group) {
+    Select read(Scan scan, FileGroup group) {
         List<PlanColumn> stored = group.columns().stream()
                 .map(column -> PlanColumn.fresh("", column.type()))
                 .toList();
@@ -68,7 +44,7 @@ final class ScanSql {
         Select rows = Select.table(scope, reader(scan, group), stored);
         boolean plain = true;
         for (Scan.Binding binding : scan.bindings()) {
-            int place = placeOf(binding.source(), group);
+            int place = group.placeOf(binding.source());
             String sql = place < 0
                     ? absent(binding.source(), group)
                     : convert(stored.get(place), binding.column(), external);
@@ -84,15 +60,6 @@ final class ScanSql {
                 .anyMatch(column -> DuckDbTypes.name(column.type()).contains("DOUBLE"));
         return group.files().stream().map(DuckDbText::path).collect(Collectors.joining(", ", "read_parquet([", "]"))
                 + ", hive_partitioning = false" + (floats ? ", can_have_nan = true)" : ")");
-    }
-
-    private static int placeOf(Column source, FileGroup group) {
-        for (int place = 0; place < group.columns().size(); place++) {
-            if (group.columns().get(place).id() == source.id()) {
-                return place;
-            }
-        }
-        return -1;
     }
 
     private String convert(PlanColumn stored, PlanColumn wanted, boolean external) {

@@ -1,9 +1,10 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Values;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
@@ -11,12 +12,10 @@ import dev.coppice.sql.plan.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
- * Writes a subquery over a row's own array as functions of lists. DuckDB would answer it with a join on the whole array,
- * which takes fifty times as long. The rows of each step are a list: of its only column's values, or else of structs.
+ * Writes a subquery over a row's own array as functions of lists. An engine would answer it with a join on the whole
+ * array, which takes fifty times as long. The rows of each step are a list: of its only column's values, or else of structs.
  */
 final class ListQuery {
     /** DuckDB's time to plan lambdas doubles with each level of their nesting. */
@@ -25,26 +24,28 @@ final class ListQuery {
     private static final int SHORT_ARRAY = 32;
 
     private final Scope scope;
+    private final Syntax syntax;
     private final ExprSql expressions;
 
-    ListQuery(Scope scope, ExprSql expressions) {
-        this.scope = scope;
+    ListQuery(ExprSql expressions) {
+        this.scope = expressions.scope();
+        this.syntax = expressions.syntax();
         this.expressions = expressions;
     }
 
     /** Whether this is a subquery that cannot be written so. */
-    static boolean needsJoin(Expr expr) {
+    boolean needsJoin(Expr expr) {
         return needsJoin(expr, MOST_LEVELS);
     }
 
-    private static boolean needsJoin(Expr expr, int levels) {
+    private boolean needsJoin(Expr expr, int levels) {
         return expr instanceof Expr.Subquery subquery
                 && (levels == 0 || !fits(subquery.plan(), levels) || drawsOnce(subquery.plan()));
     }
 
     /** Whether it has a RAND, but no array that would make it run again for each row. */
     private static boolean drawsOnce(Rel plan) {
-        return SubquerySql.mentions(plan, Functions::isVolatile)
+        return Subqueries.mentions(plan, Functions::isVolatile)
                 && plan.nodes().stream()
                         .noneMatch(step -> step instanceof Rel.Unnest unnest && isOfEachRow(unnest.array()));
     }
@@ -58,7 +59,7 @@ final class ListQuery {
                 && (literal.value() == null || Values.parts(literal.value()).size() <= SHORT_ARRAY);
     }
 
-    private static boolean fits(Rel plan, int levels) {
+    private boolean fits(Rel plan, int levels) {
         int left = isOneRow(plan) ? levels : levels - 1;
         return hasListForm(plan)
                 && plan.inputs().stream().allMatch(input -> fits(input, levels))
@@ -70,7 +71,7 @@ final class ListQuery {
         return plan instanceof Rel.Project project && project.input().equals(Rel.Values.ONE_ROW);
     }
 
-    private static boolean hasListForm(Rel plan) {
+    private boolean hasListForm(Rel plan) {
         if (plan instanceof Rel.Unnest unnest) {
             // A long array that is the same for every row is better made once, and joined.
             return !unnest.outer() && (isOfEachRow(unnest.array()) || isShort(unnest.array()));
@@ -78,7 +79,7 @@ final class ListQuery {
         if (plan instanceof Rel.Aggregate aggregate) {
             return aggregate.groupingSets().isEmpty()
                     && (aggregate.keys().isEmpty() || aggregate.calls().isEmpty())
-                    && aggregate.calls().stream().map(Folding::of).allMatch(ListQuery::hasListForm);
+                    && aggregate.calls().stream().map(this::folding).allMatch(this::hasListForm);
         }
 
         return plan.equals(Rel.Values.ONE_ROW)
@@ -88,10 +89,15 @@ final class ListQuery {
                 || plan instanceof Rel.Limit;
     }
 
-    private static boolean hasListForm(Folding folding) {
+    private boolean hasListForm(Folding folding) {
         return folding.call().having() == null
                 && folding.folds().stream()
-                        .allMatch(fold -> fold.arguments().stream().skip(1).allMatch(Expr.Literal.class::isInstance));
+                        .allMatch(fold -> syntax.canAggregate(fold)
+                                && fold.arguments().stream().skip(1).allMatch(Expr.Literal.class::isInstance));
+    }
+
+    private Folding folding(AggregateCall call) {
+        return Folding.of(call, syntax);
     }
 
     String sql(Expr.Subquery subquery) {
@@ -99,8 +105,8 @@ final class ListQuery {
         return switch (subquery.kind()) {
             case SCALAR -> scalar(plan);
             case ARRAY -> rows(plan);
-            case EXISTS -> "(len(" + rows(plan) + ") > 0)";
-            case IN -> expressions.sql(SubquerySql.inArray(subquery));
+            case EXISTS -> "(" + syntax.length(rows(plan)) + " > 0)";
+            case IN -> expressions.sql(Subqueries.inArray(subquery));
         };
     }
 
@@ -109,10 +115,14 @@ final class ListQuery {
             return expressions.sql(plan.expressions().get(0));
         }
         String list = scope.freshName();
+        Expr error = new Expr.Call(
+                "ERROR",
+                List.of(Expr.Literal.of(Subqueries.TOO_MANY_ROWS)),
+                plan.columns().get(0).type());
         return invoke(
                 list,
-                "CASE WHEN len(" + list + ") > 1 THEN fail(" + DuckDbText.string(DuckDbErrors.TOO_MANY_ROWS) + ") ELSE "
-                        + list + "[1] END",
+                "CASE WHEN " + syntax.length(list) + " > 1 THEN " + expressions.sql(error) + " ELSE "
+                        + syntax.first(list) + " END",
                 rows(plan));
     }
 
@@ -122,19 +132,17 @@ final class ListQuery {
         } else if (plan instanceof Rel.Filter filter) {
             return filter(rows(filter.input()), plan.columns(), filter.condition());
         } else if (isOneRow(plan)) {
-            return "[" + pack(plan.expressions()) + "]";
+            return syntax.array(List.of(pack(plan.expressions())));
         } else if (plan instanceof Rel.Project project) {
             return transform(rows(project.input()), project.input().columns(), () -> pack(plan.expressions()));
         } else if (plan instanceof Rel.Sort sort) {
             return sort(rows(sort.input()), plan.columns(), sort.keys());
         } else if (plan instanceof Rel.Limit limit) {
-            long first = Math.min(limit.offset(), Integer.MAX_VALUE);
-            long last = first + Math.min(limit.count(), Integer.MAX_VALUE);
-            return "list_slice(" + rows(limit.input()) + ", " + (first + 1) + ", " + last + ")";
+            return syntax.slice(rows(limit.input()), limit.offset(), limit.count());
         } else if (plan instanceof Rel.Aggregate aggregate) {
             return aggregate.keys().isEmpty() ? aggregate(aggregate) : distinct(aggregate);
         }
-        return "[true]";
+        return syntax.array(List.of("true"));
     }
 
     private String unnest(Rel.Unnest unnest) {
@@ -147,61 +155,60 @@ final class ListQuery {
 
     private String elements(Rel.Unnest unnest) {
         String list = "coalesce(" + expressions.sql(unnest.array()) + ", "
-                + DuckDbText.literal(new ArrayType(unnest.element().type()), List.of()) + ")";
+                + syntax.literal(new ArrayType(unnest.element().type()), List.of()) + ")";
         if (unnest.columns().size() == 1) {
             return list;
         }
         String position = scope.freshName();
-        if (unnest.offset() != null) {
-            scope.define(unnest.offset(), "(" + position + " - 1)");
-        }
-        return "list_transform(" + list + ", lambda " + scope.declare(unnest.element()) + ", " + position + ": "
-                + pack(unnest.columns()) + ")";
+        return syntax.transform(list, scope.declare(unnest.element()), position, offset -> {
+            if (unnest.offset() != null) {
+                scope.define(unnest.offset(), offset);
+            }
+            return pack(unnest.columns());
+        });
     }
 
     private String distinct(Rel.Aggregate aggregate) {
         List<Expr> keys = aggregate.expressions();
         return expressions.distinct(
                 transform(rows(aggregate.input()), aggregate.input().columns(), () -> pack(keys)),
-                keys.size() == 1 ? keys.get(0).type() : DuckDbTypes.structOf(keys));
+                keys.size() == 1 ? keys.get(0).type() : Syntax.structOf(keys));
     }
 
     private String aggregate(Rel.Aggregate aggregate) {
         String input = rows(aggregate.input());
         String list = scope.freshName();
-        List<Folding> foldings = aggregate.calls().stream().map(Folding::of).toList();
+        List<Folding> foldings = aggregate.calls().stream().map(this::folding).toList();
         List<String> results = new ArrayList<>();
         for (Folding folding : foldings) {
             List<Fold> folds = folding.folds();
-            String values = folds.stream()
+            List<String> values = folds.stream()
                     .map(fold -> fold(fold, list, aggregate.input().columns()))
-                    .collect(Collectors.joining(", "));
-            String names =
-                    folds.stream().map(fold -> scope.declare(fold.result())).collect(Collectors.joining(", "));
-            results.add(invoke(names, expressions.finish(folding.bound(), folding.template()), values));
+                    .toList();
+            List<String> names =
+                    folds.stream().map(fold -> scope.declare(fold.result())).toList();
+            results.add(syntax.invoke(names, expressions.finish(folding.bound(), folding.template()), values));
         }
-        return invoke(list, "[" + packSql(results) + "]", input);
+        return invoke(list, syntax.array(List.of(packSql(results))), input);
     }
 
     private String fold(Fold fold, String list, List<PlanColumn> columns) {
         String rows = sort(filter(list, columns, fold.filter()), columns, fold.order());
         List<Expr> arguments = fold.arguments();
         if (arguments.isEmpty()) {
-            return "len(" + rows + ")";
+            return syntax.length(rows);
         }
         String values = transform(rows, columns, () -> expressions.sql(arguments.get(0)));
         if (fold.isDistinct()) {
             values = expressions.distinct(values, arguments.get(0).type());
         }
-        String constants = arguments.size() == 1 ? "" : ", " + expressions.list(arguments.subList(1, arguments.size()));
-        return "list_aggregate(" + values + ", '" + fold.function() + "'" + constants + ")";
+        return syntax.aggregate(values, fold, expressions.each(arguments.subList(1, arguments.size())));
     }
 
     private String filter(String rows, List<PlanColumn> columns, Expr condition) {
         return condition.equals(Expr.Literal.TRUE)
                 ? rows
-                : "list_filter(" + rows + ", "
-                        + lambda(columns, () -> expressions.conditions().test(condition)) + ")";
+                : syntax.filter(rows, row(columns), expressions.conditions().test(condition));
     }
 
     private String sort(String rows, List<PlanColumn> columns, List<SortKey> keys) {
@@ -209,38 +216,35 @@ final class ListQuery {
             return rows;
         }
         String list = scope.freshName();
-        String sortKeys = transform(list, columns, () -> Ordering.sortKey(expressions.order(keys)));
-        return invoke(list, "list_select(" + list + ", list_grade_up(" + sortKeys + "))", rows);
+        return invoke(list, syntax.sort(list, row(columns), expressions.order(keys)), rows);
     }
 
     private String transform(String rows, List<PlanColumn> columns, Supplier<String> value) {
-        return "list_transform(" + rows + ", " + lambda(columns, value) + ")";
+        return syntax.transform(rows, row(columns), value.get());
     }
 
-    private String lambda(List<PlanColumn> columns, Supplier<String> body) {
+    /** Names the variable of a lambda, from which the columns are read from now on. */
+    private String row(List<PlanColumn> columns) {
         String row = scope.freshName();
         for (int i = 0; i < columns.size(); i++) {
-            scope.define(columns.get(i), columns.size() == 1 ? row : DuckDbTypes.fieldAt(row, i));
+            scope.define(columns.get(i), columns.size() == 1 ? row : syntax.field(row, i));
         }
-        return "lambda " + row + ": " + body.get();
+        return row;
     }
 
     private String pack(List<? extends Expr> values) {
-        return packSql(values.stream().map(expressions::sql).toList());
+        return packSql(expressions.each(values));
     }
 
-    private static String packSql(List<String> values) {
+    private String packSql(List<String> values) {
         return switch (values.size()) {
             case 0 -> "true";
             case 1 -> values.get(0);
-            default ->
-                IntStream.range(0, values.size())
-                        .mapToObj(i -> DuckDbTypes.field(i) + " := " + values.get(i))
-                        .collect(Collectors.joining(", ", "struct_pack(", ")"));
+            default -> syntax.struct(values);
         };
     }
 
-    private static String invoke(String names, String body, String values) {
-        return "invoke(lambda " + names + ": " + body + ", " + values + ")";
+    private String invoke(String name, String body, String value) {
+        return syntax.invoke(List.of(name), body, List.of(value));
     }
 }

@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.library.Functions;
@@ -24,6 +24,11 @@ final class SharedSteps {
 
     private final IdentityHashMap<Rel, String> names = new IdentityHashMap<>();
     private final List<String> definitions = new ArrayList<>();
+    private final Syntax syntax;
+
+    SharedSteps(Syntax syntax) {
+        this.syntax = syntax;
+    }
 
     /** @param rendering gives equal steps equal SQL */
     void find(Rel plan, Function<Rel, String> rendering) {
@@ -68,14 +73,14 @@ final class SharedSteps {
 
     /** Whether its rows are the same wherever it stands. */
     private static boolean standsAlone(Rel step) {
-        return !SubquerySql.isCorrelated(step)
-                && !SubquerySql.mentions(step, Functions::isVolatile)
+        return !Subqueries.isCorrelated(step)
+                && !Subqueries.mentions(step, Functions::isVolatile)
                 && step.nodes().stream().noneMatch(node -> node instanceof Rel.Sample || node instanceof Rel.Previous);
     }
 
     private void share(String sql, List<Rel> steps) {
         String name = "s" + definitions.size();
-        definitions.add(name + " AS MATERIALIZED (" + sql + ")");
+        definitions.add(name + " AS " + syntax.materialized(sql));
         steps.forEach(step -> names.put(step, name));
     }
 

@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.sql.plan.PlanColumn;
 import java.util.HashMap;
@@ -12,41 +12,41 @@ import java.util.stream.Collectors;
  * The SQL that reads each column at the point that the rendering has reached. Every generated name is unique in the
  * statement, so none is ever qualified, however far out its query is.
  */
-final class Scope {
+public final class Scope {
     private final Map<Long, String> columns = new HashMap<>();
     private int names;
     private int subqueryDepth;
 
-    String freshName() {
+    public String freshName() {
         return "c" + ++names;
     }
 
-    void define(PlanColumn column, String sql) {
+    public void define(PlanColumn column, String sql) {
         columns.put(column.id(), sql);
     }
 
     /** Gives the column a new name. */
-    String declare(PlanColumn column) {
+    public String declare(PlanColumn column) {
         String name = freshName();
         define(column, name);
         return name;
     }
 
     /** An AS clause that gives a table and its first columns new names. */
-    String alias(List<PlanColumn> first) {
+    public String alias(List<PlanColumn> first) {
         String list = first.stream().map(this::declare).collect(Collectors.joining(", ", "(", ")"));
         return " AS " + freshName() + (first.isEmpty() ? "" : list);
     }
 
-    String sqlOf(PlanColumn column) {
+    public String sqlOf(PlanColumn column) {
         return Objects.requireNonNull(columns.get(column.id()), () -> "Nothing defines " + column);
     }
 
-    boolean isInSubquery() {
+    public boolean isInSubquery() {
         return subqueryDepth > 0;
     }
 
-    String inSubquery(Supplier<String> rendering) {
+    public String inSubquery(Supplier<String> rendering) {
         subqueryDepth++;
         String sql = rendering.get();
         subqueryDepth--;

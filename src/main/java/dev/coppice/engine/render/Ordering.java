@@ -1,17 +1,17 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A key of DuckDB's ORDER BY. */
-record Ordering(String sql, boolean descending, boolean nullsFirst) {
+/** A key of ORDER BY. */
+public record Ordering(String sql, boolean descending, boolean nullsFirst) {
 
-    static Ordering ascending(String sql) {
+    public static Ordering ascending(String sql) {
         return new Ordering(sql, false, true);
     }
 
     /** The clause, with a space before it; nothing if there are no keys. */
-    static String clause(List<Ordering> keys) {
+    public static String clause(List<Ordering> keys) {
         return keys.isEmpty()
                 ? ""
                 : keys.stream()
@@ -19,18 +19,11 @@ record Ordering(String sql, boolean descending, boolean nullsFirst) {
                         .collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 
-    /** A value whose plain order is that of the keys. */
-    static String sortKey(List<Ordering> keys) {
-        return keys.stream()
-                .map(key -> key.sql + ", '" + key.direction() + "'")
-                .collect(Collectors.joining(", ", "create_sort_key(", ")"));
-    }
-
-    Ordering on(String otherSql) {
+    public Ordering on(String otherSql) {
         return new Ordering(otherSql, descending, nullsFirst);
     }
 
-    private String direction() {
+    public String direction() {
         return (descending ? "DESC" : "ASC") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     }
 }

@@ -1,9 +1,9 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.ScalarType;
-import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
@@ -16,33 +16,55 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes the steps of one plan as SELECTs. */
-final class RelSql {
-    private static final int MAX_ITERATIONS = 500;
+public abstract class RelSql {
+    protected static final int MAX_ITERATIONS = 500;
+    protected static final String TOO_MANY_ITERATIONS =
+            "A recursive CTE has reached the maximum number of iterations: " + MAX_ITERATIONS;
 
-    private final Scope scope = new Scope();
-    private final SharedSteps shared = new SharedSteps();
-    private final ExprSql expressions;
-    private final ScanSql scans;
+    protected final Scope scope = new Scope();
+    private final SharedSteps shared;
 
-    private RelSql(Rel plan, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
-        expressions = new ExprSql(scope, calls, this::select);
-        scans = new ScanSql(scope, expressions, inputs, new ReferencedFields(plan));
+    protected RelSql(Syntax syntax) {
+        this.shared = new SharedSteps(syntax);
     }
 
-    static String statement(Rel plan, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
-        RelSql writer = new RelSql(plan, calls, inputs);
-        writer.shared.find(
-                plan, step -> new RelSql(step, calls, inputs).select(step).inAnyOrder());
-        return writer.shared.withClause() + writer.select(plan).inOrder();
+    protected abstract ExprSql expressions();
+
+    protected abstract FoldSql folds(Select rows);
+
+    /** The files that a scan reads. */
+    protected abstract List<FileGroup> filesOf(Scan scan);
+
+    /** All the rows of the files, under the scan's columns. */
+    protected abstract Select read(Scan scan, FileGroup group);
+
+    /** At least one row, of at least one column. */
+    protected abstract Select listed(Rel.Values values);
+
+    /** Each row once for each element of the array, with the element and its offset defined. */
+    protected abstract Select explode(Select rows, Rel.Unnest unnest, PlanColumn offset, boolean numbered);
+
+    protected abstract Select limit(Select rows, long count, long offset);
+
+    protected abstract Select recursive(Rel.Recursive recursive);
+
+    /**
+     * The WITH clause that goes before the plan's SELECT. It is written first.
+     *
+     * @param writers gives a new writer for a part of the plan
+     */
+    protected String withClause(Rel plan, Function<Rel, RelSql> writers) {
+        shared.find(plan, step -> writers.apply(step).select(step).inAnyOrder());
+        return shared.withClause();
     }
 
-    private Select select(Rel plan) {
+    protected Select select(Rel plan) {
         if (plan instanceof Scan scan) {
-            return scans.select(scan);
+            return scan(scan);
         } else if (plan instanceof Rel.Values values) {
             return values(values);
         } else if (plan instanceof Rel.Filter filter) {
-            return expressions.conditions().filter(select(filter.input()), filter.condition(), filter);
+            return expressions().conditions().filter(select(filter.input()), filter.condition(), filter);
         } else if (plan instanceof Rel.Project project) {
             return project(select(project.input()), project.assignments());
         } else if (plan instanceof Rel.Join join) {
@@ -54,13 +76,13 @@ final class RelSql {
         } else if (plan instanceof Rel.Aggregate aggregate) {
             return shared.nameOf(plan)
                     .map(name -> Select.table(scope, name, plan.columns()))
-                    .orElseGet(() -> new FoldSql(scope, expressions, select(aggregate.input())).aggregate(aggregate));
+                    .orElseGet(() -> folds(select(aggregate.input())).aggregate(aggregate));
         } else if (plan instanceof Rel.Window window) {
-            return new FoldSql(scope, expressions, select(window.input())).window(window);
+            return folds(select(window.input())).window(window);
         } else if (plan instanceof Rel.Sort sort) {
-            return select(sort.input()).readable().orderBy(expressions.order(sort.keys()));
+            return select(sort.input()).readable().orderBy(expressions().order(sort.keys()));
         } else if (plan instanceof Rel.Limit limit) {
-            return select(limit.input()).limit(limit.count(), limit.offset());
+            return limit(select(limit.input()), limit.count(), limit.offset());
         } else if (plan instanceof Rel.Sample sample) {
             return select(sample.input()).readable().where("random() * 100 < " + sample.percent());
         } else if (plan instanceof Rel.SetOperation operation) {
@@ -71,23 +93,36 @@ final class RelSql {
         return Select.table(scope, recursiveName(((Rel.Previous) plan).recursiveId()), plan.columns());
     }
 
-    private static String parenthesized(Stream<String> items) {
-        return items.collect(Collectors.joining(", ", "(", ")"));
+    protected static String recursiveName(long id) {
+        return "r" + Long.toUnsignedString(id);
+    }
+
+    private Select scan(Scan scan) {
+        List<FileGroup> groups =
+                filesOf(scan).stream().filter(group -> !group.files().isEmpty()).toList();
+        if (groups.isEmpty()) {
+            return noRows(scan.columns());
+        }
+        Select rows = groups.size() == 1
+                ? read(scan, groups.get(0))
+                : combine("UNION ALL", groups.stream().map(group -> read(scan, group)), scan.columns());
+        return expressions().conditions().filter(rows, Conditions.all(scan.filters()), scan);
+    }
+
+    private Select noRows(List<PlanColumn> columns) {
+        columns.forEach(column -> scope.define(column, expressions().sql(Expr.Literal.nullOf(column.type()))));
+        return new Select(scope, "", columns).where("false").nest();
     }
 
     private Select values(Rel.Values values) {
         List<PlanColumn> columns = values.columns();
-        if (values.rows().isEmpty()) {
-            return scans.noRows(columns);
+        int count = values.rows().size();
+        if (count == 0) {
+            return noRows(columns);
         }
-        if (columns.isEmpty()) {
-            int count = values.rows().size();
-            return new Select(scope, count == 1 ? "" : "range(" + count + ")" + scope.alias(columns), columns);
-        }
-        String rows = values.rows().stream()
-                .map(row -> parenthesized(row.stream().map(expressions::sql)))
-                .collect(Collectors.joining(", "));
-        return Select.table(scope, "(VALUES " + rows + ")", columns);
+        return columns.isEmpty()
+                ? new Select(scope, count == 1 ? "" : "range(" + count + ")" + scope.alias(columns), columns)
+                : listed(values);
     }
 
     private Select project(Select input, List<Assignment> assignments) {
@@ -98,7 +133,7 @@ final class RelSql {
         if (!onlyRenames || (input.isComputed() && !keepsEachOnce)) {
             input.readable();
         }
-        List<PlanColumn> columns = expressions.assign(assignments);
+        List<PlanColumn> columns = expressions().assign(assignments);
         return onlyRenames ? input.choose(columns) : input.compute(columns);
     }
 
@@ -107,41 +142,27 @@ final class RelSql {
         String right = select(join.right()).nest().asSource();
         if (join.kind() == Rel.Join.Kind.INNER) {
             // DuckDB derives more filters for the two sides from WHERE than from ON.
-            return expressions
+            return expressions()
                     .conditions()
                     .filter(left.crossJoin(right).choose(join.columns()), join.condition(), join);
         }
         String from = left.asSource() + " " + join.kind() + " JOIN " + right;
-        return new Select(scope, from + " ON " + expressions.conditions().on(join.condition()), join.columns());
+        return new Select(scope, from + " ON " + expressions().conditions().on(join.condition()), join.columns());
     }
 
-    /** In the select list DuckDB unnests as the rows stream by, and keeps their order. */
     private Select unnest(Rel.Unnest unnest) {
         Select input = select(unnest.input()).readable();
         PlanColumn offset = unnest.offset() == null ? PlanColumn.fresh("", ScalarType.INT64) : unnest.offset();
-
-        // DuckDB answers a correlated subquery by joins, which lose the order unless it is stated.
+        // An engine answers a correlated subquery by joins, which lose the order unless it is stated.
         boolean ordered = !input.order().isEmpty()
                 || (scope.isInSubquery() && unnest.input().columns().isEmpty());
-        boolean numbered = ordered || unnest.offset() != null;
-        Expr array = unnest.array();
-        if ((numbered || unnest.outer()) && !(array instanceof PlanColumn)) {
-            array = expressions.append(input, List.of(array)).get(0);
-        }
-        String list = expressions.sql(array);
-        scope.define(
-                unnest.element(),
-                unnest.outer()
-                        ? "unnest(CASE WHEN len(" + list + ") > 0 THEN " + list + " ELSE [NULL] END)"
-                        : "unnest(" + list + ")");
-        scope.define(offset, "unnest(range(len(" + list + ")))");
-        input.compute(unnest.columns());
+        Select rows = explode(input, unnest, offset, ordered || unnest.offset() != null);
         if (ordered) {
-            input.orderBy(Stream.concat(input.order().stream(), Stream.of(Ordering.ascending(scope.sqlOf(offset))))
+            rows.orderBy(Stream.concat(input.order().stream(), Stream.of(Ordering.ascending(scope.sqlOf(offset))))
                             .toList())
                     .nest();
         }
-        return expressions.conditions().filter(input, unnest.condition(), unnest);
+        return expressions().conditions().filter(rows, unnest.condition(), unnest);
     }
 
     private Select setOperation(Rel.SetOperation operation) {
@@ -150,7 +171,7 @@ final class RelSql {
             return numberedUnion(operation);
         }
         if (keepsAll && operation.operands().stream().allMatch(ListQuery::isOneRow)) {
-            // DuckDB plans a list of values much faster than a union.
+            // A list of values is planned much faster than a union.
             return values(new Rel.Values(
                     operation.columns(),
                     operation.operands().stream().map(Rel::expressions).toList()));
@@ -184,30 +205,5 @@ final class RelSql {
         List<PlanColumn> all = new ArrayList<>(columns);
         all.add(last);
         return all;
-    }
-
-    /** Each row carries the number of its round, which the step takes from the rows of the round before. */
-    private Select recursive(Rel.Recursive recursive) {
-        String name = recursiveName(recursive.id());
-        String round = scope.freshName();
-        String heading = parenthesized(Stream.concat(
-                Stream.generate(scope::freshName)
-                        .limit(Math.max(1, recursive.columns().size())),
-                Stream.of(round)));
-        String base = select(recursive.base()).inAnyOrder();
-        String step = select(recursive.step()).inAnyOrder();
-        String limitReached =
-                DuckDbText.string("A recursive CTE has reached the maximum number of iterations: " + MAX_ITERATIONS);
-        return Select.table(
-                scope,
-                "(WITH RECURSIVE " + name + heading + " AS (SELECT *, 0 FROM (" + base + ") UNION ALL SELECT * FROM ("
-                        + step + "), (SELECT max(" + round + ") + 1 FROM " + name + " WHERE " + round + " <= "
-                        + MAX_ITERATIONS + " HAVING count(*) > 0)) SELECT * FROM " + name + " WHERE CASE WHEN " + round
-                        + " > " + MAX_ITERATIONS + " THEN fail(" + limitReached + ") ELSE true END)",
-                recursive.columns());
-    }
-
-    private static String recursiveName(long id) {
-        return "r" + Long.toUnsignedString(id);
     }
 }

@@ -1,7 +1,6 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.sql.function.library.Comparisons;
-import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
@@ -19,11 +18,9 @@ import java.util.stream.Stream;
 
 /**
  * Writes AND and OR so that an operand that can fail sees only the rows that those on its left have not decided. Left to
- * itself, DuckDB evaluates all the operands of a value, and those of a condition in the order that it finds fastest.
+ * itself, an engine evaluates those of a condition wherever, and in whatever order, it finds fastest.
  */
-final class ConditionSql {
-    /** A guard is written twice, so each level of guards within guards doubles the text. */
-    private static final int MOST_REPEATED_LEVELS = 3;
+public abstract class ConditionSql {
 
     private static final Set<String> JOIN_TESTS = Stream.of(
                     Operator.EQUAL,
@@ -39,57 +36,35 @@ final class ConditionSql {
     private final Scope scope;
     private final ExprSql expressions;
 
-    ConditionSql(Scope scope, ExprSql expressions) {
+    protected ConditionSql(Scope scope, ExprSql expressions) {
         this.scope = scope;
         this.expressions = expressions;
     }
 
+    /** Whether the engine might move this test, which can fail, ahead of its guards. */
+    protected abstract boolean isMovable(String test, Rel step);
+
+    /** A test that the engine evaluates after the conditions beside it and below it. */
+    protected abstract String barrier(String test, boolean inJoin);
+
     /** Whether this is an AND or an OR with an operand to protect. */
-    static boolean needsGuards(Expr expr) {
-        return isConnective(expr) && expr.children().stream().skip(1).anyMatch(ConditionSql::mayFail);
+    public boolean needsGuards(Expr expr) {
+        return isConnective(expr) && expr.children().stream().skip(1).anyMatch(this::mayFail);
     }
 
-    private static boolean isConnective(Expr expr) {
+    protected static boolean isConnective(Expr expr) {
         return expr instanceof Expr.Call call && (call.is(Operator.AND) || call.is(Operator.OR));
     }
 
     /** A joined subquery runs wherever it stands, so nothing can protect it. */
-    private static boolean mayFail(Expr expr) {
+    private boolean mayFail(Expr expr) {
         return !Traits.isHarmless(expr)
                 && !Traits.isHarmless(
-                        expr.rewrite(node -> ListQuery.needsJoin(node) ? Expr.Literal.nullOf(node.type()) : node));
-    }
-
-    /** The value of an AND or an OR that needs guards. */
-    String value(Expr.Call call) {
-        Expr first = call.argument(0);
-        return isRepeatable(first, MOST_REPEATED_LEVELS)
-                ? guarded(call)
-                : expressions.letWithin(call, first, () -> guarded(call));
-    }
-
-    private String guarded(Expr.Call call) {
-        boolean every = call.is(Operator.AND);
-        List<Expr> operands = call.arguments();
-        String all = operands.stream().map(expressions::sql).collect(Collectors.joining(every ? " AND " : " OR "));
-        return operands.subList(0, operands.size() - 1).stream()
-                .filter(guard -> expressions.isCheap(guard) || isRepeatable(guard, MOST_REPEATED_LEVELS))
-                .map(guard -> every
-                        ? " WHEN NOT " + expressions.sql(guard) + " THEN false"
-                        : " WHEN " + expressions.sql(guard) + " THEN true")
-                .collect(Collectors.joining("", "CASE", " ELSE " + all + " END"));
-    }
-
-    private static boolean isRepeatable(Expr expr, int levels) {
-        int left = isConnective(expr) ? levels - 1 : levels;
-        return left >= 0
-                && !(expr instanceof Expr.Subquery)
-                && !Functions.isVolatile(expr)
-                && expr.children().stream().allMatch(child -> isRepeatable(child, left));
+                        expr.rewrite(node -> expressions.needsJoin(node) ? Expr.Literal.nullOf(node.type()) : node));
     }
 
     /** A condition for which NULL is as good as FALSE. */
-    String test(Expr condition) {
+    public String test(Expr condition) {
         if (!(condition instanceof Expr.Call call && isConnective(call))) {
             List<String> parts =
                     Comparisons.forFilter(condition).map(expressions::sql).toList();
@@ -116,11 +91,8 @@ final class ConditionSql {
                         .collect(Collectors.joining("", "CASE", " ELSE " + last + " END"));
     }
 
-    /**
-     * Applies a step's condition. DuckDB holds back what it knows can fail, and must be told of calls into Java. The
-     * optimizer may have moved their guards down into the step's inputs.
-     */
-    Select filter(Select rows, Expr condition, Rel step) {
+    /** Applies a step's condition. The optimizer may have moved the guards of its parts down into the step's inputs. */
+    public Select filter(Select rows, Expr condition, Rel step) {
         if (condition.equals(Expr.Literal.TRUE)) {
             return rows;
         }
@@ -130,13 +102,13 @@ final class ConditionSql {
         List<String> late = new ArrayList<>();
         for (Expr part : conjuncts(condition)) {
             String sql = test(part);
-            boolean waits = JavaFunctions.isCalledBy(sql)
+            boolean waits = isMovable(sql, step)
                     && mayFail(part)
                     && !(joins && isJoinKey(part))
                     && (!early.isEmpty() || step.inputs().stream().anyMatch(ConditionSql::filters));
             (waits ? late : early).add(sql);
         }
-        return rows.where(afterwards(early, late));
+        return rows.where(afterwards(early, late, false));
     }
 
     /** An outer join's condition. All of it but the keys is worked out as a value. */
@@ -146,21 +118,20 @@ final class ConditionSql {
         List<String> early = new ArrayList<>();
         List<String> late = new ArrayList<>();
         for (Expr part : parts) {
-            (guards && !isJoinKey(part) && !part.contains(ListQuery::needsJoin) ? late : early).add(test(part));
+            (guards && !isJoinKey(part) && !part.contains(expressions::needsJoin) ? late : early).add(test(part));
         }
-        return afterwards(early, late);
+        return afterwards(early, late, true);
     }
 
-    /** DuckDB evaluates a barrier after the conditions beside it and below it. */
-    private static String afterwards(List<String> early, List<String> late) {
-        return late.isEmpty() ? all(early) : all(early) + " AND __internal_barrier(" + inTurn(late, true) + ")";
+    private String afterwards(List<String> early, List<String> late, boolean inJoin) {
+        return late.isEmpty() ? all(early) : all(early) + " AND " + barrier(inTurn(late, true), inJoin);
     }
 
-    /** With the join keys that all the branches of an OR share, which DuckDB would not find among their guards. */
-    private static List<Expr> conjuncts(Expr condition) {
+    /** With the join keys that all the branches of an OR share, which the engine would not find among their guards. */
+    private List<Expr> conjuncts(Expr condition) {
         List<Expr> parts = new ArrayList<>();
         for (Expr part : Conditions.conjuncts(condition)) {
-            if (part instanceof Expr.Call call && call.is(Operator.OR) && part.contains(ConditionSql::needsGuards)) {
+            if (part instanceof Expr.Call call && call.is(Operator.OR) && part.contains(this::needsGuards)) {
                 Set<Expr> shared = new LinkedHashSet<>(Conditions.conjuncts(call.argument(0)));
                 call.arguments().forEach(branch -> shared.retainAll(Set.copyOf(Conditions.conjuncts(branch))));
                 shared.stream().filter(ConditionSql::isJoinKey).forEach(parts::add);
@@ -187,7 +158,7 @@ final class ConditionSql {
     }
 
     /** Whether a condition on the step's rows could become part of a join below it. */
-    private static boolean joins(Rel step) {
+    protected static boolean joins(Rel step) {
         return step instanceof Rel.Join
                 || (!(step instanceof Rel.Aggregate || step instanceof Rel.Window)
                         && step.inputs().stream().anyMatch(ConditionSql::joins));

@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Fold;
@@ -7,12 +7,12 @@ import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
 import java.util.List;
 
-/** An aggregate or analytic call, taken apart into DuckDB's own functions and what is made of their results. */
+/** An aggregate or analytic call, taken apart into an engine's own functions and what is made of their results. */
 record Folding(AggregateCall call, BoundCall bound, Template template) {
 
-    static Folding of(AggregateCall call) {
+    static Folding of(AggregateCall call, Syntax syntax) {
         BoundCall bound = Functions.bind(call);
-        return new Folding(call, bound, bound.template());
+        return new Folding(call, bound, syntax.template(bound));
     }
 
     List<Fold> folds() {

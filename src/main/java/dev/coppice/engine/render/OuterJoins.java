@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
@@ -7,12 +7,12 @@ import dev.coppice.sql.plan.Rel;
 import java.util.List;
 import java.util.Set;
 
-/** Other forms of the outer joins that DuckDB lacks or runs slowly. */
+/** Other forms of the outer joins that the engines lack or run slowly. */
 final class OuterJoins {
 
     private OuterJoins() {}
 
-    /** DuckDB would try every pair of rows. */
+    /** An engine would try every pair of rows. */
     static boolean matchesNothing(Rel.Join join) {
         return join.kind() != Rel.Join.Kind.INNER
                 && join.condition() instanceof Expr.Literal literal
@@ -48,7 +48,7 @@ final class OuterJoins {
         Rel matches = new Rel.Unnest(
                 Rel.Values.ONE_ROW, unnest.array(), unnest.element(), unnest.offset(), unnest.condition(), false);
         List<PlanColumn> added = matches.columns();
-        Expr pair = new Expr.MakeStruct(List.copyOf(added), DuckDbTypes.structOf(added));
+        Expr pair = new Expr.MakeStruct(List.copyOf(added), Syntax.structOf(added));
         Expr array = new Expr.Subquery(
                 Expr.Subquery.Kind.ARRAY, new Rel.Project(matches, List.of(Assignment.of("", pair))), null);
         PlanColumn match = PlanColumn.fresh("", pair.type());

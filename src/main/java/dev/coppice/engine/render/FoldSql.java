@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.render;
 
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
@@ -18,26 +18,39 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Writes one step of aggregate or analytic calls over some rows: first their folds, then their results. */
-final class FoldSql {
-    private static final int LARGEST_HEAP = 100;
+public abstract class FoldSql {
 
     private final Scope scope;
     private final ExprSql expressions;
     private final Select rows;
 
-    FoldSql(Scope scope, ExprSql expressions, Select rows) {
-        this.scope = scope;
+    protected FoldSql(ExprSql expressions, Select rows) {
+        this.scope = expressions.scope();
         this.expressions = expressions;
         this.rows = rows.readable();
     }
+
+    /** @param call the one that the fold is a part of */
+    protected abstract String ofGroup(Fold fold, AggregateCall call, Rel.Aggregate step);
+
+    protected abstract String over(Fold fold, WindowCall window);
+
+    /** What follows PARTITION BY. */
+    protected abstract String partitionKeys(List<? extends Expr> keys);
+
+    /** The constant before PRECEDING or FOLLOWING. */
+    protected abstract String offset(Expr offset, WindowCall.Frame frame);
+
+    /** An order of groups, by where the first row of each is in this order of rows. */
+    protected abstract List<Ordering> byFirstRow(List<Ordering> order);
+
+    protected abstract void groupBy(List<PlanColumn> keys, List<List<Integer>> sets);
 
     Select aggregate(Rel.Aggregate step) {
         List<PlanColumn> keys = keys(step);
@@ -46,7 +59,7 @@ final class FoldSql {
         operands.removeAll(Set.copyOf(keys));
         UnaryOperator<Expr> named = name(operands, step.calls());
         List<Folding> foldings = step.calls().stream()
-                .map(call -> Folding.of(call.mapExpressions(named)))
+                .map(call -> folding(call.mapExpressions(named)))
                 .toList();
         List<PlanColumn> results = new ArrayList<>(keys);
         Map<Fold, AggregateCall> folds = new LinkedHashMap<>();
@@ -56,40 +69,16 @@ final class FoldSql {
             folding.folds().forEach(fold -> folds.put(having == null ? fold : fold.where(kept), folding.call()));
         }
         folds.forEach((fold, call) -> {
-            scope.define(
-                    fold.result(),
-                    firstFew(fold, call.limit())
-                            .or(() -> firstOfEach(fold, step))
-                            .orElseGet(() -> fold(fold)));
+            scope.define(fold.result(), ofGroup(fold, call, step));
             results.add(fold.result());
         });
-        group(keys, step.groupingSets());
+        // In a subquery each group keeps the place of its first row, as an array's distinct elements do on BigQuery.
+        boolean keepsOrder =
+                !keys.isEmpty() && scope.isInSubquery() && !rows.order().isEmpty();
+        rows.orderBy(keepsOrder ? byFirstRow(rows.order()) : List.of());
+        groupBy(keys, step.groupingSets());
         rows.compute(results);
         return finish(foldings, step.columns());
-    }
-
-    /** ORDER BY with a small LIMIT needs only a heap for each group, not all its rows. */
-    private Optional<String> firstFew(Fold list, @Nullable Long limit) {
-        if (limit == null || limit < 1 || limit > LARGEST_HEAP || list.order().isEmpty() || list.isDistinct()) {
-            return Optional.empty();
-        }
-        // Outside a struct, a NULL would be passed over.
-        return Optional.of(DuckDbTypes.mapElements(
-                "arg_min(struct_pack(v := " + expressions.list(list.arguments()) + "), "
-                        + Ordering.sortKey(expressions.order(list.order())) + ", " + limit + ")" + filter(list),
-                entry -> DuckDbTypes.fieldAt(entry, 0)));
-    }
-
-    /** Distinct values that come in an order, as those written in the query do, keep it. DuckDB would shuffle them. */
-    private Optional<String> firstOfEach(Fold list, Rel step) {
-        boolean applies = list.isDistinct()
-                && list.function().equals("list")
-                && list.order().isEmpty()
-                && (!rows.order().isEmpty() || step.scans().isEmpty());
-        return applies
-                ? Optional.of(expressions.distinct(
-                        fold(list.in(Fold.Mode.ALL)), list.arguments().get(0).type()))
-                : Optional.empty();
     }
 
     /** Keys are plain columns where GROUP BY must tell them apart, or could not repeat their SQL. */
@@ -119,7 +108,7 @@ final class FoldSql {
         Predicate<Expr> unrepeatable = node -> node instanceof Expr.Subquery || Functions.isVolatile(node);
         Set<Expr> own = Set.copyOf(rows.columns());
         Set<Expr> costly = calls.stream()
-                .filter(call -> Folding.of(call).folds().size() > 1)
+                .filter(call -> folding(call).folds().size() > 1)
                 .flatMap(call -> call.arguments().stream())
                 .filter(argument -> !expressions.isCheap(argument))
                 .collect(Collectors.toSet());
@@ -149,21 +138,6 @@ final class FoldSql {
         return Operator.EQUAL.test(having.value(), extreme);
     }
 
-    private void group(List<PlanColumn> keys, List<List<Integer>> sets) {
-        // In a subquery each group keeps the place of its first row, as an array's distinct elements do on BigQuery.
-        boolean keepsOrder =
-                !keys.isEmpty() && scope.isInSubquery() && !rows.order().isEmpty();
-        rows.orderBy(
-                keepsOrder ? List.of(Ordering.ascending("min(" + Ordering.sortKey(rows.order()) + ")")) : List.of());
-        if (!sets.isEmpty()) {
-            rows.groupBy(sets.stream()
-                    .map(set -> expressions.list(set.stream().map(keys::get).toList()))
-                    .collect(Collectors.joining("), (", "GROUPING SETS ((", "))")));
-        } else {
-            rows.groupBy(keys.isEmpty() ? "()" : expressions.list(keys));
-        }
-    }
-
     Select window(Rel.Window step) {
         UnaryOperator<Expr> named = name(
                 step.expressions(), step.calls().stream().map(WindowCall::call).toList());
@@ -171,7 +145,7 @@ final class FoldSql {
         Map<Fold, WindowCall> pending = new LinkedHashMap<>();
         for (WindowCall written : step.calls()) {
             WindowCall window = written.mapExpressions(named);
-            Folding folding = Folding.of(window.call());
+            Folding folding = folding(window.call());
             foldings.add(folding);
             folding.folds().forEach(fold -> pending.put(fold, window));
         }
@@ -188,19 +162,37 @@ final class FoldSql {
         return finish(foldings, step.columns());
     }
 
-    private String over(Fold fold, WindowCall window) {
+    private Folding folding(AggregateCall call) {
+        return Folding.of(call, expressions.syntax());
+    }
+
+    /** A window's own order, or for a ROW_NUMBER that has none, the one in which the rows arrive. */
+    protected List<Ordering> orderOf(Fold fold, WindowCall window) {
         List<Ordering> order = expressions.order(window.orderBy());
-        if (order.isEmpty() && fold.function().equals("ROW_NUMBER")) {
-            order = rows.order();
-        }
-        // The window's own order is the one in which a fold sees the rows of its frame.
-        Fold inFrame = order.isEmpty() || !fold.order().isEmpty() ? fold : fold.inAnyOrder();
-        return fold(inFrame) + " OVER (" + partitionBy(window.partitionBy()) + Ordering.clause(order) + frame(window)
-                + ")";
+        return order.isEmpty() && fold.function().equals("ROW_NUMBER") ? rows.order() : order;
+    }
+
+    /** The order in which a fold must see its rows. */
+    protected List<Ordering> orderOf(Fold fold) {
+        boolean asTheyArrive = fold.ordered() && fold.order().isEmpty() && !fold.isDistinct();
+        return asTheyArrive ? rows.order() : expressions.order(fold.order());
+    }
+
+    /** The window's own order is the one in which a fold sees the rows of its frame. */
+    protected static Fold inFrame(Fold fold, List<Ordering> order) {
+        return order.isEmpty() || !fold.order().isEmpty() ? fold : fold.inAnyOrder();
+    }
+
+    protected String overClause(WindowCall window, List<Ordering> order) {
+        return " OVER (" + partitionBy(window.partitionBy()) + Ordering.clause(order) + frame(window) + ")";
     }
 
     private String partitionBy(List<? extends Expr> keys) {
-        return keys.isEmpty() ? "" : "PARTITION BY " + expressions.list(keys);
+        return keys.isEmpty() ? "" : "PARTITION BY " + partitionKeys(keys);
+    }
+
+    protected String filter(Fold fold) {
+        return fold.isFiltered() ? " FILTER (WHERE " + expressions.conditions().test(fold.filter()) + ")" : "";
     }
 
     private String frame(WindowCall window) {
@@ -208,30 +200,17 @@ final class FoldSql {
         if (frame == null) {
             return "";
         }
-        return (frame.rows() ? " ROWS" : " RANGE") + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end());
+        return (frame.rows() ? " ROWS" : " RANGE") + " BETWEEN " + bound(frame.start(), frame) + " AND "
+                + bound(frame.end(), frame);
     }
 
-    private String bound(WindowCall.Bound bound) {
+    private String bound(WindowCall.Bound bound, WindowCall.Frame frame) {
         Expr offset = bound.offset();
         if (offset != null && offset.type() == ScalarType.BIGNUMERIC) {
             throw CoppiceException.notSupported("A RANGE frame with an offset over BIGNUMERIC");
         }
-        return (offset == null ? "" : expressions.sql(offset) + " ")
+        return (offset == null ? "" : offset(offset, frame) + " ")
                 + bound.edge().name().replace('_', ' ');
-    }
-
-    private String fold(Fold fold) {
-        boolean asTheyArrive = fold.ordered() && fold.order().isEmpty() && !fold.isDistinct();
-        return fold.function()
-                + (fold.isDistinct() ? "(DISTINCT " : "(")
-                + expressions.list(fold.arguments())
-                + Ordering.clause(asTheyArrive ? rows.order() : expressions.order(fold.order()))
-                + (fold.mode() == Fold.Mode.IGNORE_NULLS ? " IGNORE NULLS)" : ")")
-                + filter(fold);
-    }
-
-    private String filter(Fold fold) {
-        return fold.isFiltered() ? " FILTER (WHERE " + expressions.conditions().test(fold.filter()) + ")" : "";
     }
 
     private Select finish(List<Folding> foldings, List<PlanColumn> columns) {

@@ -1,0 +1,63 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.engine.render.ConditionSql;
+import dev.coppice.engine.render.ExprSql;
+import dev.coppice.engine.render.Scope;
+import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.Rel;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Left to itself, DuckDB also evaluates all the operands of an AND or an OR that is a value. */
+final class DuckDbConditions extends ConditionSql {
+    /** A guard is written twice, so each level of guards within guards doubles the text. */
+    private static final int MOST_REPEATED_LEVELS = 3;
+
+    private final ExprSql expressions;
+
+    DuckDbConditions(Scope scope, ExprSql expressions) {
+        super(scope, expressions);
+        this.expressions = expressions;
+    }
+
+    /** DuckDB holds back what it knows can fail, and must be told of calls into Java. */
+    @Override
+    protected boolean isMovable(String test, Rel step) {
+        return JavaFunctions.isCalledBy(test);
+    }
+
+    @Override
+    protected String barrier(String test, boolean inJoin) {
+        return "__internal_barrier(" + test + ")";
+    }
+
+    /** The value of an AND or an OR that needs guards. */
+    String value(Expr.Call call) {
+        Expr first = call.argument(0);
+        return isRepeatable(first, MOST_REPEATED_LEVELS)
+                ? guarded(call)
+                : expressions.letWithin(call, first, () -> guarded(call));
+    }
+
+    private String guarded(Expr.Call call) {
+        boolean every = call.is(Operator.AND);
+        List<Expr> operands = call.arguments();
+        String all = operands.stream().map(expressions::sql).collect(Collectors.joining(every ? " AND " : " OR "));
+        return operands.subList(0, operands.size() - 1).stream()
+                .filter(guard -> expressions.isCheap(guard) || isRepeatable(guard, MOST_REPEATED_LEVELS))
+                .map(guard -> every
+                        ? " WHEN NOT " + expressions.sql(guard) + " THEN false"
+                        : " WHEN " + expressions.sql(guard) + " THEN true")
+                .collect(Collectors.joining("", "CASE", " ELSE " + all + " END"));
+    }
+
+    private static boolean isRepeatable(Expr expr, int levels) {
+        int left = isConnective(expr) ? levels - 1 : levels;
+        return left >= 0
+                && !(expr instanceof Expr.Subquery)
+                && !Functions.isVolatile(expr)
+                && expr.children().stream().allMatch(child -> isRepeatable(child, left));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.engine.render.ConditionSql;
+import dev.coppice.engine.render.ExprSql;
+import dev.coppice.engine.render.Marks;
+import dev.coppice.engine.render.Ordering;
+import dev.coppice.engine.render.Scope;
+import dev.coppice.engine.render.Select;
+import dev.coppice.engine.render.Subqueries;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.SqlFunction;
+import dev.coppice.sql.function.library.Comparisons;
+import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** What is DuckDB's own in writing expressions. */
+final class DuckDbExpressions extends ExprSql {
+    private static final int LONG_CHAIN = 24;
+
+    private final JavaCalls calls;
+    private final DuckDbConditions conditions;
+    private boolean inLongChain;
+
+    DuckDbExpressions(Scope scope, JavaCalls calls, Function<Rel, Select> plans) {
+        super(scope, DuckDbSyntax.INSTANCE, plans);
+        this.calls = calls;
+        this.conditions = new DuckDbConditions(scope, this);
+    }
+
+    @Override
+    public ConditionSql conditions() {
+        return conditions;
+    }
+
+    @Override
+    protected String call(Expr.Call call) {
+        return startsLongChain(call) ? longChain(call) : guarded(call);
+    }
+
+    private String guarded(Expr.Call call) {
+        return conditions.needsGuards(call) ? conditions.value(call) : super.call(call);
+    }
+
+    /** Conditions stay in the open for joins and scans, and so does RAND, which a lambda might draw only once. */
+    private boolean startsLongChain(Expr.Call call) {
+        return !inLongChain
+                && call.type() != ScalarType.BOOL
+                && isDeeperThan(call, LONG_CHAIN)
+                && !call.contains(Functions::isVolatile);
+    }
+
+    private static boolean isDeeperThan(Expr expr, int levels) {
+        return levels == 0 || expr.children().stream().anyMatch(child -> isDeeperThan(child, levels - 1));
+    }
+
+    /** DuckDB's search for repeated parts takes cubic time on a chain of calls, but does not look inside a lambda. */
+    private String longChain(Expr.Call call) {
+        return letWithin(call, Expr.Literal.of(0), () -> {
+            inLongChain = true;
+            String sql = guarded(call);
+            inLongChain = false;
+            return sql;
+        });
+    }
+
+    @Override
+    protected String apply(BoundCall call, Marks marks) {
+        // A Java body catches its own errors, which is much faster than TRY's second pass, one row at a time.
+        boolean tries = call.safe() && !marks.isJava() && !call.function().is(SqlFunction.Trait.VOLATILE);
+        // An argument goes first if it would be written twice, could not stand in a lambda, or would have its errors
+        // hidden.
+        boolean always = tries || marks.template().text().contains("lambda");
+        return let(marks.written(always ? 0 : 2, argument -> !isCheap(argument)), () -> {
+            String sql = marks.fill(call.type(), this, () -> calls.sql(call, marks.arguments(), this::sql));
+            return tries ? "TRY(" + sql + ")" : sql;
+        });
+    }
+
+    /** DuckDB takes NULL fields for equal, so structs are compared field by field. */
+    @Override
+    protected String in(Expr.Subquery in) {
+        Expr operand = Objects.requireNonNull(in.operand());
+        Rel plan = in.plan();
+        if (operand.type() instanceof StructType && Subqueries.isCorrelated(plan)) {
+            // DuckDB has no correlated IN of several columns.
+            return sql(Subqueries.inArray(in));
+        }
+        PlanColumn candidate = plan.columns().get(0);
+        List<Expr> leaves = Comparisons.leaves(candidate);
+        Rel candidates = Subqueries.withoutNaNs(plan);
+        if (!(candidate.type() instanceof StructType) || leaves.isEmpty()) {
+            return "(" + sql(operand) + " IN " + rows(candidates) + ")";
+        }
+        Rel fields = new Rel.Project(
+                candidates, leaves.stream().map(leaf -> Assignment.of("", leaf)).toList());
+        return "((" + list(Comparisons.leaves(operand)) + ") IN " + rows(fields) + ")";
+    }
+
+    @Override
+    protected String collect(String value, List<Ordering> order) {
+        return "coalesce(list(" + value + Ordering.clause(order) + "), [])";
+    }
+
+    /** ORDER BY refuses a bare constant. */
+    @Override
+    protected String sortTerm(Expr value) {
+        return value instanceof Expr.Literal ? sql(value) + "::" + DuckDbTypes.name(value.type()) : sql(value);
+    }
+}

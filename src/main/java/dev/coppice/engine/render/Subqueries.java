@@ -1,0 +1,50 @@
+package dev.coppice.engine.render;
+
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.library.Comparisons;
+import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.plan.Conditions;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** What is known of the queries inside expressions, and other forms of them. */
+public final class Subqueries {
+    public static final String TOO_MANY_ROWS = "Scalar subquery produced more than one element";
+
+    private Subqueries() {}
+
+    /** Whether some part of an expression anywhere in the plan passes the test. */
+    public static boolean mentions(Rel plan, Predicate<Expr> test) {
+        return plan.nodes().stream()
+                .flatMap(step -> step.expressions().stream())
+                .anyMatch(expr -> expr.contains(test));
+    }
+
+    public static boolean isCorrelated(Rel plan) {
+        Set<Expr> defined =
+                plan.nodes().stream().flatMap(step -> step.columns().stream()).collect(Collectors.toSet());
+        return mentions(plan, expr -> expr instanceof PlanColumn && !defined.contains(expr));
+    }
+
+    /** An IN subquery as a search of the array of its rows. */
+    public static Expr inArray(Expr.Subquery in) {
+        return Operator.IN_ARRAY.test(
+                Objects.requireNonNull(in.operand()), new Expr.Subquery(Expr.Subquery.Kind.ARRAY, in.plan(), null));
+    }
+
+    /** The rows of an IN subquery that could equal anything. The engines take a NaN for equal to itself. */
+    public static Rel withoutNaNs(Rel plan) {
+        List<Expr> numbers = Comparisons.leaves(plan.columns().get(0)).stream()
+                .filter(leaf -> leaf.type() == ScalarType.FLOAT64)
+                .<Expr>map(leaf -> Operator.NOT.test(Operator.IS_TRUE.test(Functions.call("IS_NAN", leaf))))
+                .toList();
+        return new Rel.Filter(plan, Conditions.all(numbers));
+    }
+}
