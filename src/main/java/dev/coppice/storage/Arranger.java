@@ -2,145 +2,121 @@ package dev.coppice.storage;
 
 import dev.coppice.model.Batch;
 import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Layout;
-import dev.coppice.model.Micros;
 import dev.coppice.model.PartitionId;
 import dev.coppice.model.Partitioning;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Vector;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** Deals rows out to their partitions, sorts them and cuts them into files, spilling what memory cannot hold. */
+/** Keeps rows by partition, sorts them and cuts them into files, spilling what memory cannot hold. */
 final class Arranger implements Closeable {
-    /** A partition's rows that are in no file yet, oldest first. */
-    private static final class Waiting {
-        final PartitionId id;
-        final List<Spill.Run> spilled = new ArrayList<>();
-        RowBuffer rows = new RowBuffer();
-
-        Waiting(PartitionId id) {
-            this.id = id;
-        }
-    }
+    /** A partition's rows that are in no file yet. */
+    private record Waiting(PartitionId id, Pile pile, SortedRuns runs) {}
 
     private final Layout layout;
-    private final RowPacker packer;
-    private final int partitioningColumn;
+    private final Flattener flattener;
     private final FileWriter files;
     private final Spill spill;
+    private final WriteResources resources;
     private final WriteResources.Share memory;
-    private final Map<PartitionId, Waiting> partitions = new HashMap<>();
+    private final @Nullable Dealer dealer;
+    private final Map<PartitionId, Waiting> partitions = new TreeMap<>();
 
     Arranger(List<Column> columns, Layout layout, FileWriter files, Spill spill, WriteResources resources) {
-        Partitioning partitioning = layout.partitioning();
         this.layout = layout;
-        this.packer = new RowPacker(columns, layout.clustering());
-        this.partitioningColumn = partitioning == null
-                ? -1
-                : columns.stream().map(Column::id).toList().indexOf(partitioning.columnId());
+        this.flattener = new Flattener(columns, layout.clustering());
         this.files = files;
         this.spill = spill;
+        this.resources = resources;
         this.memory = resources.share();
+        Partitioning partitioning = layout.partitioning();
+        this.dealer = partitioning == null ? null : new Dealer(partitioning, columns, resources);
     }
 
     void add(Batch batch) throws IOException {
-        Vector[] vectors = batch.columns().toArray(Vector[]::new);
-        Waiting partition = null;
-        for (int row = 0; row < batch.size(); row++) {
-            PartitionId id = partitionOf(vectors, row);
-            if (partition == null || !partition.id.equals(id)) {
-                partition = waiting(id);
-            }
-            add(partition, packer.pack(vectors, row));
+        if (batch.size() == 0) {
+            return;
         }
+        List<Cells> cells = flattener.flatten(batch);
+        add(dealer == null ? List.of(new Dealer.Hand(PartitionId.NULL, Segment.of(cells))) : dealer.add(cells));
     }
 
-    private PartitionId partitionOf(Vector[] vectors, int row) {
-        Partitioning partitioning = layout.partitioning();
-        if (partitioning == null || vectors[partitioningColumn].isNull(row)) {
-            return PartitionId.NULL;
+    private void add(List<Dealer.Hand> hands) throws IOException {
+        for (Dealer.Hand hand : hands) {
+            add(waiting(hand.partition()), hand.segment());
         }
-        Vector.Longs keys = (Vector.Longs) vectors[partitioningColumn];
-        return partitioning.partitionOf(keys.values()[row] * (keys.type() == ScalarType.DATE ? Micros.PER_DAY : 1));
     }
 
     private Waiting waiting(PartitionId id) {
-        Waiting partition = partitions.computeIfAbsent(id, Waiting::new);
-        if (partitions.size() > Partitioning.MAX_PARTITIONS) {
-            throw CoppiceException.invalidQuery("Too many partitions produced by query, allowed "
-                    + Partitioning.MAX_PARTITIONS + ", query produces at least " + partitions.size() + " partitions");
-        }
+        Waiting partition = partitions.computeIfAbsent(
+                id,
+                absent -> new Waiting(
+                        id, new Pile(spill, memory), new SortedRuns(flattener.keys(), spill, resources, files::check)));
+        Partitioning.checkCount(partitions.size());
         return partition;
     }
 
-    private void add(Waiting partition, byte[] row) throws IOException {
-        long before = partition.rows.memoryBytes();
-        partition.rows.add(row, 0);
-        long grown = partition.rows.memoryBytes() - before;
-        if (grown > 0) {
-            memory.add(grown);
-        }
-        if (partition.rows.fillsFile() && !layout.isClustered() && partition.spilled.isEmpty()) {
-            files.write(partition.id, () -> take(partition), false);
-        } else if (grown > 0 && memory.isExceeded()) {
-            spillAll();
+    private void add(Waiting partition, Segment segment) throws IOException {
+        if (layout.isClustered()) {
+            partition.pile.add(segment);
+            if (partition.pile.sortBytes() >= resources.sortBytes()) {
+                partition.runs.add(partition.pile);
+            }
+            keepToShare();
+        } else {
+            addInOrder(partition, segment);
         }
     }
 
-    private RowBuffer take(Waiting partition) {
-        RowBuffer rows = partition.rows;
-        partition.rows = new RowBuffer();
-        memory.add(-rows.memoryBytes());
-        return rows;
+    /** Writes each file that the segment fills. */
+    private void addInOrder(Waiting partition, Segment segment) throws IOException {
+        Pile pile = partition.pile;
+        Segment rest = segment;
+        while (FileShape.isFull(pile.rows() + rest.rows(), pile.weight() + rest.weight())) {
+            Rows rows = Rows.of(List.of(rest));
+            int end = rows.ends(FileShape.MAX_ROWS - pile.rows(), FileShape.MAX_BYTES - pile.weight())[0];
+            List<Segment> halves = end == rows.size() ? List.of(rest) : rows.pack(end, rows.size());
+            pile.add(halves.get(0));
+            files.write(partition.id, pile, List.of());
+            if (halves.size() == 1) {
+                return;
+            }
+            rest = halves.get(1);
+        }
+        pile.add(rest);
+        keepToShare();
     }
 
-    private void spillAll() throws IOException {
-        for (Waiting partition : partitions.values()) {
-            if (partition.rows.size() > 0) {
-                partition.rows.sort();
-                partition.spilled.add(spill.append(partition.rows));
-                take(partition);
+    private void keepToShare() throws IOException {
+        if (memory.isExceeded()) {
+            for (Waiting partition : partitions.values()) {
+                partition.pile.spill();
             }
         }
     }
 
     void finish() throws IOException {
-        for (Waiting partition : new TreeMap<>(partitions).values()) {
-            if (!partition.spilled.isEmpty() || partition.rows.fillsFile()) {
-                merge(partition);
-            } else if (partitions.size() == 1 && FileWriter.isTiny(partition.rows)) {
-                files.writeTiny(partition.id, take(partition));
-            } else if (partition.rows.size() > 0) {
-                files.write(partition.id, () -> take(partition), true);
+        if (dealer != null) {
+            add(dealer.finish());
+        }
+        for (Waiting partition : partitions.values()) {
+            Pile pile = partition.pile;
+            boolean merges = !partition.runs.isEmpty() || FileShape.isFull(pile.rows(), pile.weight());
+            if (merges) {
+                partition.runs.add(pile);
+                partition.runs.drainTo(segment -> addInOrder(partition, segment));
+            }
+            List<Integer> keys = merges ? List.of() : flattener.keys();
+            if (partitions.size() == 1 && FileWriter.isTiny(pile)) {
+                files.writeTiny(partition.id, pile, keys);
+            } else if (pile.rows() > 0) {
+                files.write(partition.id, pile, keys);
             }
         }
-    }
-
-    private void merge(Waiting partition) throws IOException {
-        partition.rows.sort();
-        List<RowCursor> runs = spill.read(partition.spilled);
-        runs.add(partition.rows.cursor());
-        RowCursor sorted = RowCursor.merge(runs);
-        while (sorted.advance()) {
-            files.write(partition.id, () -> nextFile(sorted), false);
-        }
-        take(partition);
-    }
-
-    /** The current row, and as many after it as a file holds. */
-    private static RowBuffer nextFile(RowCursor sorted) throws IOException {
-        RowBuffer rows = new RowBuffer();
-        do {
-            rows.add(sorted.bytes(), sorted.offset());
-        } while (!rows.fillsFile() && sorted.advance());
-        return rows;
     }
 
     @Override

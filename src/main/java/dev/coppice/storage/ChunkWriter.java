@@ -8,7 +8,6 @@ import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.SizeStatistics;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.statistics.geospatial.GeospatialStatistics;
-import org.apache.parquet.column.values.dictionary.DictionaryValuesWriter;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ final class ChunkWriter {
     private final Levels definitions;
     private final PageValues values;
     private final PageBytes levels = new PageBytes();
-    private @Nullable DictionaryValuesWriter dictionary;
+    private @Nullable Dictionary dictionary;
     private boolean dictionaryIsUsed;
 
     /** @param dictionaryBytes 0 for no dictionary */
@@ -41,12 +40,19 @@ final class ChunkWriter {
         this.repetitions = new Levels(column.getMaxRepetitionLevel());
         this.definitions = new Levels(present);
         this.values = new PageValues(type.getPrimitiveTypeName());
-        this.dictionary = dictionaryBytes == 0 ? null : values.newDictionary(dictionaryBytes);
+        this.dictionary = dictionaryBytes == 0 || type.getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN
+                ? null
+                : new Dictionary(type.getPrimitiveTypeName(), dictionaryBytes);
     }
 
     boolean takesBytes() {
-        return type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY
-                || type.getPrimitiveTypeName() == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+        return values.hasBytes();
+    }
+
+    /** Of a column that is this leaf alone. */
+    void add(Cells cells) {
+        definitions.add(cells.size(), present, cells.nulls());
+        values.add(cells.withoutNulls());
     }
 
     void add(long number, int repetition) {
@@ -94,7 +100,7 @@ final class ChunkWriter {
     /** A dictionary is used if it halves its first page, and from then on until it is full. */
     private PageValues.Encoded encodeValues() throws IOException {
         if (dictionary != null && dictionaryIsUsed) {
-            PageValues.Encoded indexes = values.encodeWith(dictionary);
+            PageValues.Encoded indexes = dictionary.encode(values);
             if (indexes != null) {
                 return indexes;
             }
@@ -106,10 +112,8 @@ final class ChunkWriter {
         }
         long directBytes = direct.bytes().size();
         boolean narrow = values.isInteger() && directBytes <= (long) NARROW * values.size();
-        PageValues.Encoded indexes = narrow ? null : values.encodeWith(dictionary);
-        if (indexes != null
-                && dictionary.isCompressionSatisfying(
-                        directBytes / 2, indexes.bytes().size())) {
+        PageValues.Encoded indexes = narrow ? null : dictionary.encode(values);
+        if (indexes != null && dictionary.bytes() + indexes.bytes().size() < directBytes / 2) {
             dictionaryIsUsed = true;
             return indexes;
         }
@@ -119,7 +123,7 @@ final class ChunkWriter {
 
     void finish() throws IOException {
         if (dictionary != null && dictionaryIsUsed) {
-            pages.writeDictionaryPage(dictionary.toDictPageAndClose());
+            pages.writeDictionaryPage(dictionary.toPage());
         }
         dictionary = null;
     }

@@ -1,9 +1,10 @@
 package dev.coppice.storage;
 
+import com.google.common.collect.Iterators;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.zip.CRC32C;
 import org.apache.parquet.column.ParquetProperties;
@@ -34,11 +35,10 @@ final class FileEncoder {
 
     private FileEncoder() {}
 
-    static Encoded encode(ParquetSchema schema, RowBuffer rows, boolean clustered, OutputStream target)
-            throws IOException {
+    static Encoded encode(ParquetSchema schema, Rows rows, boolean clustered, OutputStream target) throws IOException {
         try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
                 new Codec(), schema.message(), PROPERTIES.getAllocator(), BOUND_BYTES, true)) {
-            writePages(schema, rows, FileShape.blocks(rows.size(), rows.packedBytes(), clustered), pages);
+            writePages(schema, rows, FileShape.blocks(rows.size(), rows.weight(), clustered), pages);
             Output out = new Output(target);
             ParquetFileWriter file =
                     new ParquetFileWriter(out, schema.message(), ParquetFileWriter.Mode.CREATE, 0, 0, null, PROPERTIES);
@@ -57,27 +57,22 @@ final class FileEncoder {
         }
     }
 
-    private static void writePages(ParquetSchema schema, RowBuffer rows, int blocks, ColumnChunkPageWriteStore pages)
+    private static void writePages(ParquetSchema schema, Rows rows, int blocks, ColumnChunkPageWriteStore pages)
             throws IOException {
         int dictionaryBytes = rows.size() < DICTIONARY_ROWS
                 ? 0
                 : Math.max(SMALLEST_DICTIONARY, DICTIONARY_BYTES_A_ROW * (rows.size() / blocks));
-        List<ChunkWriter> writers = schema.message().getColumns().stream()
-                .map(leaf -> new ChunkWriter(leaf, pages.getPageWriter(leaf), dictionaryBytes))
-                .toList();
-        Shredder shredder = new Shredder(schema.columns(), writers);
-        for (int block = 0; block < blocks; block++) {
-            int from = rows.size() * block / blocks;
-            int to = rows.size() * (block + 1) / blocks;
-            for (int row = from; row < to; row++) {
-                shredder.write(rows.page(row), rows.offset(row));
+        Iterator<ChunkWriter> leaves = Iterators.transform(
+                schema.message().getColumns().iterator(),
+                leaf -> new ChunkWriter(leaf, pages.getPageWriter(leaf), dictionaryBytes));
+        for (int column = 0; column < schema.columns().size(); column++) {
+            Shredder shredder = new Shredder(schema.columns().get(column).type(), leaves);
+            Cells cells = rows.column(column);
+            for (int block = 0; block < blocks; block++) {
+                shredder.writePage(
+                        cells.select(rows.order(), rows.size() * block / blocks, rows.size() * (block + 1) / blocks));
             }
-            for (ChunkWriter writer : writers) {
-                writer.endPage(to - from);
-            }
-        }
-        for (ChunkWriter writer : writers) {
-            writer.finish();
+            shredder.finish();
         }
     }
 

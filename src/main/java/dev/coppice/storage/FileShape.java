@@ -21,6 +21,10 @@ public final class FileShape {
 
     private FileShape() {}
 
+    static boolean isFull(long rows, long bytes) {
+        return rows >= MAX_ROWS || bytes >= MAX_BYTES;
+    }
+
     /** How many equal blocks a file has. Small ones pay only where the order lets a filter skip most. */
     public static int blocks(int rows, boolean clustered) {
         int fewest = IntMath.divide(rows, clustered ? LARGEST_CLUSTERED_BLOCK : LARGEST_BLOCK, RoundingMode.CEILING);

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class FileWriter implements AutoCloseable {
     private static final int TINY_BYTES = 256 << 10;
     private static final int WRITE_SIZE = 64 << 10;
-
-    interface Rows {
-        RowBuffer get() throws IOException;
-    }
 
     private final Storage.Parts parts;
     private final String folder;
@@ -45,22 +40,15 @@ final class FileWriter implements AutoCloseable {
         this.written = parts.clock().instant();
     }
 
-    /** Starts on a file. Its rows are asked for, on this thread, only once there is memory to encode them in. */
-    void write(PartitionId partition, Rows rows, boolean needsSorting) throws IOException {
+    /**
+     * Starts on a file, and empties the pile.
+     *
+     * @param keys the columns to sort them by first; none if they are in order
+     */
+    void write(PartitionId partition, Pile pile, List<Integer> keys) throws IOException {
         int number = nextNumber();
-        Semaphore permits = parts.resources().filesInMemory();
-        permits.acquireUninterruptibly();
-        CompletableFuture<DataFile> file;
-        try {
-            RowBuffer buffer = rows.get();
-            file = CompletableFuture.supplyAsync(
-                    () -> encode(number, partition, buffer, needsSorting),
-                    parts.resources().encoders());
-        } catch (IOException | RuntimeException | Error e) {
-            permits.release();
-            throw e;
-        }
-        file = file.whenComplete((done, error) -> permits.release());
+        CompletableFuture<DataFile> file =
+                parts.resources().encode(pile::take, segments -> encode(number, partition, segments, keys));
         if (Folders.isDurable(folder)) {
             file = file.thenApplyAsync(this::sync, parts.resources().syncers());
         }
@@ -71,13 +59,13 @@ final class FileWriter implements AutoCloseable {
         }));
     }
 
-    static boolean isTiny(RowBuffer rows) {
-        return rows.size() > 0 && rows.packedBytes() < TINY_BYTES;
+    static boolean isTiny(Pile pile) {
+        return pile.rows() > 0 && pile.weight() < TINY_BYTES;
     }
 
     /** On this thread, so that a small insert or result does not queue behind a large load. */
-    void writeTiny(PartitionId partition, RowBuffer rows) throws IOException {
-        DataFile file = encode(nextNumber(), partition, rows, true);
+    void writeTiny(PartitionId partition, Pile pile, List<Integer> keys) throws IOException {
+        DataFile file = encode(nextNumber(), partition, pile.take(), keys);
         files.add(CompletableFuture.completedFuture(Folders.isDurable(folder) ? sync(file) : file));
     }
 
@@ -89,11 +77,9 @@ final class FileWriter implements AutoCloseable {
         return files.size();
     }
 
-    private DataFile encode(int number, PartitionId partition, RowBuffer rows, boolean needsSorting) {
+    private DataFile encode(int number, PartitionId partition, List<Segment> segments, List<Integer> keys) {
         progress.check();
-        if (needsSorting) {
-            rows.sort();
-        }
+        Rows rows = Rows.of(segments).sortedByColumns(keys);
         try {
             Disk disk = parts.folders().disk();
             Path unsealed = parts.folders().resolve(folder + "/" + number);

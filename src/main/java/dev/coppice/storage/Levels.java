@@ -2,6 +2,7 @@ package dev.coppice.storage;
 
 import com.google.common.primitives.Longs;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.parquet.bytes.BytesUtils;
 
@@ -20,6 +21,16 @@ final class Levels {
             levels = Arrays.copyOf(levels, 2 * size);
         }
         levels[size++] = level;
+    }
+
+    /** So many of one level, but for some that are zero. */
+    void add(int count, int level, BitSet zeros) {
+        levels = Longs.ensureCapacity(levels, size + count, 0);
+        Arrays.fill(levels, size, size + count, level);
+        for (int zero = zeros.nextSetBit(0); zero >= 0; zero = zeros.nextSetBit(zero + 1)) {
+            levels[size + zero] = 0;
+        }
+        size += count;
     }
 
     int size() {
@@ -41,8 +52,7 @@ final class Levels {
     /** And starts on the next page. */
     void moveTo(PageBytes page) {
         if (highest > 0) {
-            boolean allSame = Arrays.equals(levels, 0, size - 1, levels, 1, size);
-            page.putLevels(levels, size, BytesUtils.getWidthFromMaxInt(highest), allSame);
+            page.putLevels(levels, size, BytesUtils.getWidthFromMaxInt(highest));
         }
         size = 0;
     }

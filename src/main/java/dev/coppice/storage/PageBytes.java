@@ -8,6 +8,7 @@ import org.apache.parquet.bytes.BytesInput;
 final class PageBytes {
     private static final int DELTA_BLOCK = 128;
     private static final int MINIBLOCK = 32;
+    private static final int SHORTEST_RUN = 32;
 
     private ByteBuffer bytes = ByteBuffer.allocate(0);
 
@@ -19,6 +20,13 @@ final class PageBytes {
                     .put(bytes.flip());
         }
         return bytes;
+    }
+
+    /** Where this much more starts, for the caller to fill. The eight bytes after it may be read and written too. */
+    int claim(int length) {
+        int at = size();
+        reserve(length + Strip.SLACK).position(at + length);
+        return at;
     }
 
     int size() {
@@ -37,19 +45,49 @@ final class PageBytes {
         bytes.clear();
     }
 
-    /** RLE: after their length in bytes, one repeated run if they are all the same, and else one bit-packed run. */
-    void putLevels(long[] levels, int count, int width, boolean allSame) {
-        int start = size();
-        reserve(Integer.BYTES).putInt(0);
-        if (allSame && width <= Byte.SIZE) {
-            putUnsigned((long) count << 1);
-            reserve(1).put((byte) levels[0]);
-        } else {
-            int groups = (count + Byte.SIZE - 1) / Byte.SIZE;
-            putUnsigned((long) groups << 1 | 1);
-            putPacked(levels, 0, count, width, groups * width);
-        }
+    /** Their length in bytes, and then their runs. */
+    void putLevels(long[] levels, int count, int width) {
+        int start = claim(Integer.BYTES);
+        putRuns(levels, count, width);
         bytes.putInt(start, size() - start - Integer.BYTES);
+    }
+
+    /** RLE: a long run of one value as its length, and what lies between such runs bit-packed, in eights. */
+    void putRuns(long[] values, int count, int width) {
+        int packedFrom = 0;
+        for (int start = 0; start < count; ) {
+            int end = start + 1;
+            while (end < count && values[end] == values[start]) {
+                end++;
+            }
+            if (end - start >= SHORTEST_RUN || end - start == count) {
+                putEights(values, packedFrom, start, width);
+                putUnsigned((long) (end - start) << 1);
+                putPacked(values, start, start + 1, width, (width + Byte.SIZE - 1) / Byte.SIZE);
+                start = end;
+                packedFrom = end;
+            } else {
+                start += Byte.SIZE;
+            }
+        }
+        putEights(values, packedFrom, count, width);
+    }
+
+    private void putEights(long[] values, int from, int to, int width) {
+        int eights = (to - from + Byte.SIZE - 1) / Byte.SIZE;
+        if (eights > 0) {
+            putUnsigned((long) eights << 1 | 1);
+            putPacked(values, from, to, width, eights * width);
+        }
+    }
+
+    /** PLAIN, of so many bytes each. */
+    void putFixed(long[] values, int count, int width) {
+        int at = claim(count * width);
+        byte[] array = array();
+        for (int i = 0; i < count; i++) {
+            Strip.LONGS.set(array, at + i * width, values[i]);
+        }
     }
 
     /** PLAIN, from zeros and ones. */

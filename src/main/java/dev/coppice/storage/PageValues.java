@@ -1,32 +1,25 @@
 package dev.coppice.storage;
 
-import java.nio.ByteBuffer;
+import com.google.common.primitives.Longs;
 import java.util.Arrays;
-import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
-import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.column.values.ValuesWriter;
-import org.apache.parquet.column.values.dictionary.DictionaryValuesWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import org.jspecify.annotations.Nullable;
 
 /** The values of a page that are not NULL, gathered so that each step of encoding them is one tight loop. */
 final class PageValues {
-    private static final ByteBufferAllocator HEAP = HeapByteBufferAllocator.getInstance();
-
     record Encoded(BytesInput bytes, Encoding encoding) {}
 
     private final PrimitiveTypeName type;
+    private final boolean hasBytes;
 
     /** What comes before each value in {@link #plain}: its length, if that varies. */
     private final int prefix;
 
-    /** Each value or, for the types that are bytes, where it ends in {@link #plain}. */
+    /** Each value or, for the types that are bytes, where it starts in {@link #plain} above and its length below. */
     private long[] numbers = new long[64];
 
     private final PageBytes plain = new PageBytes();
@@ -34,6 +27,7 @@ final class PageValues {
 
     PageValues(PrimitiveTypeName type) {
         this.type = type;
+        this.hasBytes = type == PrimitiveTypeName.BINARY || type == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
         this.prefix = type == PrimitiveTypeName.BINARY ? Integer.BYTES : 0;
     }
 
@@ -45,15 +39,44 @@ final class PageValues {
     }
 
     void add(byte[] source, int from, int length) {
-        ByteBuffer out = plain.reserve(prefix + length);
-        if (prefix > 0) {
-            out.putInt(length);
+        int at = plain.claim(prefix + length);
+        byte[] bytes = plain.array();
+        Strip.LONGS.set(bytes, at, (long) length);
+        System.arraycopy(source, from, bytes, at + prefix, length);
+        add((long) (at + prefix) << Integer.SIZE | length);
+    }
+
+    void add(PageValues other, int value) {
+        if (hasBytes) {
+            add(other.plain.array(), other.start(value), other.length(value));
+        } else {
+            add(other.numbers[value]);
         }
-        add(out.put(source, from, length).position());
+    }
+
+    void add(Cells cells) {
+        numbers = Longs.ensureCapacity(numbers, size + cells.size(), 0);
+        if (hasBytes) {
+            plain.reserve(Math.toIntExact(cells.sum() + (long) prefix * cells.size() + Strip.SLACK));
+            for (int row = 0; row < cells.size(); row++) {
+                add(cells.array(row), cells.offset(row), cells.length(row));
+            }
+        } else {
+            System.arraycopy(cells.numbers(), 0, numbers, size, cells.size());
+            size += cells.size();
+        }
     }
 
     int size() {
         return size;
+    }
+
+    boolean hasBytes() {
+        return hasBytes;
+    }
+
+    boolean isInteger() {
+        return type == PrimitiveTypeName.INT32 || type == PrimitiveTypeName.INT64;
     }
 
     long textBytes() {
@@ -61,27 +84,65 @@ final class PageValues {
     }
 
     private int start(int value) {
-        return prefix + (value == 0 ? 0 : (int) numbers[value - 1]);
+        return (int) (numbers[value] >>> Integer.SIZE);
+    }
+
+    private int length(int value) {
+        return (int) numbers[value];
+    }
+
+    /** Eight of a value's bytes, the first highest, with zeros past its end. */
+    private long word(int value, int from) {
+        long word = Long.reverseBytes((long) Strip.LONGS.get(plain.array(), start(value) + from));
+        int left = length(value) - from;
+        return left >= Long.BYTES ? word : word & ~(-1L >>> Byte.SIZE * left);
+    }
+
+    long hash(int value) {
+        long hash = hasBytes ? length(value) : numbers[value];
+        for (int from = 0; hasBytes && from < length(value); from += Long.BYTES) {
+            hash = 31 * Long.rotateLeft(hash, 29) + word(value, from);
+        }
+        return hash ^ hash >>> Integer.SIZE;
+    }
+
+    boolean isSame(int value, PageValues other, int otherValue) {
+        return hasBytes ? compare(value, other, otherValue) == 0 : numbers[value] == other.numbers[otherValue];
+    }
+
+    /** For short text, this takes a third as long as {@code Arrays.compareUnsigned}. */
+    private int compare(int value, PageValues other, int otherValue) {
+        int shared = Math.min(length(value), other.length(otherValue));
+        for (int from = 0; from < shared; from += Long.BYTES) {
+            long left = word(value, from);
+            long right = other.word(otherValue, from);
+            if (left != right) {
+                return Long.compareUnsigned(left, right);
+            }
+        }
+        return length(value) - other.length(otherValue);
     }
 
     private Binary binary(int value) {
-        return Binary.fromReusedByteArray(plain.array(), start(value), (int) numbers[value] - start(value));
+        return Binary.fromReusedByteArray(plain.array(), start(value), length(value));
     }
 
     void addTo(Statistics<?> statistics) {
         switch (type) {
-            case BOOLEAN -> forEach(i -> statistics.updateStats(numbers[i] != 0));
+            case BOOLEAN -> forExtremes(number -> statistics.updateStats(number != 0));
             case INT32 -> forExtremes(number -> statistics.updateStats((int) number));
             case INT64 -> forExtremes(statistics::updateStats);
-            case DOUBLE -> forEach(i -> statistics.updateStats(Double.longBitsToDouble(numbers[i])));
+            case DOUBLE -> {
+                for (int i = 0; i < size; i++) {
+                    statistics.updateStats(Double.longBitsToDouble(numbers[i]));
+                }
+            }
             case BINARY -> addTextTo(statistics);
-            default -> forEach(i -> statistics.updateStats(binary(i)));
-        }
-    }
-
-    private void forEach(IntConsumer action) {
-        for (int i = 0; i < size; i++) {
-            action.accept(i);
+            default -> {
+                for (int i = 0; i < size; i++) {
+                    statistics.updateStats(binary(i));
+                }
+            }
         }
     }
 
@@ -102,9 +163,9 @@ final class PageValues {
         int min = 0;
         int max = 0;
         for (int i = 1; i < size; i++) {
-            if (compare(i, max) > 0) {
+            if (compare(i, this, max) > 0) {
                 max = i;
-            } else if (compare(i, min) < 0) {
+            } else if (compare(i, this, min) < 0) {
                 min = i;
             }
         }
@@ -114,64 +175,28 @@ final class PageValues {
         }
     }
 
-    private int compare(int left, int right) {
-        byte[] bytes = plain.array();
-        return Arrays.compareUnsigned(
-                bytes, start(left), (int) numbers[left], bytes, start(right), (int) numbers[right]);
-    }
-
-    /** Null for BOOLEAN, which takes a bit anyway. */
-    @Nullable
-    DictionaryValuesWriter newDictionary(int bytes) {
-        Encoding indexes = Encoding.RLE_DICTIONARY;
-        return switch (type) {
-            case BOOLEAN -> null;
-            case INT32 ->
-                new DictionaryValuesWriter.PlainIntegerDictionaryValuesWriter(bytes, indexes, Encoding.PLAIN, HEAP);
-            case INT64 ->
-                new DictionaryValuesWriter.PlainLongDictionaryValuesWriter(bytes, indexes, Encoding.PLAIN, HEAP);
-            case DOUBLE ->
-                new DictionaryValuesWriter.PlainDoubleDictionaryValuesWriter(bytes, indexes, Encoding.PLAIN, HEAP);
-            case BINARY ->
-                new DictionaryValuesWriter.PlainBinaryDictionaryValuesWriter(bytes, indexes, Encoding.PLAIN, HEAP);
-            default ->
-                new DictionaryValuesWriter.PlainFixedLenArrayDictionaryValuesWriter(
-                        bytes, ParquetSchema.NUMERIC_BYTES, indexes, Encoding.PLAIN, HEAP);
-        };
-    }
-
-    /** Null once the dictionary is full, after which it serves only the earlier pages. */
-    @Nullable
-    Encoded encodeWith(DictionaryValuesWriter dictionary) {
-        dictionary.reset();
-        for (int i = 0; i < size && !dictionary.shouldFallBack(); i++) {
-            write(i, dictionary);
-        }
-        return dictionary.shouldFallBack() ? null : new Encoded(dictionary.getBytes(), dictionary.getEncoding());
-    }
-
     /** Without a dictionary: integers as packed differences, which DuckDB reads faster than compressed plain ones. */
     Encoded encode() {
-        switch (type) {
-            case BOOLEAN -> plain.putBooleans(numbers, size);
-            case INT32, INT64 -> plain.putDeltas(numbers, size, type == PrimitiveTypeName.INT32);
-            case DOUBLE -> forEach(i -> plain.reserve(Long.BYTES).putLong(numbers[i]));
-            default -> {}
+        if (isInteger()) {
+            plain.putDeltas(numbers, size, type == PrimitiveTypeName.INT32);
+            return new Encoded(plain.input(), Encoding.DELTA_BINARY_PACKED);
         }
-        return new Encoded(plain.input(), isInteger() ? Encoding.DELTA_BINARY_PACKED : Encoding.PLAIN);
+        return new Encoded(plain().input(), Encoding.PLAIN);
     }
 
-    boolean isInteger() {
-        return type == PrimitiveTypeName.INT32 || type == PrimitiveTypeName.INT64;
+    /** How long {@link #plain()} is, for any type but BOOLEAN. */
+    int plainBytes() {
+        return hasBytes ? plain.size() : size * (type == PrimitiveTypeName.INT32 ? Integer.BYTES : Long.BYTES);
     }
 
-    private void write(int value, ValuesWriter writer) {
-        switch (type) {
-            case INT32 -> writer.writeInteger((int) numbers[value]);
-            case INT64 -> writer.writeLong(numbers[value]);
-            case DOUBLE -> writer.writeDouble(Double.longBitsToDouble(numbers[value]));
-            default -> writer.writeBytes(binary(value));
+    /** Once, after the last value. */
+    PageBytes plain() {
+        if (type == PrimitiveTypeName.BOOLEAN) {
+            plain.putBooleans(numbers, size);
+        } else if (!hasBytes) {
+            plain.putFixed(numbers, size, type == PrimitiveTypeName.INT32 ? Integer.BYTES : Long.BYTES);
         }
+        return plain;
     }
 
     void clear() {

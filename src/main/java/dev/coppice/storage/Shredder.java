@@ -1,31 +1,47 @@
 package dev.coppice.storage;
 
+import com.google.common.collect.Iterators;
 import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
-/** Hands {@link Packed} rows to the writers of their leaves, with the levels that say how their values nest. */
+/** Hands one column's cells to the writers of its leaves, with the levels that say how their values nest. */
 final class Shredder {
-    private final Node[] columns;
+    private final List<ChunkWriter> writers = new ArrayList<>();
+    private final Node root;
+    private final boolean isTree;
     private byte[] bytes = {};
     private int at;
 
-    Shredder(List<Column> columns, List<ChunkWriter> writers) {
-        Iterator<Leaf> leaves = writers.stream().map(Leaf::new).iterator();
-        this.columns = columns.stream()
-                .map(column -> node(column.type(), 0, 0, leaves))
-                .toArray(Node[]::new);
+    /** @param leaves of this column and those after it */
+    Shredder(Type type, Iterator<ChunkWriter> leaves) {
+        this.root = node(type, 0, 0, Iterators.transform(leaves, Leaf::new));
+        this.isTree = ValueBytes.isTree(type);
     }
 
-    void write(byte[] page, int row) {
-        bytes = page;
-        at = row + Packed.HEADER + Packed.keyLength(page, row);
-        for (Node column : columns) {
-            writeOptional(column, 0, 0);
+    void writePage(Cells cells) throws IOException {
+        if (isTree) {
+            for (int row = 0; row < cells.size(); row++) {
+                bytes = cells.array(row);
+                at = cells.offset(row);
+                writeOptional(root, 0, 0);
+            }
+        } else {
+            writers.get(0).add(cells);
+        }
+        for (ChunkWriter writer : writers) {
+            writer.endPage(cells.size());
+        }
+    }
+
+    void finish() throws IOException {
+        for (ChunkWriter writer : writers) {
+            writer.finish();
         }
     }
 
@@ -49,11 +65,11 @@ final class Shredder {
 
     private void writeOptional(Node node, int repetition, int parentDefinition) {
         int width = bytes[at];
-        if (width == Packed.NULL) {
+        if (width == ValueBytes.NULL) {
             at++;
             node.writeAbsent(repetition, parentDefinition);
         } else {
-            long number = Packed.getNumber(bytes, at);
+            long number = ValueBytes.getNumber(bytes, at);
             at += 1 + width;
             node.writePresent(number, repetition);
         }
@@ -72,6 +88,7 @@ final class Shredder {
         Leaf(ChunkWriter writer) {
             this.writer = writer;
             this.takesBytes = writer.takesBytes();
+            writers.add(writer);
         }
 
         @Override

@@ -1,127 +1,89 @@
 package dev.coppice.storage;
 
+import com.google.common.io.CountingOutputStream;
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one write that did not fit in memory: sorted runs, one after another in a temporary file. */
+/** The segments of one write that do not wait in memory, one after another in a temporary file. */
 final class Spill implements Closeable {
-    private static final int WRITE_SIZE = 256 << 10;
+    private static final int BUFFER_BYTES = 64 << 10;
 
-    /** What the runs of one merge share for their buffers. */
-    private static final int MERGE_BYTES = 4 << 20;
-
-    private static final int SMALLEST_READ = 4 << 10;
-
-    record Run(long start, long end) {}
+    /** Segments that were spilled together. */
+    record Extent(long start, long end, int segments) {}
 
     private final Folders folders;
     private final Path path;
-    private @Nullable OutputStream out;
-    private @Nullable RandomAccessFile in;
-    private long length;
+    private @Nullable CountingOutputStream out;
 
     Spill(Folders folders) {
         this.folders = folders;
         this.path = folders.temporaryFile("spill");
     }
 
-    Run append(RowBuffer rows) throws IOException {
+    Extent append(List<Segment> segments) throws IOException {
         if (out == null) {
-            out = new BufferedOutputStream(folders.disk().create(path), WRITE_SIZE);
+            out = new CountingOutputStream(
+                    new BufferedOutputStream(folders.disk().create(path), BUFFER_BYTES));
         }
-        for (int row = 0; row < rows.size(); row++) {
-            out.write(rows.page(row), rows.offset(row), Packed.length(rows.page(row), rows.offset(row)));
+        long start = out.getCount();
+        DataOutputStream data = new DataOutputStream(out);
+        for (Segment segment : segments) {
+            data.writeInt(segment.rows());
+            data.writeLong(segment.weight());
+            data.writeInt(segment.strips().size());
+            for (byte[] strip : segment.strips()) {
+                data.writeInt(strip.length);
+                data.write(strip);
+            }
         }
-        length += rows.packedBytes();
-        return new Run(length - rows.packedBytes(), length);
+        return new Extent(start, out.getCount(), segments.size());
     }
 
-    /** Nothing may be appended afterwards. */
-    List<RowCursor> read(List<Run> runs) throws IOException {
-        if (in == null && out != null) {
-            out.flush();
-            in = new RandomAccessFile(path.toFile(), "r");
+    List<Segment> read(List<Extent> extents) throws IOException {
+        List<Segment> segments = new ArrayList<>();
+        if (out == null || extents.isEmpty()) {
+            return segments;
         }
-        List<RowCursor> cursors = new ArrayList<>();
-        for (Run run : runs) {
-            int readSize = Math.min(WRITE_SIZE, Math.max(SMALLEST_READ, MERGE_BYTES / runs.size()));
-            cursors.add(new Reader(Objects.requireNonNull(in), run, readSize));
+        out.flush();
+        try (FileInputStream file = new FileInputStream(path.toFile())) {
+            for (Extent extent : extents) {
+                file.getChannel().position(extent.start);
+                DataInputStream data = new DataInputStream(
+                        new BufferedInputStream(file, (int) Math.min(BUFFER_BYTES, extent.end - extent.start)));
+                for (int i = 0; i < extent.segments; i++) {
+                    segments.add(readSegment(data));
+                }
+            }
         }
-        return cursors;
+        return segments;
+    }
+
+    private static Segment readSegment(DataInputStream data) throws IOException {
+        int rows = data.readInt();
+        long weight = data.readLong();
+        byte[][] strips = new byte[data.readInt()][];
+        for (int column = 0; column < strips.length; column++) {
+            strips[column] = new byte[data.readInt()];
+            data.readFully(strips[column]);
+        }
+        return new Segment(rows, weight, List.of(strips));
     }
 
     @Override
     public void close() throws IOException {
-        try (Closeable written = out;
-                Closeable read = in) {
+        try (Closeable written = out) {
             out = null;
-            in = null;
         } finally {
             folders.delete(path);
-        }
-    }
-
-    private static final class Reader implements RowCursor {
-        private final RandomAccessFile file;
-        private final long end;
-        private long position;
-        private byte[] buffer;
-        private int filled;
-        private int row;
-        private int next;
-
-        Reader(RandomAccessFile file, Run run, int readSize) {
-            this.file = file;
-            this.position = run.start;
-            this.end = run.end;
-            this.buffer = new byte[(int) Math.min(readSize, end - position)];
-        }
-
-        @Override
-        public boolean advance() throws IOException {
-            row = next;
-            if (row == filled && position == end) {
-                return false;
-            }
-            require(Packed.HEADER);
-            require(Packed.length(buffer, row));
-            next = row + Packed.length(buffer, row);
-            return true;
-        }
-
-        /** Sees to it that the buffer holds this much of the current row. */
-        private void require(int bytes) throws IOException {
-            int held = filled - row;
-            if (held >= bytes) {
-                return;
-            }
-            byte[] target = bytes > buffer.length ? new byte[bytes] : buffer;
-            System.arraycopy(buffer, row, target, 0, held);
-            int more = (int) Math.min(target.length - held, end - position);
-            file.seek(position);
-            file.readFully(target, held, more);
-            position += more;
-            buffer = target;
-            filled = held + more;
-            row = 0;
-        }
-
-        @Override
-        public byte[] bytes() {
-            return buffer;
-        }
-
-        @Override
-        public int offset() {
-            return row;
         }
     }
 }

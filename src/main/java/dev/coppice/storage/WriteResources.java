@@ -1,6 +1,8 @@
 package dev.coppice.storage;
 
 import dev.coppice.model.Threads;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -8,19 +10,24 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** The memory and the threads that all writes share. */
 final class WriteResources {
     /** Syncs mostly wait, and a file system commits those that wait together as one. */
     private static final int SYNC_THREADS = 16;
 
-    /** However many writes there are, each may hold this part of the whole, so that its runs are not tiny. */
+    /** However many writes there are, each may hold this part of the whole, so that its spills are not tiny. */
     private static final int SMALLEST_SHARE = 64;
+
+    /** Rows are sorted in memory up to this part of the whole. */
+    private static final int SORTS_A_LIMIT = 8;
 
     private final long bufferLimit;
     private final AtomicLong buffered = new AtomicLong();
     private final AtomicInteger writes = new AtomicInteger();
     private final Semaphore filesInMemory;
+    private final Semaphore sorts;
     private final Executor encoders;
     private final Executor syncers = pool(SYNC_THREADS, "sync");
 
@@ -35,6 +42,7 @@ final class WriteResources {
     WriteResources(long bufferLimit, int files) {
         this.bufferLimit = bufferLimit;
         this.filesInMemory = new Semaphore(files, true);
+        this.sorts = new Semaphore(Math.max(1, files / 2), true);
         this.encoders = pool(files, "encode");
     }
 
@@ -45,13 +53,31 @@ final class WriteResources {
         return pool;
     }
 
-    /** One permit for each file from when its rows leave a {@link Share} until it is on disk. */
-    Semaphore filesInMemory() {
-        return filesInMemory;
+    interface Input<T> {
+        T take() throws IOException;
     }
 
-    Executor encoders() {
-        return encoders;
+    /** Starts work on up to a file's worth of rows. It takes them, on this thread, only once there is memory to work in. */
+    <T, R> CompletableFuture<R> encode(Input<T> rows, Function<T, R> work) throws IOException {
+        filesInMemory.acquireUninterruptibly();
+        try {
+            T taken = rows.take();
+            return CompletableFuture.supplyAsync(() -> work.apply(taken), encoders)
+                    .whenComplete((done, error) -> filesInMemory.release());
+        } catch (IOException | RuntimeException | Error e) {
+            filesInMemory.release();
+            throw e;
+        }
+    }
+
+    /** How much of a partition is sorted at once. */
+    long sortBytes() {
+        return Math.min(FileShape.MAX_BYTES, bufferLimit / SORTS_A_LIMIT);
+    }
+
+    /** One permit for each such sort. Its holder may go on to wait in {@link #encode}, but never the reverse. */
+    Semaphore sorts() {
+        return sorts;
     }
 
     Executor syncers() {

@@ -39,22 +39,27 @@ final class StringReader {
     }
 
     byte[] get(int row) {
-        byte[] bytes = new byte[length(row)];
-        copy(row, bytes, 0);
-        return bytes;
+        return copy(row, new int[] {0, length(row)});
     }
 
-    void copy(int row, byte[] target, int position) {
-        int length = length(row);
-        if (length <= INLINE_BYTES) {
-            data.get(row * WIDTH + Integer.BYTES, target, position, length);
-            return;
+    /** The bytes of some rows, each at its offset. The last offset is where they end. */
+    byte[] copy(int from, int[] offsets) {
+        byte[] entries = new byte[(offsets.length - 1) * WIDTH];
+        data.get(from * WIDTH, entries);
+        byte[] bytes = new byte[offsets[offsets.length - 1]];
+        for (int i = 0; i + 1 < offsets.length; i++) {
+            int length = offsets[i + 1] - offsets[i];
+            if (length <= INLINE_BYTES) {
+                System.arraycopy(entries, i * WIDTH + Integer.BYTES, bytes, offsets[i], length);
+            } else {
+                long start = pointer(from + i);
+                if (start < windowStart || start + length > windowStart + window.length) {
+                    fetchFrom(from + i);
+                }
+                System.arraycopy(window, (int) (start - windowStart), bytes, offsets[i], length);
+            }
         }
-        long start = pointer(row);
-        if (start < windowStart || start + length > windowStart + window.length) {
-            fetchFrom(row);
-        }
-        System.arraycopy(window, (int) (start - windowStart), target, position, length);
+        return bytes;
     }
 
     private long pointer(int row) {

@@ -136,13 +136,11 @@ final class VectorReader {
     }
 
     private Vector binaries(ScalarType scalar, int from, int to) {
-        byte[] bytes = new byte[Math.toIntExact(bytes(from, to))];
         int[] offsets = new int[to - from + 1];
         for (int i = 0; i < to - from; i++) {
-            strings.copy(from + i, bytes, offsets[i]);
             offsets[i + 1] = offsets[i] + strings.length(from + i);
         }
-        return new Vector.Binaries(scalar, bytes, offsets, nulls.get(from, to));
+        return new Vector.Binaries(scalar, strings.copy(from, offsets), offsets, nulls.get(from, to));
     }
 
     /** The value in the Java class of its type. */

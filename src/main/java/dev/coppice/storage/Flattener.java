@@ -1,0 +1,101 @@
+package dev.coppice.storage;
+
+import com.google.common.primitives.Longs;
+import dev.coppice.model.Batch;
+import dev.coppice.model.ByteSizes;
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Reason;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.Type;
+import dev.coppice.model.Vector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Turns a batch into {@link Cells}, and refuses rows that a table cannot hold. After the table's own columns comes one for
+ * each decimal that it is clustered by, since a decimal's stored bytes are not in its order, and then the rows' weights.
+ */
+final class Flattener {
+    /** BigQuery's limit. */
+    private static final int MAX_ROW_BYTES = 100 << 20;
+
+    private final List<Column> columns;
+    private final List<Integer> decimalKeys = new ArrayList<>();
+    private final List<Integer> keys = new ArrayList<>();
+
+    Flattener(List<Column> columns, List<Integer> clustering) {
+        this.columns = columns;
+        for (int id : clustering) {
+            int place = placeOf(id, columns);
+            Type type = columns.get(place).type();
+            if (type == ScalarType.NUMERIC || type == ScalarType.BIGNUMERIC) {
+                keys.add(columns.size() + decimalKeys.size());
+                decimalKeys.add(place);
+            } else {
+                keys.add(place);
+            }
+        }
+    }
+
+    static int placeOf(int columnId, List<Column> columns) {
+        return columns.stream().map(Column::id).toList().indexOf(columnId);
+    }
+
+    /** The columns that give the clustering order. */
+    List<Integer> keys() {
+        return keys;
+    }
+
+    List<Cells> flatten(Batch batch) {
+        List<Cells> flat = new ArrayList<>();
+        long[] weights = new long[batch.size()];
+        for (int place = 0; place < columns.size(); place++) {
+            Cells cells = cells(columns.get(place), batch.columns().get(place), batch.size());
+            weigh(cells, weights);
+            flat.add(cells);
+        }
+        if (Longs.max(weights) > MAX_ROW_BYTES) {
+            throw new CoppiceException(
+                    Reason.RESOURCES_EXCEEDED, "A row is larger than the limit of " + ByteSizes.format(MAX_ROW_BYTES));
+        }
+        for (int place : decimalKeys) {
+            ScalarType type = (ScalarType) columns.get(place).type();
+            flat.add(ValueBytes.decimalKeys(type, batch.columns().get(place), batch.size()));
+        }
+        flat.add(Cells.ofNumbers(weights, new BitSet()));
+        return flat;
+    }
+
+    private static Cells cells(Column column, Vector vector, int size) {
+        Cells cells;
+        if (vector instanceof Vector.Longs longs) {
+            cells = Cells.ofNumbers(longs.values(), longs.nulls());
+        } else if (vector instanceof Vector.Binaries binaries) {
+            cells = Cells.ofBytes(binaries.data(), binaries.offsets(), binaries.nulls());
+        } else if (vector instanceof Vector.Doubles doubles) {
+            long[] bits = new long[size];
+            for (int row = 0; row < size; row++) {
+                bits[row] = Double.doubleToLongBits(doubles.values()[row]);
+            }
+            cells = Cells.ofNumbers(bits, doubles.nulls());
+        } else {
+            cells = ValueBytes.of(column, vector, size);
+        }
+        if (column.required() && !cells.nulls().isEmpty()) {
+            throw ValueBytes.missing(column);
+        }
+        return cells;
+    }
+
+    /** A NULL weighs one, and anything else what it takes in a page before encoding. */
+    private static void weigh(Cells cells, long[] weights) {
+        long[] lengths = cells.numbers();
+        boolean hasBytes = cells.hasBytes();
+        BitSet nulls = cells.nulls();
+        for (int row = 0; row < weights.length; row++) {
+            weights[row] += nulls.get(row) ? 1 : hasBytes ? Integer.BYTES + lengths[row] : Long.BYTES;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.coppice.storage;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Some rows, in any order. Whatever is done to them is done a column at a time, so that only one column is ever
+ * unpacked, and it stays in the processor's cache.
+ *
+ * @param columns gives the cells of a column, whose last is the rows' weights
+ * @param order each row's place in its columns
+ */
+record Rows(IntFunction<Cells> columns, int width, int[] order) {
+
+    static Rows of(List<Segment> segments) {
+        return inOrder(
+                column -> Strip.unpack(segments, column),
+                segments.get(0).strips().size(),
+                segments.stream().mapToInt(Segment::rows).sum());
+    }
+
+    static Rows ofBatches(List<List<Cells>> batches) {
+        return inOrder(
+                column -> Cells.concat(Lists.transform(batches, batch -> batch.get(column))),
+                batches.get(0).size(),
+                batches.stream().mapToInt(batch -> batch.get(0).size()).sum());
+    }
+
+    private static Rows inOrder(IntFunction<Cells> columns, int width, int size) {
+        int[] order = new int[size];
+        for (int row = 0; row < size; row++) {
+            order[row] = row;
+        }
+        return new Rows(columns, width, order);
+    }
+
+    int size() {
+        return order.length;
+    }
+
+    /** In the cells' own order. */
+    Cells column(int column) {
+        return columns.apply(column);
+    }
+
+    /** Rows that tie keep their order. */
+    Rows sortedBy(List<Cells> keys) {
+        return new Rows(columns, width, Sorter.sort(order, keys));
+    }
+
+    Rows sortedByColumns(List<Integer> keys) {
+        return sortedBy(keys.stream().map(this::column).toList());
+    }
+
+    Rows range(int from, int to) {
+        return new Rows(columns, width, Arrays.copyOfRange(order, from, to));
+    }
+
+    long weight() {
+        return column(width - 1).select(order, 0, size()).sum();
+    }
+
+    /** Where each part ends, if it ends with the row that takes it to either limit, or with the last. */
+    int[] ends(int mostRows, long mostWeight) {
+        long[] weights = column(width - 1).numbers();
+        IntStream.Builder ends = IntStream.builder();
+        long weight = 0;
+        for (int row = 0, start = 0; row < size(); row++) {
+            weight += weights[order[row]];
+            if (weight >= mostWeight || row + 1 - start == mostRows || row + 1 == size()) {
+                start = row + 1;
+                weight = 0;
+                ends.add(start);
+            }
+        }
+        return ends.build().toArray();
+    }
+
+    /** A segment for each part. */
+    List<Segment> pack(int... ends) {
+        byte[][][] strips = new byte[ends.length][width][];
+        List<Segment> packed = new ArrayList<>();
+        for (int column = 0; column < width; column++) {
+            Cells cells = column(column);
+            for (int part = 0; part < ends.length; part++) {
+                Cells some = cells.select(order, part == 0 ? 0 : ends[part - 1], ends[part]);
+                strips[part][column] = Strip.pack(some);
+                if (column == width - 1) {
+                    packed.add(new Segment(some.size(), some.sum(), List.of(strips[part])));
+                }
+            }
+        }
+        return packed;
+    }
+}
