@@ -229,8 +229,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- H2 runs as in production. One of its assertions compares two figures that its own threads update apart. -->
-          <argLine>-da:org.h2... --add-opens=java.base/java.nio=ALL-UNNAMED ${argLine}</argLine>
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED ${argLine}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -251,6 +250,7 @@
         <configuration>
           <!-- The default turns off the optimizing compiler, which halves the speed of writing tables. -->
           <optimizedLaunch>false</optimizedLaunch>
+          <jvmArguments>--add-opens=java.base/java.nio=ALL-UNNAMED</jvmArguments>
         </configuration>
       </plugin>
     </plugins>

@@ -1,6 +1,7 @@
 package dev.coppice;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -16,8 +17,21 @@ public record Settings(
         Path dataDir,
         DataSize memoryLimit,
         @DefaultValue Sample sample,
-        @DefaultValue("") String adminPassword) {
+        @DefaultValue("") String adminPassword,
+        @DefaultValue Spark spark) {
 
     /** A scale of 1 is the real number of questions, and 0 is no sample. */
     public record Sample(@DefaultValue("0.2") double scale) {}
+
+    /**
+     * @param remote the address of a Spark Connect server; empty for none
+     * @param threshold a job that has more than this to read after pruning goes to Spark
+     * @param preferred whether smaller ones do too
+     * @param patience how long the cluster may give no answer, or run no task, before its jobs fail
+     */
+    public record Spark(
+            @DefaultValue("") String remote,
+            @DefaultValue("10GB") DataSize threshold,
+            @DefaultValue("false") boolean preferred,
+            @DefaultValue("2m") Duration patience) {}
 }

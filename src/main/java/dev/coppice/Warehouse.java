@@ -10,6 +10,7 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Database;
 import dev.coppice.catalog.PendingTables;
 import dev.coppice.catalog.personal.PersonalItems;
+import dev.coppice.engine.Cluster;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbEngine;
@@ -18,6 +19,7 @@ import dev.coppice.job.Jobs;
 import dev.coppice.job.maintenance.Maintenance;
 import dev.coppice.job.metadata.InformationSchema;
 import dev.coppice.job.query.Queries;
+import dev.coppice.job.query.Router;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.record.JobHistory;
 import dev.coppice.job.resource.Datasets;
@@ -40,6 +42,7 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Threads;
 import dev.coppice.sample.Sample;
 import dev.coppice.sql.function.library.Functions;
+import dev.coppice.storage.SharedFolders;
 import dev.coppice.storage.Storage;
 import dev.coppice.transfer.write.FileWriters;
 import java.time.Clock;
@@ -66,6 +69,7 @@ public final class Warehouse implements AutoCloseable {
         Warehouse warehouse = new Warehouse();
         try {
             warehouse.openStores(settings, clock);
+            warehouse.connect(settings.spark());
             warehouse.wireJobs(clock);
             warehouse.wireResources();
             warehouse.wireAccounts(settings, clock);
@@ -92,6 +96,16 @@ public final class Warehouse implements AutoCloseable {
         add(new Backup(directory, database, catalog));
     }
 
+    private void connect(Settings.Spark spark) {
+        if (spark.remote().isEmpty()) {
+            add(Router.NO_CLUSTER);
+            return;
+        }
+        Cluster cluster = add(Cluster.at(spark.remote(), spark.patience()));
+        SharedFolders.prove(get(DataDirectory.class), shared -> cluster.runEverywhere(shared::check));
+        add(new Router(cluster, spark.threshold().toBytes(), spark.preferred()));
+    }
+
     private void wireJobs(Clock clock) {
         DataDirectory directory = get(DataDirectory.class);
         Catalog catalog = get(Catalog.class);
@@ -101,7 +115,7 @@ public final class Warehouse implements AutoCloseable {
         Results results = add(new Results(storage, stored, clock));
         ExternalFiles external = add(new ExternalFiles(directory, catalog, storage, get(DuckDb.class)));
         add(external.buckets());
-        Queries queries = add(new Queries(storage, get(Engine.class), external));
+        Queries queries = add(new Queries(storage, get(Engine.class), get(Router.class), external));
         List<VirtualTables> virtual =
                 List.of(results, new InformationSchema(history, List.of(AdviceView.of(() -> get(Advisor.class)))));
         Sessions sessions = add(new Sessions(catalog, storage, get(PendingTables.class), virtual, clock));

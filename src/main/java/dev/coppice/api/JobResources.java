@@ -4,6 +4,8 @@ import dev.coppice.job.JobOptions;
 import dev.coppice.job.record.JobRecord;
 import dev.coppice.job.record.JobState;
 import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Placement;
+import dev.coppice.job.record.Report;
 import dev.coppice.job.record.Submission;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.model.CoppiceException;
@@ -40,6 +42,16 @@ final class JobResources {
                 Wire.duration(configuration, "jobTimeoutMs").orElse(null),
                 Labels.read(configuration),
                 configuration.toString());
+    }
+
+    /** Adds the object for what BigQuery has no field for, and returns it. */
+    static ObjectNode ownStatistics(Report report, ObjectNode statistics) {
+        ObjectNode own = statistics.putObject("coppice").set("notes", Wire.JSON.valueToTree(report.notes()));
+        Placement placement = report.placement();
+        if (placement != null) {
+            own.put("engine", placement.engine().name()).put("engineReason", placement.reason());
+        }
+        return own;
     }
 
     ObjectNode insert(User user, ProjectId project, JsonNode job) {

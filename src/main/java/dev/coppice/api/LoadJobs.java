@@ -85,9 +85,7 @@ final class LoadJobs implements JobKind {
                 .put("outputRows", Wire.number(moved.rows()))
                 .put("outputBytes", Wire.number(moved.logicalBytes()))
                 .put("badRecords", Wire.number(moved.badRows()));
-        statistics
-                .putObject("coppice")
-                .set("notes", Wire.JSON.valueToTree(job.report().notes()));
+        JobResources.ownStatistics(job.report(), statistics);
         return statistics;
     }
 }

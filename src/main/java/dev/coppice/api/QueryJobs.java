@@ -14,6 +14,7 @@ import dev.coppice.job.statement.QueryRequest;
 import dev.coppice.job.write.WriteMode;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatasetId;
+import dev.coppice.model.EngineKind;
 import dev.coppice.model.Names;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.RoutineId;
@@ -58,7 +59,8 @@ final class QueryJobs implements JobKind {
                         .orElse(null),
                 query.hasNonNull("destinationTable")
                         ? Layouts.destination(query, project, WriteMode.WRITE_EMPTY)
-                        : null);
+                        : null,
+                null);
     }
 
     @Override
@@ -68,7 +70,8 @@ final class QueryJobs implements JobKind {
 
     @Override
     public Job start(JobOptions options, JsonNode configuration) {
-        return jobs.query(options, request(configuration, options.project()));
+        return jobs.query(
+                options, request(configuration, options.project()).withEngine(EngineKind.askedBy(options.labels())));
     }
 
     Outcome dryRun(JobOptions options, JsonNode configuration) {
@@ -93,11 +96,9 @@ final class QueryJobs implements JobKind {
         ObjectNode statistics = summary(report)
                 .put("statementType", report.statementType())
                 .put("totalPartitionsProcessed", Wire.number(report.figures().partitions()));
-        statistics
-                .putObject("coppice")
+        JobResources.ownStatistics(report, statistics)
                 .put("bytesAtMostOnBigQuery", Wire.number(report.figures().bytesAtMost()))
-                .put("bytesRead", Wire.number(report.figures().bytesRead()))
-                .set("notes", Wire.JSON.valueToTree(report.notes()));
+                .put("bytesRead", Wire.number(report.figures().bytesRead()));
         if (!report.referencedTables().isEmpty()) {
             statistics
                     .putArray("referencedTables")

@@ -2,6 +2,7 @@ package dev.coppice.storage;
 
 import com.google.common.base.Suppliers;
 import dev.coppice.model.DataDirectory;
+import dev.coppice.model.DataFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -22,6 +24,11 @@ public record Workshop(String root, String folder, Instant now) implements Seria
     /** Most of a worker's heap is its engine's. */
     private static final Supplier<WriteResources> RESOURCES =
             Suppliers.memoize(() -> WriteResources.forHeap(Runtime.getRuntime().maxMemory() / 2));
+
+    /** Has workers write in a workshop, and gives the files to keep, each partition's in the order of their rows. */
+    public interface Work {
+        List<DataFile> in(Workshop workshop);
+    }
 
     static Workshop open(Storage.Parts parts, boolean durable) {
         try {

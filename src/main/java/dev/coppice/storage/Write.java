@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Function;
 
 /**
  * New files on their way into the catalog. Closing it deletes them, unless it was told that they got there or may have.
@@ -66,13 +65,11 @@ public final class Write implements AutoCloseable {
     /**
      * Takes over files that other machines write, as if one {@link #add} had written them. Whatever else they leave in
      * their workshop, as a task that is lost or repeated does, is deleted.
-     *
-     * @param work gives the files to keep, each partition's in the order of their rows
      */
-    public List<DataFile> gather(Function<Workshop, List<DataFile>> work) {
+    public List<DataFile> gather(Workshop.Work work) {
         Workshop workshop = Workshop.open(parts, durable);
         try {
-            List<DataFile> made = work.apply(workshop);
+            List<DataFile> made = work.in(workshop);
             return made.isEmpty() ? made : moveIn(made);
         } catch (IOException e) {
             throw Disk.failure(e);

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.unit.DataSize;
@@ -32,10 +33,13 @@ public final class TestWarehouse implements AutoCloseable {
     public static final ProjectId PROJECT = Projects.FIRST;
     public static final DatasetId DATASET = PROJECT.dataset("d");
 
+    private static final Settings.Spark NO_SPARK = new Settings.Spark("", DataSize.ofBytes(0), false, Duration.ZERO);
+
     private static TestWarehouse shared;
 
     private final Path folder;
     private final double sampleScale;
+    private final Settings.Spark spark;
     private final MovableClock clock = new MovableClock();
     private Warehouse warehouse;
 
@@ -47,6 +51,17 @@ public final class TestWarehouse implements AutoCloseable {
 
     /** Over a folder that may have data already. Closing deletes the folder. */
     public TestWarehouse(Path folder, double sampleScale) {
+        this(folder, sampleScale, NO_SPARK);
+    }
+
+    /** One of its own, with a cluster. */
+    public TestWarehouse(double sampleScale, Settings.Spark spark) {
+        this(temporaryFolder(), sampleScale, spark);
+        reset();
+    }
+
+    private TestWarehouse(Path folder, double sampleScale, Settings.Spark spark) {
+        this.spark = spark;
         this.folder = folder;
         this.sampleScale = sampleScale;
         open();
@@ -117,10 +132,11 @@ public final class TestWarehouse implements AutoCloseable {
 
     private void open() {
         warehouse = Warehouse.open(
-                new Settings(folder, DataSize.ofGigabytes(1), new Settings.Sample(sampleScale), ""), clock);
+                new Settings(folder, DataSize.ofGigabytes(1), new Settings.Sample(sampleScale), "", spark), clock);
     }
 
-    private void reset() {
+    /** Drops every dataset of its project, and makes an empty {@code d}. */
+    public void reset() {
         get(Catalog.class).commit(draft -> {
             draft.snapshot().datasets(PROJECT).forEach(dataset -> draft.dropDataset(dataset.id(), true));
             draft.updatePolicy(PROJECT, policy -> Policy.NONE);

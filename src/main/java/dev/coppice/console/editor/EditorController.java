@@ -104,6 +104,7 @@ class EditorController {
         TableId table = settings.destination();
         return QueryRequest.of(sql)
                 .withCache(settings.useCache())
+                .withEngine(settings.engine())
                 .withMaximumBytesBilled(settings.maximumBytesBilled())
                 .withDestination(table == null ? null : Destination.of(table, WriteMode.valueOf(settings.writeMode())));
     }

@@ -5,7 +5,9 @@ import dev.coppice.catalog.personal.QuerySettings;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.job.query.Router;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.EngineKind;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +24,13 @@ class QuerySettingsController {
     private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(7).toSeconds();
 
     private final EditorTabs editors;
+    private final Router router;
 
     record Form(
             @Nullable String useCache,
             @Nullable Long timeout,
-            @Nullable Long maximumBytesBilled) {
+            @Nullable Long maximumBytesBilled,
+            @Nullable EngineKind engine) {
 
         QuerySettings settings(DestinationForm into) {
             if (timeout != null && (timeout < 1 || timeout > MAX_TIMEOUT_SECONDS)) {
@@ -41,17 +45,20 @@ class QuerySettingsController {
                     timeout,
                     maximumBytesBilled,
                     into.table() == null ? null : into.destination().decorated(),
-                    into.mode().name());
+                    into.mode().name(),
+                    engine);
         }
     }
 
-    QuerySettingsController(EditorTabs editors) {
+    QuerySettingsController(EditorTabs editors, Router router) {
+        this.router = router;
         this.editors = editors;
     }
 
     @GetMapping
     String show(Visitor visitor, @PathVariable String id, Model model) {
         model.addAttribute("tab", editors.get(visitor.name(), id));
+        model.addAttribute("hasCluster", router.hasCluster());
         return "dialogs/query-settings";
     }
 

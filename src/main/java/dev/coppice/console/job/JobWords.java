@@ -6,6 +6,7 @@ import dev.coppice.job.record.Failure;
 import dev.coppice.job.record.JobRecord;
 import dev.coppice.job.record.JobState;
 import dev.coppice.job.record.JobType;
+import dev.coppice.job.record.Placement;
 import dev.coppice.job.record.Report;
 import dev.coppice.job.record.RowCounts;
 import dev.coppice.job.record.Transferred;
@@ -40,6 +41,10 @@ final class JobWords {
             case COPY -> "Copy";
             case EXTRACT -> "Export";
         };
+    }
+
+    public static String engine(Placement placement) {
+        return placement.isSpark() ? "Spark" : "Embedded";
     }
 
     /** "Query complete (0.8 sec elapsed, 275.2 MB processed)". */

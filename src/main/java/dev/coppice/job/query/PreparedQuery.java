@@ -2,39 +2,47 @@ package dev.coppice.job.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.Cluster;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
 import dev.coppice.job.record.Figures;
+import dev.coppice.job.record.Placement;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.RowStream;
-import dev.coppice.model.Table;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.pruning.Reading;
 import dev.coppice.pruning.shortcut.Shortcuts;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.Workshop;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A plan that is pruned and ready to run. */
 public final class PreparedQuery {
     private final Engine engine;
+    private final Router router;
     private final ScanInputs inputs;
     private final Session session;
     private QueryPruning pruning;
     private Figures figures;
+    private @Nullable Shortcuts shortcuts;
+    private @Nullable Placement placement;
     private @Nullable Execution execution;
 
-    PreparedQuery(QueryPruning pruning, Figures estimate, Engine engine, ScanInputs inputs, Session session) {
+    PreparedQuery(
+            QueryPruning pruning, Figures estimate, Engine engine, Router router, ScanInputs inputs, Session session) {
         this.pruning = pruning;
         this.figures = estimate;
         this.engine = engine;
+        this.router = router;
         this.inputs = inputs;
         this.session = session;
     }
@@ -58,18 +66,85 @@ public final class PreparedQuery {
         return execution == null ? Optional.empty() : execution.profile();
     }
 
-    /** Runs it. The session's {@code charge} comes first. */
+    /** Known once it has run. */
+    public @Nullable Placement placement() {
+        return placement;
+    }
+
+    /** For a part of a job whose engine has been chosen already. */
+    public PreparedQuery placedAt(Placement chosen) {
+        placement = chosen;
+        return this;
+    }
+
+    /** Runs it on the embedded engine. The session's {@code charge} comes first. */
     public RowStream open() {
-        List<Table> tables =
-                pruning.scans().stream().map(scan -> scan.scan().table()).toList();
-        return Damage.naming(tables, () -> {
-            Shortcuts shortcuts = new Shortcuts(pruning, this::probe);
-            pruning = shortcuts.pruning();
-            return run(shortcuts.plan(), shortcuts::readingOf);
+        return namingDamage(() -> {
+            if (place().isSpark()) {
+                placement = Placement.embedded("Spark runs only SELECT, CREATE TABLE AS SELECT, INSERT and loads.");
+            }
+            return run(shortcuts().plan(), shortcuts()::readingOf);
         });
     }
 
+    /**
+     * Runs it on the cluster, if it belongs there. Empty if it is to be {@linkplain #open opened} instead.
+     *
+     * @param keeper takes over the files that the workers write
+     */
+    public <T> Optional<T> runOnCluster(Supplier<Build> build, Function<Workshop.Work, T> keeper) {
+        return router.hasCluster()
+                ? namingDamage(() -> place().isSpark() ? runOnCluster(build.get(), keeper) : Optional.empty())
+                : Optional.empty();
+    }
+
+    private <T> Optional<T> runOnCluster(Build build, Function<Workshop.Work, T> keeper) {
+        Function<Scan, Reading> readings = shortcuts()::readingOf;
+        Rel plan = lean(build.arrangement().apply(shortcuts().plan()), readings);
+        Optional<String> refusal = ClusterRun.refusal(router.cluster(), plan);
+        if (refusal.isPresent()) {
+            placement = Placement.embedded(refusal.get());
+            return Optional.empty();
+        }
+        try (ClusterRun run = new ClusterRun(router.cluster(), inputs, readings, session)) {
+            T kept = keeper.apply(workshop -> run.write(plan, build, workshop));
+            figures = figures.plus(Figures.NONE.withBytesRead(run.bytesRead()));
+            return Optional.of(kept);
+        } catch (Cluster.Refused refused) {
+            placement = Placement.embedded(String.valueOf(refused.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    private <T> T namingDamage(Supplier<T> read) {
+        return Damage.naming(
+                pruning.scans().stream().map(scan -> scan.scan().table()).toList(), read);
+    }
+
+    private Shortcuts shortcuts() {
+        if (shortcuts == null) {
+            shortcuts = new Shortcuts(pruning, this::probe);
+            pruning = shortcuts.pruning();
+        }
+        return shortcuts;
+    }
+
+    private Placement place() {
+        if (placement == null) {
+            placement = router.place(
+                    session, () -> ScanInputs.bytesToRead(shortcuts().plan(), shortcuts()::readingOf));
+        }
+        return placement;
+    }
+
+    private Rel lean(Rel plan, Function<Scan, Reading> readings) {
+        return new StoredFloats(inputs.storage(), readings).withoutNeedlessChecks(plan);
+    }
+
     private Optional<List<List<@Nullable Object>>> probe(Rel plan, Function<Scan, Reading> readings) {
+        if (router.isTooMuchForServer(session, () -> ScanInputs.bytesToRead(plan, readings))) {
+            return Optional.empty();
+        }
         try {
             return Optional.of(run(plan, readings).toList());
         } catch (CoppiceException e) {
@@ -88,9 +163,10 @@ public final class PreparedQuery {
                 figures = figures.plus(Figures.of(input.bytesProcessed(), input.bytesProcessed(), 0, 1)
                         .withBytesRead(input.bytesRead()));
             }
-            Rel lean = new StoredFloats(inputs.storage(), readings).withoutNeedlessChecks(plan);
-            execution =
-                    engine.run(lean, scan -> requireNonNull(opened.get(scan)).groups(), session.progress());
+            execution = engine.run(
+                    lean(plan, readings),
+                    scan -> requireNonNull(opened.get(scan)).groups(),
+                    session.progress());
             return execution.onClose(release);
         } catch (RuntimeException e) {
             release.run();

@@ -29,12 +29,18 @@ public final class Queries {
 
     private final Storage storage;
     private final Engine engine;
+    private final Router router;
     private final ScanInputs inputs;
 
-    public Queries(Storage storage, Engine engine, ExternalTables external) {
+    public Queries(Storage storage, Engine engine, Router router, ExternalTables external) {
         this.storage = storage;
         this.engine = engine;
+        this.router = router;
         this.inputs = new ScanInputs(storage, external);
+    }
+
+    public Router router() {
+        return router;
     }
 
     /** Reads no rows. The session's environment has checked access to the plan's tables already. */
@@ -55,7 +61,7 @@ public final class Queries {
                     .count();
             Figures estimate =
                     Figures.of(pruning.bytesProcessed(), pruning.bytesAtMost(), pruning.partitionsKept(), billedTables);
-            return new PreparedQuery(pruning, estimate.plus(metadataCharge(tables)), engine, inputs, session);
+            return new PreparedQuery(pruning, estimate.plus(metadataCharge(tables)), engine, router, inputs, session);
         });
     }
 

@@ -6,6 +6,7 @@ import dev.coppice.model.Definition;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Table;
 import dev.coppice.pruning.Reading;
+import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Handoff;
 import dev.coppice.storage.Storage;
@@ -15,9 +16,31 @@ import java.util.function.Function;
 /** Gets each kind of table ready for the engine. */
 record ScanInputs(Storage storage, ExternalTables external) {
 
+    static List<Column> neededBy(Scan scan) {
+        return scan.bindings().stream().map(Scan.Binding::source).toList();
+    }
+
+    /** The logical size of the columns that a plan needs, in the blocks that are left to it. */
+    static long bytesToRead(Rel plan, Function<Scan, Reading> readings) {
+        long bytes = 0;
+        for (Scan scan : plan.scans()) {
+            bytes += scan.table().definition().hasFiles()
+                    ? bytesOf(neededBy(scan), readings.apply(scan))
+                    : scan.table().files().logicalBytes();
+        }
+        return bytes;
+    }
+
+    private static long bytesOf(List<Column> columns, Reading reading) {
+        return reading.files().stream()
+                .flatMap(file -> file.runs().stream())
+                .flatMapToLong(run -> columns.stream().mapToLong(column -> run.logicalBytes(column, List.of())))
+                .sum();
+    }
+
     ScanInput open(Scan scan, Function<Scan, Reading> readings, Session session) {
         Table table = scan.table();
-        List<Column> needed = scan.bindings().stream().map(Scan.Binding::source).toList();
+        List<Column> needed = neededBy(scan);
         if (table.definition().hasFiles()) {
             Reading reading = readings.apply(scan);
             return ScanInput.of(

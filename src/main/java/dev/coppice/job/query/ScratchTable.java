@@ -11,8 +11,10 @@ import dev.coppice.model.TableFiles;
 import dev.coppice.model.TableId;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
+import dev.coppice.storage.Workshop;
 import dev.coppice.storage.Write;
 import java.util.List;
+import java.util.function.Function;
 
 /** Rows in the scratch folder, in order, which a plan can scan as often as it likes, free of charge, until this is closed. */
 public final class ScratchTable implements AutoCloseable {
@@ -26,11 +28,24 @@ public final class ScratchTable implements AutoCloseable {
 
     /** Reads the rows to their end, and leaves them open. */
     public static ScratchTable write(Storage storage, Schema schema, RowStream rows, Progress progress) {
+        return of(storage, schema, write -> write.add(schema, Layout.PLAIN, rows, progress));
+    }
+
+    /** Of plain files that workers write. */
+    public static ScratchTable gather(Storage storage, Schema schema, Workshop.Work work) {
+        return of(storage, schema, write -> write.gather(work));
+    }
+
+    /** Any plain files as a table that is in no catalog. */
+    public static Table over(Schema schema, List<DataFile> files) {
+        return Table.of(new TableId("", "", "scratch"), new Definition.Scratch(), schema)
+                .withFiles(TableFiles.of(files));
+    }
+
+    private static ScratchTable of(Storage storage, Schema schema, Function<Write, List<DataFile>> filling) {
         Write write = storage.scratch().begin();
         try {
-            List<DataFile> files = write.add(schema, Layout.PLAIN, rows, progress);
-            Table empty = Table.of(new TableId("", "", "scratch"), new Definition.Scratch(), schema);
-            return new ScratchTable(write, empty.withFiles(TableFiles.of(files)));
+            return new ScratchTable(write, over(schema, filling.apply(write)));
         } catch (RuntimeException e) {
             write.close();
             throw e;

@@ -28,7 +28,7 @@ public record Outcome(
     /** With the figures, the pruning and the profile of the statement's main query. */
     public static Outcome of(Report report, PreparedQuery query) {
         return new Outcome(
-                report.withFigures(query.figures()),
+                report.withFigures(query.figures()).withPlacement(query.placement()),
                 Schema.EMPTY,
                 null,
                 query.pruning(),

@@ -5,6 +5,8 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalCause;
 import com.google.common.collect.Maps;
 import dev.coppice.access.Access;
+import dev.coppice.job.query.Build;
+import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.ScratchTable;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.session.Paths;
@@ -12,6 +14,7 @@ import dev.coppice.job.session.Session;
 import dev.coppice.job.session.VirtualTables;
 import dev.coppice.model.Batch;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Layout;
 import dev.coppice.model.Reason;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
@@ -32,6 +35,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * The anonymous tables that hold queries' rows. They last for a day, or until the server stops or newer ones need the
@@ -95,14 +99,26 @@ public final class Results implements VirtualTables, AutoCloseable {
     }
 
     /**
-     * Reads the rows to their end, closes them, and keeps them.
+     * Runs the query, and keeps its rows.
      *
      * @param sources the tables and views that were read with the user's own rights
      */
-    public Result store(Schema schema, RowStream rows, List<TableId> sources, Session session) {
-        TableId id = session.project()
-                .dataset(DATASET)
-                .table("anon" + UUID.randomUUID().toString().replace('-', '_'));
+    public Result store(Schema schema, PreparedQuery query, List<TableId> sources, Session session) {
+        return query.runOnCluster(() -> buildOf(schema), work -> ScratchTable.gather(storage, schema, work))
+                .map(table -> keep(schema, new Result.OnDisk(table), sources, session))
+                .orElseGet(() -> store(schema, query.open(), sources, session));
+    }
+
+    private static Build buildOf(Schema schema) {
+        return new Build(
+                schema,
+                Layout.PLAIN,
+                UnaryOperator.identity(),
+                rows -> rows.map(batch -> OutputArrays.settle(batch, schema)));
+    }
+
+    /** Reads the rows to their end, closes them, and keeps them. */
+    Result store(Schema schema, RowStream rows, List<TableId> sources, Session session) {
         List<Batch> head = new ArrayList<>();
         long bytes = 0;
         Result.Rows kept = new Result.InMemory(head);
@@ -117,17 +133,25 @@ public final class Results implements VirtualTables, AutoCloseable {
                 }
             }
         }
+        Result result = keep(schema, kept, sources, session);
+        if (kept instanceof Result.InMemory) {
+            inMemory.put(result, bytes);
+        }
+        return result;
+    }
+
+    private Result keep(Schema schema, Result.Rows rows, List<TableId> sources, Session session) {
+        TableId id = session.project()
+                .dataset(DATASET)
+                .table("anon" + UUID.randomUUID().toString().replace('-', '_'));
         Result result = new Result(
                 id,
                 session.user().name(),
                 schema,
                 Map.copyOf(Maps.toMap(sources, session.access()::deniedColumns)),
-                kept,
+                rows,
                 stored);
         all.put(id, result);
-        if (kept instanceof Result.InMemory) {
-            inMemory.put(result, bytes);
-        }
         return result;
     }
 

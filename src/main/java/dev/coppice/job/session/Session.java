@@ -9,6 +9,7 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
+import dev.coppice.model.EngineKind;
 import dev.coppice.model.Layout;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Progress;
@@ -20,6 +21,7 @@ import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
+import dev.coppice.storage.Workshop;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -43,6 +45,7 @@ public final class Session implements AutoCloseable {
     private final List<String> notes = new ArrayList<>();
     private final DatasetId temporaryDataset;
     private @Nullable DatasetId defaultDataset;
+    private @Nullable EngineKind askedEngine;
     private Snapshot snapshot;
     private Instant now;
     private @Nullable Transaction transaction;
@@ -107,6 +110,15 @@ public final class Session implements AutoCloseable {
         defaultDataset = dataset;
     }
 
+    /** Null if the job leaves the choice to the server. */
+    public @Nullable EngineKind askedEngine() {
+        return askedEngine;
+    }
+
+    public void askFor(@Nullable EngineKind engine) {
+        askedEngine = engine;
+    }
+
     /** Turns the names in the user's own text into ids. */
     public Paths paths() {
         return new Paths(project, defaultDataset, temporaryDataset, snapshot);
@@ -129,7 +141,12 @@ public final class Session implements AutoCloseable {
 
     /** Writes rows of {@code layout.storedColumns(schema)}, unchecked. The files go again unless a commit uses them. */
     public List<DataFile> write(Schema schema, Layout layout, RowStream rows) {
-        return uncommitted.add(schema, layout, rows, progress);
+        return uncommitted.add(write -> write.add(schema, layout, rows, progress));
+    }
+
+    /** The same for files that workers write. */
+    public List<DataFile> gather(Workshop.Work work) {
+        return uncommitted.add(write -> write.gather(work));
     }
 
     /**

@@ -4,15 +4,12 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Draft;
 import dev.coppice.catalog.UnknownOutcomeException;
 import dev.coppice.model.DataFile;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Progress;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.Schema;
 import dev.coppice.storage.Storage;
 import dev.coppice.storage.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The files that a session has written and not yet committed. */
 final class UncommittedFiles {
@@ -24,10 +21,10 @@ final class UncommittedFiles {
         this.storage = storage;
     }
 
-    List<DataFile> add(Schema schema, Layout layout, RowStream rows, Progress progress) {
+    List<DataFile> add(Function<Write, List<DataFile>> filling) {
         Write write = storage.begin();
         writes.add(write);
-        List<DataFile> added = write.add(schema, layout, rows, progress);
+        List<DataFile> added = filling.apply(write);
         files.addAll(added);
         return added;
     }

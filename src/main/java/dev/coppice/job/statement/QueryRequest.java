@@ -3,6 +3,7 @@ package dev.coppice.job.statement;
 import dev.coppice.job.session.Parameters;
 import dev.coppice.job.write.Destination;
 import dev.coppice.model.DatasetId;
+import dev.coppice.model.EngineKind;
 import org.jspecify.annotations.Nullable;
 
 /** SQL text, with the settings that it runs under. */
@@ -12,29 +13,35 @@ public record QueryRequest(
         Parameters parameters,
         boolean useCache,
         @Nullable Long maximumBytesBilled,
-        @Nullable Destination destination) {
+        @Nullable Destination destination,
+        @Nullable EngineKind engine) {
 
     public static QueryRequest of(String sql) {
-        return new QueryRequest(sql, null, Parameters.EMPTY, true, null, null);
+        return new QueryRequest(sql, null, Parameters.EMPTY, true, null, null, null);
     }
 
     public QueryRequest withDefaultDataset(@Nullable DatasetId dataset) {
-        return new QueryRequest(sql, dataset, parameters, useCache, maximumBytesBilled, destination);
+        return new QueryRequest(sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine);
     }
 
     public QueryRequest withParameters(Parameters changed) {
-        return new QueryRequest(sql, defaultDataset, changed, useCache, maximumBytesBilled, destination);
+        return new QueryRequest(sql, defaultDataset, changed, useCache, maximumBytesBilled, destination, engine);
     }
 
     public QueryRequest withCache(boolean use) {
-        return new QueryRequest(sql, defaultDataset, parameters, use, maximumBytesBilled, destination);
+        return new QueryRequest(sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine);
     }
 
     public QueryRequest withMaximumBytesBilled(@Nullable Long bytes) {
-        return new QueryRequest(sql, defaultDataset, parameters, useCache, bytes, destination);
+        return new QueryRequest(sql, defaultDataset, parameters, useCache, bytes, destination, engine);
     }
 
     public QueryRequest withDestination(@Nullable Destination changed) {
-        return new QueryRequest(sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed);
+        return new QueryRequest(sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed, engine);
+    }
+
+    /** @param asked null to leave the choice to the server */
+    public QueryRequest withEngine(@Nullable EngineKind asked) {
+        return new QueryRequest(sql, defaultDataset, parameters, useCache, maximumBytesBilled, destination, asked);
     }
 }

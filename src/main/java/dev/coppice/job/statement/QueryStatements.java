@@ -47,7 +47,7 @@ final class QueryStatements {
         }
         if (delivery != null) {
             PreparedQuery prepared = Billing.charged(plan, queries, session);
-            delivery.write(prepared.open(), queries);
+            delivery.write(prepared, queries);
             Table table = delivery.target();
             return Outcome.of(report.withEffect(Effect.Operation.WRITE, table.id()), prepared)
                     .withRows(table.schema(), table.id());
@@ -62,8 +62,8 @@ final class QueryStatements {
             return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
         }
         PreparedQuery prepared = Billing.charged(plan, queries, session);
-        Result result = results.store(
-                schema, prepared.open(), environment.dependencies().namedTables(), session);
+        Result result =
+                results.store(schema, prepared, environment.dependencies().namedTables(), session);
         key.ifPresent(known -> cache.put(known, result));
         return Outcome.of(report, prepared).withRows(schema, result.id());
     }

@@ -1,5 +1,6 @@
 package dev.coppice.job.statement;
 
+import dev.coppice.job.query.Build;
 import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.query.ScratchTable;
@@ -17,7 +18,6 @@ import dev.coppice.model.DataFile;
 import dev.coppice.model.Micros;
 import dev.coppice.model.Names;
 import dev.coppice.model.Partitioning;
-import dev.coppice.model.RowStream;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
@@ -52,7 +52,7 @@ record RowChanges(Session session, Queries queries, Report report) {
         if (session.isRehearsal()) {
             return Outcome.of(writing(table), rows);
         }
-        List<DataFile> added = write(table, rows);
+        List<DataFile> added = TableWrites.write(session, table, rows, ruleOf(table));
         commit(table, List.of(), added);
         return Outcome.of(done(table, new RowCounts(TableWrites.rowsIn(added), 0, 0)), rows);
     }
@@ -83,7 +83,8 @@ record RowChanges(Session session, Queries queries, Report report) {
             done = done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes));
         }
         return new Outcome(
-                done.withFigures(figures.withBytesRead(changes.figures().bytesRead())),
+                done.withFigures(figures.withBytesRead(changes.figures().bytesRead()))
+                        .withPlacement(changes.placement()),
                 Schema.EMPTY,
                 null,
                 billed.pruning(),
@@ -126,7 +127,10 @@ record RowChanges(Session session, Queries queries, Report report) {
                         kept.columns().stream()
                                 .map(column -> PlanColumn.fresh(column.name(), column.type()))
                                 .toList());
-                added = write(table, queries.prepare(rows, session));
+                added = TableWrites.write(
+                        session,
+                        table,
+                        ruleOf(table).apply(queries.prepare(rows, session).open()));
             }
             commit(table, removed, added);
             return counts;
@@ -180,12 +184,10 @@ record RowChanges(Session session, Queries queries, Report report) {
                         .toList());
     }
 
-    private List<DataFile> write(Table table, PreparedQuery query) {
-        RowStream rows = query.open();
-        if (table.layout().partitioning() instanceof Partitioning.ByTime time && time.isIngestion()) {
-            rows = rows.map(batch -> checkPartitionTimes(batch, time));
-        }
-        return TableWrites.write(session, table, rows);
+    private static Build.Rule ruleOf(Table table) {
+        return table.layout().partitioning() instanceof Partitioning.ByTime time && time.isIngestion()
+                ? rows -> rows.map(batch -> checkPartitionTimes(batch, time))
+                : Build.Rule.NONE;
     }
 
     private static Batch checkPartitionTimes(Batch batch, Partitioning.ByTime partitioning) {

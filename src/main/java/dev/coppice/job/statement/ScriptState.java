@@ -1,6 +1,7 @@
 package dev.coppice.job.statement;
 
 import dev.coppice.job.record.Effect;
+import dev.coppice.job.record.Placement;
 import dev.coppice.job.record.Report;
 import dev.coppice.job.result.ChildJobs;
 import dev.coppice.job.result.Outcome;
@@ -36,6 +37,9 @@ final class ScriptState {
 
     private Outcome last = Outcome.of(Report.NONE);
 
+    /** That of its last statement on Spark, or else of its last that ran anywhere. */
+    private @Nullable Placement placement;
+
     private int steps;
     private int depth;
 
@@ -64,6 +68,10 @@ final class ScriptState {
         Outcome outcome = children == null ? statement.get() : children.run(text, statement);
         variables.addChildJob(outcome.report());
         referencedTables.addAll(outcome.report().referencedTables());
+        Placement ran = outcome.report().placement();
+        if (ran != null && (ran.isSpark() || placement == null || !placement.isSpark())) {
+            placement = ran;
+        }
         if (session.isRehearsal()) {
             noteUnwrittenRows(outcome.report());
         }
@@ -101,6 +109,7 @@ final class ScriptState {
     Outcome outcome() {
         Report report = Report.of("SCRIPT")
                 .withFigures(variables.figures())
+                .withPlacement(placement)
                 .withReferencedTables(List.copyOf(referencedTables));
         return last.report().statementType().equals("SELECT") ? last.withReport(report) : Outcome.of(report);
     }

@@ -30,6 +30,7 @@ public final class Scripts {
     }
 
     public Outcome run(QueryRequest request, Session session, ChildJobs children) {
+        session.askFor(request.engine());
         return run(request, new ScriptState(session, children));
     }
 

@@ -1,9 +1,11 @@
 package dev.coppice.job.statement;
 
 import dev.coppice.catalog.Draft;
+import dev.coppice.job.query.Build;
 import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.record.Effect.Operation;
+import dev.coppice.job.record.Placement;
 import dev.coppice.job.record.Report;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.session.Session;
@@ -169,10 +171,10 @@ record TableDefinitions(Session session, Queries queries, Report report) {
                 altered.schema(),
                 altered.layout(),
                 altered.options(),
-                TableFiles.of(write(altered, queries.prepare(rows, session))));
+                TableFiles.of(write(altered, queries.prepare(rows, session).placedAt(Placement.embedded("")))));
     }
 
     private List<DataFile> write(Table table, PreparedQuery rows) {
-        return session.isRehearsal() ? List.of() : TableWrites.write(session, table, rows.open());
+        return session.isRehearsal() ? List.of() : TableWrites.write(session, table, rows, Build.Rule.NONE);
     }
 }

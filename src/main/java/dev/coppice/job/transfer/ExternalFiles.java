@@ -39,7 +39,7 @@ public final class ExternalFiles implements ExternalTables {
 
     public ExternalFiles(DataDirectory directory, Catalog catalog, Storage storage, DuckDb duckDb) {
         this.buckets = new BucketFiles(new Buckets(directory), catalog);
-        this.readers = new FileReaders(duckDb);
+        this.readers = new FileReaders(() -> duckDb);
         this.storage = storage;
     }
 

@@ -2,6 +2,7 @@ package dev.coppice.job.transfer;
 
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.record.Effect;
+import dev.coppice.job.record.Placement;
 import dev.coppice.job.record.Report;
 import dev.coppice.job.record.Transferred;
 import dev.coppice.job.session.Session;
@@ -26,6 +27,8 @@ import java.util.List;
 /** Loads users' files into a table, all of their rows or none. */
 record Loads(BucketFiles buckets, FileReaders readers, Queries queries) {
 
+    record Loaded(List<DataFile> files, List<String> notes, long badRows, Placement placement) {}
+
     /** For a table that has no columns yet. */
     FileRequest request(User user, FileInput input) {
         ReadOptions options = ReadOptions.parse(input.source().options());
@@ -45,17 +48,29 @@ record Loads(BucketFiles buckets, FileReaders readers, Queries queries) {
     Report load(FileInput input, Destination destination, Report report, Session session) {
         authorize(destination, session);
         FileRequest request = suitedTo(destination, request(session.user(), input), input.autodetect(), session);
-        return readers.read(request, session.progress(), files -> {
-            List<DataFile> written = new Delivery(session, destination, files.schema()).write(files.rows(), queries);
-            files.notes().forEach(session::note);
-            return report.withEffect(Effect.Operation.WRITE, destination.table())
-                    .withTransferred(new Transferred(
-                            request.files().size(),
-                            request.size(),
-                            TableWrites.rowsIn(written),
-                            written.stream().mapToLong(DataFile::logicalBytes).sum(),
-                            files.badRows()));
-        });
+        Placement placement = queries.router().place(session, request::size);
+        Loaded loaded;
+        if (placement.isSpark()) {
+            // A load that its destination must refuse fails now, from its first rows.
+            readers.read(request, session.progress(), files -> new Delivery(session, destination, files.schema()));
+            loaded = new ClusterLoad(queries, session, placement)
+                    .load(request, input.source().options(), destination);
+        } else {
+            loaded = readers.read(request, session.progress(), files -> {
+                List<DataFile> written =
+                        new Delivery(session, destination, files.schema()).write(files.rows(), queries);
+                return new Loaded(written, files.notes(), files.badRows(), placement);
+            });
+        }
+        loaded.notes.forEach(session::note);
+        return report.withEffect(Effect.Operation.WRITE, destination.table())
+                .withPlacement(loaded.placement)
+                .withTransferred(new Transferred(
+                        request.files().size(),
+                        request.size(),
+                        TableWrites.rowsIn(loaded.files),
+                        loaded.files.stream().mapToLong(DataFile::logicalBytes).sum(),
+                        loaded.badRows));
     }
 
     /** Where no schema is given, the table's own decides the types, unless the load replaces it with a detected one. */

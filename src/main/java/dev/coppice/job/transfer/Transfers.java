@@ -10,6 +10,7 @@ import dev.coppice.job.record.Transferred;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.write.Destination;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.EngineKind;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
@@ -60,7 +61,9 @@ public final class Transfers {
 
     private Job load(JobOptions options, FileInput input, Destination destination, Runnable onFailure) {
         String summary = "Load " + input.describe() + " into " + destination.decorated();
+        EngineKind engine = EngineKind.askedBy(options.labels());
         return jobs.start(options, JobType.LOAD, summary, (session, children) -> {
+            session.askFor(engine);
             try {
                 Report report = loads.load(input, destination, Report.NONE, session);
                 discard(input);

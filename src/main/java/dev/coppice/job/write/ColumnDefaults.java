@@ -17,16 +17,23 @@ import java.util.List;
 public final class ColumnDefaults {
     private ColumnDefaults() {}
 
-    /** The default is evaluated for each row, as GENERATE_UUID() needs. */
     public static Vector values(Column column, int rows, Session session, Queries queries) {
-        Expr value = DefaultValues.of(column, session.environment(Bindings.NONE));
+        return values(of(column, session), rows, session, queries);
+    }
+
+    static Expr of(Column column, Session session) {
+        return DefaultValues.of(column, session.environment(Bindings.NONE));
+    }
+
+    /** The value is worked out for each row, as GENERATE_UUID() needs. */
+    static Vector values(Expr value, int rows, Session session, Queries queries) {
         if (value instanceof Literal literal) {
-            return Vector.of(column.type(), Collections.nCopies(rows, literal.value()));
+            return Vector.of(value.type(), Collections.nCopies(rows, literal.value()));
         }
         Rel plan = new Rel.Project(
                 new Rel.Values(List.of(), Collections.nCopies(rows, List.of())), List.of(Assignment.of("", value)));
         return Vector.of(
-                column.type(),
+                value.type(),
                 queries.prepare(plan, session).open().toList().stream()
                         .map(row -> row.get(0))
                         .toList());

@@ -1,5 +1,6 @@
 package dev.coppice.job.write;
 
+import dev.coppice.job.query.Build;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Batch;
 import dev.coppice.model.Column;
@@ -30,6 +31,18 @@ final class ColumnMatcher {
                 targets.stream().map(target -> maker(source, target, filler)).toList();
         return rows.map(batch -> new Batch(
                 batch.size(), makers.stream().map(maker -> maker.apply(batch)).toList()));
+    }
+
+    /** For rows that have the targets' columns in order, but whose structs are still the source's. */
+    static Build.Rule ofFields(Schema source, List<Column> targets) {
+        Schema ordered = new Schema(
+                targets.stream()
+                        .map(target -> source.column(target.name()).orElse(target))
+                        .toList(),
+                0);
+        return rows -> arrange(rows, ordered, targets, (column, size) -> {
+            throw new IllegalStateException("No column is missing");
+        });
     }
 
     private static Function<Batch, Vector> maker(Schema source, Column target, Filler filler) {

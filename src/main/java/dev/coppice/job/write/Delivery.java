@@ -1,5 +1,6 @@
 package dev.coppice.job.write;
 
+import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.session.Session;
 import dev.coppice.job.write.Destination.Allowance;
@@ -7,6 +8,7 @@ import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Definition;
+import dev.coppice.model.Layout;
 import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.Micros;
 import dev.coppice.model.Names;
@@ -18,10 +20,12 @@ import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableFiles;
 import dev.coppice.model.TableId;
-import dev.coppice.model.Vector;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,13 +72,42 @@ public final class Delivery {
 
     /** Writes the rows, closes them and commits. Returns the new files. */
     public List<DataFile> write(RowStream rows, Queries queries) {
-        List<Column> stored = target.layout().storedColumns(target.schema());
-        List<DataFile> files = TableWrites.write(
-                session,
-                target,
-                ColumnMatcher.arrange(rows, source, stored, (column, size) -> fill(column, size, queries)));
+        ColumnMatcher.Filler filler =
+                (column, size) -> ColumnDefaults.values(valueOfMissing(column), size, session, queries);
+        List<DataFile> files =
+                TableWrites.write(session, target, ColumnMatcher.arrange(rows, source, stored(), filler));
         commit(files);
         return files;
+    }
+
+    /** The same for a query's rows, on whichever engine suits it. */
+    public List<DataFile> write(PreparedQuery query, Queries queries) {
+        Optional<List<DataFile>> files = TableWrites.writeOnCluster(
+                session, target, query, this::withStoredColumns, ColumnMatcher.ofFields(source, stored()));
+        files.ifPresent(this::commit);
+        return files.orElseGet(() -> write(query.open(), queries));
+    }
+
+    /** Whether plain files of the source's schema are just what writing their rows here would make. */
+    public boolean takesPlainFiles() {
+        return target.layout().equals(Layout.PLAIN)
+                && target.schema().columns().equals(source.columns())
+                && source.columns().stream().noneMatch(LimitedValues::hasLimits);
+    }
+
+    private List<Column> stored() {
+        return target.layout().storedColumns(target.schema());
+    }
+
+    private Rel withStoredColumns(Rel plan) {
+        List<PlanColumn> given = plan.columns();
+        List<Assignment> columns = stored().stream()
+                .map(column -> source.column(column.name())
+                        .<Expr>map(found -> given.get(source.columns().indexOf(found)))
+                        .orElseGet(() -> valueOfMissing(column)))
+                .map(value -> Assignment.of("", value))
+                .toList();
+        return new Rel.Project(plan, columns);
     }
 
     /** Commits files that are written already, with the ids and the partitioning of {@link #target()}. */
@@ -169,14 +202,14 @@ public final class Delivery {
         return table.withSchema(schema).withLayout(layout.resolve(schema));
     }
 
-    private Vector fill(Column column, int rows, Queries queries) {
+    private Expr valueOfMissing(Column column) {
         if (column.equals(Column.PARTITION_TIME)
                 && target.layout().partitioning() instanceof Partitioning.ByTime time) {
             Instant start = partition == null || partition.isSpecial()
                     ? time.truncate(session.now())
                     : Micros.toInstant(time.firstKey(partition));
-            return Vector.of(column.type(), Collections.nCopies(rows, start));
+            return new Expr.Literal(column.type(), start);
         }
-        return ColumnDefaults.values(column, rows, session, queries);
+        return ColumnDefaults.of(column, session);
     }
 }

@@ -45,7 +45,7 @@ public final class LimitedValues {
                 });
     }
 
-    private static boolean hasLimits(Column column) {
+    static boolean hasLimits(Column column) {
         return column.limits() != null || column.fields().stream().anyMatch(LimitedValues::hasLimits);
     }
 

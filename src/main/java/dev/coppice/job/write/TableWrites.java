@@ -1,12 +1,19 @@
 package dev.coppice.job.write;
 
+import dev.coppice.job.query.Build;
+import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
+import dev.coppice.sql.plan.Rel;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Puts rows into tables. Every writer comes through here, so that the same rules hold for all. It checks no permission. */
 public final class TableWrites {
@@ -26,14 +33,39 @@ public final class TableWrites {
                     table.schema(),
                     table.layout(),
                     LimitedValues.enforce(rows, table.schema().columns()));
-            long partitions = files.stream().map(DataFile::partition).distinct().count();
-            if (partitions > BIGQUERY_PARTITIONS_PER_JOB) {
-                session.note("This job wrote " + partitions
-                        + " partitions. BigQuery would refuse it: one job there may write "
-                        + BIGQUERY_PARTITIONS_PER_JOB + ".");
-            }
-            return files;
+            return noted(session, files);
         }
+    }
+
+    /** The same for a query's rows, on whichever engine suits it. */
+    public static List<DataFile> write(Session session, Table table, PreparedQuery query, Build.Rule rule) {
+        return writeOnCluster(session, table, query, UnaryOperator.identity(), rule)
+                .orElseGet(() -> write(session, table, rule.apply(query.open())));
+    }
+
+    /** Empty if the query is to run embedded. */
+    static Optional<List<DataFile>> writeOnCluster(
+            Session session, Table table, PreparedQuery query, UnaryOperator<Rel> arrangement, Build.Rule rule) {
+        Supplier<Build> build = () -> {
+            Schema schema = table.schema();
+            schema.checkStorable();
+            return new Build(
+                    schema,
+                    table.layout(),
+                    arrangement,
+                    rule.then(rows -> LimitedValues.enforce(rows, schema.columns())));
+        };
+        return query.runOnCluster(build, session::gather).map(files -> noted(session, files));
+    }
+
+    private static List<DataFile> noted(Session session, List<DataFile> files) {
+        long partitions = files.stream().map(DataFile::partition).distinct().count();
+        if (partitions > BIGQUERY_PARTITIONS_PER_JOB) {
+            session.note("This job wrote " + partitions
+                    + " partitions. BigQuery would refuse it: one job there may write "
+                    + BIGQUERY_PARTITIONS_PER_JOB + ".");
+        }
+        return files;
     }
 
     /** The current version, if files that were written for the earlier one still suit it. */

@@ -8,6 +8,7 @@ import dev.coppice.transfer.FileFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads users' CSV, JSON lines and Parquet. */
@@ -15,9 +16,10 @@ public final class FileReaders {
     /** Files up to this size are previewed from every row. */
     private static final long SMALL_BYTES = 8 << 20;
 
-    private final DuckDb duckDb;
+    private final Supplier<DuckDb> duckDb;
 
-    public FileReaders(DuckDb duckDb) {
+    /** @param duckDb is asked for only if there is Parquet to read */
+    public FileReaders(Supplier<DuckDb> duckDb) {
         this.duckDb = duckDb;
     }
 
@@ -37,6 +39,12 @@ public final class FileReaders {
             }
             return consumer.apply(open(new Reading(inFiles, progress, true), folders));
         }
+    }
+
+    /** What {@link #read} first gives its consumer: the schema of the first rows, which a later row may fail. */
+    public FileRows guess(FileRequest request, Progress progress) {
+        HiveFolders folders = new HiveFolders(request);
+        return open(new Reading(request.without(folders.columns()), progress, false), folders);
     }
 
     /** Without rows, and with a schema that suits every row of a text file, as an external table needs. */
@@ -80,7 +88,7 @@ public final class FileReaders {
         FormatReader format = switch (reading.request().format()) {
             case CSV -> new CsvFormat(reading);
             case NEWLINE_DELIMITED_JSON -> new JsonFormat(reading);
-            case PARQUET -> new ParquetFormat(duckDb, reading);
+            case PARQUET -> new ParquetFormat(duckDb.get(), reading);
         };
         return new FileRows(reading, format, folders);
     }

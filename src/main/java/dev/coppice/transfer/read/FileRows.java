@@ -47,8 +47,13 @@ public final class FileRows {
 
     /** @param columns any of the schema's, by name, and {@link Column#FILE_NAME} */
     public RowStream rows(List<Column> columns) {
+        return rows(reading.request().files(), columns);
+    }
+
+    /** Those of some of the request's files. */
+    public RowStream rows(List<SourceFile> files, List<Column> columns) {
         reading.begin("Reading files");
-        return RowStream.concat(reading.request().files().stream()
+        return RowStream.concat(files.stream()
                 .map(file -> (Supplier<RowStream>) () -> rowsOf(file, columns))
                 .toList());
     }

@@ -3,6 +3,7 @@ package dev.coppice.engine.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.Settings;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,9 +11,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.util.unit.DataSize;
 
 /**
  * The real cluster that all tests share. It starts when first asked for and stops with the JVM. To keep one running
@@ -23,6 +26,7 @@ public final class TestCluster {
     private static final Path FOLDER = KEPT.isEmpty() ? TestWarehouse.temporaryFolder() : Path.of(KEPT);
 
     private static String remote;
+    private static TestWarehouse shared;
 
     private TestCluster() {}
 
@@ -34,6 +38,20 @@ public final class TestCluster {
             remote = script("start", FOLDER.toString(), KEPT.isEmpty() ? String.valueOf(freePort()) : "");
         }
         return remote;
+    }
+
+    /** The warehouse that tests share, which prefers Spark, with only an empty {@code d}. Do not close it. */
+    public static synchronized TestWarehouse warehouse() {
+        if (shared == null) {
+            shared = new TestWarehouse(0, preferred());
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        shared.reset();
+        return shared;
+    }
+
+    public static Settings.Spark preferred() {
+        return new Settings.Spark(remote(), DataSize.ofGigabytes(10), true, Duration.ofMinutes(5));
     }
 
     /** A new session, whose workers have the product's classes and the tests'. */

@@ -1,0 +1,83 @@
+package dev.coppice.engine;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.Layout;
+import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * An {@link Engine} on other machines. It runs the same plans, but their rows stay there, and go to code that we send.
+ * That code may be run more than once, and then one result counts. Its {@code CoppiceException} is thrown here.
+ */
+public interface Cluster extends AutoCloseable {
+
+    /** Work for one worker. Its result must be serializable too. */
+    interface Task<R> extends Serializable {
+        R run(Progress progress);
+    }
+
+    /** Work that has no result, unless it fails. */
+    interface Check extends Runnable, Serializable {}
+
+    /** What a worker does with its share of a plan's rows. */
+    interface Sink<R> extends Serializable {
+        R take(RowStream rows, Progress progress);
+    }
+
+    /**
+     * A plan whose rows are shared out in ranges of a layout's order, or in ranges of their own order if that is plain.
+     *
+     * @param inputs as for {@link Engine#run}
+     * @param columns the plan's columns, as the layout knows them
+     */
+    record Query(Rel plan, Function<Scan, List<FileGroup>> inputs, List<Column> columns, Layout layout) {}
+
+    /** A refusal that showed only when the plan was sent. The message is its reason. */
+    final class Refused extends RuntimeException {
+        public Refused(String reason) {
+            super(reason);
+        }
+    }
+
+    /** @param patience how long the cluster may give no answer, or run no task, before it counts as lost */
+    static Cluster at(String remote, Duration patience) {
+        try {
+            return Class.forName("dev.coppice.engine.spark.SparkEngine")
+                    .asSubclass(Cluster.class)
+                    .getConstructor(String.class, Duration.class)
+                    .newInstance(remote, patience);
+        } catch (ClassNotFoundException | NoClassDefFoundError e) {
+            throw CoppiceException.invalid("coppice.spark.remote is set, but this jar has no Spark client. "
+                    + "Build one that has with ./mvnw package -Pspark.");
+        } catch (ReflectiveOperationException e) {
+            throw e.getCause() instanceof CoppiceException explained ? explained : new IllegalStateException(e);
+        }
+    }
+
+    /** Why the cluster cannot give BigQuery's answer to a plan, if it cannot. */
+    Optional<String> refusal(Rel plan);
+
+    /** What the sink made of each range, in order. */
+    <R> List<R> run(Query query, Sink<R> sink, Progress progress);
+
+    /** @param step what the tasks do, in a word or two for whoever watches the job */
+    <R> List<R> run(String step, List<Task<R>> tasks, Progress progress);
+
+    /** Runs it once for each core that the cluster has now. */
+    void runEverywhere(Check check);
+
+    /** Lets tasks use the embedded engine, which is too large to send to workers before they need it. */
+    void sendEmbeddedEngine(Progress progress);
+
+    @Override
+    void close();
+}
