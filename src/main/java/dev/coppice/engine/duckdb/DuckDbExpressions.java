@@ -11,11 +11,8 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.SqlFunction;
-import dev.coppice.sql.function.library.Comparisons;
 import dev.coppice.sql.function.library.Functions;
-import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
-import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import java.util.List;
 import java.util.Objects;
@@ -84,24 +81,12 @@ final class DuckDbExpressions extends ExprSql {
         });
     }
 
-    /** DuckDB takes NULL fields for equal, so structs are compared field by field. */
     @Override
     protected String in(Expr.Subquery in) {
-        Expr operand = Objects.requireNonNull(in.operand());
-        Rel plan = in.plan();
-        if (operand.type() instanceof StructType && Subqueries.isCorrelated(plan)) {
-            // DuckDB has no correlated IN of several columns.
-            return sql(Subqueries.inArray(in));
-        }
-        PlanColumn candidate = plan.columns().get(0);
-        List<Expr> leaves = Comparisons.leaves(candidate);
-        Rel candidates = Subqueries.withoutNaNs(plan);
-        if (!(candidate.type() instanceof StructType) || leaves.isEmpty()) {
-            return "(" + sql(operand) + " IN " + rows(candidates) + ")";
-        }
-        Rel fields = new Rel.Project(
-                candidates, leaves.stream().map(leaf -> Assignment.of("", leaf)).toList());
-        return "((" + list(Comparisons.leaves(operand)) + ") IN " + rows(fields) + ")";
+        // DuckDB has no correlated IN of several columns.
+        return Objects.requireNonNull(in.operand()).type() instanceof StructType && Subqueries.isCorrelated(in.plan())
+                ? sql(Subqueries.inArray(in))
+                : membership(in, "IN");
     }
 
     @Override

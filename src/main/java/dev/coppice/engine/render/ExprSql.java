@@ -2,6 +2,7 @@ package dev.coppice.engine.render;
 
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Template;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -124,7 +126,21 @@ public abstract class ExprSql {
         };
     }
 
-    protected String rows(Rel plan) {
+    /** IN or NOT IN. The engines take NULL fields for equal, so structs are compared field by field. */
+    public String membership(Expr.Subquery in, String keyword) {
+        Expr operand = Objects.requireNonNull(in.operand());
+        PlanColumn candidate = in.plan().columns().get(0);
+        List<Expr> leaves = Comparisons.leaves(candidate);
+        Rel candidates = Subqueries.withoutNaNs(in.plan());
+        if (!(candidate.type() instanceof StructType) || leaves.isEmpty()) {
+            return "(" + sql(operand) + " " + keyword + " " + rows(candidates) + ")";
+        }
+        Rel fields = new Rel.Project(
+                candidates, leaves.stream().map(leaf -> Assignment.of("", leaf)).toList());
+        return "((" + list(Comparisons.leaves(operand)) + ") " + keyword + " " + rows(fields) + ")";
+    }
+
+    private String rows(Rel plan) {
         return scope.inSubquery(() -> "(" + plans.apply(plan).inAnyOrder() + ")");
     }
 

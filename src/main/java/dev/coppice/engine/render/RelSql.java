@@ -8,6 +8,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -76,11 +77,11 @@ public abstract class RelSql {
         } else if (plan instanceof Rel.Aggregate aggregate) {
             return shared.nameOf(plan)
                     .map(name -> Select.table(scope, name, plan.columns()))
-                    .orElseGet(() -> folds(select(aggregate.input())).aggregate(aggregate));
+                    .orElseGet(() -> aggregate(aggregate));
         } else if (plan instanceof Rel.Window window) {
             return folds(select(window.input())).window(window);
         } else if (plan instanceof Rel.Sort sort) {
-            return select(sort.input()).readable().orderBy(expressions().order(sort.keys()));
+            return sort(select(sort.input()).readable(), sort.keys());
         } else if (plan instanceof Rel.Limit limit) {
             return limit(select(limit.input()), limit.count(), limit.offset());
         } else if (plan instanceof Rel.Sample sample) {
@@ -91,6 +92,14 @@ public abstract class RelSql {
             return recursive(recursive);
         }
         return Select.table(scope, recursiveName(((Rel.Previous) plan).recursiveId()), plan.columns());
+    }
+
+    protected Select aggregate(Rel.Aggregate step) {
+        return folds(select(step.input())).aggregate(step);
+    }
+
+    protected Select sort(Select rows, List<SortKey> keys) {
+        return rows.orderBy(expressions().order(keys));
     }
 
     protected static String recursiveName(long id) {

@@ -1,7 +1,6 @@
 package dev.coppice.engine.render;
 
 import dev.coppice.model.Type;
-import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
@@ -74,8 +73,8 @@ final class SharedSteps {
     /** Whether its rows are the same wherever it stands. */
     private static boolean standsAlone(Rel step) {
         return !Subqueries.isCorrelated(step)
-                && !Subqueries.mentions(step, Functions::isVolatile)
-                && step.nodes().stream().noneMatch(node -> node instanceof Rel.Sample || node instanceof Rel.Previous);
+                && !Subqueries.isVolatile(step)
+                && step.nodes().stream().noneMatch(Rel.Previous.class::isInstance);
     }
 
     private void share(String sql, List<Rel> steps) {

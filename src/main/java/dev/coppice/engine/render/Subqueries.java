@@ -33,6 +33,11 @@ public final class Subqueries {
         return mentions(plan, expr -> expr instanceof PlanColumn && !defined.contains(expr));
     }
 
+    /** Whether running it twice could give other rows. */
+    public static boolean isVolatile(Rel plan) {
+        return mentions(plan, Functions::isVolatile) || plan.nodes().stream().anyMatch(Rel.Sample.class::isInstance);
+    }
+
     /** An IN subquery as a search of the array of its rows. */
     public static Expr inArray(Expr.Subquery in) {
         return Operator.IN_ARRAY.test(
@@ -40,7 +45,7 @@ public final class Subqueries {
     }
 
     /** The rows of an IN subquery that could equal anything. The engines take a NaN for equal to itself. */
-    public static Rel withoutNaNs(Rel plan) {
+    static Rel withoutNaNs(Rel plan) {
         List<Expr> numbers = Comparisons.leaves(plan.columns().get(0)).stream()
                 .filter(leaf -> leaf.type() == ScalarType.FLOAT64)
                 .<Expr>map(leaf -> Operator.NOT.test(Operator.IS_TRUE.test(Functions.call("IS_NAN", leaf))))

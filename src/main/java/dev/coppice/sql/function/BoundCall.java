@@ -5,7 +5,6 @@ import dev.coppice.model.Type;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,16 +54,29 @@ public record BoundCall(
         return overload.template.apply(this);
     }
 
+    /** Empty where Spark has no exact way to work it out. */
+    public Optional<Template> sparkTemplate() {
+        if (overload.sparkTemplate != null) {
+            return Optional.of(overload.sparkTemplate.apply(this));
+        }
+        return hasWholeBody() ? Optional.of(Template.JAVA) : Optional.empty();
+    }
+
+    /** Whether {@code $java} alone gives the result, whatever the arguments are. */
+    public boolean hasWholeBody() {
+        return overload.body != null && function.kind() == SqlFunction.Kind.SCALAR && !overload.keptFromSpark;
+    }
+
+    /** With its function's name, this finds the overload in another process. */
+    public int overloadNumber() {
+        return function.numberOf(overload);
+    }
+
     /**
      * What {@code $java} stands for, with its handling of NULL. It depends on the overload alone, so calls of the same
      * function with the same types may share it. It does not apply {@code safe}.
      */
     public Body body() {
-        Body body = Objects.requireNonNull(overload.body, function.name());
-        boolean takesNulls = overload.bodyTakesNulls;
-        return row -> {
-            Object result = takesNulls || !row.hasNull() ? body.apply(row) : null;
-            return result instanceof Integer small ? Long.valueOf(small.longValue()) : result;
-        };
+        return function.bodyOf(overloadNumber());
     }
 }

@@ -8,8 +8,9 @@ import dev.coppice.sql.plan.SortKey;
 import java.util.List;
 
 /**
- * One of DuckDB's own aggregate or window functions, as a part of a {@link Template}. A window's fold may use the
- * results of those before it.
+ * One of an engine's own aggregate or window functions, as a part of a {@link Template}. A window's fold may use the
+ * results of the others. On either engine, {@code list} gathers values with their NULLs and is NULL for no rows, and
+ * {@code any_value} passes over NULLs.
  *
  * @param result its type need be exact only where a Java body or an expression reads it
  * @param filter which rows it sees

@@ -11,8 +11,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One signature of a function and its implementation: a template, a Java body, both, or a rewrite. It is filled in
- * while its {@link Family} is declared, and never changes afterwards.
+ * One signature of a function and its implementation: a Java body, a template for either engine, any mix of those, or a
+ * rewrite. An engine with no template of its own runs the Java body, so a scalar function's body is the whole function.
+ * It is filled in while its {@link Family} is declared, and never changes afterwards.
  *
  * @param <F> the lambda that fits its parameters
  */
@@ -24,6 +25,11 @@ public final class Overload<F> {
     String resultName = "";
     Consumer<BoundCall> check = call -> {};
     Function<BoundCall, Template> template = call -> Template.JAVA;
+
+    @Nullable
+    Function<BoundCall, Template> sparkTemplate;
+
+    boolean keptFromSpark;
 
     @Nullable
     Body body;
@@ -71,6 +77,40 @@ public final class Overload<F> {
 
     public Overload<F> template(Function<BoundCall, Template> choice) {
         template = choice;
+        return this;
+    }
+
+    /** Spark SQL in the syntax of {@link Template}. */
+    public Overload<F> spark(String text) {
+        Template fixed = Template.of(text);
+        return sparkTemplate(call -> fixed);
+    }
+
+    public Overload<F> spark(Function<BoundCall, String> choice) {
+        return sparkTemplate(call -> Template.of(choice.apply(call)));
+    }
+
+    public Overload<F> sparkTemplate(Function<BoundCall, Template> choice) {
+        sparkTemplate = choice;
+        return this;
+    }
+
+    /** SQL that means the same to both engines. */
+    public Overload<F> portable(String text) {
+        return sql(text).spark(text);
+    }
+
+    public Overload<F> portable(Function<BoundCall, String> choice) {
+        return sql(choice).spark(choice);
+    }
+
+    public Overload<F> portableTemplate(Function<BoundCall, Template> choice) {
+        return template(choice).sparkTemplate(choice);
+    }
+
+    /** For the rare scalar function whose Java body is only a step of DuckDB's template. */
+    public Overload<F> notOnSpark() {
+        keptFromSpark = true;
         return this;
     }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,10 @@ public final class SqlFunction {
     /** In upper case. The name of an operator, or of a function that only the analyzer calls, starts with "$". */
     public String name() {
         return name;
+    }
+
+    public String label() {
+        return label;
     }
 
     public Kind kind() {
@@ -187,6 +192,21 @@ public final class SqlFunction {
             }
         }
         throw new IllegalArgumentException("No overload of " + name + " takes " + call.arguments);
+    }
+
+    int numberOf(Overload<?> overload) {
+        return overloads.indexOf(overload);
+    }
+
+    /** See {@link BoundCall#body}. */
+    public Body bodyOf(int overloadNumber) {
+        Overload<?> overload = overloads.get(overloadNumber);
+        Body body = Objects.requireNonNull(overload.body, name);
+        boolean takesNulls = overload.bodyTakesNulls;
+        return row -> {
+            Object result = takesNulls || !row.hasNull() ? body.apply(row) : null;
+            return result instanceof Integer small ? Long.valueOf(small.longValue()) : result;
+        };
     }
 
     private BoundCall bound(Overload<?> overload, Resolved call, boolean safe, @Nullable AggregateCall aggregate) {

@@ -4,7 +4,7 @@ import dev.coppice.sql.plan.Expr;
 import java.util.List;
 
 /**
- * A call's DuckDB SQL. It holds no subquery. The engine casts it to the call's type, unless that is BOOL, and replaces
+ * A call's SQL, for DuckDB or for Spark. It holds no subquery. The engine casts it to the call's type, unless that is BOOL, and replaces
  * these marks:
  *
  * <ul>
@@ -17,8 +17,11 @@ import java.util.List;
  *       case> THEN <native> ELSE $java END}, which leaves the rare cases and the wording of errors to Java.
  * </ul>
  *
- * {@code fail(message)} raises a user's error from a branch of a CASE. Under {@code SAFE.}, that and a body's error give
- * NULL.
+ * On DuckDB, {@code fail(message)} raises a user's error from a branch of a CASE. Under {@code SAFE.}, that and a body's
+ * error give NULL.
+ *
+ * <p>Spark cannot catch an error, so its templates leave every failure to {@code $java}. They avoid BETWEEN and NULLIF,
+ * whose operands Spark may work out ahead of their guards.
  *
  * @param folds what an aggregate or analytic function needs to know of its rows. The arguments of its text and of its
  *     Java body are their results, and then the extras.

@@ -71,6 +71,8 @@ public final class CalendarArithmetic extends CalendarFamily {
                                 .returns("INT64", CalendarArithmetic::extractedType)
                                 .sql(call -> ZoneSql.of(
                                         call, 2, "$1", zone -> CalendarSql.extract(zone.local("$1"), call.datePart(1))))
+                                .spark(call -> SparkCalendar.inUtc(
+                                        call, 2, SparkCalendar.extract(ScalarType.TIMESTAMP, call.datePart(1))))
                                 .java((instant, part, zone) ->
                                         CivilTimes.extract(LocalDateTime.ofInstant(instant, zone), part)),
                         extraction(ScalarType.DATETIME, ofDateTime),
@@ -88,7 +90,11 @@ public final class CalendarArithmetic extends CalendarFamily {
                                 "EXTRACT from " + type + " does not support the " + call.datePart(1) + " date part");
                     }
                 })
-                .sql(call -> CalendarSql.extract("$1", call.datePart(1)));
+                .sql(call -> CalendarSql.extract("$1", call.datePart(1)))
+                .spark(call -> type == ScalarType.INTERVAL ? "$java" : SparkCalendar.extract(type, call.datePart(1)))
+                .java((value, part) -> value instanceof Interval interval
+                        ? Intervals.extract(interval, part)
+                        : CivilTimes.extract(CivilTimes.of(value), part));
     }
 
     private static Type extractedType(List<Expr> arguments) {
@@ -125,6 +131,7 @@ public final class CalendarArithmetic extends CalendarFamily {
         return takes(civil(type), INT64, unitOf(type))
                 .returns(civil(type))
                 .sql(call -> CalendarSql.add(type, sign > 0 ? "+" : "-", call.datePart(2)))
+                .spark(call -> SparkCalendar.add(call, sign, call.datePart(2)))
                 .java((civil, count, part) -> CivilTimes.add(type, civil, sign, count, part));
     }
 
@@ -132,7 +139,8 @@ public final class CalendarArithmetic extends CalendarFamily {
     private static Overload<?> difference(ScalarType type) {
         return takes(civil(type), civil(type), datePart(spansOf(type, false)))
                 .returns(INT64)
-                .sql(CalendarSql::difference);
+                .sql(CalendarSql::difference)
+                .spark(SparkCalendar::difference);
     }
 
     private static Overload<?> truncation(ScalarType type) {
@@ -141,11 +149,13 @@ public final class CalendarArithmetic extends CalendarFamily {
             return takes(TIMESTAMP, span, ZONE)
                     .returns(TIMESTAMP)
                     .sql(CalendarSql::truncateInZone)
+                    .spark(call -> SparkCalendar.inUtc(call, 2, SparkCalendar.truncate(call)))
                     .java(CivilTimes::truncate);
         }
         return takes(civil(type), span)
                 .returns(civil(type))
                 .sql(CalendarSql::truncate)
+                .spark(SparkCalendar::truncate)
                 .java((civil, part) -> CivilTimes.as(type, CivilTimes.truncate(civil, part)));
     }
 

@@ -5,6 +5,7 @@ import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatePart;
 import dev.coppice.model.Micros;
+import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.TimeZones;
 import dev.coppice.model.text.ValueText;
@@ -38,7 +39,9 @@ public final class CalendarConstructors extends CalendarFamily {
     protected void declare() {
         current();
         constructors();
-        scalar("UNIX_DATE", takes(DATE).returns(INT64).sql("$1 - DATE '1970-01-01'"));
+        scalar(
+                "UNIX_DATE",
+                takes(DATE).returns(INT64).sql("$1 - DATE '1970-01-01'").spark("unix_date($1)"));
         scalar("DATE_FROM_UNIX_DATE", fromEpoch(ScalarType.DATE, DatePart.DAY));
         epoch("SECONDS", DatePart.SECOND);
         epoch("MILLIS", DatePart.MILLISECOND);
@@ -72,8 +75,8 @@ public final class CalendarConstructors extends CalendarFamily {
         scalar(
                 "DATE",
                 fromTimestamp(DatePart.DATE),
-                takes(DATETIME).returns(DATE).sql("$1"),
-                takes(DATE).returns(DATE).sql("$1"),
+                takes(DATETIME).returns(DATE).portable("$1"),
+                takes(DATE).returns(DATE).portable("$1"),
                 fromText(ScalarType.DATE),
                 takes(INT64, INT64, INT64)
                         .returns(DATE)
@@ -84,9 +87,9 @@ public final class CalendarConstructors extends CalendarFamily {
         scalar(
                 "DATETIME",
                 fromTimestamp(DatePart.DATETIME),
-                takes(DATE, TIME).returns(DATETIME).sql("$1 + $2"),
-                takes(DATE).returns(DATETIME).sql("$1"),
-                takes(DATETIME).returns(DATETIME).sql("$1"),
+                takes(DATE, TIME).returns(DATETIME).sql("$1 + $2").java(LocalDateTime::of),
+                takes(DATE).returns(DATETIME).portable("$1"),
+                takes(DATETIME).returns(DATETIME).portable("$1"),
                 fromText(ScalarType.DATETIME),
                 takes(INT64, INT64, INT64, INT64, INT64, INT64)
                         .returns(DATETIME)
@@ -94,8 +97,8 @@ public final class CalendarConstructors extends CalendarFamily {
         scalar(
                 "TIME",
                 fromTimestamp(DatePart.TIME),
-                takes(DATETIME).returns(TIME).sql("$1"),
-                takes(TIME).returns(TIME).sql("$1"),
+                takes(DATETIME).returns(TIME).sql("$1").java(LocalDateTime::toLocalTime),
+                takes(TIME).returns(TIME).portable("$1"),
                 takes(STRING)
                         .returns(TIME)
                         .java(text -> CivilTimes.of(ValueText.parse(
@@ -110,13 +113,14 @@ public final class CalendarConstructors extends CalendarFamily {
                 takes(STRING, STRING.as(TimeZones::parse)).returns(TIMESTAMP).java(CalendarConstructors::parseIn),
                 toTimestamp(ScalarType.DATE),
                 toTimestamp(ScalarType.DATETIME),
-                takes(TIMESTAMP).returns(TIMESTAMP).sql("$1"));
+                takes(TIMESTAMP).returns(TIMESTAMP).portable("$1"));
     }
 
     private static Overload<?> fromTimestamp(DatePart part) {
         return takes(TIMESTAMP, ZONE)
                 .returns(civil(ScalarType.valueOf(part.name())))
                 .sql(call -> ZoneSql.of(call, 1, "$1", zone -> CalendarSql.extract(zone.local("$1"), part)))
+                .spark(call -> SparkCalendar.inUtc(call, 1, SparkCalendar.extract(ScalarType.TIMESTAMP, part)))
                 .java((instant, zone) -> CivilTimes.extract(LocalDateTime.ofInstant(instant, zone), part));
     }
 
@@ -139,6 +143,7 @@ public final class CalendarConstructors extends CalendarFamily {
         return takes(civil(from), ZONE)
                 .returns(TIMESTAMP)
                 .sql(call -> ZoneSql.of(call, 1, "$1", zone -> zone.instant("$1")))
+                .spark(call -> SparkCalendar.inUtc(call, 1, "$1"))
                 .java(CivilTimes::timestamp);
     }
 
@@ -170,7 +175,9 @@ public final class CalendarConstructors extends CalendarFamily {
 
     private void epoch(String suffix, DatePart unit) {
         String whole = "epoch_us(date_trunc('" + unit + "', $1)) // " + CivilTimes.micros(unit);
-        scalar("UNIX_" + suffix, takes(TIMESTAMP).returns(INT64).sql(whole));
+        scalar(
+                "UNIX_" + suffix,
+                takes(TIMESTAMP).returns(INT64).sql(whole).spark("unix_" + Names.fold(suffix) + "($1)"));
         scalar("TIMESTAMP_" + suffix, fromEpoch(ScalarType.TIMESTAMP, unit));
     }
 
@@ -180,7 +187,14 @@ public final class CalendarConstructors extends CalendarFamily {
         long last = Micros.of(LAST_DAY.plusDays(1).atStartOfDay()) / micros - 1;
         return takes(INT64)
                 .returns(civil(type))
-                .sql("CASE WHEN $1 NOT BETWEEN " + first + " AND " + last + " THEN fail('" + type
-                        + " value is out of the allowed range: ' || $1) ELSE make_timestamp($1 * " + micros + ") END");
+                .sql("CASE WHEN $1 NOT BETWEEN " + first + " AND " + last + " THEN $java ELSE make_timestamp($1 * "
+                        + micros + ") END")
+                .spark(call -> SparkCalendar.fromEpoch(call, micros))
+                .java(count -> {
+                    if (count < first || count > last) {
+                        throw CoppiceException.invalidQuery(type + " value is out of the allowed range: " + count);
+                    }
+                    return CivilTimes.as(type, Micros.toDateTime(count * micros));
+                });
     }
 }

@@ -64,10 +64,10 @@ public final class IntervalFunctions extends CalendarFamily {
                 Operator.SUBTRACT,
                 "-",
                 shiftByDays(-1),
-                takes(DATE, DATE).returns(INTERVAL).sql("to_days(CAST($1 - $2 AS INTEGER))"),
-                takes(TIMESTAMP, TIMESTAMP).returns(INTERVAL).sql("to_microseconds(epoch_us($1) - epoch_us($2))"),
-                takes(DATETIME, DATETIME).returns(INTERVAL).sql("$1 - $2"),
-                takes(TIME, TIME).returns(INTERVAL).sql("to_microseconds(date_diff('microsecond', $2, $1))"),
+                inDays(ScalarType.DATE).sql("to_days(CAST($1 - $2 AS INTEGER))"),
+                inMicros(ScalarType.TIMESTAMP).sql("to_microseconds(epoch_us($1) - epoch_us($2))"),
+                inDays(ScalarType.DATETIME).sql("$1 - $2"),
+                inMicros(ScalarType.TIME).sql("to_microseconds(date_diff('microsecond', $2, $1))"),
                 shift(ScalarType.DATETIME, -1),
                 shift(ScalarType.DATE, -1),
                 shift(ScalarType.TIMESTAMP, -1),
@@ -80,7 +80,18 @@ public final class IntervalFunctions extends CalendarFamily {
                 takes(INTERVAL, INT64).returns(INTERVAL).java(Intervals::multiply),
                 swapped(INT64, INTERVAL, INTERVAL));
         operator(Operator.DIVIDE, "/", takes(INTERVAL, INT64).returns(INTERVAL).java(Intervals::divide));
-        operator(Operator.NEGATE, "-", takes(INTERVAL).returns(INTERVAL).sql("-($1)"));
+        operator(
+                Operator.NEGATE,
+                "-",
+                takes(INTERVAL).returns(INTERVAL).sql("-($1)").java(interval -> Intervals.multiply(interval, -1)));
+    }
+
+    private static Overload<?> inMicros(ScalarType type) {
+        return takes(civil(type), civil(type)).returns(INTERVAL).java(Intervals::between);
+    }
+
+    private static Overload<?> inDays(ScalarType type) {
+        return inMicros(type).converting(span -> Intervals.justifyHours((Interval) span));
     }
 
     /** The same operator with its operands the other way round. */
@@ -95,6 +106,7 @@ public final class IntervalFunctions extends CalendarFamily {
         return takes(civil(ScalarType.DATE), INT64)
                 .returns(DATE)
                 .sql(CalendarSql.add(ScalarType.DATE, sign > 0 ? "+" : "-", DatePart.DAY))
+                .spark(call -> SparkCalendar.add(call, sign, DatePart.DAY))
                 .java((civil, days) -> CivilTimes.add(ScalarType.DATE, civil, sign, days, DatePart.DAY));
     }
 

@@ -6,6 +6,7 @@ import dev.coppice.model.DatePart;
 import dev.coppice.model.Interval;
 import dev.coppice.model.Micros;
 import dev.coppice.model.text.IntervalText;
+import java.time.LocalDateTime;
 
 /** Arithmetic on intervals. Where one part spills into another, a month is 30 days and a day is 24 hours. */
 final class Intervals {
@@ -32,6 +33,24 @@ final class Intervals {
                     default -> new Interval(0, 0, CivilTimes.micros(part));
                 };
         return multiply(one, count);
+    }
+
+    static long extract(Interval interval, DatePart part) {
+        long micros = interval.micros();
+        return switch (part) {
+            case YEAR -> interval.months() / 12;
+            case MONTH -> interval.months() % 12;
+            case DAY -> interval.days();
+            case HOUR -> micros / Micros.PER_HOUR;
+            case MINUTE -> micros % Micros.PER_HOUR / Micros.PER_MINUTE;
+            case SECOND -> micros % Micros.PER_MINUTE / Micros.PER_SECOND;
+            default -> micros % Micros.PER_SECOND / CivilTimes.micros(part);
+        };
+    }
+
+    /** The time from one to the other, all of it in microseconds. */
+    static Interval between(LocalDateTime later, LocalDateTime earlier) {
+        return new Interval(0, 0, Micros.of(later) - Micros.of(earlier));
     }
 
     static Interval add(Interval left, Interval right) {

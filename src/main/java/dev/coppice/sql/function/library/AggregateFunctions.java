@@ -2,8 +2,6 @@ package dev.coppice.sql.function.library;
 
 import com.google.common.math.LongMath;
 import dev.coppice.model.ArrayType;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Interval;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
@@ -20,8 +18,11 @@ import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The engine applies DISTINCT and HAVING to every fold. Each function here applies its other modifiers itself. */
@@ -41,7 +42,7 @@ final class AggregateFunctions extends Family {
                         plain("count", takes().returns(INT64)),
                         plain("count", takes(ANY).returns(INT64)))
                 .with(Trait.ALLOWS_DISTINCT);
-        aggregate("COUNTIF", takes(BOOL).returns(INT64).template(AggregateFunctions::countIf))
+        aggregate("COUNTIF", takes(BOOL).returns(INT64).portableTemplate(AggregateFunctions::countIf))
                 .with(Trait.ALLOWS_DISTINCT);
         aggregate("GROUPING", plain("grouping", takes(ANY).returns(INT64))).with(Trait.NO_OVER);
         aggregate("ANY_VALUE", plain("any_value", takes(T).returns(T))).with(Trait.ALLOWS_DISTINCT);
@@ -52,13 +53,15 @@ final class AggregateFunctions extends Family {
         }
         declareExtremes();
         declareSums();
-        declareCollections();
     }
 
-    /** One of DuckDB's functions, on the same arguments. */
+    /** A function that both engines have, on the same arguments. */
     static Overload<?> plain(String function, Overload<?> overload) {
-        return overload.template(
-                call -> Fold.of(function, call.type(), call.arguments()).alone());
+        return overload.portableTemplate(own(function));
+    }
+
+    private static Function<BoundCall, Template> own(String function) {
+        return call -> Fold.of(function, call.type(), call.arguments()).alone();
     }
 
     static AggregateCall modifiers(BoundCall call) {
@@ -80,16 +83,21 @@ final class AggregateFunctions extends Family {
 
     private void declareExtremes() {
         aggregate("MAX", plain("max", orderable("MAX"))).with(Trait.ALLOWS_DISTINCT);
-        aggregate("MIN", orderable("MIN").template(AggregateFunctions::minimum)).with(Trait.ALLOWS_DISTINCT);
-        aggregate("MAX_BY", plain("arg_max_null", takes(T, ORDERABLE).returns(T)));
-        aggregate("MIN_BY", plain("arg_min_null", takes(T, ORDERABLE).returns(T)));
+        aggregate("MIN", orderable("MIN").portableTemplate(AggregateFunctions::minimum))
+                .with(Trait.ALLOWS_DISTINCT);
+        aggregate(
+                "MAX_BY",
+                takes(T, ORDERABLE).returns(T).template(own("arg_max_null")).sparkTemplate(own("max_by")));
+        aggregate(
+                "MIN_BY",
+                takes(T, ORDERABLE).returns(T).template(own("arg_min_null")).sparkTemplate(own("min_by")));
     }
 
     private static Overload<?> orderable(String name) {
         return takes(T).returns(T).checking(Comparisons.requiring(name, Type::isOrderable));
     }
 
-    /** A NaN is the result of both MIN and MAX. In DuckDB it wins only the second. */
+    /** A NaN is the result of both MIN and MAX. In the engines it wins only the second. */
     private static Template minimum(BoundCall call) {
         if (call.type() != ScalarType.FLOAT64) {
             return Fold.of("min", call.type(), call.arguments()).alone();
@@ -102,33 +110,70 @@ final class AggregateFunctions extends Family {
         scalar(TOTAL, takes(arrayOf(INTERVAL)).returns(INTERVAL).java(AggregateFunctions::total));
         aggregate(
                         "SUM",
-                        plain("sum", takes(INT64).returns(INT64)),
-                        takes(FLOAT64).returns(FLOAT64).template(FloatTotals::linear),
+                        takes(INT64)
+                                .returns(INT64)
+                                .template(own("sum"))
+                                .sparkTemplate(call -> Template.of("coalesce(try_cast($1 AS BIGINT), $java)")
+                                        .over(wideSum(call)))
+                                .javaOverArguments(AggregateFunctions::wholeSum),
+                        FloatTotals.linear("SUM", takes(FLOAT64)),
                         // DuckDB lets a sum pass its type's 38 digits.
                         takes(NUMERIC)
                                 .returns(NUMERIC)
                                 .template(call -> Template.of(
                                                 "CASE WHEN abs($1) > " + "9".repeat(29) + " THEN $java ELSE $1 END")
                                         .over(sum(call)))
+                                .sparkTemplate(own("sum"))
                                 .javaOverArguments(AggregateFunctions::checkedSum),
                         takes(BIGNUMERIC)
                                 .returns(BIGNUMERIC)
                                 .template(call -> Template.JAVA.over(sum(call)))
                                 .javaOverArguments(AggregateFunctions::checkedSum),
-                        takes(INTERVAL).returns(INTERVAL).template(call -> intervals(call, false)))
+                        takes(INTERVAL).returns(INTERVAL).portableTemplate(call -> intervals(call, false)))
                 .with(Trait.ALLOWS_DISTINCT);
         aggregate(
                         "AVG",
-                        plain("avg", takes(INT64).returns(FLOAT64)),
-                        takes(FLOAT64).returns(FLOAT64).template(FloatTotals::linear),
-                        decimalAverage(NUMERIC),
+                        takes(INT64)
+                                .returns(FLOAT64)
+                                .template(own("avg"))
+                                .sparkTemplate(call -> Template.JAVA.over(wideSum(call), count(call)))
+                                .javaOverArguments(AggregateFunctions::wholeAverage),
+                        FloatTotals.linear("AVG", takes(FLOAT64)),
+                        decimalAverage(NUMERIC).sparkTemplate(AggregateFunctions::sumAndCount),
                         decimalAverage(BIGNUMERIC),
-                        takes(INTERVAL).returns(INTERVAL).template(call -> intervals(call, true)))
+                        takes(INTERVAL).returns(INTERVAL).portableTemplate(call -> intervals(call, true)))
                 .with(Trait.ALLOWS_DISTINCT);
     }
 
     private static Fold sum(BoundCall call) {
         return Fold.of("sum", call.type(), call.arguments());
+    }
+
+    private static Fold count(BoundCall call) {
+        return Fold.of("count", ScalarType.INT64, call.arguments());
+    }
+
+    private static Template sumAndCount(BoundCall call) {
+        return Template.JAVA.over(sum(call), count(call));
+    }
+
+    /** Only the result must fit an INT64. Spark would hold the running total to that too. */
+    private static Fold wideSum(BoundCall call) {
+        return Fold.of("sum", ScalarType.NUMERIC, Expr.Cast.to(ScalarType.NUMERIC, call.argument(0)));
+    }
+
+    private static long wholeSum(Arguments row) {
+        BigInteger sum = row.get(0, NUMERIC).toBigInteger();
+        if (sum.bitLength() >= Long.SIZE) {
+            throw Arithmetic.integerOverflow("SUM");
+        }
+        return sum.longValue();
+    }
+
+    private static Object wholeAverage(Arguments row) {
+        return Casts.number(
+                row.get(0, NUMERIC).divide(BigDecimal.valueOf(row.get(1, INT64)), MathContext.DECIMAL128),
+                ScalarType.FLOAT64);
     }
 
     private static BigDecimal checkedSum(Arguments row) {
@@ -138,14 +183,14 @@ final class AggregateFunctions extends Family {
     private static Overload<?> decimalAverage(Parameter<BigDecimal> type) {
         return takes(type)
                 .returns(type)
-                .template(call -> Template.JAVA.over(sum(call), Fold.of("count", ScalarType.INT64, call.arguments())))
+                .template(AggregateFunctions::sumAndCount)
                 .javaOverArguments(row -> Arithmetic.quotient(
                         (ScalarType) type.type(), row.get(0, type), BigDecimal.valueOf(row.get(1, INT64))));
     }
 
     private static Template intervals(BoundCall call, boolean average) {
         Fold values = list(call.argument(0)).where(isPresent(call.argument(0)));
-        Fold count = Fold.of("count", ScalarType.INT64, call.arguments());
+        Fold count = count(call);
         Expr total = Functions.call(TOTAL, values.result());
         return Template.of(average ? Functions.call(Operator.DIVIDE.function(), total, count.result()) : total)
                 .over(values, count);
@@ -162,66 +207,5 @@ final class AggregateFunctions extends Family {
             micros = LongMath.saturatedAdd(micros, interval.micros());
         }
         return IntervalText.checked(months, days, micros);
-    }
-
-    private void declareCollections() {
-        aggregate(
-                        "ARRAY_AGG",
-                        takes(T).returns(arrayOf(T))
-                                .checking(AggregateFunctions::refuseArrays)
-                                .template(call -> Template.of(limited(call))
-                                        .over(collect(call, modifiers(call).nulls() == AggregateCall.Nulls.IGNORE))))
-                .with(Trait.ALLOWS_DISTINCT, Trait.ALLOWS_NULL_HANDLING, Trait.ALLOWS_ORDER_AND_LIMIT);
-        aggregate(
-                        "ARRAY_CONCAT_AGG",
-                        takes(arrayOf(T))
-                                .returns(arrayOf(T))
-                                .template(call -> Template.of("flatten(" + limited(call) + ")")
-                                        .over(collect(call, true))))
-                .with(Trait.ALLOWS_ORDER_AND_LIMIT);
-        aggregate(
-                        "STRING_AGG",
-                        takes(STRING, STRING.constant().orElse(","))
-                                .returns(STRING)
-                                .template(AggregateFunctions::joinStrings),
-                        takes(BYTES, BYTES.constant().orElse(Bytes.utf8(",")))
-                                .returns(BYTES)
-                                .template(call -> Template.of(
-                                                "unhex(list_aggregate(list_transform(" + limited(call)
-                                                        + ", lambda b: hex(b)), 'string_agg', hex($x1)))",
-                                                call.argument(1))
-                                        .over(collect(call, true))))
-                .with(Trait.ALLOWS_DISTINCT, Trait.ALLOWS_ORDER_AND_LIMIT);
-    }
-
-    static void refuseArrays(BoundCall call) {
-        if (call.argumentType(0) instanceof ArrayType) {
-            throw CoppiceException.invalidQuery("Cannot construct array with element type "
-                    + call.argumentType(0).sql() + " because nested arrays are not supported");
-        }
-    }
-
-    private static Fold collect(BoundCall call, boolean skipsNulls) {
-        Fold all = list(call.argument(0)).inOrder(modifiers(call).order());
-        return skipsNulls ? all.where(isPresent(call.argument(0))) : all;
-    }
-
-    /** The list of the first fold, cut to the call's LIMIT. */
-    private static String limited(BoundCall call) {
-        Long limit = modifiers(call).limit();
-        if (limit == null) {
-            return "$1";
-        }
-        return limit == 0 ? "CASE WHEN false THEN $1 END" : "list_slice($1, 1, " + limit + ")";
-    }
-
-    private static Template joinStrings(BoundCall call) {
-        if (modifiers(call).limit() != null) {
-            return Template.of("list_aggregate(" + limited(call) + ", 'string_agg', $x1)", call.argument(1))
-                    .over(collect(call, true));
-        }
-        return Fold.of("string_agg", ScalarType.STRING, call.arguments())
-                .inOrder(modifiers(call).order())
-                .alone();
     }
 }

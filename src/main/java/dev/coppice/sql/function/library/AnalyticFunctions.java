@@ -21,6 +21,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbering and navigation. */
@@ -63,7 +64,7 @@ final class AnalyticFunctions extends Family {
     }
 
     private void navigation(String name, Overload<?> overload) {
-        analytic(name, overload.returns(T).template(call -> {
+        analytic(name, overload.returns(T).portableTemplate(call -> {
                     Fold fold = Fold.of(name, call.type(), call.arguments());
                     return (nulls(call) == AggregateCall.Nulls.IGNORE ? fold.in(Fold.Mode.IGNORE_NULLS) : fold).alone();
                 }))
@@ -95,14 +96,16 @@ final class AnalyticFunctions extends Family {
                 "PERCENTILE_CONT",
                 type -> takes(type, type.constant())
                         .returns(type)
-                        .template(AnalyticFunctions::continuous)
+                        .template(call -> continuous(call, byOrder(call)))
+                        .sparkTemplate(call -> continuous(call, byNumber(call)))
                         .javaOverNulls(AnalyticFunctions::interpolate));
         percentile(
                 "PERCENTILE_DISC",
                 type -> takes(T, type.constant())
                         .returns(T)
                         .checking(Comparisons.requiring("PERCENTILE_DISC", Type::isOrderable))
-                        .template(AnalyticFunctions::discrete));
+                        .template(call -> discrete(call, byOrder(call)))
+                        .sparkTemplate(call -> discrete(call, byNumber(call))));
         scalar(
                 RANK_BELOW,
                 takes(ANY, INT64)
@@ -125,29 +128,60 @@ final class AnalyticFunctions extends Family {
                 .with(Trait.NO_WINDOW_ORDER, Trait.NO_WINDOW_FRAME, Trait.ALLOWS_NULL_HANDLING);
     }
 
-    private static Template discrete(BoundCall call) {
-        Fold count = count(call);
-        return Template.of("$2")
-                .over(count, ranked(call, Functions.call(RANK_REACHING, call.argument(1), count.result())));
+    /**
+     * How an engine finds the value with a rank.
+     *
+     * @param needed the folds that it relies on
+     */
+    private record Ranking(Function<Expr, Fold> at, List<Fold> needed) {
+        Template over(Template template, Fold... folds) {
+            return template.over(
+                    Stream.concat(Stream.of(folds), needed.stream()).toArray(Fold[]::new));
+        }
     }
 
-    private static Template continuous(BoundCall call) {
+    private static Ranking byOrder(BoundCall call) {
+        return new Ranking(
+                rank -> Fold.of("nth_value", call.type(), call.argument(0), rank)
+                        .inOrder(order(call)),
+                List.of());
+    }
+
+    /** Spark's nth_value takes only a constant. */
+    private static Ranking byNumber(BoundCall call) {
+        Fold number = Fold.of("ROW_NUMBER", ScalarType.INT64).inOrder(order(call));
+        Expr none = Expr.Literal.nullOf(call.type());
+        return new Ranking(
+                rank -> Fold.of(
+                        "any_value",
+                        call.type(),
+                        Expr.Case.of(Operator.EQUAL.test(number.result(), rank), call.argument(0), none)),
+                List.of(number));
+    }
+
+    /** NULLs that do not count are ranked last, where no percentile reaches. */
+    private static List<SortKey> order(BoundCall call) {
+        return List.of(new SortKey(call.argument(0), false, nulls(call) == AggregateCall.Nulls.RESPECT));
+    }
+
+    private static Template discrete(BoundCall call, Ranking ranking) {
+        Fold count = count(call);
+        Expr rank = Functions.call(RANK_REACHING, call.argument(1), count.result());
+        return ranking.over(Template.of("$2"), count, ranking.at.apply(rank));
+    }
+
+    private static Template continuous(BoundCall call, Ranking ranking) {
         Fold count = count(call);
         Expr below = Functions.call(RANK_BELOW, call.argument(1), count.result());
         Expr above = Functions.call(Operator.ADD.function(), below, Expr.Literal.of(1));
-        return Template.of("$java", call.argument(1)).over(count, ranked(call, below), ranked(call, above));
+        return ranking.over(
+                Template.of("$java", call.argument(1)), count, ranking.at.apply(below), ranking.at.apply(above));
     }
 
     private static Fold count(BoundCall call) {
         return nulls(call) == AggregateCall.Nulls.RESPECT
                 ? Fold.of("count", ScalarType.INT64)
                 : Fold.of("count", ScalarType.INT64, call.argument(0));
-    }
-
-    /** NULLs that do not count are ranked last, where no percentile reaches. */
-    private static Fold ranked(BoundCall call, Expr rank) {
-        SortKey order = new SortKey(call.argument(0), false, nulls(call) == AggregateCall.Nulls.RESPECT);
-        return Fold.of("nth_value", call.type(), call.argument(0), rank).inOrder(List.of(order));
     }
 
     private static BigDecimal position(@Nullable Object fraction, long last) {
@@ -158,9 +192,9 @@ final class AnalyticFunctions extends Family {
         return Casts.decimal(fraction).multiply(BigDecimal.valueOf(Math.max(0, last)));
     }
 
-    /** From the count, the values on either side, and the fraction. */
+    /** From the count, the values on either side, and last the fraction. */
     private static @Nullable Object interpolate(Arguments row) {
-        BigDecimal position = position(row.value(3), row.get(0, INT64) - 1);
+        BigDecimal position = position(row.value(row.size() - 1), row.get(0, INT64) - 1);
         BigDecimal weight = position.subtract(position.setScale(0, RoundingMode.FLOOR));
         Object below = row.value(1);
         Object above = row.value(2);

@@ -42,6 +42,10 @@ final class ApproximateFunctions extends Family {
     private static final String QUANTILES =
             "list_select($1, list_transform(range($2 + 1), lambda i: greatest(1, (i * len($1) + $2 - 1) // $2)))";
 
+    private static final String QUANTILES_ON_SPARK = """
+            CASE WHEN $1 IS NOT NULL THEN transform(sequence(0L, $2), \
+            i -> element_at($1, CAST(greatest(1, (i * size($1) + $2 - 1) div $2) AS INT))) END""";
+
     ApproximateFunctions() {
         super("Approximate aggregates");
     }
@@ -52,7 +56,7 @@ final class ApproximateFunctions extends Family {
                         "APPROX_COUNT_DISTINCT",
                         takes(AggregateFunctions.ORDERABLE)
                                 .returns(INT64)
-                                .template(call -> Fold.of("count", ScalarType.INT64, call.arguments())
+                                .portableTemplate(call -> Fold.of("count", ScalarType.INT64, call.arguments())
                                         .in(Fold.Mode.DISTINCT)
                                         .alone()))
                 .with(Trait.ALLOWS_DISTINCT, Trait.NO_OVER);
@@ -62,7 +66,8 @@ final class ApproximateFunctions extends Family {
                                 .returns(arrayOf(T))
                                 .checking(Comparisons.requiring("APPROX_QUANTILES", Type::isOrderable))
                                 .checking(ApproximateFunctions::checkNumber)
-                                .template(ApproximateFunctions::quantiles))
+                                .template(call -> quantiles(call, QUANTILES))
+                                .sparkTemplate(call -> quantiles(call, QUANTILES_ON_SPARK)))
                 .with(Trait.ALLOWS_DISTINCT, Trait.ALLOWS_NULL_HANDLING, Trait.NO_OVER);
         aggregate(
                         "APPROX_TOP_COUNT",
@@ -72,7 +77,7 @@ final class ApproximateFunctions extends Family {
                         "APPROX_TOP_SUM",
                         Stream.of(INT64, FLOAT64, NUMERIC, BIGNUMERIC)
                                 .map(weight -> ranking(takes(ANY, weight, NUMBER), "sum", weight.type())
-                                        .template(ApproximateFunctions::weighted)
+                                        .portableTemplate(ApproximateFunctions::weighted)
                                         .javaOverArguments(row -> topSum(row, (ScalarType) weight.type())))
                                 .toArray(Overload<?>[]::new))
                 .with(Trait.NO_OVER);
@@ -99,12 +104,12 @@ final class ApproximateFunctions extends Family {
         }
     }
 
-    private static Template quantiles(BoundCall call) {
+    private static Template quantiles(BoundCall call, String sql) {
         checkNumber(call);
         Expr value = call.argument(0);
         Fold sorted = AggregateFunctions.list(value).inOrder(List.of(SortKey.ascending(value)));
         boolean keepsNulls = AggregateFunctions.modifiers(call).nulls() == AggregateCall.Nulls.RESPECT;
-        return Template.of(QUANTILES, call.argument(1))
+        return Template.of(sql, call.argument(1))
                 .over(keepsNulls ? sorted : sorted.where(AggregateFunctions.isPresent(value)));
     }
 

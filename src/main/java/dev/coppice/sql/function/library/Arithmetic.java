@@ -1,6 +1,7 @@
 package dev.coppice.sql.function.library;
 
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
 import dev.coppice.model.text.Decimals;
@@ -10,6 +11,7 @@ import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.math.BigDecimal;
@@ -17,6 +19,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,14 +42,16 @@ final class Arithmetic extends Family {
 
     @Override
     protected void declare() {
-        additive(Operator.ADD, "+", BigDecimal::add);
-        additive(Operator.SUBTRACT, "-", BigDecimal::subtract);
+        additive(Operator.ADD, "+", Math::addExact, BigDecimal::add);
+        additive(Operator.SUBTRACT, "-", Math::subtractExact, BigDecimal::subtract);
         operator(
                 Operator.MULTIPLY,
                 "*",
-                takes(INT64, INT64).returns(INT64).sql("$1 * $2"),
+                integers("*", Math::multiplyExact).sql("$1 * $2").spark(attempt(Operator.MULTIPLY, "BIGINT")),
                 floats("*"),
-                decimals(NUMERIC, "*", BigDecimal::multiply).sql(Arithmetic::decimalProduct),
+                decimals(NUMERIC, "*", BigDecimal::multiply)
+                        .sql(Arithmetic::decimalProduct)
+                        .spark(attempt(Operator.MULTIPLY, "DECIMAL(38,9)")),
                 decimals(BIGNUMERIC, "*", BigDecimal::multiply));
         operator(
                 Operator.DIVIDE,
@@ -57,9 +62,13 @@ final class Arithmetic extends Family {
         operator(
                 Operator.NEGATE,
                 "-",
-                takes(INT64).returns(INT64).sql("- $1"),
-                takes(FLOAT64).returns(FLOAT64).sql("- $1"),
-                takes(NUMERIC).returns(NUMERIC).sql("- $1"),
+                takes(INT64)
+                        .returns(INT64)
+                        .sql("- $1")
+                        .spark(unlessLeast("- $1"))
+                        .java(value -> -notLeast(value)),
+                takes(FLOAT64).returns(FLOAT64).portable("- $1"),
+                takes(NUMERIC).returns(NUMERIC).sql("- $1").spark("CAST(0 AS DECIMAL(38,9)) - $1"),
                 takes(BIGNUMERIC)
                         .returns(BIGNUMERIC)
                         .java(value -> fit(BIGNUMERIC.type(), value.negate(), () -> "-(" + text(value) + ")")));
@@ -77,18 +86,52 @@ final class Arithmetic extends Family {
         return left < 0 || expr.children().stream().anyMatch(child -> nestsProducts(child, left));
     }
 
-    private void additive(Operator operator, String symbol, BinaryOperator<BigDecimal> exact) {
+    private void additive(
+            Operator operator, String symbol, LongBinaryOperator whole, BinaryOperator<BigDecimal> exact) {
         operator(
                 operator,
                 symbol,
-                takes(INT64, INT64).returns(INT64).sql("$1 " + symbol + " $2"),
+                integers(symbol, whole).sql("$1 " + symbol + " $2").spark(attempt(operator, "BIGINT")),
                 floats(symbol),
-                takes(NUMERIC, NUMERIC).returns(NUMERIC).sql("$1 " + symbol + " $2"),
+                decimals(NUMERIC, symbol, exact).sql("$1 " + symbol + " $2").spark(attempt(operator, "DECIMAL(38,9)")),
                 decimals(BIGNUMERIC, symbol, exact));
     }
 
+    /** Spark's own operator gives NULL where it overflows, and Java then has the last word. */
+    private static String attempt(Operator operator, String type) {
+        return "coalesce(CAST(try_" + Names.fold(operator.name()) + "($1, $2) AS " + type + "), $java)";
+    }
+
+    /** Spark SQL for all but the one integer that has no negative. */
+    static String unlessLeast(String sql) {
+        return "CASE WHEN $1 = " + Long.MIN_VALUE + "L THEN $java ELSE " + sql + " END";
+    }
+
+    static long notLeast(long value) {
+        if (value == Long.MIN_VALUE) {
+            throw integerOverflow(text(value));
+        }
+        return value;
+    }
+
+    static CoppiceException integerOverflow(String written) {
+        return CoppiceException.invalidQuery("Integer Overflow: " + written);
+    }
+
+    private static Overload<?> integers(String symbol, LongBinaryOperator operation) {
+        return takes(INT64, INT64).returns(INT64).java((left, right) -> {
+            try {
+                return operation.applyAsLong(left, right);
+            } catch (ArithmeticException e) {
+                throw integerOverflow(left + " " + symbol + " " + right);
+            }
+        });
+    }
+
     private static Overload<?> floats(String symbol) {
-        return takes(FLOAT64, FLOAT64).returns(FLOAT64).template(call -> FloatFormulas.of(symbol.charAt(0), call));
+        return takes(FLOAT64, FLOAT64)
+                .returns(FLOAT64)
+                .portableTemplate(call -> FloatFormulas.of(symbol.charAt(0), call));
     }
 
     private static Overload<?> decimals(
@@ -124,7 +167,9 @@ final class Arithmetic extends Family {
                 "SAFE_DIVIDE",
                 takes(FLOAT64, FLOAT64)
                         .returns(FLOAT64)
-                        .sql("CASE WHEN $2 <> 0 AND NOT (isinf($1 / $2) AND isfinite($1)) THEN $1 / $2 END"),
+                        .sql("CASE WHEN $2 <> 0 AND NOT (isinf($1 / $2) AND isfinite($1)) THEN $1 / $2 END")
+                        .sparkTemplate(call -> Template.of(
+                                new Expr.Call(Operator.DIVIDE.function(), call.arguments(), call.type(), true))),
                 safely(Operator.DIVIDE, takes(NUMERIC, NUMERIC).returns(NUMERIC)),
                 safely(Operator.DIVIDE, takes(BIGNUMERIC, BIGNUMERIC).returns(BIGNUMERIC)));
         scalar(
@@ -132,7 +177,9 @@ final class Arithmetic extends Family {
                 Stream.of(INT64, FLOAT64, NUMERIC, BIGNUMERIC)
                         .map(type -> safely(Operator.NEGATE, takes(type).returns(type)))
                         .toArray(Overload<?>[]::new));
-        scalar("IEEE_DIVIDE", takes(FLOAT64, FLOAT64).returns(FLOAT64).sql("$1 / $2"));
+        scalar(
+                "IEEE_DIVIDE",
+                takes(FLOAT64, FLOAT64).returns(FLOAT64).sql("$1 / $2").java((left, right) -> left / right));
     }
 
     private static Overload<?> safely(Operator operator, Overload<?> overload) {
@@ -143,8 +190,11 @@ final class Arithmetic extends Family {
     private void declareIntegerDivision() {
         scalar(
                 "DIV",
-                takes(INT64, INT64)
-                        .returns(INT64)
+                integers(
+                                "/",
+                                (left, right) -> wholeQuotient(BigDecimal.valueOf(left), BigDecimal.valueOf(right))
+                                        .longValueExact())
+                        .spark(call -> dividing(call, "$1 div $2"))
                         .sql(call -> hasPositiveDivisor(call)
                                 ? "$1 // $2"
                                 : "CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN fail('division by zero: ' || $1 || ' / 0')"
@@ -158,10 +208,15 @@ final class Arithmetic extends Family {
                         .sql(call -> hasPositiveDivisor(call)
                                 ? "$1 % $2"
                                 : "CASE WHEN $2 BETWEEN -1 AND 0 THEN $java ELSE $1 % $2 END")
+                        .spark(call -> dividing(call, "$1 % $2"))
                         .java((left, right) -> remainder(BigDecimal.valueOf(left), BigDecimal.valueOf(right))
                                 .longValue()),
                 decimals(NUMERIC, "%", Arithmetic::remainder),
                 decimals(BIGNUMERIC, "%", Arithmetic::remainder));
+    }
+
+    private static String dividing(BoundCall call, String sql) {
+        return hasPositiveDivisor(call) ? sql : "CASE WHEN $2 > 0 THEN " + sql + " ELSE $java END";
     }
 
     private static boolean hasPositiveDivisor(BoundCall call) {

@@ -33,17 +33,25 @@ final class ArrayFunctions extends Family {
 
     @Override
     protected void declare() {
-        scalar("ARRAY_LENGTH", takes(ARRAY).returns(INT64).sql("len($1)"));
-        scalar("ARRAY_REVERSE", takes(ARRAY).returns(ARRAY).sql("list_reverse($1)"));
-        scalar("ARRAY_CONCAT", takes(ARRAY, ARRAY.repeated()).returns(ARRAY).sql(ArrayFunctions::concatenation));
-        scalar("ARRAY_FIRST", takes(ARRAY).returns(T).sql(end("ARRAY_FIRST cannot get the first", 1)));
-        scalar("ARRAY_LAST", takes(ARRAY).returns(T).sql(end("ARRAY_LAST cannot get the last", -1)));
+        scalar("ARRAY_LENGTH", takes(ARRAY).returns(INT64).sql("len($1)").spark("size($1)"));
+        scalar(
+                "ARRAY_REVERSE",
+                takes(ARRAY).returns(ARRAY).sql("list_reverse($1)").spark("reverse($1)"));
+        scalar(
+                "ARRAY_CONCAT",
+                takes(ARRAY, ARRAY.repeated())
+                        .returns(ARRAY)
+                        .sql(ArrayFunctions::concatenation)
+                        .spark("concat($*)"));
+        scalar("ARRAY_FIRST", end("ARRAY_FIRST cannot get the first", 1));
+        scalar("ARRAY_LAST", end("ARRAY_LAST cannot get the last", -1));
         scalar("ARRAY_SLICE", takes(ARRAY, INT64, INT64).returns(ARRAY).java(ArrayFunctions::slice));
         scalar(
                 "ARRAY_TO_STRING",
                 takes(arrayOf(STRING), STRING, STRING.optional())
                         .returns(STRING)
-                        .sql(ArrayFunctions::joinSql),
+                        .sql(ArrayFunctions::joinSql)
+                        .spark("array_join($*)"),
                 takes(arrayOf(BYTES), BYTES, BYTES.optional()).returns(BYTES).javaOverArguments(ArrayFunctions::join));
         scalar(
                 "GENERATE_ARRAY",
@@ -62,9 +70,17 @@ final class ArrayFunctions extends Family {
         return "CASE WHEN " + call.marks(1, " IS NOT NULL AND ") + " IS NOT NULL THEN list_concat($*) END";
     }
 
-    private static String end(String complaint, int index) {
-        return "CASE WHEN len($1) = 0 THEN fail('" + complaint + " element of an empty array') ELSE list_extract($1, "
-                + index + ") END";
+    private static Overload<?> end(String complaint, int index) {
+        return takes(ARRAY)
+                .returns(T)
+                .sql("CASE WHEN len($1) = 0 THEN $java ELSE list_extract($1, " + index + ") END")
+                .spark("CASE WHEN size($1) = 0 THEN $java ELSE element_at($1, " + index + ") END")
+                .java(array -> {
+                    if (array.isEmpty()) {
+                        throw CoppiceException.invalidQuery(complaint + " element of an empty array");
+                    }
+                    return array.get(index > 0 ? 0 : array.size() - 1);
+                });
     }
 
     /** Both offsets are included, and a negative one counts from the end. */

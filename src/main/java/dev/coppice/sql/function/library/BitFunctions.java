@@ -22,7 +22,7 @@ final class BitFunctions extends Family {
         operator(
                 Operator.BIT_NOT,
                 "~",
-                takes(INT64).returns(INT64).sql("~ $1"),
+                takes(INT64).returns(INT64).portable("~ $1"),
                 takes(BYTES).returns(BYTES).java(bytes -> combine(bytes, bytes, (each, same) -> ~each)));
         operator(
                 Operator.SHIFT_LEFT,
@@ -43,7 +43,7 @@ final class BitFunctions extends Family {
                 takes(BYTES, INT64).returns(BYTES).java((bytes, bits) -> shift(bytes, -distance(bits))));
         scalar(
                 "BIT_COUNT",
-                takes(INT64).returns(INT64).sql("bit_count($1)"),
+                takes(INT64).returns(INT64).portable("bit_count($1)"),
                 takes(BYTES)
                         .returns(INT64)
                         .java(bytes -> BitSet.valueOf(bytes.array()).cardinality()));
@@ -53,7 +53,7 @@ final class BitFunctions extends Family {
         operator(
                 operator,
                 symbol,
-                takes(INT64, INT64).returns(INT64).sql(sql),
+                takes(INT64, INT64).returns(INT64).sql(sql).spark("$1 " + symbol + " $2"),
                 takes(BYTES, BYTES).returns(BYTES).java((left, right) -> combine(left, right, operation)));
     }
 

@@ -22,7 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** CAST. DuckDB converts the values for which it agrees with BigQuery, and Java the rest. */
+/** CAST. An engine converts the values for which it agrees with BigQuery, and Java the rest. */
 public final class Casts extends Family {
     private static final String CAST = "$CAST";
     private static final String DAY = "[1-9]\\d{3}-\\d\\d-\\d\\d";
@@ -38,6 +38,7 @@ public final class Casts extends Family {
                 takes(ANY)
                         .returns(ANY)
                         .sql(Casts::sql)
+                        .spark(Casts::onSpark)
                         .javaOverArguments(row -> convert(row.value(0), row.type(0), row.resultType())));
     }
 
@@ -62,29 +63,58 @@ public final class Casts extends Family {
                     default -> "$java";
                 };
             case DATETIME, TIMESTAMP -> to == ScalarType.STRING ? "$java" : "$1";
-            case STRING -> fromString(to);
+            case STRING ->
+                to == ScalarType.BYTES ? "encode($1)" : fromString(to, "regexp_full_match($1, '%s')", "TIMESTAMP");
             case BIGNUMERIC, BYTES, TIME, INTERVAL, JSON -> "$java";
         };
     }
 
-    private static String below(String limit, String sql) {
-        return "CASE WHEN abs($1) >= " + limit + " THEN $java ELSE " + sql + " END";
+    private static String onSpark(BoundCall call) {
+        if (!(call.argumentType(0) instanceof ScalarType from && call.type() instanceof ScalarType to)
+                || to == ScalarType.BIGNUMERIC
+                || to == ScalarType.TIME) {
+            return "$java";
+        }
+        return switch (from) {
+            case BOOL, DATE, INT64, DATETIME, TIMESTAMP -> sql(call);
+            case FLOAT64 ->
+                to == ScalarType.INT64
+                        ? below("9e18 OR abs($1 - rint($1)) = 0.5D", "CAST(rint($1) AS BIGINT)")
+                        : "$java";
+            case NUMERIC ->
+                switch (to) {
+                    case INT64 -> below("9000000000000000000", "CAST(round($1) AS BIGINT)");
+                    case FLOAT64 -> "CAST($1 AS STRING)";
+                    default -> "$java";
+                };
+            case STRING ->
+                to == ScalarType.BYTES
+                        ? "$1"
+                        : fromString(
+                                to, "$1 RLIKE r'\\A%s\\z'", to == ScalarType.DATETIME ? "TIMESTAMP_NTZ" : "TIMESTAMP");
+            case BIGNUMERIC, BYTES, TIME, INTERVAL, JSON -> "$java";
+        };
     }
 
-    private static String fromString(ScalarType to) {
+    /** @param matches the engine's test that the text has a form, with %s for the form */
+    private static String fromString(ScalarType to, String matches, String timeType) {
         return switch (to) {
-            case BYTES -> "encode($1)";
-            case INT64 -> where("-?\\d+", "BIGINT");
-            case FLOAT64 -> where("-?\\d{1,30}(\\.\\d+)?", "DOUBLE");
-            case NUMERIC -> where("-?\\d{1,29}(\\.\\d{1,9})?", "DECIMAL(38,9)");
-            case DATE -> where(DAY, "DATE");
-            case DATETIME, TIMESTAMP -> where(DAY + "([ T]([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?)?", "TIMESTAMP");
+            case INT64 -> where(matches, "-?\\d+", "BIGINT");
+            case FLOAT64 -> where(matches, "-?\\d{1,30}(\\.\\d+)?", "DOUBLE");
+            case NUMERIC -> where(matches, "-?\\d{1,29}(\\.\\d{1,9})?", "DECIMAL(38,9)");
+            case DATE -> where(matches, DAY, "DATE");
+            case DATETIME, TIMESTAMP ->
+                where(matches, DAY + "([ T]([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?)?", timeType);
             default -> "$java";
         };
     }
 
-    private static String where(String form, String type) {
-        return "coalesce(CASE WHEN regexp_full_match($1, '" + form + "') THEN TRY_CAST($1 AS " + type + ") END, $java)";
+    private static String where(String matches, String form, String type) {
+        return "coalesce(CASE WHEN " + matches.replace("%s", form) + " THEN TRY_CAST($1 AS " + type + ") END, $java)";
+    }
+
+    private static String below(String limit, String sql) {
+        return "CASE WHEN abs($1) >= " + limit + " THEN $java ELSE " + sql + " END";
     }
 
     /** A struct may lack the last of the wanted fields, as one in a file that is older than they are does. */

@@ -11,7 +11,6 @@ import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
-import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -26,9 +25,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The comparison operators. DuckDB takes NaN for the highest number and equal to itself, and NULL fields for equal.
- * The guards against that are left out wherever they can be, so that DuckDB still sees a plain comparison to hash on or
- * to push into a scan.
+ * The comparison operators. The engines take NaN for the highest number and equal to itself, and NULL fields for equal.
+ * The guards against that are left out wherever they can be, so that an engine still sees a plain comparison to hash on
+ * or to push into a scan.
  */
 public final class Comparisons extends Family {
     private static final String NAN_AS_NULL = "$NAN_AS_NULL";
@@ -40,49 +39,51 @@ public final class Comparisons extends Family {
 
     @Override
     protected void declare() {
-        equality(Operator.EQUAL, "=", "Equality");
-        equality(Operator.NOT_EQUAL, "!=", "Inequality");
-        ordering(Operator.LESS, "<", "Less than");
-        ordering(Operator.LESS_OR_EQUAL, "<=", "Less than");
-        ordering(Operator.GREATER, ">", "Greater than");
-        ordering(Operator.GREATER_OR_EQUAL, ">=", "Greater than");
+        comparison(Operator.EQUAL, "=", "Equality", Comparisons::hasEquality);
+        comparison(Operator.NOT_EQUAL, "!=", "Inequality", Comparisons::hasEquality);
+        comparison(Operator.LESS, "<", "Less than", Type::isOrderable);
+        comparison(Operator.LESS_OR_EQUAL, "<=", "Less than", Type::isOrderable);
+        comparison(Operator.GREATER, ">", "Greater than", Type::isOrderable);
+        comparison(Operator.GREATER_OR_EQUAL, ">=", "Greater than", Type::isOrderable);
         operator(
                 Operator.IS_DISTINCT_FROM,
                 "IS DISTINCT FROM",
-                test(takes(T, T), "IS DISTINCT FROM", Comparisons::hasEquality).sql("$1 IS DISTINCT FROM $2"));
+                test(takes(T, T), "IS DISTINCT FROM", Comparisons::hasEquality).portable("$1 IS DISTINCT FROM $2"));
         operator(
                 Operator.BETWEEN,
                 "BETWEEN",
-                test(takes(T, T, T), "BETWEEN", Type::isOrderable).template(Comparisons::between));
+                test(takes(T, T, T), "BETWEEN", Type::isOrderable)
+                        .template(ComparisonSql::between)
+                        .sparkTemplate(ComparisonSql::betweenBounds));
         operator(
                 Operator.IN,
                 "IN",
-                test(takes(T, T, T.repeated()), "IN", Comparisons::hasEquality).template(Comparisons::in));
+                test(takes(T, T, T.repeated()), "IN", Comparisons::hasEquality)
+                        .template(ComparisonSql::in)
+                        .sparkTemplate(ComparisonSql::inOnSpark));
         operator(
                 Operator.IN_ARRAY,
                 "IN UNNEST",
                 test(takes(T, arrayOf(T)), "IN UNNEST", Comparisons::hasEquality)
-                        .template(Comparisons::inArray)
+                        .template(ComparisonSql::inArray)
+                        .sparkTemplate(ComparisonSql::inArrayOnSpark)
                         .javaOverNulls(Comparisons::contains));
         scalar(DISTINCT, takes(arrayOf(T)).returns(arrayOf(T)).java(Comparisons::withoutRepeats));
-        scalar(NAN_AS_NULL, takes(FLOAT64).returns(FLOAT64).sql("CASE WHEN NOT isnan($1) THEN $1 END"));
+        scalar(
+                NAN_AS_NULL,
+                takes(FLOAT64)
+                        .returns(FLOAT64)
+                        .sql("CASE WHEN NOT isnan($1) THEN $1 END")
+                        .spark("nanvl($1, NULL::DOUBLE)"));
     }
 
-    private void equality(Operator operator, String symbol, String name) {
+    private void comparison(Operator operator, String symbol, String name, Predicate<Type> defined) {
         operator(
                 operator,
                 symbol,
-                test(takes(T, T), name, Comparisons::hasEquality)
-                        .template(call -> call.argumentType(0) instanceof StructType
-                                ? Template.of(byField(operator, call.argument(0), call.argument(1)))
-                                : compare(operator, symbol, call)));
-    }
-
-    private void ordering(Operator operator, String symbol, String name) {
-        operator(
-                operator,
-                symbol,
-                test(takes(T, T), name, Type::isOrderable).template(call -> compare(operator, symbol, call)));
+                test(takes(T, T), name, defined)
+                        .template(call -> ComparisonSql.compare(operator, symbol, call))
+                        .sparkTemplate(call -> ComparisonSql.compareOnSpark(operator, symbol, call)));
     }
 
     private static <F> Overload<F> test(Overload<F> overload, String name, Predicate<Type> defined) {
@@ -105,31 +106,7 @@ public final class Comparisons extends Family {
                 : type.isOrderable();
     }
 
-    private static Template compare(Operator operator, String symbol, BoundCall call) {
-        Expr left = call.argument(0);
-        Expr right = call.argument(1);
-        boolean plain = switch (operator) {
-            case LESS, LESS_OR_EQUAL -> !mayBeNaN(right);
-            case GREATER, GREATER_OR_EQUAL -> !mayBeNaN(left);
-            default -> !mayBeNaN(left) || !mayBeNaN(right);
-        };
-        if (plain) {
-            return Template.of("$1 " + symbol + " $2");
-        }
-        boolean leftIsHigh = operator == Operator.GREATER || operator == Operator.GREATER_OR_EQUAL;
-        if ((leftIsHigh ? right : left) instanceof Expr.Literal bound
-                && bound.value() instanceof Double value
-                && Double.isFinite(value)) {
-            double least = symbol.endsWith("=") ? value : Math.nextUp(value);
-            return Template.of(
-                    testOnce(call, leftIsHigh ? 0 : 1, "BETWEEN $x1 AND 'inf'::DOUBLE"),
-                    new Expr.Literal(ScalarType.FLOAT64, least));
-        }
-        return Template.of("CASE WHEN isnan($1)::INTEGER + isnan($2)::INTEGER > 0 THEN "
-                + (operator == Operator.NOT_EQUAL) + " ELSE $1 " + symbol + " $2 END");
-    }
-
-    private static boolean mayBeNaN(Expr expr) {
+    static boolean mayBeNaN(Expr expr) {
         if (expr instanceof Expr.Literal literal) {
             return literal.value() instanceof Double value && value.isNaN();
         }
@@ -187,58 +164,10 @@ public final class Comparisons extends Family {
                 .toList();
     }
 
-    private static Expr byField(Operator operator, Expr left, Expr right) {
+    static Expr byField(Operator operator, Expr left, Expr right) {
         List<Expr> tests = Streams.<Expr, Expr, Expr>zip(leaves(left).stream(), leaves(right).stream(), operator::test)
                 .toList();
         return operator == Operator.EQUAL ? Conditions.all(tests) : Conditions.any(tests);
-    }
-
-    private static Template between(BoundCall call) {
-        Expr value = call.argument(0);
-        Expr high = call.argument(2);
-        if (value.type() != ScalarType.FLOAT64
-                || (call.constant(2, Double.class).isPresent() && !mayBeNaN(high))) {
-            return Template.of(testOnce(call, 0, "BETWEEN $2 AND $3"));
-        }
-        return Template.of(Operator.AND.test(
-                Operator.GREATER_OR_EQUAL.test(value, call.argument(1)), Operator.LESS_OR_EQUAL.test(value, high)));
-    }
-
-    private static Template in(BoundCall call) {
-        Expr value = call.argument(0);
-        List<Expr> members = call.arguments().subList(1, call.arguments().size());
-        if (value.type() instanceof StructType || members.stream().anyMatch(Comparisons::mayBeNaN)) {
-            return Template.of(Conditions.any(members.stream()
-                    .<Expr>map(member -> Operator.EQUAL.test(value, member))
-                    .toList()));
-        }
-        return Template.of(testOnce(call, 0, "IN (" + call.marks(2, ", ") + ")"));
-    }
-
-    /** DuckDB copies the operand of IN and BETWEEN, which must neither repeat a RAND nor double at each nesting. */
-    private static String testOnce(BoundCall call, int index, String test) {
-        String operand = "$" + (index + 1);
-        boolean copiesBadly = call.argument(index)
-                .contains(node ->
-                        Functions.isVolatile(node) || (node instanceof Expr.Call && node.type() == ScalarType.BOOL));
-        return copiesBadly ? "invoke(lambda v: v " + test + ", " + operand + ")" : operand + " " + test;
-    }
-
-    private static Template inArray(BoundCall call) {
-        Type type = call.argumentType(0);
-        List<@Nullable Object> members =
-                call.constant(1, Object.class).map(Values::parts).orElse(List.of());
-        if (!members.isEmpty()) {
-            Stream<Expr> literals = members.stream().map(member -> new Expr.Literal(type, member));
-            return Template.of(Operator.IN.test(
-                    Stream.concat(Stream.of(call.argument(0)), literals).toArray(Expr[]::new)));
-        }
-        if (type instanceof StructType) {
-            return Template.JAVA;
-        }
-        return Template.of("CASE WHEN coalesce(len($2), 0) = 0 THEN false WHEN list_contains($2, $1)"
-                + (type == ScalarType.FLOAT64 ? " AND NOT isnan($1)" : "")
-                + " THEN true WHEN $1 IS NOT NULL AND list_position($2, NULL) IS NULL THEN false END");
     }
 
     /** The first of each set of elements that GROUP BY would take for the same, in their order. */

@@ -25,14 +25,14 @@ final class ConditionalFunctions extends Family {
                         .returns(T)
                         .rewrite(
                                 (call, context) -> Expr.Case.of(call.argument(0), call.argument(1), call.argument(2))));
-        scalar("COALESCE", takes(T, T.repeated()).returns(T).sql("coalesce($*)"));
-        scalar("IFNULL", takes(T, T).returns(T).sql("coalesce($1, $2)"));
+        scalar("COALESCE", takes(T, T.repeated()).returns(T).portable("coalesce($*)"));
+        scalar("IFNULL", takes(T, T).returns(T).portable("coalesce($1, $2)"));
         scalar(
                 "NULLIF",
                 takes(T, T)
                         .returns(T)
                         .checking(Comparisons.requiring("NULLIF", Comparisons::hasEquality))
-                        .template(call -> Template.of(
+                        .portableTemplate(call -> Template.of(
                                 "CASE WHEN $x1 THEN NULL ELSE $1 END",
                                 Operator.EQUAL.test(call.argument(0), call.argument(1)))));
         scalar(
@@ -40,17 +40,21 @@ final class ConditionalFunctions extends Family {
                 takes(T, T).returns(T).sql("struct_extract(coalesce(" + ATTEMPT + ", struct_pack(v := $2)), 'v')"));
         scalar("ISERROR", takes(ANY).returns(BOOL).sql(ATTEMPT + " IS NULL"));
         scalar("NULLIFERROR", takes(T).returns(T).sql("TRY($1)"));
-        scalar("GREATEST", extreme("GREATEST", "greatest($*)"));
-        scalar("LEAST", extreme("LEAST", "least($*)"));
+        scalar("GREATEST", extreme("GREATEST", "greatest"));
+        scalar("LEAST", extreme("LEAST", "least"));
     }
 
-    /** DuckDB passes over NULL, and takes NaN for the greatest. On BigQuery either one is the result. */
+    /** The engines pass over NULL, and take NaN for the greatest. On BigQuery either one is the result. */
     private static Overload<?> extreme(String name, String plain) {
         return takes(T, T.repeated())
                 .returns(T)
                 .checking(Comparisons.requiring(name, Type::isOrderable))
-                .sql(call -> "CASE WHEN " + call.marks(1, " IS NULL OR ") + " IS NULL THEN NULL"
-                        + (call.type() == ScalarType.FLOAT64 ? " WHEN isnan(greatest($*)) THEN 'nan'::DOUBLE" : "")
-                        + " ELSE " + plain + " END");
+                .portable(call -> call.arguments().size() == 1
+                        ? "$1"
+                        : "CASE WHEN " + call.marks(1, " IS NULL OR ") + " IS NULL THEN NULL"
+                                + (call.type() == ScalarType.FLOAT64
+                                        ? " WHEN isnan(greatest($*)) THEN 'nan'::DOUBLE"
+                                        : "")
+                                + " ELSE " + plain + "($*) END");
     }
 }

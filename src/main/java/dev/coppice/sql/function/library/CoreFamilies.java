@@ -17,6 +17,7 @@ final class CoreFamilies {
                 new Casts(),
                 new ConditionalFunctions(),
                 new AggregateFunctions(),
+                new CollectingFunctions(),
                 new StatisticalFunctions(),
                 new ApproximateFunctions(),
                 new AnalyticFunctions(),

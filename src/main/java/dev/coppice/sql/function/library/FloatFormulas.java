@@ -46,8 +46,10 @@ public final class FloatFormulas extends Family {
                 takes(STRING, FLOAT64.repeated())
                         .returns(FLOAT64)
                         .sql(call -> checked(call.constant(0, String.class).orElseThrow()))
+                        .spark(call ->
+                                checkedOnSpark(call.constant(0, String.class).orElseThrow()))
                         .javaOverArguments(FloatFormulas::redo));
-        scalar(MODEST, takes(FLOAT64).returns(FLOAT64).template(FloatFormulas::unchecked));
+        scalar(MODEST, takes(FLOAT64).returns(FLOAT64).portableTemplate(FloatFormulas::unchecked));
     }
 
     /** Marks a float that is at most {@link #LARGEST_MODEST} in size, and so needs no check. */
@@ -116,6 +118,22 @@ public final class FloatFormulas extends Family {
     private static String checked(String steps) {
         String formula = text(steps, term -> "$" + (term + 1));
         return "CASE WHEN NOT isfinite(" + formula + ") THEN $java ELSE " + formula + " END";
+    }
+
+    /** A division by zero leaves NULL there, and would otherwise fail in Spark's words. */
+    private static String checkedOnSpark(String steps) {
+        String formula = fold(
+                steps,
+                term -> "$" + (term + 1),
+                (left, symbol, right) -> symbol.contains("/")
+                        ? "try_divide(" + left + ", " + right + ")"
+                        : "(" + left + symbol + right + ")");
+        return "CASE WHEN " + isFinite(formula) + " THEN " + formula + " ELSE $java END";
+    }
+
+    /** For either engine, since both take NaN for the highest number. */
+    static String isFinite(String sql) {
+        return "abs(" + sql + ") < 'inf'::DOUBLE";
     }
 
     private static String text(String steps, IntFunction<String> term) {

@@ -1,8 +1,12 @@
 package dev.coppice.sql.function.library;
 
+import static dev.coppice.sql.function.library.FloatFormulas.isFinite;
+
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Fold;
+import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
@@ -11,7 +15,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Aggregates of floats, whose running totals DuckDB lets overflow. Beside each goes a total of the same numbers scaled
+ * Aggregates of floats, whose running totals the engines let overflow. Beside each goes a total of the same numbers scaled
  * down, which is finite exactly when they all are.
  */
 public final class FloatTotals {
@@ -28,34 +32,56 @@ public final class FloatTotals {
     }
 
     /** SUM or AVG. Where only the running total overflows, the scaled one gives the result. */
-    static Template linear(BoundCall call) {
+    static Overload<?> linear(String name, Overload<?> overload) {
+        return failing(name, overload).portableTemplate(FloatTotals::linear);
+    }
+
+    /** A variance, a deviation or a covariance. */
+    static Overload<?> spread(String name, Overload<?> overload) {
+        return failing(name, overload).portableTemplate(FloatTotals::spread);
+    }
+
+    static Overload<?> correlation(Overload<?> overload) {
+        return failing("CORR", overload)
+                .template(call -> correlation(call, "corr", "$1"))
+                // Spark's own fails where a variance is zero.
+                .sparkTemplate(call -> correlation(
+                        call, "covar_pop", "coalesce(try_divide($1, sqrt($3 / $2) * sqrt($4 / $2)), 'nan'::DOUBLE)"));
+    }
+
+    private static Overload<?> failing(String name, Overload<?> overload) {
+        return overload.returns("FLOAT64", arguments -> ScalarType.FLOAT64).javaOverArguments(row -> {
+            throw CoppiceException.invalidQuery("double overflow: " + name);
+        });
+    }
+
+    private static Template linear(BoundCall call) {
         Fold plain = fold(call.function().name(), call.arguments());
         if (isModest(call)) {
             return plain.alone();
         }
         return Template.of(
-                        "CASE WHEN isfinite($1) THEN $1 WHEN isfinite($2) AND isinf($2 * $x1) THEN " + overflow(call)
-                                + " ELSE $2 * $x1 END",
+                        "CASE WHEN " + isFinite("$1") + " THEN $1 WHEN " + overflows("$2 * $x1", "$2")
+                                + " THEN $java ELSE $2 * $x1 END",
                         new Expr.Literal(ScalarType.FLOAT64, SCALE))
                 .over(plain, fold(call.function().name(), List.of(scaled(call.arguments()))));
     }
 
-    /** A variance, a deviation or a covariance. */
-    static Template spread(BoundCall call) {
+    private static Template spread(BoundCall call) {
         Fold plain = fold(call.function().name(), call.arguments());
         return isModest(call)
                 ? plain.alone()
-                : Template.of("CASE WHEN NOT isfinite($1) AND isfinite($2) THEN " + overflow(call) + " ELSE $1 END")
+                : Template.of("CASE WHEN " + overflows("$1", "$2") + " THEN $java ELSE $1 END")
                         .over(plain, fold("sum", List.of(scaled(call.arguments()))));
     }
 
     /** Its variances are divisors, so their overflow would leave a zero. */
-    static Template correlation(BoundCall call) {
+    private static Template correlation(BoundCall call, String function, String result) {
         List<Expr> pair = call.arguments();
-        return Template.of("CASE WHEN $2 < 2 THEN NULL WHEN NOT isfinite(greatest($3, $4)) AND isfinite($5) THEN "
-                        + overflow(call) + " ELSE $1 END")
+        return Template.of("CASE WHEN $2 < 2 THEN NULL WHEN " + overflows("greatest($3, $4)", "$5")
+                        + " THEN $java ELSE " + result + " END")
                 .over(
-                        fold("corr", pair),
+                        fold(function, pair),
                         Fold.of("regr_count", ScalarType.INT64, pair),
                         fold("regr_sxx", pair),
                         fold("regr_syy", pair),
@@ -66,8 +92,8 @@ public final class FloatTotals {
         return Fold.of(function, ScalarType.FLOAT64, arguments);
     }
 
-    private static String overflow(BoundCall call) {
-        return "fail('double overflow: " + call.function().name() + "')";
+    private static String overflows(String total, String scaled) {
+        return "NOT " + isFinite(total) + " AND " + isFinite(scaled);
     }
 
     private static boolean isModest(BoundCall call) {

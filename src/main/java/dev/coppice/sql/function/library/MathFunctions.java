@@ -10,8 +10,8 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import java.math.BigDecimal;
-import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -27,19 +27,26 @@ final class MathFunctions extends Family {
     protected void declare() {
         scalar(
                 "ABS",
-                takes(INT64).returns(INT64).sql("abs($1)"),
-                takes(FLOAT64).returns(FLOAT64).sql("abs($1)"),
-                takes(NUMERIC).returns(NUMERIC).sql("abs($1)"),
+                takes(INT64)
+                        .returns(INT64)
+                        .sql("abs($1)")
+                        .spark(Arithmetic.unlessLeast("abs($1)"))
+                        .java(value -> Math.abs(Arithmetic.notLeast(value))),
+                takes(FLOAT64).returns(FLOAT64).portable("abs($1)"),
+                decimal("ABS", NUMERIC, BigDecimal::abs).sql("abs($1)"),
                 decimal("ABS", BIGNUMERIC, BigDecimal::abs));
         scalar(
                 "SIGN",
-                takes(INT64).returns(INT64).sql("sign($1)"),
-                takes(FLOAT64).returns(FLOAT64).sql("CASE WHEN isnan($1) THEN $1 ELSE sign($1) END"),
-                takes(NUMERIC).returns(NUMERIC).sql("sign($1)"),
+                takes(INT64).returns(INT64).portable("sign($1)"),
+                takes(FLOAT64)
+                        .returns(FLOAT64)
+                        .sql("CASE WHEN isnan($1) THEN $1 ELSE sign($1) END")
+                        .spark("sign($1) + 0D"),
+                takes(NUMERIC).returns(NUMERIC).portable("sign($1)"),
                 decimal("SIGN", BIGNUMERIC, value -> BigDecimal.valueOf(value.signum())));
-        scalar("IS_INF", takes(FLOAT64).returns(BOOL).sql("isinf($1)"));
-        scalar("IS_NAN", takes(FLOAT64).returns(BOOL).sql("isnan($1)"));
-        scalar("RAND", takes().returns(FLOAT64).sql("random()")).with(Trait.VOLATILE);
+        scalar("IS_INF", takes(FLOAT64).returns(BOOL).sql("isinf($1)").spark("abs($1) = 'inf'::DOUBLE"));
+        scalar("IS_NAN", takes(FLOAT64).returns(BOOL).sql("isnan($1)").spark("$1 = 'nan'::DOUBLE"));
+        scalar("RAND", takes().returns(FLOAT64).portable("random()")).with(Trait.VOLATILE);
         scalar(
                 "RANGE_BUCKET",
                 takes(T, arrayOf(T))
@@ -55,27 +62,33 @@ final class MathFunctions extends Family {
                 "SQRT",
                 takes(FLOAT64)
                         .returns(FLOAT64)
-                        .sql("CASE WHEN $1 < 0 THEN $java ELSE sqrt($1) END")
+                        .portable("CASE WHEN $1 < 0 THEN $java ELSE sqrt($1) END")
                         .java(value -> {
-                            throw CoppiceException.invalidQuery(
-                                    "Argument to SQRT cannot be negative: " + Arithmetic.text(value));
+                            if (value < 0) {
+                                throw CoppiceException.invalidQuery(
+                                        "Argument to SQRT cannot be negative: " + Arithmetic.text(value));
+                            }
+                            return Math.sqrt(value);
                         }),
                 decimal("SQRT", NUMERIC, DecimalMath::squareRoot),
                 decimal("SQRT", BIGNUMERIC, DecimalMath::squareRoot));
         everyKind("CBRT", takes(FLOAT64).returns(FLOAT64).java(Math::cbrt), DecimalMath::cubeRoot);
-        everyKind("EXP", partial("EXP", "exp($1)", "error"), DecimalMath::exp);
-        everyKind("LN", partial("LN", "ln($1)", "error"), DecimalMath::ln);
-        everyKind("LOG10", partial("LOG10", "log10($1)", "error"), value -> DecimalMath.log(value, BigDecimal.TEN));
+        everyKind("EXP", partial("EXP", "exp($1)", "error", Math::exp), DecimalMath::exp);
+        everyKind("LN", partial("LN", "ln($1)", "error", Math::log), DecimalMath::ln);
+        everyKind(
+                "LOG10",
+                partial("LOG10", "log10($1)", "error", Math::log10),
+                value -> DecimalMath.log(value, BigDecimal.TEN));
         scalar(
                 "LOG",
-                partial("LOG", "ln($1)", "error"),
+                partial("LOG", "ln($1)", "error", Math::log),
                 decimal("LOG", NUMERIC, DecimalMath::ln),
                 decimal("LOG", BIGNUMERIC, DecimalMath::ln),
                 takes(FLOAT64, FLOAT64)
                         .returns(FLOAT64)
                         .sql("CASE WHEN isfinite($1) AND isfinite($2) AND ($1 <= 0 OR $2 <= 0 OR $2 = 1) THEN $java"
                                 + " WHEN isinf($2) AND $1 IS NOT NULL THEN 'nan'::DOUBLE ELSE ln($1) / ln($2) END")
-                        .javaOverArguments(row -> failure("error", "LOG", row)),
+                        .javaOverArguments(MathFunctions::logarithm),
                 decimals("LOG", NUMERIC, DecimalMath::log),
                 decimals("LOG", BIGNUMERIC, DecimalMath::log));
         scalar(
@@ -83,49 +96,58 @@ final class MathFunctions extends Family {
                         takes(FLOAT64, FLOAT64)
                                 .returns(FLOAT64)
                                 .sql(guarded("pow($1, $2)", "isfinite($1) AND isfinite($2)"))
-                                .javaOverArguments(row -> failure("error", "POW", row)),
+                                .javaOverArguments(row -> checked(
+                                        "error",
+                                        "POW",
+                                        row,
+                                        FloatMath.power(row.get(0, FLOAT64), row.get(1, FLOAT64)))),
                         decimals("POW", NUMERIC, DecimalMath::power),
                         decimals("POW", BIGNUMERIC, DecimalMath::power))
                 .alias("POWER");
     }
 
     private void declareAngles() {
-        for (String name : List.of("SIN", "COS", "TAN", "ATAN", "TANH", "ASINH")) {
-            scalar(name, total(name + "($1)"));
-        }
-        for (String name : List.of("ASIN", "ACOS", "ACOSH", "ATANH")) {
-            scalar(name, partial(name, name + "($1)", "error"));
-        }
-        for (String name : List.of("SINH", "COSH")) {
-            scalar(name, partial(name, name + "($1)", "overflow"));
-        }
-        reciprocal("COT", "tan");
-        reciprocal("CSC", "sin");
-        reciprocal("SEC", "cos");
-        reciprocal("COTH", "tanh");
-        reciprocal("CSCH", "sinh");
-        reciprocal("SECH", "cosh");
-        scalar("ATAN2", takes(FLOAT64, FLOAT64).returns(FLOAT64).sql("atan2($1, $2)"));
+        total("SIN", Math::sin);
+        total("COS", Math::cos);
+        total("TAN", Math::tan);
+        total("ATAN", Math::atan);
+        total("TANH", Math::tanh);
+        total("ASINH", FloatMath::inverseSinh);
+        scalar("ASIN", partial("ASIN", "asin($1)", "error", Math::asin));
+        scalar("ACOS", partial("ACOS", "acos($1)", "error", Math::acos));
+        scalar("ACOSH", partial("ACOSH", "acosh($1)", "error", FloatMath::inverseCosh));
+        scalar("ATANH", partial("ATANH", "atanh($1)", "error", FloatMath::inverseTanh));
+        scalar("SINH", partial("SINH", "sinh($1)", "overflow", Math::sinh));
+        scalar("COSH", partial("COSH", "cosh($1)", "overflow", Math::cosh));
+        reciprocal("COT", "tan", Math::tan);
+        reciprocal("CSC", "sin", Math::sin);
+        reciprocal("SEC", "cos", Math::cos);
+        reciprocal("COTH", "tanh", Math::tanh);
+        reciprocal("CSCH", "sinh", Math::sinh);
+        reciprocal("SECH", "cosh", Math::cosh);
+        scalar(
+                "ATAN2",
+                takes(FLOAT64, FLOAT64).returns(FLOAT64).sql("atan2($1, $2)").java(Math::atan2));
     }
 
-    private void reciprocal(String name, String of) {
-        scalar(name, partial(name, "1 / " + of + "($1)", "error"));
+    private void total(String name, DoubleUnaryOperator function) {
+        scalar(name, takes(FLOAT64).returns(FLOAT64).sql(name + "($1)").java(function::applyAsDouble));
+    }
+
+    private void reciprocal(String name, String of, DoubleUnaryOperator function) {
+        scalar(name, partial(name, "1 / " + of + "($1)", "error", value -> 1 / function.applyAsDouble(value)));
     }
 
     private void everyKind(String name, Overload<?> real, UnaryOperator<BigDecimal> exact) {
         scalar(name, real, decimal(name, NUMERIC, exact), decimal(name, BIGNUMERIC, exact));
     }
 
-    private static Overload<?> total(String sql) {
-        return takes(FLOAT64).returns(FLOAT64).sql(sql);
-    }
-
     /** A function that fails where a finite argument has no finite result. */
-    private static Overload<?> partial(String name, String sql, String fault) {
+    private static Overload<?> partial(String name, String sql, String fault, DoubleUnaryOperator function) {
         return takes(FLOAT64)
                 .returns(FLOAT64)
                 .sql(guarded(sql, "isfinite($1)"))
-                .javaOverArguments(row -> failure(fault, name, row));
+                .javaOverArguments(row -> checked(fault, name, row, function.applyAsDouble(row.get(0, FLOAT64))));
     }
 
     private static String guarded(String sql, String finiteArguments) {
@@ -133,8 +155,23 @@ final class MathFunctions extends Family {
                 + ")";
     }
 
-    private static Object failure(String fault, String name, Arguments row) {
-        throw CoppiceException.invalidQuery("Floating point " + fault + " in function: " + Arithmetic.text(name, row));
+    private static double logarithm(Arguments row) {
+        double base = row.get(1, FLOAT64);
+        // A base of 0 has no result, though the quotient would be finite.
+        return checked(
+                "error",
+                "LOG",
+                row,
+                Double.isInfinite(base) || base == 0 ? Double.NaN : Math.log(row.get(0, FLOAT64)) / Math.log(base));
+    }
+
+    private static double checked(String fault, String name, Arguments row, double result) {
+        if (!Double.isFinite(result)
+                && row.values().stream().allMatch(value -> value instanceof Double real && Double.isFinite(real))) {
+            throw CoppiceException.invalidQuery(
+                    "Floating point " + fault + " in function: " + Arithmetic.text(name, row));
+        }
+        return result;
     }
 
     static Overload<?> decimal(String name, Parameter<BigDecimal> type, UnaryOperator<BigDecimal> function) {

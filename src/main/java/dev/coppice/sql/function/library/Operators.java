@@ -1,11 +1,13 @@
 package dev.coppice.sql.function.library;
 
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The logical operators, LIKE, concatenation and subscripts. */
 final class Operators extends Family {
@@ -22,25 +24,30 @@ final class Operators extends Family {
                     connective.name(),
                     takes(BOOL, BOOL, BOOL.repeated())
                             .returns(BOOL)
-                            .sql(call -> call.marks(1, " " + connective + " ")));
+                            .portable(call -> call.marks(1, " " + connective + " ")));
         }
-        operator(Operator.NOT, "NOT", takes(BOOL).returns(BOOL).sql("NOT $1"));
-        operator(Operator.IS_NULL, "IS NULL", takes(ANY).returns(BOOL).sql("$1 IS NULL"));
-        operator(Operator.IS_TRUE, "IS TRUE", takes(BOOL).returns(BOOL).sql("$1 IS NOT DISTINCT FROM true"));
-        operator(Operator.IS_FALSE, "IS FALSE", takes(BOOL).returns(BOOL).sql("$1 IS NOT DISTINCT FROM false"));
+        operator(Operator.NOT, "NOT", takes(BOOL).returns(BOOL).portable("NOT $1"));
+        operator(Operator.IS_NULL, "IS NULL", takes(ANY).returns(BOOL).portable("$1 IS NULL"));
+        operator(Operator.IS_TRUE, "IS TRUE", takes(BOOL).returns(BOOL).portable("$1 IS NOT DISTINCT FROM true"));
+        operator(Operator.IS_FALSE, "IS FALSE", takes(BOOL).returns(BOOL).portable("$1 IS NOT DISTINCT FROM false"));
         operator(
                 Operator.LIKE,
                 "LIKE",
-                takes(STRING, STRING).returns(BOOL).sql(Operators::like).java(Wildcards::matches),
+                takes(STRING, STRING)
+                        .returns(BOOL)
+                        .sql(Operators::like)
+                        .spark(Operators::likeOnSpark)
+                        .java(Wildcards::matches),
                 takes(BYTES, BYTES).returns(BOOL).java(Wildcards::matches));
         operator(
                 Operator.CONCATENATE,
                 "||",
-                takes(STRING, STRING).returns(STRING).sql("$1 || $2"),
-                takes(BYTES, BYTES).returns(BYTES).sql("$1 || $2"),
+                takes(STRING, STRING).returns(STRING).portable("$1 || $2"),
+                takes(BYTES, BYTES).returns(BYTES).portable("$1 || $2"),
                 takes(arrayOf(T), arrayOf(T))
                         .returns(arrayOf(T))
-                        .sql("CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN list_concat($1, $2) END"),
+                        .sql("CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN list_concat($1, $2) END")
+                        .spark("concat($1, $2)"),
                 takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite((call, context) -> concatenateAsText(call)));
         subscript(Operator.ARRAY_OFFSET, "OFFSET", 0);
         subscript(Operator.ARRAY_ORDINAL, "ORDINAL", 1);
@@ -55,6 +62,16 @@ final class Operators extends Family {
             return "$java";
         }
         return pattern.contains("\\") ? "$1 LIKE $2 ESCAPE '\\'" : "$1 LIKE $2";
+    }
+
+    /** Spark has other rules for escapes, counts some letters twice, and backtracks at each %. */
+    private static String likeOnSpark(BoundCall call) {
+        return call.constant(1, String.class)
+                .filter(pattern ->
+                        pattern.codePoints().allMatch(point -> point != '\\' && Character.isBmpCodePoint(point)))
+                .filter(pattern -> pattern.chars().filter(c -> c == '%').count() <= 3)
+                .map(pattern -> "$1 LIKE $2")
+                .orElse("$java");
     }
 
     private static Expr concatenateAsText(BoundCall call) {
@@ -73,6 +90,20 @@ final class Operators extends Family {
         operator(
                 operator,
                 "[" + word + "()]",
-                takes(arrayOf(T), INT64).returns(T).sql(call -> inside + (call.safe() ? "" : outside) + " END"));
+                takes(arrayOf(T), INT64)
+                        .returns(T)
+                        .sql(call -> inside + (call.safe() ? "" : outside) + " END")
+                        .spark(call -> "CASE WHEN $2 >= " + first + " AND $2 < size($1) + " + first
+                                + " THEN get($1, CAST($2 - " + first + " AS INT))" + (call.safe() ? "" : " ELSE $java")
+                                + " END")
+                        .java((array, index) -> element(array, index, first)));
+    }
+
+    private static @Nullable Object element(List<@Nullable Object> array, long index, int first) {
+        if (index < first || index - first >= array.size()) {
+            throw CoppiceException.invalidQuery(
+                    "Array index " + index + " is out of bounds (" + (index < first ? "underflow)" : "overflow)"));
+        }
+        return array.get((int) (index - first));
     }
 }

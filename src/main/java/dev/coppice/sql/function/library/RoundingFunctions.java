@@ -41,8 +41,14 @@ final class RoundingFunctions extends Family {
 
     private static Stream<Overload<?>> toWhole(String name, RoundingMode mode) {
         return Stream.of(
-                takes(FLOAT64).returns(FLOAT64).sql(name + "($1)"),
-                takes(NUMERIC).returns(NUMERIC).sql(name + "($1)"),
+                takes(FLOAT64)
+                        .returns(FLOAT64)
+                        .sql(name + "($1)")
+                        .spark(floatOnSpark(mode))
+                        .javaOverArguments(row -> roundFloat(name, row, mode)),
+                MathFunctions.decimal(name, NUMERIC, value -> value.setScale(0, mode))
+                        .sql(name + "($1)")
+                        .spark(decimalOnSpark(name + "($1)", mode)),
                 MathFunctions.decimal(name, BIGNUMERIC, value -> value.setScale(0, mode)));
     }
 
@@ -60,8 +66,28 @@ final class RoundingFunctions extends Family {
                                 .sql(call -> fewDigits(call)
                                         .map(digits -> name + "($1, " + digits + ")")
                                         .orElse("$java"))
+                                .spark(call -> fewDigits(call)
+                                        .map(digits -> decimalOnSpark(name + "($1, " + digits + ")", mode))
+                                        .orElse("$java"))
                                 .javaOverArguments(exact),
                         takes(BIGNUMERIC, INT64).returns(BIGNUMERIC).javaOverArguments(exact)));
+    }
+
+    /** Spark's own functions give integers, or go by a float's decimal text. */
+    private static String floatOnSpark(RoundingMode mode) {
+        return switch (mode) {
+            case FLOOR -> "CASE WHEN rint($1) > $1 THEN rint($1) - 1 ELSE rint($1) END";
+            case CEILING -> "CASE WHEN rint($1) < $1 THEN -(-rint($1) - 1) ELSE rint($1) END";
+            case HALF_UP -> "CASE WHEN abs($1 - rint($1)) = 0.5D THEN $java ELSE rint($1) END";
+            default -> "$java";
+        };
+    }
+
+    /** Spark has no TRUNC of numbers. */
+    private static String decimalOnSpark(String sql, RoundingMode mode) {
+        return mode == RoundingMode.DOWN
+                ? "$java"
+                : "CASE WHEN abs($1) < 1e28 THEN CAST(" + sql + " AS DECIMAL(38,9)) ELSE $java END";
     }
 
     private static Overload<?> inMode(Parameter<BigDecimal> type) {
@@ -104,7 +130,7 @@ final class RoundingFunctions extends Family {
     }
 
     private static BigDecimal round(Arguments row, RoundingMode mode) {
-        int digits = (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, row.get(1, INT64)));
+        int digits = row.size() == 1 ? 0 : (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, row.get(1, INT64)));
         return Casts.decimal(row.get(0, ANY)).setScale(digits, mode);
     }
 }

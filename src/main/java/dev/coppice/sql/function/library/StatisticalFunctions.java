@@ -18,13 +18,12 @@ final class StatisticalFunctions extends Family {
         spread("VAR_POP");
         spread("VAR_SAMP").alias("VARIANCE");
         for (String name : List.of("COVAR_POP", "COVAR_SAMP")) {
-            aggregate(name, takes(FLOAT64, FLOAT64).returns(FLOAT64).template(FloatTotals::spread));
+            aggregate(name, FloatTotals.spread(name, takes(FLOAT64, FLOAT64)));
         }
-        aggregate("CORR", takes(FLOAT64, FLOAT64).returns(FLOAT64).template(FloatTotals::correlation));
+        aggregate("CORR", FloatTotals.correlation(takes(FLOAT64, FLOAT64)));
     }
 
     private SqlFunction spread(String name) {
-        return aggregate(name, takes(FLOAT64).returns(FLOAT64).template(FloatTotals::spread))
-                .with(Trait.ALLOWS_DISTINCT);
+        return aggregate(name, FloatTotals.spread(name, takes(FLOAT64))).with(Trait.ALLOWS_DISTINCT);
     }
 }

@@ -7,10 +7,13 @@ import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.math.BigDecimal;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 final class UtilityFunctions extends Family {
+    private static final String NO_MESSAGE = "ERROR() was called with NULL";
+
     /** Unlike CAST, it allows commas before the point, and the sign on either side. */
     private static final Pattern LOOSE_NUMBER =
             Pattern.compile("\\s*+([+-]?+)\\s*+([\\d,]*+(?:\\.\\d*+)?+(?:[eE][+-]?\\d++)?+)\\s*+([+-]?+)\\s*+");
@@ -21,7 +24,7 @@ final class UtilityFunctions extends Family {
 
     @Override
     protected void declare() {
-        scalar("GENERATE_UUID", takes().returns(STRING).sql("uuid()")).with(Trait.VOLATILE);
+        scalar("GENERATE_UUID", takes().returns(STRING).portable("uuid()")).with(Trait.VOLATILE);
         scalar("SESSION_USER", takes().returns(STRING).rewrite((call, context) -> Literal.of(context.user())));
         scalar(
                 "TYPEOF",
@@ -29,7 +32,14 @@ final class UtilityFunctions extends Family {
                         .returns(STRING)
                         .rewrite((call, context) ->
                                 Literal.of(call.argumentType(0).sql())));
-        scalar("ERROR", takes(STRING).returns(ANY).sql("fail(coalesce($1, 'ERROR() was called with NULL'))"));
+        scalar(
+                "ERROR",
+                takes(STRING)
+                        .returns(ANY)
+                        .sql("fail(coalesce($1, '" + NO_MESSAGE + "'))")
+                        .javaOverNulls(row -> {
+                            throw CoppiceException.invalidQuery(Objects.toString(row.value(0), NO_MESSAGE));
+                        }));
         scalar("PARSE_NUMERIC", takes(STRING).returns(NUMERIC).java(text -> parse(ScalarType.NUMERIC, text)));
         scalar("PARSE_BIGNUMERIC", takes(STRING).returns(BIGNUMERIC).java(text -> parse(ScalarType.BIGNUMERIC, text)));
     }

@@ -18,9 +18,9 @@ public final class EncodingFunctions extends TextFamily {
 
     @Override
     protected void declare() {
-        scalar("TO_HEX", takes(BYTES).returns(STRING).sql("lower(hex($1))"));
+        scalar("TO_HEX", takes(BYTES).returns(STRING).portable("lower(hex($1))"));
         scalar("TO_BASE32", takes(BYTES).returns(STRING).java(Encoding.BASE32::encode));
-        scalar("TO_BASE64", takes(BYTES).returns(STRING).sql("to_base64($1)"));
+        scalar("TO_BASE64", takes(BYTES).returns(STRING).sql("to_base64($1)").java(Bytes::base64));
         for (Encoding encoding : new Encoding[] {Encoding.HEX, Encoding.BASE32, Encoding.BASE64}) {
             scalar("FROM_" + encoding, takes(STRING).returns(BYTES).java(encoding::decode));
         }
@@ -34,10 +34,11 @@ public final class EncodingFunctions extends TextFamily {
 
         for (String digest : new String[] {"MD5", "SHA1", "SHA256"}) {
             String sql = "unhex(" + digest + "($1))";
+            String spark = digest.equals("SHA256") ? "unhex(sha2($1, 256))" : sql;
             scalar(
                     digest,
-                    takes(STRING).returns(BYTES).sql(sql),
-                    takes(BYTES).returns(BYTES).sql(sql));
+                    takes(STRING).returns(BYTES).sql(sql).spark(spark),
+                    takes(BYTES).returns(BYTES).sql(sql).spark(spark));
         }
         hash(
                 "SHA512",

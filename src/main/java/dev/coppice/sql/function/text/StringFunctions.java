@@ -19,13 +19,14 @@ public final class StringFunctions extends TextFamily {
     protected void declare() {
         scalar(
                 "LENGTH",
-                takes(STRING).returns(INT64).sql("length($1)"),
-                takes(BYTES).returns(INT64).sql("octet_length($1)"));
-        scalar("CHAR_LENGTH", takes(STRING).returns(INT64).sql("length($1)")).alias("CHARACTER_LENGTH");
+                takes(STRING).returns(INT64).portable("length($1)"),
+                takes(BYTES).returns(INT64).portable("octet_length($1)"));
+        scalar("CHAR_LENGTH", takes(STRING).returns(INT64).portable("length($1)"))
+                .alias("CHARACTER_LENGTH");
         scalar(
                         "BYTE_LENGTH",
-                        takes(STRING).returns(INT64).sql("strlen($1)"),
-                        takes(BYTES).returns(INT64).sql("octet_length($1)"))
+                        takes(STRING).returns(INT64).sql("strlen($1)").spark("octet_length($1)"),
+                        takes(BYTES).returns(INT64).portable("octet_length($1)"))
                 .alias("OCTET_LENGTH");
         concat();
         cutting();
@@ -40,8 +41,8 @@ public final class StringFunctions extends TextFamily {
 
         scalar(
                 "CONCAT",
-                takes(STRING, STRING.repeated()).returns(STRING).sql(call -> call.marks(1, " || ")),
-                takes(BYTES, BYTES.repeated()).returns(BYTES).sql(call -> call.marks(1, " || ")),
+                takes(STRING, STRING.repeated()).returns(STRING).portable(call -> call.marks(1, " || ")),
+                takes(BYTES, BYTES.repeated()).returns(BYTES).portable(call -> call.marks(1, " || ")),
                 takes(PRINTABLE, PRINTABLE.repeated())
                         .returns(STRING)
                         .rewrite((call, context) -> new Expr.Call(
@@ -58,7 +59,10 @@ public final class StringFunctions extends TextFamily {
                         text -> takes(text, INT64, INT64.orElse((long) Integer.MAX_VALUE))
                                 .returns(text)
                                 .java(Strings::substring),
-                        overload -> overload.sql(StringFunctions::substringSql))
+                        overload -> overload.sql(StringFunctions::substringSql)
+                                .spark(call -> isPlainPosition(call, 1) && isPlainPosition(call, 2)
+                                        ? "substr($1, CAST($2 AS INT), CAST($3 AS INT))"
+                                        : "$java"))
                 .alias("SUBSTRING");
         textual(
                 "LEFT",
@@ -91,12 +95,18 @@ public final class StringFunctions extends TextFamily {
     }
 
     private void searching() {
-        textual("STARTS_WITH", text -> takes(text, text).returns(BOOL).java(String::startsWith), "starts_with($1, $2)");
-        textual("ENDS_WITH", text -> takes(text, text).returns(BOOL).java(String::endsWith), "ends_with($1, $2)");
+        textual(
+                "STARTS_WITH",
+                text -> takes(text, text).returns(BOOL).java(String::startsWith),
+                overload -> overload.sql("starts_with($1, $2)").spark("startswith($1, $2)"));
+        textual(
+                "ENDS_WITH",
+                text -> takes(text, text).returns(BOOL).java(String::endsWith),
+                overload -> overload.sql("ends_with($1, $2)").spark("endswith($1, $2)"));
         textual(
                 "STRPOS",
                 text -> takes(text, text).returns(INT64).java((whole, sought) -> Strings.find(whole, sought, 1, 1)),
-                "instr($1, $2)");
+                overload -> overload.portable("instr($1, $2)"));
         textual(
                 "INSTR",
                 text -> takes(text, text, INT64.orElse(1L), INT64.orElse(1L))
@@ -150,7 +160,12 @@ public final class StringFunctions extends TextFamily {
                 name,
                 takes(STRING, STRING.optional())
                         .returns(STRING)
-                        .template(call -> call.arguments().size() == 1 ? whitespace : Template.of(name + "($1, $2)")),
+                        .template(call -> call.arguments().size() == 1 ? whitespace : Template.of(name + "($1, $2)"))
+                        .javaOverArguments(row -> Strings.trim(
+                                row.get(0, STRING),
+                                row.size() == 1 ? Letters.WHITESPACE : row.get(1, STRING),
+                                leading,
+                                trailing)),
                 takes(OCTETS, OCTETS)
                         .returns(BYTES)
                         .java((text, unwanted) -> toBytes(Strings.trim(text, unwanted, leading, trailing))));

@@ -26,7 +26,7 @@ abstract class TextFamily extends Family {
         return textual(name, declaration, overload -> overload);
     }
 
-    /** The same, with SQL for STRING. */
+    /** The same, with DuckDB's SQL for STRING. */
     final SqlFunction textual(String name, Function<Parameter<String>, Overload<?>> declaration, String sql) {
         return textual(name, declaration, overload -> overload.sql(sql));
     }

@@ -71,8 +71,13 @@ public final class UnicodeFunctions extends TextFamily {
                             : new Expr.Call(Collation.FUNCTION, call.arguments(), call.type());
                 }));
         scalar(
-                Collation.KEY,
-                takes(STRING).returns(STRING).sql("icu_sort_key($java, 'und')").java(UnicodeFunctions::fold));
+                        Collation.KEY,
+                        takes(STRING)
+                                .returns(STRING)
+                                .sql("icu_sort_key($java, 'und')")
+                                .java(UnicodeFunctions::fold)
+                                .notOnSpark())
+                .labelled("function COLLATE");
     }
 
     private void letterCase() {
@@ -82,6 +87,7 @@ public final class UnicodeFunctions extends TextFamily {
                 takes(STRING)
                         .returns(STRING)
                         .sql("CASE WHEN contains($1, 'İ') OR contains($1, 'Σ') THEN $java ELSE lower($1) END")
+                        .spark(inAscii("lower($1)"))
                         .java(text -> text.toLowerCase(Locale.ROOT)),
                 takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toLowerCase(text))));
         scalar(
@@ -89,6 +95,7 @@ public final class UnicodeFunctions extends TextFamily {
                 takes(STRING)
                         .returns(STRING)
                         .sql(BEYOND_ASCII + "upper($1) END")
+                        .spark(inAscii("upper($1)"))
                         .java(text -> text.toUpperCase(Locale.ROOT)),
                 takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toUpperCase(text))));
         scalar(
@@ -98,15 +105,25 @@ public final class UnicodeFunctions extends TextFamily {
                         .java(Letters::capitalize));
     }
 
+    /** Spark goes by another version of Unicode than Java may. */
+    private static String inAscii(String sql) {
+        return "CASE WHEN octet_length($1) <> length($1) THEN $java ELSE " + sql + " END";
+    }
+
     private void codePoints() {
-        scalar("UNICODE", takes(STRING).returns(INT64).sql("CASE WHEN $1 = '' THEN 0 ELSE unicode($1) END"));
+        scalar(
+                "UNICODE",
+                takes(STRING)
+                        .returns(INT64)
+                        .sql("CASE WHEN $1 = '' THEN 0 ELSE unicode($1) END")
+                        .java(UnicodeFunctions::firstPoint));
         scalar(
                 "ASCII",
                 takes(STRING)
                         .returns(INT64)
-                        .sql("CASE WHEN unicode($1) > 127 THEN fail('Argument to ASCII is not a structurally valid "
-                                + "ASCII string: ' || $1) WHEN $1 = '' THEN 0 ELSE unicode($1) END"),
-                takes(OCTETS).returns(INT64).java(text -> text.isEmpty() ? 0 : text.codePointAt(0)));
+                        .sql("CASE WHEN unicode($1) > 127 THEN $java WHEN $1 = '' THEN 0 ELSE unicode($1) END")
+                        .java(UnicodeFunctions::firstAscii),
+                takes(OCTETS).returns(INT64).java(UnicodeFunctions::firstPoint));
         textual(
                 "TO_CODE_POINTS",
                 text -> takes(text)
@@ -120,6 +137,17 @@ public final class UnicodeFunctions extends TextFamily {
                         .returns(BYTES)
                         .java(points -> join(points, point -> point <= 0xff, "Invalid ASCII value "))
                         .converting(TextFamily::toBytes));
+    }
+
+    private static int firstPoint(String text) {
+        return text.isEmpty() ? 0 : text.codePointAt(0);
+    }
+
+    private static int firstAscii(String text) {
+        if (firstPoint(text) > Ascii.MAX) {
+            throw CoppiceException.invalidQuery("Argument to ASCII is not a structurally valid ASCII string: " + text);
+        }
+        return firstPoint(text);
     }
 
     private static @Nullable String toText(List<@Nullable Object> points) {

@@ -1,0 +1,150 @@
+package dev.coppice.engine.spark.sql;
+
+import dev.coppice.engine.render.ExprSql;
+import dev.coppice.engine.render.FoldSql;
+import dev.coppice.engine.render.RelSql;
+import dev.coppice.engine.render.Select;
+import dev.coppice.engine.render.Syntax;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.FileGroup;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SortKey;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** What is Spark's own in writing the steps of a plan. */
+final class SparkSteps extends RelSql {
+    private final ExprSql expressions;
+    private final SparkScans scans;
+    private final Function<Scan, List<FileGroup>> inputs;
+
+    private SparkSteps(Needs needs, Function<Scan, List<FileGroup>> inputs) {
+        super(SparkSyntax.INSTANCE);
+        this.expressions = new SparkExpressions(scope, needs, this::select);
+        this.scans = new SparkScans(scope, expressions, needs);
+        this.inputs = inputs;
+    }
+
+    /** A query whose columns are those of the plan, in the types that Java reads. */
+    static String statement(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
+        SparkSteps writer = new SparkSteps(needs, inputs);
+        return writer.withClause(plan, step -> new SparkSteps(needs, inputs))
+                + writer.results(plan).inOrder();
+    }
+
+    private Select results(Rel plan) {
+        Select rows = select(plan);
+        List<PlanColumn> results = new ArrayList<>();
+        for (PlanColumn column : plan.columns()) {
+            PlanColumn result = PlanColumn.fresh("", column.type());
+            scope.define(result, SparkTypes.toJava(scope.sqlOf(column), column.type()) + " AS " + scope.freshName());
+            results.add(result);
+        }
+        return rows.compute(results);
+    }
+
+    @Override
+    protected Select select(Rel plan) {
+        if (plan instanceof Rel.SetOperation operation && operation.kind() != Rel.SetOperation.Kind.UNION_ALL) {
+            plan.columns().forEach(column -> SparkTypes.requireComparable(column.type()));
+        }
+        return super.select(plan);
+    }
+
+    @Override
+    protected ExprSql expressions() {
+        return expressions;
+    }
+
+    @Override
+    protected FoldSql folds(Select rows) {
+        return new SparkFolds(expressions, rows);
+    }
+
+    @Override
+    protected List<FileGroup> filesOf(Scan scan) {
+        return inputs.apply(scan);
+    }
+
+    @Override
+    protected Select read(Scan scan, FileGroup group) {
+        return scans.read(scan, group);
+    }
+
+    @Override
+    protected Select aggregate(Rel.Aggregate step) {
+        if (GroupingSets.areIn(step)) {
+            return select(GroupingSets.expand(step));
+        }
+        return step.columns().isEmpty() ? select(Rel.Values.ONE_ROW) : super.aggregate(step);
+    }
+
+    /** Spark's ORDER BY takes no correlated subquery, and would draw a RAND anew for each comparison. */
+    @Override
+    protected Select sort(Select rows, List<SortKey> keys) {
+        List<Expr> values = keys.stream().map(SortKey::value).toList();
+        if (values.stream().allMatch(expressions::isCheap)) {
+            return super.sort(rows, keys);
+        }
+        List<PlanColumn> columns = rows.columns();
+        Iterator<PlanColumn> named = expressions.append(rows, values).iterator();
+        return super.sort(
+                rows.choose(columns),
+                keys.stream()
+                        .map(key -> new SortKey(named.next(), key.descending(), key.nullsFirst()))
+                        .toList());
+    }
+
+    /** Spark's VALUES takes only constants, and deals its rows out to several tasks. An array keeps their order. */
+    @Override
+    protected Select listed(Rel.Values values) {
+        List<PlanColumn> columns = values.columns();
+        StructType type = Syntax.structOf(columns);
+        Expr array = new Expr.MakeArray(
+                values.rows().stream()
+                        .<Expr>map(row -> new Expr.MakeStruct(row, type))
+                        .toList(),
+                new ArrayType(type));
+        PlanColumn row = PlanColumn.fresh("", type);
+        return select(new Rel.Project(
+                new Rel.Unnest(Rel.Values.ONE_ROW, array, row, null, Expr.Literal.TRUE, false),
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> new Assignment(columns.get(i), new Expr.Field(row, i)))
+                        .toList()));
+    }
+
+    @Override
+    protected Select explode(Select rows, Rel.Unnest unnest, PlanColumn offset, boolean numbered) {
+        Expr array = unnest.array().contains(expressions::needsJoin)
+                ? expressions.append(rows, List.of(unnest.array())).get(0)
+                : unnest.array();
+        String source = rows.asSource();
+        String elements = "posexplode(" + expressions.sql(array) + ") " + scope.freshName() + " AS "
+                + scope.declare(offset) + ", " + scope.declare(unnest.element());
+        scope.define(offset, SparkSyntax.INSTANCE.cast(scope.sqlOf(offset), ScalarType.INT64));
+        return new Select(scope, source + " LATERAL VIEW " + (unnest.outer() ? "OUTER " : "") + elements, List.of())
+                .compute(unnest.columns());
+    }
+
+    @Override
+    protected Select limit(Select rows, long count, long offset) {
+        if (offset > Integer.MAX_VALUE || count > Integer.MAX_VALUE - offset) {
+            throw new Refusal("a LIMIT that reaches past row " + Integer.MAX_VALUE);
+        }
+        return rows.limit(count, offset);
+    }
+
+    @Override
+    protected Select recursive(Rel.Recursive recursive) {
+        throw new Refusal("WITH RECURSIVE");
+    }
+}
