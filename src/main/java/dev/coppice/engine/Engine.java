@@ -16,4 +16,9 @@ public interface Engine {
      * @param inputs the files to read for each scan, perhaps none; the engine still applies the scan's filters
      */
     Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress);
+
+    /** The same for a reader to whom only an ORDER BY's order matters, and not that of the files. It may be faster. */
+    default Execution runInAnyOrder(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
+        return run(plan, inputs, progress);
+    }
 }

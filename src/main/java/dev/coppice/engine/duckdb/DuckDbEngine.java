@@ -17,6 +17,9 @@ import java.util.function.Function;
 
 /** Writes a plan as one statement of DuckDB's SQL, made of generated names and literals alone, and runs that. */
 public final class DuckDbEngine implements Engine {
+    /** DuckDB gives a thread a row group at a time. */
+    private static final int ONE_THREADS_ROWS = 131_072;
+
     private final DuckDb database;
 
     public DuckDbEngine(DuckDb database) {
@@ -25,17 +28,31 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
-        progress.check();
-        return LiteralRows.of(plan).orElseGet(() -> database.execute(request(plan, inputs), progress));
+        return run(plan, inputs, progress, true);
     }
 
-    private Request request(Rel plan, Function<Scan, List<FileGroup>> inputs) {
+    /** DuckDB streams rows in order on one thread only. A LIMIT runs on many, and should give the same rows each time. */
+    @Override
+    public Execution runInAnyOrder(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
+        List<Rel> nodes = plan.nodes();
+        boolean large = nodes.stream()
+                .anyMatch(node ->
+                        node instanceof Scan scan && scan.table().files().rows() > ONE_THREADS_ROWS);
+        return run(plan, inputs, progress, !large || nodes.stream().anyMatch(Rel.Limit.class::isInstance));
+    }
+
+    private Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress, boolean keepsOrder) {
+        progress.check();
+        return LiteralRows.of(plan).orElseGet(() -> database.execute(request(plan, inputs, keepsOrder), progress));
+    }
+
+    private Request request(Rel plan, Function<Scan, List<FileGroup>> inputs, boolean keepsOrder) {
         Map<Scan, List<FileGroup>> groups = new IdentityHashMap<>();
         JavaCalls calls = new JavaCalls(database.functions());
         try {
             String sql = DuckDbSteps.statement(plan, calls, scan -> groups.computeIfAbsent(scan, inputs));
             List<Type> types = plan.columns().stream().map(PlanColumn::type).toList();
-            return new Request(sql, types, cachesFooters(groups), calls::close);
+            return new Request(sql, types, cachesFooters(groups), keepsOrder, calls::close);
         } catch (RuntimeException | StackOverflowError e) {
             calls.close();
             throw e;

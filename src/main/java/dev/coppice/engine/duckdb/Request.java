@@ -8,11 +8,12 @@ import java.util.List;
  *
  * @param cachesFooters whether its files never change and are likely to be read again; the footers of slices would only
  *     pile up
+ * @param keepsOrder whether rows that nothing sorts come in the order that they were read in
  * @param cleanUp runs once DuckDB has done with it, however it ends
  */
-record Request(String sql, List<Type> types, boolean cachesFooters, Runnable cleanUp) {
+record Request(String sql, List<Type> types, boolean cachesFooters, boolean keepsOrder, Runnable cleanUp) {
 
     static Request of(String sql, List<Type> types) {
-        return new Request(sql, types, false, () -> {});
+        return new Request(sql, types, false, true, () -> {});
     }
 }

@@ -2,6 +2,8 @@ package dev.coppice.engine.duckdb;
 
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -12,11 +14,11 @@ final class Runner implements AutoCloseable {
     /** What DuckDB keeps for each connection, so that it cannot be set once and locked. */
     static final String OWN_SETTINGS =
             "['enable_profiling', 'tracked_metrics', 'enable_progress_bar', 'enable_progress_bar_print',"
-                    + " 'parquet_metadata_cache']";
+                    + " 'parquet_metadata_cache', 'preserve_insertion_order']";
 
     private final DuckDBConnection connection;
     private final DuckDBPreparedStatement statement;
-    private boolean cachesFooters;
+    private final Map<String, Boolean> switches = new HashMap<>();
 
     Runner(DuckDBConnection connection) {
         this.connection = connection;
@@ -35,14 +37,19 @@ final class Runner implements AutoCloseable {
     }
 
     DuckDBChunkedResult start(Request request) throws SQLException {
-        if (cachesFooters != request.cachesFooters()) {
-            try (Statement setting = connection.createStatement()) {
-                setting.execute("SET SESSION parquet_metadata_cache = " + request.cachesFooters());
-            }
-            cachesFooters = request.cachesFooters();
-        }
+        set("parquet_metadata_cache", request.cachesFooters());
+        set("preserve_insertion_order", request.keepsOrder());
         statement.setString(1, request.sql());
         return statement.query();
+    }
+
+    private void set(String name, Boolean value) throws SQLException {
+        if (!value.equals(switches.get(name))) {
+            try (Statement setting = connection.createStatement()) {
+                setting.execute("SET SESSION " + name + " = " + value);
+            }
+            switches.put(name, value);
+        }
     }
 
     /** From 0 to 1, or NaN. */

@@ -9,6 +9,7 @@ import dev.coppice.job.record.Figures;
 import dev.coppice.job.record.Placement;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.FileGroup;
 import dev.coppice.model.RowStream;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.pruning.Reading;
@@ -33,6 +34,7 @@ public final class PreparedQuery {
     private final Session session;
     private QueryPruning pruning;
     private Figures figures;
+    private boolean keepsOrder = true;
     private @Nullable Shortcuts shortcuts;
     private @Nullable Placement placement;
     private @Nullable Execution execution;
@@ -74,6 +76,12 @@ public final class PreparedQuery {
     /** For a part of a job whose engine has been chosen already. */
     public PreparedQuery placedAt(Placement chosen) {
         placement = chosen;
+        return this;
+    }
+
+    /** For a reader that has no use for the order in which the rows are stored. */
+    public PreparedQuery inAnyOrder() {
+        keepsOrder = false;
         return this;
     }
 
@@ -163,10 +171,11 @@ public final class PreparedQuery {
                 figures = figures.plus(Figures.of(input.bytesProcessed(), input.bytesProcessed(), 0, 1)
                         .withBytesRead(input.bytesRead()));
             }
-            execution = engine.run(
-                    lean(plan, readings),
-                    scan -> requireNonNull(opened.get(scan)).groups(),
-                    session.progress());
+            Function<Scan, List<FileGroup>> groups =
+                    scan -> requireNonNull(opened.get(scan)).groups();
+            execution = keepsOrder
+                    ? engine.run(lean(plan, readings), groups, session.progress())
+                    : engine.runInAnyOrder(lean(plan, readings), groups, session.progress());
             return execution.onClose(release);
         } catch (RuntimeException e) {
             release.run();

@@ -106,7 +106,7 @@ public final class Results implements VirtualTables, AutoCloseable {
     public Result store(Schema schema, PreparedQuery query, List<TableId> sources, Session session) {
         return query.runOnCluster(() -> buildOf(schema), work -> ScratchTable.gather(storage, schema, work))
                 .map(table -> keep(schema, new Result.OnDisk(table), sources, session))
-                .orElseGet(() -> store(schema, query.open(), sources, session));
+                .orElseGet(() -> store(schema, query.inAnyOrder().open(), sources, session));
     }
 
     private static Build buildOf(Schema schema) {

@@ -85,7 +85,7 @@ public final class Delivery {
         Optional<List<DataFile>> files = TableWrites.writeOnCluster(
                 session, target, query, this::withStoredColumns, ColumnMatcher.ofFields(source, stored()));
         files.ifPresent(this::commit);
-        return files.orElseGet(() -> write(query.open(), queries));
+        return files.orElseGet(() -> write(TableWrites.open(query, target), queries));
     }
 
     /** Whether plain files of the source's schema are just what writing their rows here would make. */

@@ -40,7 +40,12 @@ public final class TableWrites {
     /** The same for a query's rows, on whichever engine suits it. */
     public static List<DataFile> write(Session session, Table table, PreparedQuery query, Build.Rule rule) {
         return writeOnCluster(session, table, query, UnaryOperator.identity(), rule)
-                .orElseGet(() -> write(session, table, rule.apply(query.open())));
+                .orElseGet(() -> write(session, table, rule.apply(open(query, table))));
+    }
+
+    /** A table that is not clustered keeps its source's order, by which its footers can often skip. */
+    static RowStream open(PreparedQuery query, Table target) {
+        return (target.layout().isClustered() ? query.inAnyOrder() : query).open();
     }
 
     /** Empty if the query is to run embedded. */
