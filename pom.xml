@@ -377,7 +377,7 @@
             </exclusion>
             <exclusion>
               <groupId>org.apache.logging.log4j</groupId>
-              <artifactId>*</artifactId>
+              <artifactId>log4j-slf4j2-impl</artifactId>
             </exclusion>
           </exclusions>
         </dependency>

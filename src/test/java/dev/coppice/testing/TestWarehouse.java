@@ -14,6 +14,7 @@ import dev.coppice.job.result.Outcome;
 import dev.coppice.job.statement.QueryRequest;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
+import dev.coppice.model.EngineKind;
 import dev.coppice.model.Policy;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.Schema;
@@ -33,7 +34,8 @@ public final class TestWarehouse implements AutoCloseable {
     public static final ProjectId PROJECT = Projects.FIRST;
     public static final DatasetId DATASET = PROJECT.dataset("d");
 
-    private static final Settings.Spark NO_SPARK = new Settings.Spark("", DataSize.ofBytes(0), false, Duration.ZERO);
+    /** With {@code -Pspark -Dspark.remote=sc://...}, any test runs what it can on that cluster. */
+    private static final Settings.Spark USUAL = preferring(System.getProperty("spark.remote", ""));
 
     private static TestWarehouse shared;
 
@@ -51,7 +53,7 @@ public final class TestWarehouse implements AutoCloseable {
 
     /** Over a folder that may have data already. Closing deletes the folder. */
     public TestWarehouse(Path folder, double sampleScale) {
-        this(folder, sampleScale, NO_SPARK);
+        this(folder, sampleScale, USUAL);
     }
 
     /** One of its own, with a cluster. */
@@ -75,6 +77,10 @@ public final class TestWarehouse implements AutoCloseable {
         }
         shared.reset();
         return shared;
+    }
+
+    public static Settings.Spark preferring(String remote) {
+        return new Settings.Spark(remote, DataSize.ofGigabytes(10), true, Duration.ofMinutes(5));
     }
 
     public static Path temporaryFolder() {
@@ -104,6 +110,15 @@ public final class TestWarehouse implements AutoCloseable {
     /** Runs it to its end, and throws its failure. */
     public Answer run(String sql) {
         return run(User.ADMIN, request(sql));
+    }
+
+    public Answer run(EngineKind engine, String sql) {
+        return run(User.ADMIN, request(sql).withEngine(engine).withCache(false));
+    }
+
+    /** Starts it, and does not wait. */
+    public Job start(String sql) {
+        return get(Jobs.class).query(JobOptions.of(User.ADMIN, PROJECT), request(sql));
     }
 
     public Answer run(User user, QueryRequest request) {

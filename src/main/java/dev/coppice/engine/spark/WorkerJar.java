@@ -3,7 +3,9 @@ package dev.coppice.engine.spark;
 import com.google.common.base.Suppliers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,24 +38,32 @@ final class WorkerJar {
         }
     };
 
-    private static final Supplier<byte[]> BYTES = Suppliers.memoize(WorkerJar::build);
+    private static final List<String> DUCKDB_LIBRARIES =
+            List.of("libduckdb_java.so_linux_amd64", "libduckdb_java.so_linux_arm64", "libduckdb_java.so_macos_arm64");
+
+    private static final Supplier<byte[]> COPPICE = Suppliers.memoize(
+            () -> build(Stream.concat(AS_THEY_ARE.stream(), RENAMED.stream()).toList(), List.of()));
 
     private WorkerJar() {}
 
-    static byte[] bytes() {
-        return BYTES.get();
+    static byte[] coppice() {
+        return COPPICE.get();
     }
 
-    private static byte[] build() {
+    /** Only loads of Parquet need it. */
+    static byte[] duckDb() {
+        return build(List.of("org/duckdb/"), DUCKDB_LIBRARIES);
+    }
+
+    private static byte[] build(List<String> packages, List<String> otherFiles) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         PathMatchingResourcePatternResolver classPath =
                 new PathMatchingResourcePatternResolver(WorkerJar.class.getClassLoader());
         Set<String> names = new HashSet<>();
         try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
             jar.setLevel(Deflater.BEST_SPEED);
-            for (String root :
-                    Stream.concat(AS_THEY_ARE.stream(), RENAMED.stream()).toList()) {
-                for (Resource file : classPath.getResources("classpath*:" + root + "**/*.class")) {
+            for (String root : packages) {
+                for (Resource file : classesUnder(root, classPath)) {
                     ClassReader reader = new ClassReader(file.getContentAsByteArray());
                     String name = RENAMER.map(reader.getClassName());
                     if (names.add(name)) {
@@ -62,10 +72,27 @@ final class WorkerJar {
                     }
                 }
             }
+            for (String name : otherFiles) {
+                jar.putNextEntry(new ZipEntry(name));
+                try (InputStream in = classPath.getResource("classpath:" + name).getInputStream()) {
+                    in.transferTo(jar);
+                }
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    private static List<Resource> classesUnder(String root, PathMatchingResourcePatternResolver classPath)
+            throws IOException {
+        List<Resource> classes = new ArrayList<>();
+        for (Resource folder : classPath.getResources("classpath*:" + root)) {
+            // A multi-release jar gives the folder for this JVM's version, which has only the classes that differ.
+            String base = folder.getURL().toString().replaceAll("META-INF/versions/\\d+/|#runtime$", "");
+            classes.addAll(List.of(classPath.getResources(base + "**/*.class")));
+        }
+        return classes;
     }
 
     private static byte[] withParquetRenamed(ClassReader reader) {

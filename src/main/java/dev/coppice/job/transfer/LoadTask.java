@@ -26,6 +26,7 @@ import java.util.function.BiFunction;
 record LoadTask(Workshop workshop, List<Source> sources, Map<String, String> options, Schema schema, boolean detect)
         implements Serializable {
     private static final long PORTION_BYTES = 64 << 20;
+    private static final int SMALL_LOAD_PORTIONS = 8;
     private static final long PARQUET_MEMORY_BYTES = 512 << 20;
 
     /** A {@link SourceFile} that can travel. */
@@ -53,7 +54,8 @@ record LoadTask(Workshop workshop, List<Source> sources, Map<String, String> opt
 
     /** A task for each run of files. Each takes its schema from the first rows of all, and fails if a row does not fit. */
     List<Cluster.Task<Read>> portions() {
-        return Portions.of(sources, Source::size, PORTION_BYTES).stream()
+        long bytes = sources.stream().mapToLong(Source::size).sum();
+        return Portions.of(sources, Source::size, Math.min(PORTION_BYTES, bytes / SMALL_LOAD_PORTIONS)).stream()
                 .map(this::portion)
                 .toList();
     }

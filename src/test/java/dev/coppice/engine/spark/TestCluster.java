@@ -3,7 +3,6 @@ package dev.coppice.engine.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.Settings;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,10 +11,10 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.springframework.util.FileSystemUtils;
-import org.springframework.util.unit.DataSize;
 
 /**
  * The real cluster that all tests share. It starts when first asked for and stops with the JVM. To keep one running
@@ -43,27 +42,28 @@ public final class TestCluster {
     /** The warehouse that tests share, which prefers Spark, with only an empty {@code d}. Do not close it. */
     public static synchronized TestWarehouse warehouse() {
         if (shared == null) {
-            shared = new TestWarehouse(0, preferred());
+            shared = new TestWarehouse(0, TestWarehouse.preferring(remote()));
             Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         shared.reset();
         return shared;
     }
 
-    public static Settings.Spark preferred() {
-        return new Settings.Spark(remote(), DataSize.ofGigabytes(10), true, Duration.ofMinutes(5));
-    }
-
     /** A new session, whose workers have the product's classes and the tests'. */
     public static SparkSession session() {
-        return Sessions.open(remote());
+        return Connection.open(new Address(remote()), Duration.ofMinutes(5)).session();
     }
 
-    /** Kills "master", "connect", "worker-1" or "worker-2" without warning, and a worker's executor with it. */
-    static void kill(String name) throws IOException {
+    /** "master", "connect", "worker-1" or "worker-2", and a worker's executor too. */
+    static List<ProcessHandle> processesOf(String name) throws IOException {
         long id = Long.parseLong(Files.readString(FOLDER.resolve(name + ".pid")).strip());
-        ProcessHandle process = ProcessHandle.of(id).orElseThrow();
-        Stream.concat(Stream.of(process), process.descendants()).toList().forEach(ProcessHandle::destroyForcibly);
+        return ProcessHandle.of(id).stream()
+                .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
+                .toList();
+    }
+
+    static void kill(String name) throws IOException {
+        processesOf(name).forEach(ProcessHandle::destroyForcibly);
     }
 
     /** Starts again whatever was killed. */
