@@ -7,7 +7,6 @@ import dev.coppice.model.RowStream;
 import dev.coppice.model.Type;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -17,8 +16,9 @@ import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
 
-/** The one DuckDB instance. It reaches no file outside the data directory, loads nothing, and cannot be set otherwise. */
+/** The one DuckDB instance. It reaches no file outside the data directory, loads nothing, and its settings are locked. */
 public final class DuckDb implements AutoCloseable {
     private static final int MAX_IDLE_RUNNERS = 16;
     private static final int SPILL_PER_MEMORY = 25;
@@ -26,6 +26,7 @@ public final class DuckDb implements AutoCloseable {
     private final DataDirectory directory;
     private final DuckDBConnection root;
     private final JavaFunctions functions;
+    private final FooterCache footers;
     private final BlockingDeque<Runner> idle = new LinkedBlockingDeque<>(MAX_IDLE_RUNNERS);
 
     /** Queries may spill many times the memory limit to disk, but never more than half of what is free there now. */
@@ -54,12 +55,14 @@ public final class DuckDb implements AutoCloseable {
         options.setProperty(
                 "temp_directory", directory.scratch().resolve("spill").toString());
         try {
-            root = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", options);
+            // DriverManager does not see a driver in a Spark worker's class loader.
+            root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
             lock(spillLimitBytes);
         } catch (SQLException e) {
             throw new IllegalStateException("The query engine could not start", e);
         }
         functions = new JavaFunctions(root, memoryLimitBytes);
+        footers = new FooterCache(root, memoryLimitBytes);
     }
 
     private void lock(long spillLimitBytes) throws SQLException {
@@ -74,7 +77,7 @@ public final class DuckDb implements AutoCloseable {
             statement.execute("SET GLOBAL Calendar = 'gregorian'");
             statement.execute("SET GLOBAL enable_geoparquet_conversion = false");
             statement.execute("SET allowed_directories = [" + folders + "]");
-            statement.execute("SET allowed_configs = " + Runner.OWN_SETTINGS);
+            statement.execute("SET allowed_configs = " + Runner.OWN_SETTINGS + " || ['memory_limit']");
             statement.execute("SET enable_external_access = false");
             statement.execute("SET lock_configuration = true");
         }
@@ -96,8 +99,9 @@ public final class DuckDb implements AutoCloseable {
     }
 
     private Execution start(Request request, Progress progress) {
-        Runner runner = idle.pollFirst();
-        return DuckDbExecution.start(runner == null ? new Runner(open()) : runner, request, progress, this::release);
+        Runner warm = idle.pollFirst();
+        Runner runner = warm == null ? new Runner(open()) : warm;
+        return DuckDbExecution.start(runner, footers.watching(request), progress, this::release);
     }
 
     private void release(Runner runner) {
@@ -108,7 +112,9 @@ public final class DuckDb implements AutoCloseable {
 
     /** A connection of the caller's own, to close after use. Its errors are DuckDB's, and not for users. */
     public Connection connect() {
-        return open();
+        Connection connection = open();
+        footers.lend(connection);
+        return connection;
     }
 
     private DuckDBConnection open() {

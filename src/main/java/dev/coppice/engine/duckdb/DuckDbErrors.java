@@ -77,6 +77,11 @@ public final class DuckDbErrors {
         return new CoppiceException(Reason.RESOURCES_EXCEEDED, EXCEEDED + text);
     }
 
+    static CoppiceException valuesTooLarge(long limit) {
+        return resourcesExceeded(OUT_OF_MEMORY + " Its strings and arrays would take more than the limit of "
+                + (limit >> 20) + " MB at once.");
+    }
+
     static CoppiceException outOfMemory() {
         return resourcesExceeded(OUT_OF_MEMORY);
     }

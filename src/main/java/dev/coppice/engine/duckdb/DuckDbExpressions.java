@@ -24,12 +24,19 @@ final class DuckDbExpressions extends ExprSql {
 
     private final JavaCalls calls;
     private final DuckDbConditions conditions;
+    private final GuardSql sizes;
     private boolean inLongChain;
 
-    DuckDbExpressions(Scope scope, JavaCalls calls, Function<Rel, Select> plans) {
+    DuckDbExpressions(Scope scope, JavaCalls calls, Guards guards, Function<Rel, Select> plans) {
         super(scope, DuckDbSyntax.INSTANCE, plans);
         this.calls = calls;
         this.conditions = new DuckDbConditions(scope, this);
+        this.sizes = new GuardSql(guards, scope, this, calls);
+    }
+
+    @Override
+    public String sql(Expr expr) {
+        return sizes.covers(expr) ? sizes.sql(expr) : super.sql(expr);
     }
 
     @Override

@@ -23,16 +23,18 @@ final class DuckDbSteps extends RelSql {
     private final ScanSql scans;
     private final Function<Scan, List<FileGroup>> inputs;
 
-    private DuckDbSteps(Rel plan, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
+    private DuckDbSteps(Rel plan, JavaCalls calls, Guards guards, Function<Scan, List<FileGroup>> inputs) {
         super(DuckDbSyntax.INSTANCE);
-        this.expressions = new DuckDbExpressions(scope, calls, this::select);
+        this.expressions = new DuckDbExpressions(scope, calls, guards, this::select);
         this.scans = new ScanSql(scope, expressions, new ReferencedFields(plan));
         this.inputs = inputs;
     }
 
-    static String statement(Rel plan, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
-        DuckDbSteps writer = new DuckDbSteps(plan, calls, inputs);
-        return writer.withClause(plan, step -> new DuckDbSteps(step, calls, inputs))
+    static String statement(Rel original, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
+        Guards guards = new Guards();
+        DuckDbSteps writer = new DuckDbSteps(original, calls, guards, inputs);
+        Rel plan = guards.mark(original, writer.expressions::needsJoin);
+        return writer.withClause(plan, step -> new DuckDbSteps(step, calls, guards, inputs))
                 + writer.select(plan).inOrder();
     }
 

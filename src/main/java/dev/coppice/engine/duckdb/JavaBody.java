@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A function's Java body, with the types at which it is called. */
@@ -19,9 +20,9 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
      * Fills the output with a result for each row of the chunk.
      *
      * @param firstColumn where in the chunk the arguments begin
-     * @param mostBytes for all the results, which DuckDB does not count against its own limit
+     * @param counter is told the size of the results so far, which DuckDB does not count against its own limit
      */
-    void apply(ByteBuffer chunk, int firstColumn, ByteBuffer output, long mostBytes) {
+    void apply(ByteBuffer chunk, int firstColumn, ByteBuffer output, LongConsumer counter) {
         ChunkReader rows = new ChunkReader(chunk, firstColumn, types);
         List<@Nullable Object> waiting = new ArrayList<>(rows.size());
         long bytes = 0;
@@ -36,10 +37,8 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
             previous = arguments;
             waiting.add(value);
             bytes += VectorWriter.bytes(value);
-            if (bytes > mostBytes) {
-                throw DuckDbErrors.outOfMemory();
-            }
             if (bytes - writtenBytes > MOST_WAITING_BYTES || row == rows.size() - 1) {
+                counter.accept(bytes);
                 VectorWriter.write(output, result, row + 1 - waiting.size(), waiting);
                 waiting.clear();
                 writtenBytes = bytes;

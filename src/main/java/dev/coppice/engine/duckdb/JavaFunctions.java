@@ -9,13 +9,16 @@ import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
@@ -33,6 +36,7 @@ final class JavaFunctions {
     private static final String PREFIX = "java_";
     private static final String FAIL = "fail";
     private static final String PARSE_BIGNUMERIC = "parse_bignumeric";
+    private static final String COUNT = "count_bytes";
     private static final int ANY_TYPE_ID = 34;
     private static final int NULL_TYPE_ID = 36;
     private static final int MOST_STRUCT_TYPES = 10_000;
@@ -43,7 +47,7 @@ final class JavaFunctions {
     private final DuckDBConnection connection;
     private final long memoryLimit;
     private final Map<Shape, String> names = new HashMap<>();
-    private final Map<Long, JavaBody> bodies = new ConcurrentHashMap<>();
+    private final Map<Long, BiConsumer<ByteBuffer, ByteBuffer>> bodies = new ConcurrentHashMap<>();
     private final AtomicLong numbers = new AtomicLong();
     private int structTypes;
 
@@ -57,6 +61,7 @@ final class JavaFunctions {
                 DuckDbTypes.create(ScalarType.BIGNUMERIC),
                 ScalarType.BIGNUMERIC,
                 JavaFunctions::parse);
+        register(takingAnything(), COUNT, DuckDbTypes.create(ScalarType.BOOL), this::callNumbered);
     }
 
     private static Object fail(Arguments row) {
@@ -73,10 +78,39 @@ final class JavaFunctions {
     }
 
     /** The number by which SQL calls the body, until it is removed. */
-    long add(JavaBody body) {
+    long add(JavaBody body, LongConsumer counter) {
+        return add((chunk, output) -> body.apply(chunk, 1, output, counter));
+    }
+
+    /** The number for {@link #count}, which tells the counter the sum over each chunk of rows. */
+    long addCounter(LongConsumer counter) {
+        return add((chunk, output) -> {
+            int rows = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
+            DoubleBuffer sizes = VectorReader.data(
+                            CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 1), ScalarType.FLOAT64, rows)
+                    .asDoubleBuffer();
+            counter.accept(
+                    (long) IntStream.range(0, rows).mapToDouble(sizes::get).sum());
+            VectorWriter.write(output, ScalarType.BOOL, 0, Collections.nCopies(rows, null));
+        });
+    }
+
+    private long add(BiConsumer<ByteBuffer, ByteBuffer> work) {
         long number = numbers.incrementAndGet();
-        bodies.put(number, body);
+        bodies.put(number, work);
         return number;
+    }
+
+    long memoryLimit() {
+        return memoryLimit;
+    }
+
+    /** SQL that gives NULL, once the bytes are counted. The other arguments are not looked at. */
+    static String count(long number, String bytes, List<String> others) {
+        return others.stream()
+                .map(other -> ", " + other)
+                .collect(Collectors.joining(
+                        "", COUNT + "(" + number + "::BIGINT, greatest((" + bytes + ")::DOUBLE, 0)", ")"));
     }
 
     void remove(long number) {
@@ -118,8 +152,7 @@ final class JavaFunctions {
                         + " different STRUCT types since the server started.");
             }
             String name = PREFIX + names.size();
-            ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
-            setType(CApi.SCALAR_FUNCTION_SET_VARARGS, function, CApi.CREATE_LOGICAL_TYPE.pointer(ANY_TYPE_ID));
+            ByteBuffer function = takingAnything();
             if (isVolatile) {
                 CApi.SCALAR_FUNCTION_SET_VOLATILE.call(function);
             }
@@ -128,20 +161,27 @@ final class JavaFunctions {
         });
     }
 
+    private static ByteBuffer takingAnything() {
+        ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
+        setType(CApi.SCALAR_FUNCTION_SET_VARARGS, function, CApi.CREATE_LOGICAL_TYPE.pointer(ANY_TYPE_ID));
+        return function;
+    }
+
     private void callNumbered(ByteBuffer chunk, ByteBuffer output) {
         ByteBuffer first = CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 0);
-        JavaBody body = bodies.get(VectorReader.data(first, ScalarType.INT64, 1).getLong(0));
+        BiConsumer<ByteBuffer, ByteBuffer> body =
+                bodies.get(VectorReader.data(first, ScalarType.INT64, 1).getLong(0));
         if (body == null) {
             throw new CoppiceException(Reason.STOPPED, "The query has ended");
         }
-        body.apply(chunk, 1, output, memoryLimit);
+        body.accept(chunk, output);
     }
 
     private void registerOfText(String name, ByteBuffer declaredResult, Type result, Body body) {
         ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
         setType(CApi.SCALAR_FUNCTION_ADD_PARAMETER, function, DuckDbTypes.create(ScalarType.STRING));
         JavaBody ofText = new JavaBody(List.of(ScalarType.STRING), result, body, false, false);
-        register(function, name, declaredResult, (chunk, output) -> ofText.apply(chunk, 0, output, memoryLimit));
+        register(function, name, declaredResult, (chunk, output) -> ofText.apply(chunk, 0, output, bytes -> {}));
     }
 
     private static void setType(CApi setter, ByteBuffer function, ByteBuffer type) {

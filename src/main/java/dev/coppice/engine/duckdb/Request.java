@@ -16,4 +16,11 @@ record Request(String sql, List<Type> types, boolean cachesFooters, boolean keep
     static Request of(String sql, List<Type> types) {
         return new Request(sql, types, false, true, () -> {});
     }
+
+    Request andThen(Runnable moreCleanUp) {
+        return new Request(sql, types, cachesFooters, keepsOrder, () -> {
+            cleanUp.run();
+            moreCleanUp.run();
+        });
+    }
 }

@@ -193,7 +193,26 @@ class DuckDbTest {
         assertThatThrownBy(() -> query("FROM read_csv(" + DuckDbText.path(outside) + ")"))
                 .hasMessageStartingWith("Access Denied");
         assertThatThrownBy(() -> execute("SET enable_external_access = true")).hasMessageContaining("locked");
-        assertThatThrownBy(() -> execute("SET memory_limit = '9GB'")).hasMessageContaining("locked");
+        assertThatThrownBy(() -> execute("SET max_temp_directory_size = '9GB'")).hasMessageContaining("locked");
+    }
+
+    @Test
+    void footersDoNotPileUp() throws SQLException {
+        Path folder = directory.tables().resolve("many");
+        execute("COPY (SELECT i, i AS j, i AS k, i AS l, i AS m, i AS n, i AS o FROM range(500) t(i)) TO "
+                + DuckDbText.string(folder.toString()) + " (FORMAT parquet, PARTITION_BY i)");
+        String cached = "SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'OBJECT_CACHE'";
+        List<Long> sizes = new ArrayList<>();
+        for (int i = 0; i < FooterCache.STATEMENTS_PER_TRIM; i++) {
+            String sql =
+                    "SELECT j FROM read_parquet(" + DuckDbText.path(folder.resolve("i=" + i + "/data_0.parquet")) + ")";
+            database.execute(new Request(sql, ONE_INTEGER, true, false, () -> {}), new Progress())
+                    .toList();
+            sizes.add((Long) query(cached).get(0).get(0));
+        }
+        assertThat(sizes.get(sizes.size() - 1)).isLessThan(Collections.max(sizes) / 2);
+        assertThat(query("SELECT (current_setting('memory_limit') = '61.0 MiB')::BIGINT"))
+                .containsExactly(List.of(1L));
     }
 
     @Test
@@ -229,7 +248,7 @@ class DuckDbTest {
             assertThatThrownBy(() -> new DuckDbEngine(database)
                             .run(plan, scan -> List.of(), new Progress())
                             .toList())
-                    .hasMessage(DuckDbErrors.outOfMemory().getMessage());
+                    .hasMessageStartingWith(DuckDbErrors.outOfMemory().getMessage());
         }
     }
 
@@ -270,7 +289,7 @@ class DuckDbTest {
         assertThatThrownBy(() -> query("FROM read_parquet(" + DuckDbText.path(damaged) + ")"))
                 .hasMessage("Error while reading data: a file is missing or damaged");
         assertThatThrownBy(() -> query("SELECT len(list(i)) FROM range(1000000000) t(i)"))
-                .hasMessage(DuckDbErrors.outOfMemory().getMessage());
+                .hasMessageStartingWith(DuckDbErrors.outOfMemory().getMessage());
     }
 
     @Test

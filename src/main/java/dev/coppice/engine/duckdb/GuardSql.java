@@ -1,0 +1,271 @@
+package dev.coppice.engine.duckdb;
+
+import dev.coppice.engine.render.ExprSql;
+import dev.coppice.engine.render.Scope;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
+import dev.coppice.sql.plan.Expr;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes {@link Guards}. A call into Java is slow, so only the rows whose values are large are counted there. */
+final class GuardSql {
+    private static final int CHUNK_ROWS = 2048;
+    private static final int SMALL_ELEMENT_BYTES = 256;
+
+    private final Guards guards;
+    private final Scope scope;
+    private final ExprSql expressions;
+    private final JavaCalls calls;
+
+    private final Set<Expr> underWay = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Map<Guards.Loop, String> loops = new HashMap<>();
+
+    /** @param atMost quick to work out, and no less than the bytes */
+    private record Size(String atMost, String bytes) {
+        Size(String bytes) {
+            this(bytes, bytes);
+        }
+    }
+
+    /** An operand of a chain of joins, which each link of the chain copies once more. */
+    private record Part(Expr value, int copies) {}
+
+    GuardSql(Guards guards, Scope scope, ExprSql expressions, JavaCalls calls) {
+        this.guards = guards;
+        this.scope = scope;
+        this.expressions = expressions;
+        this.calls = calls;
+    }
+
+    static boolean isSmall(Type type) {
+        return DuckDbTypes.hasFixedSize(type) || type == ScalarType.BIGNUMERIC;
+    }
+
+    boolean covers(Expr expr) {
+        return guards.on(expr) != null && !underWay.contains(expr) && !expressions.isCheap(expr);
+    }
+
+    String sql(Expr expr) {
+        Guards.Guard guard = guards.on(expr);
+        if (guard instanceof Guards.Making) {
+            return making(expr);
+        }
+        Expr value = ((Expr.Cast) expr).operand();
+        if (guard instanceof Guards.Starting start) {
+            loops.put(start.loop(), scope.freshName());
+            return after(count(nameOf(start.loop()), false, "0", start.outer()), value);
+        }
+        return expressions.let(
+                expensive(Stream.of(value)),
+                () -> after(
+                        guard instanceof Guards.Gathering gathering
+                                ? gather(value, gathering)
+                                : check(List.of(new Part(value, 1)), new Size(deep(value)), List.of()),
+                        value));
+    }
+
+    private String making(Expr expr) {
+        List<Expr> chain = new ArrayList<>();
+        List<Part> parts = new ArrayList<>();
+        takeApart(expr, 0, chain, parts);
+        List<Expr> operands = parts.stream().map(Part::value).toList();
+        return expressions.let(expensive(operands.stream()), () -> {
+            List<Expr> numbers =
+                    operands.stream().filter(each -> isSmall(each.type())).toList();
+            String check = check(parts, size(expr, parts), Growth.of(expr) == Growth.CUTS ? numbers : List.of());
+            underWay.addAll(chain);
+            String sql = after(check, expr);
+            chain.forEach(underWay::remove);
+            return sql;
+        });
+    }
+
+    /** One guard serves a whole chain of joins. */
+    private void takeApart(Expr whole, int copies, List<Expr> chain, List<Part> parts) {
+        chain.add(whole);
+        boolean joins = whole instanceof Expr.Call && Growth.of(whole) == Growth.JOINS;
+        List<Expr> operands = whole.children();
+        for (int i = 0; i < operands.size(); i++) {
+            Expr operand = operands.get(i);
+            int links = joins && whole.type() instanceof ScalarType ? operands.size() - Math.max(1, i) : 1;
+            if (joins && operand instanceof Expr.Call && Growth.of(operand) == Growth.JOINS && covers(operand)) {
+                takeApart(operand, copies + links, chain, parts);
+            } else {
+                parts.add(new Part(operand, copies + Math.max(1, links)));
+            }
+        }
+    }
+
+    private List<Expr> expensive(Stream<Expr> values) {
+        return values.filter(value -> !expressions.isCheap(value)).toList();
+    }
+
+    private Size size(Expr expr, List<Part> parts) {
+        List<Expr> operands = expr.children();
+        return switch (Growth.of(expr)) {
+            case JOINS -> new Size(sum(parts.stream().map(part -> part.copies + " * " + deep(part.value))));
+            case ENCODES -> new Size("2 * " + deep(operands.get(0)));
+            case CUTS ->
+                new Size(
+                        deep(operands.get(0)),
+                        Growth.hasLength(expr)
+                                ? "least(" + deep(operands.get(0)) + ", "
+                                        + characters(operands.get(operands.size() - 1)) + ")"
+                                : deep(operands.get(0)));
+            case REPLACES -> replaced((Expr.Call) expr);
+            case PADS -> new Size("least(" + number(operands.get(1)) + ", 1e6)");
+            case DELIMITS ->
+                new Size(deep(operands.get(0)) + " + len(" + expressions.sql(operands.get(0)) + ")::DOUBLE * "
+                        + sum(operands.stream().skip(1).map(this::deep)));
+            case COUNTS -> counted(operands);
+            default -> new Size(deep(operands.get(0)));
+        };
+    }
+
+    /** Each match becomes the replacement, in which each backslash may bring the match back. */
+    private Size replaced(Expr.Call call) {
+        String text = deep(call.argument(0));
+        String replacement = deep(call.argument(2));
+        String matches = "(" + deep(replacing(call, "x")) + " - " + deep(replacing(call, "")) + ")";
+        long references = !call.function().equals("REPLACE") && call.argument(2) instanceof Expr.Literal literal
+                ? String.valueOf(literal.value()).chars().filter(c -> c == '\\').count()
+                : 0;
+        return new Size(
+                "(1e0 + " + text + ") * (1 + " + replacement + ")",
+                (1 + references) + " * " + text + " + " + matches + "::DOUBLE * " + replacement);
+    }
+
+    private static Expr replacing(Expr.Call call, String replacement) {
+        return new Expr.Call(
+                call.function(),
+                List.of(call.argument(0), call.argument(1), Expr.Literal.of(replacement)),
+                call.type(),
+                call.safe());
+    }
+
+    /** A longer series is refused for its length, or else made in Java. */
+    private Size counted(List<Expr> operands) {
+        String step = operands.size() == 3 ? "nullif(" + number(operands.get(2)) + ", 0)" : "1";
+        boolean madeOnce = operands.stream().allMatch(Expr.Literal.class::isInstance);
+        return new Size("8 * least((" + number(operands.get(1)) + " - " + number(operands.get(0)) + ") / " + step
+                + (madeOnce ? ", 1e7)" : ", 1e4)"));
+    }
+
+    private String characters(Expr count) {
+        return Growth.BYTES_PER_CHARACTER + " * " + number(count);
+    }
+
+    private String number(Expr value) {
+        return "CAST(" + expressions.sql(value) + " AS DOUBLE)";
+    }
+
+    /** Measuring an array's elements makes an array as long, so its length is checked first. */
+    private String check(List<Part> parts, Size size, List<Expr> varying) {
+        List<Expr> arrays = parts.stream()
+                .map(Part::value)
+                .filter(value -> value.type() instanceof ArrayType array && !isSmall(array.element()))
+                .toList();
+        // If every guard had a chunk of such rows, they would together take a quarter of the limit.
+        long smallRowBytes = calls.memoryLimit() / 4 / CHUNK_ROWS / guards.count();
+        String lengths = sum(arrays.stream().map(array -> "8 * coalesce(len(" + expressions.sql(array) + "), 0)"));
+        String check = whenOver(smallRowBytes, size.atMost, count(scope.freshName(), false, size.bytes, varying));
+        return arrays.isEmpty()
+                ? check
+                : "coalesce(" + whenOver(smallRowBytes, lengths, count(scope.freshName(), false, lengths, List.of()))
+                        + ", " + check + ")";
+    }
+
+    private String gather(Expr value, Guards.Gathering gathering) {
+        String bytes = deep(value);
+        if (gathering.repeats()) {
+            String row =
+                    sum(Stream.concat(Stream.of("8"), gathering.row().stream().map(this::deep)));
+            bytes += " + len(" + expressions.sql(value) + ")::DOUBLE * " + row;
+        }
+        String count = count(nameOf(gathering.loop()), true, bytes, gathering.row());
+        return gathering.repeats() ? count : whenOver(SMALL_ELEMENT_BYTES, bytes, count);
+    }
+
+    private String nameOf(Guards.Loop loop) {
+        return Objects.requireNonNull(loops.get(loop));
+    }
+
+    /** @param varying without these DuckDB might take the count for a constant, and make it once for all rows */
+    private String count(String holding, boolean adds, String bytes, List<? extends Expr> varying) {
+        Stream<String> others = varying.stream().flatMap(each -> traces(each.type(), expressions.sql(each)));
+        return calls.count(holding, adds, bytes, others.toList());
+    }
+
+    /** Small values that vary as this one does. */
+    private static Stream<String> traces(Type type, String value) {
+        if (type instanceof StructType struct) {
+            return IntStream.range(0, struct.fields().size())
+                    .boxed()
+                    .flatMap(i -> traces(struct.typeAt(i), DuckDbTypes.fieldAt(value, i)));
+        }
+        return Stream.of(isSmall(type) ? value : length(type, value));
+    }
+
+    private static String whenOver(long small, String bytes, String count) {
+        return "CASE WHEN " + bytes + " > " + small + " THEN " + count + " END";
+    }
+
+    /** A count is NULL, unless it fails. */
+    private String after(String count, Expr value) {
+        return "CASE WHEN " + count + " THEN NULL ELSE " + expressions.sql(value) + " END";
+    }
+
+    private String deep(Expr value) {
+        if (value instanceof Expr.Literal literal) {
+            return VectorWriter.bytes(literal.value()) + "::BIGINT";
+        }
+        return deep(value.type(), expressions.sql(value));
+    }
+
+    private String deep(Type type, String value) {
+        if (isSmall(type)) {
+            return DuckDbTypes.width(type) + "::BIGINT";
+        }
+        if (type instanceof StructType struct) {
+            return sum(IntStream.range(0, struct.fields().size())
+                    .mapToObj(i -> deep(struct.typeAt(i), DuckDbTypes.fieldAt(value, i))));
+        }
+        String bytes = length(type, value);
+        if (type instanceof ArrayType array) {
+            bytes += " * " + DuckDbTypes.width(array.element());
+            if (!isSmall(array.element())) {
+                String element = scope.freshName();
+                bytes += " + list_sum(list_transform(" + value + ", lambda " + element + ": "
+                        + deep(array.element(), element) + "))::BIGINT";
+            }
+        }
+        return "coalesce(" + bytes + ", 0)";
+    }
+
+    private static String length(Type type, String value) {
+        return (type instanceof ArrayType ? "len(" : type == ScalarType.BYTES ? "octet_length(" : "strlen(") + value
+                + ")";
+    }
+
+    /** In pairs, since DuckDB limits how deep an expression is. */
+    private static String sum(Stream<String> terms) {
+        List<String> all = terms.toList();
+        if (all.size() <= 4) {
+            return all.isEmpty() ? "0" : all.stream().collect(Collectors.joining(" + ", "(", ")"));
+        }
+        int half = all.size() / 2;
+        return sum(Stream.of(sum(all.stream().limit(half)), sum(all.stream().skip(half))));
+    }
+}
