@@ -19,6 +19,12 @@ public final class DamagedFileException extends RuntimeException {
                 file, Files.notExists(path) ? "is missing" : "cannot be read: " + cause.getMessage());
     }
 
+    static void checkUnaltered(DataFile file, boolean checksumMatches) {
+        if (!checksumMatches) {
+            throw new DamagedFileException(file, "does not match its checksum");
+        }
+    }
+
     public DataFile file() {
         return file;
     }

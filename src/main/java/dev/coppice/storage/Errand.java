@@ -5,7 +5,6 @@ import dev.coppice.model.FileBlocks;
 import dev.coppice.model.FileGroup;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,7 @@ public final class Errand implements Serializable {
     private final boolean exactly;
 
     /** @param intactAt as {@link Footers} has it, so that a file is checked once, by whichever machine */
-    record Wanted(FileBlocks blocks, @Nullable Instant intactAt) implements Serializable {}
+    record Wanted(FileBlocks blocks, Integrity.@Nullable Stamp intactAt) implements Serializable {}
 
     /** A {@link FileGroup} that can travel. */
     record Group(List<String> files, List<Column> columns, String root) implements Serializable {

@@ -3,135 +3,122 @@ package dev.coppice.storage;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.model.DataFile;
+import dev.coppice.model.FileBlocks;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.zip.CRC32C;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each file's footer once, and sees to it that nothing is believed of a file that has changed. */
 final class Footers {
-    private static final int READ_SIZE = 1 << 16;
+    static final Duration TRUSTED_FOR = Duration.ofMinutes(1);
+
+    /** Opening a file takes about as long as reading this much of it. */
+    private static final int LEAST_COST = 128 << 10;
 
     private final Folders folders;
-    private final Cache<String, Entry> cache;
+    private final Clock clock;
+    private final Cache<String, Integrity> cache;
 
-    private static final class Entry {
-        final Footer footer;
+    private record Doubt(DataFile file, Integrity entry, Instant checked) {}
 
-        /** The file's modification time when all its bytes were last known to be right. */
-        volatile @Nullable FileTime intactAt;
-
-        Entry(Footer footer) {
-            this.footer = footer;
-        }
-    }
-
-    Footers(Folders folders, long memoryBytes) {
+    Footers(Folders folders, Clock clock, long memoryBytes) {
         this.folders = folders;
+        this.clock = clock;
         this.cache = Caffeine.newBuilder()
                 .maximumWeight(memoryBytes)
-                .weigher((String path, Entry entry) -> entry.footer.memoryBytes())
+                .weigher((String path, Integrity entry) -> entry.footer().memoryBytes())
                 .executor(Runnable::run)
                 .build();
     }
 
     Footer of(DataFile file) {
-        return entry(file).footer;
+        return entry(file).footer();
     }
 
-    /**
-     * The footer of a file whose pages are about to be read. DuckDB ignores page checksums, and they would not cover
-     * the pages' headers, so the whole file is checked here, once for each modification time.
-     */
-    Footer ofIntact(DataFile file) {
-        Entry entry = entry(file);
+    /** Blocks that are about to be read. DuckDB ignores page checksums, so a file that may have changed is checked here. */
+    Piece piece(FileBlocks some) {
+        DataFile file = some.file();
+        Integrity entry = entry(file);
         Path path = folders.resolve(file.path());
         try {
-            BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-            checkLength(file, now.size());
-            if (!now.lastModifiedTime().equals(entry.intactAt)) {
-                checkBody(file, path, entry.footer);
-                readTail(file);
-                entry.intactAt = now.lastModifiedTime();
+            if (!Integrity.Stamp.of(path).equals(entry.intactAt())) {
+                check(file);
             }
-            return entry.footer;
+            return new Piece(file, path, entry, some.blocks());
         } catch (IOException e) {
             throw DamagedFileException.unreadable(file, path, e);
         }
     }
 
+    void check(DataFile file) {
+        entry(file).check(file, folders.resolve(file.path()), clock.instant());
+    }
+
+    List<DamagedFileException> checkSome(long bytes) {
+        List<DamagedFileException> faults = new ArrayList<>();
+        long left = bytes;
+        for (Iterator<Doubt> doubts = doubts().iterator(); doubts.hasNext() && left > 0; ) {
+            Doubt doubt = doubts.next();
+            left -= Math.max(doubt.file.physicalBytes(), LEAST_COST);
+            try {
+                doubt.entry.check(doubt.file, folders.resolve(doubt.file.path()), clock.instant());
+            } catch (DamagedFileException e) {
+                // One that was deleted meanwhile is no fault.
+                if (cache.asMap().containsKey(doubt.file.path())) {
+                    faults.add(e);
+                }
+            }
+        }
+        return faults;
+    }
+
+    /** The files that were read unchecked and have not been checked of late, the longest ago first. */
+    private List<Doubt> doubts() {
+        Instant due = clock.instant().minus(TRUSTED_FOR);
+        return cache.asMap().values().stream()
+                .flatMap(entry ->
+                        Stream.ofNullable(entry.trusted()).map(file -> new Doubt(file, entry, entry.checked())))
+                .filter(doubt -> !doubt.checked.isAfter(due))
+                .sorted(Comparator.comparing(Doubt::checked))
+                .toList();
+    }
+
     /** Remembers a file that was just written. */
     void add(String path, Footer footer) throws IOException {
-        Entry entry = new Entry(footer);
-        entry.intactAt = Files.getLastModifiedTime(folders.resolve(path));
+        Integrity entry = new Integrity(footer);
+        entry.setIntactAt(Integrity.Stamp.of(folders.resolve(path)));
         cache.put(path, entry);
     }
 
-    /** The file's modification time when it was last checked, if it has been. */
-    @Nullable
-    Instant intactAt(DataFile file) {
-        FileTime time = entry(file).intactAt;
-        return time == null ? null : time.toInstant();
+    /** The file's stamp when it was last checked, if it has been. */
+    Integrity.@Nullable Stamp intactAt(DataFile file) {
+        return entry(file).intactAt();
     }
 
     /** Takes another process's word that it has checked the file. */
-    void setIntactAt(DataFile file, @Nullable Instant time) {
-        entry(file).intactAt = time == null ? null : FileTime.from(time);
+    void setIntactAt(DataFile file, Integrity.@Nullable Stamp stamp) {
+        entry(file).setIntactAt(stamp);
     }
 
     void forget(DataFile file) {
         cache.invalidate(file.path());
     }
 
-    private Entry entry(DataFile file) {
-        Entry known = cache.getIfPresent(file.path());
+    private Integrity entry(DataFile file) {
+        Integrity known = cache.getIfPresent(file.path());
         return known != null
                 ? known
-                : cache.get(file.path(), path -> new Entry(new Footer(readTail(file), file.physicalBytes())));
-    }
-
-    private byte[] readTail(DataFile file) {
-        Seal seal = Seal.of(file);
-        Path path = folders.resolve(file.path());
-        try (RandomAccessFile in = new RandomAccessFile(path.toFile(), "r")) {
-            checkLength(file, in.length());
-            byte[] tail = new byte[seal.tailLength()];
-            in.seek(file.physicalBytes() - tail.length);
-            in.readFully(tail);
-            checkUnaltered(file, Seal.of(tail).equals(seal));
-            return tail;
-        } catch (IOException e) {
-            throw DamagedFileException.unreadable(file, path, e);
-        }
-    }
-
-    private static void checkBody(DataFile file, Path path, Footer footer) throws IOException {
-        CRC32C checksum = new CRC32C();
-        byte[] buffer = new byte[READ_SIZE];
-        try (RandomAccessFile in = new RandomAccessFile(path.toFile(), "r")) {
-            for (long left = footer.bodyLength(); left > 0; left -= READ_SIZE) {
-                int length = (int) Math.min(left, READ_SIZE);
-                in.readFully(buffer, 0, length);
-                checksum.update(buffer, 0, length);
-            }
-        }
-        checkUnaltered(file, checksum.getValue() == footer.bodyChecksum());
-    }
-
-    private static void checkLength(DataFile file, long length) {
-        if (length != file.physicalBytes()) {
-            throw new DamagedFileException(file, "has " + length + " bytes instead of " + file.physicalBytes());
-        }
-    }
-
-    private static void checkUnaltered(DataFile file, boolean checksumMatches) {
-        if (!checksumMatches) {
-            throw new DamagedFileException(file, "does not match its checksum");
-        }
+                : cache.get(
+                        file.path(),
+                        path -> new Integrity(
+                                new Footer(Seal.of(file).readTail(file, folders.resolve(path)), file.physicalBytes())));
     }
 }

@@ -76,6 +76,7 @@ public final class Handoff implements AutoCloseable {
                 return;
             }
         }
+        pieces.forEach(piece -> piece.integrity().trust(piece.file()));
         groups.add(new FileGroup(pieces.stream().map(Piece::path).toList(), kind.schema.columns(), kind.root));
         bytesRead += wholeBytes;
     }

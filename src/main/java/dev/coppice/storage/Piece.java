@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.function.IntBinaryOperator;
 
 /** The blocks that a scan wants of one file. */
-record Piece(DataFile file, Path path, Footer footer, BitSet blocks) {
+record Piece(DataFile file, Path path, Integrity integrity, BitSet blocks) {
     /** Takes each run of neighbouring blocks, from the first up to but not including the second. */
     interface RunVisitor<E extends Exception> {
         void visit(int from, int to) throws E;
@@ -19,17 +19,21 @@ record Piece(DataFile file, Path path, Footer footer, BitSet blocks) {
         }
     }
 
+    Footer footer() {
+        return integrity.footer();
+    }
+
     boolean isWhole() {
-        return blocks.cardinality() == footer.blocks().size();
+        return blocks.cardinality() == footer().blocks().size();
     }
 
     int rows() {
-        return sum(footer::rows);
+        return sum(footer()::rows);
     }
 
     /** What a slice copies of a leaf: its dictionary and these blocks' pages. */
     int bytes(int leaf) {
-        Chunk chunk = footer.chunk(leaf);
+        Chunk chunk = footer().chunk(leaf);
         return isWhole()
                 ? chunk.length()
                 : chunk.dictionaryLength() + sum((from, to) -> chunk.offset(to) - chunk.offset(from));

@@ -1,6 +1,9 @@
 package dev.coppice.storage;
 
 import dev.coppice.model.DataFile;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
@@ -31,5 +34,22 @@ record Seal(int tailLength, long tailChecksum) {
 
     String fileName(int number) {
         return number + "-" + tailLength + "-" + Long.toHexString(tailChecksum) + ".parquet";
+    }
+
+    /** Throws unless the file has its length, and this seal. */
+    byte[] readTail(DataFile file, Path path) {
+        try (RandomAccessFile in = new RandomAccessFile(path.toFile(), "r")) {
+            if (in.length() != file.physicalBytes()) {
+                throw new DamagedFileException(
+                        file, "has " + in.length() + " bytes instead of " + file.physicalBytes());
+            }
+            byte[] tail = new byte[tailLength];
+            in.seek(file.physicalBytes() - tail.length);
+            in.readFully(tail);
+            DamagedFileException.checkUnaltered(file, of(tail).equals(this));
+            return tail;
+        } catch (IOException e) {
+            throw DamagedFileException.unreadable(file, path, e);
+        }
     }
 }

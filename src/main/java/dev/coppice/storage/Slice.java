@@ -141,22 +141,30 @@ final class Slice {
         try (RandomAccessFile in = new RandomAccessFile(piece.path().toFile(), "r")) {
             for (int i = 0; i < leaves.length; i++) {
                 int column = i;
-                Chunk chunk = piece.footer().chunk(leaves[column]);
-                filled[column] += read(in, chunk.start(), chunk.offset(0), buffer, filled[column]);
+                filled[column] += read(in, piece, leaves[column], PageChecksums.DICTIONARY, 0, buffer, filled[column]);
                 piece.<IOException>forEachRun((from, to) ->
-                        filled[column] += read(in, chunk.offset(from), chunk.offset(to), buffer, filled[column]));
+                        filled[column] += read(in, piece, leaves[column], from, to, buffer, filled[column]));
             }
         } catch (IOException e) {
             throw DamagedFileException.unreadable(piece.file(), piece.path(), e);
         }
     }
 
-    private static int read(RandomAccessFile in, int start, int end, byte[] buffer, int at) throws IOException {
-        if (end > start) {
+    /** Reads and checks the pages of a run of blocks, and gives their length. */
+    private static int read(RandomAccessFile in, Piece piece, int leaf, int from, int to, byte[] buffer, int at)
+            throws IOException {
+        Chunk chunk = piece.footer().chunk(leaf);
+        int start = from == PageChecksums.DICTIONARY ? chunk.start() : chunk.offset(from);
+        int length = chunk.offset(to) - start;
+        if (length > 0) {
             in.seek(start);
-            in.readFully(buffer, at, end - start);
+            in.readFully(buffer, at, length);
+            for (int block = from, page = start; block < to; page = chunk.offset(++block)) {
+                int pageLength = chunk.offset(block + 1) - page;
+                piece.integrity().checkPage(piece.file(), leaf, block, buffer, at + page - start, pageLength);
+            }
         }
-        return end - start;
+        return length;
     }
 
     private static long countValues(byte[] buffer, int start, int length) throws IOException {

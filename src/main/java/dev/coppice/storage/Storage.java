@@ -30,7 +30,13 @@ public final class Storage {
     }
 
     Storage(Folders folders, WriteResources resources, Clock clock) {
-        this(new Parts(folders, new Footers(folders, Runtime.getRuntime().maxMemory() / 8), resources, clock), true);
+        this(
+                new Parts(
+                        folders,
+                        new Footers(folders, clock, Runtime.getRuntime().maxMemory() / 8),
+                        resources,
+                        clock),
+                true);
     }
 
     private Storage(Parts parts, boolean durable) {
@@ -83,12 +89,22 @@ public final class Storage {
     private List<Piece> pieces(List<FileBlocks> blocks) {
         return blocks.stream()
                 .filter(some -> !some.blocks().isEmpty())
-                .map(some -> new Piece(
-                        some.file(),
-                        parts.folders().resolve(some.file().path()),
-                        parts.footers().ofIntact(some.file()),
-                        some.blocks()))
+                .map(parts.footers()::piece)
                 .toList();
+    }
+
+    /** Reads all their bytes, as is worth it before rows that came from them take their place. */
+    public void check(Collection<DataFile> files) {
+        files.forEach(parts.footers()::check);
+    }
+
+    /**
+     * Checks about so many bytes of the files that engines have read by themselves. One that is damaged fails from then on.
+     *
+     * @return the faults that it found
+     */
+    public List<DamagedFileException> checkSome(long bytes) {
+        return parts.footers().checkSome(bytes);
     }
 
     /** Files that are gone already are no fault. */

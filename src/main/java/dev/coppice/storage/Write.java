@@ -23,6 +23,7 @@ public final class Write implements AutoCloseable {
     private final Storage.Parts parts;
     private final boolean durable;
     private final Queue<String> pending = new ConcurrentLinkedQueue<>();
+    private final Queue<DataFile> pendingFiles = new ConcurrentLinkedQueue<>();
 
     Write(Storage.Parts parts, boolean durable) {
         this.parts = parts;
@@ -56,7 +57,9 @@ public final class Write implements AutoCloseable {
             double total = count;
             progress.report("Writing", () -> files.rowsWritten() / total);
             arranger.finish();
-            return files.finish();
+            List<DataFile> written = files.finish();
+            pendingFiles.addAll(written);
+            return written;
         } catch (IOException e) {
             throw Disk.failure(e);
         }
@@ -92,6 +95,7 @@ public final class Write implements AutoCloseable {
             // A file that this machine sees differently must fail the write, and not a later query.
             parts.footers().of(moved);
             files.add(moved);
+            pendingFiles.add(moved);
         }
         if (durable) {
             folders.sync(folder);
@@ -112,17 +116,19 @@ public final class Write implements AutoCloseable {
     /** The catalog now refers to the files. Any that it was not given must be passed to {@link Storage#delete}. */
     public void keep() {
         pending.forEach(parts.folders()::unmark);
-        pending.clear();
+        leavePending();
     }
 
     /** Nobody knows whether the commit landed, so the files stay until the next start can tell. */
     public void leavePending() {
         pending.clear();
+        pendingFiles.clear();
     }
 
     @Override
     public void close() {
+        pendingFiles.forEach(parts.footers()::forget);
         pending.forEach(folder -> parts.folders().discard(folder, Set.of()));
-        pending.clear();
+        leavePending();
     }
 }

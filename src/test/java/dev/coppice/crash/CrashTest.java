@@ -2,6 +2,9 @@ package dev.coppice.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.job.Jobs;
@@ -32,11 +35,20 @@ import org.springframework.util.FileSystemUtils;
 class CrashTest {
     private static final int KILLS = Integer.getInteger("crash.kills", 2);
     private static final long SEED = Long.getLong("crash.seed", 1);
+    private static final String RECLUSTERED = "reclustered";
 
     private final List<Workload> workloads = Workload.all();
 
     /** For each workload, how many steps are known to be done. */
     private final Map<Workload, Integer> done = new ConcurrentHashMap<>();
+
+    /** For each kind of work, how many kills came while it was under way. */
+    private final Multiset<String> interrupted = ConcurrentHashMultiset.create();
+
+    /** Of those, how many came between its commit and its reply. */
+    private final Multiset<String> unacknowledged = HashMultiset.create();
+
+    private volatile boolean isKilling;
 
     @Test
     void whatWasAcknowledgedIsThereAndAllElseIsWholeOrAbsent(@TempDir Path folder)
@@ -46,7 +58,9 @@ class CrashTest {
         for (int kill = 0; kill < KILLS; kill++) {
             Path temporary = Files.createDirectories(folder.resolve("temporary"));
             List<CompletableFuture<Void>> clients;
-            try (Server server = Server.start(directory, temporary)) {
+            Server server = Server.start(directory, temporary);
+            isKilling = false;
+            try (server) {
                 if (kill == 0) {
                     setUp(server);
                 }
@@ -56,13 +70,33 @@ class CrashTest {
                                 () -> work(workload, server, underWay), task -> new Thread(task).start()))
                         .toList();
                 underWay.await();
-                Thread.sleep(random.nextInt(2500));
+                awaitMoment(server, kill % 4 == 1, random);
+                isKilling = true;
             }
+            interrupted.add(RECLUSTERED, server.log().isReclustering() ? 1 : 0);
             clients.forEach(CompletableFuture::join);
             FileSystemUtils.deleteRecursively(temporary);
             check(directory, folder.resolve("copy"));
         }
         assertThat(done.values()).allMatch(steps -> steps >= KILLS);
+        if (System.getProperty("crash.kills") != null) {
+            System.out.println("Kills during " + interrupted + ", and after the commit of " + unacknowledged);
+        }
+        Stream.concat(workloads.stream().map(Workload::name), Stream.of(RECLUSTERED))
+                .forEach(kind -> assertThat(interrupted.count(kind)).as(kind).isGreaterThanOrEqualTo(KILLS / 10));
+    }
+
+    /** Re-clustering comes in bursts, which few kills would meet by chance. */
+    private static void awaitMoment(Server server, boolean aimsAtReclustering, Random random)
+            throws InterruptedException {
+        long deadline = System.nanoTime() + Duration.ofMinutes(5).toNanos();
+        while (aimsAtReclustering && !server.log().isReclustering()) {
+            assertThat(deadline - System.nanoTime())
+                    .as("time left for re-clustering to start")
+                    .isPositive();
+            Thread.sleep(2);
+        }
+        Thread.sleep(random.nextInt(aimsAtReclustering ? 150 : 1500));
     }
 
     private void setUp(Server server) throws IOException {
@@ -90,7 +124,14 @@ class CrashTest {
     }
 
     private void step(Workload workload, Server server) throws IOException {
-        workload.step().take(done.get(workload) + 1, server);
+        int number = done.get(workload) + 1;
+        boolean isInTime = !isKilling;
+        try {
+            workload.step().take(number, server);
+        } catch (IOException killed) {
+            interrupted.add(workload.kindOf(number), isInTime ? 1 : 0);
+            throw killed;
+        }
         done.merge(workload, 1, Integer::sum);
     }
 
@@ -126,6 +167,9 @@ class CrashTest {
 
         assertThat(seen).as(workload.name()).isIn(workload.expected().apply(acknowledged), withOneMore);
 
-        done.put(workload, seen.equals(withOneMore) ? acknowledged + 1 : acknowledged);
+        if (seen.equals(withOneMore)) {
+            done.put(workload, acknowledged + 1);
+            unacknowledged.add(workload.kindOf(acknowledged + 1));
+        }
     }
 }

@@ -39,7 +39,13 @@ record Workload(String name, String setUp, Step step, String observation, IntFun
                         "transacted",
                         step -> "BEGIN TRANSACTION; DELETE d.transacted WHERE TRUE;" + "INSERT d.transacted SELECT "
                                 + step + ", n" + NUMBERS + "; COMMIT"),
-                droppingDatasets());
+                droppingDatasets(),
+                changingClustering());
+    }
+
+    /** The kind of work that a step is. */
+    String kindOf(int number) {
+        return name.equals("dropped") && number % 3 != 0 ? "created" : name;
     }
 
     private static Step sql(IntFunction<String> statement) {
@@ -97,5 +103,23 @@ record Workload(String name, String setUp, Step step, String observation, IntFun
                 SELECT CAST(
                   (SELECT COUNT(*) FROM INFORMATION_SCHEMA.SCHEMATA WHERE schema_name = 'doomed')
                   + (SELECT COUNT(*) FROM `region-us`.INFORMATION_SCHEMA.TABLES WHERE table_schema = 'doomed') AS STRING)""", steps -> Integer.toString(steps % 3));
+    }
+
+    /** Each change has the server rewrite the whole table. */
+    private static Workload changingClustering() {
+        List<String> columns = List.of("a", "b", "c");
+        return new Workload(
+                "patched",
+                """
+                CREATE TABLE d.patched PARTITION BY RANGE_BUCKET(n, GENERATE_ARRAY(0, 3000, 1000)) CLUSTER BY a AS
+                SELECT n, MOD(n, 7) AS a, MOD(n, 11) AS b, -n AS c FROM UNNEST(GENERATE_ARRAY(0, 2999)) n""",
+                (number, server) -> server.call(
+                        "PATCH",
+                        "/datasets/d/tables/patched",
+                        Map.of("clustering", Map.of("fields", List.of(columns.get(number % 3))))),
+                """
+                SELECT CONCAT(column_name, ' ', (SELECT COUNT(DISTINCT n) + SUM(1 + n + c) FROM d.patched))
+                FROM d.INFORMATION_SCHEMA.COLUMNS WHERE table_name = 'patched' AND clustering_ordinal_position = 1""",
+                steps -> columns.get(steps % 3) + " 6000");
     }
 }

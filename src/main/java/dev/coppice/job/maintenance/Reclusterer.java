@@ -35,6 +35,7 @@ record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransact
                     RowStream rows = engine.run(Scan.of(table, columns), scan -> handoff.groups(), progress)) {
                 written = write.add(table.schema(), table.layout(), rows, progress);
             }
+            storage.check(old);
             Map<DataFile, Swap> swaps = swaps(parts, TableFiles.of(written));
             transactions.whenThereAreNone(
                     progress, () -> write.commit(() -> catalog.commit(draft -> swap(draft, table, swaps), written)));

@@ -5,6 +5,7 @@ import dev.coppice.engine.Engine;
 import dev.coppice.job.record.Figures;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.Column;
+import dev.coppice.model.DataFile;
 import dev.coppice.model.Definition;
 import dev.coppice.model.Progress;
 import dev.coppice.model.RowStream;
@@ -41,6 +42,14 @@ public final class Queries {
 
     public Router router() {
         return router;
+    }
+
+    /** Fails if any byte of these files is not as it was written. */
+    public void check(Table table, List<DataFile> files) {
+        Damage.naming(List.of(table), () -> {
+            storage.check(files);
+            return files;
+        });
     }
 
     /** Reads no rows. The session's environment has checked access to the plan's tables already. */

@@ -131,6 +131,7 @@ record RowChanges(Session session, Queries queries, Report report) {
                         session,
                         table,
                         ruleOf(table).apply(queries.prepare(rows, session).open()));
+                queries.check(table, partlyKept);
             }
             commit(table, removed, added);
             return counts;
