@@ -382,6 +382,26 @@
           </exclusions>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <!-- Only Spark's own tests, and only at verify, so that packaging starts no cluster. -->
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>integration-test</phase>
+                <configuration>
+                  <includes>**/spark/**/*Test.java,**/ArchitectureTest.java</includes>
+                  <systemPropertyVariables>
+                    <coppice.jar>${project.build.directory}/coppice.jar</coppice.jar>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>benchmark</id>
@@ -401,6 +421,7 @@
               <classpathScope>test</classpathScope>
               <arguments>
                 <argument>-Xmx1g</argument>
+                <argument>--add-opens=java.base/java.nio=ALL-UNNAMED</argument>
                 <argument>-cp</argument>
                 <classpath/>
                 <argument>dev.coppice.bench.Benchmark</argument>

@@ -42,7 +42,6 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Threads;
 import dev.coppice.sample.Sample;
 import dev.coppice.sql.function.library.Functions;
-import dev.coppice.storage.SharedFolders;
 import dev.coppice.storage.Storage;
 import dev.coppice.transfer.write.FileWriters;
 import java.time.Clock;
@@ -102,7 +101,7 @@ public final class Warehouse implements AutoCloseable {
             return;
         }
         Cluster cluster = add(Cluster.at(spark.remote(), spark.patience()));
-        SharedFolders.prove(get(DataDirectory.class), shared -> cluster.runEverywhere(shared::check));
+        cluster.checkSharing(get(DataDirectory.class));
         add(new Router(cluster, spark.threshold().toBytes(), spark.preferred()));
     }
 

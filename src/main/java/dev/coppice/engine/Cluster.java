@@ -2,6 +2,7 @@ package dev.coppice.engine;
 
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataDirectory;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.Layout;
 import dev.coppice.model.Progress;
@@ -17,6 +18,7 @@ import java.util.function.Function;
 /**
  * An {@link Engine} on other machines. It runs the same plans, but their rows stay there, and go to code that we send.
  * That code may be run more than once, and then one result counts. Its {@code CoppiceException} is thrown here.
+ * A worker loads every class that is named in the signatures of a lambda's class, and has no Spring.
  */
 public interface Cluster extends AutoCloseable {
 
@@ -24,9 +26,6 @@ public interface Cluster extends AutoCloseable {
     interface Task<R> extends Serializable {
         R run(Progress progress);
     }
-
-    /** Work that has no result, unless it fails. */
-    interface Check extends Runnable, Serializable {}
 
     /** What a worker does with its share of a plan's rows. */
     interface Sink<R> extends Serializable {
@@ -72,8 +71,8 @@ public interface Cluster extends AutoCloseable {
     /** @param step what the tasks do, in a word or two for whoever watches the job */
     <R> List<R> run(String step, List<Task<R>> tasks, Progress progress);
 
-    /** Runs it once for each core that the cluster has now. */
-    void runEverywhere(Check check);
+    /** Throws unless the cluster answers, and all the workers that it has now see the directory's files. */
+    void checkSharing(DataDirectory directory);
 
     /** Lets tasks use the embedded engine, which is too large to send to workers before they need it. */
     void sendEmbeddedEngine(Progress progress);

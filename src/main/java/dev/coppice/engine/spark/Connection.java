@@ -31,8 +31,8 @@ final class Connection {
             Executors.newSingleThreadScheduledExecutor(Threads.named("spark-ping", 0));
     private static final int PING_SECONDS = 5;
 
-    /** With their back-off, these last for about a second. The client's own go on for ten minutes. */
-    private static final int RETRIES = 3;
+    /** With their back-off, these last for about four seconds. The client's own go on for ten minutes. */
+    private static final int RETRIES = 4;
 
     private static final String PROGRESS_INTERVAL = "spark.connect.progress.reportInterval";
 

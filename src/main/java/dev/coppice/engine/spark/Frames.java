@@ -14,6 +14,7 @@ import dev.coppice.model.Partitioning;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Type;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.storage.SharedFolders;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -41,9 +42,9 @@ final class Frames {
     }
 
     /** A range has as many partitions as the cluster has cores, and Spark deals them out to its workers in turn. */
-    static Dataset<byte[]> everywhere(SparkSession session, Cluster.Check check) {
+    static Dataset<byte[]> checking(SparkSession session, SharedFolders folders) {
         MapPartitionsFunction<Long, byte[]> run = unused -> Iterators.singletonIterator(Parcel.of(progress -> {
-            check.run();
+            folders.check();
             return true;
         }));
         return session.range(1).mapPartitions(run, Encoders.BINARY());

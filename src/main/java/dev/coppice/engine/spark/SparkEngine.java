@@ -5,10 +5,12 @@ import dev.coppice.engine.Cluster;
 import dev.coppice.engine.spark.sql.SparkErrors;
 import dev.coppice.engine.spark.sql.SparkSql;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Threads;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.storage.DamagedFileException;
+import dev.coppice.storage.SharedFolders;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +49,11 @@ public final class SparkEngine implements Cluster {
 
     @Override
     public Optional<String> refusal(Rel plan) {
-        return SparkSql.refusal(plan);
+        return SparkSql.refusal(plan).map(SparkEngine::sentence);
+    }
+
+    private static String sentence(String reason) {
+        return reason + ".";
     }
 
     @Override
@@ -66,8 +72,11 @@ public final class SparkEngine implements Cluster {
     }
 
     @Override
-    public void runEverywhere(Check check) {
-        collect("Checking", new Progress(), connection -> Frames.everywhere(connection.session(), check));
+    public void checkSharing(DataDirectory directory) {
+        SharedFolders.prove(
+                directory,
+                shared -> collect(
+                        "Checking", new Progress(), connection -> Frames.checking(connection.session(), shared)));
     }
 
     @Override
@@ -116,7 +125,7 @@ public final class SparkEngine implements Cluster {
         }
         Optional<String> refusal = SparkErrors.refusal(failure);
         if (refusal.isPresent()) {
-            return new Refused(refusal.get());
+            return new Refused(sentence(refusal.get()));
         }
         LOG.error("A job failed on Spark", failure);
         return address.failure("failed the job, which changed nothing. The server's log has the details", failure);

@@ -52,18 +52,18 @@ final class WorkerJar {
 
     /** Only loads of Parquet need it. */
     static byte[] duckDb() {
-        return build(List.of("org/duckdb/"), DUCKDB_LIBRARIES);
+        return build(List.of("org/duckdb/DuckDBDriver.class"), DUCKDB_LIBRARIES);
     }
 
-    private static byte[] build(List<String> packages, List<String> otherFiles) {
+    private static byte[] build(List<String> entries, List<String> otherFiles) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         PathMatchingResourcePatternResolver classPath =
                 new PathMatchingResourcePatternResolver(WorkerJar.class.getClassLoader());
         Set<String> names = new HashSet<>();
         try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
             jar.setLevel(Deflater.BEST_SPEED);
-            for (String root : packages) {
-                for (Resource file : classesUnder(root, classPath)) {
+            for (String entry : entries) {
+                for (Resource file : classesBeside(entry, classPath)) {
                     ClassReader reader = new ClassReader(file.getContentAsByteArray());
                     String name = RENAMER.map(reader.getClassName());
                     if (names.add(name)) {
@@ -84,13 +84,19 @@ final class WorkerJar {
         return bytes.toByteArray();
     }
 
-    private static List<Resource> classesUnder(String root, PathMatchingResourcePatternResolver classPath)
+    /** All the classes of each jar or folder that has this entry. */
+    private static List<Resource> classesBeside(String entry, PathMatchingResourcePatternResolver classPath)
             throws IOException {
         List<Resource> classes = new ArrayList<>();
-        for (Resource folder : classPath.getResources("classpath*:" + root)) {
-            // A multi-release jar gives the folder for this JVM's version, which has only the classes that differ.
-            String base = folder.getURL().toString().replaceAll("META-INF/versions/\\d+/|#runtime$", "");
-            classes.addAll(List.of(classPath.getResources(base + "**/*.class")));
+        for (Resource found : classPath.getResources("classpath*:" + entry)) {
+            String root =
+                    found.getURL().toString().replaceFirst("(META-INF/versions/\\d+/)?" + entry + "(#runtime)?$", "");
+            for (Resource file : classPath.getResources(root + "**/*.class")) {
+                // The workers' JVM may be older than ours, so classes for particular versions stay behind.
+                if (!file.getURL().toString().matches(".*(META-INF/versions/.*|module-info.class)")) {
+                    classes.add(file);
+                }
+            }
         }
         return classes;
     }

@@ -16,7 +16,7 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Progress;
 import dev.coppice.model.User;
-import dev.coppice.storage.SharedFolders;
+import dev.coppice.testing.LoopbackCluster;
 import dev.coppice.testing.TestWarehouse;
 import java.io.File;
 import java.io.IOException;
@@ -45,11 +45,13 @@ class SparkFailuresTest extends SparkFixture {
     private static final String BUILD =
             "CREATE TABLE t PARTITION BY RANGE_BUCKET(p, GENERATE_ARRAY(0, 2000, 1)) CLUSTER BY s AS SELECT * FROM source";
 
+    private final LoopbackCluster cluster = TestCluster.get();
+
     private record Writer(String worker, Path folder) {}
 
     @AfterEach
     void revive() {
-        TestCluster.revive();
+        cluster.revive();
     }
 
     @Test
@@ -57,7 +59,7 @@ class SparkFailuresTest extends SparkFixture {
     void aBuildOutlivesAWorkerButWaitsOnlySoLongForOne() throws IOException {
         Job job = startBuild();
         Writer victim = soon().until(this::findWriter, Optional::isPresent).orElseThrow();
-        TestCluster.kill(victim.worker);
+        cluster.kill(victim.worker);
         List<Object> abandoned = identities(sealedFilesIn(victim.folder));
         assertThat(job.record().state()).isEqualTo(JobState.RUNNING);
 
@@ -73,9 +75,9 @@ class SparkFailuresTest extends SparkFixture {
 
         try (Cluster impatient = Cluster.at(TestCluster.remote(), Duration.ofSeconds(5))) {
             for (String worker : WORKERS) {
-                TestCluster.kill(worker);
+                cluster.kill(worker);
             }
-            assertThatThrownBy(() -> impatient.runEverywhere(() -> {}))
+            assertThatThrownBy(() -> impatient.checkSharing(directory()))
                     .hasMessageContaining("has had no worker free for 5 seconds");
         }
     }
@@ -84,14 +86,14 @@ class SparkFailuresTest extends SparkFixture {
     void losingTheClusterFailsTheJobAndCommitsNothingUntilItIsBack() throws IOException {
         Job job = startBuild();
         soon().until(this::hasWrittenAFile);
-        TestCluster.kill("connect");
+        cluster.kill("connect");
 
         assertThatThrownBy(job::join).hasMessageMatching("The Spark cluster at 127.0.0.1:\\d+ was lost while .*");
         assertNothingBuilt();
         assertThatThrownBy(() -> onSpark(BUILD)).hasMessageContaining("cannot be reached");
         assertThat(embedded("SELECT MAX(p) + 1 FROM source").value()).isEqualTo(2000L);
 
-        TestCluster.revive();
+        cluster.revive();
         onSpark("CREATE TABLE t AS SELECT * FROM source");
         assertSameRowsAsSource();
         assertNoStrayFiles();
@@ -109,9 +111,8 @@ class SparkFailuresTest extends SparkFixture {
 
     @Test
     void cancelFreesTheWorkers() {
-        embedded("CREATE TABLE source AS SELECT n FROM UNNEST(GENERATE_ARRAY(1, 20000)) AS n");
-        Job job =
-                warehouse.start("SELECT COUNT(*) FROM source a, source b, source c WHERE MOD(a.n + b.n + c.n, 7) = 1");
+        embedded("CREATE TABLE source AS SELECT n FROM UNNEST(GENERATE_ARRAY(1, 100000)) AS n");
+        Job job = warehouse.start("SELECT a.n + b.n FROM source a, source b");
         soon().until(() -> job.progress().step().startsWith("Running on Spark")
                 && job.progress().fraction() >= 0);
         warehouse.get(Jobs.class).cancel(User.ADMIN, job.record().id());
@@ -119,19 +120,20 @@ class SparkFailuresTest extends SparkFixture {
 
         // These two end only if they run at the same time, and so only if both of the cluster's cores are free.
         String meeting = directory().scratch().toString();
-        List<Cluster.Task<Boolean>> pair = List.of(meet(meeting, "a", "b"), meet(meeting, "b", "a"));
+        List<Cluster.Task<Boolean>> pair = List.of(new Meeting(meeting, "a", "b"), new Meeting(meeting, "b", "a"));
         assertThat(warehouse.get(Router.class).cluster().run("Meeting", pair, new Progress()))
                 .containsOnly(true);
     }
 
-    private static Cluster.Task<Boolean> meet(String folder, String own, String other) {
-        return progress -> {
+    private record Meeting(String folder, String own, String other) implements Cluster.Task<Boolean> {
+        @Override
+        public Boolean run(Progress progress) {
             new File(folder, own).mkdir();
             for (int tries = 0; tries < 600 && !new File(folder, other).exists(); tries++) {
                 Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
             }
             return new File(folder, other).exists();
-        };
+        }
     }
 
     @Test
@@ -139,10 +141,9 @@ class SparkFailuresTest extends SparkFixture {
         // A relative path is another folder to a process that started elsewhere.
         Path root = Files.createTempDirectory(Path.of("target"), "unshared");
         DataDirectory.create(root);
-        Cluster cluster = warehouse.get(Router.class).cluster();
+        Cluster engine = warehouse.get(Router.class).cluster();
 
-        assertThatThrownBy(() ->
-                        SharedFolders.prove(new DataDirectory(root), shared -> cluster.runEverywhere(shared::check)))
+        assertThatThrownBy(() -> engine.checkSharing(new DataDirectory(root)))
                 .hasMessageStartingWith("A Spark worker does not see the server's files in " + root.resolve("tables"));
         assertThat(root.resolve("tables")).isEmptyDirectory();
         FileSystemUtils.deleteRecursively(root);
@@ -194,7 +195,7 @@ class SparkFailuresTest extends SparkFixture {
     /** A worker that has a file open in a workshop, next to some that it has finished. */
     private Optional<Writer> findWriter() throws IOException {
         for (String worker : WORKERS) {
-            for (ProcessHandle process : TestCluster.processesOf(worker)) {
+            for (ProcessHandle process : cluster.processesOf(worker)) {
                 Optional<Path> folder = childrenOf(Path.of("/proc/" + process.pid() + "/fd"))
                         .flatMap(link -> targetOf(link).stream())
                         .filter(file -> file.startsWith(directory().tables())
