@@ -1,9 +1,17 @@
 package dev.coppice.model;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +24,24 @@ public final class Threads {
         executor.shutdown();
         if (!Uninterruptibles.awaitTerminationUninterruptibly(executor, Duration.ofSeconds(20))) {
             LoggerFactory.getLogger(Threads.class).warn("Some work did not stop in time");
+        }
+    }
+
+    /** Up to so many daemon threads, which end when they are idle. */
+    public static Executor pool(String name, int threads) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named(name, 0));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    /** Waits, and throws what the work itself threw. */
+    public static <T> T join(CompletableFuture<T> work) {
+        try {
+            return work.join();
+        } catch (CompletionException failed) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(failed.getCause()));
+            throw failed;
         }
     }
 

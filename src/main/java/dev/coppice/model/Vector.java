@@ -21,7 +21,7 @@ public sealed interface Vector {
 
     /** The right kind of vector for values of this type. */
     static Vector of(Type type, List<? extends @Nullable Object> values) {
-        @Nullable Object[] all = values.toArray(Object[]::new);
+        @Nullable Object[] all = values.toArray(new Object[0]);
         if (!(type instanceof ScalarType scalar)) {
             return new Objects(all);
         }

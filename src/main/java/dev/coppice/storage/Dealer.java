@@ -5,6 +5,7 @@ import dev.coppice.model.Micros;
 import dev.coppice.model.PartitionId;
 import dev.coppice.model.Partitioning;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.Threads;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ final class Dealer {
     private List<Hand> collect(boolean all) {
         List<Hand> ready = new ArrayList<>();
         while (!deals.isEmpty() && (all || deals.element().isDone())) {
-            List<Hand> hands = deals.remove().join();
+            List<Hand> hands = Threads.join(deals.remove());
             mostHands = Math.max(mostHands, hands.size());
             ready.addAll(hands);
         }

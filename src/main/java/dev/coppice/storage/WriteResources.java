@@ -4,10 +4,7 @@ import dev.coppice.model.Threads;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -29,7 +26,7 @@ final class WriteResources {
     private final Semaphore filesInMemory;
     private final Semaphore sorts;
     private final Executor encoders;
-    private final Executor syncers = pool(SYNC_THREADS, "sync");
+    private final Executor syncers = Threads.pool("sync", SYNC_THREADS);
 
     /** A third of the heap is for waiting rows, and at most a quarter for the files that are being encoded. */
     static WriteResources forHeap(long heapBytes) {
@@ -43,14 +40,7 @@ final class WriteResources {
         this.bufferLimit = bufferLimit;
         this.filesInMemory = new Semaphore(files, true);
         this.sorts = new Semaphore(Math.max(1, files / 2), true);
-        this.encoders = pool(files, "encode");
-    }
-
-    private static Executor pool(int threads, String name) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Threads.named(name, 0));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+        this.encoders = Threads.pool("encode", files);
     }
 
     interface Input<T> {

@@ -1,13 +1,10 @@
 package dev.coppice.engine.duckdb;
 
-import com.google.common.base.Throwables;
 import dev.coppice.engine.Execution;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Threads;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -32,12 +29,9 @@ final class Planners {
         Progress.Registration stopping = progress.onStop(() -> stopped.complete(true));
         try (stopping) {
             progress.check();
-            CompletableFuture.anyOf(started, stopped).join();
+            Threads.join(CompletableFuture.anyOf(started, stopped));
             progress.check();
             return started.join();
-        } catch (CompletionException failed) {
-            Throwables.throwIfUnchecked(Objects.requireNonNull(failed.getCause()));
-            throw failed;
         } catch (CoppiceException stop) {
             started.thenAccept(Execution::close);
             throw stop;

@@ -1,5 +1,6 @@
 package dev.coppice.job.result;
 
+import com.google.common.primitives.Longs;
 import dev.coppice.access.Access;
 import dev.coppice.job.query.ScratchTable;
 import dev.coppice.job.query.StoredRows;
@@ -15,9 +16,11 @@ import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.storage.Storage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** A query's rows, kept so that they can be paged without running it again: in memory if they are few, else on disk. */
 public final class Result {
@@ -77,16 +80,21 @@ public final class Result {
             return stored.read(disk.file.table(), schema.columns(), offset, limit);
         }
         List<Batch> batches = ((InMemory) now).batches;
-        if (offset == 0 && limit >= rowCount) {
-            return RowStream.of(batches);
+        List<Batch> page = new ArrayList<>();
+        long start = 0;
+        for (Batch batch : batches) {
+            int from = (int) Longs.constrainToRange(offset - start, 0, batch.size());
+            int to = (int) Longs.constrainToRange(offset - start + Math.min(limit, rowCount), 0, batch.size());
+            if (to - from == batch.size()) {
+                page.add(batch);
+            } else if (from < to) {
+                page.add(Batch.of(
+                        schema.types(),
+                        IntStream.range(from, to).mapToObj(batch::row).toList()));
+            }
+            start += batch.size();
         }
-        return RowStream.of(
-                schema.types(),
-                batches.stream()
-                        .flatMap(batch -> batch.rows().stream())
-                        .skip(offset)
-                        .limit(limit)
-                        .toList());
+        return RowStream.of(page);
     }
 
     /** For a plan to scan. */

@@ -48,7 +48,7 @@ public final class Results implements VirtualTables, AutoCloseable {
     private static final int MAX_RESULTS = 10_000;
     private static final long MAX_DISK_BYTES = 20L << 30;
     private static final long MAX_MEMORY_BYTES = Runtime.getRuntime().maxMemory() / 16;
-    private static final long MAX_BYTES_IN_MEMORY_EACH = 1L << 20;
+    private static final long MAX_BYTES_IN_MEMORY_EACH = MAX_MEMORY_BYTES / 16;
 
     private final Storage storage;
     private final StoredRows stored;

@@ -27,6 +27,10 @@ final class Cursor {
         return place == text.length();
     }
 
+    boolean atSign() {
+        return !atEnd() && (text.charAt(place) == '+' || text.charAt(place) == '-');
+    }
+
     boolean atDigit() {
         return isDigit(place);
     }
@@ -69,11 +73,17 @@ final class Cursor {
     /** The number that the next digits spell, or -1 if there are too few. */
     int takeNumber(int fewestDigits, int mostDigits) {
         int start = place;
+        int end = start;
         int number = 0;
-        while (place - start < mostDigits && atDigit()) {
-            number = number * 10 + text.charAt(place++) - '0';
+        for (int limit = Math.min(text.length(), start + mostDigits); end < limit; end++) {
+            int digit = text.charAt(end) - '0';
+            if (digit < 0 || digit > 9) {
+                break;
+            }
+            number = number * 10 + digit;
         }
-        return place - start < fewestDigits ? -1 : number;
+        place = end;
+        return end - start < fewestDigits ? -1 : number;
     }
 
     /** The microseconds in the digits after a point, or -1 if there are none. */

@@ -120,11 +120,14 @@ public final class TimeText {
             return defaultZone;
         }
         boolean spaced = cursor.take(' ');
+        if (cursor.atSign()) {
+            return TimeZones.offset(cursor).orElse(null);
+        }
         String name = cursor.rest();
         if (name.equalsIgnoreCase("Z")) {
             return ZoneOffset.UTC;
         }
-        return spaced || cursor.takeSign() != 0 ? TimeZones.find(name).orElse(null) : null;
+        return spaced ? TimeZones.find(name).orElse(null) : null;
     }
 
     private static @Nullable LocalDateTime dateTime(Cursor cursor) {

@@ -18,7 +18,7 @@ public final class TimeZones {
         Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         ZoneId.getAvailableZoneIds().forEach(name -> names.put(name, name));
         // The tz database has these, but Java leaves them out.
-        names.putAll(Map.of("EST", "-05", "MST", "-07", "HST", "-10", "GMT+0", "Z", "GMT-0", "Z", "UTC", "Z"));
+        names.putAll(Map.of("EST", "-05", "MST", "-07", "HST", "-10", "GMT+0", "Z", "GMT-0", "Z"));
         return names;
     }
 
@@ -27,19 +27,27 @@ public final class TimeZones {
     }
 
     public static Optional<ZoneId> find(String text) {
-        String name = NAMES.get(text);
-        return name == null ? offset(new Cursor(text)) : Optional.of(ZoneId.of(name));
+        Optional<ZoneId> offset = offset(new Cursor(text));
+        return offset.isPresent()
+                ? offset
+                : Optional.ofNullable(NAMES.get(text)).map(ZoneId::of);
     }
 
-    private static Optional<ZoneId> offset(Cursor cursor) {
-        cursor.takeIgnoringCase("UTC");
+    /** If that is all that is left of the text. */
+    static Optional<ZoneId> offset(Cursor cursor) {
         int sign = cursor.takeSign();
+        if (sign == 0 && cursor.takeIgnoringCase("UTC")) {
+            if (cursor.atEnd()) {
+                return Optional.of(ZoneOffset.UTC);
+            }
+            sign = cursor.takeSign();
+        }
         int hours = cursor.takeNumber(1, 2);
         int minutes = cursor.take(':') || cursor.atDigit() ? cursor.takeNumber(1, 2) : 0;
         int total = hours * 60 + minutes;
         if (sign == 0 || hours < 0 || minutes < 0 || minutes > 59 || total > MOST_MINUTES || !cursor.atEnd()) {
             return Optional.empty();
         }
-        return Optional.of(ZoneOffset.ofTotalSeconds(sign * total * 60));
+        return Optional.of(total == 0 ? ZoneOffset.UTC : ZoneOffset.ofTotalSeconds(sign * total * 60));
     }
 }

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * Replaces the constant parts of conditions by their values, all in one call of the evaluator. A constant that fails
+ * Replaces the constant parts of conditions by their values, in Java or else in one call of the evaluator. A constant that fails
  * stays as it is, since it may be in a branch that no row takes.
  */
 public final class ConstantFolding {
@@ -57,7 +57,8 @@ public final class ConstantFolding {
         for (Expr condition : conditions) {
             mapConstants(condition, constant -> {
                 if (!values.containsKey(constant)) {
-                    wanted.add(constant);
+                    JavaConstants.evaluate(constant)
+                            .ifPresentOrElse(value -> remember(constant, value), () -> wanted.add(constant));
                 }
                 return constant;
             });
@@ -71,7 +72,7 @@ public final class ConstantFolding {
         try {
             List<Literal> results = evaluator.evaluate(constants);
             for (int i = 0; i < constants.size(); i++) {
-                values.put(constants.get(i), isSmall(results.get(i)) ? results.get(i) : constants.get(i));
+                remember(constants.get(i), results.get(i));
             }
         } catch (CoppiceException e) {
             if (e.reason() == Reason.STOPPED || e.reason() == Reason.TIMEOUT) {
@@ -83,6 +84,10 @@ public final class ConstantFolding {
                 Lists.partition(constants, (constants.size() + 1) / 2).forEach(this::evaluate);
             }
         }
+    }
+
+    private void remember(Expr constant, Literal value) {
+        values.put(constant, isSmall(value) ? value : constant);
     }
 
     private static boolean isSmall(Literal literal) {

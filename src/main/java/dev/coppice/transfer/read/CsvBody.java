@@ -2,6 +2,9 @@ package dev.coppice.transfer.read;
 
 import dev.coppice.transfer.SourceFile;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,36 +15,71 @@ final class CsvBody implements TextRecords<CsvRecord> {
     private final SourceFile file;
     private final CsvLayout layout;
     private final Reading reading;
-    private final CsvSplitter splitter;
+    private final TextBlocks.Quoting quoting;
+    private final TextBlocks blocks;
     private final boolean skipsEmptyRows;
-    private long place;
-    private @Nullable CsvRecord upcoming;
+    private long skipped;
 
     CsvBody(SourceFile file, CsvLayout layout, Reading reading) {
         this.file = file;
         this.layout = layout;
         this.reading = reading;
-        this.splitter = new CsvSplitter(file, layout.delimiter(), reading);
+        this.quoting = TextBlocks.Quoting.of(layout.delimiter(), reading);
+        this.blocks = new TextBlocks(file, reading, quoting, layout.width());
         Boolean stated = reading.options().csv().skipEmptyRows();
         this.skipsEmptyRows = stated == null ? reading.request().detect() : stated;
     }
 
+    /** The records above the table are counted, and so split, on this thread. */
     @Override
-    public @Nullable CsvRecord next() {
-        CsvRecord record = place == 0 ? advance() : upcoming;
-        upcoming = record == null ? null : advance();
-        if (record != null
-                && upcoming == null
-                && isTotals(record)
-                && reading.request().detect()) {
-            reading.note("Line " + record.line() + " of " + file.name() + " looks like a row of totals.");
+    public @Nullable Chunk<CsvRecord> nextChunk() {
+        for (TextBlocks.Block block = blocks.next(); block != null; block = blocks.next()) {
+            TextBlocks.Block whole = block;
+            if (skipped == layout.skipped()) {
+                return new Chunk<>(block.rows(), action -> split(new CsvSplitter(file, whole, quoting), action));
+            }
+            CsvSplitter splitter = new CsvSplitter(file, block, quoting);
+            for (CsvRecord record = new CsvRecord(); splitter.next(record); ) {
+                if (++skipped == layout.skipped()) {
+                    checkHeader(record);
+                    return new Chunk<>(block.rows(), action -> split(splitter, action));
+                }
+            }
         }
-        return record;
+        return null;
     }
 
-    /** Whether the record just returned may be units or totals, which say nothing of the columns' types. */
-    boolean isSuspect(CsvRecord record) {
-        return record.line() == layout.unitsLine() || (upcoming == null && isTotals(record));
+    @Override
+    public void endsWith(CsvRecord last) {
+        if (isTotals(last) && reading.request().detect()) {
+            reading.note("Line " + last.line() + " of " + file.name() + " looks like a row of totals.");
+        }
+    }
+
+    /**
+     * Shows the observer each row but those that may be units or totals, which say nothing of the columns' types.
+     *
+     * @param hasSeenEnough is asked before each chunk
+     */
+    void observe(Consumer<CsvRecord> observer, BooleanSupplier hasSeenEnough) {
+        AtomicReference<@Nullable CsvRecord> held = new AtomicReference<>();
+        for (Chunk<CsvRecord> chunk = nextChunk(); chunk != null; chunk = nextChunk()) {
+            if (hasSeenEnough.getAsBoolean()) {
+                return;
+            }
+            chunk.split().accept(record -> {
+                CsvRecord before = held.getAndSet(record.line() == layout.unitsLine() ? null : record);
+                if (before != null) {
+                    observer.accept(before);
+                }
+            });
+        }
+        CsvRecord last = held.get();
+        if (last != null && isTotals(last)) {
+            endsWith(last);
+        } else if (last != null) {
+            observer.accept(last);
+        }
     }
 
     static boolean isTotals(CsvRecord record) {
@@ -50,16 +88,15 @@ final class CsvBody implements TextRecords<CsvRecord> {
                 .anyMatch(first -> TOTALS.matcher(record.bare(first)).matches());
     }
 
-    private @Nullable CsvRecord advance() {
-        for (CsvRecord record = splitter.next(); record != null; record = splitter.next()) {
-            if (++place == layout.skipped()) {
-                checkHeader(record);
-            }
-            if (place > layout.skipped() && !isEmpty(record)) {
-                return record;
+    /** Two records take turns, so that the one before is still whole. */
+    private void split(CsvSplitter splitter, Consumer<CsvRecord> action) {
+        CsvRecord[] records = {new CsvRecord(), new CsvRecord()};
+        for (int turn = 0; splitter.next(records[turn]); ) {
+            if (!isEmpty(records[turn])) {
+                action.accept(records[turn]);
+                turn ^= 1;
             }
         }
-        return null;
     }
 
     private boolean isEmpty(CsvRecord record) {
@@ -79,6 +116,6 @@ final class CsvBody implements TextRecords<CsvRecord> {
 
     @Override
     public void close() {
-        splitter.close();
+        blocks.close();
     }
 }

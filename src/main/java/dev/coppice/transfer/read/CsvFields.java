@@ -1,6 +1,7 @@
 package dev.coppice.transfer.read;
 
 import dev.coppice.model.Column;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ final class CsvFields {
     private final List<Field> fields;
     private final boolean emptyIsNull;
     private final boolean hasMarker;
+    private final BitSet markerLengths = new BitSet();
 
     /** @param unseen whether its column is STRING only because detection met no value in it */
     record Field(int place, Column column, Form form, boolean unseen) {}
@@ -24,6 +26,7 @@ final class CsvFields {
         this.fields = fields;
         this.emptyIsNull = options.nullMarkers().contains("");
         this.hasMarker = !options.nullMarkers().equals(Set.of(""));
+        options.nullMarkers().forEach(marker -> markerLengths.set(marker.length()));
     }
 
     void observe(CsvRecord record, List<FormTally> tallies) {
@@ -31,29 +34,45 @@ final class CsvFields {
             return;
         }
         for (int place = 0; place < Math.min(record.size(), layout.width()); place++) {
-            String text = record.fields()[place];
+            String text = record.field(place);
             if (text != null && !text.isBlank() && !isMarker(text)) {
                 tallies.get(place).observe(text, record.line());
             }
         }
     }
 
-    /** @param columns how many values a row has; those that no field gives are NULL */
-    @Nullable
-    Object[] parse(CsvRecord record, int columns) {
+    /** The columns that no field gives are NULL. */
+    void parse(CsvRecord record, VectorBuilder[] columns, int row) {
         String problem = misshapen(record);
         if (problem != null) {
             throw new BadRow(record.line(), problem);
         }
-        @Nullable Object[] values = new Object[columns];
-        for (int i = 0; i < fields.size(); i++) {
-            Field field = fields.get(i);
-            values[i] = field.place < record.size() ? value(record, field) : null;
-            if (values[i] == null && field.column.required()) {
-                throw bad(record, field, "Required column value is missing.");
+        for (int i = 0; i < columns.length; i++) {
+            if (i >= fields.size()) {
+                columns[i].set(row, null);
+            } else if (!readPlain(record, fields.get(i), columns[i], row)) {
+                columns[i].set(row, checkedValue(record, fields.get(i)));
             }
         }
-        return values;
+    }
+
+    private boolean readPlain(CsvRecord record, Field field, VectorBuilder column, int row) {
+        if (field.place >= record.size() || field.unseen) {
+            return false;
+        }
+        int from = record.startOf(field.place);
+        int to = record.startOf(field.place + 1);
+        return from < to
+                && !(hasMarker && markerLengths.get(to - from))
+                && PlainValues.read(field.form, record.text(), from, to, column, row);
+    }
+
+    private @Nullable Object checkedValue(CsvRecord record, Field field) {
+        Object value = field.place < record.size() ? value(record, field) : null;
+        if (value == null && field.column.required()) {
+            throw bad(record, field, "Required column value is missing.");
+        }
+        return value;
     }
 
     private @Nullable String misshapen(CsvRecord record) {
@@ -76,7 +95,7 @@ final class CsvFields {
     }
 
     private @Nullable Object value(CsvRecord record, Field field) {
-        String written = record.fields()[field.place];
+        String written = record.field(field.place);
         String text = written == null ? "" : written;
         if (text.isEmpty() ? isNull(field.form, written != null) : isMarker(text)) {
             return null;

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /** Settles the columns of CSV files, and how each spells its values. */
@@ -91,17 +93,19 @@ final class CsvFormat implements FormatReader {
     }
 
     private void observe(List<FormTally> tallies) {
-        long rows = 0;
+        AtomicLong rows = new AtomicLong();
+        BooleanSupplier hasSeenEnough = () -> reading.hasSeenEnough(rows.get());
         for (SourceFile file : reading.request().files()) {
+            if (hasSeenEnough.getAsBoolean()) {
+                return;
+            }
             try (CsvBody body = new CsvBody(file, layout, reading)) {
-                for (CsvRecord record = body.next(); record != null; record = body.next()) {
-                    if (reading.hasSeenEnough(rows++)) {
-                        return;
-                    }
-                    if (!body.isSuspect(record)) {
-                        fields.observe(record, tallies);
-                    }
-                }
+                body.observe(
+                        record -> {
+                            rows.incrementAndGet();
+                            fields.observe(record, tallies);
+                        },
+                        hasSeenEnough);
             }
         }
     }
@@ -144,13 +148,7 @@ final class CsvFormat implements FormatReader {
     @Override
     public RowStream rows(SourceFile file, List<Integer> wanted) {
         List<Type> types = columns.stream().map(Column::type).toList();
-        return new TextRows<>(
-                file,
-                new CsvBody(file, layout, reading),
-                record -> fields.parse(record, types.size()),
-                types,
-                wanted,
-                reading);
+        return new TextRows<>(file, new CsvBody(file, layout, reading), fields::parse, types, wanted, reading);
     }
 
     @Override

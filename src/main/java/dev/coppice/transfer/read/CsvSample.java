@@ -3,12 +3,12 @@ package dev.coppice.transfer.read;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.transfer.SourceFile;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -45,17 +45,21 @@ record CsvSample(String delimiter, List<CsvRecord> records) {
     private static CsvSample take(SourceFile file, String delimiter, Reading reading) {
         Long skipped = reading.options().csv().skipLeadingRows();
         List<CsvRecord> records = new ArrayList<>();
-        try (CsvSplitter splitter = new CsvSplitter(file, delimiter, reading)) {
+        TextBlocks.Quoting quoting = TextBlocks.Quoting.of(delimiter, reading);
+        try (TextBlocks blocks = new TextBlocks(file, reading, quoting, 1)) {
             long place = 0;
             long characters = 0;
-            for (CsvRecord record = splitter.next(); record != null; record = splitter.next()) {
-                // The last of the skipped rows may be the header.
-                if (skipped == null || ++place >= skipped) {
-                    records.add(record);
-                    characters += record.characters() + record.size();
-                }
-                if (records.size() == ROWS || (characters > CHARACTERS && records.size() > 1)) {
-                    break;
+            for (TextBlocks.Block block = blocks.next(); block != null; block = blocks.next()) {
+                CsvSplitter splitter = new CsvSplitter(file, block, quoting);
+                for (CsvRecord record = new CsvRecord(); splitter.next(record); record = new CsvRecord()) {
+                    // The last of the skipped rows may be the header.
+                    if (skipped == null || ++place >= skipped) {
+                        records.add(record);
+                        characters += record.characters() + record.size();
+                    }
+                    if (records.size() == ROWS || (characters > CHARACTERS && records.size() > 1)) {
+                        return new CsvSample(delimiter, records);
+                    }
                 }
             }
             return new CsvSample(delimiter, records);
@@ -95,8 +99,9 @@ record CsvSample(String delimiter, List<CsvRecord> records) {
         return rows().stream()
                 .filter(row -> row.extent() > 1)
                 .limit(1)
-                .anyMatch(row ->
-                        Arrays.stream(row.fields()).skip(1).allMatch(field -> field != null && field.startsWith(" ")));
+                .anyMatch(row -> IntStream.range(1, row.size())
+                        .mapToObj(row::field)
+                        .allMatch(field -> field != null && field.startsWith(" ")));
     }
 
     /** Whether its writer quotes every field, so that quotes around nothing do not tell empty text from NULL. */

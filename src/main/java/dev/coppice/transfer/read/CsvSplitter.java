@@ -7,41 +7,38 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Schema;
 import dev.coppice.transfer.SourceFile;
-import java.util.Arrays;
+import java.io.StringReader;
 import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 
-/** Splits a CSV file into records, empty ones too. */
-final class CsvSplitter implements TextRecords<CsvRecord> {
+/** Splits a block of a CSV file into records, empty ones too. */
+final class CsvSplitter {
     private final SourceFile file;
-    private final TextFile text;
+    private final long linesBefore;
     private final Fields fields;
     private final Iterator<CsvRecord> records;
 
-    /** Where the delimiter is a mark and a space, the spaces around fields are only layout. */
-    CsvSplitter(SourceFile file, String delimiter, Reading reading) {
-        boolean padded = delimiter.matches("\\S ");
+    CsvSplitter(SourceFile file, TextBlocks.Block block, TextBlocks.Quoting quoting) {
         this.file = file;
-        this.text = new TextFile(file, reading);
-        this.fields = new Fields(padded);
+        this.linesBefore = block.firstLine() - 1;
+        this.fields = new Fields(quoting.padded());
         this.records = CsvReader.builder()
-                .fieldSeparator(padded ? delimiter.strip() : delimiter)
-                .trimWhitespacesAroundQuotes(padded)
-                .quoteCharacter(reading.options().csv().quote())
+                .fieldSeparator(quoting.delimiter())
+                .trimWhitespacesAroundQuotes(quoting.padded())
+                .quoteCharacter(quoting.quote())
                 .allowUnclosedQuote(false)
                 .skipEmptyLines(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .maxBufferSize(2 * TextFile.MAX_ROW_CHARACTERS)
-                .build(fields, text)
+                .maxBufferSize(2 * TextBlocks.MAX_ROW_CHARACTERS)
+                .build(fields, new StringReader(block.text()))
                 .iterator();
     }
 
-    @Override
-    public @Nullable CsvRecord next() {
+    /** Fills the record with the next one, and says whether there was one. */
+    boolean next(CsvRecord record) {
         try {
-            text.endRow();
-            return records.hasNext() ? records.next() : null;
+            fields.record = record;
+            return records.hasNext() && records.next() == record;
         } catch (CsvParseException e) {
             throw e.getCause() instanceof CoppiceException own
                     ? own
@@ -51,16 +48,9 @@ final class CsvSplitter implements TextRecords<CsvRecord> {
         }
     }
 
-    @Override
-    public void close() {
-        text.close();
-    }
-
     private final class Fields extends AbstractBaseCsvCallbackHandler<CsvRecord> {
         private final boolean padded;
-        private @Nullable String[] values = new String[16];
-        private int quotedFields;
-        private int characters;
+        private CsvRecord record = new CsvRecord();
 
         Fields(boolean padded) {
             this.padded = padded;
@@ -71,33 +61,36 @@ final class CsvSplitter implements TextRecords<CsvRecord> {
             if (place > Schema.MAX_COLUMNS) {
                 throw failure("A row can have at most " + Schema.MAX_COLUMNS + " fields.");
             }
-            if (place == values.length) {
-                values = Arrays.copyOf(values, place * 2);
+            int from = offset;
+            int to = offset + length;
+            while (padded && !quoted && from < to && Character.isWhitespace(buffer[from])) {
+                from++;
             }
-            String value = length == 0 ? "" : new String(buffer, offset, length);
-            value = padded && !quoted ? value.strip() : value;
-            values[place] = value.isEmpty() && !quoted ? null : value;
-            quotedFields += quoted ? 1 : 0;
-            characters += length;
+            while (padded && !quoted && from < to && Character.isWhitespace(buffer[to - 1])) {
+                to--;
+            }
+            record.add(buffer, from, to - from, quoted);
+        }
+
+        @Override
+        protected void handleBegin(long line) {
+            record.start(linesBefore + line);
         }
 
         @Override
         protected void handleEmpty() {
-            values[0] = null;
+            record.add(record.text(), 0, 0, false);
         }
 
         @Override
         protected CsvRecord buildRecord() {
-            CsvRecord record = new CsvRecord(
-                    getStartingLineNumber(), Arrays.copyOf(values, getFieldCount()), quotedFields, characters);
-            quotedFields = 0;
-            characters = 0;
             return record;
         }
 
         CoppiceException failure(String problem) {
             return Reading.failure(file.name() + ", "
-                    + new BadRow(getStartingLineNumber(), Integer.toString(getFieldCount() + 1), problem).getMessage());
+                    + new BadRow(linesBefore + getStartingLineNumber(), Integer.toString(getFieldCount() + 1), problem)
+                            .getMessage());
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.transfer.SourceFile;
 import dev.coppice.transfer.read.JsonLines.Line;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +31,19 @@ final class JsonFormat implements FormatReader {
         long rows = 0;
         long malformed = 0;
         for (SourceFile file : reading.request().files()) {
-            try (JsonLines lines = new JsonLines(file, reading)) {
-                for (Line line = lines.next(); line != null; line = lines.next()) {
-                    if (reading.hasSeenEnough(rows++)) {
-                        return;
-                    }
-                    BadRow bad = observe(tally, line);
-                    // There may be no columns to show for it, and then this is the better message.
-                    if (bad != null && ++malformed > reading.options().maxBadRecords()) {
-                        throw reading.tooManyErrors(file, bad, rows, malformed);
+            try (JsonLines lines = new JsonLines(file, reading, 1)) {
+                for (TextRecords.Chunk<Line> chunk = lines.nextChunk(); chunk != null; chunk = lines.nextChunk()) {
+                    List<Line> some = new ArrayList<>();
+                    chunk.split().accept(some::add);
+                    for (Line line : some) {
+                        if (reading.hasSeenEnough(rows++)) {
+                            return;
+                        }
+                        BadRow bad = observe(tally, line);
+                        // There may be no columns to show for it, and then this is the better message.
+                        if (bad != null && ++malformed > reading.options().maxBadRecords()) {
+                            throw reading.tooManyErrors(file, bad, rows, malformed);
+                        }
                     }
                 }
             }
@@ -73,8 +78,13 @@ final class JsonFormat implements FormatReader {
     public RowStream rows(SourceFile file, List<Integer> wanted) {
         return new TextRows<>(
                 file,
-                new JsonLines(file, reading),
-                this::parse,
+                new JsonLines(file, reading, columns.size()),
+                (line, vectors, place) -> {
+                    @Nullable Object[] values = parse(line);
+                    for (int column = 0; column < vectors.length; column++) {
+                        vectors[column].set(place, values[column]);
+                    }
+                },
                 columns.stream().map(Column::type).toList(),
                 wanted,
                 reading);

@@ -1,9 +1,7 @@
 package dev.coppice.transfer.read;
 
 import dev.coppice.transfer.SourceFile;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -22,16 +20,9 @@ final class JsonLines implements TextRecords<JsonLines.Line> {
             .disable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
             .build();
 
-    private final TextFile text;
-    private final BufferedReader lines;
-    private long number;
+    private final TextBlocks blocks;
 
-    record Line(long number, String text) implements TextRecords.Record {
-
-        @Override
-        public int characters() {
-            return text.length();
-        }
+    record Line(long number, String text) {
 
         /** Hands the reader a parser at the start of the line's object, to leave at its end. */
         <T> T read(Function<JsonParser, T> reader) {
@@ -64,29 +55,29 @@ final class JsonLines implements TextRecords<JsonLines.Line> {
         }
     }
 
-    JsonLines(SourceFile file, Reading reading) {
-        this.text = new TextFile(file, reading);
-        this.lines = new BufferedReader(text);
+    /** @param columns how many values a row may come to, however short its line is */
+    JsonLines(SourceFile file, Reading reading, int columns) {
+        this.blocks = new TextBlocks(file, reading, TextBlocks.Quoting.NONE, columns);
     }
 
     @Override
-    public @Nullable Line next() {
-        try {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                text.endRow();
-                number++;
-                if (!line.isBlank()) {
-                    return new Line(number, line);
-                }
+    public @Nullable Chunk<Line> nextChunk() {
+        TextBlocks.Block block = blocks.next();
+        return block == null ? null : new Chunk<>(block.rows(), action -> split(block, action));
+    }
+
+    private static void split(TextBlocks.Block block, Consumer<Line> action) {
+        long number = block.firstLine();
+        for (String text : block.text().lines().toList()) {
+            if (!text.isBlank()) {
+                action.accept(new Line(number, text));
             }
-            return null;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            number++;
         }
     }
 
     @Override
     public void close() {
-        text.close();
+        blocks.close();
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SpelledNumbers {
     private static final Pattern POINT = grouped(",'", "\\.");
     private static final Pattern COMMA = grouped(".'", ",");
-    private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+    private static final CharMatcher NOT_DIGIT = CharMatcher.inRange('0', '9').negate();
 
     /** An integer of up to this many digits is exact as a FLOAT64. */
     private static final int EXACT_DIGITS = 15;
@@ -29,10 +29,6 @@ final class SpelledNumbers {
 
     /** Null, or CAST's error, if the text is not such a number. */
     static @Nullable Object read(Form form, String text) {
-        long natural = form.type() == ScalarType.INT64 ? natural(text) : -1;
-        if (natural >= 0) {
-            return natural;
-        }
         String plain = plain(text, form.style());
         if (plain == null || (!form.declared() && looksLikeCode(plain))) {
             return null;
@@ -44,24 +40,8 @@ final class SpelledNumbers {
         };
     }
 
-    /** The commonest case, in one pass: a few digits with no zero before them. Otherwise -1. */
-    private static long natural(String text) {
-        if (text.isEmpty() || text.length() > EXACT_DIGITS || (text.charAt(0) == '0' && text.length() > 1)) {
-            return -1;
-        }
-        long number = 0;
-        for (int i = 0; i < text.length(); i++) {
-            int digit = text.charAt(i) - '0';
-            if (digit < 0 || digit > 9) {
-                return -1;
-            }
-            number = number * 10 + digit;
-        }
-        return number;
-    }
-
     private static boolean isWhole(String text) {
-        return DIGIT.matchesAllOf(text.substring(text.startsWith("-") || text.startsWith("+") ? 1 : 0));
+        return NOT_DIGIT.indexIn(text, text.startsWith("-") || text.startsWith("+") ? 1 : 0) < 0;
     }
 
     /** Postal codes and phone numbers: a zero before a digit, or a plus sign before nothing but many digits. */

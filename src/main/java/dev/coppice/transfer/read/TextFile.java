@@ -19,8 +19,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** A file's text: unzipped, without a byte order mark, and in the stated encoding or not at all. */
-final class TextFile extends Reader {
-    static final int MAX_ROW_CHARACTERS = 16 << 20;
+final class TextFile {
     private static final int BUFFER_BYTES = 1 << 16;
 
     private final SourceFile file;
@@ -28,7 +27,6 @@ final class TextFile extends Reader {
     private final CountingInputStream bytes;
     private final Reader text;
     private long bytesReported;
-    private long rowCharacters;
     private boolean started;
 
     TextFile(SourceFile file, Reading reading) {
@@ -56,13 +54,8 @@ final class TextFile extends Reader {
         }
     }
 
-    /** Says that a row has ended. No row may take in more than its limit. */
-    void endRow() {
-        rowCharacters = 0;
-    }
-
-    @Override
-    public int read(char[] buffer, int offset, int length) {
+    /** As {@link Reader#read(char[], int, int)} does. */
+    int read(char[] buffer, int offset, int length) {
         try {
             int count = text.read(buffer, offset, length);
             if (!started && count > 0) {
@@ -71,11 +64,6 @@ final class TextFile extends Reader {
             }
             reading.advance(bytes.getCount() - bytesReported);
             bytesReported = bytes.getCount();
-            rowCharacters += count;
-            if (rowCharacters > MAX_ROW_CHARACTERS) {
-                throw Reading.failure(file.name() + " has a row of more than " + MAX_ROW_CHARACTERS
-                        + " characters. A closing quote or the line breaks may be missing.");
-            }
             return count == 0 && length > 0 ? read(buffer, offset, length) : count;
         } catch (IOException e) {
             throw explain(e);
@@ -126,8 +114,7 @@ final class TextFile extends Reader {
         }
     }
 
-    @Override
-    public void close() {
+    void close() {
         try {
             text.close();
         } catch (IOException e) {

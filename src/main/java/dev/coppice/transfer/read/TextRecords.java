@@ -1,17 +1,24 @@
 package dev.coppice.transfer.read;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a text file, split apart but not yet read as values. */
-interface TextRecords<R extends TextRecords.Record> extends AutoCloseable {
+/** The rows of a text file, a chunk at a time. */
+interface TextRecords<R> extends AutoCloseable {
 
-    interface Record {
-        int characters();
-    }
+    /**
+     * Rows that are not yet split apart.
+     *
+     * @param split does that, once, on any thread; it may overwrite a row once its action is done with the next
+     */
+    record Chunk<R>(int mostRows, Consumer<Consumer<R>> split) {}
 
     /** Null after the last. */
     @Nullable
-    R next();
+    Chunk<R> nextChunk();
+
+    /** Hears of the file's last row. */
+    default void endsWith(R last) {}
 
     @Override
     void close();

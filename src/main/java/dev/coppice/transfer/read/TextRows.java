@@ -1,45 +1,49 @@
 package dev.coppice.transfer.read;
 
-import com.google.common.collect.Lists;
 import dev.coppice.model.Batch;
 import dev.coppice.model.RowStream;
+import dev.coppice.model.Threads;
 import dev.coppice.model.Type;
-import dev.coppice.model.Vector;
 import dev.coppice.transfer.SourceFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ForkJoinTask;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A text file's rows, in order. The caller's thread splits the file into chunks, and other threads read their values. */
-final class TextRows<R extends TextRecords.Record> implements RowStream {
-    private static final int CHUNK_ROWS = 1024;
-    private static final int CHUNK_SIZE = 1 << 20;
-    private static final int CHUNKS_AHEAD = Math.min(8, 2 * Runtime.getRuntime().availableProcessors());
+/** A text file's rows, in order. The caller's thread cuts the file into chunks, and other threads read their values. */
+final class TextRows<R> implements RowStream {
+    private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
+    private static final int CHUNKS_AHEAD = 2 + 2 * THREADS;
+    private static final Executor PARSERS = Threads.pool("parse", THREADS);
 
     private final SourceFile file;
     private final TextRecords<R> records;
-    private final Function<R, @Nullable Object[]> parser;
+    private final Parser<R> parser;
     private final List<Type> types;
     private final List<Integer> wanted;
     private final Reading reading;
-    private final Queue<ForkJoinTask<Chunk>> ahead = new ArrayDeque<>();
+    private final Queue<CompletableFuture<Parsed>> ahead = new ArrayDeque<>();
     private boolean exhausted;
     private long rowsRead;
+    private @Nullable R last;
 
     /** @param place among the rows of its chunk, from 1 */
     private record Rejection(int place, BadRow row) {}
 
-    private record Chunk(Batch batch, List<Rejection> rejections) {}
+    /** Threads share it. */
+    interface Parser<R> {
+        /** Sets this row of every column, or throws a {@link BadRow}. */
+        void parse(R record, VectorBuilder[] columns, int row);
+    }
 
-    /** @param parser gives a row's value for each of the types, or throws a {@link BadRow}; threads share it */
     TextRows(
             SourceFile file,
             TextRecords<R> records,
-            Function<R, @Nullable Object[]> parser,
+            Parser<R> parser,
             List<Type> types,
             List<Integer> wanted,
             Reading reading) {
@@ -53,47 +57,61 @@ final class TextRows<R extends TextRecords.Record> implements RowStream {
 
     @Override
     public @Nullable Batch next() {
-        for (splitAhead(); !ahead.isEmpty(); splitAhead()) {
-            Chunk chunk = ahead.remove().join();
+        for (cutAhead(); !ahead.isEmpty(); cutAhead()) {
+            Parsed chunk = Threads.join(ahead.remove());
             chunk.rejections.forEach(rejection -> reading.reject(file, rejection.row, rowsRead + rejection.place));
-            rowsRead += chunk.batch.size() + chunk.rejections.size();
-            if (chunk.batch.size() > 0) {
-                return chunk.batch;
+            rowsRead += chunk.rows + chunk.rejections.size();
+            last = chunk.last == null ? last : chunk.last;
+            if (chunk.rows > 0) {
+                return chunk.batch();
             }
+        }
+        if (last != null) {
+            records.endsWith(last);
         }
         return null;
     }
 
-    private void splitAhead() {
+    private void cutAhead() {
         while (!exhausted && ahead.size() < CHUNKS_AHEAD) {
             reading.progress().check();
-            List<R> chunk = new ArrayList<>();
-            for (long size = 0; !exhausted && chunk.size() < CHUNK_ROWS && size < CHUNK_SIZE; ) {
-                R record = records.next();
-                exhausted = record == null;
-                if (record != null) {
-                    chunk.add(record);
-                    size += record.characters() + types.size();
-                }
+            TextRecords.Chunk<R> chunk = records.nextChunk();
+            exhausted = chunk == null;
+            if (chunk != null) {
+                ahead.add(CompletableFuture.supplyAsync(() -> new Parsed(chunk), PARSERS));
             }
-            ahead.add(ForkJoinTask.adapt(() -> parse(chunk)).fork());
         }
     }
 
-    private Chunk parse(List<R> chunk) {
-        List<@Nullable Object[]> rows = new ArrayList<>(chunk.size());
-        List<Rejection> rejections = new ArrayList<>();
-        for (R record : chunk) {
+    private final class Parsed {
+        private final VectorBuilder[] columns;
+        private final List<Rejection> rejections = new ArrayList<>();
+        private int rows;
+        private @Nullable R last;
+
+        Parsed(TextRecords.Chunk<R> chunk) {
+            this.columns = types.stream()
+                    .map(type -> new VectorBuilder(type, chunk.mostRows()))
+                    .toArray(VectorBuilder[]::new);
+            chunk.split().accept(this::add);
+        }
+
+        private void add(R record) {
+            last = record;
             try {
-                rows.add(parser.apply(record));
+                parser.parse(record, columns, rows);
+                rows++;
             } catch (BadRow bad) {
-                rejections.add(new Rejection(rows.size() + rejections.size() + 1, bad));
+                rejections.add(new Rejection(rows + rejections.size() + 1, bad));
+                Stream.of(columns).forEach(column -> column.drop(rows));
             }
         }
-        List<Vector> columns = wanted.stream()
-                .map(place -> Vector.of(types.get(place), Lists.transform(rows, row -> row[place])))
-                .toList();
-        return new Chunk(new Batch(rows.size(), columns), rejections);
+
+        Batch batch() {
+            return new Batch(
+                    rows,
+                    wanted.stream().map(place -> columns[place].build(rows)).toList());
+        }
     }
 
     @Override

@@ -41,8 +41,9 @@ class OptimizerTest {
     }
 
     @Test
-    void constantsAreFoldedInOneCallAndOnlyInConditions() {
-        optimize("SELECT 5 + 6 FROM t WHERE a > 1 + 2 AND s = CONCAT('x', 'y') AND b IN UNNEST([1, 2])");
+    void constantsThatTakeAnEngineAreFoldedInOneCallAndOnlyInConditions() {
+        optimize(
+                "SELECT IF(TRUE, 5, 6) FROM t WHERE a > IF(TRUE, 1, 2) AND a < 3 + 4 AND s = COALESCE('x', 'y') AND b IN UNNEST([1, 2])");
 
         assertThat(evaluations).hasSize(1);
         assertThat(evaluations.get(0)).hasSize(2);
