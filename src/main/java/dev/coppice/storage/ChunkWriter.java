@@ -76,10 +76,11 @@ final class ChunkWriter {
     void endPage(int rows) throws IOException {
         Statistics<?> statistics = Statistics.createStats(type);
         statistics.incrementNumNulls(definitions.size() - values.size());
-        values.addTo(statistics);
         SizeStatistics sizes =
                 new SizeStatistics(type, values.textBytes(), repetitions.histogram(0), definitions.histogram(1));
         PageValues.Encoded encoded = encodeValues();
+        // NaNs are counted as they are added.
+        (values.isFloat() ? values : encoded.values()).addTo(statistics);
         int count = definitions.size();
         repetitions.moveTo(levels);
         definitions.moveTo(levels);

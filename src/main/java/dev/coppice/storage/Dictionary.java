@@ -11,23 +11,32 @@ import org.jspecify.annotations.Nullable;
 final class Dictionary {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+    private final PrimitiveTypeName type;
     private final int mostBytes;
     private final PageValues entries;
 
     /** An open hash table, at most half full, of each entry's number plus one. */
     private final int[] slots;
 
+    /** For each slot, the latest of the pages that had its value. */
+    private final int[] lastPages;
+
+    private int pages;
     private int entriesInUse;
     private int bytesInUse;
 
     Dictionary(PrimitiveTypeName type, int mostBytes) {
+        this.type = type;
         this.mostBytes = mostBytes;
         this.entries = new PageValues(type);
         this.slots = new int[Integer.highestOneBit(mostBytes)];
+        this.lastPages = new int[slots.length];
     }
 
     /** Null once it is full, after which it serves only the earlier pages. */
     PageValues.@Nullable Encoded encode(PageValues page) {
+        PageValues distinct = new PageValues(type);
+        pages++;
         long[] indexes = new long[page.size()];
         for (int value = 0; value < indexes.length; value++) {
             int slot = slotOf(page, value);
@@ -38,6 +47,10 @@ final class Dictionary {
                     return null;
                 }
             }
+            if (lastPages[slot] != pages) {
+                lastPages[slot] = pages;
+                distinct.add(page, value);
+            }
             indexes[value] = slots[slot] - 1;
         }
         entriesInUse = entries.size();
@@ -46,7 +59,7 @@ final class Dictionary {
         PageBytes out = new PageBytes();
         out.reserve(1).put((byte) width);
         out.putRuns(indexes, indexes.length, width);
-        return new PageValues.Encoded(out.input(), Encoding.RLE_DICTIONARY);
+        return new PageValues.Encoded(out.input(), Encoding.RLE_DICTIONARY, distinct);
     }
 
     private int slotOf(PageValues page, int value) {

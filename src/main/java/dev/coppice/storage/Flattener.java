@@ -91,11 +91,19 @@ final class Flattener {
 
     /** A NULL weighs one, and anything else what it takes in a page before encoding. */
     private static void weigh(Cells cells, long[] weights) {
-        long[] lengths = cells.numbers();
-        boolean hasBytes = cells.hasBytes();
+        if (cells.hasBytes()) {
+            long[] lengths = cells.numbers();
+            for (int row = 0; row < weights.length; row++) {
+                weights[row] += Integer.BYTES + lengths[row];
+            }
+        } else {
+            for (int row = 0; row < weights.length; row++) {
+                weights[row] += Long.BYTES;
+            }
+        }
         BitSet nulls = cells.nulls();
-        for (int row = 0; row < weights.length; row++) {
-            weights[row] += nulls.get(row) ? 1 : hasBytes ? Integer.BYTES + lengths[row] : Long.BYTES;
+        for (int row = nulls.nextSetBit(0); row >= 0; row = nulls.nextSetBit(row + 1)) {
+            weights[row] += 1 - (cells.hasBytes() ? Integer.BYTES + cells.length(row) : Long.BYTES);
         }
     }
 }

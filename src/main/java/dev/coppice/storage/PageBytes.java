@@ -133,23 +133,25 @@ final class PageBytes {
 
     /** So many bits of each, lowest first, padded with zeros to this many bytes. */
     private void putPacked(long[] values, int from, int to, int width, int paddedLength) {
-        ByteBuffer out = reserve(paddedLength + Long.BYTES);
-        int end = out.position() + paddedLength;
+        int at = claim(paddedLength);
+        int end = at + paddedLength;
+        byte[] out = array();
         long word = 0;
         int used = 0;
         for (int i = from; i < to; i++) {
             word |= values[i] << used;
             used += width;
             if (used >= Long.SIZE) {
-                out.putLong(word);
+                Strip.LONGS.set(out, at, word);
+                at += Long.BYTES;
                 used -= Long.SIZE;
-                word = used == 0 ? 0 : values[i] >>> width - used;
+                word = values[i] >>> 1 >>> width - used - 1;
             }
         }
-        for (; out.position() < end; word = 0) {
-            out.putLong(word);
+        for (; at < end; at += Long.BYTES) {
+            Strip.LONGS.set(out, at, word);
+            word = 0;
         }
-        out.position(end);
     }
 
     private void putSigned(long value) {

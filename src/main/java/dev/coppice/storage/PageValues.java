@@ -11,7 +11,8 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** The values of a page that are not NULL, gathered so that each step of encoding them is one tight loop. */
 final class PageValues {
-    record Encoded(BytesInput bytes, Encoding encoding) {}
+    /** @param values each of the page's at least once, for its bounds */
+    record Encoded(BytesInput bytes, Encoding encoding, PageValues values) {}
 
     private final PrimitiveTypeName type;
     private final boolean hasBytes;
@@ -73,6 +74,10 @@ final class PageValues {
 
     boolean hasBytes() {
         return hasBytes;
+    }
+
+    boolean isFloat() {
+        return type == PrimitiveTypeName.DOUBLE;
     }
 
     boolean isInteger() {
@@ -179,9 +184,9 @@ final class PageValues {
     Encoded encode() {
         if (isInteger()) {
             plain.putDeltas(numbers, size, type == PrimitiveTypeName.INT32);
-            return new Encoded(plain.input(), Encoding.DELTA_BINARY_PACKED);
+            return new Encoded(plain.input(), Encoding.DELTA_BINARY_PACKED, this);
         }
-        return new Encoded(plain().input(), Encoding.PLAIN);
+        return new Encoded(plain().input(), Encoding.PLAIN, this);
     }
 
     /** How long {@link #plain()} is, for any type but BOOLEAN. */

@@ -40,7 +40,8 @@ final class WriteResources {
         this.bufferLimit = bufferLimit;
         this.filesInMemory = new Semaphore(files, true);
         this.sorts = new Semaphore(Math.max(1, files / 2), true);
-        this.encoders = Threads.pool("encode", files);
+        this.encoders =
+                Threads.pool("encode", Math.min(files, Runtime.getRuntime().availableProcessors()));
     }
 
     interface Input<T> {

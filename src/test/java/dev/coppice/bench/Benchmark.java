@@ -22,11 +22,16 @@ public final class Benchmark {
         parts.put("scans", WholeTables::scans);
         parts.put("tpch", WholeTables::tpch);
         parts.put("writes", Writes::run);
+        parts.put("shapes", Writes::shapes);
         parts.put("fixed", FixedCosts::run);
         parts.put("growth", bench -> Growth.run());
 
-        List<String> wanted =
-                arguments[1].equals("all") ? List.copyOf(parts.keySet()) : List.of(arguments[1].split(","));
+        List<String> usual = List.copyOf(parts.keySet());
+        // One needs a cluster, and the other a large heap.
+        parts.put("spark", SparkCosts::run);
+        parts.put("files", bench -> ManyFiles.run());
+
+        List<String> wanted = arguments[1].equals("all") ? usual : List.of(arguments[1].split(","));
         assertThat(wanted).isSubsetOf(parts.keySet());
         Path folder = Path.of(System.getProperty("benchmark.folder", "target/benchmark"), "scale-" + arguments[0]);
         try (Bench bench = new Bench(folder, Double.parseDouble(arguments[0]))) {

@@ -56,7 +56,7 @@ final class WholeTables {
             race(
                     "TPC-H, in ms",
                     List.of(bench.api.runner(), bench.duck.runner(sql -> sql), ownStorage.runner(sql -> sql)),
-                    new Race.Rounds(1, 3),
+                    new Race.Rounds(2, 7),
                     queries);
         }
     }
