@@ -39,11 +39,13 @@ public record Answer(JobRecord job, Outcome outcome, Schema schema, List<List<Ob
 
     /** The rows as SQL test files write them. */
     public List<String> lines() {
-        return rows.stream()
-                .map(row -> IntStream.range(0, row.size())
-                        .mapToObj(i -> text(schema.columns().get(i).type(), row.get(i)))
-                        .collect(Collectors.joining(" | ")))
-                .toList();
+        return rows.stream().map(row -> line(schema.types(), row)).toList();
+    }
+
+    public static String line(List<Type> types, List<Object> row) {
+        return IntStream.range(0, row.size())
+                .mapToObj(i -> text(types.get(i), row.get(i)))
+                .collect(Collectors.joining(" | "));
     }
 
     private static String text(Type type, Object value) {

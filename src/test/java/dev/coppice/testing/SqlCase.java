@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -55,6 +56,11 @@ public record SqlCase(int line, String sql, boolean hasExpectation, Map<String, 
 
     /** What is wrong, if anything. */
     public Optional<String> check(TestWarehouse warehouse) {
+        return check(warehouse, answer -> Optional.empty());
+    }
+
+    /** @param further what else may be wrong with an answer */
+    public Optional<String> check(TestWarehouse warehouse, Function<Answer, Optional<String>> further) {
         Answer answer;
         try {
             answer = warehouse.run(
@@ -79,7 +85,7 @@ public record SqlCase(int line, String sql, boolean hasExpectation, Map<String, 
                 ordered ? answer.lines() : answer.lines().stream().sorted().toList();
         List<String> expected = ordered ? rows : rows.stream().sorted().toList();
         return !hasExpectation || actual.equals(expected)
-                ? Optional.empty()
+                ? further.apply(answer)
                 : Optional.of("got\n      " + String.join("\n      ", actual) + "\n    expected\n      "
                         + String.join("\n      ", expected));
     }

@@ -3,6 +3,7 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.engine.render.ConditionSql;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Scope;
+import dev.coppice.engine.render.Select;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -29,7 +30,12 @@ final class DuckDbConditions extends ConditionSql {
     }
 
     @Override
-    protected String barrier(String test, boolean inJoin) {
+    protected Select filterLast(Select rows, String test) {
+        return rows.where(last(test));
+    }
+
+    @Override
+    protected String last(String test) {
         return "__internal_barrier(" + test + ")";
     }
 

@@ -44,8 +44,11 @@ public abstract class ConditionSql {
     /** Whether the engine might move this test, which can fail, ahead of its guards. */
     protected abstract boolean isMovable(String test, Rel step);
 
-    /** A test that the engine evaluates after the conditions beside it and below it. */
-    protected abstract String barrier(String test, boolean inJoin);
+    /** Adds a test that the engine evaluates after the conditions beside it and below it. */
+    protected abstract Select filterLast(Select rows, String test);
+
+    /** The same for a part of ON. */
+    protected abstract String last(String test);
 
     /** Whether this is an AND or an OR with an operand to protect. */
     public boolean needsGuards(Expr expr) {
@@ -108,7 +111,8 @@ public abstract class ConditionSql {
                     && (!early.isEmpty() || step.inputs().stream().anyMatch(ConditionSql::filters));
             (waits ? late : early).add(sql);
         }
-        return rows.where(afterwards(early, late, false));
+        rows.where(all(early));
+        return late.isEmpty() ? rows : filterLast(rows, inTurn(late, true));
     }
 
     /** An outer join's condition. All of it but the keys is worked out as a value. */
@@ -120,11 +124,7 @@ public abstract class ConditionSql {
         for (Expr part : parts) {
             (guards && !isJoinKey(part) && !part.contains(expressions::needsJoin) ? late : early).add(test(part));
         }
-        return afterwards(early, late, true);
-    }
-
-    private String afterwards(List<String> early, List<String> late, boolean inJoin) {
-        return late.isEmpty() ? all(early) : all(early) + " AND " + barrier(inTurn(late, true), inJoin);
+        return late.isEmpty() ? all(early) : all(early) + " AND " + last(inTurn(late, true));
     }
 
     /** With the join keys that all the branches of an OR share, which the engine would not find among their guards. */
@@ -158,7 +158,7 @@ public abstract class ConditionSql {
     }
 
     /** Whether a condition on the step's rows could become part of a join below it. */
-    protected static boolean joins(Rel step) {
+    private static boolean joins(Rel step) {
         return step instanceof Rel.Join
                 || (!(step instanceof Rel.Aggregate || step instanceof Rel.Window)
                         && step.inputs().stream().anyMatch(ConditionSql::joins));

@@ -68,6 +68,15 @@ public final class Select {
         return this;
     }
 
+    /** Puts its conditions so far in a subquery, and keeps every name. It must be {@link #readable}. */
+    public Select enclose() {
+        if (!from.isEmpty()) {
+            from = "(" + text(List.of("*"), false) + ")";
+            conditions.clear();
+        }
+        return this;
+    }
+
     /** Its rows as one side of a join. */
     public String asSource() {
         return (conditions.isEmpty() && !from.isEmpty() ? readable() : nest()).from;

@@ -3,11 +3,14 @@ package dev.coppice.engine.spark.sql;
 import dev.coppice.engine.render.ConditionSql;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Scope;
+import dev.coppice.engine.render.Select;
+import dev.coppice.engine.render.Subqueries;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
 
-/** Spark evaluates AND and OR from the left, but moves each part of a condition as far down a join as it can. */
+/** Spark evaluates AND and OR from the left, but moves each part of a condition as far down the plan as it can. */
 final class SparkConditions extends ConditionSql {
     private final Scope scope;
     private final ExprSql expressions;
@@ -30,14 +33,19 @@ final class SparkConditions extends ConditionSql {
 
     @Override
     protected boolean isMovable(String test, Rel step) {
-        return joins(step);
+        return !(step instanceof Scan) || Subqueries.mentions(step, expressions::needsJoin);
     }
 
-    /** Spark allows nothing unpredictable in ON, or where it must turn a subquery into a join. */
+    /** Spark allows nothing unpredictable where it must turn a subquery into a join, nor in ON. */
     @Override
-    protected String barrier(String test, boolean inJoin) {
-        return inJoin || scope.isInSubquery()
-                ? test
-                : "CASE WHEN " + SparkSyntax.UNPREDICTABLE_TRUTH + " THEN " + test + " END";
+    protected Select filterLast(Select rows, String test) {
+        return scope.isInSubquery()
+                ? rows.where(test)
+                : rows.enclose().where("CASE WHEN " + SparkSyntax.UNPREDICTABLE_TRUTH + " THEN " + test + " END");
+    }
+
+    @Override
+    protected String last(String test) {
+        return test;
     }
 }

@@ -4,7 +4,6 @@ import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Scope;
 import dev.coppice.engine.render.Select;
 import dev.coppice.model.Column;
-import dev.coppice.model.Definition;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
@@ -30,9 +29,7 @@ final class SparkScans {
     }
 
     Select read(Scan scan, FileGroup group) {
-        if (scan.table().definition() instanceof Definition.External) {
-            throw new Refusal("reading an external table in place");
-        }
+
         Map<Column, PlanColumn> stored = new LinkedHashMap<>();
         for (Scan.Binding binding : scan.bindings()) {
             if (binding.source().id() < 0) {

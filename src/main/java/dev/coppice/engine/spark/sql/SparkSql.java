@@ -41,7 +41,7 @@ public final class SparkSql {
             Map.entry("files.ignoreMissingFiles", "false"),
             Map.entry("files.ignoreCorruptFiles", "false"),
             // These would move an expression that can fail ahead of its guard.
-            Map.entry("subexpressionElimination.skipForShortcutExpr", "true"),
+            Map.entry("subexpressionElimination.enabled", "false"),
             Map.entry("constraintPropagation.enabled", "false"),
             // See SparkScans on floats.
             Map.entry("optimizer.nestedPredicatePushdown.supportedFileSources", ""));

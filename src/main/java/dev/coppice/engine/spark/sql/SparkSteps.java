@@ -83,7 +83,7 @@ final class SparkSteps extends RelSql {
     @Override
     protected Select aggregate(Rel.Aggregate step) {
         if (GroupingSets.areIn(step)) {
-            return select(GroupingSets.expand(step));
+            return select(new GroupingSets(step).expanded());
         }
         return step.columns().isEmpty() ? select(Rel.Values.ONE_ROW) : super.aggregate(step);
     }
