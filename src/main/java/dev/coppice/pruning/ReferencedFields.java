@@ -48,6 +48,14 @@ public final class ReferencedFields {
         return List.copyOf(paths.getOrDefault(column.id(), Set.of(WHOLE)));
     }
 
+    /** The rest of those paths that lead into a field. None of them may be empty. */
+    public static List<List<Integer>> within(List<List<Integer>> paths, int field) {
+        return paths.stream()
+                .filter(path -> path.get(0) == field)
+                .map(path -> path.subList(1, path.size()))
+                .toList();
+    }
+
     private void visit(Rel node) {
         if (node instanceof Rel.Project project) {
             project.assignments().forEach(assignment -> pass(assignment.column(), assignment.value()));

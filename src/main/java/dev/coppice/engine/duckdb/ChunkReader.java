@@ -1,7 +1,7 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.ValueSizes;
 import dev.coppice.model.Batch;
-import dev.coppice.model.ByteSizes;
 import dev.coppice.model.Type;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Brings rows from DuckDB's memory to the heap: a few at a time where they are large, and none past the limit. */
 final class ChunkReader {
     private static final long MOST_BATCH_BYTES = 16 << 20;
-    private static final long MOST_ROW_BYTES = 100 << 20;
 
     private final int size;
     private final List<VectorReader> columns;
@@ -60,9 +59,8 @@ final class ChunkReader {
     }
 
     private void checkSize(int row) {
-        if (!isSmall && bytes(row, row + 1) > MOST_ROW_BYTES) {
-            throw DuckDbErrors.resourcesExceeded(
-                    "A row is larger than the limit of " + ByteSizes.format(MOST_ROW_BYTES) + ".");
+        if (!isSmall) {
+            ValueSizes.checkRow(bytes(row, row + 1));
         }
     }
 

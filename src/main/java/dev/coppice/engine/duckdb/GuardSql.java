@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Scope;
 import dev.coppice.model.ArrayType;
@@ -229,7 +230,7 @@ final class GuardSql {
 
     private String deep(Expr value) {
         if (value instanceof Expr.Literal literal) {
-            return VectorWriter.bytes(literal.value()) + "::BIGINT";
+            return ValueSizes.bytes(literal.value()) + "::BIGINT";
         }
         return deep(value.type(), expressions.sql(value));
     }

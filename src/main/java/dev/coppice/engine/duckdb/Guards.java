@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.Subqueries;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
@@ -235,7 +236,7 @@ final class Guards {
         if (GuardSql.isSmall(expr.type())) {
             return (double) DuckDbTypes.width(expr.type()) / Growth.BYTES_PER_WEIGHT;
         } else if (expr instanceof Expr.Literal literal) {
-            return (double) VectorWriter.bytes(literal.value()) / Growth.BYTES_PER_WEIGHT;
+            return (double) ValueSizes.bytes(literal.value()) / Growth.BYTES_PER_WEIGHT;
         } else if (expr instanceof PlanColumn column) {
             return columns.getOrDefault(column.id(), Growth.UNBOUNDED);
         }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.ValueSizes;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.Arguments;
@@ -36,7 +37,7 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
             }
             previous = arguments;
             waiting.add(value);
-            bytes += VectorWriter.bytes(value);
+            bytes += ValueSizes.bytes(value);
             if (bytes - writtenBytes > MOST_WAITING_BYTES || row == rows.size() - 1) {
                 counter.accept(bytes);
                 VectorWriter.write(output, result, row + 1 - waiting.size(), waiting);

@@ -80,12 +80,7 @@ final class ScanSql {
         return DuckDbTypes.struct(
                 struct,
                 i -> convertFields(
-                        DuckDbTypes.fieldAt(column, i),
-                        struct.typeAt(i),
-                        paths.stream()
-                                .filter(path -> path.get(0) == i)
-                                .map(path -> path.subList(1, path.size()))
-                                .toList()));
+                        DuckDbTypes.fieldAt(column, i), struct.typeAt(i), ReferencedFields.within(paths, i)));
     }
 
     /** A pseudo column, or one that was added after the files were written. */

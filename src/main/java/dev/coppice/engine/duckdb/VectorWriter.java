@@ -19,21 +19,6 @@ final class VectorWriter {
 
     private VectorWriter() {}
 
-    /** Roughly what a value takes in a vector. */
-    static long bytes(@Nullable Object value) {
-        long bytes = Long.BYTES;
-        if (value instanceof String text) {
-            bytes += text.length();
-        } else if (value instanceof Bytes binary) {
-            bytes += binary.array().length;
-        } else if (value instanceof List<?> parts) {
-            for (Object part : parts) {
-                bytes += bytes(part);
-            }
-        }
-        return bytes;
-    }
-
     /** @param first the row of the first value; all the rows before it have been written */
     static void write(ByteBuffer vector, Type type, int first, List<@Nullable Object> values) {
         if (values.isEmpty()) {

@@ -1,8 +1,10 @@
 package dev.coppice.engine.spark.sql;
 
 import com.google.common.hash.Hashing;
+import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.CarriedFailures;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Reason;
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
@@ -54,9 +56,11 @@ final class JavaCall implements UDF1<Row, @Nullable Object> {
             body = Functions.get(function).bodyOf(overload);
         }
         try {
-            return SparkRows.write(result, body.apply(new Arguments(types, SparkRows.read(types, arguments), result)));
+            List<@Nullable Object> values = SparkRows.read(types, arguments);
+            ValueSizes.checkRow(ValueSizes.bytes(values));
+            return SparkRows.write(result, body.apply(new Arguments(types, values, result)));
         } catch (CoppiceException e) {
-            if (safe) {
+            if (safe && e.reason() != Reason.RESOURCES_EXCEEDED) {
                 return null;
             }
             throw new IllegalArgumentException(CarriedFailures.wrap(e));

@@ -3,58 +3,86 @@ package dev.coppice.engine.spark.sql;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Scope;
 import dev.coppice.engine.render.Select;
+import dev.coppice.model.ArrayType;
 import dev.coppice.model.Column;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
+import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Reads a scan's files. Their columns are renamed by place, so no name that a user chose is ever written. */
 final class SparkScans {
     private final Scope scope;
     private final ExprSql expressions;
     private final Needs needs;
+    private final ReferencedFields fields;
 
-    SparkScans(Scope scope, ExprSql expressions, Needs needs) {
+    SparkScans(Scope scope, ExprSql expressions, Needs needs, ReferencedFields fields) {
         this.scope = scope;
         this.expressions = expressions;
         this.needs = needs;
+        this.fields = fields;
     }
 
     Select read(Scan scan, FileGroup group) {
 
-        Map<Column, PlanColumn> stored = new LinkedHashMap<>();
+        List<Column> wanted = new ArrayList<>();
+        Map<Scan.Binding, PlanColumn> stored = new LinkedHashMap<>();
         for (Scan.Binding binding : scan.bindings()) {
             if (binding.source().id() < 0) {
                 throw new Refusal("the column " + binding.source().name());
             }
-            columnIn(group, binding)
-                    .ifPresent(column -> stored.put(column, PlanColumn.fresh("", SparkTypes.storedAs(column.type()))));
+            int place = group.placeOf(binding.source());
+            if (place >= 0) {
+                Column column = group.columns().get(place);
+                Type type = SparkTypes.storedAs(column.type());
+                wanted.add(Column.of(column.id(), column.name(), onlyAt(fields.pathsOf(binding.column()), type)));
+                stored.put(binding, PlanColumn.fresh("", type));
+            }
         }
-        String name = needs.nameOf(new Needs.Source(group.files(), List.copyOf(stored.keySet())));
-        Select rows = Select.table(scope, name, List.copyOf(stored.values()));
+        Select rows = Select.table(
+                scope, needs.nameOf(new Needs.Source(group.files(), wanted)), List.copyOf(stored.values()));
         stored.values().forEach(column -> scope.define(column, held(scope.sqlOf(column), column.type())));
         for (Scan.Binding binding : scan.bindings()) {
             Type type = binding.column().type();
-            Expr value = columnIn(group, binding)
-                    .map(stored::get)
-                    .map(column -> Expr.Cast.to(type, column))
-                    .orElseGet(() -> new Expr.Literal(type, Casts.valueIfMissing(type)));
+            PlanColumn column = stored.get(binding);
+            Expr value =
+                    column == null ? new Expr.Literal(type, Casts.valueIfMissing(type)) : Expr.Cast.to(type, column);
             scope.define(binding.column(), expressions.sql(value));
         }
         return rows.compute(scan.columns());
     }
 
-    private static Optional<Column> columnIn(FileGroup group, Scan.Binding binding) {
-        int place = group.placeOf(binding.source());
-        return place < 0 ? Optional.empty() : Optional.of(group.columns().get(place));
+    /** The fields off these paths get names that no file has, so Spark leaves them NULL without reading them. */
+    private static Type onlyAt(List<List<Integer>> paths, Type type) {
+        if (type instanceof ArrayType array) {
+            return new ArrayType(onlyAt(paths, array.element()));
+        }
+        if (!(type instanceof StructType struct)
+                || paths.contains(List.of())
+                || paths.stream()
+                        .allMatch(path -> path.get(0) >= struct.fields().size())) {
+            return type;
+        }
+        return new StructType(IntStream.range(0, struct.fields().size())
+                .mapToObj(i -> {
+                    List<List<Integer>> within = ReferencedFields.within(paths, i);
+                    String name = within.isEmpty()
+                            ? "(" + i + ")"
+                            : struct.fields().get(i).name();
+                    return new StructType.Field(name, onlyAt(within, struct.typeAt(i)));
+                })
+                .toList());
     }
 
     /**

@@ -40,6 +40,9 @@ public final class SparkSql {
             Map.entry("parquet.datetimeRebaseModeInRead", "CORRECTED"),
             Map.entry("files.ignoreMissingFiles", "false"),
             Map.entry("files.ignoreCorruptFiles", "false"),
+            // Above this, an ordered LIMIT is a sort. The heap that Spark would keep is allocated in full.
+            Map.entry("execution.topKSortFallbackThreshold", "1000000"),
+            Map.entry("orderingAwareLimitOffset", "true"),
             // These would move an expression that can fail ahead of its guard.
             Map.entry("subexpressionElimination.enabled", "false"),
             Map.entry("constraintPropagation.enabled", "false"),
@@ -111,6 +114,7 @@ public final class SparkSql {
                 .schema(SparkTypes.schemaOf(source.columns()))
                 // Each path is one file, never a pattern.
                 .option("__globPaths__", "false")
+                .option("parquet.page.verify-checksum.enabled", "true")
                 .parquet(source.files().stream().map(Path::toString).toArray(String[]::new))
                 .alias(name)
                 .plan()

@@ -9,6 +9,7 @@ import dev.coppice.model.ArrayType;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
+import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -27,17 +28,17 @@ final class SparkSteps extends RelSql {
     private final SparkScans scans;
     private final Function<Scan, List<FileGroup>> inputs;
 
-    private SparkSteps(Needs needs, Function<Scan, List<FileGroup>> inputs) {
+    private SparkSteps(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
         super(SparkSyntax.INSTANCE);
         this.expressions = new SparkExpressions(scope, needs, this::select);
-        this.scans = new SparkScans(scope, expressions, needs);
+        this.scans = new SparkScans(scope, expressions, needs, new ReferencedFields(plan));
         this.inputs = inputs;
     }
 
     /** A query whose columns are those of the plan, in the types that Java reads. */
     static String statement(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
-        SparkSteps writer = new SparkSteps(needs, inputs);
-        return writer.withClause(plan, step -> new SparkSteps(needs, inputs))
+        SparkSteps writer = new SparkSteps(plan, needs, inputs);
+        return writer.withClause(plan, step -> new SparkSteps(step, needs, inputs))
                 + writer.results(plan).inOrder();
     }
 

@@ -56,10 +56,10 @@ final class SparkTypes {
         return replace(type, leaf -> leaf == ScalarType.BIGNUMERIC ? ScalarType.STRING : leaf);
     }
 
-    /** The schema by which Spark finds the columns in a file. */
+    /** The schema by which Spark finds columns in a file, which have the types that they are stored as. */
     static org.apache.spark.sql.types.StructType schemaOf(List<Column> columns) {
         return DataTypes.createStructType(columns.stream()
-                .map(column -> field(column.name(), of(storedAs(column.type()), true)))
+                .map(column -> field(column.name(), of(column.type(), true)))
                 .toList());
     }
 
