@@ -15,7 +15,7 @@ public final class Errand implements Serializable {
     private final List<Column> needed;
     private final boolean exactly;
 
-    /** @param intactAt as {@link Footers} has it, so that a file is checked once, by whichever machine */
+    /** @param intactAt when a worker last checked it, so that no other need do so again */
     record Wanted(FileBlocks blocks, Integrity.@Nullable Stamp intactAt) implements Serializable {}
 
     /** A {@link FileGroup} that can travel. */

@@ -27,7 +27,8 @@ public final class Errands implements AutoCloseable {
     /** What {@link Storage#open} or {@link Storage#openExactly} would do, in parts that can run side by side. */
     public List<Errand> toOpen(List<FileBlocks> blocks, List<Column> needed, boolean exactly) {
         List<Errand.Wanted> files = blocks.stream()
-                .map(some -> new Errand.Wanted(some, parts.footers().intactAt(some.file())))
+                .map(some -> new Errand.Wanted(
+                        some, parts.footers().outline(some.file()).checkedByWorker()))
                 .toList();
         return Portions.of(files, file -> FILE_BYTES + file.blocks().file().physicalBytes(), ERRAND_BYTES).stream()
                 .map(portion -> new Errand(workshop, portion, needed, exactly))
@@ -39,7 +40,8 @@ public final class Errands implements AutoCloseable {
         Map<Errand.Group, List<String>> kinds = new LinkedHashMap<>();
         for (Errand.Done done : errands) {
             done.checked()
-                    .forEach(file -> parts.footers().setIntactAt(file.blocks().file(), file.intactAt()));
+                    .forEach(file ->
+                            parts.footers().outline(file.blocks().file()).setCheckedByWorker(file.intactAt()));
             for (Errand.Group group : done.groups()) {
                 kinds.computeIfAbsent(
                                 new Errand.Group(List.of(), group.columns(), group.root()), key -> new ArrayList<>())

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
@@ -125,6 +126,35 @@ final class FileSchema {
     @Nullable
     Field field(Column column) {
         return fields.get(column.id());
+    }
+
+    int leafCount() {
+        return leaves.size();
+    }
+
+    /** Over a column, or the field of it that the path leads to. One that is newer than the file has no leaves. */
+    long sumOverLeaves(Column column, List<Integer> fieldPath, IntToLongFunction measure) {
+        Field field = field(column);
+        if (field == null) {
+            return 0;
+        }
+        Column part = field.column;
+        int first = field.firstLeaf;
+        for (int index : fieldPath) {
+            if (index >= part.fields().size()) {
+                return 0;
+            }
+            for (Column before : part.fields().subList(0, index)) {
+                first += leafCount(before.type());
+            }
+            part = part.fields().get(index);
+        }
+        int end = fieldPath.isEmpty() ? field.endLeaf : first + leafCount(part.type());
+        long sum = 0;
+        for (int leaf = first; leaf < end; leaf++) {
+            sum += measure.applyAsLong(leaf);
+        }
+        return sum;
     }
 
     /** BigQuery's logical size of so many values, which hold this much text if they are text. */

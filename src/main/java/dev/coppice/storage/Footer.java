@@ -181,36 +181,7 @@ final class Footer implements FileStatistics {
 
         @Override
         public long logicalBytes(Column column, List<Integer> fieldPath) {
-            FileSchema.Field field = schema.field(column);
-            if (field == null) {
-                return 0;
-            }
-            return fieldPath.isEmpty()
-                    ? logicalBytes(field.firstLeaf(), field.endLeaf())
-                    : logicalBytes(field.column(), field.firstLeaf(), fieldPath);
-        }
-
-        private long logicalBytes(Column written, int firstLeaf, List<Integer> fieldPath) {
-            Column part = written;
-            int leaf = firstLeaf;
-            for (int index : fieldPath) {
-                if (index >= part.fields().size()) {
-                    return 0;
-                }
-                for (Column before : part.fields().subList(0, index)) {
-                    leaf += FileSchema.leafCount(before.type());
-                }
-                part = part.fields().get(index);
-            }
-            return logicalBytes(leaf, leaf + FileSchema.leafCount(part.type()));
-        }
-
-        private long logicalBytes(int firstLeaf, int endLeaf) {
-            long bytes = 0;
-            for (int leaf = firstLeaf; leaf < endLeaf; leaf++) {
-                bytes += chunks[leaf].logicalBytes(from, to);
-            }
-            return bytes;
+            return schema.sumOverLeaves(column, fieldPath, leaf -> chunks[leaf].logicalBytes(from, to));
         }
 
         @Override

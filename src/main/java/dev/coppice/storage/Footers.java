@@ -26,6 +26,7 @@ final class Footers {
     private final Folders folders;
     private final Clock clock;
     private final Cache<String, Integrity> cache;
+    private final Cache<String, Outline> outlines;
 
     private record Doubt(DataFile file, Integrity entry, Instant checked) {}
 
@@ -37,6 +38,16 @@ final class Footers {
                 .weigher((String path, Integrity entry) -> entry.footer().memoryBytes())
                 .executor(Runnable::run)
                 .build();
+        this.outlines = Caffeine.newBuilder()
+                .maximumWeight(memoryBytes)
+                .weigher((String path, Outline outline) -> outline.memoryBytes())
+                .executor(Runnable::run)
+                .build();
+    }
+
+    Outline outline(DataFile file) {
+        Outline known = outlines.getIfPresent(file.path());
+        return known != null ? known : outlines.get(file.path(), path -> new Outline(file, this));
     }
 
     Footer of(DataFile file) {
@@ -110,6 +121,7 @@ final class Footers {
 
     void forget(DataFile file) {
         cache.invalidate(file.path());
+        outlines.invalidate(file.path());
     }
 
     private Integrity entry(DataFile file) {

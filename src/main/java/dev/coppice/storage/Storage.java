@@ -63,7 +63,7 @@ public final class Storage {
     }
 
     public FileStatistics statistics(DataFile file) {
-        return parts.footers().of(file);
+        return parts.footers().outline(file);
     }
 
     /** At least these blocks' rows, and their files' other rows too where leaving those out would not pay. */

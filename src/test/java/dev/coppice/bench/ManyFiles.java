@@ -27,7 +27,7 @@ import java.util.Map;
  */
 final class ManyFiles {
     private static final int DAYS = 100;
-    private static final String HEAP = System.getProperty("benchmark.heap", "24g");
+    private static final String HEAP = System.getProperty("benchmark.heap", "2g");
     private static final Race.Rounds ROUNDS = new Race.Rounds(2, 5);
     private static final String SUM = "SELECT SUM(amount) FROM t";
 
@@ -79,12 +79,12 @@ final class ManyFiles {
         figures.put("Logical size", ByteSizes.format(table.files().logicalBytes()));
         once("Commit all the files", () -> warehouse.get(Catalog.class).commit(draft -> draft.replaceTable(table)));
         once("Restart", warehouse::restart);
-        long atStart = heapInUse();
-        figures.put("Heap after the start", ByteSizes.format(atStart));
+        figures.put("Heap after the start", ByteSizes.format(heapInUse()));
         plan(warehouse, "one day and one tenant", SUM + " WHERE DATE(happened) = '1970-01-05' AND tenant = 7");
         plan(warehouse, "the whole table", SUM);
-        plan(warehouse, "one tenant on every day", SUM + " WHERE tenant = 7");
-        figures.put("Heap with the footers that stay cached", ByteSizes.format(heapInUse()));
+        plan(warehouse, "a filter that each file's bounds settle", SUM + " WHERE tenant < 0");
+        once("Plan a filter that needs the blocks of every file", () -> warehouse.dryRun(SUM + " WHERE tenant = 7"));
+        figures.put("Heap after these, with the caches", ByteSizes.format(heapInUse()));
         time("INSERT one row", () -> warehouse.run("INSERT t (happened) VALUES ('1980-01-01')"));
         warehouse.run("DROP TABLE t");
         return figures;

@@ -1,0 +1,48 @@
+package dev.coppice.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.coppice.model.Column;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.DataFile;
+import dev.coppice.model.FileStatistics;
+import dev.coppice.testing.TestWarehouse;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class OutlineTest {
+    @Test
+    void itHoldsNoFooterAndReadsOneAgainOnlyForBlocks() throws IOException {
+        TestWarehouse warehouse = TestWarehouse.fresh();
+        warehouse.run("""
+                CREATE TABLE t CLUSTER BY n AS
+                SELECT n, STRUCT(n AS a, 'xy' AS b) AS r FROM UNNEST(GENERATE_ARRAY(1, 256)) AS n""");
+        DataFile file = warehouse.table("t").files().list().get(0);
+        List<Column> columns = warehouse.table("t").schema().columns();
+        Footers footers = warehouse.get(Storage.class).parts().footers();
+        FileStatistics outline = footers.outline(file);
+        Runnable askOfTheWhole = () -> {
+            assertThat(outline.blocks().size()).isEqualTo(2);
+            assertThat(outline.bounds(columns.get(0)).max()).isEqualTo(256L);
+            assertThat(outline.logicalBytes(columns.get(1), List.of(1))).isEqualTo(256 * 4);
+        };
+        askOfTheWhole.run();
+
+        WeakReference<Footer> footer = new WeakReference<>(footers.of(file));
+        footers.forget(file);
+        await().until(() -> {
+            System.gc();
+            return footer.get() == null;
+        });
+        Path path = warehouse.get(DataDirectory.class).tables().resolve(file.path());
+        Path aside = Files.move(path, path.resolveSibling("aside"));
+        askOfTheWhole.run();
+        Files.move(aside, path);
+        assertThat(outline.blocks().get(0).bounds(columns.get(0)).max()).isEqualTo(128L);
+    }
+}
