@@ -28,9 +28,14 @@ public final class Subqueries {
     }
 
     public static boolean isCorrelated(Rel plan) {
+        return readsBeyond(plan, plan);
+    }
+
+    /** Whether a part of a plan reads a column that nothing in that plan defines. */
+    public static boolean readsBeyond(Rel part, Rel plan) {
         Set<Expr> defined =
                 plan.nodes().stream().flatMap(step -> step.columns().stream()).collect(Collectors.toSet());
-        return mentions(plan, expr -> expr instanceof PlanColumn && !defined.contains(expr));
+        return mentions(part, expr -> expr instanceof PlanColumn && !defined.contains(expr));
     }
 
     /** Whether running it twice could give other rows. */

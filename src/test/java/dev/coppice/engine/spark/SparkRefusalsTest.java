@@ -27,7 +27,9 @@ class SparkRefusalsTest extends SparkFixture {
                 SELECT SUM(n) FROM r                                                     | 6 | WITH RECURSIVE
             SELECT AVG(x * NUMERIC '6e28') = NUMERIC '4e28' FROM t                    | true | 38 digits
             SELECT COUNT(*) FROM t WHERE EXISTS(SELECT 1 FROM t AS u WHERE u.x = t.x \
-                AND EXISTS(SELECT 1 FROM t AS v WHERE v.x > t.x + u.x))                  | 1 | subquery of this form
+                AND EXISTS(SELECT 1 FROM t AS v WHERE v.x > t.x + u.x))                  | 1 | two queries out
+            SELECT COUNT(*) FROM t WHERE x IN (SELECT COUNT(v.x) FROM t AS u \
+                FULL JOIN t AS v ON u.x = v.x AND v.x > t.x)                             | 0 | subquery of this form
             """)
     void runsEmbedded(String sql, String value, String reason) {
         Answer answer = warehouse.run(EngineKind.SPARK, sql);

@@ -5,6 +5,7 @@ import dev.coppice.engine.render.CarriedFailures;
 import dev.coppice.engine.render.Subqueries;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Reason;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,12 +17,18 @@ import org.slf4j.LoggerFactory;
 public final class SparkErrors {
     private static final Logger LOG = LoggerFactory.getLogger(SparkErrors.class);
 
-    /** The SQL guards all its own arithmetic, so these can come only from a total of many rows. */
-    private static final Pattern OVERFLOW =
-            Pattern.compile("\\[(ARITHMETIC_OVERFLOW|NUMERIC_VALUE_OUT_OF_RANGE)[\\].]");
+    private record Limit(Pattern message, String reason) {}
 
-    private static final Pattern PLANNER_FAULT =
-            Pattern.compile("^\\[(INTERNAL_ERROR|PLAN_VALIDATION_FAILED|UNSUPPORTED_)|StackOverflowError");
+    private static final String UNPLANNED = "Spark cannot plan a query of this form";
+
+    private static final List<Limit> LIMITS = List.of(
+            limit(
+                    "Overflow in sum of decimals|^\\[NUMERIC_VALUE_OUT_OF_RANGE",
+                    "A running total needs more than Spark's 38 digits"),
+            // The standard's class of errors in data. The SQL leaves every error of BigQuery's to Java.
+            limit("SQLSTATE: 22", "Spark cannot work out one of the query's values"),
+            limit("^\\[UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "Spark cannot plan a subquery of this form"),
+            limit("^\\[(INTERNAL_ERROR\\]|PLAN_VALIDATION_FAILED|UNSUPPORTED_)|StackOverflowError", UNPLANNED));
 
     private SparkErrors() {}
 
@@ -42,16 +49,17 @@ public final class SparkErrors {
             return Optional.empty();
         }
         LOG.debug("Spark failed", failure);
-        if (messages(failure).anyMatch(OVERFLOW.asPredicate())) {
-            return Optional.of("A running total needs more than Spark's 38 digits");
-        }
-        if (messages(failure).anyMatch(message -> message.startsWith("[UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY"))) {
-            return Optional.of("Spark cannot plan a subquery of this form");
-        }
-        boolean unplanned = failure instanceof AnalysisException analysis
-                ? !"PATH_NOT_FOUND".equals(analysis.getCondition())
-                : messages(failure).anyMatch(PLANNER_FAULT.asPredicate());
-        return unplanned ? Optional.of("Spark cannot plan a query of this form") : Optional.empty();
+        boolean rejected =
+                failure instanceof AnalysisException analysis && !"PATH_NOT_FOUND".equals(analysis.getCondition());
+        return LIMITS.stream()
+                .filter(limit -> messages(failure).anyMatch(limit.message.asPredicate()))
+                .map(Limit::reason)
+                .findFirst()
+                .or(() -> rejected ? Optional.of(UNPLANNED) : Optional.empty());
+    }
+
+    private static Limit limit(String message, String reason) {
+        return new Limit(Pattern.compile(message), reason);
     }
 
     private static Stream<String> messages(Throwable failure) {

@@ -46,6 +46,8 @@ public final class SparkSql {
             // These would move an expression that can fail ahead of its guard.
             Map.entry("subexpressionElimination.enabled", "false"),
             Map.entry("constraintPropagation.enabled", "false"),
+            // It would draw the RAND of such a subquery for each row.
+            Map.entry("optimizer.optimizeOneRowRelationSubquery", "false"),
             // See SparkScans on floats.
             Map.entry("optimizer.nestedPredicatePushdown.supportedFileSources", ""));
 

@@ -4,6 +4,7 @@ import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.FoldSql;
 import dev.coppice.engine.render.RelSql;
 import dev.coppice.engine.render.Select;
+import dev.coppice.engine.render.Subqueries;
 import dev.coppice.engine.render.Syntax;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.FileGroup;
@@ -38,8 +39,21 @@ final class SparkSteps extends RelSql {
     /** A query whose columns are those of the plan, in the types that Java reads. */
     static String statement(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
         SparkSteps writer = new SparkSteps(plan, needs, inputs);
+        if (Subqueries.mentions(plan, writer::skipsAQuery)) {
+            throw new Refusal("a subquery that reads a column from two queries out");
+        }
         return writer.withClause(plan, step -> new SparkSteps(step, needs, inputs))
                 + writer.results(plan).inOrder();
+    }
+
+    private boolean skipsAQuery(Expr outer) {
+        return outer instanceof Expr.Subquery middle
+                && expressions.needsJoin(middle)
+                && Subqueries.mentions(
+                        middle.plan(),
+                        node -> node instanceof Expr.Subquery inner
+                                && expressions.needsJoin(inner)
+                                && Subqueries.readsBeyond(inner.plan(), middle.plan()));
     }
 
     private Select results(Rel plan) {
@@ -125,7 +139,8 @@ final class SparkSteps extends RelSql {
 
     @Override
     protected Select explode(Select rows, Rel.Unnest unnest, PlanColumn offset, boolean numbered) {
-        Expr array = unnest.array().contains(expressions::needsJoin)
+        // Spark's LATERAL VIEW takes no subquery, and no column of an outer query.
+        Expr array = scope.isInSubquery() || unnest.array().contains(expressions::needsJoin)
                 ? expressions.append(rows, List.of(unnest.array())).get(0)
                 : unnest.array();
         String source = rows.asSource();

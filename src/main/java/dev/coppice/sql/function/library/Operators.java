@@ -94,7 +94,8 @@ final class Operators extends Family {
                         .returns(T)
                         .sql(call -> inside + (call.safe() ? "" : outside) + " END")
                         .spark(call -> "CASE WHEN $2 >= " + first + " AND $2 < size($1) + " + first
-                                + " THEN get($1, CAST($2 - " + first + " AS INT))" + (call.safe() ? "" : " ELSE $java")
+                                + " THEN get($1, try_cast($2 - " + first + " AS INT))"
+                                + (call.safe() ? "" : " ELSE $java")
                                 + " END")
                         .java((array, index) -> element(array, index, first)));
     }
