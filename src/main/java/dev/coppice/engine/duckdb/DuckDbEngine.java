@@ -1,5 +1,8 @@
 package dev.coppice.engine.duckdb;
 
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.stream.Stream;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
 import dev.coppice.engine.LiteralRows;
@@ -17,8 +20,8 @@ import java.util.function.Function;
 
 /** Writes a plan as one statement of DuckDB's SQL, made of generated names and literals alone, and runs that. */
 public final class DuckDbEngine implements Engine {
-    /** DuckDB gives a thread a row group at a time. */
-    private static final int ONE_THREADS_ROWS = 131_072;
+    /** Waking more threads for less than this costs more than it saves. */
+    private static final int ONE_THREADS_BYTES = 1 << 20;
 
     private final DuckDb database;
 
@@ -31,14 +34,13 @@ public final class DuckDbEngine implements Engine {
         return run(plan, inputs, progress, true);
     }
 
-    /** DuckDB streams rows in order on one thread only. A LIMIT runs on many, and should give the same rows each time. */
+    /**
+     * DuckDB streams rows in order on one thread only. Told that it need not, it shuffles even those of an ORDER BY. A LIMIT
+     * runs on many threads anyway, and should give the same rows each time.
+     */
     @Override
     public Execution runInAnyOrder(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
-        List<Rel> nodes = plan.nodes();
-        boolean large = nodes.stream()
-                .anyMatch(node ->
-                        node instanceof Scan scan && scan.table().files().rows() > ONE_THREADS_ROWS);
-        return run(plan, inputs, progress, !large || nodes.stream().anyMatch(Rel.Limit.class::isInstance));
+        return run(plan, inputs, progress, plan.nodes().stream().anyMatch(node -> node instanceof Rel.Sort || node instanceof Rel.Limit));
     }
 
     private Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress, boolean keepsOrder) {
@@ -52,19 +54,28 @@ public final class DuckDbEngine implements Engine {
         try {
             String sql = DuckDbSteps.statement(plan, calls, scan -> groups.computeIfAbsent(scan, inputs));
             List<Type> types = plan.columns().stream().map(PlanColumn::type).toList();
-            return new Request(sql, types, cachesFooters(groups), keepsOrder, calls::close);
+            return new Request(sql, types, cachesFooters(groups), keepsOrder || isSmall(groups), calls::close);
         } catch (RuntimeException | StackOverflowError e) {
             calls.close();
             throw e;
         }
     }
 
+    private static boolean isSmall(Map<Scan, List<FileGroup>> groups) {
+        long bytes = 0;
+        for (Iterator<Path> files = filesOf(groups).iterator(); files.hasNext() && bytes < ONE_THREADS_BYTES; ) {
+            bytes += files.next().toFile().length();
+        }
+        return bytes < ONE_THREADS_BYTES;
+    }
+
+    private static Stream<Path> filesOf(Map<Scan, List<FileGroup>> groups) {
+        return groups.values().stream().flatMap(List::stream).flatMap(group -> group.files().stream());
+    }
+
     /** DuckDB would miss a change to a user's file that came within a second of the one before. */
     private boolean cachesFooters(Map<Scan, List<FileGroup>> groups) {
         return groups.keySet().stream().noneMatch(scan -> scan.table().definition() instanceof Definition.External)
-                && groups.values().stream()
-                        .flatMap(List::stream)
-                        .flatMap(group -> group.files().stream())
-                        .anyMatch(database::isTableFile);
+                && filesOf(groups).anyMatch(database::isTableFile);
     }
 }
