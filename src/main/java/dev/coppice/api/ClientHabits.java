@@ -38,18 +38,20 @@ final class ClientHabits extends OncePerRequestFilter {
     }
 
     private static final class PlainRequest extends HttpServletRequestWrapper {
+        private final String method;
         private @Nullable ServletInputStream body;
 
         PlainRequest(HttpServletRequest request) {
             super(request);
+            String override = request.getHeader("X-HTTP-Method-Override");
+            this.method = override != null && request.getMethod().equals("POST")
+                    ? override.toUpperCase(Locale.ROOT)
+                    : request.getMethod();
         }
 
         @Override
         public String getMethod() {
-            String override = getHeader("X-HTTP-Method-Override");
-            return override != null && super.getMethod().equals("POST")
-                    ? override.toUpperCase(Locale.ROOT)
-                    : super.getMethod();
+            return method;
         }
 
         @Override

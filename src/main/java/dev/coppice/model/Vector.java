@@ -1,16 +1,20 @@
 package dev.coppice.model;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a batch of rows. The common types need no object for each value. Nobody changes one once it is made. */
+/** One column of a batch of rows. Most types need no object for each value. Nobody changes one once it is made. */
 public sealed interface Vector {
 
     boolean isNull(int row);
@@ -23,7 +27,7 @@ public sealed interface Vector {
     static Vector of(Type type, List<? extends @Nullable Object> values) {
         @Nullable Object[] all = values.toArray(new Object[0]);
         if (!(type instanceof ScalarType scalar)) {
-            return new Objects(all);
+            return type instanceof ArrayType array ? Lists.pack(array, all) : Structs.pack((StructType) type, all);
         }
         return switch (scalar) {
             case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> Longs.pack(scalar, all);
@@ -145,7 +149,94 @@ public sealed interface Vector {
         }
     }
 
-    /** NUMERIC, BIGNUMERIC, INTERVAL, arrays and structs. */
+    /** NUMERIC as it is stored: billionths, in big-endian two's complement. */
+    record Numerics(byte[] data, BitSet nulls) implements Vector {
+        public static final int WIDTH = 16;
+        private static final int SCALE = 9;
+
+        @Override
+        public boolean isNull(int row) {
+            return nulls.get(row);
+        }
+
+        @Override
+        public @Nullable Object get(int row) {
+            return isNull(row) ? null : decode(data, row * WIDTH);
+        }
+
+        private static BigDecimal decode(byte[] data, int at) {
+            ByteBuffer bytes = ByteBuffer.wrap(data);
+            long low = bytes.getLong(at + Long.BYTES);
+            return bytes.getLong(at) == low >> 63
+                    ? BigDecimal.valueOf(low, SCALE)
+                    : new BigDecimal(new BigInteger(data, at, WIDTH), SCALE);
+        }
+    }
+
+    /** Arrays. A row's elements run from its offset to the next row's, and a NULL has none. */
+    record Lists(int[] offsets, Vector elements, BitSet nulls) implements Vector {
+
+        private static Lists pack(ArrayType type, @Nullable Object[] values) {
+            List<@Nullable Object> elements = new ArrayList<>();
+            int[] offsets = new int[values.length + 1];
+            for (int row = 0; row < values.length; row++) {
+                Object value = values[row];
+                elements.addAll(value == null ? List.of() : Values.parts(value));
+                offsets[row + 1] = elements.size();
+            }
+            return new Lists(offsets, Vector.of(type.element(), elements), nullsIn(values));
+        }
+
+        public int elementCount() {
+            return offsets[offsets.length - 1];
+        }
+
+        @Override
+        public boolean isNull(int row) {
+            return nulls.get(row);
+        }
+
+        @Override
+        public @Nullable Object get(int row) {
+            @Nullable Object[] values = new Object[offsets[row + 1] - offsets[row]];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = elements.get(offsets[row] + i);
+            }
+            return isNull(row) ? null : Values.list(values);
+        }
+    }
+
+    /** The fields of a NULL are NULL too. */
+    record Structs(List<Vector> fields, BitSet nulls) implements Vector {
+
+        private static Structs pack(StructType type, @Nullable Object[] values) {
+            List<Vector> fields = new ArrayList<>();
+            for (int field = 0; field < type.fields().size(); field++) {
+                List<@Nullable Object> parts = new ArrayList<>(values.length);
+                for (Object value : values) {
+                    parts.add(value == null ? null : Values.parts(value).get(field));
+                }
+                fields.add(Vector.of(type.typeAt(field), parts));
+            }
+            return new Structs(fields, nullsIn(values));
+        }
+
+        @Override
+        public boolean isNull(int row) {
+            return nulls.get(row);
+        }
+
+        @Override
+        public @Nullable Object get(int row) {
+            @Nullable Object[] values = new Object[fields.size()];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = fields.get(i).get(row);
+            }
+            return isNull(row) ? null : Values.list(values);
+        }
+    }
+
+    /** BIGNUMERIC and INTERVAL, and a NUMERIC that may not fit its type. */
     record Objects(@Nullable Object[] values) implements Vector {
         @Override
         public boolean isNull(int row) {

@@ -30,6 +30,8 @@ import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.firewall.HttpFirewall;
+import org.springframework.security.web.firewall.StrictHttpFirewall;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 
 /** Who gets in. What each of them may then do is checked by the services, the same for the console and the API. */
@@ -102,6 +104,14 @@ class Security {
                 .exceptionHandling(errors ->
                         errors.authenticationEntryPoint((request, response, cause) -> askToSignIn(request, response)))
                 .build();
+    }
+
+    /** Tomcat refuses malformed names of headers already, and Spring asks for some once for every route. */
+    @Bean
+    HttpFirewall firewall() {
+        StrictHttpFirewall firewall = new StrictHttpFirewall();
+        firewall.setAllowedHeaderNames(name -> true);
+        return firewall;
     }
 
     /** Timing each of its filters would cost more than running them. */

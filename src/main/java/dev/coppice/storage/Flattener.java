@@ -12,6 +12,7 @@ import dev.coppice.model.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Turns a batch into {@link Cells}, and refuses rows that a table cannot hold. After the table's own columns comes one for
@@ -80,6 +81,11 @@ final class Flattener {
                 bits[row] = Double.doubleToLongBits(doubles.values()[row]);
             }
             cells = Cells.ofNumbers(bits, doubles.nulls());
+        } else if (vector instanceof Vector.Numerics numerics) {
+            int[] offsets = IntStream.rangeClosed(0, size)
+                    .map(row -> row * Vector.Numerics.WIDTH)
+                    .toArray();
+            cells = Cells.ofBytes(numerics.data(), offsets, numerics.nulls());
         } else {
             cells = ValueBytes.of(column, vector, size);
         }

@@ -115,14 +115,16 @@ final class PageValues {
         return hasBytes ? compare(value, other, otherValue) == 0 : numbers[value] == other.numbers[otherValue];
     }
 
-    /** For short text, this takes a third as long as {@code Arrays.compareUnsigned}. */
+    /** As unsigned bytes, but for the sign of a decimal. */
     private int compare(int value, PageValues other, int otherValue) {
         int shared = Math.min(length(value), other.length(otherValue));
         for (int from = 0; from < shared; from += Long.BYTES) {
             long left = word(value, from);
             long right = other.word(otherValue, from);
             if (left != right) {
-                return Long.compareUnsigned(left, right);
+                return from == 0 && type == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+                        ? Long.compare(left, right)
+                        : Long.compareUnsigned(left, right);
             }
         }
         return length(value) - other.length(otherValue);
@@ -142,12 +144,7 @@ final class PageValues {
                     statistics.updateStats(Double.longBitsToDouble(numbers[i]));
                 }
             }
-            case BINARY -> addTextTo(statistics);
-            default -> {
-                for (int i = 0; i < size; i++) {
-                    statistics.updateStats(binary(i));
-                }
-            }
+            default -> addBytesTo(statistics);
         }
     }
 
@@ -164,7 +161,7 @@ final class PageValues {
         }
     }
 
-    private void addTextTo(Statistics<?> statistics) {
+    private void addBytesTo(Statistics<?> statistics) {
         int min = 0;
         int max = 0;
         for (int i = 1; i < size; i++) {

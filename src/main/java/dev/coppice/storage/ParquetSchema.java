@@ -12,6 +12,7 @@ import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.Vector;
 import dev.coppice.model.text.Decimals;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,7 +32,6 @@ import org.apache.parquet.schema.Types;
  */
 record ParquetSchema(List<Column> columns, MessageType message, String scalarTypes) {
     static final String SCALAR_TYPES = "coppice.types";
-    static final int NUMERIC_BYTES = 16;
 
     static ParquetSchema of(List<Column> columns) {
         if (columns.isEmpty()) {
@@ -89,7 +89,7 @@ record ParquetSchema(List<Column> columns, MessageType message, String scalarTyp
             case FLOAT64 -> Types.optional(DOUBLE).columnOrder(ColumnOrder.ieee754TotalOrder());
             case NUMERIC ->
                 Types.optional(FIXED_LEN_BYTE_ARRAY)
-                        .length(NUMERIC_BYTES)
+                        .length(Vector.Numerics.WIDTH)
                         .as(LogicalTypeAnnotation.decimalType(Decimals.scale(type), 38));
             case STRING, BIGNUMERIC -> Types.optional(BINARY).as(LogicalTypeAnnotation.stringType());
             case JSON -> Types.optional(BINARY).as(LogicalTypeAnnotation.jsonType());

@@ -7,11 +7,9 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Interval;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
-import dev.coppice.model.Values;
 import dev.coppice.model.Vector;
 import dev.coppice.model.text.Decimals;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -19,10 +17,9 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Writes as {@link Cells} of bytes the values that come as objects. A decimal is what Parquet stores. An array, a struct
+ * Writes as {@link Cells} of bytes the values that are neither numbers nor bytes as they come. A decimal is what Parquet stores. An array, a struct
  * or an INTERVAL is a tree for the {@link Shredder}, in which a value is the byte {@link #NULL}, or starts with a number:
  * itself, or the length of the bytes that follow, or how many elements or fields do. A number is a byte for its width,
  * and so many of its low bytes.
@@ -43,7 +40,7 @@ final class ValueBytes {
     static Cells of(Column column, Vector vector, int size) {
         ValueBytes writer = new ValueBytes();
         return isTree(column.type())
-                ? writer.cells(size, row -> false, row -> writer.putTree(column, column.type(), vector.get(row)))
+                ? writer.cells(size, row -> false, row -> writer.putTree(column, column.type(), vector, row))
                 : writer.decimals(vector, size, value -> stored((ScalarType) column.type(), value));
     }
 
@@ -79,56 +76,61 @@ final class ValueBytes {
         return Cells.ofBytes(out.array(), offsets, nulls);
     }
 
-    private void putTree(Column column, Type type, @Nullable Object value) {
-        if (type instanceof ArrayType array) {
-            putArray(column, array, value == null ? List.of() : Values.parts(value));
-        } else if (value == null) {
+    private void putTree(Column column, Type type, Vector vector, int row) {
+        if (vector instanceof Vector.Lists lists) {
+            putArray(column, ((ArrayType) type).element(), lists, row);
+        } else if (vector.isNull(row)) {
             if (column.required()) {
                 throw missing(column);
             }
             out.reserve(1).put(NULL);
-        } else if (type instanceof ScalarType scalar) {
-            putScalar(scalar, value);
-        } else {
-            putNumber(column.fields().size());
-            for (int i = 0; i < column.fields().size(); i++) {
-                Column field = column.fields().get(i);
-                putTree(field, field.type(), Values.parts(value).get(i));
+        } else if (vector instanceof Vector.Structs structs) {
+            List<Column> fields = column.fields();
+            putNumber(fields.size());
+            for (int i = 0; i < fields.size(); i++) {
+                putTree(fields.get(i), fields.get(i).type(), structs.fields().get(i), row);
             }
+        } else {
+            putScalar((ScalarType) type, vector, row);
         }
     }
 
-    private void putArray(Column column, ArrayType type, List<@Nullable Object> elements) {
-        putNumber(elements.size());
-        for (Object element : elements) {
-            if (element == null) {
+    private void putArray(Column column, Type elementType, Vector.Lists lists, int row) {
+        int[] offsets = lists.offsets();
+        putNumber(offsets[row + 1] - offsets[row]);
+        for (int element = offsets[row]; element < offsets[row + 1]; element++) {
+            if (lists.elements().isNull(element)) {
                 throw CoppiceException.invalidQuery(
                         "Array cannot have a null element; error in writing field " + column.name());
             }
-            putTree(column, type.element(), element);
+            putTree(column, elementType, lists.elements(), element);
         }
     }
 
-    private void putScalar(ScalarType type, Object value) {
-        switch (type) {
-            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> putNumber(Vector.Longs.encode(type, value));
-            case FLOAT64 -> putNumber(Double.doubleToLongBits((Double) value));
-            case STRING, JSON -> putWithLength(Bytes.utf8((String) value).array());
-            case BYTES -> putWithLength(((Bytes) value).array());
-            case NUMERIC, BIGNUMERIC -> putWithLength(stored(type, (BigDecimal) value));
-            case INTERVAL -> {
-                Interval interval = (Interval) value;
-                putNumber(3);
-                putNumber(interval.months());
-                putNumber(interval.days());
-                putNumber(interval.micros());
-            }
+    private void putScalar(ScalarType type, Vector vector, int row) {
+        if (vector instanceof Vector.Longs longs) {
+            putNumber(longs.values()[row]);
+        } else if (vector instanceof Vector.Binaries binaries) {
+            putWithLength(binaries.data(), binaries.offsets()[row], binaries.length(row));
+        } else if (vector instanceof Vector.Doubles doubles) {
+            putNumber(Double.doubleToLongBits(doubles.values()[row]));
+        } else if (vector instanceof Vector.Numerics numerics) {
+            putWithLength(numerics.data(), row * Vector.Numerics.WIDTH, Vector.Numerics.WIDTH);
+        } else if (vector.get(row) instanceof Interval interval) {
+            putNumber(3);
+            putNumber(interval.months());
+            putNumber(interval.days());
+            putNumber(interval.micros());
+        } else {
+            byte[] bytes = stored(type, (BigDecimal) Objects.requireNonNull(vector.get(row)));
+            putWithLength(bytes, 0, bytes.length);
         }
     }
 
-    private void putWithLength(byte[] bytes) {
-        putNumber(bytes.length);
-        put(bytes);
+    private void putWithLength(byte[] bytes, int from, int length) {
+        putNumber(length);
+        int at = out.claim(length);
+        System.arraycopy(bytes, from, out.array(), at, length);
     }
 
     private void put(byte[] bytes) {
@@ -137,8 +139,9 @@ final class ValueBytes {
 
     private void putNumber(long value) {
         int width = (Long.SIZE + Byte.SIZE - Long.numberOfLeadingZeros(value ^ value >> 63)) / Byte.SIZE;
-        ByteBuffer bytes = out.reserve(1 + Long.BYTES).put((byte) width).putLong(value);
-        bytes.position(bytes.position() - Long.BYTES + width);
+        int at = out.claim(1 + width);
+        out.array()[at] = (byte) width;
+        Strip.LONGS.set(out.array(), at + 1, value);
     }
 
     /** In a {@link Strip}, the number whose width is at {@code bytes[at]}. */
@@ -149,7 +152,7 @@ final class ValueBytes {
 
     private static byte[] stored(ScalarType type, BigDecimal value) {
         return type == ScalarType.NUMERIC
-                ? unscaled(type, value, ParquetSchema.NUMERIC_BYTES)
+                ? unscaled(type, value, Vector.Numerics.WIDTH)
                 : Bytes.utf8(Decimals.format(fit(type, value))).array();
     }
 

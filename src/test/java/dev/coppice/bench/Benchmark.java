@@ -25,6 +25,7 @@ public final class Benchmark {
         parts.put("shapes", Writes::shapes);
         parts.put("fixed", FixedCosts::run);
         parts.put("growth", bench -> Growth.run());
+        parts.put("start", StartUp::run);
 
         List<String> usual = List.copyOf(parts.keySet());
         // One needs a cluster, and the other a large heap.

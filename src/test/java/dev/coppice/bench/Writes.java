@@ -79,7 +79,9 @@ final class Writes {
                 bench,
                 "Load JSON lines",
                 load + "(format = 'JSON', uris = ['gs://bench/some.jsonl'])",
-                "FROM " + bench.inBucket("some.jsonl"),
+                "FROM read_json(" + bench.inBucket("some.jsonl")
+                        + ", columns = {id: BIGINT, happened: TIMESTAMP, tenant: BIGINT,"
+                        + " user_id: BIGINT, kind: VARCHAR, page: VARCHAR, amount: DOUBLE, latency: BIGINT})",
                 "");
         race(
                 bench,

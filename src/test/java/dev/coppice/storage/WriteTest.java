@@ -244,6 +244,38 @@ class WriteTest extends StorageFixture {
         assertThat(leftOnDisk()).hasSize(4);
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {1 << 20, 1 << 24, 1 << 28})
+    void aPartitionOfSeveralFilesIsInOrderFromFileToFile(long memory) {
+        restartWith(new Disk(), memory);
+        Random random = new Random(2);
+        // Keys that differ only in their low bits beside keys that span all of them, and long runs of ties.
+        List<List<Object>> rows = rows(
+                FileShape.MAX_ROWS + 9000,
+                i -> list(
+                        i % 3 == 0 ? 7L : random.nextLong() >> random.nextInt(4) * 20,
+                        i % 7 == 0 ? null : Integer.toString(random.nextInt(1 + i % 500), 3),
+                        (long) i));
+
+        List<DataFile> files = write(schema(INT64, STRING, INT64), new Layout(null, List.of(1, 2)), rows);
+
+        assertThat(files).map(DataFile::rows).containsExactly(131_072L, 9000L);
+        assertThat(select("c", files)).isEqualTo(select("c", files, "ORDER BY a, b NULLS FIRST, c"));
+        assertThat(select("count(DISTINCT c)", files)).containsExactly("140072");
+    }
+
+    @Test
+    void onlyTheStartOfALongStringDecidesItsPlace() {
+        String start = "x".repeat(Sorter.MAX_KEY_BYTES - 1);
+
+        List<DataFile> files = write(
+                schema(STRING),
+                clusteredBy(1),
+                Stream.of("bz", "ba", "a", "").map(end -> list(start + end)).toList());
+
+        assertThat(select("a[" + Sorter.MAX_KEY_BYTES + ":]", files)).containsExactly("", "a", "bz", "ba");
+    }
+
     @Test
     void bigNumericsSortAsNumbers() {
         List<String> sorted = List.of("-" + "5".repeat(39), "-9", "0.5", "9", "10", "5".repeat(39));

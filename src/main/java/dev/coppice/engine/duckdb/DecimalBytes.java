@@ -17,16 +17,6 @@ final class DecimalBytes {
         return ((BigDecimal) decimal).setScale(scale, RoundingMode.HALF_UP).unscaledValue();
     }
 
-    static BigDecimal readNumeric(ByteBuffer data, int position) {
-        long low = data.getLong(position);
-        long high = data.getLong(position + Long.BYTES);
-        if (high == low >> 63) {
-            return BigDecimal.valueOf(low, DuckDbTypes.NUMERIC_SCALE);
-        }
-        byte[] bytes = ByteBuffer.allocate(16).putLong(high).putLong(low).array();
-        return new BigDecimal(new BigInteger(bytes), DuckDbTypes.NUMERIC_SCALE);
-    }
-
     static void writeNumeric(ByteBuffer data, int position, Object value) {
         BigInteger unscaled = unscaled(value, DuckDbTypes.NUMERIC_SCALE);
         data.putLong(position, unscaled.longValue());

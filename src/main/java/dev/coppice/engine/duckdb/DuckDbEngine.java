@@ -1,8 +1,5 @@
 package dev.coppice.engine.duckdb;
 
-import java.nio.file.Path;
-import java.util.Iterator;
-import java.util.stream.Stream;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
 import dev.coppice.engine.LiteralRows;
@@ -13,10 +10,13 @@ import dev.coppice.model.Type;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import java.nio.file.Path;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Writes a plan as one statement of DuckDB's SQL, made of generated names and literals alone, and runs that. */
 public final class DuckDbEngine implements Engine {
@@ -40,7 +40,11 @@ public final class DuckDbEngine implements Engine {
      */
     @Override
     public Execution runInAnyOrder(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress) {
-        return run(plan, inputs, progress, plan.nodes().stream().anyMatch(node -> node instanceof Rel.Sort || node instanceof Rel.Limit));
+        return run(
+                plan,
+                inputs,
+                progress,
+                plan.nodes().stream().anyMatch(node -> node instanceof Rel.Sort || node instanceof Rel.Limit));
     }
 
     private Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress, boolean keepsOrder) {

@@ -27,7 +27,7 @@ final class StringReader {
     private byte[] window = {};
     private long windowStart;
 
-    /** @param soundRows how many rows it may look ahead to; a list's unused elements may hold anything */
+    /** @param soundRows how many rows it may look ahead to unasked; a list's unused elements may hold anything */
     StringReader(ByteBuffer data, BitSet nulls, int soundRows) {
         this.data = data;
         this.nulls = nulls;
@@ -54,7 +54,7 @@ final class StringReader {
             } else {
                 long start = pointer(from + i);
                 if (start < windowStart || start + length > windowStart + window.length) {
-                    fetchFrom(from + i);
+                    fetchFrom(from + i, Math.max(soundRows, from + offsets.length - 1));
                 }
                 System.arraycopy(window, (int) (start - windowStart), bytes, offsets[i], length);
             }
@@ -66,10 +66,10 @@ final class StringReader {
         return data.getLong(row * WIDTH + POINTER);
     }
 
-    private void fetchFrom(int first) {
+    private void fetchFrom(int first, int limit) {
         long start = pointer(first);
         long end = start + length(first);
-        for (int row = first + 1; row < soundRows && end - start < LARGEST_WINDOW; row++) {
+        for (int row = first + 1; row < limit && end - start < LARGEST_WINDOW; row++) {
             if (length(row) > INLINE_BYTES) {
                 long from = pointer(row);
                 long to = from + length(row);

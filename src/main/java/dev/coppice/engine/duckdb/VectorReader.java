@@ -104,7 +104,7 @@ final class VectorReader {
     /** A copy of these rows that outlives the chunk. */
     Vector copy(int from, int to) {
         if (!(type instanceof ScalarType scalar)) {
-            return objects(from, to);
+            return type instanceof ArrayType ? lists(from, to) : structs(from, to);
         }
         return switch (scalar) {
             case BOOL, DATE -> {
@@ -123,7 +123,8 @@ final class VectorReader {
                 yield new Vector.Doubles(values, nulls.get(from, to));
             }
             case STRING, BYTES, JSON -> binaries(scalar, from, to);
-            case NUMERIC, BIGNUMERIC, INTERVAL -> objects(from, to);
+            case NUMERIC -> numerics(from, to);
+            case BIGNUMERIC, INTERVAL -> objects(from, to);
         };
     }
 
@@ -132,7 +133,41 @@ final class VectorReader {
         for (int row = from; row < to; row++) {
             values[row - from] = get(row);
         }
-        return new Vector.Objects(values);
+        return Vector.of(type, Arrays.asList(values));
+    }
+
+    /** DuckDB need not keep the rows' elements end to end, though it nearly always does. */
+    private Vector lists(int from, int to) {
+        int[] offsets = new int[to - from + 1];
+        int first = 0;
+        for (int row = from; row < to; row++) {
+            int before = offsets[row - from];
+            int count = nulls.get(row) ? 0 : (int) data.getLong(row * width + Long.BYTES);
+            if (count > 0 && before == 0) {
+                first = (int) data.getLong(row * width);
+            } else if (count > 0 && data.getLong(row * width) != first + before) {
+                return objects(from, to);
+            }
+            offsets[row - from + 1] = before + count;
+        }
+        return new Vector.Lists(offsets, members.get(0).copy(first, first + offsets[to - from]), nulls.get(from, to));
+    }
+
+    /** A field of a NULL may hold anything, unless it is marked as NULL too. */
+    private Vector structs(int from, int to) {
+        BitSet absent = nulls.get(from, to);
+        return absent.stream().allMatch(row -> members.stream().allMatch(field -> field.nulls.get(from + row)))
+                ? new Vector.Structs(
+                        members.stream().map(field -> field.copy(from, to)).toList(), absent)
+                : objects(from, to);
+    }
+
+    private Vector numerics(int from, int to) {
+        ByteBuffer bytes = ByteBuffer.allocate((to - from) * width);
+        for (int row = from; row < to; row++) {
+            bytes.putLong(data.getLong(row * width + Long.BYTES)).putLong(data.getLong(row * width));
+        }
+        return new Vector.Numerics(bytes.array(), nulls.get(from, to));
     }
 
     private Vector binaries(ScalarType scalar, int from, int to) {
@@ -158,7 +193,7 @@ final class VectorReader {
             case FLOAT64 -> data.getDouble(position);
             case STRING, JSON -> new String(strings.get(row), StandardCharsets.UTF_8);
             case BYTES -> new Bytes(strings.get(row));
-            case NUMERIC -> DecimalBytes.readNumeric(data, position);
+            case NUMERIC -> numerics(row, row + 1).get(0);
             case BIGNUMERIC -> DecimalBytes.readBigNumeric(strings.get(row));
             case INTERVAL -> new Interval(data.getInt(position), data.getInt(position + 4), data.getLong(position + 8));
         };

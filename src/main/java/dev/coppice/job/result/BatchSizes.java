@@ -1,11 +1,7 @@
 package dev.coppice.job.result;
 
 import dev.coppice.model.Batch;
-import dev.coppice.model.Bytes;
 import dev.coppice.model.Vector;
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Roughly how much of the heap a batch takes. */
 final class BatchSizes {
@@ -15,26 +11,27 @@ final class BatchSizes {
 
     static long of(Batch batch) {
         return batch.columns().stream()
-                .mapToLong(vector -> 2 * OBJECT + 8L * batch.size() + contents(vector))
+                .mapToLong(vector -> of(vector, batch.size()))
                 .sum();
     }
 
-    private static long contents(Vector vector) {
+    private static long of(Vector vector, int size) {
+        return 2 * OBJECT + 8L * size + contents(vector, size);
+    }
+
+    private static long contents(Vector vector, int size) {
         if (vector instanceof Vector.Binaries binaries) {
             return binaries.data().length;
         }
-        return vector instanceof Vector.Objects objects
-                ? Arrays.stream(objects.values()).mapToLong(BatchSizes::ofValue).sum()
-                : 0;
-    }
-
-    private static long ofValue(@Nullable Object value) {
-        if (value instanceof List<?> parts) {
-            return OBJECT + parts.stream().mapToLong(BatchSizes::ofValue).sum();
+        if (vector instanceof Vector.Lists lists) {
+            return of(lists.elements(), lists.elementCount());
         }
-        if (value instanceof String text) {
-            return OBJECT + text.length();
+        if (vector instanceof Vector.Structs structs) {
+            return structs.fields().stream().mapToLong(field -> of(field, size)).sum();
         }
-        return value instanceof Bytes bytes ? OBJECT + bytes.length() : OBJECT;
+        if (vector instanceof Vector.Numerics) {
+            return 8L * size;
+        }
+        return vector instanceof Vector.Objects ? 2L * OBJECT * size : 0;
     }
 }

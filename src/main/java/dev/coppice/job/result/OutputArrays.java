@@ -1,20 +1,13 @@
 package dev.coppice.job.result;
 
-import dev.coppice.model.ArrayType;
 import dev.coppice.model.Batch;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
 import dev.coppice.model.Vector;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** In a result, as in a table, a NULL array is an empty one, and an array cannot hold NULL. */
 final class OutputArrays {
@@ -22,41 +15,26 @@ final class OutputArrays {
     private OutputArrays() {}
 
     static Batch settle(Batch batch, Schema schema) {
-        List<Vector> vectors = new ArrayList<>(batch.columns());
-        for (int i = 0; i < vectors.size(); i++) {
-            Column column = schema.columns().get(i);
-            if (!(column.type() instanceof ScalarType)) {
-                Vector vector = vectors.get(i);
-                vectors.set(
-                        i,
-                        new Vector.Objects(IntStream.range(0, batch.size())
-                                .mapToObj(row -> settle(vector.get(row), column.type(), column.name()))
-                                .toArray()));
-            }
-        }
-        return new Batch(batch.size(), vectors);
+        return new Batch(batch.size(), settle(batch.columns(), schema.columns(), ""));
     }
 
-    private static @Nullable Object settle(@Nullable Object value, Type type, String field) {
-        if (type instanceof ArrayType array) {
-            List<@Nullable Object> elements = value == null ? List.of() : Values.parts(value);
-            if (elements.stream().anyMatch(Objects::isNull)) {
+    private static List<Vector> settle(List<Vector> vectors, List<Column> columns, String prefix) {
+        return IntStream.range(0, vectors.size())
+                .mapToObj(i -> settle(
+                        vectors.get(i), columns.get(i), prefix + columns.get(i).name()))
+                .toList();
+    }
+
+    private static Vector settle(Vector vector, Column column, String field) {
+        if (vector instanceof Vector.Lists lists) {
+            if (IntStream.range(0, lists.elementCount()).anyMatch(lists.elements()::isNull)) {
                 throw CoppiceException.invalidQuery(
                         "Array cannot have a null element; error in writing field " + field);
             }
-            return elements.stream()
-                    .map(element -> settle(element, array.element(), field))
-                    .toList();
+            return new Vector.Lists(lists.offsets(), settle(lists.elements(), column, field), new BitSet());
         }
-        if (type instanceof StructType struct && value != null) {
-            List<@Nullable Object> fields = Values.parts(value);
-            return IntStream.range(0, fields.size())
-                    .mapToObj(i -> settle(
-                            fields.get(i),
-                            struct.typeAt(i),
-                            field + "." + struct.fields().get(i).name()))
-                    .toList();
-        }
-        return value;
+        return vector instanceof Vector.Structs structs
+                ? new Vector.Structs(settle(structs.fields(), column.fields(), field + "."), structs.nulls())
+                : vector;
     }
 }

@@ -55,9 +55,11 @@ final class ColumnMatcher {
         if (column.type().equals(target.type())) {
             return batch -> batch.columns().get(place);
         }
-        return batch -> new Vector.Objects(IntStream.range(0, batch.size())
-                .mapToObj(row -> arrange(batch.columns().get(place).get(row), column.type(), target.type()))
-                .toArray());
+        return batch -> Vector.of(
+                target.type(),
+                IntStream.range(0, batch.size())
+                        .mapToObj(row -> arrange(batch.columns().get(place).get(row), column.type(), target.type()))
+                        .toList());
     }
 
     private static @Nullable Object arrange(@Nullable Object value, Type from, Type to) {

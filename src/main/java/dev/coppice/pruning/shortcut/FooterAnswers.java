@@ -74,6 +74,9 @@ final class FooterAnswers {
                 return Optional.empty();
             }
             readings.narrow(scan, edges, Shortcut.FOOTERS);
+            if (edges.isEmpty() && keys.isEmpty()) {
+                return Optional.of(answers.literals(aggregate.columns()));
+            }
             return Optional.of(
                     answers.combine(aggregate, keys, edges.isEmpty() ? answers.known() : answers.with(scan)));
         });
@@ -125,20 +128,23 @@ final class FooterAnswers {
         List<PlanColumn> columns = freshColumns();
         List<List<@Nullable Object>> rows = List.copyOf(groups.values());
         if (rows.size() <= MAX_LITERAL_ROWS) {
-            return new Rel.Values(
-                    columns,
-                    rows.stream()
-                            .map(row -> IntStream.range(0, row.size())
-                                    .<Expr>mapToObj(
-                                            i -> new Literal(columns.get(i).type(), row.get(i)))
-                                    .toList())
-                            .toList());
+            return literals(columns);
         }
         Schema schema = Schema.of(columns.stream()
                 .map(column -> Column.of(0, "c" + column.id(), column.type()))
                 .toList());
         Definition definition = new Definition.Computed(() -> RowStream.of(schema.types(), rows));
         return Scan.of(Table.of(new TableId("", "", "footers"), definition, schema), schema.columns());
+    }
+
+    private Rel literals(List<PlanColumn> columns) {
+        return new Rel.Values(
+                columns,
+                groups.values().stream()
+                        .map(row -> IntStream.range(0, row.size())
+                                .<Expr>mapToObj(i -> new Literal(columns.get(i).type(), row.get(i)))
+                                .toList())
+                        .toList());
     }
 
     private Rel with(Scan edges) {

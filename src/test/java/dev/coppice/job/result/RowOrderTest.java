@@ -1,18 +1,20 @@
 package dev.coppice.job.result;
 
-import java.util.Comparator;
-import com.google.common.collect.Lists;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.RepeatedTest;
-import com.google.common.collect.Comparators;
-import org.junit.jupiter.api.BeforeAll;
-import dev.coppice.testing.TestWarehouse;
-import dev.coppice.model.TableId;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import dev.coppice.model.TableId;
+import dev.coppice.testing.TestWarehouse;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 /** Which orders last, on a table that is large enough for several threads. */
 class RowOrderTest {
     private static final int ROWS = 400_000;
@@ -64,11 +66,16 @@ class RowOrderTest {
     @ParameterizedTest
     @CsvSource({"0, 1", "2047, 2", "2048, 2048", "100, 5000", "9990, 100", "10000, 5", "5, 9223372036854775807"})
     void aPageOfAResultInMemoryIsThoseRows(long offset, long limit) {
-        TableId id = warehouse.run("SELECT n FROM t WHERE n < 10000 ORDER BY n").job().result();
+        TableId id = warehouse
+                .run("SELECT n FROM t WHERE n < 10000 ORDER BY n")
+                .job()
+                .result();
         Result result = warehouse.get(Results.class).find(id).orElseThrow();
 
         assertThat(result.bytesOnDisk()).isZero();
-        assertThat(result.read(offset, limit).toList().stream().map(row -> row.get(0)).toList())
+        assertThat(result.read(offset, limit).toList().stream()
+                        .map(row -> row.get(0))
+                        .toList())
                 .isEqualTo(LongStream.range(offset, 10_000).limit(limit).boxed().toList());
     }
 }
