@@ -139,7 +139,7 @@ public final class Warehouse implements AutoCloseable {
                 }))
                 .createInitial();
         add(new Datasets(catalog));
-        add(new Tables(sessions, results, queries));
+        add(new Tables(sessions, results));
         add(new TableData(sessions, results, new SortedResults(results, queries), get(StoredRows.class)));
         add(new Routines(sessions));
         add(new Policies(catalog));

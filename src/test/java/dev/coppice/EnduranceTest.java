@@ -4,28 +4,40 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.math.Quantiles;
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.coppice.job.record.JobHistory;
 import dev.coppice.model.DataDirectory;
+import dev.coppice.testing.ChildJvm;
 import dev.coppice.testing.Folders;
+import dev.coppice.testing.Resident;
 import dev.coppice.testing.TestServer;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** Mixed statements over the API, with nothing allowed to grow without bound. {@code -Dendurance.queries} sets how many. */
+/**
+ * Mixed statements over the API, in a JVM whose heap is fixed and resident, so that the rest of its memory can be told
+ * apart. {@code -Dendurance.queries} sets how many.
+ */
 class EnduranceTest {
-    private static final int QUERIES = Integer.getInteger("endurance.queries", 600);
+    private static final String PROPERTY = "endurance.queries";
+    private static final int QUERIES = Integer.getInteger(PROPERTY, 600);
     private static final int STAGES = 10;
+    private static final int HEAP_MEGABYTES = 384;
 
+    /** History is full, and compiling has died down, by this many. */
+    private static final int SETTLED = 60_000;
+
+    /** Sizes are in megabytes, but for the tables'. */
     private record Gauges(
             double medianMillis,
             long heap,
-            long reserved,
             long nativeMemory,
             long openFiles,
             long catalog,
@@ -33,7 +45,23 @@ class EnduranceTest {
             long scratch) {}
 
     @Test
-    void nothingGrowsWithoutBound() throws IOException {
+    void nothingGrowsWithoutBound(@TempDir Path folder) throws IOException, InterruptedException {
+        Process process = ChildJvm.start(
+                List.of(
+                        "-Xms" + HEAP_MEGABYTES + "m",
+                        "-Xmx" + HEAP_MEGABYTES + "m",
+                        "-XX:+AlwaysPreTouch",
+                        "-Djava.io.tmpdir=" + folder,
+                        "-D" + PROPERTY + "=" + QUERIES),
+                EnduranceTest.class);
+        List<String> output = process.inputReader(StandardCharsets.UTF_8)
+                .lines()
+                .peek(System.getProperty(PROPERTY) == null ? line -> {} : System.out::println)
+                .toList();
+        assertThat(process.waitFor()).as(String.join("\n", output)).isZero();
+    }
+
+    public static void main(String[] arguments) throws IOException {
         List<Gauges> stages = new ArrayList<>();
         try (TestServer server = new TestServer()) {
             server.query("""
@@ -51,15 +79,37 @@ class EnduranceTest {
                 System.out.println(stages.get(stage));
             }
         }
-        if (System.getProperty("endurance.queries") != null) {
-            stages.forEach(System.out::println);
+        checkBounds(stages);
+        if (QUERIES * 6 / STAGES >= SETTLED) {
+            checkFlat(stages.subList(5, STAGES));
         }
-        Gauges middle = stages.get(STAGES / 2);
-        Gauges last = stages.get(STAGES - 1);
-        assertThat(last.openFiles).isLessThan(middle.openFiles + 30);
-        assertThat(last.heap).isLessThan(middle.heap + (64 << 20));
-        assertThat(last.tables).isLessThan(middle.tables * 2);
-        assertThat(last.catalog).isLessThan(512L << 20);
+    }
+
+    private static void checkBounds(List<Gauges> stages) {
+        Gauges first = stages.get(0);
+        long jobs = Math.min(QUERIES, JobHistory.MAX_JOBS);
+        assertThat(stages).allSatisfy(stage -> {
+            assertThat(stage.openFiles).isLessThan(first.openFiles + 30);
+            assertThat(stage.heap).isLessThan(160);
+            assertThat(stage.nativeMemory).isLessThan(500);
+            assertThat(stage.tables).isLessThan(first.tables * 2);
+            assertThat(stage.scratch).isLessThan(64);
+            assertThat(stage.catalog).isLessThan(16 + jobs * 4 / 1024);
+        });
+    }
+
+    /** Other work on the machine can only add to latency, so the best stages are compared. */
+    private static void checkFlat(List<Gauges> settled) {
+        Gauges first = settled.get(0);
+        Gauges last = settled.get(settled.size() - 1);
+        assertThat(last.heap).isLessThan(first.heap + 16);
+        assertThat(last.nativeMemory).isLessThan(first.nativeMemory + 32);
+        assertThat(last.catalog).isLessThan(Math.max(first.catalog, settled.get(1).catalog) * 5 / 4);
+        assertThat(bestMillis(settled.subList(2, settled.size()))).isLessThan(bestMillis(settled.subList(0, 2)) * 1.5);
+    }
+
+    private static double bestMillis(List<Gauges> stages) {
+        return stages.stream().mapToDouble(Gauges::medianMillis).min().orElseThrow();
     }
 
     private static double time(TestServer server, Random random) {
@@ -101,25 +151,13 @@ class EnduranceTest {
         long openFiles = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
                 ? unix.getOpenFileDescriptorCount()
                 : 0;
-        long reserved = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getCommitted();
         return new Gauges(
                 Quantiles.median().compute(millis),
-                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
-                reserved,
-                residentBytes() - reserved,
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
+                Math.max(0, (Resident.kilobytes() >> 10) - HEAP_MEGABYTES),
                 openFiles,
-                Folders.size(data.catalog()),
+                Folders.size(data.catalog()) >> 20,
                 Folders.size(data.tables()),
-                Folders.size(data.scratch()));
-    }
-
-    /** The heap and native memory together, where the system tells. */
-    private static long residentBytes() throws IOException {
-        Path status = Path.of("/proc/self/status");
-        return Files.exists(status)
-                ? 1024
-                        * Long.parseLong(
-                                Files.readString(status).split("VmRSS:\\s*")[1].split(" ")[0])
-                : 0;
+                Folders.size(data.scratch()) >> 20);
     }
 }

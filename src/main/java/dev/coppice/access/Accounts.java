@@ -111,6 +111,8 @@ public final class Accounts {
         if (accounts.containsKey(folded)) {
             throw new CoppiceException(Reason.DUPLICATE, "Already Exists: User " + folded);
         }
+        // A kill, or a job that was still running, may have left something of an earlier account of this name.
+        afterRemoval.accept(folded);
         save(
                 actor,
                 new Account(folded, hash(password), admin),

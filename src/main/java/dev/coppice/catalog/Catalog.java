@@ -28,7 +28,7 @@ public final class Catalog {
     private final FileReferences references = new FileReferences();
     private final SortedMultiset<Long> leasedCommits = TreeMultiset.create();
     private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
-    private volatile boolean hasDroppedFiles;
+    private volatile long firstDrop = Long.MAX_VALUE;
     private boolean inDoubt;
 
     private record State(Snapshot snapshot, long commit, Instant nextExpiry) {}
@@ -62,6 +62,7 @@ public final class Catalog {
     Lease leaseWhile(Runnable action) {
         writing.lock();
         try {
+            reloadIfInDoubt();
             Lease lease = lease();
             try {
                 action.run();
@@ -84,9 +85,7 @@ public final class Catalog {
     public Snapshot commit(Consumer<Draft> change, Collection<DataFile> written) {
         writing.lock();
         try {
-            if (inDoubt) {
-                reload();
-            }
+            reloadIfInDoubt();
             Draft draft = new Draft(state.snapshot, clock.instant().truncatedTo(ChronoUnit.MICROS));
             if (!draft.now().isBefore(state.nextExpiry)) {
                 Expiry.dropExpired(draft);
@@ -132,6 +131,12 @@ public final class Catalog {
         publish(draft.snapshot());
     }
 
+    private void reloadIfInDoubt() {
+        if (inDoubt) {
+            reload();
+        }
+    }
+
     private void reload() {
         Snapshot loaded = store.load();
         references.reset(loaded, store.droppedFiles(), state.commit + 1);
@@ -141,7 +146,7 @@ public final class Catalog {
 
     private void publish(Snapshot snapshot) {
         state = new State(snapshot, state.commit + 1, Expiry.next(snapshot));
-        hasDroppedFiles = references.hasDropped();
+        firstDrop = references.firstDrop();
     }
 
     private void release(long commit) {
@@ -161,13 +166,14 @@ public final class Catalog {
 
     /** Deletes what no reader can still see. A failure here fails nobody: the next start tries again. */
     private void deleteDroppedFiles() {
-        if (!hasDroppedFiles) {
+        // A reader that frees nothing does not wait for the writers.
+        if (firstDrop > oldestLeasedCommit()) {
             return;
         }
         writing.lock();
         try {
             List<DataFile> due = inDoubt ? List.of() : references.takeDroppedBy(oldestLeasedCommit());
-            hasDroppedFiles = references.hasDropped();
+            firstDrop = references.firstDrop();
             if (!due.isEmpty()) {
                 deleteFiles.accept(due.stream()
                         .filter(file -> !references.isReferenced(file))

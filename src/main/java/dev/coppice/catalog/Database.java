@@ -1,12 +1,17 @@
 package dev.coppice.catalog;
 
+import com.google.common.base.Throwables;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
+import dev.coppice.model.Reason;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -27,7 +32,16 @@ public final class Database implements AutoCloseable {
 
     /** @param fileSystem the name of one of H2's */
     Database(DataDirectory directory, String fileSystem) {
-        file = new CatalogFile(fileSystem + ":" + directory.catalog().resolve("catalog"));
+        try {
+            file = new CatalogFile(fileSystem + ":" + directory.catalog().resolve("catalog"));
+        } catch (DataAccessException e) {
+            throw new CoppiceException(
+                    Reason.INVALID,
+                    "The catalog in " + directory.catalog() + " cannot be opened. If it is damaged, restore a backup. "
+                            + Throwables.getRootCause(e).getMessage(),
+                    null,
+                    e);
+        }
         sql = JdbcClient.create(file);
         transactions = new TransactionTemplate(new DataSourceTransactionManager(file));
         try {
@@ -65,7 +79,11 @@ public final class Database implements AutoCloseable {
     }
 
     private void write(Consumer<JdbcClient> changes, boolean durably) {
-        inTurn(() -> file.save(() -> transactions.executeWithoutResult(status -> changes.accept(sql)), durably));
+        try {
+            inTurn(() -> file.save(() -> transactions.executeWithoutResult(status -> changes.accept(sql)), durably));
+        } catch (RuntimeException e) {
+            throw Throwables.getRootCause(e) instanceof IOException cause ? new UncheckedIOException(cause) : e;
+        }
     }
 
     void copyTo(Path zip) {

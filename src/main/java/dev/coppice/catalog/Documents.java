@@ -1,6 +1,7 @@
 package dev.coppice.catalog;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -13,6 +14,8 @@ import dev.coppice.model.ResourceId;
 import dev.coppice.model.RoutineId;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableFiles;
 import dev.coppice.model.TableId;
 import dev.coppice.model.Type;
 import tools.jackson.core.JsonParser;
@@ -34,7 +37,10 @@ public final class Documents {
             .addMixIn(Definition.class, DefinitionKinds.class)
             .addMixIn(Partitioning.class, PartitioningKinds.class)
             .addMixIn(ResourceId.class, ResourceKinds.class)
-            .addModule(new SimpleModule().addDeserializer(Type.class, new TypeReader()))
+            .addMixIn(Table.class, WithoutFiles.class)
+            .addModule(new SimpleModule()
+                    .addDeserializer(Type.class, new TypeReader())
+                    .addDeserializer(TableFiles.class, new NoFiles()))
             .build();
 
     private Documents() {}
@@ -80,6 +86,22 @@ public final class Documents {
             return node.has("element")
                     ? context.readTreeAsValue(node, ArrayType.class)
                     : context.readTreeAsValue(node, StructType.class);
+        }
+    }
+
+    /** A table's files have rows of their own. */
+    @JsonIgnoreProperties(value = "files", allowSetters = true)
+    private interface WithoutFiles {}
+
+    private static final class NoFiles extends ValueDeserializer<TableFiles> {
+        @Override
+        public TableFiles deserialize(JsonParser parser, DeserializationContext context) {
+            throw new IllegalStateException("A table's document has no files");
+        }
+
+        @Override
+        public TableFiles getAbsentValue(DeserializationContext context) {
+            return TableFiles.EMPTY;
         }
     }
 }

@@ -20,7 +20,7 @@ final class FileReferences {
     void reset(Snapshot snapshot, List<DataFile> droppedFiles, long commit) {
         counts.clear();
         snapshot.allTables().flatMap(table -> table.files().stream()).forEach(file -> counts.add(file.path()));
-        droppedFiles.forEach(file -> dropped.putIfAbsent(file.path(), new Dropped(file, commit)));
+        drop(droppedFiles, commit);
     }
 
     /** Counts a commit's changes, and returns the files, old or just written, that it leaves unreferenced. */
@@ -37,8 +37,9 @@ final class FileReferences {
         files.forEach(file -> dropped.put(file.path(), new Dropped(file, commit)));
     }
 
-    boolean hasDropped() {
-        return !dropped.isEmpty();
+    /** The earliest commit that dropped a file which is still there, or else the largest number. */
+    long firstDrop() {
+        return dropped.values().stream().mapToLong(Dropped::commit).min().orElse(Long.MAX_VALUE);
     }
 
     /** Takes the files that were dropped no later than this commit. A copy may have taken one up again since. */

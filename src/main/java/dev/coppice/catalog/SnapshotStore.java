@@ -5,62 +5,24 @@ import com.google.common.collect.ListMultimap;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Layout;
 import dev.coppice.model.Policy;
 import dev.coppice.model.Project;
 import dev.coppice.model.ResourceId;
 import dev.coppice.model.Routine;
-import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableFiles;
-import dev.coppice.model.TableId;
-import dev.coppice.model.TableOptions;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the catalog from its database, and writes each change to it. */
 final class SnapshotStore {
     private final Database database;
-
-    /** A table without its files, which have rows of their own. */
-    private record StoredTable(
-            TableId id,
-            UUID key,
-            long version,
-            Instant created,
-            Instant modified,
-            Definition definition,
-            Schema schema,
-            Layout layout,
-            TableOptions options) {
-
-        static StoredTable of(Table table) {
-            return new StoredTable(
-                    table.id(),
-                    table.key(),
-                    table.version(),
-                    table.created(),
-                    table.modified(),
-                    table.definition(),
-                    table.schema(),
-                    table.layout(),
-                    table.options());
-        }
-
-        Table with(List<DataFile> files) {
-            return new Table(
-                    id, key, version, created, modified, definition, schema, layout, options, TableFiles.of(files));
-        }
-    }
 
     private record StoredPolicy(ResourceId resource, Policy policy) {}
 
@@ -76,8 +38,11 @@ final class SnapshotStore {
                     files.put(row.getString(1), Documents.read(row.getString(2), DataFile.class));
                 });
         Map<DatasetId, SortedMap<String, Table>> tables = new HashMap<>();
-        for (StoredTable table : all("table", StoredTable.class)) {
-            membersOf(table.id.datasetId(), tables).put(table.id.table(), table.with(files.get(table.id.describe())));
+        for (Table table : all("table", Table.class)) {
+            membersOf(table.id().datasetId(), tables)
+                    .put(
+                            table.id().table(),
+                            table.withFiles(TableFiles.of(files.get(table.id().describe()))));
         }
         Map<DatasetId, SortedMap<String, Routine>> routines = new HashMap<>();
         for (Routine routine : all("routine", Routine.class)) {
@@ -135,10 +100,7 @@ final class SnapshotStore {
             difference
                     .routines()
                     .forEach(change -> put("routine", change.either().id(), change.after()));
-            difference.tables().forEach(change -> {
-                Table table = change.after();
-                put("table", change.either().id(), table == null ? null : StoredTable.of(table));
-            });
+            difference.tables().forEach(change -> put("table", change.either().id(), change.after()));
             difference
                     .policies()
                     .forEach((id, policy) ->

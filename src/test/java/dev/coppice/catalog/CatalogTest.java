@@ -26,11 +26,13 @@ import dev.coppice.model.TableId;
 import dev.coppice.model.Type;
 import dev.coppice.model.User;
 import dev.coppice.testing.MovableClock;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -170,6 +172,43 @@ class CatalogTest {
         database.sql().sql("ALTER TABLE away RENAME TO dropped_file").update();
         catalog.commit(draft -> draft.updateTable(TABLE, table -> table.replacingFiles(List.of(first), List.of())));
         assertThat(deleted).containsExactly(first);
+    }
+
+    @Test
+    void aBackupAfterACommitOfUnknownOutcomeSeesWhatTheDiskHas() {
+        database.close();
+        WatchedFiles.stopWatching();
+        database = new Database(DataDirectory.create(folder), WatchedFiles.NAME);
+        catalog = new Catalog(database, clock, deleted::addAll);
+        WatchedFiles.watch(() -> {
+            if (StackWalker.getInstance()
+                    .walk(calls -> calls.anyMatch(call -> call.getMethodName().equals("force")))) {
+                throw new IOException("The sync failed");
+            }
+        });
+        try {
+            assertThatThrownBy(() -> catalog.commit(draft -> draft.dropTable(TABLE)))
+                    .isInstanceOf(UnknownOutcomeException.class);
+        } finally {
+            WatchedFiles.stopWatching();
+        }
+        assertThat(deleted).isEmpty();
+        try (Lease lease = catalog.leaseWhile(() -> {})) {
+            assertThat(lease.snapshot().findTable(TABLE)).isEmpty();
+        }
+    }
+
+    @Test
+    void aReaderThatFreesNothingDoesNotWaitForAWriter() {
+        try (Lease old = catalog.lease()) {
+            catalog.commit(draft -> draft.dropTable(TABLE));
+            catalog.commit(draft -> assertThat(
+                            CompletableFuture.runAsync(() -> catalog.lease().close()))
+                    .succeedsWithin(Duration.ofSeconds(30)));
+            assertThat(old.snapshot().findTable(TABLE)).isPresent();
+            assertThat(deleted).isEmpty();
+        }
+        assertThat(deleted).containsExactly(first, second);
     }
 
     @Test

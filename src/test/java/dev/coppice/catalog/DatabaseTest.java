@@ -1,10 +1,12 @@
 package dev.coppice.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
 
 import dev.coppice.model.DataDirectory;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -86,7 +88,11 @@ class DatabaseTest {
                         throw new IOException("No space left on device");
                     }
                 });
-                failures += catchRuntimeException(() -> countUp(database)) == null ? 0 : 1;
+                RuntimeException failure = catchRuntimeException(() -> countUp(database));
+                if (failure != null) {
+                    assertThat(failure).isInstanceOf(UncheckedIOException.class).hasMessageContaining("No space left");
+                    failures++;
+                }
                 assertThat(count(database.sql()) - acknowledged).isBetween(0, 1);
                 WatchedFiles.stopWatching();
                 acknowledged = count(database.sql());
@@ -97,6 +103,15 @@ class DatabaseTest {
         try (Database database = new Database(directory)) {
             assertThat(count(database.sql())).isEqualTo(acknowledged);
         }
+    }
+
+    @Test
+    void aDamagedFileIsRefusedAndLeftAsItIs() throws IOException {
+        byte[] noise = new byte[20_000];
+        random.nextBytes(noise);
+        Files.write(file, noise);
+        assertThatThrownBy(() -> new Database(directory)).hasMessageContaining("restore a backup");
+        assertThat(file).hasBinaryContent(noise);
     }
 
     /** Random keys leave a few live pages in every chunk. */

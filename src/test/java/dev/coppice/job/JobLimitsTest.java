@@ -4,8 +4,10 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Stopwatch;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.JobRecord;
+import dev.coppice.job.record.JobState;
 import dev.coppice.job.record.JobType;
 import dev.coppice.job.record.Report;
 import dev.coppice.job.resource.TableData;
@@ -21,6 +23,8 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobLimitsTest {
 
@@ -53,6 +57,29 @@ class JobLimitsTest {
             gate.complete(Outcome.of(Report.NONE));
         }
         accepted.subList(0, accepted.size() - 1).forEach(Job::join);
+    }
+
+    /** The best of three, since other work on the machine can only add to the time. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WITH n AS (SELECT * FROM UNNEST(GENERATE_ARRAY(1, 99999)) i) SELECT COUNTIF(a.i * b.i = c.i) FROM n a, n b, n c",
+                "LOOP SELECT COUNT(*) FROM UNNEST(GENERATE_ARRAY(1, 999999)); END LOOP"
+            })
+    void aRunawayIsCancelledWithinASecond(String sql) {
+        TestWarehouse warehouse = TestWarehouse.fresh();
+        Jobs jobs = warehouse.get(Jobs.class);
+        Supplier<Duration> cancelling = () -> {
+            Job job = jobs.query(JobOptions.of(User.ADMIN, PROJECT), TestWarehouse.request(sql));
+            assertThat(job.await(Duration.ofMillis(400)).state()).isNotEqualTo(JobState.DONE);
+            assertThat(warehouse.dryRun("SELECT 1 AS a").schema().columns()).hasSize(1);
+            Stopwatch watch = Stopwatch.createStarted();
+            jobs.cancel(User.ADMIN, job.record().id());
+            assertThatThrownBy(job::join).hasMessageContaining("User requested cancellation");
+            return watch.elapsed();
+        };
+        assertThat(Stream.generate(cancelling).limit(3).anyMatch(time -> time.toMillis() < 1000))
+                .isTrue();
     }
 
     @Test

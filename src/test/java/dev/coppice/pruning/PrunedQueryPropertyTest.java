@@ -2,17 +2,18 @@ package dev.coppice.pruning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Layout;
 import dev.coppice.model.Table;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +21,9 @@ import org.junit.jupiter.api.Test;
 class PrunedQueryPropertyTest {
     private TestWarehouse warehouse;
     private Workbench bench;
-    private final Set<Shortcut> shortcutsTaken = EnumSet.noneOf(Shortcut.class);
+    private final Multiset<Shortcut> shortcutsTaken = EnumMultiset.create(Shortcut.class);
+    private int queries;
+    private int changes;
 
     @Test
     void prunedEqualsUnpruned() {
@@ -50,7 +53,11 @@ class PrunedQueryPropertyTest {
             checkLimits(filters, key, place);
             checkChanges(filters, key, place);
         }
-        assertThat(shortcutsTaken).containsExactlyInAnyOrder(Shortcut.values());
+        if (System.getProperty("pruning.tables") != null) {
+            System.out.println(queries + " queries and " + changes + " changes took " + shortcutsTaken);
+        }
+        assertThat(Shortcut.values())
+                .allMatch(shortcut -> shortcutsTaken.count(shortcut) > VerdictPropertyTest.TABLES / 20);
     }
 
     /** A column that the layout separates, where there is one. */
@@ -153,12 +160,46 @@ class PrunedQueryPropertyTest {
                 "MERGE t USING (SELECT DISTINCT " + key + " FROM few) few ON " + matched + " WHEN MATCHED THEN DELETE",
                 "SELECT id FROM t WHERE NOT EXISTS (SELECT 1 FROM few WHERE " + matched + ")",
                 place);
+        checkChangeByJoin(filters, key, place);
         String deleted = filters.pick(filters.wrapped(key), filters.filter());
         checkChange("DELETE t WHERE " + deleted, "SELECT id FROM t WHERE (" + deleted + ") IS NOT TRUE", place);
     }
 
+    private void checkChangeByJoin(RandomFilters filters, String key, String place) {
+        String keys = "(SELECT DISTINCT " + key + " FROM few WHERE " + filters.filter() + ") few";
+        String same = "t." + key + " = few." + key;
+        String matches = "EXISTS (SELECT 1 FROM " + keys + " WHERE " + same + ")";
+        String own = filters.on("t").filter();
+        UnaryOperator<String> changedIf = test -> "SELECT IF(" + own + " AND " + test + ", id + 5000, id) FROM t";
+        switch (filters.random().nextInt(4)) {
+            case 0 ->
+                checkChange(
+                        "UPDATE t SET id = id + 5000 FROM " + keys + " WHERE " + same + " AND " + own,
+                        changedIf.apply(matches),
+                        place);
+            case 1 ->
+                checkChange(
+                        "MERGE t USING " + keys + " ON " + same + " WHEN NOT MATCHED BY SOURCE AND " + own
+                                + " THEN UPDATE SET id = id + 5000",
+                        changedIf.apply("NOT " + matches),
+                        place);
+            case 2 ->
+                checkChange(
+                        "MERGE t USING " + keys + " ON " + same + " AND " + own
+                                + " WHEN NOT MATCHED THEN INSERT (id) VALUES (0)",
+                        "SELECT id FROM t UNION ALL SELECT 0 FROM " + keys + " WHERE NOT EXISTS (SELECT 1 FROM t WHERE "
+                                + same + " AND " + own + ")",
+                        place);
+            default -> {
+                String among = key + filters.pick(" IN", " NOT IN") + " (SELECT " + key + " FROM " + keys + ")";
+                checkChange("DELETE t WHERE " + among, "SELECT id FROM t WHERE (" + among + ") IS NOT TRUE", place);
+            }
+        }
+    }
+
     private void checkChange(String statement, String idsAfterwards, String place) {
         List<List<Object>> expected = bench.unpruned(idsAfterwards);
+        changes++;
         warehouse.run(statement);
         assertThat(HashMultiset.create(bench.unpruned("SELECT id FROM t")))
                 .as("%s: %s", place, statement)
@@ -167,6 +208,7 @@ class PrunedQueryPropertyTest {
 
     private List<List<Object>> run(String sql, String place) {
         try {
+            queries++;
             Answer answer = warehouse.run(sql);
             QueryPruning pruning = answer.outcome().pruning();
             if (pruning != null) {

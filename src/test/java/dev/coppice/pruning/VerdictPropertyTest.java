@@ -30,9 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.BiConsumer;
-import java.util.function.BinaryOperator;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -40,15 +37,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Holds the verdicts on {@code p}, {@code NOT p} and {@code p IS NULL} against each row's value of {@code p}. The engine
- * works out a hundred filters for each table, and the rest are random combinations of those. For the long form, raise
- * {@code -Dpruning.tables} and {@code -Dpruning.filters}, the number for each table.
+ * Holds the verdicts on {@code p}, {@code NOT p} and {@code p IS NULL} against the value of {@code p} that the engine
+ * works out for each row of the unpruned table. For the long form, raise {@code -Dpruning.tables} and
+ * {@code -Dpruning.filters}, the number for each table.
  */
 class VerdictPropertyTest {
     static final int TABLES = Integer.getInteger("pruning.tables", 12);
     static final long SEED = Long.getLong("pruning.seed", 1);
-    private static final int FILTERS = Integer.getInteger("pruning.filters", 400);
-    private static final int EVALUATED = 100;
+    private static final int FILTERS = Integer.getInteger("pruning.filters", 150);
+    private static final int FILTERS_PER_STATEMENT = 50;
 
     /** A filter, and the rows for which it is TRUE and FALSE, numbered through the table's files. */
     private record Filter(String sql, Expr condition, BitSet whenTrue, BitSet whenFalse) {
@@ -57,32 +54,12 @@ class VerdictPropertyTest {
             return new Filter("NOT (" + sql + ")", Operator.NOT.test(condition), whenFalse, whenTrue);
         }
 
-        Filter and(Filter other) {
-            return new Filter(
-                    "(" + sql + ") AND (" + other.sql + ")",
-                    Operator.AND.test(condition, other.condition),
-                    combine(whenTrue, other.whenTrue, BitSet::and),
-                    combine(whenFalse, other.whenFalse, BitSet::or));
-        }
-
-        Filter or(Filter other) {
-            return new Filter(
-                    "(" + sql + ") OR (" + other.sql + ")",
-                    Operator.OR.test(condition, other.condition),
-                    combine(whenTrue, other.whenTrue, BitSet::or),
-                    combine(whenFalse, other.whenFalse, BitSet::and));
-        }
-
         Filter isNull(int rows) {
-            BitSet known = combine(whenTrue, whenFalse, BitSet::or);
-            BitSet unknown = combine(known, known, (all, same) -> all.flip(0, rows));
+            BitSet known = (BitSet) whenTrue.clone();
+            known.or(whenFalse);
+            BitSet unknown = (BitSet) known.clone();
+            unknown.flip(0, rows);
             return new Filter("(" + sql + ") IS NULL", Operator.IS_NULL.test(condition), unknown, known);
-        }
-
-        private static BitSet combine(BitSet one, BitSet other, BiConsumer<BitSet, BitSet> operation) {
-            BitSet result = (BitSet) one.clone();
-            operation.accept(result, other);
-            return result;
         }
     }
 
@@ -121,57 +98,64 @@ class VerdictPropertyTest {
         Workbench bench = new Workbench(TestWarehouse.fresh());
         Random random = new Random(seed);
         RandomTable source = new RandomTable(random);
-        int rows = (int) source.create(bench, "t").files().rows();
-        List<String> texts = Stream.generate(new RandomFilters(random, source, "")::filter)
-                .limit(EVALUATED)
-                .toList();
-        return bench.withPlan("SELECT " + String.join(", ", texts) + " FROM t", plan -> {
-            Scan scan = plan.scans().get(0);
-            List<Filter> evaluated = evaluate(bench, scan, texts, plan.expressions());
-            return Stream.concat(evaluated.stream(), Stream.generate(() -> combination(evaluated, random)))
-                    .limit(FILTERS)
-                    .flatMap(filter -> Stream.of(filter, filter.not(), filter.isNull(rows)))
-                    .filter(filter -> !isRight(prune(bench, scan, filter.condition, bug), filter.whenTrue))
-                    .map(filter -> scan.table().layout().sql(scan.table().schema()) + ": " + filter.sql)
-                    .findFirst();
-        });
+        source.create(bench, "t");
+        RandomFilters filters = new RandomFilters(random, source, "");
+        Map<List<DataFile>, int[]> places = new HashMap<>();
+        for (int done = 0; done < FILTERS; done += FILTERS_PER_STATEMENT) {
+            List<String> texts = Stream.generate(filters::filter)
+                    .limit(FILTERS_PER_STATEMENT)
+                    .toList();
+            Optional<String> fault = bench.withPlan("SELECT id, " + String.join(", ", texts) + " FROM t", plan -> {
+                Scan scan = plan.scans().get(0);
+                int[] rows = places.computeIfAbsent(scan.table().files().list(), files -> placesOfIds(bench, scan));
+                return evaluate(bench, plan, texts, rows).stream()
+                        .flatMap(filter -> Stream.of(filter, filter.not(), filter.isNull(rows.length)))
+                        .filter(filter -> !isRight(prune(bench, scan, filter.condition, bug), filter.whenTrue))
+                        .map(filter -> scan.table().layout().sql(scan.table().schema()) + ": " + filter.sql)
+                        .findFirst();
+            });
+            if (fault.isPresent()) {
+                return fault;
+            }
+        }
+        return Optional.empty();
     }
 
-    private static Filter combination(List<Filter> filters, Random random) {
-        Supplier<Filter> any = () -> filters.get(random.nextInt(filters.size()));
-        BinaryOperator<Filter> join = (left, right) -> random.nextBoolean() ? left.and(right) : left.or(right);
-        Filter pair = join.apply(
-                any.get(), random.nextBoolean() ? any.get() : any.get().not());
-        return random.nextInt(4) == 0 ? pair : join.apply(pair, any.get());
-    }
-
-    private static List<Filter> evaluate(Workbench bench, Scan scan, List<String> texts, List<Expr> written) {
-        Queries queries = bench.warehouse().get(Queries.class);
-        List<Expr> conditions =
-                new ConstantFolding(constants -> queries.evaluate(constants, new Progress())).fold(written);
-        Scan.Binding file = Scan.Binding.of(Column.FILE_NAME);
-        Scan.Binding place = Scan.Binding.of(Column.FILE_ROW);
-        Scan located = new Scan(
-                scan.table(),
-                Stream.concat(scan.bindings().stream(), Stream.of(file, place)).toList(),
-                List.of());
-        List<Assignment> columns = Stream.concat(Stream.of(file.column(), place.column()), conditions.stream())
-                .map(value -> Assignment.of("", value))
-                .toList();
-        List<Filter> filters = IntStream.range(0, texts.size())
-                .mapToObj(i -> new Filter(texts.get(i), conditions.get(i), new BitSet(), new BitSet()))
-                .toList();
+    /** For each id, its row's number through the table's files. */
+    private static int[] placesOfIds(Workbench bench, Scan scan) {
         Map<String, Integer> firstRows = new HashMap<>();
         int next = 0;
         for (DataFile each : scan.table().files().list()) {
             firstRows.put(each.path(), next);
             next += (int) each.rows();
         }
-        for (List<Object> values : bench.unpruned(new Rel.Project(located, columns))) {
-            int row = firstRows.get((String) values.get(0)) + ((Long) values.get(1)).intValue();
+        int[] places = new int[next];
+        Column id = scan.table().schema().column("id").orElseThrow();
+        for (List<Object> row : bench.unpruned(Scan.of(scan.table(), List.of(id, Column.FILE_NAME, Column.FILE_ROW)))) {
+            places[((Long) row.get(0)).intValue()] =
+                    firstRows.get((String) row.get(1)) + ((Long) row.get(2)).intValue();
+        }
+        return places;
+    }
+
+    /** @param plan gives the id, and then each filter's value */
+    private static List<Filter> evaluate(Workbench bench, Rel plan, List<String> texts, int[] places) {
+        Queries queries = bench.warehouse().get(Queries.class);
+        List<Expr> values =
+                new ConstantFolding(constants -> queries.evaluate(constants, new Progress())).fold(plan.expressions());
+        List<Filter> filters = IntStream.range(0, texts.size())
+                .mapToObj(i -> new Filter(texts.get(i), values.get(i + 1), new BitSet(), new BitSet()))
+                .toList();
+        List<List<Object>> rows = bench.unpruned(new Rel.Project(
+                plan.scans().get(0),
+                values.stream().map(value -> Assignment.of("", value)).toList()));
+        assertThat(rows).hasSize(places.length);
+        for (List<Object> row : rows) {
             for (int i = 0; i < filters.size(); i++) {
-                filters.get(i).whenTrue.set(row, Boolean.TRUE.equals(values.get(i + 2)));
-                filters.get(i).whenFalse.set(row, Boolean.FALSE.equals(values.get(i + 2)));
+                if (row.get(i + 1) instanceof Boolean value) {
+                    (value ? filters.get(i).whenTrue : filters.get(i).whenFalse)
+                            .set(places[((Long) row.get(0)).intValue()]);
+                }
             }
         }
         return filters;

@@ -53,6 +53,10 @@ public final class Projects {
         if (name.length() > 100) {
             throw CoppiceException.invalid("A project's name can be at most 100 characters long");
         }
+        if (!catalog.snapshot().exists(id)) {
+            // A kill, or a job that was slow to stop, may have left something of an earlier project of this id.
+            afterShutDown.accept(id);
+        }
         return catalog.commit(draft -> draft.createProject(id, name.isBlank() ? id.project() : name.strip()))
                 .project(id);
     }

@@ -13,8 +13,7 @@ import dev.coppice.model.ResourceId;
 import dev.coppice.model.Routine;
 import dev.coppice.model.RoutineId;
 import dev.coppice.model.User;
-import dev.coppice.sql.analysis.QueryAnalyzer;
-import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.sql.statement.StoredText;
 import java.time.Instant;
 import java.util.List;
 
@@ -39,7 +38,7 @@ public final class Routines {
         RoutineId id = routine.id();
         try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
             session.authorize(Permission.ROUTINES_UPDATE, id);
-            checkBody(routine, session);
+            new StoredText(session.environment(Bindings.NONE)).check(routine);
             session.commit(draft -> {
                 if (!replace && draft.snapshot().exists(id)) {
                     throw CoppiceException.alreadyExists(id);
@@ -65,14 +64,6 @@ public final class Routines {
             draft.dropRoutine(id);
             draft.audit(user, "Deleted " + id.describe());
         });
-    }
-
-    private static void checkBody(Routine routine, Session session) {
-        if (routine.kind() == Routine.Kind.PROCEDURE) {
-            SqlParser.script(routine.body());
-        } else if (routine.parameters().stream().allMatch(parameter -> parameter.type() != null)) {
-            new QueryAnalyzer(session.environment(Bindings.NONE)).resultType(routine);
-        }
     }
 
     private Snapshot checked(User user, Permission permission, ResourceId resource) {

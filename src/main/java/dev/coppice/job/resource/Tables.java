@@ -2,26 +2,20 @@ package dev.coppice.job.resource;
 
 import dev.coppice.access.Access;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.job.query.Queries;
 import dev.coppice.job.result.Results;
 import dev.coppice.job.session.Bindings;
 import dev.coppice.job.session.Session;
 import dev.coppice.job.session.Sessions;
-import dev.coppice.job.write.ColumnDefaults;
 import dev.coppice.job.write.TableWrites;
-import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatasetId;
-import dev.coppice.model.Definition;
 import dev.coppice.model.PartitionId;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Progress;
-import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
-import dev.coppice.sql.analysis.QueryAnalyzer;
-import dev.coppice.sql.analysis.ResultNames;
+import dev.coppice.sql.statement.StoredText;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -31,13 +25,11 @@ public final class Tables {
     private final Sessions sessions;
     private final Catalog catalog;
     private final Results results;
-    private final Queries queries;
 
-    public Tables(Sessions sessions, Results results, Queries queries) {
+    public Tables(Sessions sessions, Results results) {
         this.sessions = sessions;
         this.catalog = sessions.catalog();
         this.results = results;
-        this.queries = queries;
     }
 
     /** All of them for one who may list the dataset, and otherwise those that were shared one by one. Show only names and kinds. */
@@ -125,20 +117,7 @@ public final class Tables {
         }
     }
 
-    private Table analyzed(Table table, Session session) {
-        if (table.definition() instanceof Definition.View view
-                && view.columnNames().isEmpty()) {
-            Schema schema = ResultNames.tableSchema(new QueryAnalyzer(session.environment(Bindings.NONE))
-                    .query(view.query())
-                    .columns());
-            return table.withSchema(Schema.of(schema.columns().stream()
-                    .map(column -> column.withDescription(table.schema()
-                            .column(column.name())
-                            .map(Column::description)
-                            .orElse("")))
-                    .toList()));
-        }
-        table.schema().columns().forEach(column -> ColumnDefaults.values(column, 1, session, queries));
-        return table;
+    private static Table analyzed(Table table, Session session) {
+        return new StoredText(session.environment(Bindings.NONE)).checked(table);
     }
 }

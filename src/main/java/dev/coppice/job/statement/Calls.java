@@ -8,7 +8,6 @@ import dev.coppice.model.Position;
 import dev.coppice.model.Routine;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
-import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasedContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CallStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExecuteStepContext;
@@ -17,11 +16,11 @@ import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementStepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TransactionStepContext;
-import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.statement.Nodes;
 import dev.coppice.sql.statement.ScriptChecker;
+import dev.coppice.sql.statement.StoredText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -55,11 +54,7 @@ record Calls(Interpreter caller) {
                             Column.of(0, parameter.name(), value.type()),
                             parameter.mode() == Routine.Mode.OUT ? null : value.value());
         }
-        inOtherText(
-                procedure.id().toString(),
-                node,
-                () -> callee.runProcedure(SqlParser.parse(procedure.body(), GoogleSqlParser::standaloneBlock)
-                        .block()));
+        inOtherText(procedure.id().toString(), node, () -> callee.runProcedure(StoredText.procedureBody(procedure)));
         outputs.forEach((name, variable) -> caller.frame()
                 .declare(variable, callee.frame().variable(name).orElseThrow().value()));
     }

@@ -1,7 +1,6 @@
 package dev.coppice.sql.statement;
 
 import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
 import dev.coppice.model.Position;
 import dev.coppice.model.Routine;
 import dev.coppice.model.RoutineId;
@@ -9,7 +8,6 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import dev.coppice.sql.analysis.Types;
-import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateFunctionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateProcedureContext;
@@ -24,10 +22,8 @@ import dev.coppice.sql.grammar.GoogleSqlParser.TableTypeContext;
 import dev.coppice.sql.parse.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -73,18 +69,14 @@ record RoutineAnalyzer(Analysis analysis, CreateContext create) {
                 options.description().orElse(""),
                 now,
                 now);
-        if (body instanceof BlockContext block) {
-            ScriptChecker.checkProcedure(block, routine.parameters());
-        } else if (routine.parameters().stream().allMatch(parameter -> parameter.type() != null)) {
-            checkBody(routine, body);
-        }
+        check(routine, body);
         return new Statement.CreateRoutine(
                 routine, Analysis.ifTaken(create, header.ifNotExists()), create.temporary() != null);
     }
 
-    private void checkBody(Routine routine, ParserRuleContext body) {
+    private void check(Routine routine, ParserRuleContext body) {
         try {
-            analysis.queries().resultType(routine);
+            new StoredText(analysis.surroundings().environment()).check(routine);
         } catch (CoppiceException e) {
             throw new CoppiceException(
                     e.reason(), e.text(), inStatement(e.position(), Syntax.position(body)), e.getCause());
@@ -133,18 +125,14 @@ record RoutineAnalyzer(Analysis analysis, CreateContext create) {
     }
 
     private static List<Routine.Parameter> parameters(RoutineHeaderContext header, Routine.Kind kind) {
-        Set<String> seen = new HashSet<>();
         List<Routine.Parameter> parameters = new ArrayList<>();
         for (RoutineParameterContext node : header.routineParameter()) {
             String name = Syntax.name(node.identifier());
-            if (!seen.add(Names.fold(name))) {
-                throw Syntax.error(node, "Duplicate argument name " + name);
-            }
             if (node.TABLE() != null || node.tableType() != null) {
                 throw Syntax.notSupported(node, "A table parameter");
             }
             if (node.direction != null && kind != Routine.Kind.PROCEDURE) {
-                throw Syntax.error(node, "Only a procedure's arguments can be IN, OUT or INOUT");
+                throw Syntax.error(node, StoredText.ONLY_PROCEDURES);
             }
             Routine.Mode mode = node.direction == null
                     ? Routine.Mode.IN

@@ -9,7 +9,6 @@ import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.TableOptions;
-import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.sql.analysis.ResultNames;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateTableContext;
@@ -75,7 +74,9 @@ record TableAnalyzer(Analysis analysis, CreateContext create) {
             throw Syntax.notSupported(create, "CREATE TEMP VIEW");
         }
         TableId id = analysis.newTableId(node.tablePath(), null);
-        Rel plan = new QueryAnalyzer(analysis.inside(id)).query(node.query());
+        Rel plan = new StoredText(analysis.surroundings().environment())
+                .analyzerOfView(id)
+                .query(node.query());
         List<String> names = node.viewColumn().stream()
                 .map(column -> Syntax.name(column.identifier()))
                 .toList();
