@@ -36,12 +36,17 @@ final class Connection {
 
     private static final String PROGRESS_INTERVAL = "spark.connect.progress.reportInterval";
 
-    /** Rows that are made again after a worker is lost may differ, as RAND()'s do. Then their readers must start over. */
     private static final Map<String, String> SETTINGS = Map.of(
+            // Rows that are made again after a worker is lost may differ. Then all their readers must start over.
             "spark.sql.shuffle.orderIndependentChecksum.enabled",
             "true",
             "spark.sql.shuffle.orderIndependentChecksum.enableFullRetryOnMismatch",
             "true",
+            // Or Spark finds the size of each file past the 32nd in a task of its own.
+            "spark.sql.sources.parallelPartitionDiscovery.threshold",
+            "2000",
+            "spark.sql.sources.parallelPartitionDiscovery.parallelism",
+            "100",
             PROGRESS_INTERVAL,
             "250ms");
 

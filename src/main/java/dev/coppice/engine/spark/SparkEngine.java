@@ -20,6 +20,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import org.apache.spark.SparkException;
 import org.apache.spark.sql.Dataset;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +32,11 @@ public final class SparkEngine implements Cluster {
 
     /** Plans are walked by recursion. */
     private static final long STACK_BYTES = 64L << 20;
+
+    /** Spark gives up where it would have to take back results. Ours are only files in a workshop, so we start over. */
+    private static final String CANNOT_START_OVER = "indeterminate output";
+
+    private static final int MOST_ATTEMPTS = 3;
 
     private final Address address;
     private final Duration patience;
@@ -87,7 +93,19 @@ public final class SparkEngine implements Cluster {
 
     private <R> List<R> collect(String step, Progress progress, Function<Connection, Dataset<byte[]>> frame) {
         progress.report(step + " on Spark", () -> Double.NaN);
-        return call(progress, connection -> new Operation(connection, step, progress).collect(frame.apply(connection)));
+        return call(progress, connection -> {
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    return new Operation(connection, step, progress).collect(frame.apply(connection));
+                } catch (SparkException e) {
+                    if (attempt == MOST_ATTEMPTS
+                            || !String.valueOf(e.getMessage()).contains(CANNOT_START_OVER)) {
+                        throw e;
+                    }
+                    LOG.info("Running a job on Spark again, since it lost rows that cannot be made again");
+                }
+            }
+        });
     }
 
     /** On a thread of its own, so that Cancel never waits for a cluster that does not answer. */

@@ -16,6 +16,7 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Progress;
 import dev.coppice.model.User;
+import dev.coppice.storage.FileShape;
 import dev.coppice.testing.LoopbackCluster;
 import dev.coppice.testing.TestWarehouse;
 import java.io.File;
@@ -39,11 +40,13 @@ import org.springframework.util.FileSystemUtils;
 
 /** Real processes are killed while they write. */
 class SparkFailuresTest extends SparkFixture {
+    private static final long ROWS = 2L * FileShape.MAX_ROWS;
     private static final List<String> WORKERS = List.of("worker-1", "worker-2");
 
     /** Its many partitions keep the workers writing for seconds. */
-    private static final String BUILD =
-            "CREATE TABLE t PARTITION BY RANGE_BUCKET(p, GENERATE_ARRAY(0, 2000, 1)) CLUSTER BY s AS SELECT * FROM source";
+    private static final String BUILD = """
+            CREATE TABLE t PARTITION BY RANGE_BUCKET(p, GENERATE_ARRAY(0, 1000, 1)) CLUSTER BY s AS
+            SELECT ABS(MOD(FARM_FINGERPRINT(GENERATE_UUID()), 1000)) AS p, s FROM source""";
 
     private final LoopbackCluster cluster = TestCluster.get();
 
@@ -91,7 +94,7 @@ class SparkFailuresTest extends SparkFixture {
         assertThatThrownBy(job::join).hasMessageMatching("The Spark cluster at 127.0.0.1:\\d+ was lost while .*");
         assertNothingBuilt();
         assertThatThrownBy(() -> onSpark(BUILD)).hasMessageContaining("cannot be reached");
-        assertThat(embedded("SELECT MAX(p) + 1 FROM source").value()).isEqualTo(2000L);
+        assertThat(embedded("SELECT COUNT(DISTINCT s) FROM source").value()).isEqualTo(ROWS);
 
         cluster.revive();
         onSpark("CREATE TABLE t AS SELECT * FROM source");
@@ -163,16 +166,17 @@ class SparkFailuresTest extends SparkFixture {
                 .hasMessageContaining("sc://host:15002");
     }
 
+    /** From two full files, so that each worker holds rows that the other needs. */
     private Job startBuild() {
-        embedded("""
-                CREATE TABLE source AS
-                SELECT MOD(n, 2000) AS p, GENERATE_UUID() AS s FROM UNNEST(GENERATE_ARRAY(1, 100000)) AS n""");
+        embedded("CREATE TABLE source AS SELECT GENERATE_UUID() AS s FROM UNNEST(GENERATE_ARRAY(1, " + ROWS + "))");
         return warehouse.start(BUILD);
     }
 
     private void assertSameRowsAsSource() {
-        assertThat(embedded("SELECT * FROM t ORDER BY s").rows())
-                .isEqualTo(embedded("SELECT * FROM source ORDER BY s").rows());
+        assertThat(embedded("SELECT COUNT(*), COUNT(DISTINCT s) FROM t JOIN source USING (s)")
+                        .lines())
+                .containsExactly(ROWS + " | " + ROWS);
+        assertThat(warehouse.table("t").files().rows()).isEqualTo(ROWS);
     }
 
     private void assertNothingBuilt() throws IOException {
