@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.Collectors;
@@ -53,7 +54,8 @@ public final class DuckDb implements AutoCloseable {
         options.setProperty("memory_limit", memoryLimitBytes + "B");
 
         options.setProperty(
-                "temp_directory", directory.scratch().resolve("spill").toString());
+                "temp_directory",
+                directory.scratch().resolve("spill-" + UUID.randomUUID()).toString());
         try {
             // DriverManager does not see a driver in a Spark worker's class loader.
             root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);

@@ -9,6 +9,8 @@ import dev.coppice.model.Micros;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
 import dev.coppice.model.Values;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -51,7 +53,7 @@ public final class JobHistory {
     /** What a user has in history. Scripts' statements are a share of their own. */
     private record Share(String user, boolean statements) {}
 
-    private record Entry(long row, Share share, int weight) {}
+    private record Entry(JobId id, Share share, int weight) {}
 
     public JobHistory(Database database, Clock clock) {
         this(database, clock, MAX_JOBS);
@@ -82,11 +84,7 @@ public final class JobHistory {
 
     public synchronized void withdraw(JobId id) {
         unwritten.remove(id);
-        if (find(id).isPresent()) {
-            database.transact(sql -> sql.sql("DELETE FROM job WHERE project = ? AND id = ?")
-                    .params(id.project().project(), id.id())
-                    .update());
-        }
+        delete(List.of(id));
     }
 
     public Optional<JobRecord> find(JobId id) {
@@ -147,9 +145,9 @@ public final class JobHistory {
     /** Forgets the jobs that are too old, and, each time that a tenth of the limit has been added, those past the limit. */
     public void trim() {
         delete(database.sql()
-                .sql("SELECT _ROWID_ FROM job WHERE created <= ?")
+                .sql("SELECT project, id FROM job WHERE created <= ?")
                 .param(Micros.of(clock.instant().minus(MAX_AGE)))
-                .query((row, index) -> row.getLong(1))
+                .query((row, index) -> idOf(row))
                 .list());
         if (uncounted.get() >= maxJobs / 10) {
             uncounted.set(0);
@@ -158,31 +156,35 @@ public final class JobHistory {
     }
 
     /** The largest share loses its oldest job first, so that nobody's flood pushes out the jobs of others. */
-    private List<Long> surplus() {
+    private List<JobId> surplus() {
         Map<Share, Deque<Entry>> shares = new HashMap<>();
         Multiset<Share> weights = HashMultiset.create();
         for (Entry entry : finished()) {
             shares.computeIfAbsent(entry.share, share -> new ArrayDeque<>()).add(entry);
             weights.add(entry.share, entry.weight);
         }
-        List<Long> rows = new ArrayList<>();
+        List<JobId> ids = new ArrayList<>();
         while (weights.size() > maxJobs) {
             Share largest = Collections.max(weights.elementSet(), Comparator.comparingInt(weights::count));
             Entry oldest = Objects.requireNonNull(shares.get(largest)).removeLast();
             weights.remove(largest, oldest.weight);
-            rows.add(oldest.row);
+            ids.add(oldest.id);
         }
-        return rows;
+        return ids;
     }
 
     /** Newest first. */
     private List<Entry> finished() {
         return database.sql()
-                .sql("SELECT _ROWID_, user_name, parent_id IS NOT NULL, LENGTH(document)"
+                .sql("SELECT project, id, user_name, parent_id IS NOT NULL, LENGTH(document)"
                         + " FROM job USE INDEX (job_by_time) WHERE done ORDER BY created DESC")
-                .query((row, index) -> new Entry(
-                        row.getLong(1), new Share(row.getString(2), row.getBoolean(3)), weight(row.getInt(4))))
+                .query((row, index) ->
+                        new Entry(idOf(row), new Share(row.getString(3), row.getBoolean(4)), weight(row.getInt(5))))
                 .list();
+    }
+
+    private static JobId idOf(ResultSet row) throws SQLException {
+        return new JobId(new ProjectId(row.getString(1)), row.getString(2));
     }
 
     private static int weight(int characters) {
@@ -190,10 +192,11 @@ public final class JobHistory {
     }
 
     /** A page at a time, so that commits need not wait long. */
-    private void delete(List<Long> rows) {
-        for (List<Long> page : Lists.partition(rows, PAGE)) {
-            database.transact(sql -> page.forEach(row ->
-                    sql.sql("DELETE FROM job WHERE _ROWID_ = ?").param(row).update()));
+    private void delete(List<JobId> ids) {
+        for (List<JobId> page : Lists.partition(ids, PAGE)) {
+            database.transact(sql -> page.forEach(id -> sql.sql("DELETE FROM job WHERE project = ? AND id = ?")
+                    .params(id.project().project(), id.id())
+                    .update()));
         }
     }
 

@@ -219,7 +219,7 @@ class DuckDbTest {
     void workThatOutgrowsTheMemorySpills() {
         String sql = "SELECT count(*) FROM (SELECT DISTINCT repeat('x', 100) || i FROM range(1000000) t(i))";
         assertThat(query(sql)).containsExactly(List.of(1_000_000L));
-        assertThat(directory.scratch().resolve("spill")).isDirectory();
+        assertThat(directory.scratch()).isDirectoryContaining("glob:**/spill-*");
     }
 
     @Test

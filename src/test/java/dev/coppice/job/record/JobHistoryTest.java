@@ -2,6 +2,7 @@ package dev.coppice.job.record;
 
 import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.coppice.catalog.Database;
 import dev.coppice.model.DataDirectory;
@@ -55,6 +56,15 @@ class JobHistoryTest {
 
         assertThat(trimmed("quiet")).hasSize(10);
         assertThat(trimmed("wordy")).hasSize(9).startsWith("wordy-null-29");
+    }
+
+    /** A scan for each of them would take minutes. */
+    @Test
+    void manyAreForgottenQuickly() {
+        finish(20_000, "busy", null, "");
+        history.flush();
+        assertTimeout(Duration.ofSeconds(60), history::trim);
+        assertThat(trimmed("busy")).hasSize(LIMIT);
     }
 
     @Test
