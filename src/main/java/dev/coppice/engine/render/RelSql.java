@@ -67,7 +67,7 @@ public abstract class RelSql {
         } else if (plan instanceof Rel.Filter filter) {
             return expressions().conditions().filter(select(filter.input()), filter.condition(), filter);
         } else if (plan instanceof Rel.Project project) {
-            return project(select(project.input()), project.assignments());
+            return project(inputOf(project), project.assignments());
         } else if (plan instanceof Rel.Join join) {
             return OuterJoins.matchesNothing(join) ? select(OuterJoins.unmatched(join)) : join(join);
         } else if (plan instanceof Rel.Unnest unnest) {
@@ -92,6 +92,10 @@ public abstract class RelSql {
             return recursive(recursive);
         }
         return Select.table(scope, recursiveName(((Rel.Previous) plan).recursiveId()), plan.columns());
+    }
+
+    protected Select inputOf(Rel.Project project) {
+        return select(project.input());
     }
 
     protected Select aggregate(Rel.Aggregate step) {

@@ -30,6 +30,8 @@ class SparkRefusalsTest extends SparkFixture {
                 AND EXISTS(SELECT 1 FROM t AS v WHERE v.x > t.x + u.x))                  | 1 | two queries out
             SELECT COUNT(*) FROM t WHERE x IN (SELECT COUNT(v.x) FROM t AS u \
                 FULL JOIN t AS v ON u.x = v.x AND v.x > t.x)                             | 0 | subquery of this form
+            SELECT COUNT(u.x) FROM t LEFT JOIN t AS u \
+                ON t.x = u.x AND t.x NOT IN (SELECT NULLIF(x, 0) FROM t)                 | 0 | outer join's condition
             """)
     void runsEmbedded(String sql, String value, String reason) {
         Answer answer = warehouse.run(EngineKind.SPARK, sql);

@@ -38,6 +38,8 @@ public final class SparkSql {
             Map.entry("groupByOrdinal", "false"),
             Map.entry("decimalOperations.allowPrecisionLoss", "false"),
             Map.entry("parquet.datetimeRebaseModeInRead", "CORRECTED"),
+            // Or a date in a condition would reach Parquet's reader through the Julian calendar.
+            Map.entry("datetime.java8API.enabled", "true"),
             Map.entry("files.ignoreMissingFiles", "false"),
             Map.entry("files.ignoreCorruptFiles", "false"),
             // Above this, an ordered LIMIT is a sort. The heap that Spark would keep is allocated in full.

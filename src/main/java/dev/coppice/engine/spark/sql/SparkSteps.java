@@ -12,6 +12,7 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
@@ -72,7 +73,38 @@ final class SparkSteps extends RelSql {
         if (plan instanceof Rel.SetOperation operation && operation.kind() != Rel.SetOperation.Kind.UNION_ALL) {
             plan.columns().forEach(column -> SparkTypes.requireComparable(column.type()));
         }
+        if (plan instanceof Rel.Join join && join.kind() != Rel.Join.Kind.INNER && hasInAsValue(join.condition())) {
+            throw new Refusal("NOT IN, or IN as a value, over a subquery in an outer join's condition");
+        }
         return super.select(plan);
+    }
+
+    /** In ON, Spark overlooks a NULL among the subquery's rows. IN UNNEST of a subquery's array is written as IN. */
+    private boolean hasInAsValue(Expr condition) {
+        return Conditions.conjuncts(condition).stream()
+                .flatMap(part -> part.children().stream())
+                .anyMatch(part -> part.contains(node -> node instanceof Expr.Subquery subquery
+                        && (subquery.kind() == Expr.Subquery.Kind.IN || subquery.kind() == Expr.Subquery.Kind.ARRAY)
+                        && expressions.needsJoin(subquery)));
+    }
+
+    /**
+     * Spark moves a condition below a projection by writing out the columns that it reads, so each level of a long chain
+     * would multiply its size. The optimizer has moved what is worth moving.
+     */
+    @Override
+    protected Select inputOf(Rel.Project project) {
+        Select rows = super.inputOf(project);
+        boolean deep = !scope.isInSubquery()
+                && computes(project)
+                && project.input().nodes().stream().filter(SparkSteps::computes).count() >= 2;
+        return deep ? rows.readable().enclose().where(SparkSyntax.UNPREDICTABLE_TRUTH) : rows;
+    }
+
+    private static boolean computes(Rel step) {
+        return step instanceof Rel.Project
+                && !step.expressions().stream()
+                        .allMatch(value -> value.children().isEmpty());
     }
 
     @Override

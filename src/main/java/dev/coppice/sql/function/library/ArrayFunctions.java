@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -26,6 +27,10 @@ final class ArrayFunctions extends Family {
 
     /** DuckDB may make a series for each of thousands of rows at once, and outside its memory limit. Java keeps to it. */
     private static final int SHORT_SERIES = 10_000;
+
+    /** Spark makes a constant series while it plans, and sends it to every task. */
+    private static final String INTEGERS_ON_SPARK = "CASE WHEN $3 > 0 AND $1 <= $2 AND try_subtract($2, $1) < 100000"
+            + " THEN sequence($1, $2, $3) ELSE $java END";
 
     ArrayFunctions() {
         super("Arrays");
@@ -51,13 +56,17 @@ final class ArrayFunctions extends Family {
                 takes(arrayOf(STRING), STRING, STRING.optional())
                         .returns(STRING)
                         .sql(ArrayFunctions::joinSql)
-                        .spark("array_join($*)"),
+
+                        // Spark's code for the third argument gives NULL unless one of the others can be NULL too.
+                        .spark(call -> call.arguments().size() == 2 ? "array_join($*)" : "$java")
+                        .javaOverArguments(row -> String.join(row.get(1, STRING), present(row, String.class))),
                 takes(arrayOf(BYTES), BYTES, BYTES.optional()).returns(BYTES).javaOverArguments(ArrayFunctions::join));
         scalar(
                 "GENERATE_ARRAY",
                 takes(INT64, INT64, INT64.orElse(1L))
                         .returns(arrayOf(INT64))
                         .sql(ArrayFunctions::integersSql)
+                        .spark(INTEGERS_ON_SPARK)
                         .java(ArrayFunctions::integers),
                 takes(FLOAT64, FLOAT64, FLOAT64.orElse(1.0))
                         .returns(arrayOf(FLOAT64))
@@ -102,14 +111,21 @@ final class ArrayFunctions extends Family {
     private static Bytes join(Arguments arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         byte[] separator = {};
-        for (Object element : arguments.get(0, ARRAY)) {
-            if ((element == null && arguments.size() == 3 ? arguments.value(2) : element) instanceof Bytes bytes) {
-                out.writeBytes(separator);
-                out.writeBytes(bytes.array());
-                separator = arguments.get(1, BYTES).array();
-            }
+        for (Bytes bytes : present(arguments, Bytes.class)) {
+            out.writeBytes(separator);
+            out.writeBytes(bytes.array());
+            separator = arguments.get(1, BYTES).array();
         }
         return new Bytes(out.toByteArray());
+    }
+
+    /** The elements to join. A NULL is left out, unless a third argument stands in for it. */
+    private static <V> List<V> present(Arguments arguments, Class<V> valueClass) {
+        return arguments.get(0, ARRAY).stream()
+                .map(element -> element == null && arguments.size() == 3 ? arguments.value(2) : element)
+                .filter(Objects::nonNull)
+                .map(valueClass::cast)
+                .toList();
     }
 
     private static String integersSql(BoundCall call) {
