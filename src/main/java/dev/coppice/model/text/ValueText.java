@@ -1,5 +1,6 @@
 package dev.coppice.model.text;
 
+import com.google.common.primitives.Longs;
 import dev.coppice.model.Bytes;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Interval;
@@ -88,6 +89,10 @@ public final class ValueText {
     }
 
     public static long parseInt64(String text) {
+        Long plain = Longs.tryParse(text);
+        if (plain != null) {
+            return plain;
+        }
         Cursor cursor = new Cursor(text.trim());
         String sign = cursor.takeSign() < 0 ? "-" : "+";
         int radix = cursor.takeIgnoringCase("0x") ? 16 : 10;

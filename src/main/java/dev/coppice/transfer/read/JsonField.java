@@ -48,9 +48,10 @@ final class JsonField {
     @Nullable
     Object[] readObject(JsonParser parser, Line line, boolean ignoreUnknown) {
         @Nullable Object[] values = new Object[fields.size()];
+        int likely = 0;
         for (String key = parser.nextName(); key != null; key = parser.nextName()) {
             parser.nextToken();
-            Integer place = placeOf(key);
+            Integer place = placeOf(key, likely);
             if (place == null && !ignoreUnknown) {
                 String unknown = Ascii.truncate(path.isEmpty() ? key : path + "." + key, 300, "...");
                 throw new BadRow(
@@ -64,6 +65,7 @@ final class JsonField {
                 throw fields.get(place).bad(line, "Multiple definitions of field.");
             } else {
                 values[place] = fields.get(place).read(parser, line, ignoreUnknown);
+                likely = place + 1;
             }
         }
         for (int place = 0; place < values.length; place++) {
@@ -74,7 +76,11 @@ final class JsonField {
         return values;
     }
 
-    private @Nullable Integer placeOf(String key) {
+    /** Most files give the fields in the same order on each line. */
+    private @Nullable Integer placeOf(String key, int likely) {
+        if (likely < fields.size() && fields.get(likely).column.name().equals(key)) {
+            return likely;
+        }
         Integer place = places.get(key);
         place = place == null ? places.get(Names.fold(key)) : place;
         return place == null ? places.get(Names.fold(ColumnNames.clean(key))) : place;
