@@ -23,7 +23,10 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
         List<KeptFile> kept = new ArrayList<>();
         for (Partition partition : partitions) {
             for (DataFile file : partition.files()) {
-                KeptFile judged = judge(file, footers.apply(file), test);
+                FileStatistics footer = footers.apply(file);
+                BitSet all = new BitSet();
+                all.set(0, footer.blocks().size());
+                KeptFile judged = new KeptFile(file, footer, all, all).judge(test);
                 if (!judged.blocks.isEmpty()) {
                     kept.add(judged);
                 }
@@ -32,8 +35,16 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
         return kept;
     }
 
-    /** Judges the file, and then its blocks by the parts of the test that the file leaves open. */
-    private static KeptFile judge(DataFile file, FileStatistics footer, RowTest test) {
+    /** The same among blocks that a weaker test has kept. */
+    static List<KeptFile> select(List<KeptFile> files, RowTest test) {
+        return files.stream()
+                .map(kept -> kept.judge(test))
+                .filter(kept -> !kept.blocks.isEmpty())
+                .toList();
+    }
+
+    /** Judges the file, and then these blocks by the parts of the test that the file leaves open. */
+    private KeptFile judge(RowTest test) {
         KeptFile kept = new KeptFile(file, footer, new BitSet(), new BitSet());
         List<RowTest> open = new ArrayList<>();
         for (RowTest part : test.conjuncts()) {
@@ -45,15 +56,15 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
                 open.add(part);
             }
         }
-        List<? extends Statistics> blocks = footer.blocks();
         if (open.isEmpty()) {
-            kept.blocks.set(0, blocks.size());
-            kept.whole.set(0, blocks.size());
+            kept.blocks.or(blocks);
+            kept.whole.or(blocks);
             return kept;
         }
         RowTest rest = open.size() == 1 ? open.get(0) : new RowTest.Junction(true, open);
-        for (int block = 0; block < blocks.size(); block++) {
-            Verdict verdict = rest.verdict(blocks.get(block)::bounds);
+        List<? extends Statistics> statistics = footer.blocks();
+        for (int block = blocks.nextSetBit(0); block >= 0; block = blocks.nextSetBit(block + 1)) {
+            Verdict verdict = rest.verdict(statistics.get(block)::bounds);
             if (verdict != Verdict.NONE) {
                 kept.blocks.set(block);
                 kept.whole.set(block, verdict == Verdict.ALL);
@@ -65,7 +76,7 @@ public record KeptFile(DataFile file, FileStatistics footer, BitSet blocks, BitS
     /** Those of the files' blocks in which some row may pass a further test. It has no say in which are whole. */
     public static List<KeptFile> narrow(List<KeptFile> files, RowTest test) {
         return files.stream()
-                .map(kept -> kept.only(judge(kept.file, kept.footer, test).blocks))
+                .map(kept -> kept.only(kept.judge(test).blocks))
                 .filter(kept -> !kept.blocks.isEmpty())
                 .toList();
     }

@@ -1,5 +1,7 @@
 package dev.coppice.pruning;
 
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.FileStatistics;
 import dev.coppice.model.Partition;
@@ -11,7 +13,7 @@ import java.util.function.Function;
 
 /**
  * One scan's verdicts: what BigQuery would keep, and what we read. Recent jobs hold on to these, so lists of files are
- * worked out when they are asked for, and not kept.
+ * worked out when they are asked for, and not kept for long.
  */
 public final class ScanPruning {
     private final Scan scan;
@@ -20,6 +22,7 @@ public final class ScanPruning {
     private final Function<DataFile, FileStatistics> footers;
     private final RowTest allTests;
     private final List<Partition> partitions;
+    private volatile WeakReference<@Nullable List<KeptFile>> billed = new WeakReference<>(null);
 
     ScanPruning(Scan scan, List<Leaf> leaves, List<RowTest> tests, Function<DataFile, FileStatistics> footers) {
         this.scan = scan;
@@ -67,12 +70,17 @@ public final class ScanPruning {
 
     /** Those of {@link #inPartitions()} that filters on clustering columns leave. */
     public List<KeptFile> billed() {
-        RowTest forBlocks = BigQueryRule.forBlocks(allTests, scan.table().layout());
-        return forBlocks.canSkip() ? KeptFile.select(partitions, forBlocks, footers) : inPartitions();
+        List<KeptFile> files = billed.get();
+        if (files == null) {
+            RowTest forBlocks = BigQueryRule.forBlocks(allTests, scan.table().layout());
+            files = forBlocks.canSkip() ? KeptFile.select(partitions, forBlocks, footers) : inPartitions();
+            billed = new WeakReference<>(files);
+        }
+        return files;
     }
 
     /** Those of {@link #billed()} that all the filters leave, by any column's bounds. */
     public List<KeptFile> matching() {
-        return KeptFile.select(PartitionSearch.kept(scan.table(), allTests), allTests, footers);
+        return KeptFile.select(billed(), allTests);
     }
 }
