@@ -1,15 +1,15 @@
 package dev.coppice.pruning;
 
-import java.lang.ref.WeakReference;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.FileStatistics;
 import dev.coppice.model.Partition;
 import dev.coppice.model.Table;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.sql.plan.Scan;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One scan's verdicts: what BigQuery would keep, and what we read. Recent jobs hold on to these, so lists of files are

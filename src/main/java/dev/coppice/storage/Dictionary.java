@@ -7,7 +7,7 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The distinct values of a column, numbered as they are met, in Parquet's plain encoding. */
+/** The distinct values of a column, in Parquet's plain encoding. */
 final class Dictionary {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
@@ -33,8 +33,22 @@ final class Dictionary {
         this.lastPages = new int[slots.length];
     }
 
-    /** Null once it is full, after which it serves only the earlier pages. */
+    /**
+     * Null once it is full, after which it serves only the earlier pages. The first page's values are numbered in their own
+     * order, so that files which hold the same few values have the same dictionary, and a {@link Slice} can join them.
+     */
     PageValues.@Nullable Encoded encode(PageValues page) {
+        if (pages == 0) {
+            PageValues.Encoded trial = new Dictionary(type, mostBytes).number(page);
+            if (trial == null) {
+                return null;
+            }
+            number(trial.values().sorted());
+        }
+        return number(page);
+    }
+
+    private PageValues.@Nullable Encoded number(PageValues page) {
         PageValues distinct = new PageValues(type);
         pages++;
         long[] indexes = new long[page.size()];

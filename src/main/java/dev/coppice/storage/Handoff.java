@@ -2,6 +2,7 @@ package dev.coppice.storage;
 
 import dev.coppice.model.Column;
 import dev.coppice.model.FileGroup;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -96,13 +97,12 @@ public final class Handoff implements AutoCloseable {
     private void addSlice(Slice slice) {
         Path path = folders.temporaryFile("parquet");
         slices.add(path);
-        try (OutputStream out = folders.disk().create(path)) {
-            slice.writeTo(out);
+        try (OutputStream out = new BufferedOutputStream(folders.disk().create(path))) {
+            bytesRead += slice.writeTo(out);
         } catch (IOException e) {
             throw Disk.failure(e);
         }
         groups.add(new FileGroup(List.of(path), slice.columns(), path.getRoot()));
-        bytesRead += slice.bytes();
     }
 
     /** Rows keep the order that their files were given in, within each group. */

@@ -3,6 +3,7 @@ package dev.coppice.storage;
 import com.google.common.primitives.Longs;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.statistics.Statistics;
@@ -128,6 +129,16 @@ final class PageValues {
             }
         }
         return length(value) - other.length(otherValue);
+    }
+
+    PageValues sorted() {
+        PageValues sorted = new PageValues(type);
+        IntStream.range(0, size)
+                .boxed()
+                .sorted((left, right) ->
+                        hasBytes ? compare(left, this, right) : Long.compare(numbers[left], numbers[right]))
+                .forEachOrdered(value -> sorted.add(this, value));
+        return sorted;
     }
 
     private Binary binary(int value) {

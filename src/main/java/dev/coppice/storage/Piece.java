@@ -8,11 +8,11 @@ import java.util.function.IntBinaryOperator;
 /** The blocks that a scan wants of one file. */
 record Piece(DataFile file, Path path, Integrity integrity, BitSet blocks) {
     /** Takes each run of neighbouring blocks, from the first up to but not including the second. */
-    interface RunVisitor<E extends Exception> {
-        void visit(int from, int to) throws E;
+    interface RunVisitor {
+        void visit(int from, int to);
     }
 
-    <E extends Exception> void forEachRun(RunVisitor<E> visitor) throws E {
+    void forEachRun(RunVisitor visitor) {
         for (int from = blocks.nextSetBit(0), to; from >= 0; from = blocks.nextSetBit(to)) {
             to = blocks.nextClearBit(from);
             visitor.visit(from, to);

@@ -6,11 +6,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -35,7 +35,7 @@ final class Slice {
     private final int[] leaves;
     private final List<Piece> pieces;
 
-    /** For each piece, the bytes that are copied of each of the leaves. */
+    /** For each piece, the most bytes that are copied of each of the leaves. */
     private final int[][] sizes;
 
     /** The pieces are of files with one schema. */
@@ -57,122 +57,99 @@ final class Slice {
         return fields.stream().map(FileSchema.Field::column).toList();
     }
 
+    /** At most. A dictionary that pieces share is written once. */
     long bytes() {
-        return bytes(0, pieces.size());
+        return Stream.of(sizes).flatMapToInt(IntStream::of).asLongStream().sum();
     }
 
-    private long bytes(int fromPiece, int toPiece) {
-        long bytes = 0;
-        for (int piece = fromPiece; piece < toPiece; piece++) {
-            for (int size : sizes[piece]) {
-                bytes += size;
-            }
-        }
-        return bytes;
-    }
-
-    void writeTo(OutputStream out) throws IOException {
+    /** Returns how many bytes of pages it holds. */
+    long writeTo(OutputStream out) throws IOException {
         out.write(ParquetFileWriter.MAGIC);
-        long position = ParquetFileWriter.MAGIC.length;
         List<RowGroup> rowGroups = new ArrayList<>();
-        byte[] buffer = {};
-        for (int from = 0, to; from < pieces.size(); from = to) {
-            to = endOfRowGroup(from);
-            int length = (int) bytes(from, to);
-            buffer = buffer.length < length ? new byte[length] : buffer;
-            rowGroups.add(copy(from, to, buffer, position));
-            out.write(buffer, 0, length);
-            position += length;
+        Joined joined = new Joined();
+        for (int i = 0; i < pieces.size(); i++) {
+            Piece piece = pieces.get(i);
+            try (PieceReader source = new PieceReader(piece)) {
+                byte[][] dictionaries = source.dictionaries(leaves);
+                if (!joined.takes(piece, dictionaries)) {
+                    rowGroups.add(joined.moveTo(out));
+                }
+                joined.add(source, dictionaries);
+            }
         }
+        rowGroups.add(joined.moveTo(out));
         out.write(footer(rowGroups));
+        return joined.written;
     }
 
-    /** An engine pays for each row group, so pieces are joined, unless one brings a dictionary of its own. */
-    private int endOfRowGroup(int from) {
-        long bytes = bytes(from, from + 1);
-        int rows = pieces.get(from).rows();
-        int to = from + 1;
-        for (; to < pieces.size() && !hasDictionary(pieces.get(to)); to++) {
-            bytes += bytes(to, to + 1);
-            rows += pieces.get(to).rows();
-            if (bytes > JOINED_BYTES || rows > FileShape.MAX_ROWS) {
-                break;
+    /** The row group under way. An engine pays for each, so pieces are joined, unless their dictionaries differ. */
+    private final class Joined {
+        private final byte[][] dictionaries = new byte[leaves.length][0];
+        private final PageBytes[] pages = new PageBytes[leaves.length];
+        private long rows;
+        private long bytes;
+        private long written;
+
+        Joined() {
+            double share = Math.min(1, (double) JOINED_BYTES / bytes());
+            for (int column = 0; column < pages.length; column++) {
+                int leaf = column;
+                pages[column] = new PageBytes();
+                pages[column].reserve((int) (share
+                                * Stream.of(sizes).mapToLong(each -> each[leaf]).sum())
+                        + Strip.SLACK);
             }
         }
-        return to;
-    }
 
-    private boolean hasDictionary(Piece piece) {
-        for (int leaf : leaves) {
-            if (piece.footer().chunk(leaf).dictionaryLength() > 0) {
-                return true;
+        boolean takes(Piece piece, byte[][] others) {
+            boolean fits = bytes < JOINED_BYTES && rows + piece.rows() <= FileShape.MAX_ROWS;
+            for (int column = 0; fits && column < others.length; column++) {
+                fits = others[column].length == 0
+                        || dictionaries[column].length == 0
+                        || Arrays.equals(others[column], dictionaries[column]);
             }
+            return fits || rows == 0;
         }
-        return false;
-    }
 
-    /** Fills the buffer with a row group, column after column, opening each file once. */
-    private RowGroup copy(int from, int to, byte[] buffer, long position) throws IOException {
-        int[] starts = new int[leaves.length + 1];
-        for (int column = 0; column < leaves.length; column++) {
-            starts[column + 1] = starts[column];
-            for (int piece = from; piece < to; piece++) {
-                starts[column + 1] += sizes[piece][column];
+        void add(PieceReader source, byte[][] others) {
+            for (int column = 0; column < leaves.length; column++) {
+                if (others[column].length > 0) {
+                    dictionaries[column] = others[column];
+                }
+                bytes += source.copyPages(leaves[column], pages[column]);
             }
+            rows += source.piece().rows();
         }
-        int[] filled = starts.clone();
-        long rows = 0;
-        for (Piece piece : pieces.subList(from, to)) {
-            read(piece, buffer, filled);
-            rows += piece.rows();
-        }
-        List<ColumnChunk> chunks = new ArrayList<>();
-        for (int column = 0; column < leaves.length; column++) {
-            FileSchema.Leaf leaf = schema.leaf(leaves[column]);
-            int length = starts[column + 1] - starts[column];
-            long values = leaf.repeated() ? countValues(buffer, starts[column], length) : rows;
-            int dictionary = pieces.get(from).footer().chunk(leaves[column]).dictionaryLength();
-            chunks.add(chunk(leaf, values, position + starts[column], dictionary, length));
-        }
-        return new RowGroup(chunks, starts[leaves.length], rows);
-    }
 
-    private void read(Piece piece, byte[] buffer, int[] filled) {
-        try (RandomAccessFile in = new RandomAccessFile(piece.path().toFile(), "r")) {
-            for (int i = 0; i < leaves.length; i++) {
-                int column = i;
-                filled[column] += read(in, piece, leaves[column], PageChecksums.DICTIONARY, 0, buffer, filled[column]);
-                piece.<IOException>forEachRun((from, to) ->
-                        filled[column] += read(in, piece, leaves[column], from, to, buffer, filled[column]));
+        /** And starts on the next. */
+        RowGroup moveTo(OutputStream out) throws IOException {
+            List<ColumnChunk> chunks = new ArrayList<>();
+            long start = written;
+            for (int column = 0; column < leaves.length; column++) {
+                FileSchema.Leaf leaf = schema.leaf(leaves[column]);
+                int length = dictionaries[column].length + pages[column].size();
+                long values = leaf.repeated() ? countValues(pages[column]) : rows;
+                chunks.add(chunk(
+                        leaf, values, ParquetFileWriter.MAGIC.length + written, dictionaries[column].length, length));
+                out.write(dictionaries[column]);
+                out.write(pages[column].array(), 0, pages[column].size());
+                written += length;
+                dictionaries[column] = new byte[0];
+                pages[column].clear();
             }
-        } catch (IOException e) {
-            throw DamagedFileException.unreadable(piece.file(), piece.path(), e);
+            RowGroup group = new RowGroup(chunks, written - start, rows);
+            rows = 0;
+            bytes = 0;
+            return group;
         }
     }
 
-    /** Reads and checks the pages of a run of blocks, and gives their length. */
-    private static int read(RandomAccessFile in, Piece piece, int leaf, int from, int to, byte[] buffer, int at)
-            throws IOException {
-        Chunk chunk = piece.footer().chunk(leaf);
-        int start = from == PageChecksums.DICTIONARY ? chunk.start() : chunk.offset(from);
-        int length = chunk.offset(to) - start;
-        if (length > 0) {
-            in.seek(start);
-            in.readFully(buffer, at, length);
-            for (int block = from, page = start; block < to; page = chunk.offset(++block)) {
-                int pageLength = chunk.offset(block + 1) - page;
-                piece.integrity().checkPage(piece.file(), leaf, block, buffer, at + page - start, pageLength);
-            }
-        }
-        return length;
-    }
-
-    private static long countValues(byte[] buffer, int start, int length) throws IOException {
-        InputStream pages = new ByteArrayInputStream(buffer, start, length);
+    private static long countValues(PageBytes bytes) throws IOException {
+        InputStream pages = new ByteArrayInputStream(bytes.array(), 0, bytes.size());
         long values = 0;
         while (pages.available() > 0) {
             PageHeader header = Util.readPageHeader(pages);
-            values += header.isSetData_page_header() ? header.data_page_header.num_values : 0;
+            values += header.data_page_header.num_values;
             pages.skipNBytes(header.compressed_page_size);
         }
         return values;

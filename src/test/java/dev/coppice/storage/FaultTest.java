@@ -187,7 +187,7 @@ class FaultTest extends StorageFixture {
     void aSliceThatCannotBeWrittenLeavesNothing() throws IOException {
         List<DataFile> files = write(SCHEMA, LAYOUT, ROWS);
         List<Path> before = leftOnDisk();
-        restartWith(new FailingDisk(2, false), SPILLING);
+        restartWith(new FailingDisk(1, false), SPILLING);
 
         assertThatThrownBy(() -> storage.openExactly(List.of(blocks(files.get(0), 0)), SCHEMA.columns()))
                 .hasMessageContaining("No space left on device");

@@ -17,6 +17,7 @@ import dev.coppice.model.Statistics;
 import dev.coppice.model.StructType;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -46,6 +47,28 @@ class HandoffTest extends StorageFixture {
                         random.nextBoolean(),
                         i % 5 == 0 ? null : new Interval(i % 12, 1, i)));
         return write(SCHEMA, clusteredBy(1), rows).get(0);
+    }
+
+    @Test
+    void filesThatHoldTheSameFewValuesJoinIntoOneRowGroup() {
+        Schema schema = schema(ScalarType.INT64, ScalarType.STRING);
+        List<List<String>> kinds = List.of(
+                List.of("view", "click", "buy"), List.of("buy", "view", "click"), List.of("view", "cart", "buy"));
+        List<FileBlocks> firstBlocks = kinds.stream()
+                .map(names -> write(schema, clusteredBy(1), rows(6400, i -> list((long) i, names.get(i % 3))))
+                        .get(0))
+                .map(file -> new FileBlocks(file, BitSet.valueOf(new long[] {1})))
+                .toList();
+
+        try (Handoff handoff = storage.openExactly(firstBlocks, schema.columns())) {
+            Path slice = handoff.groups().get(0).files().get(0);
+
+            assertThat(query("SELECT row_group_num_rows FROM parquet_metadata('" + slice
+                            + "') WHERE dictionary_page_offset > 0"))
+                    .containsExactly("400", "200");
+            assertThat(query("SELECT b FROM '" + slice + "' WHERE a < 3"))
+                    .isEqualTo(kinds.stream().flatMap(List::stream).toList());
+        }
     }
 
     @Test

@@ -1,0 +1,80 @@
+package dev.coppice.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+
+/** Reads a piece's compressed pages from its file, and checks each. */
+final class PieceReader implements Closeable {
+    private final Piece piece;
+    private final RandomAccessFile file;
+
+    PieceReader(Piece piece) {
+        this.piece = piece;
+        try {
+            this.file = new RandomAccessFile(piece.path().toFile(), "r");
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    Piece piece() {
+        return piece;
+    }
+
+    /** Each leaf's dictionary page, which is empty if it has none. */
+    byte[][] dictionaries(int[] leaves) {
+        byte[][] pages = new byte[leaves.length][];
+        for (int i = 0; i < leaves.length; i++) {
+            Chunk chunk = piece.footer().chunk(leaves[i]);
+            pages[i] = new byte[chunk.dictionaryLength()];
+            if (pages[i].length > 0) {
+                read(chunk.start(), pages[i], 0, pages[i].length);
+                piece.integrity()
+                        .checkPage(piece.file(), leaves[i], PageChecksums.DICTIONARY, pages[i], 0, pages[i].length);
+            }
+        }
+        return pages;
+    }
+
+    /** Returns their length. */
+    int copyPages(int leaf, PageBytes target) {
+        Chunk chunk = piece.footer().chunk(leaf);
+        int before = target.size();
+        piece.forEachRun((from, to) -> {
+            int start = chunk.offset(from);
+            int at = target.claim(chunk.offset(to) - start);
+            read(start, target.array(), at, chunk.offset(to) - start);
+            for (int block = from; block < to; block++) {
+                int page = chunk.offset(block);
+                piece.integrity()
+                        .checkPage(
+                                piece.file(),
+                                leaf,
+                                block,
+                                target.array(),
+                                at + page - start,
+                                chunk.offset(block + 1) - page);
+            }
+        });
+        return target.size() - before;
+    }
+
+    private void read(int start, byte[] target, int at, int length) {
+        try {
+            file.seek(start);
+            file.readFully(target, at, length);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private DamagedFileException unreadable(IOException cause) {
+        return DamagedFileException.unreadable(piece.file(), piece.path(), cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}
