@@ -3,6 +3,7 @@ package dev.coppice.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.engine.duckdb.DuckDbText;
+import dev.coppice.model.ByteSizes;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.EngineKind;
 import dev.coppice.testing.Answer;
@@ -14,9 +15,10 @@ import java.util.List;
 
 /** The same jobs on either engine, with the cluster on this machine's own cores. It needs {@code -Pspark}. */
 final class SparkCosts {
-    private static final Race.Rounds QUERIES = new Race.Rounds(10, 9);
-    private static final Race.Rounds WRITES = new Race.Rounds(2, 3);
-    private static final String LAYOUT = " PARTITION BY DATE(creation_date) CLUSTER BY tags";
+    private static final Race.Rounds QUERIES = new Race.Rounds(10, 7);
+    private static final Race.Rounds WRITES = new Race.Rounds(1, 3);
+    private static final long ROWS = 2_000_000;
+    private static final String LAYOUT = " PARTITION BY DATE(happened) CLUSTER BY tenant";
 
     private final TestWarehouse warehouse;
 
@@ -25,7 +27,6 @@ final class SparkCosts {
     }
 
     static void run(Bench bench) {
-        Layouts.questions(bench);
         try (LoopbackCluster cluster = LoopbackCluster.withUsualJvms();
                 TestWarehouse warehouse = new TestWarehouse(0, TestWarehouse.preferring(cluster.remote()))) {
             SparkCosts costs = new SparkCosts(warehouse);
@@ -36,8 +37,7 @@ final class SparkCosts {
 
     private void fill(Bench bench) {
         Path bucket = warehouse.get(DataDirectory.class).buckets().resolve("b");
-        bucket.toFile().mkdirs();
-        bench.duck.execute("COPY (SELECT *, id % 8 AS part FROM " + bench.filesOf("questions_plain") + ") TO "
+        bench.duck.execute("COPY (SELECT *, id % 8 AS part FROM (" + Layouts.eventRows(ROWS) + ")) TO "
                 + DuckDbText.string(bucket.toString()) + " (FORMAT csv, PARTITION_BY (part))");
         warehouse.run(
                 EngineKind.EMBEDDED, load("plain") + "; CREATE TABLE clustered" + LAYOUT + " AS SELECT * FROM plain");
@@ -48,23 +48,19 @@ final class SparkCosts {
     }
 
     private void measure() {
-        Bench.heading(
-                "Jobs on " + warehouse.table("plain").files().rows() + " questions, in ms",
-                "Job",
-                "Embedded",
-                "Spark",
-                "Ratio");
+        String size = ByteSizes.format(warehouse.table("plain").files().logicalBytes());
+        Bench.heading("Jobs on " + ROWS + " events of " + size + ", in ms", "Job", "Embedded", "Spark", "Ratio");
         race(QUERIES, "SELECT 1", "SELECT 1");
         race(
                 QUERIES,
-                "The codelab's query, on the clustered table",
-                "SELECT id, title FROM clustered WHERE creation_date BETWEEN '2018-01-01' AND '2018-02-01' AND tags = 'android'");
+                "One tenant, in the clustered table",
+                "SELECT COUNT(*), MAX(page) FROM clustered WHERE tenant = 500");
         race(
                 QUERIES,
                 "GROUP BY, over every row",
-                "SELECT tags, SUM(view_count) AS n FROM plain GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10");
-        race(QUERIES, "LIKE, over every title", "SELECT COUNT(*) FROM plain WHERE title LIKE '%index%'");
-        race(WRITES, "CREATE TABLE AS SELECT, plain", "CREATE OR REPLACE TABLE copy AS SELECT * FROM plain");
+                "SELECT tenant, SUM(latency) FROM plain GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10");
+        race(QUERIES, "LIKE, over every row", "SELECT COUNT(*) FROM plain WHERE page LIKE '%/item/77%'");
+        race(WRITES, "CREATE TABLE AS SELECT", "CREATE OR REPLACE TABLE copy AS SELECT * FROM plain");
         race(
                 WRITES,
                 "The same, by day and clustered",

@@ -50,6 +50,11 @@ final class Connection {
             PROGRESS_INTERVAL,
             "250ms");
 
+    static {
+        // From Java 25 on, Netty leaves Unsafe alone unless it is told otherwise, and Arrow cannot start without it.
+        System.setProperty("org.sparkproject.io.netty.noUnsafe", "false");
+    }
+
     private final Address address;
     private final Duration patience;
     private final SparkSession session;
