@@ -23,6 +23,10 @@ final class TextBlocks implements AutoCloseable {
     private final SourceFile file;
     private final TextFile text;
     private final Quoting quoting;
+
+    /** -1 where there is none. */
+    private final int quote;
+
     private final int mostRows;
     private char[] buffer = new char[READ_CHARACTERS];
     private int filled;
@@ -60,6 +64,7 @@ final class TextBlocks implements AutoCloseable {
         this.file = file;
         this.text = new TextFile(file, reading);
         this.quoting = quoting;
+        this.quote = quoting.equals(Quoting.NONE) ? -1 : quoting.quote;
         this.mostRows = Math.min(MOST_ROWS, MOST_SIZE / Math.max(1, columns));
     }
 
@@ -68,14 +73,8 @@ final class TextBlocks implements AutoCloseable {
     Block next() {
         long firstLine = line;
         int rows = 0;
-        for (; rows < mostRows && at < MOST_SIZE && !(exhausted && at == filled); rows++) {
-            rowStart = at;
-            walked = at;
-            atFieldStart = true;
-            closedAt = Integer.MIN_VALUE;
-            while (!scanRow() && !exhausted) {
-                readMore();
-            }
+        while (rows < mostRows && at < MOST_SIZE && takeRow()) {
+            rows++;
         }
         if (at == 0) {
             return null;
@@ -87,10 +86,28 @@ final class TextBlocks implements AutoCloseable {
         return block;
     }
 
+    /** A very long row is left to start a block, so that those before it arrive even if it passes the limit. */
+    private boolean takeRow() {
+        long firstLine = line;
+        rowStart = at;
+        walked = at;
+        atFieldStart = true;
+        quoted = false;
+        closedAt = Integer.MIN_VALUE;
+        while (!scanRow() && !exhausted) {
+            if (rowStart > 0 && at - rowStart > MOST_SIZE) {
+                at = rowStart;
+                line = firstLine;
+                break;
+            }
+            readMore();
+        }
+        return at > rowStart;
+    }
+
     /** Whether it found the row's end. It stops short of the last character read, as a CR needs the one after it. */
     private boolean scanRow() {
         char[] characters = buffer;
-        char quote = quoting.quote;
         int end = exhausted ? filled : filled - 1;
         for (int i = at; i < end; i++) {
             char next = characters[i];

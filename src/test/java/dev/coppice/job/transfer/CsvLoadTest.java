@@ -8,6 +8,9 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
@@ -243,10 +246,33 @@ class CsvLoadTest extends TransferFixture {
     }
 
     @Test
+    void aFileOfManyBlocksKeepsItsOrderAndItsLineNumbers() {
+        String longText = "é\r\n".repeat(400_000);
+        String rows = IntStream.range(0, 9000)
+                .mapToObj(i -> (i == 7000 ? "seven" : i) + ",\"" + (i == 5000 ? longText : "a\r\nb") + "\"\r\n")
+                .collect(Collectors.joining());
+        put("f.csv", "junk\r\n".repeat(3000) + rows);
+
+        List<String> notes =
+                loadInto("OVERWRITE t (n INT64, s STRING)", "f.csv", "skip_leading_rows = 3000", "max_bad_records = 1");
+
+        assertThat(notes).singleElement().asString().contains("line " + (3000 + 2 * 7000 + 400_000) + ", column 1 (n)");
+        assertThat(rows("SELECT n FROM t"))
+                .isEqualTo(IntStream.range(0, 9000)
+                        .filter(i -> i != 7000)
+                        .mapToObj(Integer::toString)
+                        .toList());
+        assertThat(rows("SELECT LENGTH(s), COUNT(*) FROM t GROUP BY 1 ORDER BY 1"))
+                .containsExactly("4, 8998", "1200000, 1");
+    }
+
+    @Test
     void refusesARowPastTheLimits() {
         put("f.csv", "a,b\n1,\"" + "x".repeat(17 << 20));
         assertThatThrownBy(() -> load("f.csv", "field_delimiter = ','"))
                 .hasMessageContaining("a row of more than 16777216 characters");
+        put("f.csv", "a;b\n1;2\n3;\"" + "x\n".repeat(9 << 20));
+        assertThatThrownBy(() -> load("f.csv")).hasMessageContaining("a row of more than 16777216 characters");
         put("f.csv", "1,".repeat(20_000));
         assertThatThrownBy(() -> load("f.csv")).hasMessageContaining("at most 10000 fields");
     }
