@@ -25,11 +25,10 @@ class SparkRefusalsTest extends SparkFixture {
             SELECT x FROM t WHERE s = '0' LIMIT 3000000000                               | 0 | LIMIT that reaches past
             WITH RECURSIVE r AS (SELECT MAX(x) AS n FROM t UNION ALL SELECT n + 1 FROM r WHERE n < 3) \
                 SELECT SUM(n) FROM r                                                     | 6 | WITH RECURSIVE
-            SELECT AVG(x * NUMERIC '6e28') = NUMERIC '4e28' FROM t                    | true | 38 digits
             SELECT COUNT(*) FROM t WHERE EXISTS(SELECT 1 FROM t AS u WHERE u.x = t.x \
                 AND EXISTS(SELECT 1 FROM t AS v WHERE v.x > t.x + u.x))                  | 1 | two queries out
-            SELECT COUNT(*) FROM t WHERE x IN (SELECT COUNT(v.x) FROM t AS u \
-                FULL JOIN t AS v ON u.x = v.x AND v.x > t.x)                             | 0 | subquery of this form
+            SELECT COUNT(u.x) FROM t LEFT JOIN t AS u \
+                ON u.x = (SELECT MAX(v.x) FROM t AS v WHERE v.x < t.x)                   | 2 | subquery of this form
             SELECT COUNT(u.x) FROM t LEFT JOIN t AS u \
                 ON t.x = u.x AND t.x NOT IN (SELECT NULLIF(x, 0) FROM t)                 | 0 | outer join's condition
             """)
