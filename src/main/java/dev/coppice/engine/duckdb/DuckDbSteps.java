@@ -21,13 +21,11 @@ final class DuckDbSteps extends RelSql {
 
     private final ExprSql expressions;
     private final ScanSql scans;
-    private final Function<Scan, List<FileGroup>> inputs;
 
     private DuckDbSteps(Rel plan, JavaCalls calls, Guards guards, Function<Scan, List<FileGroup>> inputs) {
-        super(DuckDbSyntax.INSTANCE);
+        super(DuckDbSyntax.INSTANCE, inputs);
         this.expressions = new DuckDbExpressions(scope, calls, guards, this::select);
         this.scans = new ScanSql(scope, expressions, new ReferencedFields(plan));
-        this.inputs = inputs;
     }
 
     static String statement(Rel original, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
@@ -46,11 +44,6 @@ final class DuckDbSteps extends RelSql {
     @Override
     protected FoldSql folds(Select rows) {
         return new DuckDbFolds(expressions, rows);
-    }
-
-    @Override
-    protected List<FileGroup> filesOf(Scan scan) {
-        return inputs.apply(scan);
     }
 
     @Override

@@ -24,17 +24,17 @@ public abstract class RelSql {
 
     protected final Scope scope = new Scope();
     private final SharedSteps shared;
+    private final Function<Scan, List<FileGroup>> inputs;
 
-    protected RelSql(Syntax syntax) {
+    /** @param inputs the files that each scan reads */
+    protected RelSql(Syntax syntax, Function<Scan, List<FileGroup>> inputs) {
+        this.inputs = inputs;
         this.shared = new SharedSteps(syntax);
     }
 
     protected abstract ExprSql expressions();
 
     protected abstract FoldSql folds(Select rows);
-
-    /** The files that a scan reads. */
-    protected abstract List<FileGroup> filesOf(Scan scan);
 
     /** All the rows of the files, under the scan's columns. */
     protected abstract Select read(Scan scan, FileGroup group);
@@ -67,7 +67,7 @@ public abstract class RelSql {
         } else if (plan instanceof Rel.Filter filter) {
             return expressions().conditions().filter(select(filter.input()), filter.condition(), filter);
         } else if (plan instanceof Rel.Project project) {
-            return project(inputOf(project), project.assignments());
+            return project(project);
         } else if (plan instanceof Rel.Join join) {
             return OuterJoins.matchesNothing(join) ? select(OuterJoins.unmatched(join)) : join(join);
         } else if (plan instanceof Rel.Unnest unnest) {
@@ -94,10 +94,6 @@ public abstract class RelSql {
         return Select.table(scope, recursiveName(((Rel.Previous) plan).recursiveId()), plan.columns());
     }
 
-    protected Select inputOf(Rel.Project project) {
-        return select(project.input());
-    }
-
     protected Select aggregate(Rel.Aggregate step) {
         return folds(select(step.input())).aggregate(step);
     }
@@ -111,8 +107,9 @@ public abstract class RelSql {
     }
 
     private Select scan(Scan scan) {
-        List<FileGroup> groups =
-                filesOf(scan).stream().filter(group -> !group.files().isEmpty()).toList();
+        List<FileGroup> groups = inputs.apply(scan).stream()
+                .filter(group -> !group.files().isEmpty())
+                .toList();
         if (groups.isEmpty()) {
             return noRows(scan.columns());
         }
@@ -138,7 +135,9 @@ public abstract class RelSql {
                 : listed(values);
     }
 
-    private Select project(Select input, List<Assignment> assignments) {
+    protected Select project(Rel.Project step) {
+        Select input = select(step.input());
+        List<Assignment> assignments = step.assignments();
         List<Expr> values = assignments.stream().map(Assignment::value).toList();
         boolean onlyRenames = new HashSet<Expr>(input.columns()).containsAll(values);
         boolean keepsEachOnce =

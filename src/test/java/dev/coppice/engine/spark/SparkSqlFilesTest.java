@@ -17,6 +17,7 @@ import dev.coppice.testing.TestWarehouse;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.connect.SparkSession;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -44,13 +45,17 @@ class SparkSqlFilesTest {
 
     /** The optimizer works out constants in the server. Here Spark is given them as they were written. */
     @TestFactory
-    List<DynamicTest> withNothingFolded() {
+    Stream<DynamicTest> withNothingFolded() {
         Workbench workbench = new Workbench(TestCluster.warehouse());
-        SparkSql spark = new SparkSql((SparkSession) TestCluster.session());
+        SparkSession session = (SparkSession) TestCluster.session();
+        SparkSql spark = new SparkSql(session);
         return SqlCorpus.tests(
-                "functions.(math|calendar-(arithmetic|parts)|intervals)|types.casts",
-                cases -> SqlCorpus.checkAll(
-                        cases, each -> planOf(each, workbench).flatMap(plan -> difference(plan, workbench, spark))));
+                        "functions.(math|calendar-(arithmetic|parts)|intervals)|types.casts",
+                        cases -> SqlCorpus.checkAll(
+                                cases,
+                                each -> planOf(each, workbench).flatMap(plan -> difference(plan, workbench, spark))))
+                .stream()
+                .onClose(session::stop);
     }
 
     /** Of a query that reads no table, and that Spark takes. */

@@ -39,9 +39,7 @@ final class SparkConditions extends ConditionSql {
     /** Spark allows nothing unpredictable where it must turn a subquery into a join, nor in ON. */
     @Override
     protected Select filterLast(Select rows, String test) {
-        return scope.isInSubquery()
-                ? rows.where(test)
-                : rows.enclose().where("CASE WHEN " + SparkSyntax.UNPREDICTABLE_TRUTH + " THEN " + test + " END");
+        return scope.isInSubquery() ? rows.where(test) : rows.enclose().where(SparkSyntax.pinned(test));
     }
 
     @Override

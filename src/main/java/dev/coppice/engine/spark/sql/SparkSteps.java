@@ -28,13 +28,11 @@ import java.util.stream.IntStream;
 final class SparkSteps extends RelSql {
     private final ExprSql expressions;
     private final SparkScans scans;
-    private final Function<Scan, List<FileGroup>> inputs;
 
     private SparkSteps(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
-        super(SparkSyntax.INSTANCE);
+        super(SparkSyntax.INSTANCE, inputs);
         this.expressions = new SparkExpressions(scope, needs, this::select);
         this.scans = new SparkScans(scope, expressions, needs, new ReferencedFields(plan));
-        this.inputs = inputs;
     }
 
     /** A query whose columns are those of the plan, in the types that Java reads. */
@@ -93,12 +91,15 @@ final class SparkSteps extends RelSql {
      * would multiply its size. The optimizer has moved what is worth moving.
      */
     @Override
-    protected Select inputOf(Rel.Project project) {
-        Select rows = super.inputOf(project);
-        boolean deep = !scope.isInSubquery()
-                && computes(project)
-                && project.input().nodes().stream().filter(SparkSteps::computes).count() >= 2;
-        return deep ? rows.readable().enclose().where(SparkSyntax.UNPREDICTABLE_TRUTH) : rows;
+    protected Select project(Rel.Project step) {
+        Select rows = super.project(step);
+        if (computes(step)
+                && step.input().nodes().stream().filter(SparkSteps::computes).count() >= 2) {
+            step.assignments().stream()
+                    .filter(each -> !each.value().children().isEmpty())
+                    .forEach(each -> scope.define(each.column(), SparkSyntax.pinned(scope.sqlOf(each.column()))));
+        }
+        return rows;
     }
 
     private static boolean computes(Rel step) {
@@ -115,11 +116,6 @@ final class SparkSteps extends RelSql {
     @Override
     protected FoldSql folds(Select rows) {
         return new SparkFolds(expressions, rows);
-    }
-
-    @Override
-    protected List<FileGroup> filesOf(Scan scan) {
-        return inputs.apply(scan);
     }
 
     @Override

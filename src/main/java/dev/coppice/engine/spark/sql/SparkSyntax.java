@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 enum SparkSyntax implements Syntax {
     INSTANCE;
 
-    /** Spark moves no condition that has this, and runs a named query that has it only once. */
-    static final String UNPREDICTABLE_TRUTH = "spark_partition_id() >= 0";
+    /** Spark cannot tell that this always holds, or that it holds each time that it is asked. */
+    private static final String UNPREDICTABLE_TRUTH = "spark_partition_id() >= 0";
 
     private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~').and(CharMatcher.noneOf("'\\$"));
 
@@ -47,6 +47,11 @@ enum SparkSyntax implements Syntax {
             call.arguments().forEach(argument -> SparkTypes.requireComparable(argument.type()));
         }
         return template;
+    }
+
+    /** The same value. As a condition it stays above joins and other conditions, and as a column it keeps them above it. */
+    static String pinned(String sql) {
+        return "CASE WHEN " + UNPREDICTABLE_TRUTH + " THEN " + sql + " END";
     }
 
     private static String describe(BoundCall call) {
