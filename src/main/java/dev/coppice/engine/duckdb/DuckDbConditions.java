@@ -30,7 +30,7 @@ final class DuckDbConditions extends ConditionSql {
     }
 
     @Override
-    protected Select filterLast(Select rows, String test) {
+    protected Select filterLast(Select rows, String guards, String test) {
         return rows.where(last(test));
     }
 

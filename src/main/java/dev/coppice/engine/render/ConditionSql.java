@@ -44,8 +44,12 @@ public abstract class ConditionSql {
     /** Whether the engine might move this test, which can fail, ahead of its guards. */
     protected abstract boolean isMovable(String test, Rel step);
 
-    /** Adds a test that the engine evaluates after the conditions beside it and below it. */
-    protected abstract Select filterLast(Select rows, String test);
+    /**
+     * Adds a test that the engine evaluates after the conditions beside it and below it.
+     *
+     * @param guards those beside it that may be written again
+     */
+    protected abstract Select filterLast(Select rows, String guards, String test);
 
     /** The same for a part of ON. */
     protected abstract String last(String test);
@@ -103,6 +107,7 @@ public abstract class ConditionSql {
         boolean joins = scope.isInSubquery() || joins(step);
         List<String> early = new ArrayList<>();
         List<String> late = new ArrayList<>();
+        List<String> guards = new ArrayList<>();
         for (Expr part : conjuncts(condition)) {
             String sql = test(part);
             boolean waits = isMovable(sql, step)
@@ -110,9 +115,12 @@ public abstract class ConditionSql {
                     && !(joins && isJoinKey(part))
                     && (!early.isEmpty() || step.inputs().stream().anyMatch(ConditionSql::filters));
             (waits ? late : early).add(sql);
+            if (!waits && !Traits.isVolatile(part) && !Traits.hasSubquery(part)) {
+                guards.add(sql);
+            }
         }
         rows.where(all(early));
-        return late.isEmpty() ? rows : filterLast(rows, inTurn(late, true));
+        return late.isEmpty() ? rows : filterLast(rows, all(guards), inTurn(late, true));
     }
 
     /** An outer join's condition. All of it but the keys is worked out as a value. */

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.TestFactory;
 class SparkSqlFilesTest {
     /** Whatever else keeps a statement from Spark is a fault. */
     private static final Pattern KNOWN_LIMITS =
-            Pattern.compile("no exact form|runs only|external|38 digits|subquery of this form");
+            Pattern.compile("no exact form|runs only|external|38 digits|Spark's limit|subquery of this form");
 
     @TestFactory
     List<DynamicTest> withSparkPreferred() {

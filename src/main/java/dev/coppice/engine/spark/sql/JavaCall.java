@@ -3,8 +3,8 @@ package dev.coppice.engine.spark.sql;
 import com.google.common.hash.Hashing;
 import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.CarriedFailures;
+import dev.coppice.model.ByteSizes;
 import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** A function's Java body at the types of a call, as Spark runs it. It takes its arguments as one struct. */
 final class JavaCall implements UDF1<Row, @Nullable Object> {
     private static final long serialVersionUID = 1;
+
+    /** Spark holds a value in several boxed copies, and a worker that runs out of memory takes other jobs' tasks along. */
+    private static final long MOST_BYTES = 32 << 20;
+
+    static final String TOO_LARGE = "A function's value passes Spark's limit of " + ByteSizes.format(MOST_BYTES);
 
     private final String function;
     private final int overload;
@@ -57,13 +62,21 @@ final class JavaCall implements UDF1<Row, @Nullable Object> {
         }
         try {
             List<@Nullable Object> values = SparkRows.read(types, arguments);
-            ValueSizes.checkRow(ValueSizes.bytes(values));
-            return SparkRows.write(result, body.apply(new Arguments(types, values, result)));
+            checkSize(values);
+            Object value = body.apply(new Arguments(types, values, result));
+            checkSize(value);
+            return SparkRows.write(result, value);
         } catch (CoppiceException e) {
-            if (safe && e.reason() != Reason.RESOURCES_EXCEEDED) {
+            if (safe) {
                 return null;
             }
             throw new IllegalArgumentException(CarriedFailures.wrap(e));
+        }
+    }
+
+    private static void checkSize(@Nullable Object value) {
+        if (ValueSizes.bytes(value) > MOST_BYTES) {
+            throw new IllegalStateException(TOO_LARGE);
         }
     }
 }

@@ -33,13 +33,18 @@ final class SparkConditions extends ConditionSql {
 
     @Override
     protected boolean isMovable(String test, Rel step) {
-        return !(step instanceof Scan) || Subqueries.mentions(step, expressions::needsJoin);
+        return scope.isInSubquery() || !(step instanceof Scan) || Subqueries.mentions(step, expressions::needsJoin);
     }
 
-    /** Spark allows nothing unpredictable where it must turn a subquery into a join, nor in ON. */
+    /**
+     * Spark allows nothing unpredictable where it must turn a subquery into a join, nor in ON. In a subquery the test
+     * takes its guards along, in a form that Spark does not split.
+     */
     @Override
-    protected Select filterLast(Select rows, String test) {
-        return scope.isInSubquery() ? rows.where(test) : rows.enclose().where(SparkSyntax.pinned(test));
+    protected Select filterLast(Select rows, String guards, String test) {
+        return scope.isInSubquery()
+                ? rows.where("coalesce(CASE WHEN " + guards + " THEN " + test + " END, false)")
+                : rows.enclose().where(SparkSyntax.pinned(test));
     }
 
     @Override

@@ -22,6 +22,7 @@ public final class SparkErrors {
     private static final String UNPLANNED = "Spark cannot plan a query of this form";
 
     private static final List<Limit> LIMITS = List.of(
+            limit(Pattern.quote(JavaCall.TOO_LARGE), JavaCall.TOO_LARGE),
             limit(
                     "Overflow in sum of decimals|^\\[NUMERIC_VALUE_OUT_OF_RANGE",
                     "A running total needs more than Spark's 38 digits"),
