@@ -174,13 +174,13 @@ class PrunedQueryPropertyTest {
         switch (filters.random().nextInt(4)) {
             case 0 ->
                 checkChange(
-                        "UPDATE t SET id = id + 5000 FROM " + keys + " WHERE " + same + " AND " + own,
+                        "UPDATE t SET id = t.id + 5000 FROM " + keys + " WHERE " + same + " AND " + own,
                         changedIf.apply(matches),
                         place);
             case 1 ->
                 checkChange(
                         "MERGE t USING " + keys + " ON " + same + " WHEN NOT MATCHED BY SOURCE AND " + own
-                                + " THEN UPDATE SET id = id + 5000",
+                                + " THEN UPDATE SET id = t.id + 5000",
                         changedIf.apply("NOT " + matches),
                         place);
             case 2 ->
