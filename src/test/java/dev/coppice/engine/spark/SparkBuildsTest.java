@@ -79,6 +79,16 @@ class SparkBuildsTest extends SparkFixture {
     }
 
     @Test
+    void moreFilesThanOneTaskOpensAreEachReadOnce() {
+        embedded("""
+                CREATE TABLE t PARTITION BY RANGE_BUCKET(n, GENERATE_ARRAY(0, 1100, 1)) AS
+                SELECT n FROM UNNEST(GENERATE_ARRAY(0, 1099)) AS n""");
+        assertThat(onSpark("SELECT COUNT(*), SUM(MOD(a.n, 1000)) FROM t a JOIN t b ON a.n = b.n + 1")
+                        .lines())
+                .containsExactly("1099 | 504450");
+    }
+
+    @Test
     void aColumnsRulesHoldOnWorkers() throws IOException {
         embedded("""
                 CREATE TABLE source AS SELECT 'abc' AS s, NUMERIC '1.255' AS n, CAST(NULL AS STRING) AS nothing;
