@@ -69,6 +69,11 @@ public class QueryFuzzing {
                 .noneMatch(line -> line.startsWith("== Java Exception"));
     }
 
+    /** Instrumenting classes as they load is slow, and would count against the first input's time. */
+    public static void fuzzerInitialize() {
+        fuzzerTestOneInput("SELECT UPPER(band), SUM(x) FROM t GROUP BY 1".getBytes(StandardCharsets.UTF_8));
+    }
+
     /** Jazzer calls this with each input. Anything that it throws is a finding. */
     public static void fuzzerTestOneInput(byte[] input) {
         String sql = new String(input, StandardCharsets.UTF_8);
