@@ -3,6 +3,7 @@ package dev.coppice.catalog;
 import com.google.common.collect.Sets;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Dataset;
+import dev.coppice.model.Partition;
 import dev.coppice.model.Policy;
 import dev.coppice.model.Project;
 import dev.coppice.model.ResourceId;
@@ -12,11 +13,11 @@ import dev.coppice.model.TableFiles;
 import dev.coppice.model.TableId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,18 @@ record Difference(
         if (files == others) {
             return List.of();
         }
-        Set<DataFile> shared = others.stream().collect(Collectors.toSet());
-        return files.stream().filter(file -> !shared.contains(file)).toList();
+        List<DataFile> only = new ArrayList<>();
+        for (Partition partition : files.partitions()) {
+            List<DataFile> rivals =
+                    others.partition(partition.id()).map(Partition::files).orElse(List.of());
+            // Versions share the partitions that did not change, whose lists are then equal at once.
+            if (!partition.files().equals(rivals)) {
+                Set<DataFile> shared = new HashSet<>(rivals);
+                partition.files().stream()
+                        .filter(file -> !shared.contains(file))
+                        .forEach(only::add);
+            }
+        }
+        return only;
     }
 }

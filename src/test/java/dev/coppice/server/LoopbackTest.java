@@ -94,6 +94,13 @@ class LoopbackTest {
                 .isPositive();
     }
 
+    @Test
+    void aHeaderWithAMalformedNameIsRefused() throws IOException {
+        assertThat(statusLineFor("localhost\r\nX-Note: 1", "/actuator/health")).contains("200");
+        assertThat(statusLineFor("localhost\r\nX-\u0001Note: 1", "/actuator/health"))
+                .contains("400");
+    }
+
     private String statusLineFor(String host, String path) throws IOException {
         URI address = URI.create(server.url());
         try (Socket socket = new Socket(address.getHost(), address.getPort())) {
