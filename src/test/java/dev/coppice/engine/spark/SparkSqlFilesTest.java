@@ -88,7 +88,8 @@ class SparkSqlFilesTest {
             if (SparkErrors.refusal(e).filter(KNOWN_LIMITS.asPredicate()).isPresent()) {
                 return Optional.empty();
             }
-            actual = List.of(SparkErrors.translate(e).isPresent() ? "an error" : e.toString());
+            actual = List.of(
+                    e instanceof CoppiceException || SparkErrors.translate(e).isPresent() ? "an error" : e.toString());
         }
         return actual.equals(expected) ? Optional.empty() : Optional.of("got " + actual + "\n    expected " + expected);
     }

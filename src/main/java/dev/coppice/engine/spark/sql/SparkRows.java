@@ -1,5 +1,6 @@
 package dev.coppice.engine.spark.sql;
 
+import dev.coppice.engine.ValueSizes;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Batch;
 import dev.coppice.model.Bytes;
@@ -36,7 +37,10 @@ public final class SparkRows {
 
     /** Rows of a {@link SparkSql#frame}, whose first columns have these types. */
     public static Batch batch(List<Type> types, List<Row> rows) {
-        return Batch.of(types, rows.stream().map(row -> read(types, row)).toList());
+        List<List<@Nullable Object>> values =
+                rows.stream().map(row -> read(types, row)).toList();
+        values.forEach(row -> ValueSizes.checkRow(ValueSizes.bytes(row)));
+        return Batch.of(types, values);
     }
 
     static List<@Nullable Object> read(List<Type> types, Row row) {
