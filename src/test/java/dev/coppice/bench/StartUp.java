@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Scanner;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.util.FileSystemUtils;
 
@@ -35,8 +35,11 @@ final class StartUp {
         try {
             FileSystemUtils.deleteRecursively(folder);
             try (Server first = new Server(folder, scale)) {
-                times.put("The first start", Race.time(() -> first.await(ADDRESS)));
-                times.put("Building the sample", Race.time(() -> first.await(SAMPLE_BUILT)));
+                long start = System.nanoTime();
+                first.await(ADDRESS);
+                times.put("The first start", (System.nanoTime() - start) / 1e6);
+                first.await(SAMPLE_BUILT);
+                times.put("The same, until the sample is built", (System.nanoTime() - start) / 1e6);
             }
             try (Server second = new Server(folder, scale)) {
                 long start = System.nanoTime();
@@ -53,7 +56,8 @@ final class StartUp {
 
     private static final class Server implements AutoCloseable {
         private final Process process;
-        private final Scanner log;
+        private final Scanner lines;
+        private final StringBuilder log = new StringBuilder();
 
         Server(Path folder, double scale) throws IOException {
             process = ChildJvm.start(
@@ -62,11 +66,16 @@ final class StartUp {
                     "--server.port=0",
                     "--coppice.sample.scale=" + scale,
                     "--coppice.data-dir=" + folder);
-            log = new Scanner(process.inputReader());
+            lines = new Scanner(process.inputReader());
         }
 
+        /** A small sample may be built before the server is ready, so the message may have come already. */
         String await(Pattern message) {
-            return Objects.requireNonNull(log.findWithinHorizon(message, 0), "The server stopped");
+            Matcher found = message.matcher(log);
+            while (!found.reset().find()) {
+                log.append(lines.nextLine()).append('\n');
+            }
+            return found.group();
         }
 
         @Override
