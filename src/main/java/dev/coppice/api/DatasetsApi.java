@@ -52,6 +52,7 @@ final class DatasetsApi {
                 "datasetList",
                 "datasets",
                 shown,
+                dataset -> dataset.id().dataset(),
                 dataset -> describe(dataset, null)
                         .retain("kind", "id", "datasetReference", "location", "friendlyName", "labels"));
     }

@@ -1,9 +1,14 @@
 package dev.coppice.api;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.record.JobFilter;
 import dev.coppice.job.record.JobId;
+import dev.coppice.job.record.JobRecord;
 import dev.coppice.job.record.JobState;
+import dev.coppice.model.Micros;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.User;
 import java.time.Instant;
@@ -22,6 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 @RequestMapping(Wire.ROOT + "/jobs")
 final class JobsApi {
+    private static final String LIST = "jobList";
+
     private final Jobs jobs;
     private final JobResources resources;
 
@@ -37,10 +44,11 @@ final class JobsApi {
             @Nullable String parentJobId,
             @Nullable List<String> stateFilter) {
 
-        JobFilter filterFor(User user) {
+        /** @param latest when the last job of the page before was created */
+        JobFilter filterFor(User user, Instant latest) {
             return new JobFilter(
                     Boolean.TRUE.equals(allUsers) ? null : user.name(),
-                    parentJobId,
+                    Strings.emptyToNull(parentJobId),
                     stateFilter == null
                             ? Set.of()
                             : stateFilter.stream()
@@ -51,8 +59,10 @@ final class JobsApi {
                     "",
                     minCreationTime == null ? JobFilter.ALL.from() : Instant.ofEpochMilli(minCreationTime),
                     maxCreationTime == null
-                            ? JobFilter.ALL.to()
-                            : Instant.ofEpochMilli(maxCreationTime).plusNanos(999_999));
+                            ? latest
+                            : Comparators.min(
+                                    latest,
+                                    Instant.ofEpochMilli(maxCreationTime).plusNanos(999_999)));
         }
     }
 
@@ -63,10 +73,21 @@ final class JobsApi {
 
     @GetMapping
     ObjectNode list(User user, ProjectId project, Listing listing, ListPage page) {
-        return page.of("jobList", "jobs", jobs.list(user, project, listing.filterFor(user)), job -> {
+        JobFilter filter = listing.filterFor(user, createdAt(page.after(LIST)));
+        return page.of(LIST, "jobs", jobs.list(user, project, filter), JobsApi::keyOf, job -> {
             ObjectNode item = resources.describe(job).put("state", job.state().name());
             return job.failure() == null ? item : item.set("errorResult", item.at("/status/errorResult"));
         });
+    }
+
+    /** Keys rise as the list goes back in time. */
+    private static String keyOf(JobRecord job) {
+        return (Long.MAX_VALUE - Micros.of(job.created())) + " " + job.id().id();
+    }
+
+    private static Instant createdAt(String key) {
+        Long time = Longs.tryParse(key.split(" ", 2)[0]);
+        return time == null ? JobFilter.ALL.to() : Micros.toInstant(Long.MAX_VALUE - time);
     }
 
     @GetMapping("/{job}")

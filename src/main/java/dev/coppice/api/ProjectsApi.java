@@ -23,14 +23,19 @@ final class ProjectsApi {
     @GetMapping("/bigquery/v2/projects")
     ObjectNode list(User user, ListPage page) {
         List<Project> visible = projects.list(user);
-        return page.of("projectList", "projects", visible.stream(), project -> {
-                    ObjectNode item = Wire.resource("project")
-                            .put("id", project.id().project())
-                            .put("friendlyName", project.name());
-                    return item.set(
-                            "projectReference",
-                            Wire.object().put("projectId", project.id().project()));
-                })
+        return page.of(
+                        "projectList",
+                        "projects",
+                        visible.stream(),
+                        project -> project.id().project(),
+                        project -> {
+                            ObjectNode item = Wire.resource("project")
+                                    .put("id", project.id().project())
+                                    .put("friendlyName", project.name());
+                            return item.set(
+                                    "projectReference",
+                                    Wire.object().put("projectId", project.id().project()));
+                        })
                 .put("totalItems", visible.size());
     }
 

@@ -41,7 +41,7 @@ final class RoutinesApi {
     ObjectNode list(User user, DatasetId dataset, @RequestParam(defaultValue = "") String filter, ListPage page) {
         Stream<Routine> shown = routines.list(user, dataset).stream()
                 .filter(routine -> filter.isEmpty() || filter.equals("routineType:" + routine.kind()));
-        return page.of("routineList", "routines", shown, RoutinesApi::describe);
+        return page.of("routineList", "routines", shown, routine -> routine.id().routine(), RoutinesApi::describe);
     }
 
     @PostMapping

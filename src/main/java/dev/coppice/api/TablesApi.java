@@ -54,7 +54,12 @@ final class TablesApi {
     @GetMapping
     ObjectNode list(User user, DatasetId dataset, ListPage page) {
         List<Table> visible = tables.list(user, dataset);
-        return page.of("tableList", "tables", visible.stream(), TableResources::summarize)
+        return page.of(
+                        "tableList",
+                        "tables",
+                        visible.stream(),
+                        table -> table.id().table(),
+                        TableResources::summarize)
                 .put("totalItems", visible.size());
     }
 

@@ -96,7 +96,7 @@ public final class JobHistory {
                         .findFirst());
     }
 
-    /** Newest first, read a page at a time as the stream is. */
+    /** Newest first and then by id, read a page at a time as the stream is. */
     public Stream<JobRecord> list(ProjectId project, JobFilter filter) {
         return list(project, filter, filter.parentId() == null ? "parent_id IS NULL" : "parent_id = :parent");
     }
@@ -123,7 +123,7 @@ public final class JobHistory {
     }
 
     private List<JobRecord> page(ProjectId project, JobFilter filter, String parentage, long before) {
-        return read(database.sql()
+        List<JobRecord> page = read(database.sql()
                 .sql("SELECT document FROM job WHERE project = :project AND " + parentage
                         + " AND user_name = COALESCE(:user, user_name) AND created >= :from AND created < :before"
                         + " ORDER BY created DESC FETCH FIRST " + PAGE + " ROWS WITH TIES")
@@ -132,6 +132,11 @@ public final class JobHistory {
                 .param("user", filter.user())
                 .param("from", Micros.of(filter.from()))
                 .param("before", before));
+        return page.stream()
+                .sorted(Comparator.comparing(JobRecord::created)
+                        .reversed()
+                        .thenComparing(job -> job.id().id()))
+                .toList();
     }
 
     public synchronized void flush() {
