@@ -5,7 +5,6 @@ import dev.coppice.model.Progress;
 import dev.coppice.model.TableId;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
 
@@ -47,14 +46,6 @@ public final class PendingTables {
             return;
         }
         progress.report("Waiting for " + table.table() + " to be generated", awaited.fraction);
-        CompletableFuture<Void> wait = awaited.ready.copy();
-        Progress.Registration stop = progress.onStop(() -> wait.complete(null));
-        try (stop) {
-            progress.check();
-            wait.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof CoppiceException failure ? failure : e;
-        }
-        progress.check();
+        progress.await(awaited.ready);
     }
 }

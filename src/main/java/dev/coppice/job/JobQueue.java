@@ -1,8 +1,12 @@
 package dev.coppice.job;
 
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Progress;
+import dev.coppice.model.Reason;
 import dev.coppice.model.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -18,7 +22,9 @@ final class JobQueue {
     private final int maxWaiting;
     private final ExecutorService threads;
     private final Deque<Runnable> waiting = new ArrayDeque<>();
+    private final Deque<CompletableFuture<Void>> resuming = new ArrayDeque<>();
     private int running;
+    private int idle;
 
     JobQueue(int maxRunning, int maxWaiting, ThreadFactory factory) {
         this.maxRunning = maxRunning;
@@ -45,6 +51,57 @@ final class JobQueue {
         return waiting.remove(task);
     }
 
+    /**
+     * For a running task that must wait for another. Its slot serves others meanwhile, and then it is first in line. One
+     * that is stopped goes on without a slot, since it only has to fail.
+     */
+    void idle(Runnable wait, Progress progress) {
+        leave();
+        try {
+            wait.run();
+        } finally {
+            CompletableFuture<Void> slot = new CompletableFuture<>();
+            Progress.Registration stop = progress.onStop(() -> force(slot));
+            try (stop) {
+                resume(slot, progress.isStopped());
+                slot.join();
+            }
+        }
+    }
+
+    private synchronized void leave() {
+        if (idle == maxWaiting || threads.isShutdown()) {
+            throw full();
+        }
+        idle++;
+        Runnable task = next();
+        if (task != null) {
+            threads.execute(() -> runFrom(task));
+        }
+    }
+
+    private synchronized void resume(CompletableFuture<Void> slot, boolean isStopped) {
+        idle--;
+        if (isStopped || running < maxRunning) {
+            force(slot);
+        } else if (!slot.isDone()) {
+            resuming.add(slot);
+        }
+    }
+
+    private synchronized void force(CompletableFuture<Void> slot) {
+        resuming.remove(slot);
+        if (slot.complete(null)) {
+            running++;
+        }
+    }
+
+    CoppiceException full() {
+        return new CoppiceException(
+                Reason.RATE_LIMIT_EXCEEDED,
+                "Exceeded rate limits: too many jobs are waiting. The limit is " + maxWaiting + ".");
+    }
+
     synchronized void refuseMore() {
         threads.shutdown();
     }
@@ -63,10 +120,19 @@ final class JobQueue {
         }
     }
 
+    /** Passes a slot on. Returns the task that gets it, if that needs a thread. */
     private synchronized @Nullable Runnable next() {
+        running--;
+        if (running >= maxRunning) {
+            return null;
+        }
+        if (!resuming.isEmpty()) {
+            force(resuming.element());
+            return null;
+        }
         Runnable task = waiting.poll();
-        if (task == null) {
-            running--;
+        if (task != null) {
+            running++;
         }
         return task;
     }

@@ -79,6 +79,7 @@ public final class JobRunner implements AutoCloseable {
         }
         Duration limit = timeout == null ? MAX_TIME : Comparators.min(Comparators.max(timeout, MIN_TIME), MAX_TIME);
         Runnable task = () -> run(job, user, limit, work);
+        job.progress().idleThrough(wait -> workers.idle(wait, job.progress()));
         job.progress().onStop(() -> {
             // One that is still queued need not wait for its turn to fail.
             if (workers.remove(task)) {
@@ -91,9 +92,7 @@ public final class JobRunner implements AutoCloseable {
             // It leaves no record, so that the client can send it again under the same id.
             history.withdraw(id);
             unfinished.remove(id);
-            throw new CoppiceException(
-                    Reason.RATE_LIMIT_EXCEEDED,
-                    "Exceeded rate limits: too many jobs are waiting. The limit is " + MAX_QUEUED + ".");
+            throw workers.full();
         }
         return job;
     }

@@ -1,7 +1,10 @@
 package dev.coppice.model;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +14,7 @@ public final class Progress {
     private volatile @Nullable CoppiceException stop;
     private volatile String step = "";
     private volatile DoubleSupplier fraction = () -> Double.NaN;
+    private volatile Consumer<Runnable> idling = Runnable::run;
 
     /** Undoes a registration. */
     public interface Registration extends AutoCloseable {
@@ -38,12 +42,34 @@ public final class Progress {
         interrupts.forEach(Runnable::run);
     }
 
+    public boolean isStopped() {
+        return stop != null;
+    }
+
     /** Throws if the work was asked to stop. Long loops call it. */
     public void check() {
         CoppiceException reason = stop;
         if (reason != null) {
             throw reason;
         }
+    }
+
+    /** Says how the work spends a wait for other work. A job gives up its slot meanwhile. */
+    public void idleThrough(Consumer<Runnable> wrapper) {
+        idling = wrapper;
+    }
+
+    /** Waits for other work, and throws its failure, or the reason for a stop. */
+    public void await(CompletableFuture<Void> event) {
+        CompletableFuture<Void> wait = event.copy();
+        Registration registration = onStop(() -> wait.complete(null));
+        try (registration) {
+            check();
+            idling.accept(wait::join);
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof CoppiceException failure ? failure : e;
+        }
+        check();
     }
 
     /** For work that blocks: how to interrupt it. */

@@ -2,18 +2,36 @@ package dev.coppice.job.session;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.model.Progress;
+import dev.coppice.model.TableId;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 
 /**
- * Keeps background work from swapping files under a transaction. A single statement can run again on the new files, but
- * a transaction could only fail.
+ * Tells open transactions whose rows have changed since they began, and keeps background work from swapping files under
+ * them. A single statement can run again on the new files, but a transaction could only fail.
  */
 public final class OpenTransactions {
     private static final int ALL = Integer.MAX_VALUE;
     private static final Duration PAUSE = Duration.ofMillis(10);
 
     private final Semaphore permits = new Semaphore(ALL);
+    private final Set<Entry> entries = ConcurrentHashMap.newKeySet();
+
+    /** One transaction's place among them. */
+    final class Entry {
+        private final Set<TableId> mutated = ConcurrentHashMap.newKeySet();
+
+        boolean missed(TableId table) {
+            return mutated.contains(table);
+        }
+
+        void close() {
+            entries.remove(this);
+            permits.release();
+        }
+    }
 
     /** Runs a short piece of work once no transaction is open. While it waits, it keeps none from beginning. */
     public void whenThereAreNone(Progress progress, Runnable work) {
@@ -28,11 +46,16 @@ public final class OpenTransactions {
         }
     }
 
-    void begin() {
+    /** Call it before taking the transaction's snapshot. */
+    Entry enter() {
         permits.acquireUninterruptibly();
+        Entry entry = new Entry();
+        entries.add(entry);
+        return entry;
     }
 
-    void end() {
-        permits.release();
+    /** Call it after the commit, and before the table is unlocked. */
+    void mutated(TableId table) {
+        entries.forEach(entry -> entry.mutated.add(table));
     }
 }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,10 +53,9 @@ public final class Session implements AutoCloseable {
     private Runnable beforeCommit = () -> {};
     private long bytesBilledLimit = Long.MAX_VALUE;
     private long bytesBilled;
+    private long commits;
     private boolean waitsForPendingTables = true;
     private boolean rehearsal;
-
-    private record Transaction(Snapshot start, List<Consumer<Draft>> changes) {}
 
     Session(Sessions shared, User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
         this.shared = shared;
@@ -157,6 +157,7 @@ public final class Session implements AutoCloseable {
         progress.check();
         if (transaction == null && !rehearsal) {
             beforeCommit.run();
+            commits++;
             uncommitted.commit(shared.catalog(), change);
             snapshot = lease();
             return;
@@ -164,9 +165,40 @@ public final class Session implements AutoCloseable {
         Draft draft = new Draft(snapshot, now);
         change.accept(draft);
         if (transaction != null && !rehearsal) {
-            transaction.changes.add(change);
+            transaction.add(change);
         }
         snapshot = draft.snapshot();
+    }
+
+    /**
+     * Runs work that changes or replaces a table's rows, while nothing else does. Outside a transaction it waits its turn.
+     * Inside one, it aborts the transaction instead.
+     */
+    public <T> T mutating(TableId table, Supplier<T> work) {
+        if (rehearsal) {
+            return work.get();
+        }
+        if (transaction != null) {
+            transaction.lock(table);
+            return work.get();
+        }
+        shared.locks().lock(table, progress);
+        long before = commits;
+        try {
+            return work.get();
+        } finally {
+            if (commits != before) {
+                shared.transactions().mutated(table);
+            }
+            shared.locks().unlock(table);
+        }
+    }
+
+    public void mutating(TableId table, Runnable work) {
+        mutating(table, () -> {
+            work.run();
+            return table;
+        });
     }
 
     /** Makes this a dry run, whose commits reach only its own snapshot, where its later statements find them. */
@@ -183,30 +215,33 @@ public final class Session implements AutoCloseable {
     }
 
     public void beginTransaction() {
-        shared.transactions().begin();
+        OpenTransactions.Entry entry = shared.transactions().enter();
         try {
             refresh();
         } finally {
-            transaction = new Transaction(snapshot, new ArrayList<>());
+            transaction = new Transaction(snapshot, entry, shared.locks());
         }
     }
 
     /** If it fails, the transaction is rolled back. */
     public void commitTransaction() {
-        List<Consumer<Draft>> changes = Objects.requireNonNull(transaction).changes;
+        Transaction ending = Objects.requireNonNull(transaction);
+        List<TableId> mutated = ending.mutated(snapshot);
         transaction = null;
         try {
-            commit(draft -> changes.forEach(change -> change.accept(draft)));
+            commit(ending::applyTo);
         } finally {
-            shared.transactions().end();
+            mutated.forEach(shared.transactions()::mutated);
+            ending.end();
             refresh();
         }
     }
 
     public void rollBack() {
-        snapshot = Objects.requireNonNull(transaction).start;
+        Transaction ending = Objects.requireNonNull(transaction);
+        snapshot = ending.start();
         transaction = null;
-        shared.transactions().end();
+        ending.end();
         refresh();
     }
 
@@ -300,8 +335,8 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         if (transaction != null) {
+            transaction.end();
             transaction = null;
-            shared.transactions().end();
         }
         try {
             uncommitted.discard();

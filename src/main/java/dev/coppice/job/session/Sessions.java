@@ -19,11 +19,12 @@ public record Sessions(
         PendingTables pending,
         List<VirtualTables> virtualTables,
         Clock clock,
-        OpenTransactions transactions) {
+        OpenTransactions transactions,
+        TableLocks locks) {
 
     public Sessions(
             Catalog catalog, Storage storage, PendingTables pending, List<VirtualTables> virtualTables, Clock clock) {
-        this(catalog, storage, pending, virtualTables, clock, new OpenTransactions());
+        this(catalog, storage, pending, virtualTables, clock, new OpenTransactions(), new TableLocks());
     }
 
     public Session open(User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {

@@ -1,5 +1,6 @@
 package dev.coppice.job.statement;
 
+import dev.coppice.job.session.Transaction;
 import dev.coppice.job.write.TableWrites;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.TableId;
@@ -14,7 +15,7 @@ final class Conflict extends RuntimeException {
     }
 
     CoppiceException abortingTransaction() {
-        return CoppiceException.invalidQuery("Transaction is aborted due to concurrent update against table " + table);
+        return Transaction.aborted(table);
     }
 
     CoppiceException forUser() {

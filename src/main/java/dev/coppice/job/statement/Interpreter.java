@@ -1,8 +1,6 @@
 package dev.coppice.job.statement;
 
 import dev.coppice.job.query.Queries;
-import dev.coppice.job.record.Report;
-import dev.coppice.job.result.Outcome;
 import dev.coppice.job.session.Parameters;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.Batch;
@@ -32,7 +30,6 @@ import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.statement.ScriptChecker;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -166,8 +163,7 @@ final class Interpreter {
         } else if (step instanceof ExecuteStepContext execute) {
             new Calls(this).execute(execute);
         } else if (step instanceof TransactionStepContext transaction) {
-            script.statement(Syntax.text(step), () -> transact(transaction));
-
+            script.statement(Syntax.text(step), () -> script.transactions().run(transaction));
         } else {
             raise((RaiseStepContext) step);
         }
@@ -247,28 +243,6 @@ final class Interpreter {
         Flow flow = steps(loop.steps().step());
         begin();
         return flow.is(Flow.Kind.CONTINUE, label) ? Flow.ONWARD : flow;
-    }
-
-    private Outcome transact(TransactionStepContext node) {
-        String keyword = node.kind.getText().toUpperCase(Locale.ROOT);
-        if (session.inTransaction() == (node.BEGIN() != null)) {
-            throw CoppiceException.invalidQuery(
-                    node.BEGIN() != null
-                            ? "A transaction has already begun, and transactions cannot be nested"
-                            : keyword + " TRANSACTION needs a transaction that has begun");
-        }
-        if (node.BEGIN() != null) {
-            session.beginTransaction();
-        } else if (node.ROLLBACK() != null) {
-            session.rollBack();
-        } else {
-            try {
-                session.commitTransaction();
-            } catch (Conflict conflict) {
-                throw conflict.abortingTransaction();
-            }
-        }
-        return Outcome.of(Report.of(keyword + "_TRANSACTION"));
     }
 
     private void raise(RaiseStepContext node) {

@@ -30,6 +30,7 @@ final class ScriptState {
     private final Session session;
     private final @Nullable ChildJobs children;
     private final SystemVariables variables;
+    private final TransactionControl transactions;
     private final Map<String, Routine> temporaryRoutines = new HashMap<>();
     private final Set<TableId> referencedTables = new LinkedHashSet<>();
 
@@ -48,6 +49,7 @@ final class ScriptState {
         this.session = session;
         this.children = children;
         this.variables = new SystemVariables(session, children);
+        this.transactions = new TransactionControl(session);
     }
 
     Session session() {
@@ -56,6 +58,10 @@ final class ScriptState {
 
     Map<String, Routine> temporaryRoutines() {
         return temporaryRoutines;
+    }
+
+    TransactionControl transactions() {
+        return transactions;
     }
 
     SystemVariables variables() {

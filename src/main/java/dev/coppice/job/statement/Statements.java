@@ -8,9 +8,11 @@ import dev.coppice.job.result.Results;
 import dev.coppice.job.session.Session;
 import dev.coppice.job.session.StatementEnvironment;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Table;
 import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
 import dev.coppice.sql.statement.Statement;
 import dev.coppice.sql.statement.StatementAnalyzer;
+import org.jspecify.annotations.Nullable;
 
 /** Analyzes and runs one statement, in a session that is real or a rehearsal. */
 final class Statements {
@@ -19,7 +21,6 @@ final class Statements {
     private final Queries queries;
     private final QueryStatements selects;
     private final FileStatements files;
-    private final TableQueue queue = new TableQueue();
 
     private record Analyzed(Statement statement, Report report) {}
 
@@ -36,16 +37,22 @@ final class Statements {
         }
         return StatementEnvironment.inLocation(() -> {
             Analyzed analyzed = analyze(node, frame);
-            if (analyzed.statement instanceof Statement.Change change
-                    && !session.inTransaction()
-                    && !session.isRehearsal()) {
-                return queue.inTurn(change.target().id(), session.progress(), () -> {
-                    session.refresh();
-                    return runUntilCommitted(analyze(node, frame), node, frame);
-                });
+            Table target = mutatedBy(analyzed.statement);
+            if (target == null || session.isRehearsal()) {
+                return runUntilCommitted(analyzed, node, frame);
             }
-            return runUntilCommitted(analyzed, node, frame);
+            return session.mutating(target.id(), () -> {
+                session.refresh();
+                return runUntilCommitted(session.inTransaction() ? analyzed : analyze(node, frame), node, frame);
+            });
         });
+    }
+
+    private static @Nullable Table mutatedBy(Statement statement) {
+        if (statement instanceof Statement.Change change) {
+            return change.target();
+        }
+        return statement instanceof Statement.Truncate truncate ? truncate.target() : null;
     }
 
     private Outcome runUntilCommitted(Analyzed first, StatementContext node, Frame frame) {

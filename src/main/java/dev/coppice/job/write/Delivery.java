@@ -117,6 +117,14 @@ public final class Delivery {
             throw CoppiceException.invalid("Some rows belong to different partitions rather than destination partition "
                     + destination.decorated().decorator().orElseThrow());
         }
+        if (destination.mode() == WriteMode.WRITE_APPEND || destination.mode() == WriteMode.WRITE_EMPTY) {
+            swapIn(files);
+        } else {
+            session.mutating(target.id(), () -> swapIn(files));
+        }
+    }
+
+    private void swapIn(List<DataFile> files) {
         session.commit(draft -> {
             if (existing == null
                     && (destination.mode() == WriteMode.WRITE_EMPTY

@@ -16,7 +16,6 @@ import dev.coppice.model.DataFile;
 import dev.coppice.model.Names;
 import dev.coppice.model.Reason;
 import dev.coppice.model.User;
-import dev.coppice.model.text.SqlLiterals;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
 import java.time.Duration;
@@ -171,29 +170,6 @@ class StatementsTest {
 
         assertThat(job.await(Duration.ofSeconds(10)).failure().reason()).isEqualTo(Reason.STOPPED);
         assertThat(warehouse.table("t").files().rows()).isEqualTo(10_000);
-    }
-
-    @Test
-    void aTransactionIsAbortedByAChangeToItsRowsAndNotByAnAppend() {
-        assertThat(transactionAround("INSERT t (day, id) VALUES ('2024-01-01', -1)")
-                        .failure())
-                .isNull();
-        assertThat(transactionAround("UPDATE t SET hits = hits + 10 WHERE id = 0")
-                        .failure()
-                        .text())
-                .contains("Transaction is aborted due to concurrent update");
-        assertThat(warehouse.run("SELECT SUM(hits), COUNT(*) FROM t").lines()).containsExactly("11 | 10001");
-    }
-
-    /** Runs a statement between a transaction's UPDATE and its COMMIT. Job history tells the transaction when to go on. */
-    private JobRecord transactionAround(String statement) {
-        Job job = startWaiting(
-                "BEGIN TRANSACTION; UPDATE t SET hits = hits + 1 WHERE id = 0; WHILE NOT EXISTS (SELECT 1 FROM"
-                        + " INFORMATION_SCHEMA.JOBS WHERE creation_time > @@script.creation_time AND state = 'DONE' AND query = "
-                        + SqlLiterals.string(statement)
-                        + ") DO END WHILE; COMMIT");
-        warehouse.run(statement);
-        return job.await(Duration.ofSeconds(30));
     }
 
     /** Returns once the script's first two statements have ended. */
