@@ -73,9 +73,10 @@ final class FromItems {
         if (node.OPEN() != null) {
             return Routines.callTableFunction(path, node.argument(), outer).as(alias(aliasNode, ""));
         }
-        String alias = alias(aliasNode, path.get(path.size() - 1));
+        String alias = alias(aliasNode, Syntax.implicitAlias(node.tablePath()));
+        boolean isOneName = path.size() == 1 || node.tablePath().getChildCount() == 1;
         CommonTable common =
-                path.size() == 1 && outer.tables() != null ? outer.tables().find(path.get(0)) : null;
+                isOneName && outer.tables() != null ? outer.tables().find(String.join(".", path)) : null;
         return common != null ? common.reference().as(alias) : Tables.read(path, alias, outer);
     }
 

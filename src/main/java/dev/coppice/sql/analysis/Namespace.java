@@ -4,7 +4,9 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
+import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
+import dev.coppice.model.Type;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import java.util.List;
@@ -27,6 +29,10 @@ public final class Namespace {
     record Range(String name, Namespace columns, @Nullable Expr row) {
         Expr value() {
             return row != null ? row : columns.asStruct();
+        }
+
+        String lastPart() {
+            return lastPartOf(name);
         }
     }
 
@@ -53,8 +59,12 @@ public final class Namespace {
                 ? of(IntStream.range(0, struct.fields().size())
                         .mapToObj(i -> new Entry(struct.fields().get(i).name(), new Expr.Field(row, i), false))
                         .toList())
-                : of(List.of(new Entry(alias, row, false)));
+                : of(List.of(new Entry(lastPartOf(alias), row, false)));
         return alias.isEmpty() ? columns : new Namespace(columns.entries, List.of(new Range(alias, columns, row)));
+    }
+
+    private static String lastPartOf(String alias) {
+        return alias.substring(alias.lastIndexOf('.') + 1);
     }
 
     /** These columns as one table with this alias, or with none if it is empty. */
@@ -105,6 +115,27 @@ public final class Namespace {
         return null;
     }
 
+    /** The tables whose alias is a quoted path that ends in this name. */
+    List<Range> rangesEndingIn(String name) {
+        return ranges.stream()
+                .filter(range -> range.name.contains(".") && range.lastPart().equalsIgnoreCase(name))
+                .toList();
+    }
+
+    /** Whether {@code first.second} is a table's alias and a column, rather than a column and its field. */
+    public boolean isQualified(String first, String second) {
+        return range(first) != null
+                || (!rangesEndingIn(first).isEmpty()
+                        && columns(first).stream().noneMatch(column -> hasField(column.value.type(), second)));
+    }
+
+    static boolean hasField(Type type, String name) {
+        return type == ScalarType.JSON
+                || (type instanceof StructType struct
+                        && struct.fields().stream()
+                                .anyMatch(field -> field.name().equalsIgnoreCase(name)));
+    }
+
     List<Entry> columns(String name) {
         if (entriesByName == null) {
             entriesByName = Multimaps.index(entries, entry -> Names.fold(entry.name));
@@ -123,7 +154,7 @@ public final class Namespace {
     }
 
     Stream<String> names() {
-        return Stream.concat(entries.stream().map(Entry::name), ranges.stream().map(Range::name));
+        return Stream.concat(entries.stream().map(Entry::name), ranges.stream().map(Range::lastPart));
     }
 
     Expr asStruct() {

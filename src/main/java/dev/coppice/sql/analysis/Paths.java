@@ -1,5 +1,6 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
@@ -17,18 +18,32 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves names, and the fields after their dots. */
+/**
+ * Resolves names, and the fields after their dots. The alias of {@code `dataset.table`} is all of that. Its last part
+ * names the table too, but only where BigQuery's own rules give an error.
+ */
 final class Paths {
     private Paths() {}
 
     /** What a name stands for: a table's alias, or else a value. */
-    private record Meaning(@Nullable Range range, Supplier<Operand> value) {}
+    private record Meaning(@Nullable Range range, Supplier<Operand> value) {
+        boolean has(String member) {
+            return range == null || range.row() != null
+                    ? Namespace.hasField(value.get().type(), member)
+                    : !range.columns().columns(member).isEmpty();
+        }
+
+        boolean hasMembers() {
+            return range != null || value.get().type() instanceof StructType;
+        }
+    }
 
     static Operand name(NameContext node, Scope scope) {
         return Calls.bare(node)
@@ -39,7 +54,7 @@ final class Paths {
     static Operand field(FieldContext node, Scope scope) {
         IdentifierContext field = node.identifier();
         if (Expressions.unwrap(node.operand()) instanceof NameContext first) {
-            return member(meaning(first, scope), field, node, scope);
+            return member(qualifier(first, scope, owner -> owner.has(Syntax.name(field))), field, node, scope);
         }
         return fieldOf(Expressions.analyze(node.operand(), scope), field, scope);
     }
@@ -50,8 +65,8 @@ final class Paths {
         boolean onlyDots = names.size() > 1
                 && node.DOT().size() == names.size() - 1
                 && node.getChildCount() == 2 * names.size() - 1;
-        Meaning first = onlyDots ? find(Syntax.name(names.get(0)), node, scope) : null;
-        if (first == null || (first.range == null && !(first.value.get().type() instanceof StructType))) {
+        Meaning first = onlyDots ? arrayOwner(Syntax.name(names.get(0)), Syntax.name(names.get(1)), node, scope) : null;
+        if (first == null) {
             return null;
         }
         Operand value = member(first, names.get(1), node, scope);
@@ -61,25 +76,79 @@ final class Paths {
         return value;
     }
 
+    private static @Nullable Meaning arrayOwner(String name, String member, ParserRuleContext node, Scope scope) {
+        boolean mayHoldArray = rangesEndingIn(name, scope).stream()
+                .flatMap(range -> range.columns().columns(member).stream())
+                .anyMatch(column -> !(column.value().type() instanceof ScalarType));
+        if (mayHoldArray && !suits(name, node, scope, owner -> owner.has(member))) {
+            return byLastPart(name, node, scope);
+        }
+        Meaning found = find(name, node, scope);
+        return found != null && found.hasMembers() ? found : null;
+    }
+
     /** The table that the node is the alias of, if it is one. */
     static @Nullable Range range(ParserRuleContext node, Scope scope) {
-        return Expressions.unwrap(node) instanceof NameContext name ? meaning(name, scope).range : null;
+        return Expressions.unwrap(node) instanceof NameContext name
+                ? qualifier(name, scope, Meaning::hasMembers).range
+                : null;
     }
 
     private static Meaning meaning(NameContext node, Scope scope) {
         String name = Syntax.name(node.identifier());
-        Meaning found = Syntax.at(node, () -> find(name, node, scope));
-        if (found != null) {
-            return found;
+        Meaning found = Syntax.at(node, () -> findOrVariable(name, node, scope));
+        return found != null ? found : byLastPart(name, node, scope);
+    }
+
+    /** The meaning of a name before a dot. */
+    private static Meaning qualifier(NameContext node, Scope scope, Predicate<Meaning> use) {
+        String name = Syntax.name(node.identifier());
+        return rangesEndingIn(name, scope).isEmpty() || suits(name, node, scope, use)
+                ? meaning(node, scope)
+                : byLastPart(name, node, scope);
+    }
+
+    private static boolean suits(String name, ParserRuleContext node, Scope scope, Predicate<Meaning> use) {
+        try {
+            Meaning found = findOrVariable(name, node, scope);
+            return found != null && use.test(found);
+        } catch (CoppiceException ambiguous) {
+            return false;
         }
-        Operand value = scope.environment()
-                .variable(name)
-                .map(Operand::of)
-                .orElseThrow(() -> Syntax.error(
-                        node,
-                        "Unrecognized name: " + Names.quoteIfNeeded(name)
-                                + Suggestions.didYouMean(name, visibleNames(scope))));
-        return new Meaning(null, () -> value);
+    }
+
+    private static Meaning byLastPart(String name, ParserRuleContext node, Scope scope) {
+        List<Range> ranges = rangesEndingIn(name, scope);
+        if (ranges.isEmpty()) {
+            throw Syntax.error(
+                    node,
+                    "Unrecognized name: " + Names.quoteIfNeeded(name) + Suggestions.didYouMean(name, visibleNames(scope)));
+        }
+        if (ranges.size() > 1) {
+            throw Syntax.error(node, "Table name " + name + " is ambiguous; give the tables aliases");
+        }
+        return new Meaning(ranges.get(0), () -> reference(ranges.get(0).value(), node, scope));
+    }
+
+    /** Those of the innermost query that has any. */
+    private static List<Range> rangesEndingIn(String name, Scope innermost) {
+        for (Scope scope = innermost; scope != null; scope = scope.outer()) {
+            List<Range> ranges = scope.names().rangesEndingIn(name);
+            if (!ranges.isEmpty()) {
+                return ranges;
+            }
+        }
+        return List.of();
+    }
+
+    private static @Nullable Meaning findOrVariable(String name, ParserRuleContext node, Scope scope) {
+        Meaning found = find(name, node, scope);
+        return found != null
+                ? found
+                : scope.environment()
+                        .variable(name)
+                        .map(value -> new Meaning(null, () -> Operand.of(value)))
+                        .orElse(null);
     }
 
     private static @Nullable Meaning find(String name, ParserRuleContext node, Scope innermost) {

@@ -40,7 +40,7 @@ public final class VisibleNames {
         List<Name> names = new ArrayList<>();
         for (Scope level = scope; level != null; level = level.outer()) {
             names.addAll(columns(level.names()));
-            level.names().ranges().forEach(range -> names.add(new Name(range.name(), null)));
+            level.names().ranges().forEach(range -> names.add(new Name(range.lastPart(), null)));
         }
         return names;
     }

@@ -4,6 +4,7 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Position;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import java.util.List;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -38,6 +39,15 @@ public final class Syntax {
             throw error(path, "Invalid empty identifier in the name " + text);
         }
         return parts;
+    }
+
+    /** The alias of a table that is given none: its path's last identifier. A pair of backticks holds one, dots and all. */
+    public static String implicitAlias(TablePathContext path) {
+        List<String> parts = path(path);
+        String last = path.getChild(path.getChildCount() - 1) instanceof IdentifierContext identifier
+                ? name(identifier)
+                : "";
+        return last.contains(".") ? last : parts.get(parts.size() - 1);
     }
 
     /** The node as it was written, with its spaces and comments. */

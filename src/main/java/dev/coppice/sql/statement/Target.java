@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Target(
         Table table,
-        String alias,
         Scan scan,
         Relation relation,
         List<PlanColumn> oldValues,
@@ -39,7 +38,7 @@ record Target(
         analysis.surroundings().table(table.id(), Permission.TABLES_GET_DATA);
         String alias = aliasNode != null
                 ? Syntax.name(aliasNode.identifier())
-                : table.id().table();
+                : Syntax.implicitAlias(path);
         List<Column> sources = new ArrayList<>(table.layout().storedColumns(table.schema()));
         int stored = sources.size();
         sources.addAll(List.of(Column.FILE_NAME, Column.FILE_ROW));
@@ -47,7 +46,6 @@ record Target(
         List<PlanColumn> columns = scan.columns();
         return new Target(
                 table,
-                alias,
                 scan,
                 QueryAnalyzer.relation(scan, alias),
                 columns.subList(0, stored),
