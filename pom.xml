@@ -25,6 +25,8 @@
     <hadoop.version>3.5.0</hadoop.version>
     <parquet.version>1.18.2</parquet.version>
     <spark.version>4.1.2</spark.version>
+    <!-- With none, DuckDB's jar has the libraries of the four common platforms. -->
+    <duckdb.classifier/>
     <!-- Sources that need Spark's client. The spark profile sets this to match nothing. -->
     <left-out>**/spark/**</left-out>
     <argLine/>
@@ -76,6 +78,7 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>
+      <classifier>${duckdb.classifier}</classifier>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>
@@ -338,6 +341,20 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>musl</id>
+      <activation>
+        <os>
+          <arch>amd64</arch>
+        </os>
+        <file>
+          <exists>/etc/alpine-release</exists>
+        </file>
+      </activation>
+      <properties>
+        <duckdb.classifier>linux_amd64_musl</duckdb.classifier>
+      </properties>
     </profile>
     <profile>
       <id>spark</id>

@@ -23,6 +23,12 @@ public final class CoppiceException extends RuntimeException {
         return new CoppiceException(Reason.INVALID_QUERY, text);
     }
 
+    /** A fault in Coppice itself, which the caller logs. */
+    public static CoppiceException unexpected(Throwable cause) {
+        return new CoppiceException(
+                Reason.INTERNAL_ERROR, "Coppice failed unexpectedly. The server's log has the details.", null, cause);
+    }
+
     public static CoppiceException invalid(String text) {
         return new CoppiceException(Reason.INVALID, text);
     }

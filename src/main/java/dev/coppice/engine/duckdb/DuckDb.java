@@ -17,7 +17,6 @@ import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
 
 /** The one DuckDB instance. It reaches no file outside the data directory, loads nothing, and its settings are locked. */
 public final class DuckDb implements AutoCloseable {
@@ -57,8 +56,7 @@ public final class DuckDb implements AutoCloseable {
                 "temp_directory",
                 directory.scratch().resolve("spill-" + UUID.randomUUID()).toString());
         try {
-            // DriverManager does not see a driver in a Spark worker's class loader.
-            root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+            root = NativeLibrary.connect(options);
             lock(spillLimitBytes);
         } catch (SQLException e) {
             throw new IllegalStateException("The query engine could not start", e);

@@ -105,8 +105,7 @@ public final class DuckDbErrors {
                 return new CoppiceException(rule.reason, rule.text.apply(match), null, failure);
             }
         }
-        // Not an internal error, which clients would try again for minutes.
-        LOG.warn("A query failed in a way that has no translation", failure);
-        return new CoppiceException(Reason.INVALID_QUERY, "This form of query is not supported", null, failure);
+        LOG.error("The engine failed in a way that has no translation", failure);
+        return CoppiceException.unexpected(failure);
     }
 }

@@ -25,13 +25,15 @@ public final class Faults {
         if (thrown instanceof OutOfMemoryError) {
             return exceeded("The server ran out of memory.", thrown);
         }
-        String text = "Coppice failed unexpectedly. The server's log has the details.";
         if (thrown instanceof UnknownOutcomeException) {
-            text = String.valueOf(thrown.getMessage());
-        } else if (thrown instanceof UncheckedIOException failure && failure.getCause() != null) {
-            text = "A file could not be read or written: " + failure.getCause().getMessage();
+            return new CoppiceException(Reason.INTERNAL_ERROR, String.valueOf(thrown.getMessage()), null, thrown);
         }
-        return new CoppiceException(Reason.INTERNAL_ERROR, text, null, thrown);
+        if (thrown instanceof UncheckedIOException failure && failure.getCause() != null) {
+            String text =
+                    "A file could not be read or written: " + failure.getCause().getMessage();
+            return new CoppiceException(Reason.INTERNAL_ERROR, text, null, thrown);
+        }
+        return CoppiceException.unexpected(thrown);
     }
 
     private static CoppiceException exceeded(String cause, Throwable thrown) {

@@ -122,7 +122,8 @@ final class Paths {
         if (ranges.isEmpty()) {
             throw Syntax.error(
                     node,
-                    "Unrecognized name: " + Names.quoteIfNeeded(name) + Suggestions.didYouMean(name, visibleNames(scope)));
+                    "Unrecognized name: " + Names.quoteIfNeeded(name)
+                            + Suggestions.didYouMean(name, visibleNames(scope)));
         }
         if (ranges.size() > 1) {
             throw Syntax.error(node, "Table name " + name + " is ambiguous; give the tables aliases");

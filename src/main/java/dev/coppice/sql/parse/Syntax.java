@@ -44,9 +44,8 @@ public final class Syntax {
     /** The alias of a table that is given none: its path's last identifier. A pair of backticks holds one, dots and all. */
     public static String implicitAlias(TablePathContext path) {
         List<String> parts = path(path);
-        String last = path.getChild(path.getChildCount() - 1) instanceof IdentifierContext identifier
-                ? name(identifier)
-                : "";
+        String last =
+                path.getChild(path.getChildCount() - 1) instanceof IdentifierContext identifier ? name(identifier) : "";
         return last.contains(".") ? last : parts.get(parts.size() - 1);
     }
 

@@ -39,7 +39,10 @@ record SetAnalyzer(Analysis analysis, Target target, Namespace names) {
 
     private Item item(SetItemContext node) {
         Item item = new Item(node, node.identifier());
-        return item.path.size() > 1 && target.relation().names().isQualified(Syntax.name(item.path.get(0)), Syntax.name(item.path.get(1)))
+        return item.path.size() > 1
+                        && target.relation()
+                                .names()
+                                .isQualified(Syntax.name(item.path.get(0)), Syntax.name(item.path.get(1)))
                 ? item.inner()
                 : item;
     }

@@ -25,20 +25,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param oldValues the stored columns
  */
-record Target(
-        Table table,
-        Scan scan,
-        Relation relation,
-        List<PlanColumn> oldValues,
-        PlanColumn file,
-        PlanColumn row) {
+record Target(Table table, Scan scan, Relation relation, List<PlanColumn> oldValues, PlanColumn file, PlanColumn row) {
     static Target of(Analysis analysis, TablePathContext path, @Nullable AliasContext aliasNode) {
         Table table = analysis.target(path);
         // Choosing rows to change tells what they hold, so this takes the right to read them too.
         analysis.surroundings().table(table.id(), Permission.TABLES_GET_DATA);
-        String alias = aliasNode != null
-                ? Syntax.name(aliasNode.identifier())
-                : Syntax.implicitAlias(path);
+        String alias = aliasNode != null ? Syntax.name(aliasNode.identifier()) : Syntax.implicitAlias(path);
         List<Column> sources = new ArrayList<>(table.layout().storedColumns(table.schema()));
         int stored = sources.size();
         sources.addAll(List.of(Column.FILE_NAME, Column.FILE_ROW));

@@ -137,6 +137,14 @@ class DuckDbTest {
     }
 
     @Test
+    void aFaultInTheGeneratedSqlIsNotBlamedOnTheQuery() {
+        assertThatThrownBy(() -> query("SELECT no_such_column"))
+                .isInstanceOfSatisfying(
+                        CoppiceException.class, e -> assertThat(e.reason()).isEqualTo(Reason.INTERNAL_ERROR))
+                .hasMessageContaining("Coppice failed unexpectedly");
+    }
+
+    @Test
     void stringsAreReadWhereverTheyLieAndLongOnesInSmallBatches() {
         String sql =
                 "SELECT i, CASE WHEN i % 7 > 0 THEN repeat(i || '.', CASE WHEN i < 200 THEN 30000 ELSE i % 9 END) END"
