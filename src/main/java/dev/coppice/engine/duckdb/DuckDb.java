@@ -46,6 +46,8 @@ public final class DuckDb implements AutoCloseable {
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("allow_community_extensions", "false");
         options.setProperty("allow_persistent_secrets", "false");
+        // It holds no data, so a fatal error in one query need not fail all the later ones.
+        options.setProperty("disable_database_invalidation", "true");
         // Files are local, so handing their reads to other threads only adds waits.
         options.setProperty("async_threads", "0");
         // The analyzer limits the depth of a plan, each level of which takes a few in SQL.

@@ -52,7 +52,11 @@ final class WorkerJar {
 
     /** Only loads of Parquet need it. */
     static byte[] duckDb() {
-        return build(List.of("org/duckdb/DuckDBDriver.class"), DUCKDB_LIBRARIES);
+        // A build for one platform has only that one's library.
+        List<String> libraries = DUCKDB_LIBRARIES.stream()
+                .filter(name -> WorkerJar.class.getClassLoader().getResource(name) != null)
+                .toList();
+        return build(List.of("org/duckdb/DuckDBDriver.class"), libraries);
     }
 
     private static byte[] build(List<String> entries, List<String> otherFiles) {
