@@ -92,7 +92,7 @@ public final class Warehouse implements AutoCloseable {
         add(Engine.class, new DuckDbEngine(duckDb));
         add(new JobHistory(database, clock));
         add(new PendingTables());
-        add(new Backup(directory, database, catalog));
+        add(new Backup(directory, database, catalog, get(JobHistory.class)::flush));
     }
 
     private void connect(Settings.Spark spark) {

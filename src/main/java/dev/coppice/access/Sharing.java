@@ -13,7 +13,6 @@ import dev.coppice.model.ResourceId;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 /** Changes to policies, from Share, GRANT, REVOKE and the API alike. */
@@ -29,10 +28,11 @@ public final class Sharing {
         return resource instanceof DatasetId ? Permission.DATASETS_UPDATE : Permission.TABLES_SET_POLICY;
     }
 
-    /** Checks that the user may, changes the policy, and adds each difference to the audit list. */
+    /** Checks that the user may, and changes the policy. */
     public static void change(Draft draft, User user, ResourceId resource, UnaryOperator<Policy> change) {
         new Access(user, draft.snapshot()).check(permissionFor(resource), resource);
         Policy before = draft.snapshot().policy(resource);
+        draft.actAs(user);
         draft.updatePolicy(resource, change);
         Policy after = draft.snapshot().policy(resource);
         if (resource instanceof DatasetId && hasOwner(before) && !hasOwner(after)) {
@@ -44,19 +44,12 @@ public final class Sharing {
             throw CoppiceException.invalid(
                     "Only a table's columns can be restricted. For a view, restrict those of the tables that it reads.");
         }
-        String on = " on " + resource.describe();
+
         for (Grant grant : Sets.difference(Set.copyOf(after.grants()), Set.copyOf(before.grants()))) {
             if (!grant.role().appliesTo(resource)) {
                 throw CoppiceException.invalid("The role " + grant.role().id() + " can be granted only on a project");
             }
             grant.view().ifPresent(view -> checkIsView(new Access(user, draft.snapshot()), view));
-            draft.audit(user, "Granted " + grant.role().id() + on + " to " + grant.member());
-        }
-        for (Grant grant : Sets.difference(Set.copyOf(before.grants()), Set.copyOf(after.grants()))) {
-            draft.audit(user, "Revoked " + grant.role().id() + on + " from " + grant.member());
-        }
-        if (!after.restrictedColumns().equals(before.restrictedColumns())) {
-            draft.audit(user, "Set the restricted columns" + on + " to " + new TreeSet<>(after.restrictedColumns()));
         }
     }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -15,15 +16,22 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** A zip of the data directory as it was at one moment, taken while it is in use. */
-public record Backup(DataDirectory directory, Database database, Catalog catalog) {
+/**
+ * A zip of the data directory as it was at one moment, taken while it is in use.
+ *
+ * @param flush writes what is still queued for the database
+ */
+public record Backup(DataDirectory directory, Database database, Catalog catalog, Runnable flush) {
 
     /** If it fails midway the zip has no index, so a broken backup cannot pass for a whole one. */
     public void writeTo(OutputStream out) throws IOException {
         ZipOutputStream zip = new ZipOutputStream(out);
         zip.setLevel(Deflater.NO_COMPRESSION);
         Path copy = directory.scratch().resolve("backup-" + UUID.randomUUID() + ".zip");
-        try (Lease lease = catalog.leaseWhile(() -> database.copyTo(copy))) {
+        try (Lease lease = catalog.leaseWhile(() -> {
+            flush.run();
+            database.copyTo(copy);
+        })) {
             try (ZipInputStream files = new ZipInputStream(Files.newInputStream(copy))) {
                 for (ZipEntry entry = files.getNextEntry(); entry != null; entry = files.getNextEntry()) {
                     add(directory.catalog().resolve(entry.getName()), files, zip);
@@ -40,10 +48,13 @@ public record Backup(DataDirectory directory, Database database, Catalog catalog
         } finally {
             Files.deleteIfExists(copy);
         }
-        try (Stream<Path> bucketFiles =
-                Files.find(directory.buckets(), Integer.MAX_VALUE, (path, attributes) -> attributes.isRegularFile())) {
-            for (Path file : bucketFiles.toList()) {
-                add(file, zip);
+        try (Stream<Path> contents = Files.walk(directory.buckets())) {
+            for (Path path : contents.toList()) {
+                if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+                    zip.putNextEntry(new ZipEntry(nameOf(path) + "/"));
+                } else if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
+                    add(path, zip);
+                }
             }
         }
         zip.close();
@@ -56,8 +67,11 @@ public record Backup(DataDirectory directory, Database database, Catalog catalog
     }
 
     private void add(Path file, InputStream content, ZipOutputStream zip) throws IOException {
-        zip.putNextEntry(
-                new ZipEntry(directory.root().relativize(file).toString().replace(File.separatorChar, '/')));
+        zip.putNextEntry(new ZipEntry(nameOf(file)));
         content.transferTo(zip);
+    }
+
+    private String nameOf(Path path) {
+        return directory.root().relativize(path).toString().replace(File.separatorChar, '/');
     }
 }

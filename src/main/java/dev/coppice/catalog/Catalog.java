@@ -9,7 +9,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +29,7 @@ public final class Catalog {
     private final ReentrantLock writing = new ReentrantLock();
     private final FileReferences references = new FileReferences();
     private final SortedMultiset<Long> leasedCommits = TreeMultiset.create();
+    private final List<BiConsumer<Snapshot, Snapshot>> watchers = new CopyOnWriteArrayList<>();
     private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
     private volatile long firstDrop = Long.MAX_VALUE;
     private boolean inDoubt;
@@ -103,6 +106,11 @@ public final class Catalog {
         }
     }
 
+    /** Shows the watcher the catalog before and after each commit, just before anyone else can see the change. */
+    public void watch(BiConsumer<Snapshot, Snapshot> watcher) {
+        watchers.add(watcher);
+    }
+
     /** The paths of all the files that tables have. */
     public Set<String> referencedPaths() {
         writing.lock();
@@ -122,12 +130,13 @@ public final class Catalog {
         Difference difference = Difference.between(state.snapshot, draft.snapshot());
         List<DataFile> dropped = references.count(difference.files(), written);
         try {
-            store.save(difference, dropped, draft.audited());
+            store.save(difference, dropped, draft);
         } catch (RuntimeException e) {
             inDoubt = true;
             throw new UnknownOutcomeException(e);
         }
         references.drop(dropped, state.commit + 1);
+        watchers.forEach(watcher -> watcher.accept(state.snapshot, draft.snapshot()));
         publish(draft.snapshot());
     }
 

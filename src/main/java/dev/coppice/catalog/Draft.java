@@ -24,20 +24,30 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * The next snapshot, while it is being made. Its methods keep the catalog's own rules: valid names, schemas and
  * layouts, no orphans, no duplicates. Who may call them is the caller's concern.
  */
 public final class Draft {
+    /** No account can have this name. */
+    private static final String SERVER = "(Coppice)";
+
     private final Instant now;
     private final List<AuditEntry> audited = new ArrayList<>();
     private Snapshot snapshot;
+    private Snapshot lastAudited;
+    private @Nullable User actor;
+    private @Nullable Consumer<JdbcClient> alongside;
 
     public Draft(Snapshot base, Instant now) {
         this.snapshot = base;
+        this.lastAudited = base;
         this.now = now;
     }
 
@@ -160,13 +170,49 @@ public final class Draft {
         setPolicy(id, change.apply(snapshot.policy(id)));
     }
 
-    /** Adds a line to the audit list, in the same transaction as the change. */
+    /** The audit list puts the changes from here on down to this user. Those before any are the server's own. */
+    public void actAs(User user) {
+        if (!user.equals(actor)) {
+            auditChanges();
+            actor = user;
+        }
+    }
+
+    /** Adds a line to the audit list, in the same transaction, for what {@link Audit} cannot tell from the change. */
     public void audit(User user, String action) {
+        actAs(user);
+        auditChanges();
         audited.add(new AuditEntry(now, user.name(), action));
     }
 
+    /** The same for what was done to a table's rows. */
+    public void audit(User user, String verb, TableId table) {
+        if (Audit.isListed(table)) {
+            audit(user, verb + " " + table.describe());
+        }
+    }
+
+    /** Changes what the database keeps beside the catalog, such as accounts, in one transaction with its audit entry. */
+    public void audit(User user, String action, Consumer<JdbcClient> change) {
+        audit(user, action);
+        alongside = alongside == null ? change : alongside.andThen(change);
+    }
+
     List<AuditEntry> audited() {
+        auditChanges();
         return audited;
+    }
+
+    void writeAlongside(JdbcClient sql) {
+        if (alongside != null) {
+            alongside.accept(sql);
+        }
+    }
+
+    private void auditChanges() {
+        String name = actor == null ? SERVER : actor.name();
+        Audit.of(lastAudited, snapshot, actor, now).forEach(action -> audited.add(new AuditEntry(now, name, action)));
+        lastAudited = snapshot;
     }
 
     private void checkAbsent(ResourceId id) {

@@ -89,7 +89,7 @@ final class SnapshotStore {
                 .list();
     }
 
-    void save(Difference difference, List<DataFile> dropped, List<AuditEntry> audited) {
+    void save(Difference difference, List<DataFile> dropped, Draft draft) {
         database.transactDurably(sql -> {
             difference
                     .projects()
@@ -109,9 +109,11 @@ final class SnapshotStore {
             dropped.forEach(file -> sql.sql("MERGE INTO dropped_file VALUES (?, ?)")
                     .params(file.path(), Documents.write(file))
                     .update());
-            audited.forEach(entry -> sql.sql("INSERT INTO audit (document) VALUES (?)")
-                    .param(Documents.write(entry))
-                    .update());
+            draft.writeAlongside(sql);
+            draft.audited()
+                    .forEach(entry -> sql.sql("INSERT INTO audit (document) VALUES (?)")
+                            .param(Documents.write(entry))
+                            .update());
         });
     }
 

@@ -19,6 +19,7 @@ public record DatasetId(String project, String dataset) implements ResourceId {
         return project.dataset(TEMPORARY + UUID.randomUUID());
     }
 
+    @Override
     public boolean isTemporary() {
         return dataset.startsWith(TEMPORARY);
     }

@@ -16,10 +16,13 @@ public final class Zips {
         Path folder = TestWarehouse.temporaryFolder();
         try (FileSystem archive = FileSystems.newFileSystem(zip);
                 Stream<Path> files = Files.walk(archive.getPath("/"))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
+            for (Path file : files.toList()) {
                 Path target = folder.resolve(file.toString().substring(1));
-                Files.createDirectories(target.getParent());
-                Files.copy(file, target);
+                if (Files.isDirectory(file)) {
+                    Files.createDirectories(target);
+                } else {
+                    Files.copy(file, target);
+                }
             }
         }
         return folder;

@@ -50,6 +50,7 @@ public final class Datasets {
         return catalog.commit(draft -> {
                     new Access(user, draft.snapshot())
                             .check(Permission.DATASETS_CREATE, dataset.id().projectId());
+                    draft.actAs(user);
                     draft.createDataset(dataset, user);
                     grants.forEach(
                             grant -> Sharing.change(draft, user, dataset.id(), policy -> policy.granting(grant)));
@@ -65,6 +66,7 @@ public final class Datasets {
     public Dataset update(User user, DatasetId id, @Nullable List<Grant> grants, UnaryOperator<Dataset> change) {
         return catalog.commit(draft -> {
                     new Access(user, draft.snapshot()).check(Permission.DATASETS_UPDATE, id);
+                    draft.actAs(user);
                     draft.updateDataset(id, change);
                     if (grants != null) {
                         Sharing.change(draft, user, id, policy -> policy.withGrants(grants));
@@ -76,8 +78,8 @@ public final class Datasets {
     public void delete(User user, DatasetId id, boolean withContents) {
         catalog.commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.DATASETS_DELETE, id);
+            draft.actAs(user);
             draft.dropDataset(id, withContents);
-            draft.audit(user, "Deleted " + id.describe());
         });
     }
 }

@@ -65,8 +65,8 @@ public final class Projects {
     public void shutDown(User user, ProjectId id) {
         catalog.commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.PROJECTS_SET_POLICY, id);
+            draft.actAs(user);
             draft.dropProject(id);
-            draft.audit(user, "Shut down " + id.describe());
         });
         afterShutDown.accept(id);
     }

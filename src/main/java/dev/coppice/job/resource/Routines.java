@@ -61,8 +61,8 @@ public final class Routines {
     public void delete(User user, RoutineId id) {
         sessions.catalog().commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.ROUTINES_UPDATE, id);
+            draft.actAs(user);
             draft.dropRoutine(id);
-            draft.audit(user, "Deleted " + id.describe());
         });
     }
 

@@ -93,11 +93,14 @@ public final class Tables {
         TableId table = id.undecorated();
         catalog.commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.TABLES_DELETE, table);
+            draft.actAs(user);
             id.decorator()
                     .ifPresentOrElse(
-                            label -> draft.updateTable(table, current -> without(label, current)),
+                            label -> {
+                                draft.updateTable(table, current -> without(label, current));
+                                draft.audit(user, "Deleted", id);
+                            },
                             () -> draft.dropTable(table));
-            draft.audit(user, "Deleted " + id.describe());
         });
     }
 

@@ -158,7 +158,10 @@ public final class Session implements AutoCloseable {
         if (transaction == null && !rehearsal) {
             beforeCommit.run();
             commits++;
-            uncommitted.commit(shared.catalog(), change);
+            uncommitted.commit(shared.catalog(), draft -> {
+                draft.actAs(user);
+                change.accept(draft);
+            });
             snapshot = lease();
             return;
         }

@@ -147,9 +147,7 @@ record Definitions(Session session, Map<String, Routine> temporaryRoutines, Repo
             } else {
                 draft.dropDataset((DatasetId) id, drop.cascades());
             }
-            if (!isTemporary(id)) {
-                draft.audit(session.user(), "Deleted " + id.describe());
-            }
+
             return Operation.DROP;
         });
     }

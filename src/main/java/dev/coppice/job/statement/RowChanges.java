@@ -62,9 +62,7 @@ record RowChanges(Session session, Queries queries, Report report) {
         session.commit(draft -> {
             draft.updateTable(
                     table.id(), current -> swapped(table, current, table.files().list(), List.of()));
-            if (!table.id().datasetId().isTemporary()) {
-                draft.audit(session.user(), "Truncated " + table.id().describe());
-            }
+            draft.audit(session.user(), "Truncated", table.id());
         });
         RowCounts counts = new RowCounts(0, 0, table.files().rows());
         return Outcome.of(session.isRehearsal() ? writing(table) : done(table, counts));

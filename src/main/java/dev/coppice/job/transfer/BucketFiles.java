@@ -54,11 +54,17 @@ public final class BucketFiles {
 
     /** Moves a finished file there, in place of any that has the name. */
     public void put(User user, BucketPath path, Path finished) {
-        buckets.put(writable(user, path), finished);
+        boolean taken = isTaken(user, path);
+        buckets.put(path, finished);
+        if (taken) {
+            catalog.commit(draft -> draft.audit(user, "Overwrote the file " + path));
+        }
     }
 
     public void delete(User user, BucketPath path) {
         buckets.delete(writable(user, path));
+        String kind = path.object().isEmpty() ? "bucket" : path.isFolder() ? "folder" : "file";
+        catalog.commit(draft -> draft.audit(user, "Deleted the " + kind + " " + path));
     }
 
     /** Whether some file matches a path that the user is about to write to. */

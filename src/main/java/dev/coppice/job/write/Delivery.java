@@ -132,6 +132,10 @@ public final class Delivery {
                 draft.createTable(target.withFiles(TableFiles.of(files)));
             } else {
                 draft.updateTable(target.id(), current -> updated(current, files));
+                if (destination.mode() == WriteMode.WRITE_TRUNCATE
+                        || destination.mode() == WriteMode.WRITE_TRUNCATE_DATA) {
+                    draft.audit(session.user(), "Overwrote", destination.decorated());
+                }
             }
         });
     }
