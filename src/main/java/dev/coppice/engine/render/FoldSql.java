@@ -132,8 +132,10 @@ public abstract class FoldSql {
             throw CoppiceException.notSupported("HAVING MAX or HAVING MIN with ROLLUP, CUBE or GROUPING SETS");
         }
         PlanColumn extreme = PlanColumn.fresh("", having.value().type());
-        String function = having.descending() ? "max(" : "min(";
-        scope.define(extreme, function + expressions.sql(having.value()) + ") OVER (" + partitionBy(keys) + ")");
+        // A NaN is both extremes, and equals neither. In the engines it is only the highest.
+        String lowest = extreme.type() == ScalarType.FLOAT64 ? "- max(- " : "min(";
+        String function = having.descending() ? "max(" : lowest;
+        scope.define(extreme, function + "(" + expressions.sql(having.value()) + ")) OVER (" + partitionBy(keys) + ")");
         rows.add(List.of(extreme)).nest();
         return Operator.EQUAL.test(having.value(), extreme);
     }

@@ -6,8 +6,6 @@ import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.analysis.Namespace.Entry;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
-import dev.coppice.sql.function.SqlFunction.Trait;
-import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasedContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.PivotContext;
@@ -19,6 +17,7 @@ import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.SortKey;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,10 +70,8 @@ final class Pivot {
                     "A PIVOT expression must specify an alias unless it is the only pivot expression in the PIVOT clause");
         }
         AggregateCall call = calls.found().get(0).call();
-        if (call.nulls() == AggregateCall.Nulls.RESPECT
-                || call.having() != null
-                || call.function().equals(AggregateCalls.GROUPING)) {
-            throw Syntax.notSupported(node, "RESPECT NULLS, HAVING MAX, HAVING MIN or GROUPING in a PIVOT");
+        if (call.having() != null || call.function().equals(AggregateCalls.GROUPING)) {
+            throw Syntax.notSupported(node, "HAVING MAX, HAVING MIN or GROUPING in a PIVOT");
         }
         return call;
     }
@@ -90,19 +87,26 @@ final class Pivot {
         return Coercions.coerce(value, type);
     }
 
-    /** Aggregates pass over NULL, so that is what the other rows give them. */
+    /** Most aggregates pass over NULL, so that is what the other rows give them. */
     private static AggregateCall onlyWhere(Expr condition, AggregateCall call, String name) {
+        PlanColumn result = PlanColumn.fresh(name, call.column().type());
+        if (keepsNulls(call)) {
+            Expr mark = Expr.Case.of(condition, Literal.TRUE, Literal.nullOf(condition.type()));
+            return call.having(new SortKey(mark, true, false), result);
+        }
         List<Expr> arguments = new ArrayList<>(call.arguments().isEmpty() ? List.of(Literal.TRUE) : call.arguments());
         // MAX_BY and MIN_BY pass over the rows whose second argument is NULL.
         int index = call.function().endsWith("_BY") ? 1 : 0;
         Expr value = arguments.get(index);
         arguments.set(index, Expr.Case.of(condition, value, Literal.nullOf(value.type())));
-        boolean keepsNulls = Functions.get(call.function()).is(Trait.ALLOWS_NULL_HANDLING);
-        return AggregateCalls.changed(
-                call,
-                PlanColumn.fresh(name, call.column().type()),
-                arguments,
-                keepsNulls ? AggregateCall.Nulls.IGNORE : call.nulls());
+        return AggregateCalls.changed(call, result, arguments, call.nulls());
+    }
+
+    /** Of the two that can, only ARRAY_AGG does so unasked. */
+    private static boolean keepsNulls(AggregateCall call) {
+        return call.nulls() == AggregateCall.Nulls.RESPECT
+                || (call.nulls() == AggregateCall.Nulls.DEFAULT
+                        && call.function().equals("ARRAY_AGG"));
     }
 
     private static List<Assignment> keys(

@@ -33,6 +33,11 @@ public record AggregateCall(
                 column, function, List.of(arguments), false, Nulls.DEFAULT, null, List.of(), null, false);
     }
 
+    /** The same over only the rows that have a key's extreme, into another column. */
+    public AggregateCall having(SortKey extreme, PlanColumn result) {
+        return new AggregateCall(result, function, arguments, distinct, nulls, extreme, order, limit, safe);
+    }
+
     public AggregateCall mapExpressions(UnaryOperator<Expr> change) {
         return new AggregateCall(
                 column,

@@ -87,10 +87,21 @@ final class AggregateFunctions extends Family {
                 .with(Trait.ALLOWS_DISTINCT);
         aggregate(
                 "MAX_BY",
-                takes(T, ORDERABLE).returns(T).template(own("arg_max_null")).sparkTemplate(own("max_by")));
+                takes(T, ORDERABLE).returns(T).template(by("arg_max_null")).sparkTemplate(by("max_by")));
         aggregate(
                 "MIN_BY",
-                takes(T, ORDERABLE).returns(T).template(own("arg_min_null")).sparkTemplate(own("min_by")));
+                takes(T, ORDERABLE).returns(T).template(by("arg_min_null")).sparkTemplate(by("min_by")));
+    }
+
+    /** A NaN among the keys is their extreme, and equals no row's. */
+    private static Function<BoundCall, Template> by(String function) {
+        return call -> {
+            Fold value = Fold.of(function, call.type(), call.arguments());
+            return call.argument(1).type() == ScalarType.FLOAT64
+                    ? Template.of("CASE WHEN NOT isnan($2) THEN $1 END")
+                            .over(value, Fold.of("max", ScalarType.FLOAT64, call.argument(1)))
+                    : value.alone();
+        };
     }
 
     private static Overload<?> orderable(String name) {

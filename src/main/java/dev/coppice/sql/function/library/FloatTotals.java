@@ -36,7 +36,7 @@ public final class FloatTotals {
         return failing(name, overload).portableTemplate(FloatTotals::linear);
     }
 
-    /** A variance, a deviation or a covariance. */
+    /** A variance, a deviation or a covariance. Any infinity among the numbers makes it NaN. */
     static Overload<?> spread(String name, Overload<?> overload) {
         return failing(name, overload).portableTemplate(FloatTotals::spread);
     }
@@ -71,7 +71,8 @@ public final class FloatTotals {
         Fold plain = fold(call.function().name(), call.arguments());
         return isModest(call)
                 ? plain.alone()
-                : Template.of("CASE WHEN " + overflows("$1", "$2") + " THEN $java ELSE $1 END")
+                : Template.of("CASE WHEN " + overflows("$1", "$2") + " THEN $java WHEN $1 IS NOT NULL AND NOT "
+                                + isFinite("$2") + " THEN 'nan'::DOUBLE ELSE $1 END")
                         .over(plain, fold("sum", List.of(scaled(call.arguments()))));
     }
 
