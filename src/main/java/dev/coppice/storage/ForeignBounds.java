@@ -15,9 +15,13 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.Values;
 import dev.coppice.model.Vector;
 import dev.coppice.model.text.Decimals;
+import dev.coppice.model.text.TimeText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Set;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.SchemaElement;
@@ -26,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bounds that are safe to take from another writer's statistics, for a field that is read as a column of this type.
- * None is exact. Fields that are converted on the way, and INT96 and unsigned ones, have none.
+ * None is exact, and none is out of the type's range. INT96, and fields that are converted on the way, have none.
  */
 record ForeignBounds(ScalarType type, SchemaElement field) {
     private static final Set<ConvertedType> SIGNED =
             Set.of(ConvertedType.INT_8, ConvertedType.INT_16, ConvertedType.INT_32, ConvertedType.INT_64);
+    private static final Set<ConvertedType> UNSIGNED =
+            Set.of(ConvertedType.UINT_8, ConvertedType.UINT_16, ConvertedType.UINT_32, ConvertedType.UINT_64);
 
     ColumnBounds of(Statistics statistics, boolean knownOrder, long rows) {
         if (statistics.isSetNull_count() && statistics.null_count == rows && !statistics.isSetMin_value()) {
@@ -38,16 +44,33 @@ record ForeignBounds(ScalarType type, SchemaElement field) {
         }
         boolean mayHaveNull = !statistics.isSetNull_count() || statistics.null_count != 0;
         boolean mayHaveNaN = type == ScalarType.FLOAT64 && !(statistics.isSetNan_count() && statistics.nan_count == 0);
-        // The older pair is in signed order, which is right for numbers alone.
+        // The older pair is in signed order, which is right for signed numbers alone.
         boolean olderPair = !(knownOrder && statistics.isSetMin_value());
-        Object min = olderPair && isBinary() ? null : value(olderPair ? statistics.min : statistics.min_value, -1);
-        Object max = olderPair && isBinary() ? null : value(olderPair ? statistics.max : statistics.max_value, 1);
-        boolean sound = min != null && max != null && Values.compare(type, min, max) <= 0;
+        boolean misordered = olderPair && (isBinary() || isUnsigned());
+        Object min = misordered ? null : value(olderPair ? statistics.min : statistics.min_value, -1);
+        Object max = misordered ? null : value(olderPair ? statistics.max : statistics.max_value, 1);
+        boolean sound =
+                min != null && max != null && isInRange(min) && isInRange(max) && Values.compare(type, min, max) <= 0;
         return new ColumnBounds(sound ? min : null, sound ? max : null, false, true, mayHaveNull, mayHaveNaN);
     }
 
     private boolean isBinary() {
         return field.type == BYTE_ARRAY || field.type == FIXED_LEN_BYTE_ARRAY;
+    }
+
+    private boolean isUnsigned() {
+        return field.isSetConverted_type() && UNSIGNED.contains(field.converted_type);
+    }
+
+    private boolean isInRange(Object bound) {
+        return switch (type) {
+            case INT64 -> !isUnsigned() || (Long) bound >= 0;
+            case DATE -> TimeText.inRange((LocalDate) bound);
+            case DATETIME -> TimeText.inRange(((LocalDateTime) bound).toLocalDate());
+            case TIMESTAMP -> TimeText.inRange((Instant) bound);
+            case NUMERIC, BIGNUMERIC -> Decimals.fit(type, (BigDecimal) bound).isPresent();
+            default -> true;
+        };
     }
 
     private boolean isPlain() {
@@ -63,7 +86,10 @@ record ForeignBounds(ScalarType type, SchemaElement field) {
         return switch (type) {
             case BOOL -> field.type == BOOLEAN ? Bounds.decode(type, bound) : null;
             case INT64 ->
-                integer && (isPlain() || field.isSetConverted_type() && SIGNED.contains(field.converted_type))
+                integer
+                                && (isPlain()
+                                        || isUnsigned()
+                                        || field.isSetConverted_type() && SIGNED.contains(field.converted_type))
                         ? Bounds.decode(type, bound)
                         : null;
             case DATE ->

@@ -63,7 +63,7 @@ public final class ForeignFooter implements FileStatistics {
         }
     }
 
-    ForeignFooter(FileMetaData metadata) {
+    public ForeignFooter(FileMetaData metadata) {
         this.metadata = metadata;
         Iterator<SchemaElement> rest = metadata.schema.listIterator(1);
         Set<String> repeatedNames = new HashSet<>();

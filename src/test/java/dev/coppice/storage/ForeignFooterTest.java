@@ -46,7 +46,7 @@ class ForeignFooterTest extends StorageFixture {
         assertThat(file.bounds(Column.of(1, "s", STRING)).max()).isEqualTo("k999");
         assertThat(file.bounds(Column.of(1, "t", TIMESTAMP)).max()).isEqualTo(Micros.toInstant(4095));
         assertThat(file.bounds(Column.of(1, "d", ScalarType.NUMERIC)).min()).isEqualTo(new BigDecimal("-4095.00"));
-        assertThat(file.bounds(Column.of(1, "unsigned", INT64)).max()).isNull();
+        assertThat(file.bounds(Column.of(1, "unsigned", INT64)).max()).isEqualTo(4095L);
         assertThat(file.bounds(Column.of(1, "id", STRING)).max()).isNull();
         assertThat(file.bounds(Column.of(1, "absent", INT64))).isEqualTo(ColumnBounds.UNKNOWN);
     }

@@ -127,6 +127,11 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
+    /** Where the files that it is to read must lie. */
+    public DataDirectory directory() {
+        return directory;
+    }
+
     boolean isTableFile(Path file) {
         return file.startsWith(directory.tables());
     }

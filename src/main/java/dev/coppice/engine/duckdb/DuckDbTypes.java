@@ -80,6 +80,14 @@ public final class DuckDbTypes {
         };
     }
 
+    /** A timestamp in nanoseconds, cut to the microsecond before. DuckDB would round, and takes the extremes for infinities. */
+    public static String cutNanoseconds(String column) {
+        String nanos = "epoch_ns(" + column + ")";
+        return "make_timestamp(coalesce(" + nanos + " // 1000 - (" + nanos + " % 1000 < 0)::BIGINT, CASE " + column
+                + "::VARCHAR WHEN 'infinity' THEN " + Long.MAX_VALUE / 1000 + " WHEN '-infinity' THEN "
+                + Math.floorDiv(-Long.MAX_VALUE, 1000) + " END))";
+    }
+
     static String fieldAt(String struct, int index) {
         return "struct_extract_at(" + struct + ", " + (index + 1) + ")";
     }

@@ -45,6 +45,9 @@ final class ScanSql {
         boolean plain = true;
         for (Scan.Binding binding : scan.bindings()) {
             int place = group.placeOf(binding.source());
+            if (group.inNanoseconds().contains(place)) {
+                scope.define(stored.get(place), DuckDbTypes.cutNanoseconds(scope.sqlOf(stored.get(place))));
+            }
             String sql = place < 0
                     ? absent(binding.source(), group)
                     : convert(stored.get(place), binding.column(), external);

@@ -9,7 +9,6 @@ import dev.coppice.job.session.Session;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Definition;
-import dev.coppice.model.FileGroup;
 import dev.coppice.model.FileSource;
 import dev.coppice.model.Progress;
 import dev.coppice.model.RowStream;
@@ -36,11 +35,13 @@ public final class ExternalFiles implements ExternalTables {
     private final BucketFiles buckets;
     private final FileReaders readers;
     private final Storage storage;
+    private final DuckDb duckDb;
 
     public ExternalFiles(DataDirectory directory, Catalog catalog, Storage storage, DuckDb duckDb) {
         this.buckets = new BucketFiles(new Buckets(directory), catalog);
         this.readers = new FileReaders(() -> duckDb);
         this.storage = storage;
+        this.duckDb = duckDb;
     }
 
     public BucketFiles buckets() {
@@ -91,11 +92,11 @@ public final class ExternalFiles implements ExternalTables {
             return new ScanInput(List.of(), 0, 0, () -> {});
         }
         FileRequest request = new FileRequest(kept.files(), all.options(), all.schema(), false);
-        Optional<List<FileGroup>> inPlace = request.format() == FileFormat.PARQUET && !kept.needsFolders()
-                ? ParquetGroups.of(request.files(), needed, request.options())
+        Optional<ParquetGroups> inPlace = request.format() == FileFormat.PARQUET && !kept.needsFolders()
+                ? ParquetGroups.of(duckDb, request, needed, session.progress())
                 : Optional.empty();
         if (inPlace.isPresent()) {
-            return new ScanInput(inPlace.get(), kept.bytesRead(), kept.bytesProcessed(), () -> {});
+            return new ScanInput(inPlace.get().groups(), kept.bytesRead(), kept.bytesProcessed(), () -> {});
         }
         // A file cannot count rows without a column.
         List<Column> copied = needed.isEmpty() ? List.of(Column.FILE_NAME) : needed;

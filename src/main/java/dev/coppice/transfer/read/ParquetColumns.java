@@ -7,10 +7,9 @@ import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
-import dev.coppice.transfer.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,14 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class ParquetColumns {
     private static final int MAX_DEPTH = 64;
 
-    private final SourceFile file;
-    private final ReadOptions options;
+    private final ParquetFile file;
+    private final Reading reading;
     private final boolean infersLists;
     private final boolean addsFields;
 
-    record Value(Type type, String sql) {}
-
-    record Named(String name, Value value) {}
+    record Named(String name, ParquetValue value) {}
 
     /** Where a value is, in DuckDB's SQL and for the user. */
     private record Place(String sql, String path, int depth) {
@@ -44,13 +41,13 @@ final class ParquetColumns {
     }
 
     private interface Reader {
-        Value read(Place place, @Nullable Type wanted);
+        ParquetValue read(Place place, @Nullable Type wanted);
     }
 
     /** @param addsFields whether fields that are not wanted join those that are */
-    ParquetColumns(SourceFile file, ReadOptions options, boolean infersLists, boolean addsFields) {
+    ParquetColumns(ParquetFile file, Reading reading, boolean infersLists, boolean addsFields) {
         this.file = file;
-        this.options = options;
+        this.reading = reading;
         this.infersLists = infersLists;
         this.addsFields = addsFields;
     }
@@ -60,25 +57,22 @@ final class ParquetColumns {
         return "c" + place;
     }
 
-    static String nameOf(org.apache.parquet.schema.Type field) {
-        return Names.isColumn(field.getName()) ? field.getName() : ColumnNames.clean(field.getName());
+    /**
+     * The wanted columns in order, those that the file lacks as NULL, and then perhaps its others.
+     *
+     * @param names those of its top-level fields
+     */
+    List<Named> columns(List<String> names, StructType wanted) {
+        return members(file.schema(), names, new Place("", "", 0), ParquetColumns::alias, wanted);
     }
 
-    /** The wanted columns in order, those that the file lacks as NULL, and then perhaps its others. */
-    List<Named> columns(GroupType schema, StructType wanted) {
-        return members(schema, new Place("", "", 0), ParquetColumns::alias, wanted);
-    }
-
-    private List<Named> members(GroupType group, Place place, IntFunction<String> sql, StructType wanted) {
+    private List<Named> members(
+            GroupType group, List<String> names, Place place, IntFunction<String> sql, StructType wanted) {
         List<Named> members = new ArrayList<>();
-        wanted.fields()
-                .forEach(field -> members.add(
-                        new Named(field.name(), new Value(field.type(), "NULL::" + DuckDbTypes.name(field.type())))));
-        List<String> wantedNames =
-                wanted.fields().stream().map(field -> Names.fold(field.name())).toList();
-        ColumnNames names = new ColumnNames();
+        wanted.fields().forEach(field -> members.add(new Named(field.name(), ParquetValue.absent(field.type()))));
+        List<String> wantedNames = foldedNames(wanted);
         for (int i = 0; i < group.getFieldCount(); i++) {
-            String name = names.claim(nameOf(group.getType(i)));
+            String name = names.get(i);
             Place inner = place.inner(sql.apply(i), name);
             int match = wantedNames.indexOf(Names.fold(name));
             if (match >= 0) {
@@ -87,21 +81,32 @@ final class ParquetColumns {
                         new Named(members.get(match).name, field(group.getType(i), inner, wanted.typeAt(match))));
             } else if (addsFields) {
                 members.add(new Named(name, field(group.getType(i), inner, null)));
+            } else if (place.depth > 0) {
+                reading.note(leftOut(file, inner.path));
             }
         }
         return members;
     }
 
-    private Value field(org.apache.parquet.schema.Type field, Place place, @Nullable Type wanted) {
+    private static List<String> foldedNames(StructType struct) {
+        return struct.fields().stream().map(field -> Names.fold(field.name())).toList();
+    }
+
+    /** Detection has seen only one file, and must not lose another's columns silently. */
+    static String leftOut(ParquetFile file, String column) {
+        return "The column " + column + " of " + file.source().name() + " is not in the schema, and is left out.";
+    }
+
+    private ParquetValue field(org.apache.parquet.schema.Type field, Place place, @Nullable Type wanted) {
         if (place.depth > MAX_DEPTH) {
-            throw unsupported(file, place.path, "nested more than " + MAX_DEPTH + " deep");
+            throw file.unsupported(place.path, "nested more than " + MAX_DEPTH + " deep");
         }
         return field.isRepetition(Repetition.REPEATED)
                 ? array(place, wanted, (element, type) -> single(field, element, type))
                 : single(field, place, wanted);
     }
 
-    private Value single(org.apache.parquet.schema.Type field, Place place, @Nullable Type wanted) {
+    private ParquetValue single(org.apache.parquet.schema.Type field, Place place, @Nullable Type wanted) {
         if (field.isPrimitive()) {
             return scalar(field.asPrimitiveType(), place, wanted);
         }
@@ -112,8 +117,8 @@ final class ParquetColumns {
             boolean interval =
                     wanted == ScalarType.INTERVAL && group.containsField("months") && group.containsField("micros");
             return interval
-                    ? new Value(ScalarType.INTERVAL, DuckDbTypes.convert(place.sql, ScalarType.INTERVAL))
-                    : struct(group, place, wanted);
+                    ? ParquetValue.direct(ScalarType.INTERVAL, DuckDbTypes.convert(place.sql, ScalarType.INTERVAL))
+                    : struct(group, place, wanted, fields -> ParquetNames.of(group, fields));
         }
         if (collection && logical.equals(LogicalTypeAnnotation.listType())) {
             return list(group, place, wanted);
@@ -123,43 +128,62 @@ final class ParquetColumns {
                 && !group.getType(0).isPrimitive()) {
             return map(group.getType(0).asGroupType(), place, wanted);
         }
-        throw unsupported(file, place.path, logical.toString());
+        throw file.unsupported(place.path, logical.toString());
     }
 
-    private Value scalar(PrimitiveType type, Place place, @Nullable Type wanted) {
+    private ParquetValue scalar(PrimitiveType type, Place place, @Nullable Type wanted) {
         String name = ParquetScalars.describe(type);
-        ScalarType natural =
-                ParquetScalars.typeOf(type, options.parquet()).orElseThrow(() -> unsupported(file, place.path, name));
+        ScalarType natural = ParquetScalars.typeOf(type, reading.options().parquet())
+                .orElseThrow(() -> file.unsupported(place.path, name));
         Type target = wanted == null ? natural : wanted;
-        Optional<String> sql = target instanceof ScalarType scalar
-                ? ParquetScalars.convert(place.sql, type, natural, scalar)
-                : Optional.empty();
-        return new Value(target, sql.orElseThrow(() -> mismatch(place, name, target)));
+        // Writers give this type to a column that has nothing but NULLs.
+        if (name.equals("UNKNOWN")) {
+            return ParquetValue.absent(target);
+        }
+        if (!(target instanceof ScalarType scalar)) {
+            throw mismatch(place, name, target);
+        }
+        return ParquetScalars.read(place.sql, place.path, type, natural, scalar)
+                .orElseThrow(() -> mismatch(place, name, target));
     }
 
-    private Value struct(GroupType group, Place place, @Nullable Type wanted) {
+    private ParquetValue struct(
+            GroupType group, Place place, @Nullable Type wanted, Function<StructType, List<String>> names) {
         if (wanted != null && !(wanted instanceof StructType)) {
             throw mismatch(place, "group", wanted);
         }
         StructType fields = wanted == null ? StructType.of() : (StructType) wanted;
         return pack(
                 place.sql + " IS NOT NULL",
-                members(group, place, i -> "struct_extract_at(" + place.sql + ", " + (i + 1) + ")", fields));
+                members(
+                        group,
+                        names.apply(fields),
+                        place,
+                        i -> "struct_extract_at(" + place.sql + ", " + (i + 1) + ")",
+                        fields));
     }
 
-    private static Value pack(String condition, List<Named> members) {
+    private static ParquetValue pack(String condition, List<Named> members) {
         String sql = IntStream.range(0, members.size())
-                .mapToObj(i -> "f" + (i + 1) + " := " + members.get(i).value.sql)
+                .mapToObj(i -> "f" + (i + 1) + " := " + members.get(i).value.sql())
                 .collect(Collectors.joining(", ", "CASE WHEN " + condition + " THEN struct_pack(", ") END"));
-        return new Value(
-                new StructType(members.stream()
-                        .map(member -> new StructType.Field(member.name, member.value.type))
-                        .toList()),
-                sql);
+        return new ParquetValue(
+                structOf(members, ParquetValue::type),
+                sql,
+                structOf(members, ParquetValue::held),
+                Conversion.ofFields(members.stream()
+                        .map(member -> member.value.conversion())
+                        .toList()));
+    }
+
+    private static StructType structOf(List<Named> members, Function<ParquetValue, Type> type) {
+        return new StructType(members.stream()
+                .map(member -> new StructType.Field(member.name, type.apply(member.value)))
+                .toList());
     }
 
     /** Parquet's rules for older files say whether the repeated field is the element or holds it. */
-    private Value list(GroupType list, Place place, @Nullable Type wanted) {
+    private ParquetValue list(GroupType list, Place place, @Nullable Type wanted) {
         var repeated = list.getType(0);
         boolean holdsElement = !repeated.isPrimitive()
                 && repeated.asGroupType().getFieldCount() == 1
@@ -170,36 +194,50 @@ final class ParquetColumns {
         if (wanted == null ? infersLists : wanted instanceof ArrayType) {
             return array(place, wanted, bare);
         }
-        Reader wrapped = (element, type) -> holdsElement && (type == null ? !infersLists : wraps(type, nameOf(item)))
-                ? wrap(nameOf(item), "true", element, type, bare)
+        Reader wrapped = (element, type) -> holdsElement && (type == null ? !infersLists : wraps(type, item))
+                ? wrap(ParquetNames.of(item), "true", element, type, bare)
                 : bare.read(element, type);
         return wrap(
-                nameOf(repeated),
+                ParquetNames.of(repeated),
                 place.sql + " IS NOT NULL",
                 place,
                 wanted,
                 (inner, type) -> array(inner, type, wrapped));
     }
 
-    private static boolean wraps(Type type, String name) {
-        return type instanceof StructType struct
-                && struct.fields().size() == 1
-                && struct.fields().get(0).name().equalsIgnoreCase(name);
+    /** Whether a wanted struct holds a list's element rather than being it. Writers differ on the element's name. */
+    private static boolean wraps(Type type, org.apache.parquet.schema.Type item) {
+        if (!(type instanceof StructType struct) || struct.fields().size() != 1) {
+            return false;
+        }
+        String name = struct.fields().get(0).name();
+        return name.equalsIgnoreCase(ParquetNames.of(item))
+                || item.isPrimitive()
+                || item.asGroupType().getFields().stream()
+                        .noneMatch(field -> name.equalsIgnoreCase(ParquetNames.of(field)));
     }
 
-    private Value map(GroupType entry, Place place, @Nullable Type wanted) {
+    /** They differ on the names of a map's key and value too, which are then taken by place. */
+    private static List<String> entryNames(GroupType entry, StructType wanted) {
+        List<String> own = ParquetNames.of(entry, wanted);
+        List<String> asked = foldedNames(wanted);
+        return asked.size() == own.size() && own.stream().map(Names::fold).noneMatch(asked::contains) ? asked : own;
+    }
+
+    private ParquetValue map(GroupType entry, Place place, @Nullable Type wanted) {
         if (entry.getFieldCount() != 2) {
-            throw unsupported(file, place.path, "MAP without values");
+            throw file.unsupported(place.path, "MAP without values");
         }
         Place entries = new Place("map_entries(" + place.sql + ")", place.path, place.depth);
-        Reader array = (inner, type) -> array(inner, type, (element, pair) -> struct(entry, element, pair));
-        return (wanted == null ? options.parquet().mapsAsArrays() : wanted instanceof ArrayType)
+        Reader array = (inner, type) -> array(
+                inner, type, (element, pair) -> struct(entry, element, pair, fields -> entryNames(entry, fields)));
+        return (wanted == null ? reading.options().parquet().mapsAsArrays() : wanted instanceof ArrayType)
                 ? array.read(entries, wanted)
-                : wrap(nameOf(entry), place.sql + " IS NOT NULL", entries, wanted, array);
+                : wrap(ParquetNames.of(entry), place.sql + " IS NOT NULL", entries, wanted, array);
     }
 
     /** A struct of one field. */
-    private Value wrap(String name, String condition, Place place, @Nullable Type wanted, Reader content) {
+    private ParquetValue wrap(String name, String condition, Place place, @Nullable Type wanted, Reader content) {
         if (wanted == null) {
             return pack(condition, List.of(new Named(name, content.read(place, null))));
         }
@@ -211,28 +249,24 @@ final class ParquetColumns {
         throw mismatch(place, "LIST or MAP", wanted);
     }
 
-    private Value array(Place place, @Nullable Type wanted, Reader elements) {
+    private ParquetValue array(Place place, @Nullable Type wanted, Reader elements) {
         if (wanted != null && !(wanted instanceof ArrayType)) {
             throw mismatch(place, "repeated", wanted);
         }
         String variable = "e" + place.depth;
-        Value element =
+        ParquetValue element =
                 elements.read(place.inner(variable, ""), wanted == null ? null : ((ArrayType) wanted).element());
-        if (element.type instanceof ArrayType) {
+        if (element.type() instanceof ArrayType) {
             element = pack("true", List.of(new Named("list", element)));
         }
-        return new Value(
-                new ArrayType(element.type),
-                "list_transform(" + place.sql + ", lambda " + variable + ": " + element.sql + ")");
+        return new ParquetValue(
+                new ArrayType(element.type()),
+                "list_transform(" + place.sql + ", lambda " + variable + ": " + element.sql() + ")",
+                new ArrayType(element.held()),
+                Conversion.ofElements(place.path, element.conversion()));
     }
 
     private CoppiceException mismatch(Place place, String found, Type wanted) {
-        return Reading.failure(file.name() + ", column " + place.path + ": Its Parquet type, " + found
-                + ", does not match " + wanted.sql() + ".");
-    }
-
-    static CoppiceException unsupported(SourceFile file, String column, String type) {
-        return Reading.failure(
-                file.name() + ", column " + column + ": Its Parquet type, " + type + ", is not supported.");
+        return file.failure(place.path, "Its Parquet type, " + found + ", does not match " + wanted.sql() + ".");
     }
 }

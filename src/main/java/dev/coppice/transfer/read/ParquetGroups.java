@@ -1,49 +1,145 @@
 package dev.coppice.transfer.read;
 
+import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.model.Column;
+import dev.coppice.model.ColumnBounds;
 import dev.coppice.model.FileGroup;
+import dev.coppice.model.Progress;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
+import dev.coppice.model.Statistics;
+import dev.coppice.model.text.ValueJson;
+import dev.coppice.storage.ForeignFooter;
 import dev.coppice.transfer.SourceFile;
+import dev.coppice.transfer.read.ParquetFile.Leaf;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.parquet.schema.Type;
 
 /** Users' Parquet files as an engine can read them in place, where the needed columns want no reshaping. */
 public final class ParquetGroups {
     private static final Column UNUSED = Column.of(0, "", ScalarType.BOOL);
 
-    private ParquetGroups() {}
+    private final DuckDb duckDb;
+    private final Reading reading;
+    private final List<Column> needed;
+    private final List<Member> members = new ArrayList<>();
 
-    /** Empty unless every file has every needed column as a plain value of its type. */
-    public static Optional<List<FileGroup>> of(List<SourceFile> files, List<Column> needed, ReadOptions options) {
-        Schema wanted = new Schema(needed, 0);
-        Map<List<Column>, List<Path>> groups = new LinkedHashMap<>();
-        for (SourceFile file : files) {
-            List<Column> columns = ParquetFooter.schemaOf(file).getFields().stream()
-                    .map(field -> wanted.column(field.getName())
-                            .filter(column -> isPlain(field, column, options))
-                            .orElse(UNUSED))
+    /** @param columns for each top-level field, the needed column that it is, or {@link #UNUSED} */
+    private record Member(ParquetFile file, List<String> names, List<Column> columns) {
+        List<Leaf> neededLeaves() {
+            return file.leaves().stream()
+                    .filter(leaf -> !columns.get(leaf.field()).equals(UNUSED))
                     .toList();
-            if (!columns.containsAll(needed)) {
-                return Optional.empty();
-            }
-            groups.computeIfAbsent(columns, key -> new ArrayList<>()).add(file.path());
         }
-        return Optional.of(groups.entrySet().stream()
-                .map(group -> new FileGroup(group.getValue(), group.getKey(), Path.of("")))
-                .toList());
     }
 
-    private static boolean isPlain(Type field, Column column, ReadOptions options) {
-        return field.isPrimitive()
-                && !field.isRepetition(Type.Repetition.REPEATED)
-                && !ParquetScalars.describe(field.asPrimitiveType()).matches("JSON|UUID|ENUM|UNKNOWN")
-                && ParquetScalars.typeOf(field.asPrimitiveType(), options.parquet())
-                        .equals(Optional.of(column.type()));
+    private ParquetGroups(DuckDb duckDb, Reading reading, List<Column> needed) {
+        this.duckDb = duckDb;
+        this.reading = reading;
+        this.needed = needed;
+    }
+
+    /**
+     * Empty unless every file has every needed column as a plain value of its type. It fails if a page is damaged, or a
+     * value does not fit its column.
+     */
+    public static Optional<ParquetGroups> of(
+            DuckDb duckDb, FileRequest request, List<Column> needed, Progress progress) {
+        ParquetGroups groups = new ParquetGroups(duckDb, new Reading(request, progress, true), needed);
+        for (SourceFile source : request.files()) {
+            Member member = groups.member(new ParquetFile(source));
+            if (!member.columns.containsAll(needed)) {
+                return Optional.empty();
+            }
+            groups.members.add(member);
+        }
+        groups.members.forEach(groups::check);
+        return Optional.of(groups);
+    }
+
+    private Member member(ParquetFile file) {
+        List<String> names = ParquetNames.of(
+                file.schema(), ValueJson.rowType(reading.request().schema().columns()));
+        Schema wanted = new Schema(needed, 0);
+        List<Column> columns = new ArrayList<>();
+        for (Type field : file.schema().getFields()) {
+            columns.add(wanted.column(names.get(columns.size()))
+                    .filter(column -> field.isPrimitive()
+                            && !field.isRepetition(Type.Repetition.REPEATED)
+                            && ParquetScalars.isPlain(field.asPrimitiveType(), column.type()))
+                    .orElse(UNUSED));
+        }
+        return new Member(file, names, columns);
+    }
+
+    /** The engine refuses no value, so the columns that the footer does not vouch for are read once beforehand. */
+    private void check(Member member) {
+        Statistics footer = new ForeignFooter(member.file.footer());
+        List<Leaf> sure = new ArrayList<>();
+        List<Column> doubtful = new ArrayList<>();
+        for (Leaf leaf : member.neededLeaves()) {
+            Column column = member.columns.get(leaf.field());
+            if (isVouchedFor(leaf, column, footer)) {
+                sure.add(leaf);
+            } else {
+                doubtful.add(column);
+            }
+        }
+        member.file.checkPages(sure, reading.progress());
+        if (!doubtful.isEmpty()) {
+            read(member, doubtful);
+        }
+    }
+
+    /** A footer gives bounds only if the column's type can hold them. */
+    private static boolean isVouchedFor(Leaf leaf, Column column, Statistics footer) {
+        boolean mayBeNull = column.required() && !leaf.type().isRepetition(Type.Repetition.REQUIRED);
+        boolean mayOverflow = ParquetScalars.mayOverflow(leaf.type(), column.type());
+        if (!mayBeNull && !mayOverflow) {
+            return true;
+        }
+        ColumnBounds bounds = footer.bounds(column);
+        return !(mayBeNull && bounds.mayHaveNull())
+                && !(mayOverflow && bounds.mayHaveValue() && (bounds.min() == null || bounds.max() == null));
+    }
+
+    private void read(Member member, List<Column> columns) {
+        ParquetRows.drain(new ParquetRows(duckDb, reading, member.file, member.names, columns));
+    }
+
+    /** DuckDB casts each file of a group to the types of the first, so only files with the same fields share one. */
+    public List<FileGroup> groups() {
+        Map<List<Type>, List<Member>> alike = members.stream()
+                .collect(Collectors.groupingBy(
+                        member -> member.file.schema().getFields(), LinkedHashMap::new, Collectors.toList()));
+        return alike.values().stream().map(ParquetGroups::group).toList();
+    }
+
+    private static FileGroup group(List<Member> alike) {
+        Member first = alike.get(0);
+        return new FileGroup(
+                alike.stream().map(member -> member.file.source().path()).toList(),
+                first.columns,
+                Path.of(""),
+                first.neededLeaves().stream()
+                        .filter(leaf -> ParquetScalars.isNanoseconds(leaf.type()))
+                        .map(Leaf::field)
+                        .collect(Collectors.toSet()));
+    }
+
+    /** For when the engine has read them all. */
+    public void checkUnchanged() {
+        members.forEach(member -> member.file.checkUnchanged());
+    }
+
+    /** For when the engine could not read one. It fails with the name of the file and column that are at fault. */
+    public void findFault() {
+        members.forEach(member -> read(member, needed));
     }
 }

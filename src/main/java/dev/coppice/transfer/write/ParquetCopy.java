@@ -12,6 +12,7 @@ import dev.coppice.model.Values;
 import dev.coppice.storage.Handoff;
 import dev.coppice.storage.Storage;
 import dev.coppice.storage.Write;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,7 +23,14 @@ import java.util.stream.Collectors;
 /** Writes rows as a table's files would hold them, and has DuckDB join those into one, with the codec that was asked for. */
 record ParquetCopy(Storage scratch, DuckDb duckDb) {
 
-    long write(Schema schema, RowStream rows, String compression, Path target, Progress progress) {
+    long write(Schema schema, RowStream rows, String compression, Path target, Progress progress) throws IOException {
+        WideDecimals decimals = new WideDecimals(schema);
+        long count = copy(decimals.asBytes(), rows.map(decimals::encode), compression, target, progress);
+        decimals.label(target);
+        return count;
+    }
+
+    private long copy(Schema schema, RowStream rows, String compression, Path target, Progress progress) {
         try (Write write = scratch.begin()) {
             List<DataFile> files = write.add(schema, Layout.PLAIN, rows, progress);
             long count = files.stream().mapToLong(DataFile::rows).sum();
