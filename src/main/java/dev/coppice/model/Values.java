@@ -5,9 +5,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What holds for values of every type. */
@@ -18,6 +21,21 @@ public final class Values {
     /** The value of an array, a struct or a row. Unlike {@code List.of}, it may hold NULL. */
     public static List<@Nullable Object> list(@Nullable Object... values) {
         return Collections.unmodifiableList(Arrays.asList(values));
+    }
+
+    /** The same, whose parts are made as they are read, and so take no memory. */
+    public static List<@Nullable Object> view(int size, IntFunction<@Nullable Object> parts) {
+        return new AbstractList<>() {
+            @Override
+            public @Nullable Object get(int index) {
+                return parts.apply(Objects.checkIndex(index, size));
+            }
+
+            @Override
+            public int size() {
+                return size;
+            }
+        };
     }
 
     /** The elements of an array value, or the fields of a struct value. */

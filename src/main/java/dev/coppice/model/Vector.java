@@ -175,6 +175,8 @@ public sealed interface Vector {
 
     /** Arrays. A row's elements run from its offset to the next row's, and a NULL has none. */
     record Lists(int[] offsets, Vector elements, BitSet nulls) implements Vector {
+        /** A longer array would take several times its size as objects, and stays where it is. */
+        private static final int MOST_UNPACKED = 100_000;
 
         private static Lists pack(ArrayType type, @Nullable Object[] values) {
             List<@Nullable Object> elements = new ArrayList<>();
@@ -198,7 +200,11 @@ public sealed interface Vector {
 
         @Override
         public @Nullable Object get(int row) {
-            @Nullable Object[] values = new Object[offsets[row + 1] - offsets[row]];
+            int count = offsets[row + 1] - offsets[row];
+            if (count > MOST_UNPACKED && !isNull(row)) {
+                return Values.view(count, i -> elements.get(offsets[row] + i));
+            }
+            @Nullable Object[] values = new Object[count];
             for (int i = 0; i < values.length; i++) {
                 values[i] = elements.get(offsets[row] + i);
             }

@@ -93,7 +93,14 @@ final class FileWriter implements AutoCloseable {
             parts.footers().add(path, footer);
             rowsWritten.addAndGet(rows.size());
             return new DataFile(
-                    path, partition, rows.size(), encoded.length(), footer.logicalBytes(), written, sortedBy);
+                    path,
+                    partition,
+                    rows.size(),
+                    encoded.length(),
+                    footer.logicalBytes(),
+                    written,
+                    sortedBy,
+                    rows.largeValues(schema.columns()));
         } catch (IOException e) {
             throw Disk.failure(e);
         }

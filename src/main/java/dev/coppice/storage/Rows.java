@@ -1,9 +1,14 @@
 package dev.coppice.storage;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import dev.coppice.model.Column;
+import dev.coppice.model.DataFile;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -62,6 +67,21 @@ record Rows(IntFunction<Cells> columns, int width, int[] order) {
 
     long weight() {
         return column(width - 1).select(order, 0, size()).sum();
+    }
+
+    /** By column id, the bytes of the largest value, if that is not small. */
+    Map<Integer, Integer> largeValues(List<Column> named) {
+        Map<Integer, Integer> sizes = new HashMap<>();
+        if (Longs.max(column(width - 1).numbers()) > DataFile.SMALL_VALUE_BYTES) {
+            for (int place = 0; place < named.size(); place++) {
+                Cells cells = column(place);
+                long largest = cells.hasBytes() ? Longs.max(cells.numbers()) : 0;
+                if (largest > DataFile.SMALL_VALUE_BYTES) {
+                    sizes.put(named.get(place).id(), (int) largest);
+                }
+            }
+        }
+        return sizes;
     }
 
     /** Where each part ends, if it ends with the row that takes it to either limit, or with the last. */

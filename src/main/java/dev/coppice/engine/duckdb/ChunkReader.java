@@ -5,12 +5,13 @@ import dev.coppice.model.Batch;
 import dev.coppice.model.Type;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings rows from DuckDB's memory to the heap: a few at a time where they are large, and none past the limit. */
 final class ChunkReader {
-    private static final long MOST_BATCH_BYTES = 16 << 20;
+    private static final long MOST_BATCH_BYTES = 2 << 20;
 
     private final int size;
     private final List<VectorReader> columns;
@@ -41,9 +42,25 @@ final class ChunkReader {
         return values;
     }
 
-    /** The next rows, or null after the last. */
+    /** The size of the largest row, if that is more than a batch should have, or else 0. */
+    long largeRowBytes() {
+        return isSmall
+                ? 0
+                : IntStream.range(0, size).mapToLong(this::sizeIfLarge).max().orElse(0);
+    }
+
+    private long sizeIfLarge(int row) {
+        long bytes = isSmall ? 0 : bytes(row, row + 1);
+        return bytes > MOST_BATCH_BYTES ? bytes : 0;
+    }
+
+    /**
+     * The next rows, or null after the last.
+     *
+     * @param makeRoom is told the size of a row that is larger than a batch should be, before it is copied
+     */
     @Nullable
-    Batch take() {
+    Batch take(LongConsumer makeRoom) {
         if (next == size) {
             return null;
         }
@@ -53,6 +70,9 @@ final class ChunkReader {
             count /= 2;
         }
         checkSize(from);
+        if (sizeIfLarge(from) > 0) {
+            makeRoom.accept(sizeIfLarge(from));
+        }
         next += count;
         return new Batch(
                 count, columns.stream().map(column -> column.copy(from, next)).toList());

@@ -26,6 +26,7 @@ public final class DuckDb implements AutoCloseable {
     private final DataDirectory directory;
     private final DuckDBConnection root;
     private final JavaFunctions functions;
+    private final ValueMemory values;
     private final FooterCache footers;
     private final BlockingDeque<Runner> idle = new LinkedBlockingDeque<>(MAX_IDLE_RUNNERS);
 
@@ -63,7 +64,8 @@ public final class DuckDb implements AutoCloseable {
         } catch (SQLException e) {
             throw new IllegalStateException("The query engine could not start", e);
         }
-        functions = new JavaFunctions(root, memoryLimitBytes);
+        functions = new JavaFunctions(root);
+        values = new ValueMemory(memoryLimitBytes);
         footers = new FooterCache(root, memoryLimitBytes);
     }
 
@@ -134,6 +136,10 @@ public final class DuckDb implements AutoCloseable {
 
     boolean isTableFile(Path file) {
         return file.startsWith(directory.tables());
+    }
+
+    ValueMemory values() {
+        return values;
     }
 
     JavaFunctions functions() {

@@ -49,16 +49,25 @@ public final class DuckDbEngine implements Engine {
 
     private Execution run(Rel plan, Function<Scan, List<FileGroup>> inputs, Progress progress, boolean keepsOrder) {
         progress.check();
-        return LiteralRows.of(plan).orElseGet(() -> database.execute(request(plan, inputs, keepsOrder), progress));
+        return LiteralRows.of(plan)
+                .orElseGet(() -> database.execute(request(plan, inputs, keepsOrder, progress), progress));
     }
 
-    private Request request(Rel plan, Function<Scan, List<FileGroup>> inputs, boolean keepsOrder) {
+    private Request request(Rel plan, Function<Scan, List<FileGroup>> inputs, boolean keepsOrder, Progress progress) {
         Map<Scan, List<FileGroup>> groups = new IdentityHashMap<>();
-        JavaCalls calls = new JavaCalls(database.functions());
+        JavaCalls calls = new JavaCalls(database.functions(), database.values(), progress);
+        Guards guards = new Guards();
         try {
-            String sql = DuckDbSteps.statement(plan, calls, scan -> groups.computeIfAbsent(scan, inputs));
+            String sql = DuckDbSteps.statement(plan, calls, guards, scan -> groups.computeIfAbsent(scan, inputs));
             List<Type> types = plan.columns().stream().map(PlanColumn::type).toList();
-            return new Request(sql, types, cachesFooters(groups), keepsOrder || isSmall(groups), calls::close);
+            return new Request(
+                    sql,
+                    types,
+                    cachesFooters(groups),
+                    keepsOrder || isSmall(groups),
+                    !guards.sievesLargeValues(),
+                    calls::check,
+                    calls::close);
         } catch (RuntimeException | StackOverflowError e) {
             calls.close();
             throw e;

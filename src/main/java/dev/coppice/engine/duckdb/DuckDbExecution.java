@@ -2,10 +2,12 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.Execution;
 import dev.coppice.model.Batch;
+import dev.coppice.model.HeapShare;
 import dev.coppice.model.Progress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +21,10 @@ import org.slf4j.LoggerFactory;
 final class DuckDbExecution implements Execution {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDbExecution.class);
     private static final long INTERRUPT_EVERY_MILLIS = 50;
+    private static final HeapShare LARGE_ROWS = new HeapShare("large rows", 6, Duration.ofMinutes(1));
+
+    /** A row is copied a few times on its way to a file or a client. */
+    private static final int COPIES = 6;
 
     private final Runner runner;
     private final Request request;
@@ -29,6 +35,7 @@ final class DuckDbExecution implements Execution {
     private @Nullable ByteBuffer chunk;
     private @Nullable ChunkReader reader;
     private @Nullable String profile;
+    private HeapShare.Room room = HeapShare.Room.NONE;
     private boolean closed;
 
     private DuckDbExecution(Runner runner, Request request, Progress progress, Consumer<Runner> release) {
@@ -59,8 +66,9 @@ final class DuckDbExecution implements Execution {
         } catch (SQLException e) {
             close();
             progress.check();
+            request.check().run();
             throw DuckDbErrors.translate(e);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             close();
             throw e;
         }
@@ -73,23 +81,36 @@ final class DuckDbExecution implements Execution {
     }
 
     private @Nullable Batch fetch(DuckDBChunkedResult open) throws SQLException {
-        Batch batch = reader == null ? null : reader.take();
+        leaveRoom();
+        Batch batch = reader == null ? null : reader.take(this::takeRoom);
         while (batch == null) {
             dropChunk();
             ByteBuffer rows = CApi.pointerOf(open);
             if (CApi.FETCH_CHUNK.call(rows) instanceof ByteBuffer fetched) {
                 chunk = fetched;
                 reader = new ChunkReader(fetched, 0, request.types());
-                batch = reader.take();
+                request.check().run();
+                batch = reader.take(this::takeRoom);
             } else if (CApi.RESULT_ERROR.call(rows) instanceof byte[] error) {
                 throw new SQLException(new String(error, StandardCharsets.UTF_8));
             } else {
+                request.check().run();
                 profile = runner.finish(open);
                 close();
                 return null;
             }
         }
         return batch;
+    }
+
+    /** It lasts until the reader comes back for more. */
+    private void takeRoom(long rowBytes) {
+        room = LARGE_ROWS.take(COPIES * rowBytes, progress);
+    }
+
+    private void leaveRoom() {
+        room.close();
+        room = HeapShare.Room.NONE;
     }
 
     private void dropChunk() {
@@ -128,6 +149,7 @@ final class DuckDbExecution implements Execution {
             stopping.close();
         }
         dropChunk();
+        leaveRoom();
         result = null;
         if (profile == null) {
             // An unfinished query keeps its memory and its files for as long as its connection is idle.

@@ -23,13 +23,12 @@ final class DuckDbSteps extends RelSql {
     private final ScanSql scans;
 
     private DuckDbSteps(Rel plan, JavaCalls calls, Guards guards, Function<Scan, List<FileGroup>> inputs) {
-        super(DuckDbSyntax.INSTANCE, inputs);
+        super(DuckDbSyntax.INSTANCE, scan -> inputs.apply(guards.original(scan)));
         this.expressions = new DuckDbExpressions(scope, calls, guards, this::select);
         this.scans = new ScanSql(scope, expressions, new ReferencedFields(plan));
     }
 
-    static String statement(Rel original, JavaCalls calls, Function<Scan, List<FileGroup>> inputs) {
-        Guards guards = new Guards();
+    static String statement(Rel original, JavaCalls calls, Guards guards, Function<Scan, List<FileGroup>> inputs) {
         DuckDbSteps writer = new DuckDbSteps(original, calls, guards, inputs);
         Rel plan = guards.mark(original, writer.expressions::needsJoin);
         return writer.withClause(plan, step -> new DuckDbSteps(step, calls, guards, inputs))

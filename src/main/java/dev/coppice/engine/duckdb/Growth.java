@@ -2,6 +2,7 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -9,8 +10,8 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
- * How the size of a result follows from its operands. A weight is a bound that is known before the query runs: a stored
- * value weighs 1, and so do {@link #BYTES_PER_WEIGHT} bytes of anything else.
+ * How the size of a result follows from its operands. A weight is a bound that is known before the query runs: a small
+ * stored value weighs 1, and so do {@link #BYTES_PER_WEIGHT} bytes of anything that the query makes.
  */
 enum Growth {
     /** It makes nothing new, and gives an operand or a part of one. */
@@ -18,6 +19,10 @@ enum Growth {
     JOINS,
     COPIES,
     ENCODES,
+    /** Into an array of pieces, each of which takes room however short it is. */
+    SPLITS,
+    /** It gives little, and copies nothing on the way. */
+    READS,
     /** The last operand may limit the length. */
     CUTS,
     REPLACES,
@@ -30,9 +35,13 @@ enum Growth {
 
     static final int BYTES_PER_WEIGHT = 64;
     static final int BYTES_PER_CHARACTER = 4;
+    static final int BYTES_PER_PIECE = 16;
     static final double UNBOUNDED = Double.POSITIVE_INFINITY;
 
     static Growth of(Expr expr) {
+        if (expr instanceof Expr.Cast cast && !cast.operand().type().isEquivalentTo(cast.type())) {
+            return OTHER;
+        }
         if (!(expr instanceof Expr.Call call)) {
             return expr instanceof Expr.MakeArray ? JOINS : PICKS;
         }
@@ -42,10 +51,17 @@ enum Growth {
         if (call.is(Operator.ARRAY_OFFSET) || call.is(Operator.ARRAY_ORDINAL)) {
             return PICKS;
         }
+        if (call.type() == ScalarType.BOOL && call.function().startsWith("$")) {
+            return READS;
+        }
         return switch (call.function()) {
+            case "IFERROR", "NULLIFERROR", "ISERROR", "ERROR" -> PICKS;
+            case "LENGTH", "CHAR_LENGTH", "BYTE_LENGTH", "ARRAY_LENGTH", "MD5", "SHA1", "SHA256" -> READS;
+            case "STARTS_WITH", "ENDS_WITH", "STRPOS", "INSTR", "REGEXP_CONTAINS" -> READS;
             case "IF", "IFNULL", "COALESCE", "NULLIF", "GREATEST", "LEAST", "ARRAY_FIRST", "ARRAY_LAST" -> PICKS;
             case "CONCAT", "ARRAY_CONCAT" -> JOINS;
-            case "LOWER", "UPPER", "REVERSE", "TRIM", "LTRIM", "RTRIM", "SPLIT", "ARRAY_REVERSE" -> COPIES;
+            case "LOWER", "UPPER", "REVERSE", "TRIM", "LTRIM", "RTRIM", "ARRAY_REVERSE" -> COPIES;
+            case "SPLIT", "REGEXP_EXTRACT_ALL" -> SPLITS;
             case "TO_HEX", "TO_BASE64" -> ENCODES;
             case "SUBSTR", "LEFT", "RIGHT" -> CUTS;
             case "REPLACE", "REGEXP_REPLACE" -> REPLACES;
@@ -59,10 +75,12 @@ enum Growth {
 
     /** Whether DuckDB makes it, in a size that can be worked out beforehand. */
     boolean isMeasured(Expr expr) {
+        Expr step = expr instanceof Expr.Cast cast ? Casts.asCall(cast) : expr;
         return this != PICKS
                 && this != INFLATES
-                && this != OTHER
-                && !(expr instanceof Expr.Call call
+                && this != READS
+                && (this != OTHER || !expr.children().stream().map(Expr::type).allMatch(GuardSql::isSmall))
+                && !(step instanceof Expr.Call call
                         && Functions.bind(call).template().text().equals(Template.JAVA.text()));
     }
 
@@ -76,6 +94,8 @@ enum Growth {
                         : operands.stream().mapToDouble(weights).max().orElse(0);
             case JOINS, COPIES -> all;
             case ENCODES, OTHER -> 2 * all;
+            case SPLITS -> 4 * all;
+            case READS -> 1;
             case CUTS -> Math.min(all, hasLength(expr) ? ofCharacters(operands.get(operands.size() - 1)) : UNBOUNDED);
             case REPLACES -> times(weights.applyAsDouble(operands.get(0)), replacementFactor((Expr.Call) expr));
             case PADS -> ofCharacters(operands.get(1));

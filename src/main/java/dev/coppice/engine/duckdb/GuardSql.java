@@ -8,6 +8,7 @@ import dev.coppice.model.ScalarType;
 import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -16,14 +17,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes {@link Guards}. A call into Java is slow, so only the rows whose values are large are counted there. */
 final class GuardSql {
     private static final int CHUNK_ROWS = 2048;
     private static final int SMALL_ELEMENT_BYTES = 256;
+    private static final long MOST_UNCOUNTED_BYTES = 32 << 20;
+
+    /** FALSE for all rows alike, which DuckDB cannot know as it plans. */
+    private static final String UNFORESEEN = "CASE WHEN random() < 0 THEN NULL ELSE false END";
 
     private final Guards guards;
     private final Scope scope;
@@ -32,9 +39,18 @@ final class GuardSql {
 
     private final Set<Expr> underWay = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<Guards.Loop, String> loops = new HashMap<>();
+    private final PlanColumn unforeseen = PlanColumn.fresh("", ScalarType.BOOL);
 
-    /** @param atMost quick to work out, and no less than the bytes */
-    private record Size(String atMost, String bytes) {
+    /**
+     * @param atMost quick to work out, and no less than the bytes
+     * @param toMeasure the bytes that working out the size itself makes
+     */
+    private record Size(
+            String atMost, String bytes, @Nullable String toMeasure) {
+        Size(String atMost, String bytes) {
+            this(atMost, bytes, null);
+        }
+
         Size(String bytes) {
             this(bytes, bytes);
         }
@@ -48,6 +64,7 @@ final class GuardSql {
         this.scope = scope;
         this.expressions = expressions;
         this.calls = calls;
+        scope.define(unforeseen, UNFORESEEN);
     }
 
     static boolean isSmall(Type type) {
@@ -64,6 +81,12 @@ final class GuardSql {
             return making(expr);
         }
         Expr value = ((Expr.Cast) expr).operand();
+        if (guard instanceof Guards.Hiding) {
+            return after(expressions.sql(unforeseen), value);
+        }
+        if (guard instanceof Guards.Repeating) {
+            return expressions.let(expensive(Stream.of(value)), () -> after(copies(value), value));
+        }
         if (guard instanceof Guards.Starting start) {
             loops.put(start.loop(), scope.freshName());
             return after(count(nameOf(start.loop()), false, "0", start.outer()), value);
@@ -77,15 +100,31 @@ final class GuardSql {
                         value));
     }
 
+    /** Writes a call that catches its arguments' errors. Nothing random may stand in those. */
+    String catching(Expr.Call call, Supplier<String> body) {
+        return call.contains(node -> guards.on(node) instanceof Guards.Hiding)
+                ? expressions.letWithin(call, unforeseen, body)
+                : body.get();
+    }
+
+    private String copies(Expr value) {
+        String bytes = deep(value);
+        return afterLengths(
+                Stream.of(value), whenOver(smallRowBytes(), bytes, calls.countCopies(scope.freshName(), bytes)));
+    }
+
     private String making(Expr expr) {
         List<Expr> chain = new ArrayList<>();
         List<Part> parts = new ArrayList<>();
         takeApart(expr, 0, chain, parts);
         List<Expr> operands = parts.stream().map(Part::value).toList();
-        return expressions.let(expensive(operands.stream()), () -> {
-            List<Expr> numbers =
-                    operands.stream().filter(each -> isSmall(each.type())).toList();
-            String check = check(parts, size(expr, parts), Growth.of(expr) == Growth.CUTS ? numbers : List.of());
+        List<Expr> varying = operands.stream()
+                .filter(each -> !(each instanceof Expr.Literal))
+                .toList();
+        // DuckDB works out a call on literals as it plans, even one that its guard refuses.
+        boolean isLiteralCall = varying.isEmpty() && expr instanceof Expr.Call;
+        return expressions.let(isLiteralCall ? operands.subList(0, 1) : expensive(operands.stream()), () -> {
+            String check = check(parts, size(expr, parts), varying);
             underWay.addAll(chain);
             String sql = after(check, expr);
             chain.forEach(underWay::remove);
@@ -131,6 +170,8 @@ final class GuardSql {
                 new Size(deep(operands.get(0)) + " + len(" + expressions.sql(operands.get(0)) + ")::DOUBLE * "
                         + sum(operands.stream().skip(1).map(this::deep)));
             case COUNTS -> counted(operands);
+            case SPLITS -> split((Expr.Call) expr);
+            case OTHER -> new Size("2 * " + sum(operands.stream().map(this::deep)));
             default -> new Size(deep(operands.get(0)));
         };
     }
@@ -145,7 +186,21 @@ final class GuardSql {
                 : 0;
         return new Size(
                 "(1e0 + " + text + ") * (1 + " + replacement + ")",
-                (1 + references) + " * " + text + " + " + matches + "::DOUBLE * " + replacement);
+                (1 + references) + " * " + text + " + " + matches + "::DOUBLE * " + replacement,
+                "2 * " + text);
+    }
+
+    /** Any character may be a piece, but those of a SPLIT are quick to count. */
+    private Size split(Expr.Call call) {
+        String text = deep(call.argument(0));
+        String atMost = (1 + Growth.BYTES_PER_PIECE) + " * " + text;
+        if (!call.function().equals("SPLIT")) {
+            return new Size(atMost);
+        }
+        String delimiter = call.arguments().size() == 1 ? "','" : expressions.sql(call.argument(1));
+        String rest = "CASE WHEN " + delimiter + " = '' THEN 0 ELSE strlen(replace(" + expressions.sql(call.argument(0))
+                + ", " + delimiter + ", '')) END";
+        return new Size(atMost, "coalesce(" + atMost + " - " + Growth.BYTES_PER_PIECE + " * " + rest + ", 0)", text);
     }
 
     private static Expr replacing(Expr.Call call, String replacement) {
@@ -156,12 +211,11 @@ final class GuardSql {
                 call.safe());
     }
 
-    /** A longer series is refused for its length, or else made in Java. */
+    /** A longer series is made in Java. */
     private Size counted(List<Expr> operands) {
         String step = operands.size() == 3 ? "nullif(" + number(operands.get(2)) + ", 0)" : "1";
-        boolean madeOnce = operands.stream().allMatch(Expr.Literal.class::isInstance);
-        return new Size("8 * least((" + number(operands.get(1)) + " - " + number(operands.get(0)) + ") / " + step
-                + (madeOnce ? ", 1e7)" : ", 1e4)"));
+        return new Size(
+                "8 * least((" + number(operands.get(1)) + " - " + number(operands.get(0)) + ") / " + step + ", 1e4)");
     }
 
     private String characters(Expr count) {
@@ -172,19 +226,27 @@ final class GuardSql {
         return "CAST(" + expressions.sql(value) + " AS DOUBLE)";
     }
 
-    /** Measuring an array's elements makes an array as long, so its length is checked first. */
     private String check(List<Part> parts, Size size, List<Expr> varying) {
-        List<Expr> arrays = parts.stream()
-                .map(Part::value)
-                .filter(value -> value.type() instanceof ArrayType array && !isSmall(array.element()))
+        String count = count(scope.freshName(), false, size.bytes, varying);
+        if (size.toMeasure != null) {
+            count = "coalesce(" + count(scope.freshName(), false, size.toMeasure, varying) + ", " + count + ")";
+        }
+        return afterLengths(parts.stream().map(Part::value), whenOver(smallRowBytes(), size.atMost, count));
+    }
+
+    /** If every guard had a chunk of such rows, they would together take little. */
+    private long smallRowBytes() {
+        return Math.min(calls.memoryLimit() / 4, MOST_UNCOUNTED_BYTES) / CHUNK_ROWS / guards.count();
+    }
+
+    /** Measuring an array's elements makes an array as long, so its length is checked first. */
+    private String afterLengths(Stream<Expr> values, String check) {
+        List<Expr> arrays = values.filter(value -> value.type() instanceof ArrayType array && !isSmall(array.element()))
                 .toList();
-        // If every guard had a chunk of such rows, they would together take a quarter of the limit.
-        long smallRowBytes = calls.memoryLimit() / 4 / CHUNK_ROWS / guards.count();
         String lengths = sum(arrays.stream().map(array -> "8 * coalesce(len(" + expressions.sql(array) + "), 0)"));
-        String check = whenOver(smallRowBytes, size.atMost, count(scope.freshName(), false, size.bytes, varying));
         return arrays.isEmpty()
                 ? check
-                : "coalesce(" + whenOver(smallRowBytes, lengths, count(scope.freshName(), false, lengths, List.of()))
+                : "coalesce(" + whenOver(smallRowBytes(), lengths, count(scope.freshName(), false, lengths, List.of()))
                         + ", " + check + ")";
     }
 

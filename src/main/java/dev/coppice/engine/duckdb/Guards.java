@@ -2,30 +2,47 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.Subqueries;
+import dev.coppice.model.ArrayType;
+import dev.coppice.model.ScalarType;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the places in a plan where values may grow large, so that their sizes are checked before they are made. Whatever
- * stays within a few times the small stored values that it comes from is left alone, since a guard takes time.
+ * is known to stay within a few kilobytes a row is left alone, since a guard takes time.
  */
 final class Guards {
     private static final double MODEST_WEIGHT = 16;
-    private static final double MOST_UNGUARDED_WEIGHT = 1024;
-    private static final int LARGE_ROW_BYTES = 4096;
+    private static final double MOST_UNGUARDED_WEIGHT = 256;
+
+    /** Of one value that a step copies as it is, and of all those of a step. */
+    private static final double MOST_COPIED_WEIGHT = 64;
+
+    private static final double MOST_COPIED_IN_ALL = 1024;
+
+    /** That of 100,000 numbers. */
+    private static final double MOST_FOLDED_WEIGHT = 12_500;
+
     private static final Set<String> PICKING_AGGREGATES = Set.of(
             "MIN", "MAX", "ANY_VALUE", "MIN_BY", "MAX_BY", "LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE");
 
@@ -36,6 +53,12 @@ final class Guards {
 
     /** On an array that a list query is about to copy. */
     record Copying() implements Guard {}
+
+    /** On a value that rows may share, and that a sort or the result copies for each of them. */
+    record Repeating() implements Guard {}
+
+    /** On an operand of a constant array, which DuckDB would build as it plans, at many times its size. */
+    record Hiding() implements Guard {}
 
     /**
      * On a value that a list query keeps for each element, until it has been through all those of a chunk of rows.
@@ -56,7 +79,14 @@ final class Guards {
 
     private final Map<Expr, Guard> guards = new IdentityHashMap<>();
     private final Map<Expr, Double> weights = new IdentityHashMap<>();
+    private final Map<Scan, Scan> originals = new IdentityHashMap<>();
     private final Map<Long, Double> columns = new HashMap<>();
+
+    /** The columns in which each row has its own value, which a file's size or DuckDB's limit has bounded. */
+    private final Set<PlanColumn> unshared = new HashSet<>();
+
+    private boolean repeatsRows;
+    private boolean sievesLargeValues;
     private Predicate<Expr> needsJoin = subquery -> true;
     private @Nullable Loop loop;
     private double unguardedWeight;
@@ -68,8 +98,21 @@ final class Guards {
      */
     Rel mark(Rel plan, Predicate<Expr> isJoined) {
         needsJoin = isJoined;
-        Rel marked = visit(plan);
+        repeatsRows = plan.nodes().size() > stepsInLine(plan);
+        Rel marked = result(visit(plan));
         return guards.isEmpty() ? plan : marked;
+    }
+
+    /** How many steps lead down from this one before any that may give a value to many rows. */
+    private static int stepsInLine(Rel step) {
+        return step instanceof Rel.Join || step instanceof Rel.Unnest || step instanceof Rel.Window
+                ? 0
+                : 1 + step.inputs().stream().mapToInt(Guards::stepsInLine).sum();
+    }
+
+    /** Whether a filter or a join may let large values through a few at a time. */
+    boolean sievesLargeValues() {
+        return sievesLargeValues;
     }
 
     @Nullable
@@ -82,10 +125,30 @@ final class Guards {
     }
 
     private Rel visit(Rel step) {
+        Rel marked = guard(step);
+        boolean multiplies = step instanceof Rel.Join || step instanceof Rel.Unnest;
+        if (multiplies) {
+            step.columns().forEach(unshared::remove);
+        }
+        if (loop == null
+                && (multiplies || step instanceof Rel.Filter || !filtersOf(step).isEmpty())) {
+            sievesLargeValues |= step.columns().stream().anyMatch(column -> weight(column) > MOST_COPIED_WEIGHT);
+        }
+        return marked;
+    }
+
+    private static List<Expr> filtersOf(Rel step) {
+        return step instanceof Scan scan ? scan.filters() : List.of();
+    }
+
+    private Rel guard(Rel step) {
         if (step instanceof Scan scan) {
-            double weight = hasLargeRows(scan) ? Growth.UNBOUNDED : 1;
-            step.columns().forEach(column -> define(column, weight));
-            return step;
+            StoredSizes sizes = new StoredSizes(scan, repeatsRows);
+            scan.bindings().forEach(each -> define(each.column(), sizes.weight(each.source())));
+            if (sizes.areKnown()) {
+                unshared.addAll(scan.columns());
+            }
+            return filtered(scan);
         }
         if (step instanceof Rel.Unnest unnest) {
             return unnest(unnest);
@@ -93,22 +156,102 @@ final class Guards {
         Iterator<Rel> inputs = step.inputs().stream().map(this::visit).toList().iterator();
         Rel marked = step.map(input -> inputs.next(), value -> gathered(visit(value), step));
         defineColumns(marked);
+        return loop == null ? sorting(marked) : marked;
+    }
+
+    private Rel filtered(Scan scan) {
+        int before = guards.size();
+        Rel marked = scan.map(UnaryOperator.identity(), this::visit);
+        if (guards.size() == before) {
+            return scan;
+        }
+        originals.put((Scan) marked, scan);
         return marked;
     }
 
-    /** A join may repeat one value for a whole chunk of rows. */
-    private static boolean hasLargeRows(Scan scan) {
-        return !scan.columns().stream().allMatch(column -> GuardSql.isSmall(column.type()))
-                && scan.table().files().stream().anyMatch(file -> file.logicalBytes() > file.rows() * LARGE_ROW_BYTES);
+    /** The scan as it was before its filters were guarded, by which its files are known. */
+    Scan original(Scan scan) {
+        return originals.getOrDefault(scan, scan);
+    }
+
+    /** DuckDB counts the rows that it keeps, but not the keys that it first makes of a chunk to sort or compare by. */
+    private Rel sorting(Rel step) {
+        if (!(step instanceof Rel.Sort || step instanceof Rel.Window || step instanceof Rel.Aggregate)) {
+            return step;
+        }
+        int count = step.expressions().size();
+        Map<Expr, Assignment> keys = new LinkedHashMap<>();
+        Rel marked = mapKeys(
+                step,
+                value -> needsCounting(value, count)
+                        ? keys.computeIfAbsent(value, this::counted).column()
+                        : value);
+        if (keys.isEmpty()) {
+            return step;
+        }
+        Rel input = project(step.inputs().get(0), step.inputs().get(0).columns(), keys.values());
+        return project(marked.map(old -> input, UnaryOperator.identity()), step.columns(), List.of());
+    }
+
+    private static Rel project(Rel input, List<PlanColumn> kept, Collection<Assignment> added) {
+        return new Rel.Project(
+                input,
+                Stream.concat(kept.stream().map(column -> new Assignment(column, column)), added.stream())
+                        .toList());
+    }
+
+    private static Rel mapKeys(Rel step, UnaryOperator<Expr> change) {
+        if (!(step instanceof Rel.Aggregate aggregate)) {
+            return step.map(UnaryOperator.identity(), change);
+        }
+        List<AggregateCall> calls = aggregate.calls().stream()
+                .map(call -> makesKeys(call) ? call.mapExpressions(change) : call)
+                .toList();
+        return new Rel.Aggregate(aggregate.input(), aggregate.keys(), aggregate.groupingSets(), calls);
+    }
+
+    private static boolean makesKeys(AggregateCall call) {
+        return !call.order().isEmpty()
+                || call.having() != null
+                || (PICKING_AGGREGATES.contains(call.function())
+                        && !(call.column().type() instanceof ScalarType));
+    }
+
+    private Rel result(Rel plan) {
+        List<PlanColumn> columns = plan.columns();
+        int before = guards.size();
+        List<Assignment> copies = columns.stream()
+                .map(column -> needsCounting(column, columns.size()) ? counted(column) : Assignment.of("", column))
+                .toList();
+        return guards.size() == before ? plan : new Rel.Project(plan, copies);
+    }
+
+    /** @param count of the values that its step copies */
+    private boolean needsCounting(Expr value, int count) {
+        return !GuardSql.isSmall(value.type())
+                && weight(value) > Math.min(MOST_COPIED_WEIGHT, MOST_COPIED_IN_ALL / count)
+                && !(value instanceof Expr.Literal)
+                && !(value instanceof PlanColumn column && unshared.contains(column))
+                && !value.contains(Functions::isVolatile);
+    }
+
+    private Assignment counted(Expr value) {
+        return Assignment.of("", marked(value, new Repeating(), weight(value)));
     }
 
     /** A column that is not defined, such as a recursion's, may be of any size. */
     private void defineColumns(Rel step) {
         if (step instanceof Rel.Project project) {
             define(project.assignments());
+            boolean isOneRow = project.input().equals(Rel.Values.ONE_ROW);
+            project.assignments().stream()
+                    .filter(each ->
+                            isOneRow || (each.value() instanceof PlanColumn column && unshared.contains(column)))
+                    .forEach(each -> unshared.add(each.column()));
         } else if (step instanceof Rel.Aggregate aggregate) {
             define(aggregate.keys());
             aggregate.calls().forEach(this::define);
+            unshared.addAll(step.columns());
         } else if (step instanceof Rel.Window window) {
             window.calls().forEach(each -> define(each.call()));
         } else if (step instanceof Rel.Values values) {
@@ -175,10 +318,14 @@ final class Guards {
 
     /** Within the list query it counts as a stored value from here on. */
     private Expr guarded(Expr value, Guard guard, Loop within) {
+        within.isGuarded = true;
+        return marked(value, guard, 1);
+    }
+
+    private Expr marked(Expr value, Guard guard, double weight) {
         Expr mark = new Expr.Cast(value, value.type(), false);
         guards.put(mark, guard);
-        weights.put(mark, 1.0);
-        within.isGuarded = true;
+        weights.put(mark, weight);
         return mark;
     }
 
@@ -187,18 +334,37 @@ final class Guards {
         if (expr instanceof Expr.Subquery subquery) {
             return subquery(subquery);
         }
-        if (expr instanceof PlanColumn || expr instanceof Expr.Literal || GuardSql.isSmall(expr.type())) {
+        if (expr instanceof PlanColumn || expr instanceof Expr.Literal || isOfSmallValues(expr)) {
             return expr;
         }
         Growth growth = Growth.of(expr);
         double weight = growth.weight(expr, this::weight);
+        if (weight > MOST_FOLDED_WEIGHT && growth != Growth.PICKS) {
+            expr = hidden(expr);
+        }
         weights.put(expr, weight);
         if (weight <= MODEST_WEIGHT && unguardedWeight <= MOST_UNGUARDED_WEIGHT) {
-            unguardedWeight += growth == Growth.PICKS ? 0 : weight;
+            unguardedWeight += growth == Growth.PICKS || GuardSql.isSmall(expr.type()) ? 0 : weight;
         } else if (growth.isMeasured(expr)) {
             guards.put(expr, new Making());
         }
         return expr;
+    }
+
+    private static boolean isOfSmallValues(Expr expr) {
+        return GuardSql.isSmall(expr.type())
+                && expr.children().stream().map(Expr::type).allMatch(GuardSql::isSmall);
+    }
+
+    private Expr hidden(Expr expr) {
+        if (!(expr instanceof Expr.Call call && call.type() instanceof ArrayType)
+                || call.arguments().isEmpty()
+                || call.contains(node -> node instanceof PlanColumn || on(node) instanceof Hiding)) {
+            return expr;
+        }
+        List<Expr> arguments = new ArrayList<>(call.arguments());
+        arguments.set(0, marked(call.argument(0), new Hiding(), weight(call.argument(0))));
+        return new Expr.Call(call.function(), arguments, call.type(), call.safe());
     }
 
     private Expr subquery(Expr.Subquery original) {

@@ -1,11 +1,16 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
+import dev.coppice.model.ArrayType;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.HeapShare;
+import dev.coppice.model.Progress;
+import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,14 +22,33 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
     /** Results that are larger than this together do not wait on the heap for the rest of their chunk. */
     private static final long MOST_WAITING_BYTES = 4 << 20;
 
+    private static final HeapShare LARGE_CALLS = new HeapShare("large function calls", 6, Duration.ofMinutes(1));
+
+    /** How many times larger a value may be as objects, with all that a body makes of it. */
+    private static final int BOXING = 16;
+
+    /** About what the longest series takes. Integers take nothing, since they are made as they are read. */
+    private static final long SERIES_BYTES = 48 << 20;
+
     /**
      * Fills the output with a result for each row of the chunk.
      *
      * @param firstColumn where in the chunk the arguments begin
      * @param counter is told the size of the results so far, which DuckDB does not count against its own limit
      */
-    void apply(ByteBuffer chunk, int firstColumn, ByteBuffer output, LongConsumer counter) {
+    void apply(ByteBuffer chunk, int firstColumn, ByteBuffer output, Progress progress, LongConsumer counter) {
         ChunkReader rows = new ChunkReader(chunk, firstColumn, types);
+        boolean mayBeSeries = result instanceof ArrayType array
+                && array.element() != ScalarType.INT64
+                && types.stream().allMatch(GuardSql::isSmall);
+        long needed = mayBeSeries ? SERIES_BYTES : BOXING * rows.largeRowBytes();
+        HeapShare.Room room = needed == 0 ? HeapShare.Room.NONE : LARGE_CALLS.take(needed, progress);
+        try (room) {
+            apply(rows, output, counter);
+        }
+    }
+
+    private void apply(ChunkReader rows, ByteBuffer output, LongConsumer counter) {
         List<@Nullable Object> waiting = new ArrayList<>(rows.size());
         long bytes = 0;
         long writtenBytes = 0;

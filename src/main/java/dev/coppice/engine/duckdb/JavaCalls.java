@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.model.Progress;
 import dev.coppice.model.Type;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Overload;
@@ -22,11 +23,13 @@ final class JavaCalls implements AutoCloseable {
     private final Map<Key, Long> numbers = new HashMap<>();
 
     private final Map<Counter, Long> counters = new HashMap<>();
-    private final Map<String, ValueMemory.Holding> holdings = new HashMap<>();
-    private final ValueMemory memory;
+    private final Map<String, ValueMemory.Account.Holding> holdings = new HashMap<>();
+    private final long memoryLimit;
+    private final ValueMemory.Account memory;
 
-    JavaCalls(JavaFunctions functions) {
-        this.memory = new ValueMemory(functions.memoryLimit());
+    JavaCalls(JavaFunctions functions, ValueMemory shared, Progress progress) {
+        this.memoryLimit = shared.limit();
+        this.memory = shared.new Account(progress);
         this.functions = functions;
     }
 
@@ -37,25 +40,40 @@ final class JavaCalls implements AutoCloseable {
         List<String> written = arguments.stream().map(writer).toList();
         long number = numbers.computeIfAbsent(
                 new Key(call.overload(), types, call.type(), call.safe(), written.hashCode()),
-                key -> functions.add(body, memory.new Holding()::replace));
+                key -> functions.add(body, memory));
         return functions.call(number, body, written);
     }
 
     long memoryLimit() {
-        return memory.limit();
+        return memoryLimit;
+    }
+
+    /** Throws if the statement's values did not fit, even where it caught that error. */
+    void check() {
+        memory.check();
     }
 
     /** SQL that fails if the bytes of a chunk's rows do not fit beside what the named holding has, or else in its place. */
     String count(String holding, boolean adds, String bytes, List<String> others) {
-        ValueMemory.Holding held = holdings.computeIfAbsent(holding, name -> memory.new Holding());
-        long number = counters.computeIfAbsent(
-                new Counter(holding, adds), key -> functions.addCounter(adds ? held::add : held::replace));
-        return JavaFunctions.count(number, bytes, others);
+        return JavaFunctions.count(counter(holding, adds), bytes, others);
+    }
+
+    /** The same for a value of which each row gets its own copy. */
+    String countCopies(String holding, String bytes) {
+        return JavaFunctions.countCopies(counter(holding, false), bytes);
+    }
+
+    private long counter(String holding, boolean adds) {
+        ValueMemory.Account.Holding held = holdings.computeIfAbsent(holding, name -> memory.new Holding());
+        return counters.computeIfAbsent(
+                new Counter(holding, adds),
+                key -> functions.addCounter(adds ? (thread, bytes) -> held.add(bytes) : held::replace));
     }
 
     @Override
     public void close() {
         numbers.values().forEach(functions::remove);
         counters.values().forEach(functions::remove);
+        memory.close();
     }
 }

@@ -2,6 +2,7 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.render.CarriedFailures;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Progress;
 import dev.coppice.model.Reason;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Type;
@@ -17,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
-import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
@@ -37,6 +36,7 @@ final class JavaFunctions {
     private static final String FAIL = "fail";
     private static final String PARSE_BIGNUMERIC = "parse_bignumeric";
     private static final String COUNT = "count_bytes";
+    private static final String COUNT_COPIES = "count_copies";
     private static final int ANY_TYPE_ID = 34;
     private static final int NULL_TYPE_ID = 36;
     private static final int MOST_STRUCT_TYPES = 10_000;
@@ -44,16 +44,24 @@ final class JavaFunctions {
     /** The result's type is DuckDB's, in which the names of fields make no difference. */
     private record Shape(String result, boolean isVolatile) {}
 
+    private interface Work {
+        /** @param thread the same for each chunk that one thread gives to one expression */
+        void apply(int thread, ByteBuffer chunk, ByteBuffer output);
+    }
+
+    /** Is told the bytes that a thread holds for its chunk of rows. */
+    interface Counter {
+        void count(int thread, long bytes);
+    }
+
     private final DuckDBConnection connection;
-    private final long memoryLimit;
     private final Map<Shape, String> names = new HashMap<>();
-    private final Map<Long, BiConsumer<ByteBuffer, ByteBuffer>> bodies = new ConcurrentHashMap<>();
+    private final Map<Long, Work> bodies = new ConcurrentHashMap<>();
     private final AtomicLong numbers = new AtomicLong();
     private int structTypes;
 
-    JavaFunctions(DuckDBConnection connection, long memoryLimit) {
+    JavaFunctions(DuckDBConnection connection) {
         this.connection = connection;
-        this.memoryLimit = memoryLimit;
         // The type of NULL fits any branch of a CASE. Unlike DuckDB's own error(), this may stand under TRY.
         registerOfText(FAIL, CApi.CREATE_LOGICAL_TYPE.pointer(NULL_TYPE_ID), ScalarType.BOOL, JavaFunctions::fail);
         registerOfText(
@@ -62,6 +70,9 @@ final class JavaFunctions {
                 ScalarType.BIGNUMERIC,
                 JavaFunctions::parse);
         register(takingAnything(), COUNT, DuckDbTypes.create(ScalarType.BOOL), this::callNumbered);
+        ByteBuffer forEachRow = takingAnything();
+        CApi.SCALAR_FUNCTION_SET_VOLATILE.call(forEachRow);
+        register(forEachRow, COUNT_COPIES, DuckDbTypes.create(ScalarType.BOOL), this::callNumbered);
     }
 
     private static Object fail(Arguments row) {
@@ -78,31 +89,37 @@ final class JavaFunctions {
     }
 
     /** The number by which SQL calls the body, until it is removed. */
-    long add(JavaBody body, LongConsumer counter) {
-        return add((chunk, output) -> body.apply(chunk, 1, output, counter));
+    long add(JavaBody body, ValueMemory.Account memory) {
+        ValueMemory.Account.Holding results = memory.new Holding();
+        return add((thread, chunk, output) -> {
+            memory.check();
+            try {
+                body.apply(chunk, 1, output, memory.progress(), bytes -> results.replace(thread, bytes));
+            } catch (OutOfMemoryError e) {
+                throw memory.refuse(DuckDbErrors.outOfMemory());
+            } catch (CoppiceException e) {
+                throw e.reason() == Reason.RATE_LIMIT_EXCEEDED ? memory.refuse(e) : e;
+            }
+        });
     }
 
     /** The number for {@link #count}, which tells the counter the sum over each chunk of rows. */
-    long addCounter(LongConsumer counter) {
-        return add((chunk, output) -> {
+    long addCounter(Counter counter) {
+        return add((thread, chunk, output) -> {
             int rows = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
             DoubleBuffer sizes = VectorReader.data(
                             CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 1), ScalarType.FLOAT64, rows)
                     .asDoubleBuffer();
-            counter.accept(
-                    (long) IntStream.range(0, rows).mapToDouble(sizes::get).sum());
+            counter.count(thread, (long)
+                    IntStream.range(0, rows).mapToDouble(sizes::get).sum());
             VectorWriter.write(output, ScalarType.BOOL, 0, Collections.nCopies(rows, null));
         });
     }
 
-    private long add(BiConsumer<ByteBuffer, ByteBuffer> work) {
+    private long add(Work work) {
         long number = numbers.incrementAndGet();
         bodies.put(number, work);
         return number;
-    }
-
-    long memoryLimit() {
-        return memoryLimit;
     }
 
     /** SQL that gives NULL, once the bytes are counted. The other arguments are not looked at. */
@@ -111,6 +128,11 @@ final class JavaFunctions {
                 .map(other -> ", " + other)
                 .collect(Collectors.joining(
                         "", COUNT + "(" + number + "::BIGINT, greatest((" + bytes + ")::DOUBLE, 0)", ")"));
+    }
+
+    /** The same, which counts a value for each row even where the rows share it. */
+    static String countCopies(long number, String bytes) {
+        return COUNT_COPIES + "(" + number + "::BIGINT, (" + bytes + ")::DOUBLE)";
     }
 
     void remove(long number) {
@@ -167,21 +189,24 @@ final class JavaFunctions {
         return function;
     }
 
-    private void callNumbered(ByteBuffer chunk, ByteBuffer output) {
+    private void callNumbered(int thread, ByteBuffer chunk, ByteBuffer output) {
         ByteBuffer first = CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 0);
-        BiConsumer<ByteBuffer, ByteBuffer> body =
-                bodies.get(VectorReader.data(first, ScalarType.INT64, 1).getLong(0));
+        Work body = bodies.get(VectorReader.data(first, ScalarType.INT64, 1).getLong(0));
         if (body == null) {
             throw new CoppiceException(Reason.STOPPED, "The query has ended");
         }
-        body.accept(chunk, output);
+        body.apply(thread, chunk, output);
     }
 
     private void registerOfText(String name, ByteBuffer declaredResult, Type result, Body body) {
         ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
         setType(CApi.SCALAR_FUNCTION_ADD_PARAMETER, function, DuckDbTypes.create(ScalarType.STRING));
         JavaBody ofText = new JavaBody(List.of(ScalarType.STRING), result, body, false, false);
-        register(function, name, declaredResult, (chunk, output) -> ofText.apply(chunk, 0, output, bytes -> {}));
+        register(
+                function,
+                name,
+                declaredResult,
+                (thread, chunk, output) -> ofText.apply(chunk, 0, output, new Progress(), bytes -> {}));
     }
 
     private static void setType(CApi setter, ByteBuffer function, ByteBuffer type) {
@@ -189,15 +214,14 @@ final class JavaFunctions {
         CApi.DESTROY_LOGICAL_TYPE.call(type);
     }
 
-    private void register(
-            ByteBuffer function, String name, ByteBuffer resultType, BiConsumer<ByteBuffer, ByteBuffer> work) {
+    private void register(ByteBuffer function, String name, ByteBuffer resultType, Work work) {
         CApi.SCALAR_FUNCTION_SET_NAME.call(function, name.getBytes(StandardCharsets.UTF_8));
         setType(CApi.SCALAR_FUNCTION_SET_RETURN_TYPE, function, resultType);
         CApi.SCALAR_FUNCTION_SET_SPECIAL_HANDLING.call(function);
         CApi.SCALAR_FUNCTION_SET_EXTRA_INFO.call(function, new ScalarCallback() {
             @Override
             public void execute(ByteBuffer call, ByteBuffer chunk, ByteBuffer output) {
-                reportingFailures(call, () -> work.accept(chunk, output));
+                reportingFailures(call, () -> work.apply(threadOf(call), chunk, output));
             }
         });
         CApi.SCALAR_FUNCTION_SET_FUNCTION.call(function);
@@ -206,6 +230,14 @@ final class JavaFunctions {
         if (status != 0) {
             throw new IllegalStateException("The function " + name + " could not be registered");
         }
+    }
+
+    /**
+     * DuckDB's threads join the JVM anew for each call, so they are told apart by the call's address, which is on the
+     * thread's stack.
+     */
+    private static int threadOf(ByteBuffer call) {
+        return call.alignmentOffset(0, 1 << 30);
     }
 
     private static void reportingFailures(ByteBuffer call, Runnable work) {

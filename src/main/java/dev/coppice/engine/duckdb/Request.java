@@ -9,16 +9,25 @@ import java.util.List;
  * @param cachesFooters whether its files never change and are likely to be read again; the footers of slices would only
  *     pile up
  * @param keepsOrder whether rows that nothing sorts come in the order that they were read in
+ * @param fillsChunks whether DuckDB may copy the rows of small chunks into full ones, which it does outside its limit
+ * @param check throws if its rows are not to be trusted
  * @param cleanUp runs once DuckDB has done with it, however it ends
  */
-record Request(String sql, List<Type> types, boolean cachesFooters, boolean keepsOrder, Runnable cleanUp) {
+record Request(
+        String sql,
+        List<Type> types,
+        boolean cachesFooters,
+        boolean keepsOrder,
+        boolean fillsChunks,
+        Runnable check,
+        Runnable cleanUp) {
 
     static Request of(String sql, List<Type> types) {
-        return new Request(sql, types, false, true, () -> {});
+        return new Request(sql, types, false, true, true, () -> {}, () -> {});
     }
 
     Request andThen(Runnable moreCleanUp) {
-        return new Request(sql, types, cachesFooters, keepsOrder, () -> {
+        return new Request(sql, types, cachesFooters, keepsOrder, fillsChunks, check, () -> {
             cleanUp.run();
             moreCleanUp.run();
         });

@@ -14,7 +14,7 @@ final class Runner implements AutoCloseable {
     /** What DuckDB keeps for each connection, so that it cannot be set once and locked. */
     static final String OWN_SETTINGS =
             "['enable_profiling', 'tracked_metrics', 'enable_progress_bar', 'enable_progress_bar_print',"
-                    + " 'parquet_metadata_cache', 'preserve_insertion_order']";
+                    + " 'parquet_metadata_cache', 'preserve_insertion_order', 'debug_enable_caching_operators']";
 
     private final DuckDBConnection connection;
     private final DuckDBPreparedStatement statement;
@@ -39,6 +39,7 @@ final class Runner implements AutoCloseable {
     DuckDBChunkedResult start(Request request) throws SQLException {
         set("parquet_metadata_cache", request.cachesFooters());
         set("preserve_insertion_order", request.keepsOrder());
+        set("debug_enable_caching_operators", request.fillsChunks());
         statement.setString(1, request.sql());
         return statement.query();
     }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import com.google.common.collect.Iterables;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Bytes;
 import dev.coppice.model.Interval;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one of DuckDB's vectors. */
 final class VectorWriter {
+
+    /** An array's elements may be made as they are read, so only this many are held at once. */
+    private static final int ELEMENTS_AT_ONCE = 1 << 14;
 
     private VectorWriter() {}
 
@@ -67,18 +71,25 @@ final class VectorWriter {
 
     private static void writeElements(
             ByteBuffer vector, ByteBuffer data, Type type, int written, List<@Nullable Object> arrays) {
-        List<@Nullable Object> elements = new ArrayList<>();
+        List<List<@Nullable Object>> all = new ArrayList<>();
+        int count = written;
         for (Object array : arrays) {
             List<@Nullable Object> parts = array == null ? List.of() : Values.parts(array);
-            data.putLong((long) written + elements.size()).putLong(parts.size());
-            elements.addAll(parts);
+            data.putLong(count).putLong(parts.size());
+            count = Math.addExact(count, parts.size());
+            all.add(parts);
         }
-        int count = Math.addExact(written, elements.size());
         if (CApi.LIST_VECTOR_RESERVE.number(vector, count) != 0) {
             throw DuckDbErrors.outOfMemory();
         }
         CApi.LIST_VECTOR_SET_SIZE.call(vector, count);
-        write(CApi.LIST_VECTOR_GET_CHILD.pointer(vector), type, written, elements);
+        ByteBuffer child = CApi.LIST_VECTOR_GET_CHILD.pointer(vector);
+        int first = written;
+        int step = Math.max(1, Math.min(ELEMENTS_AT_ONCE, count - written));
+        for (List<@Nullable Object> elements : Iterables.partition(Iterables.concat(all), step)) {
+            write(child, type, first, elements);
+            first += elements.size();
+        }
     }
 
     private static void writeScalar(

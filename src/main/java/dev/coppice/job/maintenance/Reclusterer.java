@@ -60,7 +60,8 @@ record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransact
                             file.physicalBytes(),
                             file.logicalBytes(),
                             lastWrite,
-                            file.sortedBy()))
+                            file.sortedBy(),
+                            file.largeValues()))
                     .toList();
             swaps.put(part.files().get(0), new Swap(part.files(), files));
         }

@@ -1,5 +1,6 @@
 package dev.coppice.job.statement;
 
+import dev.coppice.engine.ValueSizes;
 import dev.coppice.job.session.Bindings;
 import dev.coppice.job.session.Parameters;
 import dev.coppice.job.session.Session;
@@ -49,10 +50,16 @@ final class Frame implements Bindings {
         return script.temporaryRoutines();
     }
 
+    /** The text of a value that is far too large is not even made. */
+    private static boolean isTooLarge(Column declaration, @Nullable Object value) {
+        return ValueSizes.bytes(value) > (long) Long.BYTES * MAX_VARIABLE_SIZE
+                || SqlLiterals.of(declaration.type(), value).length() > MAX_VARIABLE_SIZE;
+    }
+
     /** The value has the declaration's type. */
     void declare(Column declaration, @Nullable Object value) {
         boolean mayBeLarge = value instanceof String || value instanceof Bytes || value instanceof List;
-        if (mayBeLarge && SqlLiterals.of(declaration.type(), value).length() > MAX_VARIABLE_SIZE) {
+        if (mayBeLarge && isTooLarge(declaration, value)) {
             throw CoppiceException.invalidQuery("Variable " + declaration.name() + " exceeded the size limit of "
                     + ByteSizes.format(MAX_VARIABLE_SIZE));
         }

@@ -2,6 +2,7 @@ package dev.coppice.sql.optimizer;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.coppice.model.Bytes;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Reason;
 import dev.coppice.sql.function.library.Functions;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces the constant parts of conditions by their values, in Java or else in one call of the evaluator. A constant that fails
@@ -26,6 +28,8 @@ import java.util.function.UnaryOperator;
 public final class ConstantFolding {
     /** A larger array or string is cheaper to compute again than to write into the plan. */
     private static final int MAX_VALUE_SIZE = 10_000;
+
+    private static final int MAX_SIZE_IN_ALL = 500_000;
 
     private final ConstantEvaluator evaluator;
     private final Map<Expr, Expr> values = new HashMap<>();
@@ -87,14 +91,21 @@ public final class ConstantFolding {
     }
 
     private void remember(Expr constant, Literal value) {
-        values.put(constant, isSmall(value) ? value : constant);
+        values.put(constant, isSmall(value.value()) ? value : constant);
     }
 
-    private static boolean isSmall(Literal literal) {
-        if (literal.value() instanceof List<?> list) {
-            return list.size() <= MAX_VALUE_SIZE;
+    private static boolean isSmall(@Nullable Object value) {
+        return value instanceof List<?> list
+                ? list.size() <= MAX_VALUE_SIZE && sizeOf(list) <= MAX_SIZE_IN_ALL
+                : sizeOf(value) <= MAX_VALUE_SIZE;
+    }
+
+    /** In characters, bytes and other values. */
+    static long sizeOf(@Nullable Object value) {
+        if (value instanceof List<?> list) {
+            return list.stream().mapToLong(part -> 1 + sizeOf(part)).sum();
         }
-        return !(literal.value() instanceof String text) || text.length() <= MAX_VALUE_SIZE;
+        return value instanceof String text ? text.length() : value instanceof Bytes bytes ? bytes.length() : 1;
     }
 
     private Expr replace(Expr condition) {

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Works out a constant whose every step has a Java body, which saves the milliseconds of a round trip to an engine. */
 final class JavaConstants {
 
+    /** A result may be as large as the product of its arguments, and only an engine counts its memory. */
+    private static final int LARGEST_ARGUMENT = 1000;
+
     private JavaConstants() {}
 
     /** Empty if it takes an engine, or fails. */
@@ -35,7 +38,8 @@ final class JavaConstants {
         List<Type> types = new ArrayList<>();
         List<@Nullable Object> values = new ArrayList<>();
         for (Expr argument : bound.arguments()) {
-            Optional<Literal> value = evaluate(argument);
+            Optional<Literal> value =
+                    evaluate(argument).filter(each -> ConstantFolding.sizeOf(each.value()) <= LARGEST_ARGUMENT);
             if (value.isEmpty()) {
                 return value;
             }

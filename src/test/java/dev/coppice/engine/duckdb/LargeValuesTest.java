@@ -13,8 +13,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,7 +31,32 @@ class LargeValuesTest {
             CREATE TABLE d.one AS SELECT 'ab' AS s, [1, 2] AS a, 1000000 AS n;
             CREATE TABLE d.big AS SELECT REPEAT('a', 1000000) AS s, GENERATE_ARRAY(1, 200000) AS a,
               [REPEAT('b', 500000), REPEAT('c', 500000)] AS texts;
-            CREATE TABLE d.many AS SELECT i, GENERATE_ARRAY(1, 100) AS a FROM UNNEST(GENERATE_ARRAY(1, 20000)) i""";
+            CREATE TABLE d.many AS SELECT i, GENERATE_ARRAY(1, 100) AS a FROM UNNEST(GENERATE_ARRAY(1, 20000)) i;
+            CREATE TABLE d.skewed AS SELECT k, IF(k = 1, '{"a":"' || m || m || m || m || '"}', '{}') AS s
+              FROM UNNEST(GENERATE_ARRAY(1, 2000)) k, (SELECT REPEAT('a', 1000000) AS m);
+            CREATE TABLE d.ones AS SELECT 1 AS k, i FROM UNNEST(GENERATE_ARRAY(1, 2000)) i;
+            EXPORT DATA OPTIONS (uri = 'gs://b/skewed-*.parquet', format = 'PARQUET') AS SELECT * FROM d.skewed;
+            CREATE EXTERNAL TABLE d.outside OPTIONS (uris = ['gs://b/skewed-*.parquet'], format = 'PARQUET')""";
+
+    /** Each copies the one large string for each row of a join. */
+    private static final List<String> REPEATING = List.of(
+            "SELECT SUM(LENGTH(CONCAT(s, CAST(i AS STRING)))) FROM %s",
+            "SELECT SUM(LENGTH(REGEXP_EXTRACT(t, 'a+'))) FROM %s",
+            "SELECT SUM(ARRAY_LENGTH(REGEXP_EXTRACT_ALL(t, 'a+'))) FROM %s",
+            "SELECT SUM(LENGTH(JSON_VALUE(t, '$.a'))) FROM %s",
+            "SELECT SUM(LENGTH(REPLACE(t, 'b', CAST(i AS STRING)))) FROM %s",
+            "SELECT SUM(ARRAY_LENGTH(SPLIT(t, ''))) FROM %s",
+            "SELECT SUM(LENGTH(SAFE_CAST(SAFE_CAST(t AS BYTES) AS STRING))) FROM %s",
+            "SELECT COUNT(IFERROR(t || 'x', NULL)) FROM %s",
+            "SELECT COUNTIF(CONTAINS_SUBSTR(t, 'b')) FROM %s",
+            "SELECT SUM(ARRAY_LENGTH([STRUCT(s, i)])) FROM %s",
+            "SELECT s FROM %s",
+            "SELECT i FROM %s ORDER BY t, i",
+            "SELECT MAX(n) FROM (SELECT ROW_NUMBER() OVER (ORDER BY t, i) AS n FROM %s)",
+            "SELECT ARRAY_AGG(DISTINCT t ORDER BY t LIMIT 1) FROM %s",
+            "SELECT ARRAY_AGG(i ORDER BY t, i LIMIT 1) FROM %s",
+            "SELECT ANY_VALUE(STRUCT(s, i) HAVING MAX t).i FROM %s",
+            "CREATE TABLE d.copy AS SELECT s, i FROM %s");
 
     private static final List<String> TOO_LARGE = List.of(
             again("s || s AS s", 40, "LENGTH(s)"),
@@ -57,7 +85,11 @@ class LargeValuesTest {
             "SELECT SUM((SELECT COUNT(*) FROM UNNEST(a), UNNEST(a), UNNEST(a))) FROM d.many",
             "SELECT (SELECT SUM(y) FROM UNNEST(a) x, UNNEST(GENERATE_ARRAY(x, x + 2000)) y) FROM d.big",
             "SELECT ARRAY_LENGTH(ARRAY(SELECT LPAD(CAST(x AS STRING), 10000) FROM UNNEST(a) x)) FROM d.big",
-            "SELECT SUM((SELECT SUM(x + i) FROM UNNEST(big.a) x)) FROM d.big, d.many");
+            "SELECT SUM((SELECT SUM(x + i) FROM UNNEST(big.a) x)) FROM d.big, d.many",
+            "SELECT REPEAT('a', 1000000) FROM d.many",
+            "SELECT COUNT(*) FROM d.many WHERE REPEAT('a', 1000000) || CAST(i AS STRING) LIKE '%7'",
+            "SELECT LENGTH(REPLACE('" + "a".repeat(60_000) + "', 'a', '" + "b".repeat(60_000) + "'))",
+            "SELECT ARRAY_LENGTH(ARRAY_CONCAT(GENERATE_ARRAY(1, 7000000), GENERATE_ARRAY(2, 7000000)))");
 
     /** Large, or much in all, but never much at once. */
     private static final Map<String, Long> FITTING = Map.of(
@@ -74,7 +106,14 @@ class LargeValuesTest {
             "SELECT SUM((SELECT COUNT(*) FROM UNNEST(a), UNNEST([1, 2]))) FROM d.many",
             4_000_000L,
             "SELECT SUM(ARRAY_LENGTH(ARRAY(SELECT LPAD('x', 300 + x) FROM UNNEST(a) x WHERE x < 40))) FROM d.many",
-            780_000L);
+            780_000L,
+            "SELECT SUM(BYTE_LENGTH(s)) FROM d.skewed, UNNEST(GENERATE_ARRAY(1, 200000)) i"
+                    + " WHERE k = 1 AND MOD(i + k, 100) = 0",
+            2000 * 4_000_008L,
+            "SELECT COUNT(*) FROM d.skewed JOIN d.ones USING (k) WHERE s > CAST(i AS STRING)",
+            2000L,
+            "SELECT IFERROR(ARRAY_LENGTH(GENERATE_ARRAY(1, 100000000)), -1)",
+            -1L);
 
     private static String again(String step, int times, String result) {
         return "SELECT " + result + " FROM " + ("(SELECT " + step + " FROM ").repeat(times) + "d.one"
@@ -104,11 +143,42 @@ class LargeValuesTest {
             assertThat(server.query("SELECT LENGTH(REPLACE(s, 'a', s)) FROM d.big")
                             .body())
                     .contains("would take more than the limit of 128 MB");
+            repeatedValuesAreRefused(server);
+            longSeriesAreNotBuilt(server);
             FITTING.forEach((sql, value) -> assertThat(
                             server.query(sql).ok().at("/rows/0/f/0/v").asLong())
                     .as(sql)
                     .isEqualTo(value));
         }
+    }
+
+    private static void repeatedValuesAreRefused(TestServer server) {
+        for (String table : List.of("d.skewed", "d.outside")) {
+            String rows = "(SELECT s, i, IF(MOD(i, 10) = 0, '{}', s) AS t FROM " + table + " JOIN d.ones USING (k))";
+            for (String query : REPEATING) {
+                String sql = query.replace("%s", rows);
+                assertThat(server.query(sql).body()).as(sql).contains("could not be executed in the allotted memory");
+            }
+        }
+    }
+
+    private static void longSeriesAreNotBuilt(TestServer server) {
+        for (String sql : List.of(
+                "SELECT GENERATE_ARRAY(1, 100000000)",
+                "SELECT COUNT(*) FROM UNNEST(GENERATE_ARRAY(1, 10000 * 10000))",
+                "SELECT * FROM d.one WHERE n IN UNNEST(GENERATE_ARRAY(1, 100000000))",
+                "SELECT GENERATE_ARRAY(1, n * 100) FROM d.one")) {
+            assertThat(server.query(sql).body()).as(sql).contains("Cannot generate arrays with more than");
+        }
+        assertThat(server.query("DECLARE a DEFAULT GENERATE_ARRAY(1, 5000000)").body())
+                .contains("exceeded the size limit");
+        ExecutorService clients = Executors.newFixedThreadPool(4, Threads.named("client", 0));
+        List<CompletableFuture<TestServer.Reply>> replies = IntStream.range(0, 4)
+                .mapToObj(i -> "SELECT COUNT(*) FROM UNNEST(GENERATE_ARRAY(" + i + ", " + (i + 9_999_999) + "))")
+                .map(sql -> CompletableFuture.supplyAsync(() -> server.query(sql), clients))
+                .toList();
+        replies.forEach(reply ->
+                assertThat(reply.join().ok().at("/rows/0/f/0/v").asLong()).isEqualTo(10_000_000));
     }
 
     private static void haltIfTooLarge() {

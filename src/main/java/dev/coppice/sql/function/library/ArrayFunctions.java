@@ -2,13 +2,14 @@ package dev.coppice.sql.function.library;
 
 import dev.coppice.model.Bytes;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Values;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
-import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 final class ArrayFunctions extends Family {
@@ -129,15 +129,15 @@ final class ArrayFunctions extends Family {
     }
 
     private static String integersSql(BoundCall call) {
-        boolean madeOnce = call.arguments().stream().allMatch(Expr.Literal.class::isInstance);
-        return "CASE WHEN $3 = 0 THEN fail('" + Series.ZERO_STEP + "') WHEN (CAST($2 AS HUGEINT) - $1) // $3 >= "
-                + (madeOnce
-                        ? MOST_INTEGERS + " THEN fail('" + Series.tooLong(MOST_INTEGERS) + "')"
-                        : SHORT_SERIES + " THEN $java")
-                + " ELSE generate_series($1, $2, $3) END";
+        // DuckDB works out a constant call as it plans, even in a branch that is not taken.
+        String isLong = "(CAST($2 AS HUGEINT) - $1) // nullif($3, 0) >= " + SHORT_SERIES;
+        boolean isConstant = call.arguments().stream().noneMatch(each -> each.contains(PlanColumn.class::isInstance));
+        return "CASE WHEN $3 = 0 THEN fail('" + Series.ZERO_STEP + "') WHEN " + isLong
+                + " THEN $java ELSE generate_series($1, "
+                + (isConstant ? "CASE WHEN " + isLong + " THEN $1 ELSE $2 END" : "$2") + ", $3) END";
     }
 
-    private static List<Long> integers(long start, long end, long step) {
+    private static List<@Nullable Object> integers(long start, long end, long step) {
         if (step == 0) {
             throw CoppiceException.invalidQuery(Series.ZERO_STEP);
         }
@@ -149,9 +149,7 @@ final class ArrayFunctions extends Family {
         if (steps.compareTo(BigInteger.valueOf(MOST_INTEGERS)) >= 0) {
             throw CoppiceException.invalidQuery(Series.tooLong(MOST_INTEGERS));
         }
-        return LongStream.rangeClosed(0, steps.longValue())
-                .mapToObj(i -> start + i * step)
-                .toList();
+        return Values.view(steps.intValue() + 1, i -> start + i * step);
     }
 
     private static List<Double> floats(double start, double end, double step) {

@@ -25,10 +25,12 @@ final class Printf {
     private static final Pattern SPECIFIER =
             Pattern.compile("%([-+ #0']*+)(\\*|\\d*+)(?:\\.(\\*|\\d*+))?(.?)", Pattern.DOTALL);
     private static final int MOST_WIDTH = 1 << 20;
+    private static final int MOST_WIDTHS = 4 * MOST_WIDTH;
 
     private final Arguments arguments;
     private int used;
     private long written;
+    private double widths;
     private boolean sawNull;
 
     private Printf(Arguments arguments) {
@@ -78,7 +80,8 @@ final class Printf {
             sawNull |= value == null;
             count = value == null ? 0 : (double) expect(value, Long.class, "INT64");
         }
-        if (Math.abs(count) > MOST_WIDTH) {
+        widths += Math.abs(count);
+        if (Math.abs(count) > MOST_WIDTH || widths > MOST_WIDTHS) {
             throw CoppiceException.invalidQuery("Output string too long while evaluating FORMAT; limit " + MOST_WIDTH);
         }
         return (int) count;
