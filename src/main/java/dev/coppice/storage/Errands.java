@@ -1,6 +1,7 @@
 package dev.coppice.storage;
 
 import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.FileBlocks;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.Portions;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The server's side of the handoffs that other machines make for one query. Closing it deletes their slices. */
 public final class Errands implements AutoCloseable {
@@ -18,19 +20,18 @@ public final class Errands implements AutoCloseable {
 
     private final Storage.Parts parts;
     private final Workshop workshop;
+    private final Watch watch;
 
     public Errands(Storage storage) {
         this.parts = storage.parts();
+        this.watch = new Watch(parts.footers());
         this.workshop = Workshop.open(parts, false);
     }
 
     /** What {@link Storage#open} or {@link Storage#openExactly} would do, in parts that can run side by side. */
     public List<Errand> toOpen(List<FileBlocks> blocks, List<Column> needed, boolean exactly) {
-        List<Errand.Wanted> files = blocks.stream()
-                .map(some -> new Errand.Wanted(
-                        some, parts.footers().outline(some.file()).checkedByWorker()))
-                .toList();
-        return Portions.of(files, file -> FILE_BYTES + file.blocks().file().physicalBytes(), ERRAND_BYTES).stream()
+        blocks.forEach(some -> watch.add(some.file(), parts.footers().stamp(some.file())));
+        return Portions.of(blocks, some -> FILE_BYTES + some.file().physicalBytes(), ERRAND_BYTES).stream()
                 .map(portion -> new Errand(workshop, portion, needed, exactly))
                 .toList();
     }
@@ -39,9 +40,6 @@ public final class Errands implements AutoCloseable {
     public List<FileGroup> join(List<Errand.Done> errands) {
         Map<Errand.Group, List<String>> kinds = new LinkedHashMap<>();
         for (Errand.Done done : errands) {
-            done.checked()
-                    .forEach(file ->
-                            parts.footers().outline(file.blocks().file()).setCheckedByWorker(file.intactAt()));
             for (Errand.Group group : done.groups()) {
                 kinds.computeIfAbsent(
                                 new Errand.Group(List.of(), group.columns(), group.root()), key -> new ArrayList<>())
@@ -55,6 +53,19 @@ public final class Errands implements AutoCloseable {
                                 kind.getKey().root())
                         .arrived())
                 .toList();
+    }
+
+    /** Runs the errands and the reading of what they hand over, and throws if any of the files changed meanwhile. */
+    public <T> T confirming(Supplier<T> reading) {
+        T read;
+        try {
+            read = parts.footers().integrity().noting(reading);
+        } catch (CoppiceException e) {
+            watch.checkUnchanged();
+            throw e;
+        }
+        watch.checkUnchanged();
+        return read;
     }
 
     @Override

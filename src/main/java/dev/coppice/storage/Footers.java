@@ -6,36 +6,20 @@ import dev.coppice.model.DataFile;
 import dev.coppice.model.FileBlocks;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Iterator;
-import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads each file's footer once, and sees to it that nothing is believed of a file that has changed. */
 final class Footers {
-    static final Duration TRUSTED_FOR = Duration.ofMinutes(1);
-
-    /** Opening a file takes about as long as reading this much of it. */
-    private static final int LEAST_COST = 128 << 10;
-
     private final Folders folders;
-    private final Clock clock;
-    private final Cache<String, Integrity> cache;
+    private final Integrity integrity;
+    private final Cache<String, Footer> cache;
     private final Cache<String, Outline> outlines;
 
-    private record Doubt(DataFile file, Integrity entry, Instant checked) {}
-
-    Footers(Folders folders, Clock clock, long memoryBytes) {
+    Footers(Folders folders, Integrity integrity, long memoryBytes) {
         this.folders = folders;
-        this.clock = clock;
+        this.integrity = integrity;
         this.cache = Caffeine.newBuilder()
                 .maximumWeight(memoryBytes)
-                .weigher((String path, Integrity entry) -> entry.footer().memoryBytes())
+                .weigher((String path, Footer footer) -> footer.memoryBytes())
                 .executor(Runnable::run)
                 .build();
         this.outlines = Caffeine.newBuilder()
@@ -45,92 +29,61 @@ final class Footers {
                 .build();
     }
 
+    Integrity integrity() {
+        return integrity;
+    }
+
     Outline outline(DataFile file) {
         Outline known = outlines.getIfPresent(file.path());
         return known != null ? known : outlines.get(file.path(), path -> new Outline(file, this));
     }
 
     Footer of(DataFile file) {
-        return entry(file).footer();
+        Footer known = cache.getIfPresent(file.path());
+        return known != null ? known : integrity.noting(() -> cache.get(file.path(), path -> read(file)));
     }
 
-    /** Blocks that are about to be read. DuckDB ignores page checksums, so a file that may have changed is checked here. */
+    private Footer read(DataFile file) {
+        return new Footer(Seal.of(file).readTail(file, pathOf(file)), file.physicalBytes());
+    }
+
+    /** Blocks that are about to be read. */
     Piece piece(FileBlocks some) {
         DataFile file = some.file();
-        Integrity entry = entry(file);
-        Path path = folders.resolve(file.path());
-        try {
-            if (!Integrity.Stamp.of(path).equals(entry.intactAt())) {
-                check(file);
-            }
-            return new Piece(file, path, entry, some.blocks());
-        } catch (IOException e) {
-            throw DamagedFileException.unreadable(file, path, e);
-        }
+        Footer footer = of(file);
+        Path path = pathOf(file);
+        Stamp stamp = stamp(file);
+        PageChecksums checksums = integrity.noting(() -> integrity.checksums(file, path, footer, stamp));
+        return new Piece(file, path, footer, stamp, checksums, some.blocks());
     }
 
+    /** Reads all its bytes. */
     void check(DataFile file) {
-        entry(file).check(file, folders.resolve(file.path()), clock.instant());
+        integrity.noting(() -> integrity.check(file, pathOf(file), of(file), stamp(file)));
     }
 
-    List<DamagedFileException> checkSome(long bytes) {
-        List<DamagedFileException> faults = new ArrayList<>();
-        long left = bytes;
-        for (Iterator<Doubt> doubts = doubts().iterator(); doubts.hasNext() && left > 0; ) {
-            Doubt doubt = doubts.next();
-            left -= Math.max(doubt.file.physicalBytes(), LEAST_COST);
+    Stamp stamp(DataFile file) {
+        return integrity.noting(() -> {
             try {
-                doubt.entry.check(doubt.file, folders.resolve(doubt.file.path()), clock.instant());
-            } catch (DamagedFileException e) {
-                // One that was deleted meanwhile is no fault.
-                if (cache.asMap().containsKey(doubt.file.path())) {
-                    faults.add(e);
-                }
+                return Stamp.of(pathOf(file));
+            } catch (IOException e) {
+                throw DamagedFileException.unreadable(file, pathOf(file), e);
             }
-        }
-        return faults;
-    }
-
-    /** The files that were read unchecked and have not been checked of late, the longest ago first. */
-    private List<Doubt> doubts() {
-        Instant due = clock.instant().minus(TRUSTED_FOR);
-        return cache.asMap().values().stream()
-                .flatMap(entry ->
-                        Stream.ofNullable(entry.trusted()).map(file -> new Doubt(file, entry, entry.checked())))
-                .filter(doubt -> !doubt.checked.isAfter(due))
-                .sorted(Comparator.comparing(Doubt::checked))
-                .toList();
+        });
     }
 
     /** Remembers a file that was just written. */
-    void add(String path, Footer footer) throws IOException {
-        Integrity entry = new Integrity(footer);
-        entry.setIntactAt(Integrity.Stamp.of(folders.resolve(path)));
-        cache.put(path, entry);
-    }
-
-    /** The file's stamp when it was last checked, if it has been. */
-    Integrity.@Nullable Stamp intactAt(DataFile file) {
-        return entry(file).intactAt();
-    }
-
-    /** Takes another process's word that it has checked the file. */
-    void setIntactAt(DataFile file, Integrity.@Nullable Stamp stamp) {
-        entry(file).setIntactAt(stamp);
+    void add(String path, Footer footer) {
+        cache.put(path, footer);
     }
 
     void forget(DataFile file) {
         cache.invalidate(file.path());
         outlines.invalidate(file.path());
+        integrity.forget(file);
     }
 
-    private Integrity entry(DataFile file) {
-        Integrity known = cache.getIfPresent(file.path());
-        return known != null
-                ? known
-                : cache.get(
-                        file.path(),
-                        path -> new Integrity(
-                                new Footer(Seal.of(file).readTail(file, folders.resolve(path)), file.physicalBytes())));
+    private Path pathOf(DataFile file) {
+        return folders.resolve(file.path());
     }
 }

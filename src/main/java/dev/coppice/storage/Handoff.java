@@ -1,14 +1,19 @@
 package dev.coppice.storage;
 
+import com.google.common.base.Stopwatch;
 import dev.coppice.model.Column;
 import dev.coppice.model.FileGroup;
+import dev.coppice.model.Progress;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,29 +34,50 @@ public final class Handoff implements AutoCloseable {
     /** Past this, the engine's threads do better than our one. */
     private static final long LARGEST_SLICE = 256 << 20;
 
+    /** From here on, checking is shared out among the processors, as the engine's reading is. */
+    private static final long PARALLEL_BYTES = 8 << 20;
+
+    /** A failing disk leaves no trace in a file's times, so a reading that took this long has its pages checked again. */
+    private static final Duration LONG_READING = Duration.ofSeconds(1);
+
     private record Kind(FileSchema schema, Path root) {}
 
+    /** Files that the engine reads by itself. */
+    private record Whole(List<Piece> pieces, List<FileSchema.Field> fields, long bytes) {}
+
     private final Folders folders;
+    private final Integrity integrity;
+    private final Watch watch;
+    private final Progress progress;
     private final List<FileGroup> groups = new ArrayList<>();
-    private final List<Path> slices = new ArrayList<>();
+    private final List<Whole> wholes = new ArrayList<>();
+    private final Map<Path, Stamp> slices = new HashMap<>();
+    private final Stopwatch sinceCheck = Stopwatch.createUnstarted();
     private long bytesRead;
 
-    private Handoff(Folders folders) {
-        this.folders = folders;
+    private Handoff(Storage.Parts parts, Progress progress) {
+        this.progress = progress;
+        this.folders = parts.folders();
+        this.integrity = parts.footers().integrity();
+        this.watch = new Watch(parts.footers());
     }
 
     /** @param exactly whether other rows than the pieces' must be left out, even where that does not pay */
-    static Handoff open(Folders folders, List<Piece> pieces, List<Column> needed, boolean exactly) {
+    static Handoff open(
+            Storage.Parts parts, List<Piece> pieces, List<Column> needed, boolean exactly, Progress progress) {
         Map<Kind, List<Piece>> kinds = new LinkedHashMap<>();
         for (Piece piece : pieces) {
             Kind kind = new Kind(
-                    piece.footer().schema(), folders.rootOf(piece.file().path()));
+                    piece.footer().schema(), parts.folders().rootOf(piece.file().path()));
             kinds.computeIfAbsent(kind, key -> new ArrayList<>()).add(piece);
         }
-        Handoff handoff = new Handoff(folders);
+        Handoff handoff = new Handoff(parts, progress);
         try {
-            kinds.forEach((kind, alike) -> handoff.add(kind, alike, needed, exactly));
-            return handoff;
+            return handoff.integrity.noting(() -> {
+                kinds.forEach((kind, alike) -> handoff.add(kind, alike, needed, exactly));
+                handoff.checkPages();
+                return handoff;
+            });
         } catch (RuntimeException e) {
             handoff.close();
             throw e;
@@ -73,11 +99,19 @@ public final class Handoff implements AutoCloseable {
             Slice slice = new Slice(pieces, fields.isEmpty() ? List.of(smallestField(pieces.get(0))) : fields);
             boolean required = exactly && !pieces.stream().allMatch(Piece::isWhole);
             if (required || pays(slice.bytes(), wholeBytes, pieces.size())) {
-                addSlice(slice);
-                return;
+                try {
+                    addSlice(slice);
+                    return;
+                } catch (IOException e) {
+                    // On a full disk the files themselves will do.
+                    if (required) {
+                        throw Disk.failure(e);
+                    }
+                }
             }
         }
-        pieces.forEach(piece -> piece.integrity().trust(piece.file()));
+        pieces.forEach(piece -> watch.add(piece.file(), piece.stamp()));
+        wholes.add(new Whole(pieces, fields, wholeBytes));
         groups.add(new FileGroup(pieces.stream().map(Piece::path).toList(), kind.schema.columns(), kind.root));
         bytesRead += wholeBytes;
     }
@@ -94,20 +128,61 @@ public final class Handoff implements AutoCloseable {
         return sliceBytes <= LARGEST_SLICE && saved > sliceBytes + SLICE_COST;
     }
 
-    private void addSlice(Slice slice) {
+    private void addSlice(Slice slice) throws IOException {
         Path path = folders.temporaryFile("parquet");
-        slices.add(path);
-        try (OutputStream out = new BufferedOutputStream(folders.disk().create(path))) {
-            bytesRead += slice.writeTo(out);
-        } catch (IOException e) {
-            throw Disk.failure(e);
+        try {
+            long bytes;
+            try (OutputStream out = new BufferedOutputStream(folders.disk().create(path))) {
+                bytes = slice.writeTo(out);
+            }
+            slices.put(path, Stamp.of(path));
+            bytesRead += bytes;
+        } catch (IOException | RuntimeException e) {
+            folders.delete(path);
+            throw e;
         }
         groups.add(new FileGroup(List.of(path), slice.columns(), path.getRoot()));
+    }
+
+    private void checkPages() {
+        for (Whole whole : wholes) {
+            int[] leaves = Slice.leavesOf(whole.fields);
+            (whole.bytes < PARALLEL_BYTES ? whole.pieces.stream() : whole.pieces.parallelStream()).forEach(piece -> {
+                progress.check();
+                piece.check(leaves);
+            });
+        }
+        sinceCheck.reset().start();
+    }
+
+    /** Throws if the engine may have read other bytes than those that were checked. Its rows count only after this. */
+    public void confirm() {
+        watch.checkUnchanged();
+        slices.forEach((path, then) -> {
+            try {
+                if (!Stamp.of(path).equals(then)) {
+                    throw Watch.changed(path.getFileName());
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        if (sinceCheck.elapsed().compareTo(LONG_READING) >= 0) {
+            integrity.noting(() -> {
+                checkPages();
+                return this;
+            });
+        }
     }
 
     /** Rows keep the order that their files were given in, within each group. */
     public List<FileGroup> groups() {
         return List.copyOf(groups);
+    }
+
+    /** Whether the engine gets only the blocks that were asked for, and none of the files themselves. */
+    public boolean isSliced() {
+        return wholes.isEmpty();
     }
 
     /** The compressed size of the needed columns in what the engine is handed. */
@@ -117,7 +192,7 @@ public final class Handoff implements AutoCloseable {
 
     @Override
     public void close() {
-        slices.forEach(folders::delete);
+        slices.keySet().forEach(folders::delete);
         slices.clear();
     }
 }

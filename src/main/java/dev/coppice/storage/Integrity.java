@@ -1,110 +1,66 @@
 package dev.coppice.storage;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.model.DataFile;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
- * What is known of one file's bytes. They are all checked whenever the file system says that the file has changed. A
- * failing disk does not say so, and so a slice's pages are checked as they are copied, and the rest again from time to time.
+ * What is known of files' bytes. All of a file's are checked at its first use, and whenever the file system says that it
+ * has changed. A failing disk does not say so, and so each reader checks its pages against the checksums from that time.
  */
 final class Integrity {
-    private final Footer footer;
-    private volatile @Nullable Stamp intactAt;
-    private volatile @Nullable PageChecksums pages;
-    private volatile Instant checked = Instant.MIN;
+    private final Cache<String, Checked> intact;
+    private final Set<String> damaged = ConcurrentHashMap.newKeySet();
 
-    /** Set once some of it has been read unchecked. */
-    private volatile @Nullable DataFile trusted;
+    private record Checked(Stamp stamp, PageChecksums pages) {}
 
-    /** @param changed which, unlike the modification time, no program can set back; where there is none, that again */
-    record Stamp(long size, Instant modified, Instant changed) implements Serializable {
-        static Stamp of(Path path) throws IOException {
-            if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
-                BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class);
-                Instant modified = basic.lastModifiedTime().toInstant();
-                return new Stamp(basic.size(), modified, modified);
-            }
-            Map<String, Object> unix = Files.readAttributes(path, "unix:size,lastModifiedTime,ctime");
-            return new Stamp(
-                    (Long) Objects.requireNonNull(unix.get("size")),
-                    ((FileTime) Objects.requireNonNull(unix.get("lastModifiedTime"))).toInstant(),
-                    ((FileTime) Objects.requireNonNull(unix.get("ctime"))).toInstant());
-        }
+    Integrity(long memoryBytes) {
+        this.intact = Caffeine.newBuilder()
+                .maximumWeight(memoryBytes)
+                .weigher((String path, Checked checked) -> checked.pages.memoryBytes())
+                .executor(Runnable::run)
+                .build();
     }
 
-    Integrity(Footer footer) {
-        this.footer = footer;
+    PageChecksums checksums(DataFile file, Path path, Footer footer, Stamp now) {
+        Checked known = intact.getIfPresent(file.path());
+        return known != null && known.stamp.equals(now) ? known.pages : check(file, path, footer, now);
     }
 
-    Footer footer() {
-        return footer;
+    /** Reads it all. */
+    PageChecksums check(DataFile file, Path path, Footer footer, Stamp now) {
+        PageChecksums pages = PageChecksums.of(file, path, footer);
+        trust(file, now, pages);
+        return pages;
     }
 
-    /** The file's stamp when all its bytes were last known to be right. */
-    @Nullable
-    Stamp intactAt() {
-        return intactAt;
+    void trust(DataFile file, Stamp stamp, PageChecksums pages) {
+        intact.put(file.path(), new Checked(stamp, pages));
+        damaged.remove(file.path());
     }
 
-    void setIntactAt(@Nullable Stamp stamp) {
-        intactAt = stamp;
-    }
-
-    Instant checked() {
-        return checked;
-    }
-
-    @Nullable
-    DataFile trusted() {
-        return trusted;
-    }
-
-    /** Notes that the file is read with no check of its pages. */
-    void trust(DataFile file) {
-        trusted = file;
-    }
-
-    /** Reads it all. If it is damaged, so it will be found at each use. */
-    void check(DataFile file, Path path, Instant now) {
-        trusted = null;
+    /** Remembers any damage that the reading finds, until the file is found whole again. */
+    <T> T noting(Supplier<T> read) {
         try {
-            Stamp stamp = Stamp.of(path);
-            Seal.of(file).readTail(file, path);
-            try (InputStream in = new FileInputStream(path.toFile())) {
-                PageChecksums found = new PageChecksums(in, footer);
-                DamagedFileException.checkUnaltered(file, found.body() == footer.bodyChecksum());
-                pages = found;
-            }
-            checked = now;
-            intactAt = stamp;
-        } catch (IOException e) {
-            intactAt = null;
-            throw DamagedFileException.unreadable(file, path, e);
+            return read.get();
         } catch (DamagedFileException e) {
-            intactAt = null;
+            intact.invalidate(e.file().path());
+            damaged.add(e.file().path());
             throw e;
         }
     }
 
-    /** Of a file that was just written there are no checksums yet. */
-    void checkPage(DataFile file, int leaf, int block, byte[] bytes, int from, int length) {
-        PageChecksums known = pages;
-        if (known == null) {
-            trust(file);
-        } else if (!known.matches(leaf, block, bytes, from, length)) {
-            intactAt = null;
-            DamagedFileException.checkUnaltered(file, false);
-        }
+    boolean isAnyDamaged(Stream<DataFile> files) {
+        return !damaged.isEmpty() && files.anyMatch(file -> damaged.contains(file.path()));
+    }
+
+    void forget(DataFile file) {
+        intact.invalidate(file.path());
+        damaged.remove(file.path());
     }
 }

@@ -29,7 +29,6 @@ final class Outline implements FileStatistics {
     private final @Nullable ColumnBounds[] bounds;
 
     private volatile WeakReference<Footer> footer;
-    private volatile Integrity.@Nullable Stamp checkedByWorker;
 
     Outline(DataFile file, Footers footers) {
         Footer read = footers.of(file);
@@ -45,15 +44,6 @@ final class Outline implements FileStatistics {
     /** About what it takes once a few columns' bounds are known. */
     int memoryBytes() {
         return 600 + 24 * bounds.length;
-    }
-
-    /** The file's stamp when a worker last found all its bytes right. */
-    Integrity.@Nullable Stamp checkedByWorker() {
-        return checkedByWorker;
-    }
-
-    void setCheckedByWorker(Integrity.@Nullable Stamp stamp) {
-        checkedByWorker = stamp;
     }
 
     private Footer footer() {

@@ -1,87 +1,56 @@
 package dev.coppice.storage;
 
-import java.io.EOFException;
+import dev.coppice.model.DataFile;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.parquet.format.PageLocation;
 
 /**
- * A checksum of each page of a file, taken while the whole was checked. Parquet's own leave out the page's header, and
- * are slow to get at.
+ * A checksum of each page of a file, taken while the whole was checked, so that a reader need check only what it reads.
+ * Parquet's own leave out the page's header, and DuckDB ignores them.
  */
 final class PageChecksums {
     /** In place of a block's number. */
     static final int DICTIONARY = -1;
 
-    private static final int READ_SIZE = 1 << 16;
-
     private final int[][] pages;
-    private final long body;
 
-    /** Reads the file from its start up to its tail. */
-    PageChecksums(InputStream file, Footer footer) throws IOException {
-        Reader reader = new Reader(file);
-        pages = new int
-                [footer.schema().fields().stream()
-                        .mapToInt(FileSchema.Field::endLeaf)
-                        .max()
-                        .orElse(0)][];
-        for (int leaf = 0; leaf < pages.length; leaf++) {
-            Chunk chunk = footer.chunk(leaf);
-            List<PageLocation> places = chunk.offsetIndex().page_locations;
-            reader.upTo(chunk.start());
-            pages[leaf] = new int[places.size() + 1];
-            for (int block = 0; block < places.size(); block++) {
-                pages[leaf][block] = reader.upTo(places.get(block).offset);
-            }
-            pages[leaf][places.size()] = reader.upTo((long) chunk.start() + chunk.length());
-        }
-        reader.upTo(footer.bodyLength());
-        body = reader.whole.getValue();
+    private PageChecksums(int[][] pages) {
+        this.pages = pages;
     }
 
-    long body() {
-        return body;
-    }
-
-    boolean matches(int leaf, int block, byte[] bytes, int from, int length) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes, from, length);
-        return (int) checksum.getValue() == pages[leaf][block + 1];
-    }
-
-    private static final class Reader {
-        private final InputStream file;
-        private final byte[] buffer = new byte[READ_SIZE];
-        private final CRC32C whole = new CRC32C();
-        private long position;
-        private int used;
-        private int filled;
-
-        Reader(InputStream file) {
-            this.file = file;
-        }
-
-        /** The checksum of the bytes since the last call. */
-        int upTo(long end) throws IOException {
-            CRC32C part = new CRC32C();
-            while (position < end) {
-                if (used == filled) {
-                    used = 0;
-                    filled = file.read(buffer);
-                    if (filled < 0) {
-                        throw new EOFException();
-                    }
+    /** Reads every byte of the file, and throws unless it is as it was written. */
+    static PageChecksums of(DataFile file, Path path, Footer footer) {
+        Seal.of(file).readTail(file, path);
+        int[][] pages = new int[footer.schema().leafCount()][];
+        CRC32C body = new CRC32C();
+        try (ChecksumReader reader = new ChecksumReader(path, body::update)) {
+            reader.select(0, footer.bodyLength());
+            for (int leaf = 0; leaf < pages.length; leaf++) {
+                Chunk chunk = footer.chunk(leaf);
+                List<PageLocation> places = chunk.offsetIndex().page_locations;
+                reader.upTo(chunk.start());
+                pages[leaf] = new int[places.size() + 1];
+                for (int block = 0; block < places.size(); block++) {
+                    pages[leaf][block] = reader.upTo(places.get(block).offset);
                 }
-                int length = (int) Math.min(end - position, filled - used);
-                part.update(buffer, used, length);
-                whole.update(buffer, used, length);
-                used += length;
-                position += length;
+                pages[leaf][places.size()] = reader.upTo((long) chunk.start() + chunk.length());
             }
-            return (int) part.getValue();
+            reader.upTo(footer.bodyLength());
+        } catch (IOException e) {
+            throw DamagedFileException.unreadable(file, path, e);
         }
+        DamagedFileException.checkUnaltered(file, body.getValue() == footer.bodyChecksum());
+        return new PageChecksums(pages);
+    }
+
+    int of(int leaf, int block) {
+        return pages[leaf][block + 1];
+    }
+
+    int memoryBytes() {
+        return 300 + pages.length * (20 + 4 * pages[0].length);
     }
 }

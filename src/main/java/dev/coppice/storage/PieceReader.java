@@ -3,6 +3,7 @@ package dev.coppice.storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.util.zip.CRC32C;
 
 /** Reads a piece's compressed pages from its file, and checks each. */
 final class PieceReader implements Closeable {
@@ -30,8 +31,7 @@ final class PieceReader implements Closeable {
             pages[i] = new byte[chunk.dictionaryLength()];
             if (pages[i].length > 0) {
                 read(chunk.start(), pages[i], 0, pages[i].length);
-                piece.integrity()
-                        .checkPage(piece.file(), leaves[i], PageChecksums.DICTIONARY, pages[i], 0, pages[i].length);
+                check(leaves[i], PageChecksums.DICTIONARY, pages[i], 0, pages[i].length);
             }
         }
         return pages;
@@ -47,17 +47,16 @@ final class PieceReader implements Closeable {
             read(start, target.array(), at, chunk.offset(to) - start);
             for (int block = from; block < to; block++) {
                 int page = chunk.offset(block);
-                piece.integrity()
-                        .checkPage(
-                                piece.file(),
-                                leaf,
-                                block,
-                                target.array(),
-                                at + page - start,
-                                chunk.offset(block + 1) - page);
+                check(leaf, block, target.array(), at + page - start, chunk.offset(block + 1) - page);
             }
         });
         return target.size() - before;
+    }
+
+    private void check(int leaf, int block, byte[] bytes, int from, int length) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes, from, length);
+        piece.checkPage(leaf, block, (int) checksum.getValue());
     }
 
     private void read(int start, byte[] target, int at, int length) {

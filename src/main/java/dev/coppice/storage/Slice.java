@@ -42,15 +42,19 @@ final class Slice {
     Slice(List<Piece> pieces, List<FileSchema.Field> fields) {
         this.schema = pieces.get(0).footer().schema();
         this.fields = fields;
-        this.leaves = fields.stream()
-                .flatMapToInt(field -> IntStream.range(field.firstLeaf(), field.endLeaf()))
-                .toArray();
+        this.leaves = leavesOf(fields);
         this.pieces = pieces;
         this.sizes = new int[pieces.size()][leaves.length];
         for (int i = 0; i < sizes.length; i++) {
             Piece piece = pieces.get(i);
             Arrays.setAll(sizes[i], column -> piece.bytes(leaves[column]));
         }
+    }
+
+    static int[] leavesOf(List<FileSchema.Field> fields) {
+        return fields.stream()
+                .flatMapToInt(field -> IntStream.range(field.firstLeaf(), field.endLeaf()))
+                .toArray();
     }
 
     List<Column> columns() {

@@ -1,21 +1,34 @@
 package dev.coppice.storage;
 
+import com.google.common.io.ByteStreams;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.FileBlocks;
 import dev.coppice.model.FileStatistics;
+import dev.coppice.model.Progress;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 
 /**
  * Tables' Parquet files: writes them, reads their footers, and hands their blocks to an engine. Whatever reads a file
  * that is not as it was written throws a {@link DamagedFileException}.
  */
 public final class Storage {
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+
     /** What durable and scratch storage share. */
     record Parts(Folders folders, Footers footers, WriteResources resources, Clock clock) {}
 
@@ -23,20 +36,15 @@ public final class Storage {
     private final boolean durable;
 
     public Storage(DataDirectory directory, Clock clock) {
-        this(
-                new Folders(directory, new Disk()),
-                WriteResources.forHeap(Runtime.getRuntime().maxMemory()),
-                clock);
+        this(new Folders(directory, new Disk()), WriteResources.forHeap(HEAP), clock);
     }
 
     Storage(Folders folders, WriteResources resources, Clock clock) {
-        this(
-                new Parts(
-                        folders,
-                        new Footers(folders, clock, Runtime.getRuntime().maxMemory() / 8),
-                        resources,
-                        clock),
-                true);
+        this(folders, new Integrity(HEAP / 16), resources, clock);
+    }
+
+    Storage(Folders folders, Integrity integrity, WriteResources resources, Clock clock) {
+        this(new Parts(folders, new Footers(folders, integrity, HEAP / 8), resources, clock), true);
     }
 
     private Storage(Parts parts, boolean durable) {
@@ -68,12 +76,24 @@ public final class Storage {
 
     /** At least these blocks' rows, and their files' other rows too where leaving those out would not pay. */
     public Handoff open(List<FileBlocks> blocks, List<Column> needed) {
-        return Handoff.open(parts.folders(), pieces(blocks), needed, false);
+        return open(blocks, needed, false, new Progress());
     }
 
     /** These blocks' rows and no others, unless a row's file or its place there is needed. */
     public Handoff openExactly(List<FileBlocks> blocks, List<Column> needed) {
-        return Handoff.open(parts.folders(), pieces(blocks), needed, true);
+        return open(blocks, needed, true, new Progress());
+    }
+
+    /** Either of those, for a job that may be stopped while the files are checked. */
+    public Handoff open(List<FileBlocks> blocks, List<Column> needed, boolean exactly, Progress progress) {
+        List<Piece> pieces = new ArrayList<>();
+        for (FileBlocks some : blocks) {
+            progress.check();
+            if (!some.blocks().isEmpty()) {
+                pieces.add(parts.footers().piece(some));
+            }
+        }
+        return Handoff.open(parts, pieces, needed, exactly, progress);
     }
 
     public Handoff openWhole(List<DataFile> files, List<Column> needed) {
@@ -86,25 +106,31 @@ public final class Storage {
         return new FileBlocks(file, blocks);
     }
 
-    private List<Piece> pieces(List<FileBlocks> blocks) {
-        return blocks.stream()
-                .filter(some -> !some.blocks().isEmpty())
-                .map(parts.footers()::piece)
-                .toList();
-    }
-
     /** Reads all their bytes, as is worth it before rows that came from them take their place. */
     public void check(Collection<DataFile> files) {
         files.forEach(parts.footers()::check);
     }
 
-    /**
-     * Checks about so many bytes of the files that engines have read by themselves. One that is damaged fails from then on.
-     *
-     * @return the faults that it found
-     */
-    public List<DamagedFileException> checkSome(long bytes) {
-        return parts.footers().checkSome(bytes);
+    /** Whether a reader has found any of them damaged, and none has found it whole since. It reads nothing. */
+    public boolean isAnyKnownDamaged(Stream<DataFile> files) {
+        return parts.footers().integrity().isAnyDamaged(files);
+    }
+
+    /** Copies a file, and then throws unless the bytes that it passed on were right. */
+    public void copy(DataFile file, OutputStream out) {
+        Footer footer = parts.footers().of(file);
+        Path path = parts.folders().resolve(file.path());
+        parts.footers().integrity().noting(() -> {
+            byte[] tail = Seal.of(file).readTail(file, path);
+            try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(path), new CRC32C())) {
+                ByteStreams.limit(in, footer.bodyLength()).transferTo(out);
+                DamagedFileException.checkUnaltered(file, in.getChecksum().getValue() == footer.bodyChecksum());
+                out.write(tail);
+                return file;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     /** Files that are gone already are no fault. */

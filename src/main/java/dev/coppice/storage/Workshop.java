@@ -25,6 +25,10 @@ public record Workshop(String root, String folder, Instant now) implements Seria
     private static final Supplier<WriteResources> RESOURCES =
             Suppliers.memoize(() -> WriteResources.forHeap(Runtime.getRuntime().maxMemory() / 2));
 
+    /** A worker reads all of a file once, and from then on checks only the pages that it needs. */
+    private static final Supplier<Integrity> INTEGRITY =
+            Suppliers.memoize(() -> new Integrity(Runtime.getRuntime().maxMemory() / 16));
+
     /** Has workers write in a workshop, and gives the files to keep, each partition's in the order of their rows. */
     public interface Work {
         List<DataFile> in(Workshop workshop);
@@ -56,6 +60,6 @@ public record Workshop(String root, String folder, Instant now) implements Seria
         if (!Files.isDirectory(folders.resolve(folder))) {
             throw SharedFolders.fault(folders.rootOf(folder), SharedFolders.UNSEEN);
         }
-        return new Storage(folders, RESOURCES.get(), Clock.fixed(now, ZoneOffset.UTC));
+        return new Storage(folders, INTEGRITY.get(), RESOURCES.get(), Clock.fixed(now, ZoneOffset.UTC));
     }
 }

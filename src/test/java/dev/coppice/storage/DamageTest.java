@@ -7,15 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.coppice.model.DataFile;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Progress;
 import dev.coppice.model.Schema;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -74,10 +74,12 @@ class DamageTest extends StorageFixture {
 
     /** As a failing disk does it, with no trace in the file's times. */
     private void rot(DataFile rotting, int at) throws IOException {
+        Footers footers = storage.parts().footers();
         byte[] bytes = Files.readAllBytes(pathOf(rotting));
+        PageChecksums checksums = footers.piece(storage.allBlocks(rotting)).checksums();
         bytes[at] ^= 1;
         Files.write(pathOf(rotting), bytes);
-        storage.parts().footers().setIntactAt(rotting, Integrity.Stamp.of(pathOf(rotting)));
+        footers.integrity().trust(rotting, Stamp.of(pathOf(rotting)), checksums);
     }
 
     @Test
@@ -85,7 +87,7 @@ class DamageTest extends StorageFixture {
         DataFile coded = write(
                         SCHEMA, clusteredBy(1), rows(5000, i -> list(i % 3 * 123_456_789_012L + i % 7 * 1000_000_007L)))
                 .get(0);
-        storage.check(List.of(coded));
+        byte[] intact = Files.readAllBytes(pathOf(coded));
         Chunk chunk = storage.parts().footers().of(coded).chunk(0);
         for (int at = chunk.start(); at < chunk.offset(5); at++) {
             rot(coded, at);
@@ -95,31 +97,75 @@ class DamageTest extends StorageFixture {
             assertThat(refusal instanceof DamagedFileException)
                     .as("byte %d", at)
                     .isEqualTo(isCopied);
-            rot(coded, at);
+            Files.write(pathOf(coded), intact);
         }
     }
 
     @Test
-    void rotInAFileThatIsReadWholeIsFoundByTheNextCheck() throws IOException {
-        DataFile unread = write(INT64, 7L);
-        rot(unread, 10);
+    void rotInWhatIsReadOfAWholeFileIsNoticedAtOnce() throws IOException {
+        Schema two = schema(INT64, INT64);
+        DataFile wide = write(two, clusteredBy(1), rows(256, i -> list((long) i, i * 7L)))
+                .get(0);
+        byte[] intact = Files.readAllBytes(pathOf(wide));
+        Footer footer = storage.parts().footers().of(wide);
+        for (int at = footer.chunk(0).start(); at < intact.length; at++) {
+            rot(wide, at);
+            Throwable refusal = catchThrowable(
+                    () -> storage.openWhole(List.of(wide), two.columns().subList(1, 2))
+                            .close());
+            boolean isRead = at >= footer.chunk(1).start();
+            assertThat(refusal instanceof DamagedFileException)
+                    .as("byte %d", at)
+                    .isEqualTo(isRead);
+            assertThat(storage.isAnyKnownDamaged(Stream.of(wide))).isEqualTo(isRead);
+            Files.write(pathOf(wide), intact);
+            storage.check(List.of(wide));
+        }
+    }
+
+    @Test
+    void aChangeDuringTheReadingIsNoticedEvenIfItIsUndone() throws IOException {
+        byte[] bytes = Files.readAllBytes(pathOf(file));
+        try (Handoff handoff = storage.openWhole(List.of(file), SCHEMA.columns())) {
+            handoff.confirm();
+            bytes[10] ^= 1;
+            overwrite(bytes, 1);
+            assertThatThrownBy(handoff::confirm).hasMessageContaining("does not match its checksum");
+            bytes[10] ^= 1;
+            overwrite(bytes, 2);
+            assertThatThrownBy(handoff::confirm).hasMessageContaining("while it was read");
+        }
+    }
+
+    @Test
+    void aChangeToASliceIsNoticed() throws IOException {
+        try (Handoff handoff = storage.openExactly(List.of(blocks(file, 1)), SCHEMA.columns())) {
+            Files.write(handoff.groups().get(0).files().get(0), new byte[1]);
+            assertThatThrownBy(handoff::confirm).hasMessageContaining("while it was read");
+        }
+    }
+
+    @Test
+    void aWorkerChecksItsPagesEachTimeAndTheServerTheTimesAtTheEnd() throws IOException {
+        byte[] bytes = Files.readAllBytes(pathOf(file));
+        try (Errands errands = new Errands(storage)) {
+            Errand errand = errands.toOpen(List.of(storage.allBlocks(file)), SCHEMA.columns(), false)
+                    .get(0);
+            errands.confirming(errand::run);
+            bytes[10] ^= 1;
+            overwrite(bytes, 1);
+            assertThatThrownBy(() -> errands.confirming(() -> 0)).isInstanceOf(DamagedFileException.class);
+            assertThatThrownBy(errand::run).isInstanceOf(DamagedFileException.class);
+        }
+    }
+
+    @Test
+    void aCopyIsExactOrFails() throws IOException {
+        ByteArrayOutputStream copy = new ByteArrayOutputStream();
+        storage.copy(file, copy);
+        assertThat(pathOf(file)).hasBinaryContent(copy.toByteArray());
         rot(file, 10);
-        storage.openWhole(List.of(file), SCHEMA.columns()).close();
-
-        assertThat(storage.checkSome(1 << 20)).map(DamagedFileException::file).containsExactly(file);
-        assertThatThrownBy(() -> storage.openWhole(List.of(file), SCHEMA.columns()))
-                .isInstanceOf(DamagedFileException.class);
-        assertThatThrownBy(() -> storage.check(List.of(unread))).isInstanceOf(DamagedFileException.class);
-    }
-
-    @Test
-    void aDiscardedFileIsForgotten() {
-        try (Write write = storage.scratch().begin()) {
-            List<DataFile> files =
-                    write.add(SCHEMA, Layout.PLAIN, stream(SCHEMA, rows(1, i -> list(1L))), new Progress());
-            storage.openWhole(files, SCHEMA.columns()).close();
-        }
-        assertThat(storage.checkSome(1 << 20)).isEmpty();
+        assertThatThrownBy(() -> storage.copy(file, copy)).isInstanceOf(DamagedFileException.class);
     }
 
     @Test

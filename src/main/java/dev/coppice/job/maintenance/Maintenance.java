@@ -30,7 +30,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Work on tables that nobody asks for: re-clustering them, checking their files, and freeing the files of what has expired. */
+/** Work on tables that nobody asks for: re-clustering them, and freeing the files of what has expired. */
 public final class Maintenance implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);
     private static final Duration PAUSE = Duration.ofSeconds(2);
@@ -44,13 +44,9 @@ public final class Maintenance implements AutoCloseable {
     /** Small partitions are rewritten together, in one query and one commit, up to this size. */
     private static final long STEP_BYTES = 256 << 20;
 
-    /** After each pause, which comes to about a hundredth of one processor. */
-    private static final long CHECKED_BYTES = 48 << 20;
-
     private record Place(UUID table, PartitionId partition) {}
 
     private final Catalog catalog;
-    private final Storage storage;
     private final Clock clock;
     private final Reclusterer reclusterer;
     private final Progress progress = new Progress();
@@ -62,7 +58,6 @@ public final class Maintenance implements AutoCloseable {
     /** Starts at once, on a thread of its own. */
     public Maintenance(Catalog catalog, Storage storage, Engine engine, OpenTransactions transactions, Clock clock) {
         this.catalog = catalog;
-        this.storage = storage;
         this.clock = clock;
         this.reclusterer = new Reclusterer(catalog, storage, engine, transactions);
         timer.scheduleWithFixedDelay(this::catchUp, PAUSE.toMillis(), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
@@ -71,7 +66,6 @@ public final class Maintenance implements AutoCloseable {
     /** Returns once nothing is due. Tables take turns, a step at a time. */
     public synchronized void catchUp() {
         try {
-            storage.checkSome(CHECKED_BYTES).forEach(fault -> LOG.error(fault.getMessage()));
             for (boolean worked = true; worked; ) {
                 worked = false;
                 // Taking a snapshot is what makes the catalog drop whatever has expired.

@@ -34,6 +34,7 @@ record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransact
             try (Handoff handoff = storage.openWhole(old, columns);
                     RowStream rows = engine.run(Scan.of(table, columns), scan -> handoff.groups(), progress)) {
                 written = write.add(table.schema(), table.layout(), rows, progress);
+                handoff.confirm();
             }
             storage.check(old);
             Map<DataFile, Swap> swaps = swaps(parts, TableFiles.of(written));

@@ -50,6 +50,12 @@ final class ClusterRun implements AutoCloseable {
     }
 
     List<DataFile> write(Rel plan, Build build, Workshop workshop) {
+        List<DataFile> files = errands.confirming(() -> run(plan, build, workshop));
+        madeHere.forEach(input -> input.confirm().run());
+        return files;
+    }
+
+    private List<DataFile> run(Rel plan, Build build, Workshop workshop) {
         open(plan.scans());
         Schema schema = build.schema();
         Layout layout = build.layout();

@@ -173,13 +173,23 @@ public final class PreparedQuery {
             }
             Function<Scan, List<FileGroup>> groups =
                     scan -> requireNonNull(opened.get(scan)).groups();
-            execution = keepsOrder
-                    ? engine.run(lean(plan, readings), groups, session.progress())
-                    : engine.runInAnyOrder(lean(plan, readings), groups, session.progress());
-            return execution.onClose(release);
+            Runnable confirm = () -> namingDamage(() -> {
+                opened.values().forEach(input -> input.confirm().run());
+                return opened;
+            });
+            return ConfirmedRows.atTheEnd(() -> start(lean(plan, readings), groups), confirm)
+                    .onClose(release);
         } catch (RuntimeException e) {
             release.run();
             throw e;
         }
+    }
+
+    private Execution start(Rel plan, Function<Scan, List<FileGroup>> groups) {
+        Execution started = keepsOrder
+                ? engine.run(plan, groups, session.progress())
+                : engine.runInAnyOrder(plan, groups, session.progress());
+        execution = started;
+        return started;
     }
 }

@@ -22,6 +22,7 @@ import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The way of every plan: optimize, check its columns, prune. The validator and the run both come through here. */
@@ -50,6 +51,11 @@ public final class Queries {
             storage.check(files);
             return files;
         });
+    }
+
+    /** Whether a file of one of the tables has been found damaged, so that no earlier answer about them should stand. */
+    public boolean isAnyKnownDamaged(Stream<Table> tables) {
+        return storage.isAnyKnownDamaged(tables.flatMap(table -> table.files().stream()));
     }
 
     /** Reads no rows. The session's environment has checked access to the plan's tables already. */

@@ -8,11 +8,17 @@ import java.util.List;
  * What the engine is handed for one scan.
  *
  * @param bytesProcessed logical bytes that pruning could not count beforehand
+ * @param confirm throws if the files changed while the engine read them
  * @param release deletes whatever was made for it
  */
-public record ScanInput(List<FileGroup> groups, long bytesRead, long bytesProcessed, Runnable release) {
+public record ScanInput(
+        List<FileGroup> groups, long bytesRead, long bytesProcessed, Runnable confirm, Runnable release) {
+    /** Of files that are not Coppice's own. */
+    public ScanInput(List<FileGroup> groups, long bytesRead, long bytesProcessed, Runnable release) {
+        this(groups, bytesRead, bytesProcessed, () -> {}, release);
+    }
 
     public static ScanInput of(Handoff handoff) {
-        return new ScanInput(handoff.groups(), handoff.bytesRead(), 0, handoff::close);
+        return new ScanInput(handoff.groups(), handoff.bytesRead(), 0, handoff::confirm, handoff::close);
     }
 }

@@ -43,10 +43,7 @@ record ScanInputs(Storage storage, ExternalTables external) {
         List<Column> needed = neededBy(scan);
         if (table.definition().hasFiles()) {
             Reading reading = readings.apply(scan);
-            return ScanInput.of(
-                    reading.mustBeExact()
-                            ? storage.openExactly(reading.blocks(), needed)
-                            : storage.open(reading.blocks(), needed));
+            return ScanInput.of(storage.open(reading.blocks(), needed, reading.mustBeExact(), session.progress()));
         }
         if (table.definition() instanceof Definition.Computed computed) {
             try (RowStream rows = computed.rows().get()) {
@@ -61,7 +58,7 @@ record ScanInputs(Storage storage, ExternalTables external) {
 
     private ScanInput openScratch(Table table, List<Column> needed, Runnable release) {
         Handoff handoff = storage.scratch().openWhole(table.files().list(), needed);
-        return new ScanInput(handoff.groups(), 0, 0, () -> {
+        return new ScanInput(handoff.groups(), 0, 0, handoff::confirm, () -> {
             handoff.close();
             release.run();
         });

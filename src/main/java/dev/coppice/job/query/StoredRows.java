@@ -62,11 +62,19 @@ public final class StoredRows {
                 chosen.set(block);
             }
         }
-        Handoff handoff = home.openExactly(
+        Handoff handoff = home.open(
                 List.of(new FileBlocks(file, chosen)),
                 scan.bindings().stream().map(Scan.Binding::source).toList());
+        long skipped = handoff.isSliced() ? skip : first;
         try {
-            return engine.run(new Rel.Limit(scan, count, skip), any -> handoff.groups(), new Progress())
+            Runnable confirm = () -> Damage.naming(List.of(scan.table()), () -> {
+                handoff.confirm();
+                return handoff;
+            });
+            return ConfirmedRows.batchByBatch(
+                            () -> engine.run(
+                                    new Rel.Limit(scan, count, skipped), any -> handoff.groups(), new Progress()),
+                            confirm)
                     .onClose(handoff::close);
         } catch (RuntimeException e) {
             handoff.close();

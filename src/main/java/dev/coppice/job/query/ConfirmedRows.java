@@ -1,0 +1,67 @@
+package dev.coppice.job.query;
+
+import dev.coppice.model.Batch;
+import dev.coppice.model.RowStream;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An engine's rows, which fail if their files changed while it read them. So does a failure of the engine, which would
+ * otherwise hide its cause.
+ */
+final class ConfirmedRows implements RowStream {
+    private final Runnable confirm;
+    private final boolean eachBatch;
+    private final RowStream rows;
+    private boolean unconfirmed;
+
+    /** For a reader that gives out and commits nothing before it has read the last row, or closed the stream. */
+    static RowStream atTheEnd(Supplier<RowStream> start, Runnable confirm) {
+        return new ConfirmedRows(start, confirm, false);
+    }
+
+    /** For a reader that passes rows on as they come. */
+    static RowStream batchByBatch(Supplier<RowStream> start, Runnable confirm) {
+        return new ConfirmedRows(start, confirm, true);
+    }
+
+    private ConfirmedRows(Supplier<RowStream> start, Runnable confirm, boolean eachBatch) {
+        this.confirm = confirm;
+        this.eachBatch = eachBatch;
+        try {
+            this.rows = start.get();
+        } catch (RuntimeException e) {
+            confirm.run();
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        Batch batch;
+        try {
+            batch = rows.next();
+        } catch (RuntimeException e) {
+            confirm();
+            throw e;
+        }
+        unconfirmed = true;
+        if (batch == null || eachBatch) {
+            confirm();
+        }
+        return batch;
+    }
+
+    private void confirm() {
+        unconfirmed = false;
+        confirm.run();
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+        if (unconfirmed) {
+            confirm();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.coppice.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What moves when a file is changed through the file system.
+ *
+ * @param changed which, unlike the modification time, no program can set back; where there is none, that again
+ */
+record Stamp(long size, Instant modified, Instant changed) {
+    static Stamp of(Path path) throws IOException {
+        if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+            BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class);
+            Instant modified = basic.lastModifiedTime().toInstant();
+            return new Stamp(basic.size(), modified, modified);
+        }
+        Map<String, Object> unix = Files.readAttributes(path, "unix:size,lastModifiedTime,ctime");
+        return new Stamp(
+                (Long) Objects.requireNonNull(unix.get("size")),
+                ((FileTime) Objects.requireNonNull(unix.get("lastModifiedTime"))).toInstant(),
+                ((FileTime) Objects.requireNonNull(unix.get("ctime"))).toInstant());
+    }
+}
