@@ -9,7 +9,6 @@ import dev.coppice.catalog.Backup;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Database;
 import dev.coppice.catalog.PendingTables;
-import dev.coppice.catalog.personal.PersonalItems;
 import dev.coppice.engine.Cluster;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.duckdb.DuckDb;
@@ -33,6 +32,7 @@ import dev.coppice.job.result.SortedResults;
 import dev.coppice.job.session.Sessions;
 import dev.coppice.job.session.VirtualTables;
 import dev.coppice.job.statement.Scripts;
+import dev.coppice.job.transfer.BucketFiles;
 import dev.coppice.job.transfer.ExternalFiles;
 import dev.coppice.job.transfer.StreamingInserts;
 import dev.coppice.job.transfer.TransferStatements;
@@ -69,9 +69,10 @@ public final class Warehouse implements AutoCloseable {
         try {
             warehouse.openStores(settings, clock);
             warehouse.connect(settings.spark());
+            warehouse.wireAccounts(settings, clock);
             warehouse.wireJobs(clock);
             warehouse.wireResources();
-            warehouse.wireAccounts(settings, clock);
+
             warehouse.startBackgroundWork(settings, clock);
             return warehouse;
         } catch (RuntimeException e) {
@@ -112,12 +113,14 @@ public final class Warehouse implements AutoCloseable {
         JobHistory history = get(JobHistory.class);
         StoredRows stored = add(new StoredRows(storage, get(Engine.class)));
         Results results = add(new Results(storage, stored, clock));
+        catalog.watch(results::keepClosed);
         ExternalFiles external = add(new ExternalFiles(directory, catalog, storage, get(DuckDb.class)));
         add(external.buckets());
         Queries queries = add(new Queries(storage, get(Engine.class), get(Router.class), external));
         List<VirtualTables> virtual =
                 List.of(results, new InformationSchema(history, List.of(AdviceView.of(() -> get(Advisor.class)))));
-        Sessions sessions = add(new Sessions(catalog, storage, get(PendingTables.class), virtual, clock));
+        Sessions sessions =
+                add(new Sessions(catalog, get(Accounts.class), storage, get(PendingTables.class), virtual, clock));
         FileWriters writers = add(new FileWriters(directory, storage, get(DuckDb.class)));
         TransferStatements files = new TransferStatements(directory, external, writers, queries);
         JobRunner runner = add(new JobRunner(sessions, history));
@@ -133,14 +136,14 @@ public final class Warehouse implements AutoCloseable {
         Sessions sessions = get(Sessions.class);
         Results results = get(Results.class);
         Queries queries = get(Queries.class);
-        add(new Projects(catalog, project -> {
+        add(new Projects(catalog, get(BucketFiles.class), project -> {
                     get(JobRunner.class).forget(project);
-                    results.forget(table -> table.projectId().equals(project));
+                    results.forget(project);
                 }))
                 .createInitial();
         add(new Datasets(catalog));
         add(new Tables(sessions, results));
-        add(new TableData(sessions, results, new SortedResults(results, queries), get(StoredRows.class)));
+        add(new TableData(sessions, results, new SortedResults(results, queries), get(StoredRows.class), queries));
         add(new Routines(sessions));
         add(new Policies(catalog));
     }
@@ -148,8 +151,8 @@ public final class Warehouse implements AutoCloseable {
     private void wireAccounts(Settings settings, Clock clock) {
         Database database = get(Database.class);
         Accounts accounts = add(new Accounts(database, get(Catalog.class), clock, user -> {
-            get(Results.class).forgetUser(user);
-            PersonalItems.forget(database, user);
+            get(JobRunner.class).stopJobsOf(user);
+            get(Results.class).forget(user);
         }));
         add(new ApiTokens(database, get(Catalog.class), accounts, clock));
         if (!settings.adminPassword().isEmpty()) {

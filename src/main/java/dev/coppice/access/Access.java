@@ -1,7 +1,6 @@
 package dev.coppice.access;
 
 import dev.coppice.catalog.Snapshot;
-import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Grant;
 import dev.coppice.model.Names;
@@ -10,10 +9,8 @@ import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
 import dev.coppice.model.ResourceId;
 import dev.coppice.model.Role;
-import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -55,27 +52,38 @@ public record Access(User user, Snapshot snapshot) {
         return restricted.isEmpty() || allows(Permission.RESTRICTED_COLUMNS_GET, table) ? Set.of() : restricted;
     }
 
-    public void checkColumns(TableId table, List<Column> columns) {
-        Set<String> denied = deniedColumns(table);
-        for (Column column : columns) {
-            if (denied.contains(Names.fold(column.name()))) {
-                throw new CoppiceException(
-                        Reason.ACCESS_DENIED,
-                        "Access Denied: " + table.describe()
-                                + ": User does not have fine-grained reader permission to get data protected on column "
-                                + table + "." + column.name() + ".");
-            }
+    public boolean allows(Need need) {
+        try {
+            need.check(this);
+            return true;
+        } catch (CoppiceException denied) {
+            return false;
         }
     }
 
-    /** For whatever shows or copies a table without naming columns: its bounds, a copy, an export. */
-    public void checkWholeTable(Table table) {
-        check(Permission.TABLES_GET_DATA, table.id());
-        checkColumns(table.id(), table.schema().columns());
+    /**
+     * A server's admin uses any bucket. Anyone else needs the permission on the project that has the bucket.
+     *
+     * @param path what a refusal names
+     */
+    public void checkBucket(Permission permission, String bucket, String path) {
+        if (!allowsBucket(permission, bucket)) {
+            throw new CoppiceException(
+                    Reason.ACCESS_DENIED,
+                    "Access Denied: File " + path + ": Only an admin may "
+                            + (permission == Permission.TABLES_GET_DATA ? "read" : "write") + " it, or whoever has "
+                            + permission.id()
+                            + " on a project that has the bucket's name and is older than the bucket.");
+        }
     }
 
-    public boolean allowsWholeTable(TableId table) {
-        return allows(Permission.TABLES_GET_DATA, table) && deniedColumns(table).isEmpty();
+    public boolean allowsBucket(Permission permission, String bucket) {
+        ProjectId id = new ProjectId(bucket);
+        return user.admin()
+                || (allows(permission, id)
+                        && snapshot.findProject(id)
+                                .filter(project -> !project.bucketTaken())
+                                .isPresent());
     }
 
     /** Whether the user has any grant on, above or inside the resource, and so may know that it exists. */
@@ -100,6 +108,14 @@ public record Access(User user, Snapshot snapshot) {
 
     private static Stream<ResourceId> lineage(ResourceId resource) {
         return Stream.concat(Stream.of(resource), resource.parent().stream().flatMap(Access::lineage));
+    }
+
+    static CoppiceException denied(TableId table, String column) {
+        return new CoppiceException(
+                Reason.ACCESS_DENIED,
+                "Access Denied: " + table.describe()
+                        + ": User does not have fine-grained reader permission to get data protected on column " + table
+                        + "." + column + ".");
     }
 
     private static CoppiceException denied(Permission permission, ResourceId resource) {

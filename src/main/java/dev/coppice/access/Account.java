@@ -3,9 +3,16 @@ package dev.coppice.access;
 import dev.coppice.model.User;
 
 /** Someone who can sign in. The name is in lower case. */
-public record Account(String name, String passwordHash, boolean admin) {
+public record Account(User user, String passwordHash) {
+    public String name() {
+        return user.name();
+    }
 
-    public User user() {
-        return new User(name, admin);
+    public boolean admin() {
+        return user.admin();
+    }
+
+    Account with(String hash, boolean admin) {
+        return new Account(new User(name(), admin, user.identity()), hash);
     }
 }

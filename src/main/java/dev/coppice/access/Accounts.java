@@ -3,9 +3,15 @@ package dev.coppice.access;
 import com.google.common.base.Suppliers;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Database;
+import dev.coppice.catalog.personal.PersonalItems;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Grant;
 import dev.coppice.model.Names;
+import dev.coppice.model.Policy;
 import dev.coppice.model.Reason;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Role;
 import dev.coppice.model.User;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -29,23 +35,27 @@ public final class Accounts {
     private static final int MIN_PASSWORD_LENGTH = 8;
     private static final int MAX_PASSWORD_BYTES = 72; // all that bcrypt reads
 
-    private final Database database;
     private final Catalog catalog;
     private final SignInThrottle throttle;
-    private final Consumer<String> afterRemoval;
+    private final Consumer<User> afterRemoval;
     private final PasswordEncoder encoder = PasswordEncoderFactories.createDelegatingPasswordEncoder();
     private final Supplier<String> decoyHash =
             Suppliers.memoize(() -> hash(UUID.randomUUID().toString()));
     private final Map<String, Account> accounts = new ConcurrentHashMap<>();
 
-    public Accounts(Database database, Catalog catalog, Clock clock, Consumer<String> afterRemoval) {
-        this.database = database;
+    public Accounts(Database database, Catalog catalog, Clock clock, Consumer<User> afterRemoval) {
+
         this.catalog = catalog;
         this.throttle = new SignInThrottle(clock);
         this.afterRemoval = afterRemoval;
-        database.sql().sql("SELECT name, password_hash, admin FROM account").query(row -> {
-            accounts.put(row.getString(1), new Account(row.getString(1), row.getString(2), row.getBoolean(3)));
-        });
+        database.sql()
+                .sql("SELECT name, admin, identity, password_hash FROM account")
+                .query(row -> {
+                    accounts.put(
+                            row.getString(1),
+                            new Account(
+                                    new User(row.getString(1), row.getBoolean(2), row.getString(3)), row.getString(4)));
+                });
     }
 
     public boolean enabled() {
@@ -54,6 +64,17 @@ public final class Accounts {
 
     public Optional<Account> find(String name) {
         return Optional.ofNullable(accounts.get(Names.fold(name)));
+    }
+
+    /** The user as their account is now, for work that outlasts a request. */
+    public User current(User user) {
+        return !enabled()
+                ? user
+                : find(user.name())
+                        .map(Account::user)
+                        .filter(user::is)
+                        .orElseThrow(() -> new CoppiceException(
+                                Reason.ACCESS_DENIED, "Access Denied: The user " + user.name() + " has been removed."));
     }
 
     public List<User> list(User actor) {
@@ -72,13 +93,13 @@ public final class Accounts {
     /** For start-up: makes the account named admin, or gives it this password again if it was lost. */
     public synchronized void ensureAdmin(String password) {
         String name = User.ADMIN.name();
-        if (find(name)
-                .filter(account -> account.admin() && matches(password, account.passwordHash()))
+        Optional<Account> old = find(name);
+        if (old.filter(account -> account.admin() && matches(password, account.passwordHash()))
                 .isEmpty()) {
-            save(
-                    User.ADMIN,
-                    new Account(name, hash(password), true),
-                    "Set the password of admin from the server's settings");
+            // The first account takes over what was done while there were none.
+            Account account = old.map(found -> found.with(hash(password), true))
+                    .orElseGet(() -> new Account(enabled() ? newUser(name, true) : User.ADMIN, hash(password)));
+            save(User.ADMIN, account, true, "Set the password of admin from the server's settings");
         }
     }
 
@@ -111,15 +132,15 @@ public final class Accounts {
         if (accounts.containsKey(folded)) {
             throw new CoppiceException(Reason.DUPLICATE, "Already Exists: User " + folded);
         }
-        // A kill, or a job that was still running, may have left something of an earlier account of this name.
-        afterRemoval.accept(folded);
+        throttle.forgive(folded);
         save(
                 actor,
-                new Account(folded, hash(password), admin),
+                new Account(newUser(folded, admin), hash(password)),
+                false,
                 "Added " + (admin ? "the admin " : "the user ") + folded);
     }
 
-    /** A new password, unless it is null, signs that user out everywhere. */
+    /** A new password, unless it is null, signs that user out everywhere and ends their API tokens. */
     public synchronized void update(User actor, String name, @Nullable String password, boolean admin) {
         checkAdmin(actor);
         Account account = get(name);
@@ -128,36 +149,65 @@ public final class Accounts {
         }
         save(
                 actor,
-                new Account(account.name(), password == null ? account.passwordHash() : hash(password), admin),
+                account.with(password == null ? account.passwordHash() : hash(password), admin),
+                password != null,
                 "Saved " + account.name() + (admin ? " as an admin" : " as an ordinary user")
-                        + (password == null ? "" : ", with a new password"));
+                        + (password == null ? "" : ", with a new password, which ended their API tokens"));
     }
 
     public synchronized void changeOwnPassword(User user, String current, String password) {
         Account account = signIn(user.name(), current)
                 .orElseThrow(() -> CoppiceException.invalid("The current password is wrong"));
-        save(user, new Account(account.name(), hash(password), account.admin()), "Changed their password");
+        save(user, account.with(hash(password), account.admin()), false, "Changed their password");
     }
 
-    /** Its tokens and grants go with it, so that a later account of that name starts with nothing. */
+    /** Its tokens, grants and saved items go with it. A dataset that it alone owned passes to the admin who removes it. */
     public synchronized void remove(User actor, String name) {
         checkAdmin(actor);
         Account account = get(name);
         checkNotLastAdmin(account);
-        catalog.commit(draft -> {
-            draft.snapshot()
-                    .policies()
-                    .keySet()
-                    .forEach(resource -> draft.updatePolicy(
-                            resource,
-                            policy -> policy.revoking(grant -> grant.user().equals(Optional.of(account.name())))));
-            draft.audit(actor, "Removed the user " + account.name());
-        });
-        database.transactDurably(sql -> sql.sql("DELETE FROM account WHERE name = ?")
-                .param(account.name())
-                .update());
+        User heir = actor.is(account.user())
+                ? list(actor).stream()
+                        .filter(user -> user.admin() && !user.is(actor))
+                        .findFirst()
+                        .orElseThrow()
+                : actor;
+        // First, so that no commit of theirs can follow this one.
         accounts.remove(account.name());
-        afterRemoval.accept(account.name());
+        try {
+            catalog.commit(draft -> {
+                draft.actAs(actor);
+                draft.snapshot()
+                        .policies()
+                        .keySet()
+                        .forEach(resource -> draft.updatePolicy(
+                                resource, policy -> without(account.user(), heir, resource, policy)));
+                draft.audit(actor, "Removed the user " + account.name(), sql -> {
+                    sql.sql("DELETE FROM account WHERE name = ?")
+                            .param(account.name())
+                            .update();
+                    PersonalItems.forget(sql, account.name());
+                });
+            });
+        } catch (RuntimeException e) {
+            accounts.put(account.name(), account);
+            throw e;
+        }
+        afterRemoval.accept(account.user());
+    }
+
+    private Policy without(User leaver, User heir, ResourceId resource, Policy policy) {
+        Policy left = policy.revoking(grant -> grant.user().equals(Optional.of(leaver.name())));
+        // A grant may name someone who has no account yet.
+        Policy usable = left.revoking(
+                grant -> grant.user().filter(name -> find(name).isEmpty()).isPresent());
+        return resource instanceof DatasetId && !left.equals(policy) && !Sharing.hasOwner(usable)
+                ? left.granting(Grant.toUser(Role.DATA_OWNER, heir.name()))
+                : left;
+    }
+
+    private static User newUser(String name, boolean admin) {
+        return new User(name, admin, name + "/" + UUID.randomUUID());
     }
 
     private Account get(String name) {
@@ -165,7 +215,7 @@ public final class Accounts {
     }
 
     private void checkAdmin(User actor) {
-        new Access(actor, catalog.snapshot()).checkAdmin("manage users");
+        new Access(current(actor), catalog.snapshot()).checkAdmin("manage users");
     }
 
     private void checkNotLastAdmin(Account account) {
@@ -174,12 +224,22 @@ public final class Accounts {
         }
     }
 
-    private void save(User actor, Account account, String action) {
-        database.transactDurably(sql -> sql.sql("MERGE INTO account VALUES (?, ?, ?)")
-                .params(account.name(), account.passwordHash(), account.admin())
-                .update());
+    private void save(User actor, Account account, boolean endsTokens, String action) {
+        catalog.commit(draft -> draft.audit(actor, action, sql -> {
+            if (enabled() && !accounts.containsKey(account.name())) {
+                // A request that was still under way may have left something of an earlier account of this name.
+                PersonalItems.forget(sql, account.name());
+            }
+            sql.sql("MERGE INTO account (name, admin, identity, password_hash) VALUES (?, ?, ?, ?)")
+                    .params(account.name(), account.admin(), account.user().identity(), account.passwordHash())
+                    .update();
+            if (endsTokens) {
+                sql.sql("DELETE FROM api_token WHERE user_name = ?")
+                        .param(account.name())
+                        .update();
+            }
+        }));
         accounts.put(account.name(), account);
-        catalog.commit(draft -> draft.audit(actor, action));
     }
 
     private String hash(String password) {

@@ -46,10 +46,12 @@ public final class ApiTokens {
         byte[] bits = new byte[32];
         random.nextBytes(bits);
         String secret = "cop_" + HexFormat.of().formatHex(bits);
-        database.transactDurably(sql -> sql.sql("INSERT INTO api_token VALUES (?, ?, ?, ?, ?)")
-                .params(hash(secret), UUID.randomUUID().toString(), user.name(), label.strip(), clock.instant())
-                .update());
-        catalog.commit(draft -> draft.audit(user, "Created the API token " + label.strip()));
+        catalog.commit(draft -> draft.audit(
+                accounts.current(user),
+                "Created the API token " + label.strip(),
+                sql -> sql.sql("INSERT INTO api_token VALUES (?, ?, ?, ?, ?)")
+                        .params(hash(secret), UUID.randomUUID().toString(), user.name(), label.strip(), clock.instant())
+                        .update()));
         return secret;
     }
 
@@ -66,9 +68,10 @@ public final class ApiTokens {
                 .filter(each -> each.id.equals(id))
                 .findFirst()
                 .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: Token " + id));
-        database.transactDurably(
-                sql -> sql.sql("DELETE FROM api_token WHERE id = ?").param(id).update());
-        catalog.commit(draft -> draft.audit(user, "Revoked the API token " + token.label));
+        catalog.commit(draft -> draft.audit(
+                user,
+                "Revoked the API token " + token.label,
+                sql -> sql.sql("DELETE FROM api_token WHERE id = ?").param(id).update()));
     }
 
     public Optional<User> userOf(String secret) {

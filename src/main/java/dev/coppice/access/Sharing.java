@@ -53,7 +53,7 @@ public final class Sharing {
         }
     }
 
-    private static boolean hasOwner(Policy policy) {
+    static boolean hasOwner(Policy policy) {
         return policy.grants().stream().anyMatch(grant -> grant.role().has(Permission.DATASETS_DELETE));
     }
 

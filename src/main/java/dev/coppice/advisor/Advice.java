@@ -3,6 +3,7 @@ package dev.coppice.advisor;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
 import dev.coppice.model.Table;
+import dev.coppice.model.User;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
  */
 public record Advice(
         UUID id,
-        String user,
+        User user,
         Table table,
         List<RecordedQuery> queries,
         Proposal current,

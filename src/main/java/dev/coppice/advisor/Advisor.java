@@ -3,6 +3,8 @@ package dev.coppice.advisor;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Multimap;
+import dev.coppice.access.Arrangement;
+import dev.coppice.access.Need;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
@@ -44,10 +46,12 @@ public final class Advisor {
     private final Queries queries;
     private final Storage storage;
     private final Workloads workloads;
-    private final Cache<UUID, Advice> given = Caffeine.newBuilder()
+    private final Cache<UUID, Given> given = Caffeine.newBuilder()
             .maximumSize(32)
             .expireAfterAccess(Duration.ofHours(1))
             .build();
+
+    private record Given(Advice advice, List<Need> needs) {}
 
     public Advisor(Jobs jobs, JobHistory history, Queries queries, Storage storage) {
         this.jobs = jobs;
@@ -58,10 +62,12 @@ public final class Advisor {
 
     /** From the pasted queries, or with none from the jobs that have read the table. Nothing if there is neither. */
     public Optional<Advice> advise(User user, ProjectId project, TableId id, String pasted) {
-        Optional<Advice> advice = jobs.inSession(user, project, session -> {
+        return jobs.inSession(user, project, session -> {
             session.authorize(Permission.TABLES_GET_DATA, id);
             Table table = session.table(id);
-            return advise(
+            Arrangement.ORDER.check(session.access(), table);
+            Arrangement.ORDER.needs(table, session.snapshot()).forEach(session::relyOn);
+            Optional<Advice> advice = advise(
                     session,
                     table,
                     pasted.isBlank()
@@ -72,17 +78,16 @@ public final class Advisor {
                                             .recentJobs(session, id.projectId())
                                             .get(id))
                             : workloads.pasted(session, table, pasted));
+            advice.ifPresent(made -> given.put(made.id(), new Given(made, session.takeReads())));
+            return advice;
         });
-        advice.ifPresent(made -> given.put(made.id(), made));
-        return advice;
     }
 
     /** For each of the tables that recorded jobs have read, and that the session's user may read. */
     List<Advice> advise(Session session, DatasetId dataset) {
         Multimap<TableId, JobRecord> read = workloads.recentJobs(session, dataset.projectId());
         return session.snapshot().tables(dataset).stream()
-                .filter(table ->
-                        read.containsKey(table.id()) && session.access().allows(Permission.TABLES_GET_DATA, table.id()))
+                .filter(table -> read.containsKey(table.id()) && session.relyOn(Arrangement.ORDER, table))
                 .flatMap(table ->
                         advise(session, table, workloads.recorded(session, table, read.get(table.id()))).stream())
                 .toList();
@@ -102,7 +107,7 @@ public final class Advisor {
         List<Proposal> ranked = Stream.concat(better, Stream.of(current)).toList();
         return Optional.of(new Advice(
                 UUID.randomUUID(),
-                session.user().name(),
+                session.user(),
                 table,
                 workload,
                 current,
@@ -119,10 +124,12 @@ public final class Advisor {
                 query -> query.on(table, storage::statistics));
     }
 
-    /** Advice that this user was given within the hour. */
+    /** Advice that this user was given within the hour, and could still be given. */
     public Advice find(User user, UUID id) {
         return Optional.ofNullable(given.getIfPresent(id))
-                .filter(advice -> advice.user().equals(user.name()))
+                .filter(kept ->
+                        kept.advice.user().is(user) && kept.needs.stream().allMatch(jobs.access(user)::allows))
+                .map(Given::advice)
                 .orElseThrow(() ->
                         new CoppiceException(Reason.NOT_FOUND, "This advice is no longer kept. Ask for it again."));
     }

@@ -40,12 +40,9 @@ record Workloads(Jobs jobs, JobHistory history) {
         Multimap<TableId, JobRecord> byTable = LinkedHashMultimap.create();
         for (ProjectId project : new LinkedHashSet<>(List.of(session.project(), home))) {
             boolean everyones = session.access().allows(Permission.JOBS_LIST_ALL, project);
-            history.listWithChildren(
-                            project,
-                            everyones
-                                    ? JobFilter.ALL
-                                    : JobFilter.ALL.ofUser(session.user().name()))
+            history.listWithChildren(project, everyones ? JobFilter.ALL : JobFilter.ALL.ofUser(session.user()))
                     .limit(MAX_JOBS)
+                    .map(job -> job.seenBy(session.user()))
                     .filter(Workloads::readData)
                     .forEach(job -> job.report().referencedTables().forEach(table -> byTable.put(table, job)));
         }
@@ -94,8 +91,7 @@ record Workloads(Jobs jobs, JobHistory history) {
             return Optional.ofNullable(
                     jobs.dryRun(session.user(), asked.id().project(), request).pruning());
         } catch (CoppiceException e) {
-            return e.reason() == Reason.INVALID_QUERY
-                            && asked.user().equals(session.user().name())
+            return e.reason() == Reason.INVALID_QUERY && asked.isBy(session.user())
                     ? jobs.get(session.user(), job.id()).outcome().map(Outcome::pruning)
                     : Optional.empty();
         }

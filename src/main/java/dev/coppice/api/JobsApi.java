@@ -47,7 +47,7 @@ final class JobsApi {
         /** @param latest when the last job of the page before was created */
         JobFilter filterFor(User user, Instant latest) {
             return new JobFilter(
-                    Boolean.TRUE.equals(allUsers) ? null : user.name(),
+                    Boolean.TRUE.equals(allUsers) ? null : user,
                     Strings.emptyToNull(parentJobId),
                     stateFilter == null
                             ? Set.of()

@@ -88,7 +88,7 @@ final class QueriesApi {
     /** A request that is sent again gets the same job id, and so has no second effect. */
     private static @Nullable String idFor(User user, JsonNode body) {
         String requestId = Wire.text(body, "requestId");
-        String identity = String.join("\n", user.name(), requestId, Wire.text(body, "query"));
+        String identity = String.join("\n", user.identity(), requestId, Wire.text(body, "query"));
         return requestId.isEmpty()
                 ? null
                 : "job_"

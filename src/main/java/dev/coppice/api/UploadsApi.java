@@ -117,7 +117,7 @@ final class UploadsApi {
             InputStream chunk)
             throws IOException {
         Pending pending = resumable.getIfPresent(id);
-        if (pending == null || !pending.options.user().name().equals(user.name())) {
+        if (pending == null || !pending.options.user().is(user)) {
             throw new CoppiceException(Reason.NOT_FOUND, "Not found: Upload " + id);
         }
         synchronized (pending) {

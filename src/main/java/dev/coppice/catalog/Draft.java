@@ -63,7 +63,12 @@ public final class Draft {
     public void createProject(ProjectId id, String name) {
         Names.checkProject(id.project());
         checkAbsent(id);
-        snapshot = snapshot.withProject(id, new Project(id, name, now));
+        snapshot = snapshot.withProject(id, new Project(id, name, now, false));
+    }
+
+    public void setBucketTaken(ProjectId id, boolean taken) {
+        Project project = snapshot.project(id);
+        snapshot = snapshot.withProject(id, new Project(id, project.name(), project.created(), taken));
     }
 
     public void dropProject(ProjectId id) {

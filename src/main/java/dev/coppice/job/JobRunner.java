@@ -17,6 +17,7 @@ import dev.coppice.job.result.Work;
 import dev.coppice.job.session.Session;
 import dev.coppice.job.session.Sessions;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Permission;
 import dev.coppice.model.Progress;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
@@ -125,6 +126,14 @@ public final class JobRunner implements AutoCloseable {
         history.forget(project);
     }
 
+    /** Stops the jobs of a user who has been removed, whether they run or wait. */
+    public void stopJobsOf(User user) {
+        unfinished.values().stream()
+                .filter(job -> job.record().submission().isBy(user))
+                .toList()
+                .forEach(job -> job.progress().stop(stopped("Its user was removed")));
+    }
+
     static CoppiceException stopped(String cause) {
         return new CoppiceException(Reason.STOPPED, "Job execution was cancelled: " + cause);
     }
@@ -145,7 +154,8 @@ public final class JobRunner implements AutoCloseable {
                         history.flush();
                     }
                 });
-                Outcome outcome = work.run(session, new Children(job));
+                session.access().check(Permission.JOBS_CREATE, session.project());
+                Outcome outcome = work.run(session, new Children(job, session));
                 return session.notes().isEmpty()
                         ? outcome
                         : outcome.withReport(outcome.report().withNotes(session.notes()));
@@ -163,10 +173,12 @@ public final class JobRunner implements AutoCloseable {
 
     private final class Children implements ChildJobs {
         private final Job parent;
+        private final Session session;
         private @Nullable JobId last;
 
-        Children(Job parent) {
+        Children(Job parent, Session session) {
             this.parent = parent;
+            this.session = session;
         }
 
         @Override
@@ -181,12 +193,14 @@ public final class JobRunner implements AutoCloseable {
 
         @Override
         public Outcome run(String text, Supplier<Outcome> statement) {
+            session.access().check(Permission.JOBS_CREATE, session.project());
             Submission script = parent.record().submission();
             JobId id = JobId.random(script.id().project());
             Submission submission = new Submission(
                     id,
                     script.id().id(),
                     script.user(),
+                    script.owner(),
                     JobType.QUERY,
                     text,
                     script.defaultDataset(),

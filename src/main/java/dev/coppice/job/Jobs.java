@@ -65,7 +65,15 @@ public final class Jobs {
         // Text past the parser's limit is refused there, and history has no use for all of it.
         String kept = text.length() > MAX_RECORDED_TEXT ? text.substring(0, MAX_RECORDED_TEXT) : text;
         Submission submission = new Submission(
-                id, null, options.user().name(), type, kept, defaultDataset, options.labels(), options.configuration());
+                id,
+                null,
+                options.user().name(),
+                options.user().identity(),
+                type,
+                kept,
+                defaultDataset,
+                options.labels(),
+                options.configuration());
         return runner.start(submission, options.id() != null, options.user(), options.timeout(), work);
     }
 
@@ -115,7 +123,7 @@ public final class Jobs {
     private Job get(User user, JobId id, Permission forOthers) {
         Job job = runner.find(id)
                 .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: " + id.describe()));
-        if (!job.record().submission().user().equals(user.name())) {
+        if (!job.record().submission().isBy(user)) {
             access(user).check(forOthers, id.project());
         }
         return job;
@@ -124,7 +132,7 @@ public final class Jobs {
     /** Newest first, and only the user's own unless they may list all. */
     public Stream<JobRecord> list(User user, ProjectId project, JobFilter filter) {
         boolean all = access(user).allows(Permission.JOBS_LIST_ALL, project);
-        return history.list(project, all ? filter : filter.ofUser(user.name())).map(job -> job.seenBy(user));
+        return history.list(project, all ? filter : filter.ofUser(user)).map(job -> job.seenBy(user));
     }
 
     /** A script's statements, in the order in which they ran. */
@@ -139,7 +147,7 @@ public final class Jobs {
         access.snapshot().project(project);
     }
 
-    private Access access(User user) {
-        return new Access(user, sessions.catalog().snapshot());
+    public Access access(User user) {
+        return new Access(sessions.accounts().current(user), sessions.catalog().snapshot());
     }
 }

@@ -141,6 +141,14 @@ public final class Buckets {
         }
     }
 
+    public void rename(BucketPath from, BucketPath to) {
+        try {
+            Files.move(locate(from), locate(to));
+        } catch (IOException e) {
+            throw cannotWrite(to);
+        }
+    }
+
     /** Deletes a file, or a folder with all that it holds. A link goes, but not what it points to. */
     public void delete(BucketPath path) {
         Path located = locate(path);

@@ -53,7 +53,7 @@ public abstract class InBrowser {
     void openWindow() {
         Browser browser = SharedBrowser.get();
         server = server();
-        PersonalItems.forget(server.get(Database.class), User.ADMIN.name());
+        PersonalItems.forget(server.get(Database.class).sql(), User.ADMIN.name());
         project = new ProjectId("browser-" + PROJECTS.incrementAndGet());
         server.get(Projects.class).create(User.ADMIN, project, "Browser test");
         server.get(Datasets.class).create(User.ADMIN, Dataset.of(project.dataset("d")));

@@ -232,7 +232,7 @@ class RouteRolesTest {
             server.get(ApiTokens.class).create(User.ADMIN, "the admin's");
             return server.get(ApiTokens.class).list(User.ADMIN).get(0).id();
         }
-        PersonalItems.forget(server.get(Database.class), owner);
+        PersonalItems.forget(server.get(Database.class).sql(), owner);
         return rule.pattern().startsWith("/saved")
                 ? server.get(SavedQueries.class)
                         .save(owner, null, "saved", QUERY)
@@ -253,7 +253,11 @@ class RouteRolesTest {
         }
         Browserless console = new Browserless(server);
         console.signIn(name, PASSWORD);
-        return new Member(name, role, server.get(ApiTokens.class).create(new User(name, false), "test"), console);
+        return new Member(
+                name,
+                role,
+                server.get(ApiTokens.class).create(server.get(Accounts.class).get(User.ADMIN, name), "test"),
+                console);
     }
 
     private static String run(String sql) {

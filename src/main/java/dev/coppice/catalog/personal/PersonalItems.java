@@ -20,10 +20,8 @@ public final class PersonalItems<T> {
     }
 
     /** Deletes a user's items of every kind, so that a later account of the same name does not inherit them. */
-    public static void forget(Database database, String user) {
-        database.transactDurably(sql -> sql.sql("DELETE FROM personal_item WHERE user_name = ?")
-                .param(user)
-                .update());
+    public static void forget(JdbcClient sql, String user) {
+        sql.sql("DELETE FROM personal_item WHERE user_name = ?").param(user).update();
     }
 
     List<T> list(String user) {

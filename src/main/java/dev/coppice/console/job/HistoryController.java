@@ -50,7 +50,7 @@ class HistoryController {
             Set<JobState> states =
                     status == Status.RUNNING ? Set.of(JobState.PENDING, JobState.RUNNING) : Set.of(JobState.DONE);
             return new JobFilter(
-                    scope == Scope.PROJECT ? null : visitor.name(),
+                    scope == Scope.PROJECT ? null : visitor.user(),
                     null,
                     status == null ? Set.of() : states,
                     type == null ? Set.of() : Set.of(type),

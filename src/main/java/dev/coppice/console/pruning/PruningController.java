@@ -2,6 +2,9 @@ package dev.coppice.console.pruning;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.access.Access;
+import dev.coppice.access.Arrangement;
+import dev.coppice.access.Need;
 import dev.coppice.advisor.Offer;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
@@ -13,10 +16,10 @@ import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.Submission;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Permission;
 import dev.coppice.model.ProjectId;
-import dev.coppice.model.TableId;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.pruning.ScanPruning;
 import dev.coppice.pruning.explain.ScanReport;
@@ -111,8 +114,9 @@ class PruningController {
         List<ScanView> shown = scans.stream()
                 .filter(scan -> mayRead(visitor, scan.scan()))
                 .limit(MAX_SCANS)
-                .map(scan -> new ScanView(Damage.naming(
-                        List.of(scan.scan().table()), () -> ScanReport.of(requireNonNull(pruning), scan))))
+                .map(scan -> new ScanView(
+                        Damage.naming(List.of(scan.scan().table()), () -> ScanReport.of(requireNonNull(pruning), scan)),
+                        Arrangement.ORDER.isOpen(visitor.access(), scan.scan().table())))
                 .toList();
         List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, project)
                 ? List.of()
@@ -130,17 +134,10 @@ class PruningController {
 
     /** Bounds are a table's data, which an authorized view or another user's job must not give away. */
     private static boolean mayRead(Visitor visitor, Scan scan) {
-        TableId table = scan.table().id().undecorated();
-        try {
-            visitor.access().check(Permission.TABLES_GET_DATA, table);
-            visitor.access()
-                    .checkColumns(
-                            table,
-                            scan.bindings().stream().map(Scan.Binding::source).toList());
-            return true;
-        } catch (CoppiceException denied) {
-            return false;
-        }
+        Access access = visitor.access();
+        List<Column> read = scan.bindings().stream().map(Scan.Binding::source).toList();
+        return access.allows(Permission.TABLES_GET_DATA, scan.table().id())
+                && access.allows(Need.Columns.of(scan.table(), read, access.snapshot()));
     }
 
     private static String price(double dollars) {

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A scan's report, with its map in the form that {@code pruning-map.js} draws. */
-public record ScanView(ScanReport report) {
+/** A scan's report, with its map in the form that {@code pruning-map.js} draws. The map shows the order of the rows. */
+public record ScanView(ScanReport report, boolean showsMap) {
 
     public String layout() {
         return report.table().layout().sql(report.table().schema());

@@ -1,5 +1,6 @@
 package dev.coppice.console.pruning;
 
+import dev.coppice.access.Arrangement;
 import dev.coppice.advisor.StorageHealth;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
@@ -34,7 +35,10 @@ class StorageController {
                 .addAttribute("layout", table.layout().sql(table.schema()))
                 .addAttribute(
                         "health", Damage.naming(List.of(table), () -> StorageHealth.of(table, storage::statistics)));
-        if (partitioning != null && table.files().rows() > 0) {
+        boolean showsPartitions = Arrangement.PARTITIONS.isOpen(visitor.access(), table);
+        model.addAttribute("showsPartitions", showsPartitions)
+                .addAttribute("showsOrder", Arrangement.ORDER.isOpen(visitor.access(), table));
+        if (showsPartitions && partitioning != null && table.files().rows() > 0) {
             List<List<Object>> sizes = table.files().partitions().stream()
                     .map(partition -> List.<Object>of(
                             partitioning.label(partition.id()), partition.logicalBytes(), partition.rows()))

@@ -83,7 +83,7 @@ class TableController {
 
     @PostMapping(Links.TABLE + "/query")
     Notice query(Visitor visitor, TableId id) {
-        String sql = new TableFacts(tables.get(visitor.user(), id), clock.instant()).firstQuery();
+        String sql = new TableFacts(tables.get(visitor.user(), id), clock.instant()).firstQuery(visitor.access());
         return Notice.SILENT.opening(Links.editor(editors.create(visitor.name(), sql)));
     }
 

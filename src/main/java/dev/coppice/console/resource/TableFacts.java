@@ -1,5 +1,7 @@
 package dev.coppice.console.resource;
 
+import dev.coppice.access.Access;
+import dev.coppice.access.Arrangement;
 import dev.coppice.job.metadata.Ddl;
 import dev.coppice.model.Column;
 import dev.coppice.model.Definition;
@@ -130,14 +132,16 @@ record TableFacts(Table table, Instant now) {
                         .toString();
     }
 
-    /** A query to start from. Where a partition filter is required, it reads the latest partition. */
-    public String firstQuery() {
+    /** A query to start from. Where a partition filter is required, it reads the latest partition that the user may know of. */
+    public String firstQuery(Access access) {
         String from = "SELECT *\nFROM " + Names.quote(table.id().toString()) + "\n";
         Partitioning partitioning = table.layout().partitioning();
         if (partitioning == null || !table.options().requirePartitionFilter()) {
             return from + "LIMIT 1000";
         }
-        long key = table.files().partitions().stream()
+        List<Partition> known =
+                Arrangement.PARTITIONS.isOpen(access, table) ? table.files().partitions() : List.of();
+        long key = known.stream()
                 .map(Partition::id)
                 .filter(id -> !id.isSpecial())
                 .mapToLong(partitioning::firstKey)

@@ -26,7 +26,7 @@ class TourController {
 
     @GetMapping("/tour")
     String show(Visitor visitor, Model model) {
-        List<JobRecord> recent = jobs.list(visitor.user(), visitor.project(), JobFilter.ALL.ofUser(visitor.name()))
+        List<JobRecord> recent = jobs.list(visitor.user(), visitor.project(), JobFilter.ALL.ofUser(visitor.user()))
                 .limit(RECENT_JOBS)
                 .toList();
         TourProgress progress = new TourProgress(visitor.access().snapshot(), visitor.project(), recent);

@@ -39,7 +39,7 @@ final class JobViews {
                 view(
                         "JOBS_BY_USER",
                         history,
-                        extent -> JobFilter.ALL.ofUser(extent.access().user().name())));
+                        extent -> JobFilter.ALL.ofUser(extent.access().user())));
     }
 
     private static MetadataView<JobRecord> view(String name, JobHistory history, Function<Extent, JobFilter> filter) {

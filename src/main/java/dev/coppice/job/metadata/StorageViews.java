@@ -1,5 +1,6 @@
 package dev.coppice.job.metadata;
 
+import dev.coppice.access.Arrangement;
 import dev.coppice.job.metadata.MetadataView.Qualifier;
 import dev.coppice.model.Definition;
 import dev.coppice.model.Partition;
@@ -101,7 +102,7 @@ final class StorageViews {
     /** A partition's id tells what its rows hold, so it is only for those who may read them. */
     private static Stream<Part> partitions(Extent extent) {
         return wholeTables(extent)
-                .filter(whole -> extent.access().allowsWholeTable(whole.table.id()))
+                .filter(whole -> extent.session().relyOn(Arrangement.PARTITIONS, whole.table))
                 .flatMap(whole -> {
                     Partitioning partitioning = whole.table.layout().partitioning();
                     return partitioning == null

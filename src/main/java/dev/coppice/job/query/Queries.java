@@ -1,6 +1,5 @@
 package dev.coppice.job.query;
 
-import dev.coppice.access.Access;
 import dev.coppice.engine.Engine;
 import dev.coppice.job.record.Figures;
 import dev.coppice.job.session.Session;
@@ -60,12 +59,10 @@ public final class Queries {
 
     /** Reads no rows. The session's environment has checked access to the plan's tables already. */
     public PreparedQuery prepare(Rel analyzed, Session session) {
-        Rel plan = Optimizer.optimize(analyzed, constants -> evaluate(constants, session.progress()));
+        Rel plan = ScanAccess.guard(
+                Optimizer.optimize(analyzed, constants -> evaluate(constants, session.progress())), session);
         List<Scan> scans = plan.scans();
-        Access access = session.access();
-        scans.forEach(scan -> access.checkColumns(
-                scan.table().id(),
-                scan.bindings().stream().map(Scan.Binding::source).toList()));
+
         List<Table> tables = scans.stream().map(Scan::table).toList();
         return Damage.naming(tables, () -> {
             QueryPruning pruning = Pruner.prune(plan, storage::statistics);

@@ -1,6 +1,7 @@
 package dev.coppice.job.record;
 
 import dev.coppice.model.Names;
+import dev.coppice.model.User;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param text part of the job's id or its SQL, in any letter case
  */
 public record JobFilter(
-        @Nullable String user,
+        @Nullable User user,
         @Nullable String parentId,
         Set<JobState> states,
         Set<JobType> types,
@@ -25,8 +26,8 @@ public record JobFilter(
     public static final JobFilter ALL = new JobFilter(
             null, null, Set.of(), Set.of(), false, "", Instant.EPOCH, Instant.parse("9999-12-31T00:00:00Z"));
 
-    public JobFilter ofUser(String name) {
-        return new JobFilter(name, parentId, states, types, onlyFailed, text, from, to);
+    public JobFilter ofUser(User owner) {
+        return new JobFilter(owner, parentId, states, types, onlyFailed, text, from, to);
     }
 
     public JobFilter ofParent(String id) {

@@ -129,7 +129,7 @@ public final class JobHistory {
                         + " ORDER BY created DESC FETCH FIRST " + PAGE + " ROWS WITH TIES")
                 .param("project", project.project())
                 .param("parent", filter.parentId())
-                .param("user", filter.user())
+                .param("user", filter.user() == null ? null : filter.user().identity())
                 .param("from", Micros.of(filter.from()))
                 .param("before", before));
         return page.stream()
@@ -222,7 +222,7 @@ public final class JobHistory {
                         job.id().project().project(),
                         job.id().id(),
                         job.submission().parentId(),
-                        job.submission().user(),
+                        job.submission().ownerIdentity(),
                         Micros.of(job.created()),
                         job.state() == JobState.DONE,
                         document))

@@ -45,7 +45,7 @@ public record JobRecord(
 
     /** As this user may see it. An error can quote a row's value, and a script can build a statement from one. */
     public JobRecord seenBy(User user) {
-        if (user.admin() || submission.user().equals(user.name())) {
+        if (user.admin() || submission.isBy(user)) {
             return this;
         }
         Failure hidden = failure == null

@@ -2,6 +2,7 @@ package dev.coppice.job.resource;
 
 import dev.coppice.access.Access;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.job.transfer.BucketFiles;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Project;
@@ -15,10 +16,12 @@ public final class Projects {
     public static final ProjectId FIRST = new ProjectId("my-project");
 
     private final Catalog catalog;
+    private final BucketFiles buckets;
     private final Consumer<ProjectId> afterShutDown;
 
-    public Projects(Catalog catalog, Consumer<ProjectId> afterShutDown) {
+    public Projects(Catalog catalog, BucketFiles buckets, Consumer<ProjectId> afterShutDown) {
         this.catalog = catalog;
+        this.buckets = buckets;
         this.afterShutDown = afterShutDown;
     }
 
@@ -57,17 +60,27 @@ public final class Projects {
             // A kill, or a job that was slow to stop, may have left something of an earlier project of this id.
             afterShutDown.accept(id);
         }
-        return catalog.commit(draft -> draft.createProject(id, name.isBlank() ? id.project() : name.strip()))
+        return catalog.commit(draft -> {
+                    draft.createProject(id, name.isBlank() ? id.project() : name.strip());
+                    draft.setBucketTaken(id, buckets.exists(id));
+                })
                 .project(id);
     }
 
-    /** Deletes its datasets, its files and its jobs. */
+    /** Deletes its datasets and its jobs, and leaves its bucket to the admins under another name. */
     public void shutDown(User user, ProjectId id) {
+        boolean hasBucket = catalog.snapshot()
+                .findProject(id)
+                .filter(project -> !project.bucketTaken())
+                .isPresent();
         catalog.commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.PROJECTS_SET_POLICY, id);
             draft.actAs(user);
             draft.dropProject(id);
         });
         afterShutDown.accept(id);
+        if (hasBucket) {
+            buckets.retire(user, id);
+        }
     }
 }

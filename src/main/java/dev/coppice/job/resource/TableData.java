@@ -1,6 +1,8 @@
 package dev.coppice.job.resource;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Arrangement;
+import dev.coppice.job.query.Queries;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.result.Result;
 import dev.coppice.job.result.Results;
@@ -13,10 +15,14 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
+import dev.coppice.model.TableOptions;
 import dev.coppice.model.User;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -28,12 +34,14 @@ public final class TableData {
     private final Results results;
     private final SortedResults sorted;
     private final StoredRows stored;
+    private final Queries queries;
 
-    public TableData(Sessions sessions, Results results, SortedResults sorted, StoredRows stored) {
+    public TableData(Sessions sessions, Results results, SortedResults sorted, StoredRows stored, Queries queries) {
         this.sessions = sessions;
         this.results = results;
         this.sorted = sorted;
         this.stored = stored;
+        this.queries = queries;
     }
 
     /** Every column. The id may have a partition decorator. */
@@ -54,23 +62,34 @@ public final class TableData {
         Session session = sessions.open(user, id.projectId(), null, new Progress());
         try {
             session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
-            Table table = session.table(id.undecorated()).narrowedTo(id.decorator());
+            Table table = Arrangement.narrowed(session.access(), session.table(id.undecorated()), id);
             if (!table.definition().hasFiles()) {
                 throw CoppiceException.invalid(
                         "Cannot list a table of type " + table.definition().tableType() + ".");
             }
             List<Column> columns =
                     table.schema().columns().stream().filter(wanted).toList();
-            session.access().checkColumns(table.id(), columns);
+            session.authorizeColumns(table, columns);
+            boolean asStored = Arrangement.ORDER.isOpen(session.access(), table);
             return new Rows(
                     Schema.of(columns),
                     table.files().rows(),
-                    (offset, limit) -> stored.read(table, columns, offset, limit),
+                    (offset, limit) -> asStored
+                            ? stored.read(table, columns, offset, limit)
+                            : queried(table, columns, offset, limit, session),
                     session::close);
         } catch (RuntimeException e) {
             session.close();
             throw e;
         }
+    }
+
+    /** A query hides the order of the rows from those who may not know it. */
+    private RowStream queried(Table table, List<Column> columns, long offset, long limit, Session session) {
+        long rows = table.files().rows();
+        Scan scan = Scan.of(table.withOptions(TableOptions.NONE), columns);
+        return queries.prepare(new Rel.Limit(scan, Math.min(limit, rows), Math.min(offset, rows)), session)
+                .open();
     }
 
     /** Whether {@link #sorted} takes this table: a query's anonymous one, not a destination. */
@@ -81,7 +100,7 @@ public final class TableData {
     /** A query's rows in the order of one column, from 0, without running the query again. */
     public Rows sorted(User user, TableId result, int column, boolean descending) {
         try (Session session = sessions.open(user, result.projectId(), null, new Progress())) {
-            return rowsOf(sorted.sort(results.get(result, session.access()), column, descending, session), any -> true);
+            return rowsOf(sorted.sort(results.get(result, session), column, descending, session), any -> true);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.coppice.job.resource;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.job.result.Results;
 import dev.coppice.job.session.Bindings;
@@ -51,7 +52,7 @@ public final class Tables {
             return results.get(id, access).asTable();
         }
         access.check(Permission.TABLES_GET, id.undecorated());
-        return access.snapshot().table(id.undecorated()).narrowedTo(id.decorator());
+        return Arrangement.narrowed(access, access.snapshot().table(id.undecorated()), id);
     }
 
     /** Whether it is one of the sample's, and still waits for its rows. */
@@ -92,11 +93,14 @@ public final class Tables {
     public void delete(User user, TableId id) {
         TableId table = id.undecorated();
         catalog.commit(draft -> {
-            new Access(user, draft.snapshot()).check(Permission.TABLES_DELETE, table);
+            Access access = new Access(user, draft.snapshot());
+            access.check(Permission.TABLES_DELETE, table);
             draft.actAs(user);
             id.decorator()
                     .ifPresentOrElse(
                             label -> {
+                                Arrangement.PARTITIONS.check(
+                                        access, draft.snapshot().table(table));
                                 draft.updateTable(table, current -> without(label, current));
                                 draft.audit(user, "Deleted", id);
                             },

@@ -2,33 +2,32 @@ package dev.coppice.job.result;
 
 import com.google.common.primitives.Longs;
 import dev.coppice.access.Access;
+import dev.coppice.access.Need;
+import dev.coppice.catalog.Snapshot;
 import dev.coppice.job.query.ScratchTable;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.model.Batch;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Definition;
-import dev.coppice.model.Names;
-import dev.coppice.model.Permission;
 import dev.coppice.model.Progress;
 import dev.coppice.model.Reason;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
+import dev.coppice.model.User;
 import dev.coppice.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A query's rows, kept so that they can be paged without running it again: in memory if they are few, else on disk. */
 public final class Result {
     private final TableId id;
-    private final String owner;
+    private final User owner;
     private final Schema schema;
     private final long rowCount;
-    private final Map<TableId, Set<String>> deniedColumnsBySource;
+    private final List<Need> needs;
     private final StoredRows stored;
     private volatile Rows rows;
     private boolean deleted;
@@ -39,17 +38,11 @@ public final class Result {
 
     record OnDisk(ScratchTable file) implements Rows {}
 
-    Result(
-            TableId id,
-            String owner,
-            Schema schema,
-            Map<TableId, Set<String>> deniedColumnsBySource,
-            Rows rows,
-            StoredRows stored) {
+    Result(TableId id, User owner, Schema schema, List<Need> needs, Rows rows, StoredRows stored) {
         this.id = id;
         this.owner = owner;
         this.schema = schema;
-        this.deniedColumnsBySource = deniedColumnsBySource;
+        this.needs = needs;
         this.rows = rows;
         this.stored = stored;
         this.rowCount = rows instanceof InMemory memory
@@ -104,32 +97,27 @@ public final class Result {
                 : Table.of(id, new Definition.Computed(this::read), schema);
     }
 
-    /** Only its owner may read it, and only while they may still read all that they could when they ran the query. */
+    /** Only its owner may read it, and only while they may still read all that its query read. */
     void checkReadable(Access access) {
-        if (!access.user().name().equals(owner)) {
+        if (!access.user().is(owner)) {
             throw new CoppiceException(
                     Reason.ACCESS_DENIED,
                     "Access Denied: " + id.describe()
                             + ": User does not have permission to access results of another user's job.");
         }
-        deniedColumnsBySource.forEach((table, deniedThen) -> access.snapshot()
-                .findTable(table)
-                .ifPresent(now -> {
-                    access.check(Permission.TABLES_GET_DATA, table);
-                    access.checkColumns(
-                            table,
-                            now.schema().columns().stream()
-                                    .filter(column -> !deniedThen.contains(Names.fold(column.name())))
-                                    .toList());
-                }));
+        needs.forEach(need -> need.check(access));
     }
 
-    String owner() {
+    boolean isReadableIn(Snapshot snapshot) {
+        return needs.stream().allMatch(new Access(owner, snapshot)::allows);
+    }
+
+    User owner() {
         return owner;
     }
 
-    List<TableId> sources() {
-        return List.copyOf(deniedColumnsBySource.keySet());
+    List<Need> needs() {
+        return needs;
     }
 
     long bytesOnDisk() {

@@ -33,7 +33,10 @@ public final class ResultCache {
         public static Key of(Session session, String sql, Parameters parameters, List<Object> versions) {
             String request = session.defaultDataset() + "\n" + literals(parameters) + "\n" + sql;
             return new Key(
-                    session.user().name(), session.project(), Hashing.sha256().hashUnencodedChars(request), versions);
+                    session.user().identity(),
+                    session.project(),
+                    Hashing.sha256().hashUnencodedChars(request),
+                    versions);
         }
 
         private static String literals(Parameters parameters) {

@@ -3,8 +3,8 @@ package dev.coppice.job.result;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalCause;
-import com.google.common.collect.Maps;
 import dev.coppice.access.Access;
+import dev.coppice.catalog.Snapshot;
 import dev.coppice.job.query.Build;
 import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.ScratchTable;
@@ -15,18 +15,19 @@ import dev.coppice.job.session.VirtualTables;
 import dev.coppice.model.Batch;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Layout;
+import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.Threads;
+import dev.coppice.model.User;
 import dev.coppice.storage.Storage;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -34,7 +35,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -98,15 +98,11 @@ public final class Results implements VirtualTables, AutoCloseable {
         return id.dataset().equals(DATASET);
     }
 
-    /**
-     * Runs the query, and keeps its rows.
-     *
-     * @param sources the tables and views that were read with the user's own rights
-     */
-    public Result store(Schema schema, PreparedQuery query, List<TableId> sources, Session session) {
+    /** Runs the query, and keeps its rows. */
+    public Result store(Schema schema, PreparedQuery query, Session session) {
         return query.runOnCluster(() -> buildOf(schema), work -> ScratchTable.gather(storage, schema, work))
-                .map(table -> keep(schema, new Result.OnDisk(table), sources, session))
-                .orElseGet(() -> store(schema, query.inAnyOrder().open(), sources, session));
+                .map(table -> keep(schema, new Result.OnDisk(table), session))
+                .orElseGet(() -> store(schema, query.inAnyOrder().open(), session));
     }
 
     private static Build buildOf(Schema schema) {
@@ -118,7 +114,7 @@ public final class Results implements VirtualTables, AutoCloseable {
     }
 
     /** Reads the rows to their end, closes them, and keeps them. */
-    Result store(Schema schema, RowStream rows, List<TableId> sources, Session session) {
+    Result store(Schema schema, RowStream rows, Session session) {
         List<Batch> head = new ArrayList<>();
         long bytes = 0;
         Result.Rows kept = new Result.InMemory(head);
@@ -133,24 +129,18 @@ public final class Results implements VirtualTables, AutoCloseable {
                 }
             }
         }
-        Result result = keep(schema, kept, sources, session);
+        Result result = keep(schema, kept, session);
         if (kept instanceof Result.InMemory) {
             inMemory.put(result, bytes);
         }
         return result;
     }
 
-    private Result keep(Schema schema, Result.Rows rows, List<TableId> sources, Session session) {
+    private Result keep(Schema schema, Result.Rows rows, Session session) {
         TableId id = session.project()
                 .dataset(DATASET)
                 .table("anon" + UUID.randomUUID().toString().replace('-', '_'));
-        Result result = new Result(
-                id,
-                session.user().name(),
-                schema,
-                Map.copyOf(Maps.toMap(sources, session.access()::deniedColumns)),
-                rows,
-                stored);
+        Result result = new Result(id, session.user(), schema, session.takeReads(), rows, stored);
         all.put(id, result);
         return result;
     }
@@ -163,6 +153,13 @@ public final class Results implements VirtualTables, AutoCloseable {
         return result;
     }
 
+    /** The same for a statement that reads it, and so relies on all that it did. */
+    public Result get(TableId id, Session session) {
+        Result result = get(id, session.access());
+        result.needs().forEach(session::relyOn);
+        return result;
+    }
+
     Optional<Result> find(TableId id) {
         return Optional.ofNullable(all.getIfPresent(id));
     }
@@ -170,7 +167,7 @@ public final class Results implements VirtualTables, AutoCloseable {
     @Override
     public Optional<Table> find(List<String> path, Paths paths, Session session) {
         return path.size() >= 2 && path.get(path.size() - 2).equals(DATASET)
-                ? Optional.of(get(paths.table(path), session.access()).asTable())
+                ? Optional.of(get(paths.table(path), session).asTable())
                 : Optional.empty();
     }
 
@@ -179,17 +176,30 @@ public final class Results implements VirtualTables, AutoCloseable {
         all.cleanUp();
     }
 
-    /** Deletes every result that passes the test, such as those of a dataset that is gone. */
-    public void forget(Predicate<TableId> source) {
+    /** Deletes the results that a project has, and those that were read from it. */
+    public void forget(ProjectId project) {
         all.asMap()
                 .values()
-                .removeIf(result ->
-                        source.test(result.id()) || result.sources().stream().anyMatch(source));
+                .removeIf(result -> result.id().projectId().equals(project)
+                        || result.needs().stream()
+                                .anyMatch(need -> need.resource().projectId().equals(project)));
     }
 
-    /** So that a later account of the same name does not inherit them. */
-    public void forgetUser(String name) {
-        all.asMap().values().removeIf(result -> result.owner().equals(name));
+    public void forget(User owner) {
+        all.asMap().values().removeIf(result -> result.owner().is(owner));
+    }
+
+    /** A policy goes with the dataset, the table or the column that it protects. What it kept closed must not open then. */
+    public void keepClosed(Snapshot before, Snapshot after) {
+        boolean policyWent = before.policies() != after.policies()
+                && before.policies().keySet().stream()
+                        .filter(id -> !id.isTemporary() && !before.policy(id).equals(after.policy(id)))
+                        .anyMatch(id -> !after.exists(id)
+                                || (id instanceof TableId table
+                                        && !before.findTable(table).equals(after.findTable(table))));
+        if (policyWent) {
+            all.asMap().values().removeIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
+        }
     }
 
     private void discard(Result result) {

@@ -6,7 +6,6 @@ import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +15,7 @@ import java.util.UUID;
 /** All that a statement's answer depends on, besides its text and its parameters. */
 public final class Dependencies {
     private final Map<TableId, Table> tables = new LinkedHashMap<>();
-    private final Set<TableId> named = new LinkedHashSet<>();
+
     private final List<Object> fingerprint = new ArrayList<>();
     private boolean repeatable = true;
 
@@ -29,21 +28,12 @@ public final class Dependencies {
         repeatable &= !(table.definition() instanceof Definition.External);
     }
 
-    void markNamed(TableId table) {
-        named.add(table);
-    }
-
     void add(Routine routine) {
         fingerprint.add(routine);
     }
 
     void markUnrepeatable() {
         repeatable = false;
-    }
-
-    /** The tables and views that were read with the user's own rights. */
-    public List<TableId> namedTables() {
-        return List.copyOf(named);
     }
 
     /** All the tables and views, those inside views too. */

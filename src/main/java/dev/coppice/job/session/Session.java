@@ -1,10 +1,13 @@
 package dev.coppice.job.session;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Arrangement;
+import dev.coppice.access.Need;
 import dev.coppice.catalog.Draft;
 import dev.coppice.catalog.Lease;
 import dev.coppice.catalog.Snapshot;
 import dev.coppice.job.record.Figures;
+import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Dataset;
@@ -44,6 +47,7 @@ public final class Session implements AutoCloseable {
     private final UncommittedFiles uncommitted;
     private final List<Lease> leases = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
+    private final Needs needs = new Needs();
     private final DatasetId temporaryDataset;
     private @Nullable DatasetId defaultDataset;
     private @Nullable EngineKind askedEngine;
@@ -71,8 +75,9 @@ public final class Session implements AutoCloseable {
         this.snapshot = lease.snapshot();
     }
 
+    /** As their account is now. */
     public User user() {
-        return user;
+        return shared.accounts().current(user);
     }
 
     public ProjectId project() {
@@ -95,11 +100,53 @@ public final class Session implements AutoCloseable {
 
     /** By the grants of this moment, even inside a transaction, so that a revoked one holds at once. */
     public Access access() {
-        return new Access(user, isRehearsal() ? snapshot : shared.catalog().snapshot());
+        return new Access(user(), isRehearsal() ? snapshot : shared.catalog().snapshot());
     }
 
     public void authorize(Permission permission, ResourceId resource) {
         access().check(permission, resource);
+        needs.add(new Need.Permit(permission, resource));
+    }
+
+    /** Whether the user has the permission. If so, the statement relies on it. */
+    public boolean relyOn(Permission permission, ResourceId resource) {
+        boolean allowed = access().allows(permission, resource);
+        if (allowed) {
+            needs.add(new Need.Permit(permission, resource));
+        }
+        return allowed;
+    }
+
+    /** The same for how a table's rows lie. */
+    public boolean relyOn(Arrangement arrangement, Table table) {
+        List<Need> needed = arrangement.needs(table, snapshot);
+        boolean allowed = needed.stream().allMatch(access()::allows);
+        if (allowed) {
+            needed.forEach(needs::add);
+        }
+        return allowed;
+    }
+
+    /** The statement commits, and its rows can be read, only while the user has this. */
+    public void relyOn(Need need) {
+        needs.add(need);
+    }
+
+    public void authorizeColumns(Table table, List<Column> columns) {
+        Need need = Need.Columns.of(table, columns, snapshot);
+        need.check(access());
+        needs.add(need);
+    }
+
+    /** For whatever takes a table without naming columns: a copy, an export. */
+    public void authorizeWhole(Table table) {
+        authorize(Permission.TABLES_GET_DATA, table.id());
+        authorizeColumns(table, table.schema().columns());
+    }
+
+    /** What it takes to read the rows that the statement has just given. */
+    public List<Need> takeReads() {
+        return needs.takeForResult();
     }
 
     public @Nullable DatasetId defaultDataset() {
@@ -132,6 +179,7 @@ public final class Session implements AutoCloseable {
     /** Starts a script's next statement, or another try at this one. Outside a transaction it sees the latest catalog. */
     public void refresh() {
         now = shared.clock().instant().truncatedTo(ChronoUnit.MICROS);
+        needs.nextStatement(transaction != null);
         if (transaction == null && !isRehearsal()) {
             uncommitted.discard();
             releaseLeases();
@@ -159,6 +207,7 @@ public final class Session implements AutoCloseable {
             beforeCommit.run();
             commits++;
             uncommitted.commit(shared.catalog(), draft -> {
+                needs.checkForCommit(new Access(user(), draft.snapshot()));
                 draft.actAs(user);
                 change.accept(draft);
             });

@@ -1,5 +1,6 @@
 package dev.coppice.job.session;
 
+import dev.coppice.access.Accounts;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.PendingTables;
 import dev.coppice.model.Dataset;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What all sessions share. */
 public record Sessions(
         Catalog catalog,
+        Accounts accounts,
         Storage storage,
         PendingTables pending,
         List<VirtualTables> virtualTables,
@@ -23,8 +25,13 @@ public record Sessions(
         TableLocks locks) {
 
     public Sessions(
-            Catalog catalog, Storage storage, PendingTables pending, List<VirtualTables> virtualTables, Clock clock) {
-        this(catalog, storage, pending, virtualTables, clock, new OpenTransactions(), new TableLocks());
+            Catalog catalog,
+            Accounts accounts,
+            Storage storage,
+            PendingTables pending,
+            List<VirtualTables> virtualTables,
+            Clock clock) {
+        this(catalog, accounts, storage, pending, virtualTables, clock, new OpenTransactions(), new TableLocks());
     }
 
     public Session open(User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {

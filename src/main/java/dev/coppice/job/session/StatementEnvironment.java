@@ -1,6 +1,7 @@
 package dev.coppice.job.session;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Need;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.MemberId;
@@ -58,7 +59,7 @@ public final class StatementEnvironment implements Environment {
                     + "\" cannot include decorator. Filter on the partitioning column instead.");
         }
         session.access().checkRead(id, view);
-        return read(id);
+        return readRows(id);
     }
 
     @Override
@@ -66,7 +67,7 @@ public final class StatementEnvironment implements Environment {
         TableId prefix = paths.table(path);
         Access access = session.access();
         if (view == null) {
-            access.check(Permission.TABLES_LIST, prefix.datasetId());
+            session.authorize(Permission.TABLES_LIST, prefix.datasetId());
         } else {
             access.checkRead(prefix, view);
         }
@@ -82,15 +83,19 @@ public final class StatementEnvironment implements Environment {
         }
         dependencies.markUnrepeatable();
         matches.forEach(id -> access.checkRead(id, view));
-        return matches.stream().map(this::read).toList();
+        return matches.stream().map(this::readRows).toList();
+    }
+
+    private Table readRows(TableId id) {
+        Table table = read(id);
+        session.relyOn(new Need.Rows(id, table.key(), view));
+        return table;
     }
 
     /** A table of the catalog. It checks no permission. */
     public Table read(TableId id) {
         Table table = inLocation(() -> session.table(id));
-        if (view == null || session.access().allows(Permission.TABLES_GET_DATA, id)) {
-            dependencies.markNamed(id);
-        }
+
         dependencies.add(table, session.access().deniedColumns(id));
         return table;
     }
@@ -116,8 +121,8 @@ public final class StatementEnvironment implements Environment {
         Optional<Routine> routine = temporary.or(() -> path.size() > 3
                 ? Optional.empty()
                 : paths.routine(path)
-                        .filter(id -> session.access().allows(Permission.ROUTINES_GET, id))
-                        .flatMap(session.snapshot()::findRoutine));
+                        .flatMap(session.snapshot()::findRoutine)
+                        .filter(found -> session.relyOn(Permission.ROUTINES_GET, found.id())));
         routine.ifPresent(dependencies::add);
         return routine;
     }

@@ -62,8 +62,7 @@ final class QueryStatements {
             return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
         }
         PreparedQuery prepared = Billing.charged(plan, queries, session);
-        Result result =
-                results.store(schema, prepared, environment.dependencies().namedTables(), session);
+        Result result = results.store(schema, prepared, session);
         key.ifPresent(known -> cache.put(known, result));
         return Outcome.of(report, prepared).withRows(schema, result.id());
     }

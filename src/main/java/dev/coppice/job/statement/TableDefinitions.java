@@ -41,7 +41,7 @@ record TableDefinitions(Session session, Queries queries, Report report) {
         Table table = create.table();
         authorizeCreation(table.id());
         if (create.origin() != null) {
-            session.access().checkWholeTable(create.origin());
+            session.authorizeWhole(create.origin());
         }
         if (table.definition() instanceof Definition.View
                 && report.referencedTables().contains(table.id())) {

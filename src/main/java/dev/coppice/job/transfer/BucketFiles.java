@@ -5,13 +5,13 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Permission;
 import dev.coppice.model.ProjectId;
-import dev.coppice.model.Reason;
 import dev.coppice.model.User;
 import dev.coppice.transfer.BucketPath;
 import dev.coppice.transfer.Buckets;
 import dev.coppice.transfer.SourceFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * Buckets, as a user may see and change them. They are the admins', except that a bucket with a project's name is also
@@ -28,7 +28,8 @@ public final class BucketFiles {
 
     public List<Buckets.Entry> buckets(User user) {
         return buckets.buckets().stream()
-                .filter(bucket -> allows(user, Permission.TABLES_GET_DATA, bucket.path()))
+                .filter(bucket -> new Access(user, catalog.snapshot())
+                        .allowsBucket(Permission.TABLES_GET_DATA, bucket.path().bucket()))
                 .toList();
     }
 
@@ -64,7 +65,13 @@ public final class BucketFiles {
     public void delete(User user, BucketPath path) {
         buckets.delete(writable(user, path));
         String kind = path.object().isEmpty() ? "bucket" : path.isFolder() ? "folder" : "file";
-        catalog.commit(draft -> draft.audit(user, "Deleted the " + kind + " " + path));
+        catalog.commit(draft -> {
+            draft.audit(user, "Deleted the " + kind + " " + path);
+            ProjectId project = new ProjectId(path.bucket());
+            if (path.object().isEmpty() && draft.snapshot().exists(project)) {
+                draft.setBucketTaken(project, false);
+            }
+        });
     }
 
     /** Whether some file matches a path that the user is about to write to. */
@@ -72,25 +79,33 @@ public final class BucketFiles {
         return !buckets.match(writable(user, path)).isEmpty();
     }
 
+    /** Whether anything has the name that a project's bucket would have. */
+    public boolean exists(ProjectId project) {
+        return buckets.buckets().stream()
+                .anyMatch(bucket -> bucket.path().bucket().equals(project.project()));
+    }
+
+    /** Renames the bucket of a project that was shut down, which leaves its files to the admins and frees its name. */
+    public void retire(User user, ProjectId project) {
+        if (exists(project)) {
+            BucketPath from = new BucketPath(project.project(), "");
+            BucketPath to = new BucketPath(
+                    project + ".shut-down." + UUID.randomUUID().toString().substring(0, 8), "");
+            buckets.rename(from, to);
+            catalog.commit(draft -> draft.audit(user, "Renamed the bucket " + from + " to " + to));
+        }
+    }
+
     private BucketPath readable(User user, BucketPath path) {
-        return checked(user, Permission.TABLES_GET_DATA, "read", path);
+        return checked(user, Permission.TABLES_GET_DATA, path);
     }
 
     public BucketPath writable(User user, BucketPath path) {
-        return checked(user, Permission.TABLES_UPDATE_DATA, "write", path);
+        return checked(user, Permission.TABLES_UPDATE_DATA, path);
     }
 
-    private BucketPath checked(User user, Permission permission, String verb, BucketPath path) {
-        if (!allows(user, permission, path)) {
-            throw new CoppiceException(
-                    Reason.ACCESS_DENIED,
-                    "Access Denied: File " + path + ": Only an admin may " + verb + " it, or whoever has "
-                            + permission.id() + " on a project that has the bucket's name.");
-        }
+    private BucketPath checked(User user, Permission permission, BucketPath path) {
+        new Access(user, catalog.snapshot()).checkBucket(permission, path.bucket(), path.toString());
         return path;
-    }
-
-    private boolean allows(User user, Permission permission, BucketPath path) {
-        return user.admin() || new Access(user, catalog.snapshot()).allows(permission, new ProjectId(path.bucket()));
     }
 }

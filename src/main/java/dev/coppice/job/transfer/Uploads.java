@@ -53,7 +53,7 @@ public final class Uploads {
 
     public Upload get(User user, String id) {
         Upload upload = waiting.getIfPresent(id);
-        if (upload == null || !upload.owner().name().equals(user.name())) {
+        if (upload == null || !upload.owner().is(user)) {
             throw new CoppiceException(Reason.NOT_FOUND, "Not found: Upload " + id + ". Send the file again.");
         }
         return upload;

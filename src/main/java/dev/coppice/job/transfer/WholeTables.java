@@ -1,5 +1,6 @@
 package dev.coppice.job.transfer;
 
+import dev.coppice.access.Arrangement;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.result.Results;
@@ -22,8 +23,8 @@ record WholeTables(StoredRows stored, Queries queries) {
             return session.environment(Bindings.NONE).table(List.of(id.project(), id.dataset(), id.table()));
         }
         session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
-        Table table = session.table(id.undecorated()).narrowedTo(id.decorator());
-        session.access().checkWholeTable(table);
+        Table table = Arrangement.narrowed(session.access(), session.table(id.undecorated()), id);
+        session.authorizeWhole(table);
         checkStored(table);
         return table;
     }

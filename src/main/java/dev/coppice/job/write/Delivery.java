@@ -1,5 +1,6 @@
 package dev.coppice.job.write;
 
+import dev.coppice.access.Arrangement;
 import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.session.Session;
@@ -52,6 +53,9 @@ public final class Delivery {
         session.authorize(Permission.TABLES_UPDATE_DATA, id);
         session.snapshot().dataset(id.datasetId());
         this.existing = session.snapshot().findTable(id).orElse(null);
+        if (existing != null && destination.decorated().decorator().isPresent()) {
+            Arrangement.PARTITIONS.check(session.access(), existing);
+        }
         this.target = existing == null ? newTable() : changedTable(existing);
         this.partition =
                 destination.decorated().decorator().map(target::partitionNamed).orElse(null);

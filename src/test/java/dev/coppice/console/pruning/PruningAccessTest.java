@@ -55,11 +55,7 @@ class PruningAccessTest {
                 .get(Policies.class)
                 .change(User.ADMIN, PEOPLE, policy -> policy.withRestrictedColumns(Set.of("name")));
 
-        assertThat(maps(reader, "SELECT age FROM d.people WHERE age > 1"))
-                .singleElement()
-                .asString()
-                .contains("36")
-                .doesNotContain("secret");
+        assertThat(maps(reader, "SELECT age FROM d.people WHERE age > 1")).isEmpty();
     }
 
     private void grant(ResourceId resource, Grant grant) {
@@ -72,6 +68,10 @@ class PruningAccessTest {
         Model model = new ExtendedModelMap();
         new PruningController(warehouse.get(Jobs.class), warehouse.get(Queries.class)).ofText(visitor, sql, model);
         return ((List<?>) model.getAttribute("scans"))
-                .stream().map(scan -> ((ScanView) scan).map()).toList();
+                .stream()
+                        .map(ScanView.class::cast)
+                        .filter(ScanView::showsMap)
+                        .map(ScanView::map)
+                        .toList();
     }
 }

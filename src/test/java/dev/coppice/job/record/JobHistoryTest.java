@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.coppice.catalog.Database;
 import dev.coppice.model.DataDirectory;
+import dev.coppice.model.User;
 import dev.coppice.testing.MovableClock;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,13 +88,13 @@ class JobHistoryTest {
     }
 
     private static Submission submission(String id, String user, String parent, String text) {
-        return new Submission(new JobId(PROJECT, id), parent, user, JobType.QUERY, text, null, Map.of(), "");
+        return new Submission(new JobId(PROJECT, id), parent, user, null, JobType.QUERY, text, null, Map.of(), "");
     }
 
     private List<String> trimmed(String user) {
         history.flush();
         history.trim();
-        return history.listWithChildren(PROJECT, JobFilter.ALL.ofUser(user))
+        return history.listWithChildren(PROJECT, JobFilter.ALL.ofUser(new User(user, false)))
                 .map(job -> job.id().id())
                 .toList();
     }

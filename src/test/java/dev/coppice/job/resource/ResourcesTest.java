@@ -82,7 +82,8 @@ class ResourcesTest {
             ProjectId project = new ProjectId("second-life");
             JobHistory history = own.get(JobHistory.class);
             history.save(JobRecord.pending(
-                    new Submission(new JobId(project, "late"), null, "ada", JobType.QUERY, "", null, Map.of(), ""),
+                    new Submission(
+                            new JobId(project, "late"), null, "ada", null, JobType.QUERY, "", null, Map.of(), ""),
                     own.clock().instant()));
             Stars stars = new Stars(own.get(Database.class));
             stars.toggle("ada", project);

@@ -1,0 +1,128 @@
+package dev.coppice.access;
+
+import dev.coppice.catalog.Snapshot;
+import dev.coppice.model.Column;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.MemberId;
+import dev.coppice.model.Names;
+import dev.coppice.model.Permission;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.ResourceId;
+import dev.coppice.model.Role;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A right that some work was found to have. It is checked again when the work commits, and whenever its rows are read. It
+ * follows a table or a column that has been renamed since.
+ */
+public sealed interface Need {
+
+    ResourceId resource();
+
+    /** Throws if the user no longer has it. */
+    void check(Access access);
+
+    /** Whether it let the user learn something, rather than change it. */
+    default boolean isRead() {
+        return true;
+    }
+
+    record Permit(Permission permission, ResourceId resource) implements Need {
+        @Override
+        public void check(Access access) {
+            if (!wentWithItsDataset(resource, access)) {
+                access.check(permission, resource);
+            }
+        }
+
+        @Override
+        public boolean isRead() {
+            return Role.DATA_VIEWER.has(permission) || permission == Permission.JOBS_LIST_ALL;
+        }
+    }
+
+    /** @param view the one whose own text names the table */
+    record Rows(TableId resource, UUID key, @Nullable TableId view) implements Need {
+        @Override
+        public void check(Access access) {
+            if (!wentWithItsDataset(resource, access)) {
+                access.checkRead(tableNow(resource, key, access).map(Table::id).orElse(resource), view);
+            }
+        }
+    }
+
+    /** @param restricted the folded names of the table's columns that were restricted at the time */
+    record Columns(TableId resource, UUID key, List<Column> columns, Set<String> restricted) implements Need {
+
+        /** @param snapshot the one that the table is from */
+        public static Columns of(Table table, List<Column> columns, Snapshot snapshot) {
+            return new Columns(
+                    table.id(),
+                    table.key(),
+                    columns,
+                    snapshot.policy(table.id()).restrictedColumns());
+        }
+
+        @Override
+        public void check(Access access) {
+            Optional<Table> now = tableNow(resource, key, access);
+            TableId id = now.map(Table::id).orElse(resource);
+            Set<String> denied = access.deniedColumns(id);
+            if ((denied.isEmpty() && restricted.isEmpty()) || access.allows(Permission.RESTRICTED_COLUMNS_GET, id)) {
+                return;
+            }
+            Map<Integer, String> names = now.filter(table -> table.key().equals(key)).stream()
+                    .flatMap(table -> table.schema().columns().stream())
+                    .collect(Collectors.toMap(Column::id, Column::name));
+            for (Column column : columns) {
+                String name = names.getOrDefault(column.id(), column.name());
+                boolean wentWhileRestricted = !names.containsKey(column.id()) && restricted.contains(Names.fold(name));
+                if (wentWhileRestricted || denied.contains(Names.fold(name))) {
+                    throw Access.denied(id, name);
+                }
+            }
+        }
+    }
+
+    /** The files of an external table. */
+    record Bucket(String name) implements Need {
+        @Override
+        public ResourceId resource() {
+            return new ProjectId(name);
+        }
+
+        @Override
+        public void check(Access access) {
+            access.checkBucket(Permission.TABLES_GET_DATA, name, "gs://" + name + "/");
+        }
+    }
+
+    /** The same table under whatever name it has now, or else the one that has taken its place. */
+    private static Optional<Table> tableNow(TableId id, UUID key, Access access) {
+        Snapshot snapshot = access.snapshot();
+        Optional<Table> named = snapshot.findTable(id);
+        if (named.filter(table -> table.key().equals(key)).isPresent() || !snapshot.exists(id.datasetId())) {
+            return named;
+        }
+        return snapshot.tables(id.datasetId()).stream()
+                .filter(table -> table.key().equals(key))
+                .findFirst()
+                .or(() -> named);
+    }
+
+    /** A dataset's grants go with it, which revokes nothing from those who are still in its project. */
+    private static boolean wentWithItsDataset(ResourceId resource, Access access) {
+        ResourceId dataset = resource instanceof MemberId member ? member.datasetId() : resource;
+        return dataset instanceof DatasetId
+                && !access.snapshot().exists(dataset)
+                && access.maySee(resource.projectId());
+    }
+}

@@ -1,0 +1,166 @@
+package dev.coppice.access;
+
+import static dev.coppice.access.Team.PEOPLE;
+import static dev.coppice.testing.TestWarehouse.DATASET;
+import static dev.coppice.testing.TestWarehouse.PROJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.job.resource.Rows;
+import dev.coppice.job.resource.TableData;
+import dev.coppice.job.resource.Tables;
+import dev.coppice.model.DatasetId;
+import dev.coppice.model.Grant;
+import dev.coppice.model.Role;
+import dev.coppice.model.TableId;
+import dev.coppice.model.User;
+import dev.coppice.testing.TestWarehouse;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A job's rows can be read only while their user could still read what the job did. */
+class OldRowsTest {
+    private static final DatasetId SHARED = PROJECT.dataset("shared");
+    private static final TableId VIEW = SHARED.table("pay");
+
+    private final Team team = new Team();
+    private final TestWarehouse warehouse = team.warehouse;
+    private final TableData data = warehouse.get(TableData.class);
+    private final User reader = team.jobUser("reader");
+
+    @BeforeEach
+    void shareViews() {
+        warehouse.run("""
+                CREATE SCHEMA shared;
+                CREATE VIEW shared.pay AS SELECT name, salary FROM d.people;
+                CREATE VIEW shared.outer_pay AS SELECT * FROM shared.pay;
+                CREATE TABLE FUNCTION shared.all_pay() AS SELECT * FROM shared.outer_pay""");
+        team.grant(reader, Role.DATA_VIEWER, SHARED);
+        team.change(DATASET, policy -> policy.granting(Grant.toView(VIEW)));
+    }
+
+    static List<String> waysToSalaries() {
+        return List.of(
+                "SELECT salary FROM shared.pay",
+                "SELECT name FROM shared.outer_pay WHERE salary > 5",
+                "SELECT salary FROM shared.all_pay()",
+                "CREATE TEMP TABLE t AS SELECT salary FROM shared.pay; SELECT * FROM t",
+                "DECLARE s DEFAULT (SELECT MAX(salary) FROM shared.pay); SELECT s",
+                "FOR r IN (SELECT salary FROM shared.pay) DO EXECUTE IMMEDIATE FORMAT('SELECT %d', r.salary); END FOR",
+                "BEGIN SELECT ERROR(CAST(salary AS STRING)) FROM shared.pay; EXCEPTION WHEN ERROR THEN SELECT @@error.message; END");
+    }
+
+    @ParameterizedTest
+    @MethodSource("waysToSalaries")
+    void aRestrictionClosesThemUntilItIsLifted(String sql) {
+        TableId result = resultOf(sql);
+        TableId second = resultOf("SELECT * FROM `" + result + "`");
+        TableId names = resultOf("SELECT name FROM shared.pay");
+        restrict(PEOPLE, "salary");
+        assertClosed(result);
+        assertClosed(second);
+        assertOpen(names);
+        restrict(PEOPLE);
+        assertOpen(result);
+    }
+
+    @ParameterizedTest
+    @MethodSource("waysToSalaries")
+    void theEndOfAnAuthorizationClosesThem(String sql) {
+        TableId result = resultOf(sql);
+        warehouse.run("CREATE OR REPLACE VIEW shared.pay AS SELECT '' AS name, 0 AS salary");
+        assertClosed(result);
+    }
+
+    @Test
+    void aScriptsStatementThatReadNothingClosedStaysOpen() {
+        TableId result = resultOf("SELECT salary FROM shared.pay; SELECT name FROM shared.pay");
+        restrict(PEOPLE, "salary");
+        assertOpen(result);
+    }
+
+    @Test
+    void aRenameDoesNotShakeOffARestriction() {
+        team.grant(reader, Role.DATA_VIEWER, DATASET);
+        TableId result = resultOf("SELECT salary FROM people");
+        warehouse.run("ALTER TABLE people RENAME COLUMN salary TO pay; ALTER TABLE people RENAME TO staff");
+        assertOpen(result);
+        restrict(DATASET.table("staff"), "pay");
+        assertClosed(result);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ALTER TABLE people DROP COLUMN salary", "DROP TABLE people", "DROP SCHEMA d CASCADE"})
+    void droppingWhatWasRestrictedDoesNotOpenThemAgain(String drop) {
+        team.grant(reader, Role.DATA_VIEWER, DATASET);
+        TableId result = resultOf("SELECT salary FROM people");
+        restrict(PEOPLE, "salary");
+        warehouse.run(drop);
+        assertThatThrownBy(() -> data.open(reader, result)).hasMessageContaining("results have expired");
+    }
+
+    @Test
+    void droppingOnesOwnTablesClosesNothing() {
+        team.grant(reader, Role.USER, PROJECT);
+        assertThat(team.run(reader, """
+                CREATE SCHEMA mine;
+                CREATE TABLE mine.t AS SELECT 7 AS a;
+                CREATE TEMP TABLE kept AS SELECT * FROM mine.t;
+                DROP SCHEMA mine CASCADE;
+                SELECT * FROM kept""").value()).isEqualTo(7L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT d.secret()",
+                "CALL d.tell()",
+                "SELECT * FROM d.INFORMATION_SCHEMA.COLUMNS",
+                "SELECT * FROM d.INFORMATION_SCHEMA.PARTITIONS",
+                "SELECT * FROM `d.peo*`"
+            })
+    void aRevokedGrantClosesRoutinesAndMetadata(String sql) {
+        warehouse.run("CREATE FUNCTION secret() AS (42); CREATE PROCEDURE tell() BEGIN SELECT 42; END");
+        team.grant(reader, Role.DATA_VIEWER, DATASET);
+        TableId result = resultOf(sql);
+        warehouse.run("REVOKE `roles/bigquery.dataViewer` ON SCHEMA d FROM 'user:reader'");
+        assertClosed(result);
+    }
+
+    @Test
+    void losingABucketClosesTheRowsOfItsExternalTables() {
+        warehouse.run("""
+                EXPORT DATA OPTIONS (uri = 'gs://my-project/old-rows/*.csv', format = 'CSV', overwrite = TRUE) AS SELECT 7 AS a;
+                CREATE EXTERNAL TABLE shared.outside (a INT64) OPTIONS (format = 'CSV', uris = ['gs://my-project/old-rows/*.csv'])""");
+        team.grant(reader, Role.DATA_VIEWER, PROJECT);
+        TableId result = resultOf("SELECT * FROM shared.outside");
+        team.change(PROJECT, policy -> policy.revoking(grant -> grant.role() == Role.DATA_VIEWER));
+        assertClosed(result);
+    }
+
+    private TableId resultOf(String sql) {
+        return team.run(reader, sql).job().result();
+    }
+
+    private void restrict(TableId table, String... columns) {
+        team.change(table, policy -> policy.withRestrictedColumns(Set.of(columns)));
+    }
+
+    private void assertOpen(TableId result) {
+        try (Rows rows = data.open(reader, result)) {
+            assertThat(rows.readAll().toList()).hasSize(1);
+        }
+    }
+
+    private void assertClosed(TableId result) {
+        Team.assertDenied(() -> data.open(reader, result));
+        Team.assertDenied(() -> data.sorted(reader, result, 0, true));
+        Team.assertDenied(() -> warehouse.get(Tables.class).get(reader, result));
+        team.assertDenied(reader, "SELECT * FROM `" + result + "`");
+    }
+}
