@@ -30,7 +30,7 @@ class PublicFilesTest extends TransferFixture {
             "byte_stream_split_extended.gzip.parquet", "FLOAT16 in the encoding BYTE_STREAM_SPLIT",
             "map_no_value.parquet", "MAP without values",
             "int96_from_spark.parquet", "row 6, column a: The value is outside the years",
-            "nested_structs.rust.parquet", "column ul_observation_date: The value is outside the years");
+            "nested_structs.rust.parquet", "column ul_observation_date.min: The value is outside the years");
 
     @BeforeEach
     void needTheFiles() {
