@@ -35,6 +35,7 @@ final class ExternalPruning {
                 .toList());
         this.folders = new HiveFolders(request);
         this.needed = needed;
+        folders.checkKnownTo(request.schema(), request.files().get(0));
         if (request.options().hive().requireFilter()) {
             checkFiltered(scan);
         }

@@ -1,12 +1,14 @@
 package dev.coppice.transfer.read;
 
+import com.google.common.base.Utf8;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.Schema;
 import dev.coppice.transfer.SourceFile;
-import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,10 +103,23 @@ public final class HiveFolders {
         return keys;
     }
 
+    /** What looks like an escape and spells no text, as in {@code 50%FF}, stays as it is. */
     private static String unescape(String value) {
-        return ESCAPES.matcher(value)
-                .replaceAll(
-                        match -> Matcher.quoteReplacement(URLDecoder.decode(match.group(), StandardCharsets.UTF_8)));
+        return ESCAPES.matcher(value).replaceAll(match -> {
+            byte[] bytes = HexFormat.of().withPrefix("%").parseHex(match.group());
+            return Matcher.quoteReplacement(
+                    Utf8.isWellFormed(bytes) ? new String(bytes, StandardCharsets.UTF_8) : match.group());
+        });
+    }
+
+    /** Fails if the folders have a key that a table's schema lacks, as when they were renamed after it was made. */
+    public void checkKnownTo(Schema schema, SourceFile file) {
+        for (Column column : columns) {
+            if (schema.column(column.name()).isEmpty()) {
+                throw Reading.failure(file.name() + " has the partition key " + column.name()
+                        + ", which is not in the table's schema.");
+            }
+        }
     }
 
     public List<Column> columns() {

@@ -7,9 +7,6 @@ import dev.coppice.transfer.ParquetFooter;
 import dev.coppice.transfer.SourceFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
@@ -21,12 +18,11 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
-import org.jspecify.annotations.Nullable;
 
 /** A user's Parquet file as its footer describes it, which tells more than DuckDB's view of it. */
 final class ParquetFile {
     private final SourceFile source;
-    private final Version version;
+    private final FileVersion version;
     private final FileMetaData footer;
     private final MessageType schema;
     private final List<Leaf> leaves = new ArrayList<>();
@@ -34,12 +30,10 @@ final class ParquetFile {
     /** @param field the place of the top-level field that it is in */
     record Leaf(int place, int field, String path, PrimitiveType type) {}
 
-    private record Version(@Nullable Object key, long size, FileTime modified) {}
-
     ParquetFile(SourceFile source) {
         this.source = source;
+        this.version = FileVersion.of(source);
         try {
-            this.version = version();
             this.footer = ParquetFooter.read(source.path());
             this.schema = new ParquetMetadataConverter()
                     .fromParquetMetadata(new FileMetaData(footer.version, footer.schema, 0, List.of()))
@@ -65,9 +59,8 @@ final class ParquetFile {
         }
     }
 
-    private Version version() throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(source.path(), BasicFileAttributes.class);
-        return new Version(attributes.fileKey(), attributes.size(), attributes.lastModifiedTime());
+    FileVersion version() {
+        return version;
     }
 
     SourceFile source() {
@@ -97,7 +90,7 @@ final class ParquetFile {
                 }
             }
         } catch (IOException e) {
-            throw changed();
+            throw FileVersion.changed(source);
         }
     }
 
@@ -107,24 +100,9 @@ final class ParquetFile {
             throw unsupported(leaf.path, ParquetScalars.describe(leaf.type) + " in the encoding BYTE_STREAM_SPLIT");
         }
         pages.damageIn(chunk).ifPresent(damage -> {
-            checkUnchanged();
+            version.checkCurrent();
             throw failure(leaf.path, "The file is damaged: " + damage);
         });
-    }
-
-    /** DuckDB opens the file for itself, and may have found another than the one that was checked. */
-    void checkUnchanged() {
-        try {
-            if (!version.equals(version())) {
-                throw changed();
-            }
-        } catch (IOException e) {
-            throw changed();
-        }
-    }
-
-    private CoppiceException changed() {
-        return Reading.failure(source.name() + " was changed or removed while it was being read. Try again.");
     }
 
     CoppiceException unsupported(String column, String type) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.parquet.schema.Type;
 
@@ -28,7 +29,10 @@ public final class ParquetGroups {
     private final DuckDb duckDb;
     private final Reading reading;
     private final List<Column> needed;
-    private final List<Member> members = new ArrayList<>();
+    private final List<FileVersion> versions = new ArrayList<>();
+
+    /** DuckDB casts each file of a group to the types of the first, so only files with the same fields share one. */
+    private final Map<List<Type>, FileGroup> groups = new LinkedHashMap<>();
 
     /** @param columns for each top-level field, the needed column that it is, or {@link #UNUSED} */
     private record Member(ParquetFile file, List<String> names, List<Column> columns) {
@@ -57,9 +61,8 @@ public final class ParquetGroups {
             if (!member.columns.containsAll(needed)) {
                 return Optional.empty();
             }
-            groups.members.add(member);
+            groups.add(member);
         }
-        groups.members.forEach(groups::check);
         return Optional.of(groups);
     }
 
@@ -76,6 +79,22 @@ public final class ParquetGroups {
                     .orElse(UNUSED));
         }
         return new Member(file, names, columns);
+    }
+
+    private void add(Member member) {
+        check(member);
+        versions.add(member.file.version());
+        groups.computeIfAbsent(member.file.schema().getFields(), fields -> emptyGroupFor(member))
+                .files()
+                .add(member.file.source().path());
+    }
+
+    private static FileGroup emptyGroupFor(Member member) {
+        Set<Integer> inNanoseconds = member.neededLeaves().stream()
+                .filter(leaf -> ParquetScalars.isNanoseconds(leaf.type()))
+                .map(Leaf::field)
+                .collect(Collectors.toSet());
+        return new FileGroup(new ArrayList<>(), member.columns, Path.of(""), inNanoseconds);
     }
 
     /** The engine refuses no value, so the columns that the footer does not vouch for are read once beforehand. */
@@ -113,33 +132,17 @@ public final class ParquetGroups {
         ParquetRows.drain(new ParquetRows(duckDb, reading, member.file, member.names, columns));
     }
 
-    /** DuckDB casts each file of a group to the types of the first, so only files with the same fields share one. */
     public List<FileGroup> groups() {
-        Map<List<Type>, List<Member>> alike = members.stream()
-                .collect(Collectors.groupingBy(
-                        member -> member.file.schema().getFields(), LinkedHashMap::new, Collectors.toList()));
-        return alike.values().stream().map(ParquetGroups::group).toList();
+        return List.copyOf(groups.values());
     }
 
-    private static FileGroup group(List<Member> alike) {
-        Member first = alike.get(0);
-        return new FileGroup(
-                alike.stream().map(member -> member.file.source().path()).toList(),
-                first.columns,
-                Path.of(""),
-                first.neededLeaves().stream()
-                        .filter(leaf -> ParquetScalars.isNanoseconds(leaf.type()))
-                        .map(Leaf::field)
-                        .collect(Collectors.toSet()));
-    }
-
-    /** For when the engine has read them all. */
+    /** For when the engine has read them. */
     public void checkUnchanged() {
-        members.forEach(member -> member.file.checkUnchanged());
+        versions.forEach(FileVersion::checkCurrent);
     }
 
     /** For when the engine could not read one. It fails with the name of the file and column that are at fault. */
     public void findFault() {
-        members.forEach(member -> read(member, needed));
+        versions.forEach(version -> read(member(new ParquetFile(version.file())), needed));
     }
 }

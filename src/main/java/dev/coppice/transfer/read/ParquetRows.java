@@ -66,7 +66,7 @@ final class ParquetRows implements RowStream {
             throw explained(e);
         }
         if (batch == null) {
-            file.checkUnchanged();
+            file.version().checkCurrent();
             return null;
         }
         return convert(batch);
@@ -102,7 +102,7 @@ final class ParquetRows implements RowStream {
             try (OutputStream copy = Files.newOutputStream(relabelled.path())) {
                 Files.copy(file.source().path(), copy);
             }
-            file.checkUnchanged();
+            file.version().checkCurrent();
             ParquetFooter.relabel(relabelled.path(), wide, field -> {
                 field.unsetLogicalType();
                 field.unsetConverted_type();
@@ -126,7 +126,7 @@ final class ParquetRows implements RowStream {
     /** DuckDB does not say in which column it failed, so each is read alone. */
     private CoppiceException explained(CoppiceException failure) {
         reading.progress().check();
-        file.checkUnchanged();
+        file.version().checkCurrent();
         if (!isFilesFault(failure)) {
             return failure;
         }
@@ -167,6 +167,9 @@ final class ParquetRows implements RowStream {
         String said = String.valueOf(failure.getCause());
         if (said.contains("not valid UTF8")) {
             return "A value is not valid UTF-8.";
+        }
+        if (said.contains("Malformed JSON")) {
+            return "A value is not valid JSON.";
         }
         return said.contains("Conversion Error") || said.contains("Invalid TIME value")
                 ? "A value is outside the range of its type."

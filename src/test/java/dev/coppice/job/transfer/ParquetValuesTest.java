@@ -278,4 +278,23 @@ class ParquetValuesTest extends TransferFixture {
         assertThat(load("*.parquet"))
                 .contains("The column s.b of gs://b/1.parquet is not in the schema, and is left out.");
     }
+
+    @Test
+    void aFolderThatIsAddedLaterMustSuitTheTable() throws IOException, SQLException {
+        Files.createDirectories(bucket.resolve("n=1/s=50%FF"));
+        write("n=1/s=50%FF/f.parquet", "SELECT 2 AS v");
+        warehouse.run("CREATE EXTERNAL TABLE t WITH PARTITION COLUMNS"
+                + " OPTIONS (uris = ['gs://b/*.parquet'], hive_partition_uri_prefix = 'gs://b')");
+        assertThat(rows()).containsExactly("2, 1, \"50%FF\"");
+        Files.move(bucket.resolve("n=1"), bucket.resolve("n=1.5"));
+        assertThatThrownBy(this::rows).hasMessageContaining("column n: Could not parse '1.5' as INT64");
+        Files.move(bucket.resolve("n=1.5"), bucket.resolve("m=1"));
+        assertThatThrownBy(this::rows).hasMessageContaining("has the partition key m, which is not in the table's");
+    }
+
+    @Test
+    void textThatIsNotJsonIsNotCalledDamage() throws IOException {
+        write("f.parquet", "optional binary v (JSON);", row -> row.add("v", "x"));
+        assertRefused("(v JSON)", "gs://b/f.parquet, column v: A value is not valid JSON");
+    }
 }
