@@ -49,9 +49,14 @@ public final class ValueJson {
 
     private static void writeStruct(StructType struct, List<@Nullable Object> values, StringBuilder out) {
         out.append('{');
+        int start = out.length();
         for (int i = 0; i < values.size(); i++) {
+            // In a JSON field, null would be JSON's own.
+            if (values.get(i) == null && struct.typeAt(i) == ScalarType.JSON) {
+                continue;
+            }
             String name = struct.fields().get(i).name();
-            JsonText.quote(name.isEmpty() ? "_field_" + (i + 1) : name, out.append(i == 0 ? "" : ","));
+            JsonText.quote(name.isEmpty() ? "_field_" + (i + 1) : name, out.append(out.length() == start ? "" : ","));
             write(struct.typeAt(i), values.get(i), out.append(':'));
         }
         out.append('}');

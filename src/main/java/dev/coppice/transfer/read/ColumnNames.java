@@ -1,5 +1,10 @@
 package dev.coppice.transfer.read;
 
+import dev.coppice.model.ScalarType;
+import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import com.google.common.base.Ascii;
 import dev.coppice.model.Column;
 import dev.coppice.model.Names;
@@ -13,6 +18,7 @@ import java.util.regex.Pattern;
 /** Makes the names of sibling columns from what a file calls them. */
 final class ColumnNames {
     private static final Pattern SYMBOL = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_]");
+    private static final String UNNAMED = "_field_";
     private static final int MAX_LENGTH = 290;
 
     private final Set<String> taken = new HashSet<>();
@@ -28,6 +34,27 @@ final class ColumnNames {
     /** The known column that a file means by this label. */
     static Optional<Column> find(Schema known, String label) {
         return known.column(label).or(() -> known.column(clean(label)));
+    }
+
+    /** The known column that each field of a header means, where detection would have named them as they are. */
+    static List<Optional<Column>> find(Schema known, List<String> labels) {
+        Map<String, Column> byName =
+                known.columns().stream().collect(Collectors.toMap(column -> Names.fold(column.name()), column -> column));
+        ColumnNames names = new ColumnNames();
+        List<Optional<Column>> found = new ArrayList<>();
+        for (String label : labels) {
+            String suffix = UNNAMED + found.size();
+            String name = label.isEmpty()
+                    ? byName.keySet().stream().filter(each -> each.endsWith(suffix)).findAny().orElse("")
+                    : (byName.containsKey(Names.fold(label)) ? label : clean(label));
+            found.add(Optional.ofNullable(byName.get(Names.fold(names.claim(name)))));
+        }
+        return found;
+    }
+
+    /** For a field that no header names. */
+    static String generated(ScalarType type, int place) {
+        return (type == ScalarType.FLOAT64 ? "double" : Names.fold(type.name())) + UNNAMED + place;
     }
 
     /** The name, with a number after it if a sibling has it already. */

@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import com.google.common.primitives.Ints;
 import dev.coppice.model.Column;
 import java.util.BitSet;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the fields of a CSV file's rows as values. */
 final class CsvFields {
     private final CsvLayout layout;
+    private final int[] places;
     private final Reading reading;
     private final ReadOptions.Csv options;
     private final List<Field> fields;
@@ -17,10 +19,11 @@ final class CsvFields {
     private final BitSet markerLengths = new BitSet();
 
     /** @param unseen whether its column is STRING only because detection met no value in it */
-    record Field(int place, Column column, Form form, boolean unseen) {}
+    record Field(Column column, Form form, boolean unseen) {}
 
-    CsvFields(CsvLayout layout, Reading reading, List<Field> fields) {
-        this.layout = layout;
+    CsvFields(CsvFiles.Placed placed, Reading reading, List<Field> fields) {
+        this.layout = placed.layout();
+        this.places = Ints.toArray(placed.places());
         this.reading = reading;
         this.options = reading.options().csv();
         this.fields = fields;
@@ -29,48 +32,72 @@ final class CsvFields {
         options.nullMarkers().forEach(marker -> markerLengths.set(marker.length()));
     }
 
-    void observe(CsvRecord record, List<FormTally> tallies) {
+    /** In a file of one column, that is how a NULL is written. */
+    boolean takesEmptyLines() {
+        return layout.width() == 1 && emptyIsNull && fields.stream().noneMatch(field -> field.column.required());
+    }
+
+    void observe(CsvRecord record, boolean last, List<FormTally> tallies) {
         if (misshapen(record) != null) {
             return;
         }
-        for (int place = 0; place < Math.min(record.size(), layout.width()); place++) {
-            String text = record.field(place);
-            if (text != null && !text.isBlank() && !isMarker(text)) {
-                tallies.get(place).observe(text, record.line());
+        for (int column = 0; column < places.length; column++) {
+            int place = places[column];
+            String text = has(record, place) ? record.field(place) : null;
+            if (text != null && !text.isBlank() && !isMarker(text) && !isCaption(record, last, place, tallies.get(column))) {
+                tallies.get(column).observe(text, record.line());
             }
         }
+    }
+
+    /** A unit, or the word Total, must not turn a column into text. Where it does not fit, its row is a bad one. */
+    private boolean isCaption(CsvRecord record, boolean last, int place, FormTally tally) {
+        CsvHeader.Units units = layout.units();
+        if (units != null && layout.isUnits(record)) {
+            return units.likely() && units.places().contains(place);
+        }
+        return last
+                && mayBeTotals(record)
+                && record.filled().findFirst().orElseThrow() == place
+                && tally.first().isPresent();
+    }
+
+    private boolean mayBeTotals(CsvRecord record) {
+        return options.skipTrailingRows() == null && CsvBody.isTotals(record);
+    }
+
+    private static boolean has(CsvRecord record, int place) {
+        return place != CsvFiles.ABSENT && place < record.size();
     }
 
     /** The columns that no field gives are NULL. */
     void parse(CsvRecord record, VectorBuilder[] columns, int row) {
         String problem = misshapen(record);
         if (problem != null) {
-            throw new BadRow(record.line(), problem);
+            throw new BadRow(record.line(), problem + adviceOnRow(record));
         }
         for (int i = 0; i < columns.length; i++) {
-            if (i >= fields.size()) {
-                columns[i].set(row, null);
-            } else if (!readPlain(record, fields.get(i), columns[i], row)) {
-                columns[i].set(row, checkedValue(record, fields.get(i)));
+            if (!readPlain(record, places[i], fields.get(i), columns[i], row)) {
+                columns[i].set(row, checkedValue(record, places[i], fields.get(i)));
             }
         }
     }
 
-    private boolean readPlain(CsvRecord record, Field field, VectorBuilder column, int row) {
-        if (field.place >= record.size() || field.unseen) {
+    private boolean readPlain(CsvRecord record, int place, Field field, VectorBuilder column, int row) {
+        if (!has(record, place) || field.unseen) {
             return false;
         }
-        int from = record.startOf(field.place);
-        int to = record.startOf(field.place + 1);
+        int from = record.startOf(place);
+        int to = record.startOf(place + 1);
         return from < to
                 && !(hasMarker && markerLengths.get(to - from))
                 && PlainValues.read(field.form, record.text(), from, to, column, row);
     }
 
-    private @Nullable Object checkedValue(CsvRecord record, Field field) {
-        Object value = field.place < record.size() ? value(record, field) : null;
+    private @Nullable Object checkedValue(CsvRecord record, int place, Field field) {
+        Object value = has(record, place) ? value(record, place, field) : null;
         if (value == null && field.column.required()) {
-            throw bad(record, field, "Required column value is missing.");
+            throw bad(record, place, field, "Required column value is missing." + adviceOnRow(record));
         }
         return value;
     }
@@ -94,18 +121,18 @@ final class CsvFields {
         return hasMarker && options.nullMarkers().contains(text);
     }
 
-    private @Nullable Object value(CsvRecord record, Field field) {
-        String written = record.field(field.place);
+    private @Nullable Object value(CsvRecord record, int place, Field field) {
+        String written = record.field(place);
         String text = written == null ? "" : written;
         if (text.isEmpty() ? isNull(field.form, written != null) : isMarker(text)) {
             return null;
         }
         if (field.unseen && !text.isBlank()) {
-            throw bad(record, field, "The column was taken for an empty one.");
+            throw bad(record, place, field, "The column was taken for an empty one.");
         }
         Object value = field.form.read(text);
         if (value == null && (text.isEmpty() || !text.isBlank())) {
-            throw bad(record, field, BadRow.unparsed(text, field.form) + advice(record, field));
+            throw bad(record, place, field, BadRow.unparsed(text, field.form) + advice(record, place, field));
         }
         return value;
     }
@@ -118,19 +145,31 @@ final class CsvFields {
         return emptyIsNull || !form.declared();
     }
 
-    private String advice(CsvRecord record, Field field) {
-        String text = record.bare(field.place);
-        if (record.line() == layout.unitsLine() || CsvBody.isTotals(record)) {
-            return " The row looks like one of " + (CsvBody.isTotals(record) ? "totals" : "units")
-                    + ". Remove it, or set max_bad_records to pass over it.";
+    private String advice(CsvRecord record, int place, Field field) {
+        String text = record.bare(place);
+        if (!adviceOnRow(record).isEmpty()) {
+            return adviceOnRow(record);
         }
-        boolean header = record.line() == 1 || ColumnNames.clean(text).equalsIgnoreCase(field.column.name());
-        return header
-                ? " If the row is a header, set skip_leading_rows to " + record.line() + "."
-                : Reading.advice(text);
+        if (record.line() == 1 || ColumnNames.clean(text).equalsIgnoreCase(field.column.name())) {
+            return " If the row is a header, set skip_leading_rows to " + record.line() + ".";
+        }
+        boolean underHeader = layout.skipped() > 0 && record.line() == layout.skipped() + 1 && CsvHeader.isUnit(text);
+        return underHeader ? " The row" + CsvBody.UNITS + "." : Reading.advice(text);
     }
 
-    private static BadRow bad(CsvRecord record, Field field, String problem) {
-        return new BadRow(record.line(), (field.place + 1) + " (" + field.column.name() + ")", problem);
+    private String adviceOnRow(CsvRecord record) {
+        String keep = reading.request().detect() ? ", or to 0 to load it as values." : ".";
+        if (layout.isUnits(record)) {
+            return " The row" + CsvBody.UNITS + keep;
+        }
+        if (mayBeTotals(record)) {
+            return " The row" + CsvBody.TOTALS + keep;
+        }
+        return record.extent() == 0 ? " The row is empty. Set skip_empty_rows to leave out such rows." : "";
+    }
+
+    private static BadRow bad(CsvRecord record, int place, Field field, String problem) {
+        String name = field.column.name();
+        return new BadRow(record.line(), place == CsvFiles.ABSENT ? name : (place + 1) + " (" + name + ")", problem);
     }
 }

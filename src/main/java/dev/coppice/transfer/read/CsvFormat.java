@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import dev.coppice.transfer.read.ReadOptions.Match;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
@@ -22,58 +23,58 @@ import java.util.stream.IntStream;
 final class CsvFormat implements FormatReader {
     private final Reading reading;
     private final CsvLayout layout;
-    private final CsvFields fields;
+    private final CsvFiles files;
     private final Conventions conventions;
     private final List<Column> columns = new ArrayList<>();
-    private final List<CsvFields.Field> placed = new ArrayList<>();
+    private final List<CsvFields.Field> fields = new ArrayList<>();
 
     CsvFormat(Reading reading) {
         this.reading = reading;
         FileRequest request = reading.request();
-        SourceFile first = request.files().get(0);
-        this.layout = CsvLayout.of(CsvSample.take(first, reading), reading);
-        this.fields = new CsvFields(layout, reading, placed);
-
-        List<Optional<Column>> known = knownColumns();
+        CsvSample sample = CsvSample.take(request.files().get(0), reading);
+        this.layout = CsvLayout.of(sample, reading);
+        this.files = new CsvFiles(reading, layout, request.detect() ? untypedColumns() : Schema.of(request.schema().columns()));
+        List<Optional<Column>> known = request.detect() ? knownColumns() : givenColumns();
         List<FormTally> tallies = known.stream().map(this::tally).toList();
         observe(tallies);
+
         // Where the comma marks decimals, spreadsheets separate fields with semicolons.
         this.conventions = new Conventions(
                 tallies, !request.detect() || !layout.delimiter().startsWith(";"), reading);
         ColumnNames names = new ColumnNames();
-        for (int place = 0; place < layout.width(); place++) {
-            if (known.get(place).isPresent() || request.detect()) {
-                add(place, known.get(place), tallies.get(place), names);
-            } else if (!reading.options().ignoreUnknownValues()) {
-                throw Reading.failure("The header of " + first.name() + " has " + Reading.quote(label(place))
-                        + ", which the schema lacks. Set ignore_unknown_values to leave it out.");
-            }
+        for (int place = 0; place < known.size(); place++) {
+            add(place, known.get(place), tallies.get(place), names);
         }
-        if (!request.detect()) {
-            request.schema().columns().stream()
-                    .filter(column -> !known.contains(Optional.of(column)))
-                    .forEach(columns::add);
+        if (request.detect()) {
+            noteLayout(sample);
         }
-        noteLayout();
+    }
+
+    /** What the first file calls its columns. */
+    private Schema untypedColumns() {
+        ColumnNames names = new ColumnNames();
+        return Schema.of(IntStream.range(0, layout.width())
+                .mapToObj(place -> Column.of(0, names.claim(name(place, ScalarType.STRING)), ScalarType.STRING))
+                .toList());
+    }
+
+    private List<Optional<Column>> givenColumns() {
+        return reading.request().schema().columns().stream().map(Optional::of).toList();
     }
 
     /** The column that the user has already described for each field, if any. */
     private List<Optional<Column>> knownColumns() {
-        FileRequest request = reading.request();
-        Schema schema = request.schema();
-        List<Optional<Column>> byPlace =
-                schema.columns().stream().map(Optional::of).toList();
+        ReadOptions.Csv options = reading.options().csv();
+        List<Optional<Column>> byPlace = givenColumns();
         boolean sameWidth = byPlace.size() == layout.width();
-        if (layout.labels().isEmpty()) {
+        if (layout.labels().isEmpty() || (sameWidth && options.match() == Match.POSITION)) {
             return sameWidth ? byPlace : Collections.nCopies(layout.width(), Optional.empty());
         }
-        List<Optional<Column>> byName = layout.labels().stream()
-                .map(label -> ColumnNames.find(schema, label))
-                .toList();
+        List<Optional<Column>> byName = ColumnNames.find(reading.request().schema(), layout.labels());
         // As in BigQuery, a header that the user asks to skip may call the table's columns what it likes.
         boolean renamed = sameWidth
-                && request.detect()
-                && reading.options().csv().skipLeadingRows() != null
+                && options.match() == null
+                && options.skipLeadingRows() != null
                 && IntStream.range(0, layout.width())
                         .allMatch(i -> byName.get(i).isEmpty() || byName.get(i).equals(byPlace.get(i)));
         return renamed ? byPlace : byName;
@@ -99,11 +100,13 @@ final class CsvFormat implements FormatReader {
             if (hasSeenEnough.getAsBoolean()) {
                 return;
             }
-            try (CsvBody body = new CsvBody(file, layout, reading)) {
+            CsvFiles.Placed placed = files.place(file);
+            CsvFields values = new CsvFields(placed, reading, List.of());
+            try (CsvBody body = new CsvBody(file, placed.layout(), false, reading)) {
                 body.observe(
-                        record -> {
+                        (record, last) -> {
                             rows.incrementAndGet();
-                            fields.observe(record, tallies);
+                            values.observe(record, last, tallies);
                         },
                         hasSeenEnough);
             }
@@ -112,31 +115,36 @@ final class CsvFormat implements FormatReader {
 
     private void add(int place, Optional<Column> known, FormTally tally, ColumnNames names) {
         String label = label(place);
-        String name = known.map(Column::name).orElse(label.isEmpty() ? "" : ColumnNames.clean(label));
-        Form form = conventions.choose(name.isEmpty() ? Integer.toString(place + 1) : name, tally);
-        Column column = known.orElseGet(
-                () -> Column.of(0, name.isEmpty() ? generatedName(form.type(), place) : name, form.type()));
+        Form form = conventions.choose(
+                known.map(Column::name).orElse(label.isEmpty() ? Integer.toString(place + 1) : ColumnNames.clean(label)), tally);
+        Column column = known.orElseGet(() -> Column.of(0, name(place, form.type()), form.type()));
         columns.add(column.withName(names.claim(column.name())));
-        placed.add(new CsvFields.Field(
-                place, column, form, known.isEmpty() && tally.first().isEmpty()));
+        fields.add(new CsvFields.Field(column, form, known.isEmpty() && tally.first().isEmpty()));
     }
 
     private String label(int place) {
         return layout.labels().isEmpty() ? "" : layout.labels().get(place);
     }
 
-    private static String generatedName(ScalarType type, int place) {
-        return (type == ScalarType.FLOAT64 ? "double" : Names.fold(type.name())) + "_field_" + place;
+    private String name(int place, ScalarType type) {
+        return label(place).isEmpty() ? ColumnNames.generated(type, place) : ColumnNames.clean(label(place));
     }
 
-    private void noteLayout() {
-        if (!reading.request().detect() || reading.options().csv().skipLeadingRows() != null) {
+    private void noteLayout(CsvSample sample) {
+        ReadOptions.Csv options = reading.options().csv();
+        if (options.delimiter() == null && layout.delimiter().endsWith(" ")) {
+            reading.note("The spaces around fields are dropped. To keep them, set field_delimiter to "
+                    + Reading.quote(layout.delimiter().substring(0, 1)) + ".");
+        }
+        if (options.skipLeadingRows() != null) {
             return;
         }
         if (layout.labels().isEmpty()) {
             reading.note("No header was detected. If the first row names the columns, set skip_leading_rows to 1.");
         } else if (layout.skipped() > 1) {
             reading.note("Row " + layout.skipped() + " is the header, and the rows above it are skipped.");
+        } else if (sample.rows().size() == 1 || layout.labels().stream().anyMatch(CsvHeader::isValue)) {
+            reading.note("The first row is taken for the header. If it holds values, set skip_leading_rows to 0.");
         }
     }
 
@@ -148,7 +156,10 @@ final class CsvFormat implements FormatReader {
     @Override
     public RowStream rows(SourceFile file, List<Integer> wanted) {
         List<Type> types = columns.stream().map(Column::type).toList();
-        return new TextRows<>(file, new CsvBody(file, layout, reading), fields::parse, types, wanted, reading);
+        CsvFiles.Placed placed = files.place(file);
+        CsvFields values = new CsvFields(placed, reading, fields);
+        CsvBody body = new CsvBody(file, placed.layout(), values.takesEmptyLines(), reading);
+        return new TextRows<>(file, body, values::parse, types, wanted, reading);
     }
 
     @Override
@@ -156,7 +167,9 @@ final class CsvFormat implements FormatReader {
         Map<String, String> options = new HashMap<>(conventions.provenOptions());
         options.put("field_delimiter", layout.delimiter());
         options.put("skip_leading_rows", Long.toString(layout.skipped()));
-        options.put("skip_empty_rows", "true");
+        if (!layout.labels().isEmpty()) {
+            options.put("source_column_match", Match.NAME.name());
+        }
         return options;
     }
 }

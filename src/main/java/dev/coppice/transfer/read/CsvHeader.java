@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import org.jspecify.annotations.Nullable;
 import dev.coppice.model.Schema;
 import java.util.BitSet;
 import java.util.List;
@@ -10,7 +11,19 @@ import java.util.regex.Pattern;
 final class CsvHeader {
     private static final int MOST_ROWS_ABOVE = 30;
     private static final Pattern VALUE = Pattern.compile(
-            "[-+\u2212(]?\\p{Sc}? ?[.,]?\\d.*|true|false|[a-z]{3,9}\\.? \\d{1,2},? \\d{4}.*", Pattern.CASE_INSENSITIVE);
+            "[-+\u2212(]?\\p{Sc}? ?[.,]?\\d.*|true|false|nan|-?inf(inity)?|[a-z]{3,9}\\.? \\d{1,2},? \\d{4}.*", Pattern.CASE_INSENSITIVE);
+
+    /** Text in brackets, text with a sign that units have, or the commonest symbols. */
+    private static final Pattern UNIT = Pattern.compile("[(\\[].*[)\\]]|.{0,8}[%\u00b0\u00b2\u00b3\u00b5\u03bc\\p{Sc}].{0,8}"
+            + "|\\p{L}{1,4}/\\p{L}{1,4}\\d?|[mck]?m|[mk]?g|[mn]?s|m?l|[kM]?Wh?|[hk]?Pa|[kMG]?(Hz|B)(?<=..)|sec|min|h|lbs?|ft|mph|USD|EUR|GBP");
+
+    /**
+     * A row that has words where the others have numbers or dates, and has none of those itself.
+     *
+     * @param places those of the words
+     * @param likely whether more speaks for units than one word, which may be a value like any other
+     */
+    record Units(long line, List<Integer> places, boolean likely) {}
 
     private final List<CsvRecord> rows;
     private final int width;
@@ -29,7 +42,7 @@ final class CsvHeader {
         }
     }
 
-    private static boolean isValue(String text) {
+    static boolean isValue(String text) {
         return VALUE.matcher(text).matches();
     }
 
@@ -37,6 +50,7 @@ final class CsvHeader {
     Optional<CsvRecord> find(Schema known) {
         CsvRecord header = null;
         long mostFilled = 0;
+        boolean valuesAbove = false;
         for (CsvRecord row : rows.subList(0, Math.min(rows.size(), MOST_ROWS_ABOVE))) {
             long filled = row.filled().count();
             boolean names = labels(row) > 0
@@ -44,9 +58,11 @@ final class CsvHeader {
                     || row.filled()
                             .allMatch(place ->
                                     ColumnNames.find(known, row.bare(place)).isPresent());
-            if (filled > mostFilled && names) {
+            boolean values = row.filled().anyMatch(place -> isValue(row.bare(place)));
+            if (filled > mostFilled && names && !(values && valuesAbove)) {
                 header = row;
             }
+            valuesAbove |= values;
             mostFilled = Math.max(mostFilled, filled);
         }
         return Optional.ofNullable(header).filter(this::isWideEnough);
@@ -54,18 +70,29 @@ final class CsvHeader {
 
     /** An export of no rows still has its header. */
     private boolean isAlone(CsvRecord row) {
-        return rows.size() == 1 && width > 1 && labels(row) == 0;
+        return rows.size() == 1 && width > 1 && labels(row) == 0 && row.filled().count() == row.extent();
     }
 
     boolean isWideEnough(CsvRecord row) {
         return row.filled().count() * 2 >= width || row.extent() >= width;
     }
 
-    /** Whether it is a second header, such as one of units. */
-    boolean isAllLabels(CsvRecord row) {
-        return labels(row) > 0
-                && row.filled().filter(valueColumns::get).count() > 1
-                && row.filled().noneMatch(place -> isValue(row.bare(place)));
+    /** Null unless the row may be a second header. */
+    @Nullable
+    Units units(CsvRecord row) {
+        List<Integer> words = row.filled()
+                .filter(place -> valueColumns.get(place) && !FormTally.isPlaceholder(row.bare(place)))
+                .boxed()
+                .toList();
+        if (words.isEmpty() || row.filled().anyMatch(place -> isValue(row.bare(place)))) {
+            return null;
+        }
+        boolean alone = width > 1 && row.filled().count() == 1;
+        return new Units(row.line(), words, words.size() > 1 || alone || isUnit(row.bare(words.get(0))));
+    }
+
+    static boolean isUnit(String text) {
+        return !FormTally.isPlaceholder(text) && UNIT.matcher(text).matches();
     }
 
     /** How many more words it has in the columns of values than it has values. */

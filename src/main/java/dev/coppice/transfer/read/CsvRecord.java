@@ -49,6 +49,10 @@ final class CsvRecord {
         return quoted.cardinality();
     }
 
+    boolean isQuoted(int place) {
+        return quoted.get(place);
+    }
+
     int characters() {
         return bounds[size];
     }

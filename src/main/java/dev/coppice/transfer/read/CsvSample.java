@@ -1,5 +1,9 @@
 package dev.coppice.transfer.read;
 
+import com.google.common.base.CharMatcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.transfer.SourceFile;
 import java.util.ArrayList;
@@ -15,35 +19,44 @@ import java.util.stream.Stream;
  * The first records of a CSV file, as one delimiter splits them.
  *
  * @param records from the first that is not skipped unseen, with the empty ones
+ * @param clean whether every quote is where this delimiter needs it to be
  */
-record CsvSample(String delimiter, List<CsvRecord> records) {
+record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
     private static final int ROWS = 200;
     private static final int CHARACTERS = 1 << 20;
 
     /** In order of preference. The comma is late, since it is also found in numbers. */
     private static final List<String> DELIMITERS = List.of("\t", ";", ",", "|");
 
-    /** With the delimiter that gives the most rows the same number of fields. */
+    private static final Pattern PUNCTUATION = Pattern.compile(", |\\d,\\d");
+
+    /** No writer has to quote such a field. */
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_.-]+");
+
+    /** With the delimiter that suits the quotes, and gives the most rows the same number of fields. */
     static CsvSample take(SourceFile file, Reading reading) {
         String stated = reading.options().csv().delimiter();
+        Long skipped = reading.options().csv().skipLeadingRows();
         FileRequest request = reading.request();
         boolean oneColumn = !request.detect() && request.schema().columns().size() == 1;
         Stream<String> delimiters =
                 stated != null ? Stream.of(stated) : (oneColumn ? List.of(",") : DELIMITERS).stream();
         CsvSample best = delimiters
                 .filter(delimiter -> delimiter.indexOf(reading.options().csv().quote()) < 0)
-                .map(delimiter -> take(file, delimiter, reading))
-                .max(Comparator.comparingLong(CsvSample::score))
+                .map(delimiter -> take(file, delimiter, skipped, reading))
+                .max(Comparator.comparing((CsvSample sample) -> sample.clean && sample.score() > 0)
+                        .thenComparingLong(CsvSample::score)
+                        .thenComparing(sample -> sample.width() == request.schema().columns().size())
+                        .thenComparing(sample -> request.detect() || !sample.hasBareComma()))
                 .orElseThrow();
         if (stated != null || !request.detect() || !best.isPadded()) {
             return best;
         }
-        CsvSample padded = take(file, best.delimiter + " ", reading);
+        CsvSample padded = take(file, best.delimiter + " ", skipped, reading);
         return padded.score() >= best.score() ? padded : best;
     }
 
-    private static CsvSample take(SourceFile file, String delimiter, Reading reading) {
-        Long skipped = reading.options().csv().skipLeadingRows();
+    static CsvSample take(SourceFile file, String delimiter, @Nullable Long skipped, Reading reading) {
         List<CsvRecord> records = new ArrayList<>();
         TextBlocks.Quoting quoting = TextBlocks.Quoting.of(delimiter, reading);
         try (TextBlocks blocks = new TextBlocks(file, reading, quoting, 1)) {
@@ -58,15 +71,30 @@ record CsvSample(String delimiter, List<CsvRecord> records) {
                         characters += record.characters() + record.size();
                     }
                     if (records.size() == ROWS || (characters > CHARACTERS && records.size() > 1)) {
-                        return new CsvSample(delimiter, records);
+                        return of(delimiter, records, quoting.quote());
                     }
                 }
             }
-            return new CsvSample(delimiter, records);
+            return of(delimiter, records, quoting.quote());
         } catch (CoppiceException misplacedQuote) {
             // Either the delimiter is wrong, or the fault is met again when the rows are read.
-            return new CsvSample(delimiter, records);
+            return new CsvSample(delimiter, records, false);
         }
+    }
+
+    private static CsvSample of(String delimiter, List<CsvRecord> records, char quote) {
+        return new CsvSample(
+                delimiter, records, unquotedFields(records).noneMatch(field -> field.indexOf(quote) >= 0));
+    }
+
+    private static Stream<String> unquotedFields(List<CsvRecord> records) {
+        return records.stream()
+                .flatMap(row -> row.filled().filter(place -> !row.isQuoted(place)).mapToObj(row::bare));
+    }
+
+    /** The last of so many skipped records, if the sample starts there and that holds something. */
+    Optional<CsvRecord> header(long skipped) {
+        return records.stream().limit(Math.min(skipped, 1)).filter(row -> row.extent() > 0).findFirst();
     }
 
     /** The records that hold something. */
@@ -76,7 +104,7 @@ record CsvSample(String delimiter, List<CsvRecord> records) {
 
     /** The most common number of fields. */
     int width() {
-        return rows().stream()
+        return shaped().stream()
                 .map(CsvRecord::size)
                 .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()))
                 .entrySet()
@@ -91,7 +119,19 @@ record CsvSample(String delimiter, List<CsvRecord> records) {
         if (width <= 1) {
             return delimiter.equals(",") ? 1 : 0;
         }
-        return 2 * rows().stream().filter(row -> row.size() == width).count();
+        return 2 * shaped().stream().filter(row -> row.size() == width).count();
+    }
+
+    /** Rows of nothing but NULLs have the table's width too, but so may a spreadsheet's margin. */
+    private List<CsvRecord> shaped() {
+        List<CsvRecord> rows = rows();
+        return rows.isEmpty() ? records : rows;
+    }
+
+    /** Whether a field has a comma that is neither in a number nor in a sentence, and so more likely a delimiter. */
+    private boolean hasBareComma() {
+        return unquotedFields(records)
+                .anyMatch(field -> field.contains(",") && !PUNCTUATION.matcher(field).find());
     }
 
     /** Whether a space follows every delimiter of the first row that has some. */
@@ -100,12 +140,18 @@ record CsvSample(String delimiter, List<CsvRecord> records) {
                 .filter(row -> row.extent() > 1)
                 .limit(1)
                 .anyMatch(row -> IntStream.range(1, row.size())
-                        .mapToObj(row::field)
+                        .mapToObj(place -> row.isQuoted(place) ? null : row.field(place))
                         .allMatch(field -> field != null && field.startsWith(" ")));
     }
 
     /** Whether its writer quotes every field, so that quotes around nothing do not tell empty text from NULL. */
     boolean quotesEverything() {
-        return rows().stream().allMatch(row -> row.quotedFields() == row.size());
+        List<CsvRecord> rows = rows();
+        return rows.stream().allMatch(row -> row.quotedFields() == row.size())
+                && rows.stream()
+                        .flatMap(row -> row.filled().mapToObj(row::field))
+                        .anyMatch(field -> field != null
+                                && WORD.matcher(field).matches()
+                                && CharMatcher.anyOf(delimiter).matchesNoneOf(field));
     }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import com.google.common.base.Utf8;
 import com.google.common.base.Ascii;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Column;
@@ -94,7 +95,8 @@ final class JsonField {
     }
 
     private @Nullable Object read(JsonParser parser, Line line, boolean ignoreUnknown) {
-        if (parser.currentToken() == JsonToken.VALUE_NULL) {
+        // As in BigQuery, a JSON column is NULL only where its key is missing.
+        if (parser.currentToken() == JsonToken.VALUE_NULL && column.type() != ScalarType.JSON) {
             return null;
         }
         if (!(column.type() instanceof ArrayType)) {
@@ -132,11 +134,22 @@ final class JsonField {
         if (!fields.isEmpty()) {
             return Values.list(readObject(parser, line, ignoreUnknown));
         }
+        if (!isUnicode(parser.getString())) {
+            throw bad(line, "The text has half of a surrogate pair, which is no character.");
+        }
         Object value = unseen ? null : form.read(parser.getString());
         if (value == null) {
             throw bad(line, BadRow.unparsed(parser.getString(), form));
         }
         return value;
+    }
+
+    private static boolean isUnicode(String text) {
+        try {
+            return Utf8.encodedLength(text) >= 0;
+        } catch (IllegalArgumentException unpaired) {
+            return false;
+        }
     }
 
     private String readJson(JsonParser parser, Line line) {

@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import java.util.Optional;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.FieldTypes;
@@ -57,8 +58,14 @@ public final class JsonRows {
         }
         Schema known = new Schema(columns, 0);
         ObjectNode changed = JsonNodeFactory.instance.objectNode();
-        object.forEachEntry((key, value) -> changed.set(
-                key, known.column(key).map(column -> unquoted(value, column)).orElse(value)));
+        object.forEachEntry((key, value) -> {
+            Optional<Column> column = ColumnNames.find(known, key);
+            if (column.isEmpty()) {
+                changed.set(key, value);
+            } else if (!value.isNull()) {
+                changed.set(key, unquoted(value, column.get()));
+            }
+        });
         return changed;
     }
 

@@ -27,14 +27,28 @@ public record ReadOptions(
     /** Stands for the quote of a file that has none. Unicode promises that it is no character. */
     static final char NO_QUOTE = '\uFFFF';
 
+    /** How a CSV file's fields are matched to columns. */
+    public enum Match {
+        POSITION,
+        NAME
+    }
+
     public record Csv(
             @Nullable String delimiter,
             char quote,
             @Nullable Long skipLeadingRows,
+            @Nullable Long skipRowsAfterHeader,
+            @Nullable Long skipTrailingRows,
             Set<String> nullMarkers,
             boolean allowJaggedRows,
-            boolean matchByName,
-            @Nullable Boolean skipEmptyRows) {}
+            @Nullable Match match,
+            @Nullable Boolean skipEmptyRows) {
+
+        /** Version 0.1.0 stored these with an external table whose schema it had detected, and no match. */
+        boolean wereDetected() {
+            return match == null && delimiter != null && skipLeadingRows != null && Boolean.TRUE.equals(skipEmptyRows);
+        }
+    }
 
     /** @param decimalTypes those that a DECIMAL may become, in order of preference */
     public record Parquet(
@@ -85,12 +99,14 @@ public record ReadOptions(
                 options.delimiter().orElse(null),
                 options.take("quote", ReadOptions::quote).orElse('"'),
                 options.count("skip_leading_rows").orElse(null),
+                options.count("skip_rows_after_header").orElse(null),
+                options.count("skip_trailing_rows").orElse(null),
                 options.text("null_marker")
                         .map(Set::of)
                         .or(() -> options.take("null_markers", ReadOptions::words))
                         .orElse(Set.of("")),
                 options.flag("allow_jagged_rows").orElse(false),
-                options.choice("source_column_match", "POSITION", "NAME").equals(Optional.of("NAME")),
+                options.choice("source_column_match", "POSITION", "NAME").map(Match::valueOf).orElse(null),
                 options.flag("skip_empty_rows").orElse(null));
         if (csv.delimiter != null && csv.delimiter.indexOf(csv.quote) >= 0) {
             throw CoppiceException.invalid("The options field_delimiter and quote must differ");

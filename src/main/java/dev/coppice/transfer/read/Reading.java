@@ -49,7 +49,7 @@ final class Reading {
     void begin(String step) {
         double total = Math.max(1, request.size());
         bytesRead.set(0);
-        progress.report(step, () -> bytesRead.get() / total);
+        progress.report(step, () -> Math.min(1, bytesRead.get() / total));
     }
 
     void advance(long bytes) {

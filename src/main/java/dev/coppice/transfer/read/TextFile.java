@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import java.util.stream.IntStream;
 import com.google.common.io.CountingInputStream;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.transfer.SourceFile;
@@ -71,7 +72,8 @@ final class TextFile {
     }
 
     private int withoutMark(char[] buffer, int offset, int count) {
-        if (buffer[offset] == 0 || (count > 1 && buffer[offset + 1] == 0)) {
+        // UTF-16 has a zero in every other byte of Latin text.
+        if (count > 3 && IntStream.of(offset, offset + 1).anyMatch(at -> buffer[at] == 0 && buffer[at + 2] == 0)) {
             throw misencoded(1);
         }
         if (buffer[offset] != '\uFEFF') {

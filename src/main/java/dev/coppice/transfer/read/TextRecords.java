@@ -17,8 +17,8 @@ interface TextRecords<R> extends AutoCloseable {
     @Nullable
     Chunk<R> nextChunk();
 
-    /** Hears of the file's last row. */
-    default void endsWith(R last) {}
+    /** Hears that every chunk has been split. */
+    default void finish() {}
 
     @Override
     void close();

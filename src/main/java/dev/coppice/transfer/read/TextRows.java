@@ -29,7 +29,6 @@ final class TextRows<R> implements RowStream {
     private final Queue<CompletableFuture<Parsed>> ahead = new ArrayDeque<>();
     private boolean exhausted;
     private long rowsRead;
-    private @Nullable R last;
 
     /** @param place among the rows of its chunk, from 1 */
     private record Rejection(int place, BadRow row) {}
@@ -61,14 +60,11 @@ final class TextRows<R> implements RowStream {
             Parsed chunk = Threads.join(ahead.remove());
             chunk.rejections.forEach(rejection -> reading.reject(file, rejection.row, rowsRead + rejection.place));
             rowsRead += chunk.rows + chunk.rejections.size();
-            last = chunk.last == null ? last : chunk.last;
             if (chunk.rows > 0) {
                 return chunk.batch();
             }
         }
-        if (last != null) {
-            records.endsWith(last);
-        }
+        records.finish();
         return null;
     }
 
@@ -87,7 +83,6 @@ final class TextRows<R> implements RowStream {
         private final VectorBuilder[] columns;
         private final List<Rejection> rejections = new ArrayList<>();
         private int rows;
-        private @Nullable R last;
 
         Parsed(TextRecords.Chunk<R> chunk) {
             this.columns = types.stream()
@@ -97,7 +92,6 @@ final class TextRows<R> implements RowStream {
         }
 
         private void add(R record) {
-            last = record;
             try {
                 parser.parse(record, columns, rows);
                 rows++;

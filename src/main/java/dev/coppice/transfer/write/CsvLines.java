@@ -1,5 +1,6 @@
 package dev.coppice.transfer.write;
 
+import com.google.common.base.CharMatcher;
 import dev.coppice.model.Column;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
@@ -16,10 +17,13 @@ final class CsvLines {
 
     private final Schema schema;
     private final WriteOptions options;
+    private final CharMatcher special;
 
     CsvLines(Schema schema, WriteOptions options) {
         this.schema = schema;
         this.options = options;
+        // A spreadsheet, or detection, may split at any of the usual delimiters.
+        this.special = CharMatcher.anyOf("\"\r\n,;\t|" + options.delimiter()).precomputed();
     }
 
     String header() {
@@ -49,13 +53,11 @@ final class CsvLines {
         return text.chars().dropWhile(c -> c == ' ').limit(1).anyMatch(c -> FORMULA_STARTS.indexOf(c) >= 0);
     }
 
+    /** Readers drop spaces around a bare field, and a byte order mark before the first. */
     private boolean needsQuotes(String text) {
-        // In many regions a spreadsheet splits at semicolons, and what follows one would start a cell.
-        return text.isBlank()
-                || text.contains(options.delimiter())
-                || text.indexOf('"') >= 0
-                || text.indexOf('\n') >= 0
-                || text.indexOf('\r') >= 0
-                || (options.forSpreadsheet() && (text.indexOf(';') >= 0 || text.indexOf('\t') >= 0));
+        return text.isEmpty()
+                || special.matchesAnyOf(text)
+                || text.charAt(0) == '\uFEFF'
+                || text.strip().length() < text.length();
     }
 }

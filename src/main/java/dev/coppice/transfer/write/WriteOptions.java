@@ -19,6 +19,12 @@ public record WriteOptions(
 
     public static final WriteOptions SPREADSHEET = new WriteOptions(FileFormat.CSV, true, ",", NONE, true);
 
+    public WriteOptions {
+        if (delimiter.contains("\"")) {
+            throw CoppiceException.invalid("The option field_delimiter cannot hold a double quote");
+        }
+    }
+
     /** With a header, and compressed only if it is Parquet. */
     public static WriteOptions of(FileFormat format) {
         return new WriteOptions(format, true, ",", format == FileFormat.PARQUET ? "SNAPPY" : NONE, false);

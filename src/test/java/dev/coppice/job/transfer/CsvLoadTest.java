@@ -42,7 +42,7 @@ class CsvLoadTest extends TransferFixture {
                 Named.of("typographic minus", CLEAN.replace("-2.25", "\u22122.25")),
                 Named.of("title", "Sales report,,,\nExported,2024-02-01\n,,,\n" + CLEAN),
                 Named.of("separator line", "sep=;\n" + semicolons),
-                Named.of("empty rows", CLEAN.replace("\n", "\n,,,\n  \n\n")),
+                Named.of("empty lines", CLEAN.replace("\n", "\n  \n\n")),
                 Named.of("trailing separator", CLEAN.replace("\n", ",\n")),
                 Named.of("spaces after separators", CLEAN.replaceAll(",(?! )", ", ")),
                 Named.of("quotes around all", CLEAN.replaceAll("(?m)(?<=^|,)([\\w.-]*)(?=,(?! )|$)(?<!\")", "\"$1\"")),
