@@ -1,5 +1,7 @@
 package dev.coppice.transfer;
 
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import com.google.common.io.ByteStreams;
 import dev.coppice.model.ByteSizes;
 import dev.coppice.model.CoppiceException;
@@ -27,9 +29,16 @@ public final class ScratchFile implements AutoCloseable {
         }
     }
 
+    /** Content that turns out to be damaged leaves none of its bytes, so that it can be sent again. */
     public void append(InputStream content) throws IOException {
-        try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
-            ByteStreams.limit(content, MAX_UPLOAD_BYTES - size()).transferTo(out);
+        try (FileChannel out = FileChannel.open(path, StandardOpenOption.APPEND)) {
+            long before = out.size();
+            try {
+                ByteStreams.limit(content, MAX_UPLOAD_BYTES - before).transferTo(Channels.newOutputStream(out));
+            } catch (CoppiceException damaged) {
+                out.truncate(before);
+                throw damaged;
+            }
         }
         if (content.read() >= 0) {
             throw CoppiceException.invalid(

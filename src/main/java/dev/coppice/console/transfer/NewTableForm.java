@@ -58,11 +58,19 @@ record NewTableForm(MultiValueMap<String, String> values) {
         return SchemaJson.write(schema.columns()).toString();
     }
 
+    private static List<String> names(String fingerprint) {
+        return JsonText.parse(fingerprint).findValuesAsString("name");
+    }
+
     /** With a schema, reading needs to be told what was detected along with it, such as that there is a header. */
     FileSource source(Schema schema) {
         Map<String, String> options = new HashMap<>();
         if (!schema.columns().isEmpty() && !value("detectedOptions").isEmpty()) {
             JsonText.parse(value("detectedOptions")).forEachEntry((name, text) -> options.put(name, text.asString("")));
+            // A column that the user has renamed is known only by its position.
+            if (!names(fingerprint(schema)).equals(names(value("detectedSchema")))) {
+                options.remove("source_column_match");
+            }
         }
         values.keySet().stream()
                 .filter(name -> name.startsWith(OPTION) && !value(name).isEmpty())

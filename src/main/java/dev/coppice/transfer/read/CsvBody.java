@@ -98,7 +98,8 @@ final class CsvBody implements TextRecords<CsvRecord> {
         if (units != null) {
             note(units.line(), UNITS);
         }
-        if (firstEmptyLine.get() != NO_LINE && options.skipEmptyRows() == null) {
+        boolean mayBeLayout = reading.request().detect() || layout.width() == 1;
+        if (mayBeLayout && firstEmptyLine.get() != NO_LINE && options.skipEmptyRows() == null) {
             note(firstEmptyLine.get(), " is empty, and is read as a row. Set skip_empty_rows to leave out such rows");
         }
         if (lastTotalsLine.get() == lastLine.get() && options.skipTrailingRows() == null) {

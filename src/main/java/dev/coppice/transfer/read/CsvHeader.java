@@ -70,7 +70,7 @@ final class CsvHeader {
 
     /** An export of no rows still has its header. */
     private boolean isAlone(CsvRecord row) {
-        return rows.size() == 1 && width > 1 && labels(row) == 0 && row.filled().count() == row.extent();
+        return rows.size() == 1 && row.line() == 1 && width > 1 && labels(row) == 0 && row.filled().count() == width;
     }
 
     boolean isWideEnough(CsvRecord row) {

@@ -83,8 +83,8 @@ public final class HiveFolders {
 
     /** In a folder's name, month=01 is a number. */
     private boolean fits(ScalarType type, String value) {
-        return new Form(type, Style.PLAIN, value.length() <= 2 && type == ScalarType.INT64, spellings).read(value)
-                != null;
+        boolean padded = type == ScalarType.INT64 && value.matches("0\\d");
+        return new Form(type, Style.PLAIN, padded, spellings).read(value) != null;
     }
 
     private Map<String, String> keysOf(SourceFile file) {

@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import dev.coppice.model.FileSource;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ScalarType;
 import dev.coppice.transfer.FileFormat;
@@ -57,7 +58,7 @@ public record ReadOptions(
     /** @param prefix the path that folders such as {@code year=2024/} follow; null if they mean nothing */
     public record Hive(@Nullable String prefix, boolean allStrings, boolean requireFilter) {}
 
-    /** Reads options by their names in SQL. One that is a list has commas between its items. */
+    /** Reads options by their names in SQL. */
     public static ReadOptions parse(Map<String, String> given) {
         Options options = new Options(given, "OPTIONS");
         ReadOptions parsed = new ReadOptions(
@@ -132,6 +133,6 @@ public record ReadOptions(
     }
 
     private static Optional<Set<String>> words(String list) {
-        return Optional.of(Set.copyOf(List.of(list.split(",", -1))));
+        return Optional.of(Set.copyOf(FileSource.itemsOf(list)));
     }
 }

@@ -1,5 +1,8 @@
 package dev.coppice.transfer.read;
 
+import tools.jackson.core.io.NumberOutput;
+import java.math.RoundingMode;
+import java.math.MathContext;
 import com.google.common.base.CharMatcher;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.Decimals;
@@ -16,7 +19,9 @@ final class SpelledNumbers {
     private static final Pattern COMMA = grouped(".'", ",");
     private static final CharMatcher NOT_DIGIT = CharMatcher.inRange('0', '9').negate();
 
-    /** An integer of up to this many digits is exact as a FLOAT64. */
+    private static final CharMatcher UNMARKED = CharMatcher.anyOf("0123456789.").precomputed();
+
+    /** A number of up to this many digits reads back the same from a FLOAT64, unless it is next to zero. */
     private static final int EXACT_DIGITS = 15;
 
     private SpelledNumbers() {}
@@ -36,7 +41,7 @@ final class SpelledNumbers {
         return switch (form.type()) {
             case INT64 -> integer(plain, form.declared());
             case FLOAT64 -> floating(plain, form.declared());
-            default -> form.declared() || isWhole(plain) ? Decimals.parse(form.type(), plain) : null;
+            default -> form.declared() ? Decimals.parse(form.type(), plain) : exactly(form.type(), plain);
         };
     }
 
@@ -53,7 +58,7 @@ final class SpelledNumbers {
 
     /** The text without its style's marks. What is no number in any style is left for the type to refuse. */
     private static @Nullable String plain(String text, Style style) {
-        if (style == Style.PLAIN) {
+        if (style == Style.PLAIN || isWhole(text) || (style == Style.POINT && UNMARKED.matchesAllOf(text))) {
             return text;
         }
         Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(signFirst(text));
@@ -86,8 +91,13 @@ final class SpelledNumbers {
             return null;
         }
         // Data frames write a whole number as 12.0 when its column has gaps.
-        BigDecimal number = Decimals.parse(ScalarType.BIGNUMERIC, text);
-        return ValueText.parseInt64(Decimals.format(number));
+        BigDecimal number = exactly(ScalarType.NUMERIC, text);
+        return number == null ? null : ValueText.parseInt64(Decimals.format(number));
+    }
+
+    private static @Nullable BigDecimal exactly(ScalarType type, String text) {
+        BigDecimal number = Decimals.parse(type, text);
+        return number.compareTo(new BigDecimal(text)) == 0 ? number : null;
     }
 
     private static @Nullable Double floating(String text, boolean declared) {
@@ -95,7 +105,27 @@ final class SpelledNumbers {
         if (Double.isInfinite(value) && Character.isDigit(text.charAt(text.length() - 1))) {
             return null;
         }
-        boolean rounded = !declared && text.length() > EXACT_DIGITS && Math.abs(value) >= 0x1p53 && isWhole(text);
-        return rounded ? null : value;
+        return declared || !Double.isFinite(value) || keepsDigits(text, value) ? value : null;
+    }
+
+    /** Whether the text says no more than the FLOAT64 that is nearest to it. */
+    private static boolean keepsDigits(String text, double value) {
+        if (text.length() <= EXACT_DIGITS && Math.abs(value) >= Double.MIN_NORMAL) {
+            return true;
+        }
+        if (Math.abs(value) >= 0x1p53 && isWhole(text)) {
+            return false;
+        }
+        if (text.equals(NumberOutput.toString(value, true))) {
+            return true;
+        }
+        BigDecimal written = new BigDecimal(text).stripTrailingZeros();
+        if (written.compareTo(FloatText.shortestDecimal(value)) == 0) {
+            return true;
+        }
+        // C and NumPy print more digits of a float than it needs, as in 0.10000000000000001. Money has no such tail.
+        boolean mayBePrinted = written.scale() > Decimals.scale(ScalarType.NUMERIC) || text.contains("e+");
+        MathContext digits = new MathContext(written.precision(), RoundingMode.HALF_EVEN);
+        return mayBePrinted && new BigDecimal(value).round(digits).compareTo(written) == 0;
     }
 }

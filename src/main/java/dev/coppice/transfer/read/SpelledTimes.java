@@ -41,6 +41,10 @@ final class SpelledTimes {
         if (formatted != null) {
             return formatted;
         }
+        // A leap second would become the next minute.
+        if (!form.declared() && text.contains(":60")) {
+            return null;
+        }
         if (isNearlyCanonical(text)) {
             try {
                 return ValueText.parse(form.type(), text, form.spellings().zone());
@@ -51,7 +55,7 @@ final class SpelledTimes {
         boolean epoch = form.declared()
                 && form.type() == ScalarType.TIMESTAMP
                 && EPOCH_SECONDS.matcher(text).matches();
-        return epoch ? afterEpoch(Decimals.parse(ScalarType.NUMERIC, text)) : respelled(form, text);
+        return epoch ? afterEpoch(Decimals.parse(ScalarType.BIGNUMERIC, text)) : respelled(form, text);
     }
 
     /** CAST would also take 2020-01-02-03 for a timestamp, which in a file is more likely a code. */
@@ -60,7 +64,7 @@ final class SpelledTimes {
     }
 
     private static @Nullable Instant afterEpoch(BigDecimal seconds) {
-        BigDecimal micros = seconds.movePointRight(6).setScale(0, RoundingMode.HALF_UP);
+        BigDecimal micros = seconds.movePointRight(6).setScale(0, RoundingMode.FLOOR);
         Instant instant = Micros.toInstant(ValueText.parseInt64(micros.toPlainString()));
         return TimeText.inRange(instant) ? instant : null;
     }

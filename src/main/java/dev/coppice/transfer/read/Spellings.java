@@ -17,12 +17,13 @@ public final class Spellings {
     private static final List<ScalarType> TIMES =
             List.of(ScalarType.DATE, ScalarType.TIME, ScalarType.DATETIME, ScalarType.TIMESTAMP);
 
-    /** In order of preference. NUMERIC is for integers that INT64 cannot hold. */
+    /** In order of preference. The decimals are for numbers that INT64 and FLOAT64 would change. */
     private static final List<ScalarType> DETECTED = List.of(
             ScalarType.BOOL,
             ScalarType.INT64,
             ScalarType.FLOAT64,
             ScalarType.NUMERIC,
+            ScalarType.BIGNUMERIC,
             ScalarType.DATE,
             ScalarType.TIME,
             ScalarType.TIMESTAMP);

@@ -1,5 +1,6 @@
 package dev.coppice.transfer.read;
 
+import dev.coppice.transfer.Gzip;
 import java.util.stream.IntStream;
 import com.google.common.io.CountingInputStream;
 import dev.coppice.model.CoppiceException;
@@ -42,14 +43,14 @@ final class TextFile {
         }
     }
 
-    private static InputStream unzipped(InputStream raw) throws IOException {
+    private InputStream unzipped(InputStream raw) throws IOException {
         try {
             InputStream buffered = new BufferedInputStream(raw, BUFFER_BYTES);
             buffered.mark(2);
             boolean zipped = (buffered.read() | buffered.read() << 8) == GZIPInputStream.GZIP_MAGIC;
             buffered.reset();
-            return zipped ? new GZIPInputStream(buffered, BUFFER_BYTES) : buffered;
-        } catch (IOException e) {
+            return zipped ? Gzip.unzip(buffered, problem -> Reading.failure(file.name() + " " + problem)) : buffered;
+        } catch (IOException | CoppiceException e) {
             raw.close();
             throw e;
         }
@@ -86,9 +87,6 @@ final class TextFile {
     private RuntimeException explain(IOException failure) {
         if (failure instanceof CharacterCodingException) {
             return misencoded(firstMisencodedLine());
-        }
-        if (failure instanceof ZipException || failure instanceof EOFException) {
-            return Reading.failure(file.name() + " is a damaged or unfinished gzip file.");
         }
         return failure instanceof NoSuchFileException
                 ? Reading.failure(file.name() + " was deleted meanwhile.")
