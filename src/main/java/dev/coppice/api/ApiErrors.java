@@ -6,7 +6,6 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Reason;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.zip.ZipException;
 import org.springframework.beans.TypeMismatchException;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -45,9 +44,7 @@ public final class ApiErrors {
             return CoppiceException.invalid(
                     "Invalid value for " + mismatch.getPropertyName() + ": " + mismatch.getValue());
         }
-        boolean badRequest = thrown instanceof HttpMessageNotReadableException
-                || thrown instanceof ErrorResponse
-                || thrown instanceof ZipException;
+        boolean badRequest = thrown instanceof HttpMessageNotReadableException || thrown instanceof ErrorResponse;
         return badRequest && !(cause instanceof CoppiceException)
                 ? CoppiceException.invalid("The request could not be read: " + cause.getMessage())
                 : Faults.explain(cause);

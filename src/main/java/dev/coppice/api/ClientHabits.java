@@ -1,6 +1,7 @@
 package dev.coppice.api;
 
 import dev.coppice.model.CoppiceException;
+import dev.coppice.transfer.Gzip;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
@@ -11,7 +12,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
@@ -60,7 +60,7 @@ final class ClientHabits extends OncePerRequestFilter {
                 InputStream sent = super.getInputStream();
                 body = new Bounded(
                         "gzip".equalsIgnoreCase(getHeader("Content-Encoding"))
-                                ? new GZIPInputStream(sent, 1 << 16)
+                                ? Gzip.unzip(sent, problem -> CoppiceException.invalid("The request's body " + problem))
                                 : sent,
                         isUpload(this) ? Long.MAX_VALUE : MAX_BODY_BYTES);
             }

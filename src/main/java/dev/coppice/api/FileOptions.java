@@ -7,7 +7,6 @@ import dev.coppice.transfer.FileFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -16,7 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
 final class FileOptions {
     private static final String CSV = "csvOptions";
     private static final String HIVE = "hivePartitioningOptions";
-    private static final Set<String> LISTS = Set.of("nullMarkers", "decimalTargetTypes");
 
     /** @param group the object that holds the field, or empty */
     private record Option(String group, String field, String sqlName) {}
@@ -33,6 +31,7 @@ final class FileOptions {
                     alike("", "dateFormat timeFormat datetimeFormat timestampFormat"),
                     alike(CSV, "fieldDelimiter quote encoding skipLeadingRows nullMarker nullMarkers allowJaggedRows"),
                     alike(CSV, "allowQuotedNewlines preserveAsciiControlCharacters sourceColumnMatch skipEmptyRows"),
+                    alike(CSV, "skipRowsAfterHeader skipTrailingRows"),
                     alike("parquetOptions", "enableListInference enumAsString mapTargetType"))
             .flatMap(options -> options)
             .toList();
@@ -59,9 +58,14 @@ final class FileOptions {
             JsonNode value = holder.path(option.field);
             boolean misplaced = option.group.equals(HIVE) && holder == configuration;
             if (value.isArray() && !value.isEmpty()) {
-                options.put(option.sqlName, String.join(",", Wire.texts(value)));
+                if (!FileSource.isList(option.sqlName)) {
+                    throw Wire.invalidValue(option.field, value.toString());
+                }
+                options.put(option.sqlName, FileSource.listOf(Wire.texts(value)));
             } else if (value.isValueNode() && !value.isNull() && !misplaced) {
-                options.put(option.sqlName, value.asString());
+                String text = value.asString();
+                options.put(
+                        option.sqlName, FileSource.isList(option.sqlName) ? FileSource.listOf(List.of(text)) : text);
             }
         }
         return new FileSource(Wire.texts(configuration.path("sourceUris")), options);
@@ -74,7 +78,7 @@ final class FileOptions {
             String text = source.options().get(option.sqlName);
             if (text != null) {
                 (option.group.isEmpty() ? configuration : configuration.withObjectProperty(option.group))
-                        .set(option.field, Wire.JSON.valueToTree(typed(option.field, text)));
+                        .set(option.field, Wire.JSON.valueToTree(typed(option, text)));
             }
         }
         FileFormat format =
@@ -82,9 +86,10 @@ final class FileOptions {
         return configuration.put("sourceFormat", format.name());
     }
 
-    private static Object typed(String field, String text) {
-        if (LISTS.contains(field)) {
-            return List.of(text.split(",", -1));
+    private static Object typed(Option option, String text) {
+        String field = option.field;
+        if (FileSource.isList(option.sqlName)) {
+            return FileSource.itemsOf(text);
         }
         if (field.equals("maxBadRecords")) {
             return Long.valueOf(text);

@@ -17,9 +17,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 final class InsertAllApi {
-    /** A NUMERIC may come as a bare number, with more digits than a float keeps. */
-    private static final ObjectReader EXACT =
-            Wire.JSON.reader().with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    /** A NUMERIC may come as a bare number, with more digits than a float keeps. A repeated key would lose a value. */
+    private static final ObjectReader EXACT = Wire.JSON
+            .reader()
+            .with(
+                    DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+                    DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
     private final StreamingInserts inserts;
 

@@ -77,7 +77,10 @@ final class UploadsApi {
             MultipartStream parts = new MultipartStream(
                     request.getInputStream(), boundary.getBytes(StandardCharsets.ISO_8859_1), 1 << 16, null);
             Pending pending = accept(user, project, nextPart(parts, parts.skipPreamble()));
-            return start(pending, uploads.receive(user, FILE_NAME, nextPart(parts, parts.readBoundary())));
+            Upload upload = uploads.receive(user, FILE_NAME, nextPart(parts, parts.readBoundary()));
+            // A gzipped body has its checksum at the very end.
+            ByteStreams.exhaust(request.getInputStream());
+            return start(pending, upload);
         } catch (MultipartStream.MalformedStreamException | IllegalArgumentException e) {
             throw notMultipart();
         }

@@ -1,15 +1,14 @@
 package dev.coppice.transfer;
 
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import com.google.common.io.ByteStreams;
 import dev.coppice.model.ByteSizes;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

@@ -2,6 +2,7 @@ package dev.coppice.job.metadata;
 
 import dev.coppice.model.Dataset;
 import dev.coppice.model.Definition;
+import dev.coppice.model.FileSource;
 import dev.coppice.model.Labelling;
 import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
@@ -63,6 +64,12 @@ record Option(String name, String type, String value) {
 
     /** The options of users' files are kept as text. */
     private static Option ofText(String name, String text) {
+        if (FileSource.isList(name)) {
+            return new Option(
+                    name,
+                    "ARRAY<STRING>",
+                    array(FileSource.itemsOf(text).stream().map(SqlLiterals::string)));
+        }
         if (text.matches("true|false")) {
             return new Option(name, "BOOL", text);
         }

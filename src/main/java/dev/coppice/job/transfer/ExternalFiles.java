@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** External tables. A scan reads plain Parquet columns in place, and anything else through a scratch copy. */
 public final class ExternalFiles implements ExternalTables {
@@ -54,6 +55,10 @@ public final class ExternalFiles implements ExternalTables {
 
     /** The table with its options checked and its schema complete. It keeps what detection found, to read by it later. */
     public Table define(User user, Table table, Progress progress) {
+        return define(user, table, progress, note -> {});
+    }
+
+    Table define(User user, Table table, Progress progress, Consumer<String> notes) {
         FileSource source = sourceOf(table);
         ReadOptions options = ReadOptions.parse(source.options());
         buckets.checkReadable(user, source.uris());
@@ -64,6 +69,7 @@ public final class ExternalFiles implements ExternalTables {
             FileRequest request = new FileRequest(buckets.files(user, source.uris()), options, schema, detects);
             FilePreview found = readers.survey(request, progress);
             schema = found.schema();
+            found.notes().forEach(notes);
             settled.put("format", request.format().name());
             settled.putAll(detects ? found.detectedOptions() : Map.of());
         }
@@ -91,7 +97,7 @@ public final class ExternalFiles implements ExternalTables {
         if (kept.files().isEmpty()) {
             return new ScanInput(List.of(), 0, 0, () -> {});
         }
-        FileRequest request = new FileRequest(kept.files(), all.options(), all.schema(), false);
+        FileRequest request = all.narrowedTo(kept.files());
         Optional<ParquetGroups> inPlace = request.format() == FileFormat.PARQUET && !kept.needsFolders()
                 ? ParquetGroups.of(duckDb, request, needed, session.progress())
                 : Optional.empty();

@@ -55,7 +55,9 @@ public final class TransferStatements implements FileStatements {
     public Table externalTable(Statement.CreateExternalTable statement, Session session) {
         Table table = Table.of(statement.id(), new Definition.External(source(statement.input())), statement.schema())
                 .withOptions(statement.options());
-        return session.isRehearsal() ? table : external.define(session.user(), table, session.progress());
+        return session.isRehearsal()
+                ? table
+                : external.define(session.user(), table, session.progress(), session::note);
     }
 
     /** With the types of WITH PARTITION COLUMNS written into the prefix, as the API has them. */

@@ -3,6 +3,7 @@ package dev.coppice.sql.statement;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Dataset;
+import dev.coppice.model.FileSource;
 import dev.coppice.model.Labelling;
 import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
@@ -27,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The values of an OPTIONS list. Each is taken by name, and any that is left over is an error. */
@@ -133,21 +133,21 @@ final class Options {
 
     /** An array of strings, or one string. */
     List<String> takeTexts(String name) {
-        return takeExpression(name)
-                .map(node -> {
-                    Literal given = analysis.constant(node, "OPTIONS");
-                    if (given.value() instanceof String text) {
-                        return List.of(text);
-                    }
-                    if (given.value() instanceof List<?> items && items.stream().allMatch(String.class::isInstance)) {
-                        return items.stream().map(String.class::cast).toList();
-                    }
-                    throw Syntax.error(node, "Option " + name + " must be an array of strings");
-                })
-                .orElse(List.of());
+        return takeExpression(name).map(node -> texts(name, node)).orElse(List.of());
     }
 
-    /** All that is left, as text, for whoever knows those options. An array's elements are joined by commas. */
+    private List<String> texts(String name, ExpressionContext node) {
+        Literal given = analysis.constant(node, "OPTIONS");
+        if (given.value() instanceof String text) {
+            return List.of(text);
+        }
+        if (given.value() instanceof List<?> items && items.stream().allMatch(String.class::isInstance)) {
+            return items.stream().map(String.class::cast).toList();
+        }
+        throw Syntax.error(node, "Option " + name + " must be an array of strings");
+    }
+
+    /** All that is left, as text, for whoever knows those options. */
     Map<String, String> takeRest() {
         Map<String, String> texts = new LinkedHashMap<>();
         remaining.forEach((name, option) -> {
@@ -159,8 +159,13 @@ final class Options {
                 return;
             }
             Literal given = analysis.constant(option.expression(), "OPTIONS");
-            if (given.value() instanceof List<?> items) {
-                texts.put(name, items.stream().map(String::valueOf).collect(Collectors.joining(",")));
+            if (given.value() != null && FileSource.isList(name)) {
+                List<String> items = texts(name, option.expression());
+                if (!items.isEmpty()) {
+                    texts.put(name, FileSource.listOf(items));
+                }
+            } else if (given.value() instanceof List<?>) {
+                throw Syntax.error(option, "Option " + name + " cannot be an array");
             } else if (given.value() != null) {
                 texts.put(name, ValueText.format(given.type(), given.value()));
             }

@@ -1,19 +1,19 @@
 package dev.coppice.transfer.read;
 
-import dev.coppice.model.ScalarType;
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
 import com.google.common.base.Ascii;
 import dev.coppice.model.Column;
 import dev.coppice.model.Names;
+import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Makes the names of sibling columns from what a file calls them. */
 final class ColumnNames {
@@ -38,14 +38,17 @@ final class ColumnNames {
 
     /** The known column that each field of a header means, where detection would have named them as they are. */
     static List<Optional<Column>> find(Schema known, List<String> labels) {
-        Map<String, Column> byName =
-                known.columns().stream().collect(Collectors.toMap(column -> Names.fold(column.name()), column -> column));
+        Map<String, Column> byName = known.columns().stream()
+                .collect(Collectors.toMap(column -> Names.fold(column.name()), column -> column));
         ColumnNames names = new ColumnNames();
         List<Optional<Column>> found = new ArrayList<>();
         for (String label : labels) {
             String suffix = UNNAMED + found.size();
             String name = label.isEmpty()
-                    ? byName.keySet().stream().filter(each -> each.endsWith(suffix)).findAny().orElse("")
+                    ? byName.keySet().stream()
+                            .filter(each -> each.endsWith(suffix))
+                            .findAny()
+                            .orElse("")
                     : (byName.containsKey(Names.fold(label)) ? label : clean(label));
             found.add(Optional.ofNullable(byName.get(Names.fold(names.claim(name)))));
         }

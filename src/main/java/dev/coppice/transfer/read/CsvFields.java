@@ -44,7 +44,10 @@ final class CsvFields {
         for (int column = 0; column < places.length; column++) {
             int place = places[column];
             String text = has(record, place) ? record.field(place) : null;
-            if (text != null && !text.isBlank() && !isMarker(text) && !isCaption(record, last, place, tallies.get(column))) {
+            if (text != null
+                    && !text.isBlank()
+                    && !isMarker(text)
+                    && !isCaption(record, last, place, tallies.get(column))) {
                 tallies.get(column).observe(text, record.line());
             }
         }

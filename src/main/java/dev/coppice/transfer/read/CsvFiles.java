@@ -1,7 +1,5 @@
 package dev.coppice.transfer.read;
 
-import java.util.LinkedHashMap;
-import java.util.stream.Collectors;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Names;
@@ -10,8 +8,10 @@ import dev.coppice.transfer.SourceFile;
 import dev.coppice.transfer.read.ReadOptions.Match;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,16 +62,23 @@ final class CsvFiles {
         int width = columns.columns().size();
         List<Integer> inOrder = IntStream.range(0, width).boxed().toList();
         Header header = Header.of(file, sample, first.skipped());
-        if (header.labels.isEmpty() || (reading.request().detect() && first.labels().isEmpty())) {
+        if (header.labels.isEmpty()
+                || (reading.request().detect() && first.labels().isEmpty())) {
             return new Placed(CsvLayout.headless(sample, first.skipped(), width), inOrder);
         }
-        CsvLayout named = CsvLayout.under(sample.header(first.skipped()).orElseThrow(), sample, first.skipped(), reading);
+        CsvLayout named =
+                CsvLayout.under(sample.header(first.skipped()).orElseThrow(), sample, first.skipped(), reading);
         List<Integer> places = placesIn(named.labels());
         boolean detects = reading.request().detect();
         if (detects && (options.match() == Match.POSITION || header.folded().equals(firstHeader.folded()))) {
             return new Placed(
                     new CsvLayout(
-                            first.delimiter(), first.skipped(), first.labels(), width, named.quotesEverything(), named.units()),
+                            first.delimiter(),
+                            first.skipped(),
+                            first.labels(),
+                            width,
+                            named.quotesEverything(),
+                            named.units()),
                     inOrder);
         }
         if (options.match() == Match.NAME || (!detects && options.wereDetected() && !places.contains(ABSENT))) {
@@ -96,7 +103,8 @@ final class CsvFiles {
     }
 
     private List<Integer> placesIn(List<String> labels) {
-        List<Integer> places = new ArrayList<>(Collections.nCopies(columns.columns().size(), ABSENT));
+        List<Integer> places =
+                new ArrayList<>(Collections.nCopies(columns.columns().size(), ABSENT));
         List<Optional<Column>> named = ColumnNames.find(columns, labels);
         for (int place = 0; place < named.size(); place++) {
             if (named.get(place).isPresent()) {
@@ -144,8 +152,8 @@ final class CsvFiles {
         if (allHeaders == null) {
             allHeaders = List.copyOf(reading.request().tableFiles().stream()
                     .map(this::headerOf)
-                    .collect(Collectors.toMap(
-                            Header::folded, header -> header, (one, other) -> one, LinkedHashMap::new))
+                    .collect(
+                            Collectors.toMap(Header::folded, header -> header, (one, other) -> one, LinkedHashMap::new))
                     .values());
         }
         return allHeaders;

@@ -1,14 +1,13 @@
 package dev.coppice.transfer.read;
 
-import dev.coppice.transfer.read.ReadOptions.Match;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Type;
 import dev.coppice.transfer.SourceFile;
+import dev.coppice.transfer.read.ReadOptions.Match;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,7 +32,10 @@ final class CsvFormat implements FormatReader {
         FileRequest request = reading.request();
         CsvSample sample = CsvSample.take(request.files().get(0), reading);
         this.layout = CsvLayout.of(sample, reading);
-        this.files = new CsvFiles(reading, layout, request.detect() ? untypedColumns() : Schema.of(request.schema().columns()));
+        this.files = new CsvFiles(
+                reading,
+                layout,
+                request.detect() ? untypedColumns() : Schema.of(request.schema().columns()));
         List<Optional<Column>> known = request.detect() ? knownColumns() : givenColumns();
         List<FormTally> tallies = known.stream().map(this::tally).toList();
         observe(tallies);
@@ -116,10 +118,13 @@ final class CsvFormat implements FormatReader {
     private void add(int place, Optional<Column> known, FormTally tally, ColumnNames names) {
         String label = label(place);
         Form form = conventions.choose(
-                known.map(Column::name).orElse(label.isEmpty() ? Integer.toString(place + 1) : ColumnNames.clean(label)), tally);
+                known.map(Column::name)
+                        .orElse(label.isEmpty() ? Integer.toString(place + 1) : ColumnNames.clean(label)),
+                tally);
         Column column = known.orElseGet(() -> Column.of(0, name(place, form.type()), form.type()));
         columns.add(column.withName(names.claim(column.name())));
-        fields.add(new CsvFields.Field(column, form, known.isEmpty() && tally.first().isEmpty()));
+        fields.add(new CsvFields.Field(
+                column, form, known.isEmpty() && tally.first().isEmpty()));
     }
 
     private String label(int place) {

@@ -1,21 +1,23 @@
 package dev.coppice.transfer.read;
 
-import org.jspecify.annotations.Nullable;
 import dev.coppice.model.Schema;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the row that names a CSV file's columns: it has words above columns of numbers or dates. */
 final class CsvHeader {
     private static final int MOST_ROWS_ABOVE = 30;
     private static final Pattern VALUE = Pattern.compile(
-            "[-+\u2212(]?\\p{Sc}? ?[.,]?\\d.*|true|false|nan|-?inf(inity)?|[a-z]{3,9}\\.? \\d{1,2},? \\d{4}.*", Pattern.CASE_INSENSITIVE);
+            "[-+\u2212(]?\\p{Sc}? ?[.,]?\\d.*|true|false|nan|-?inf(inity)?|[a-z]{3,9}\\.? \\d{1,2},? \\d{4}.*",
+            Pattern.CASE_INSENSITIVE);
 
     /** Text in brackets, text with a sign that units have, or the commonest symbols. */
-    private static final Pattern UNIT = Pattern.compile("[(\\[].*[)\\]]|.{0,8}[%\u00b0\u00b2\u00b3\u00b5\u03bc\\p{Sc}].{0,8}"
-            + "|\\p{L}{1,4}/\\p{L}{1,4}\\d?|[mck]?m|[mk]?g|[mn]?s|m?l|[kM]?Wh?|[hk]?Pa|[kMG]?(Hz|B)(?<=..)|sec|min|h|lbs?|ft|mph|USD|EUR|GBP");
+    private static final Pattern UNIT = Pattern.compile(
+            "[(\\[].*[)\\]]|.{0,8}[%\u00b0\u00b2\u00b3\u00b5\u03bc\\p{Sc}].{0,8}"
+                    + "|\\p{L}{1,4}/\\p{L}{1,4}\\d?|[mck]?m|[mk]?g|[mn]?s|m?l|[kM]?Wh?|[hk]?Pa|[kMG]?(Hz|B)(?<=..)|sec|min|h|lbs?|ft|mph|USD|EUR|GBP");
 
     /**
      * A row that has words where the others have numbers or dates, and has none of those itself.
@@ -70,7 +72,11 @@ final class CsvHeader {
 
     /** An export of no rows still has its header. */
     private boolean isAlone(CsvRecord row) {
-        return rows.size() == 1 && row.line() == 1 && width > 1 && labels(row) == 0 && row.filled().count() == width;
+        return rows.size() == 1
+                && row.line() == 1
+                && width > 1
+                && labels(row) == 0
+                && row.filled().count() == width;
     }
 
     boolean isWideEnough(CsvRecord row) {

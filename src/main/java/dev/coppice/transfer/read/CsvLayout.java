@@ -42,7 +42,9 @@ record CsvLayout(
         if (header == null) {
             int longest = sample.rows().stream().mapToInt(CsvRecord::size).max().orElse(sample.width());
             return headless(
-                    sample, Objects.requireNonNullElse(stated, 0L), options.allowJaggedRows() ? longest : sample.width());
+                    sample,
+                    Objects.requireNonNullElse(stated, 0L),
+                    options.allowJaggedRows() ? longest : sample.width());
         }
         return under(header, sample, stated == null ? sample.records().indexOf(header) + 1 : stated, reading);
     }

@@ -1,19 +1,19 @@
 package dev.coppice.transfer.read;
 
 import com.google.common.base.CharMatcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.transfer.SourceFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first records of a CSV file, as one delimiter splits them.
@@ -46,7 +46,8 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
                 .map(delimiter -> take(file, delimiter, skipped, reading))
                 .max(Comparator.comparing((CsvSample sample) -> sample.clean && sample.score() > 0)
                         .thenComparingLong(CsvSample::score)
-                        .thenComparing(sample -> sample.width() == request.schema().columns().size())
+                        .thenComparing(sample ->
+                                sample.width() == request.schema().columns().size())
                         .thenComparing(sample -> request.detect() || !sample.hasBareComma()))
                 .orElseThrow();
         if (stated != null || !request.detect() || !best.isPadded()) {
@@ -83,18 +84,21 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
     }
 
     private static CsvSample of(String delimiter, List<CsvRecord> records, char quote) {
-        return new CsvSample(
-                delimiter, records, unquotedFields(records).noneMatch(field -> field.indexOf(quote) >= 0));
+        return new CsvSample(delimiter, records, unquotedFields(records).noneMatch(field -> field.indexOf(quote) >= 0));
     }
 
     private static Stream<String> unquotedFields(List<CsvRecord> records) {
         return records.stream()
-                .flatMap(row -> row.filled().filter(place -> !row.isQuoted(place)).mapToObj(row::bare));
+                .flatMap(row ->
+                        row.filled().filter(place -> !row.isQuoted(place)).mapToObj(row::bare));
     }
 
     /** The last of so many skipped records, if the sample starts there and that holds something. */
     Optional<CsvRecord> header(long skipped) {
-        return records.stream().limit(Math.min(skipped, 1)).filter(row -> row.extent() > 0).findFirst();
+        return records.stream()
+                .limit(Math.min(skipped, 1))
+                .filter(row -> row.extent() > 0)
+                .findFirst();
     }
 
     /** The records that hold something. */
@@ -131,7 +135,8 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
     /** Whether a field has a comma that is neither in a number nor in a sentence, and so more likely a delimiter. */
     private boolean hasBareComma() {
         return unquotedFields(records)
-                .anyMatch(field -> field.contains(",") && !PUNCTUATION.matcher(field).find());
+                .anyMatch(field ->
+                        field.contains(",") && !PUNCTUATION.matcher(field).find());
     }
 
     /** Whether a space follows every delimiter of the first row that has some. */

@@ -19,7 +19,6 @@ public record FileRequest(
         this(files, options, schema, detect, files);
     }
 
-
     /** Writers leave empty files, such as _SUCCESS, among their parts. */
     public FileRequest {
         List<SourceFile> filled = files.stream().filter(file -> file.size() > 0).toList();

@@ -1,7 +1,7 @@
 package dev.coppice.transfer.read;
 
-import com.google.common.base.Utf8;
 import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;

@@ -1,6 +1,5 @@
 package dev.coppice.transfer.read;
 
-import java.util.Optional;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.FieldTypes;
@@ -10,6 +9,7 @@ import dev.coppice.model.Values;
 import dev.coppice.model.text.JsonText;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

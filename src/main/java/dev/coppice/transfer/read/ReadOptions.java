@@ -1,7 +1,7 @@
 package dev.coppice.transfer.read;
 
-import dev.coppice.model.FileSource;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.FileSource;
 import dev.coppice.model.ScalarType;
 import dev.coppice.transfer.FileFormat;
 import dev.coppice.transfer.Options;
@@ -107,7 +107,9 @@ public record ReadOptions(
                         .or(() -> options.take("null_markers", ReadOptions::words))
                         .orElse(Set.of("")),
                 options.flag("allow_jagged_rows").orElse(false),
-                options.choice("source_column_match", "POSITION", "NAME").map(Match::valueOf).orElse(null),
+                options.choice("source_column_match", "POSITION", "NAME")
+                        .map(Match::valueOf)
+                        .orElse(null),
                 options.flag("skip_empty_rows").orElse(null));
         if (csv.delimiter != null && csv.delimiter.indexOf(csv.quote) >= 0) {
             throw CoppiceException.invalid("The options field_delimiter and quote must differ");

@@ -1,17 +1,17 @@
 package dev.coppice.transfer.read;
 
-import tools.jackson.core.io.NumberOutput;
-import java.math.RoundingMode;
-import java.math.MathContext;
 import com.google.common.base.CharMatcher;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.text.Decimals;
 import dev.coppice.model.text.FloatText;
 import dev.coppice.model.text.ValueText;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberOutput;
 
 /** Numbers as programs and spreadsheets write them. */
 final class SpelledNumbers {

@@ -1,12 +1,10 @@
 package dev.coppice.transfer.read;
 
-import dev.coppice.transfer.Gzip;
-import java.util.stream.IntStream;
 import com.google.common.io.CountingInputStream;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.transfer.Gzip;
 import dev.coppice.transfer.SourceFile;
 import java.io.BufferedInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -17,8 +15,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
 
 /** A file's text: unzipped, without a byte order mark, and in the stated encoding or not at all. */
 final class TextFile {

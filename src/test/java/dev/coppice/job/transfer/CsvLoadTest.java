@@ -3,21 +3,20 @@ package dev.coppice.job.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
+import com.google.common.primitives.Bytes;
+import dev.coppice.testing.Zips;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvLoadTest extends TransferFixture {
     private static final String CLEAN = """
@@ -70,7 +69,16 @@ class CsvLoadTest extends TransferFixture {
             True                     | FALSE                | true
             no                       | no                   | "no"
             +4915112345              | +331234567           | "+4915112345"
-            9007199254740993         | 0.5                  | "9007199254740993"
+            9007199254740993         | 0.5                  | NUMERIC "9007199254740993"
+            12345678901234567.89     | 1.5                  | NUMERIC "12345678901234567.89"
+            "1,000,000,000,000,000.25" | 1.5                | NUMERIC "1000000000000000.25"
+            0.1234567890123456789012 | 1.5                  | BIGNUMERIC "0.1234567890123456789012"
+            12345678901234567.89     | 1e300                | "12345678901234567.89"
+            12345678901234567.89     | NaN                  | "12345678901234567.89"
+            1e-999                   | 1.5                  | "1e-999"
+            0.30000000000000004      | 0.10000000000000001  | 0.30000000000000004
+            2.500000000000000000e+00 | 1.000000000000000056e-01 | 2.5
+            2016-12-31 23:59:60      | 2024-02-01           | "2016-12-31 23:59:60"
             12345678901234567890     | 1                    | NUMERIC "12345678901234567890"
             1e999                    | 1                    | "1e999"
             1.2.10                   | 1.2.11               | "1.2.10"
@@ -91,6 +99,7 @@ class CsvLoadTest extends TransferFixture {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             1.5        | 1.5
             007        | "007"
+            12345678901234567.89 | NUMERIC "12345678901234567.89"
             NA         | "NA"
             "1,234,567" | 1234567
             """)
@@ -147,6 +156,7 @@ class CsvLoadTest extends TransferFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             x,b      | line 4, column 1 (id): Could not parse 'x' as INT64.
+            1e-50,b  | line 4, column 1 (id): Could not parse '1e-50' as INT64.
             1.5,b    | line 4, column 1 (id): Could not parse '1.5' as INT64.
             ,b       | line 4, column 1 (id): Required column value is missing.
             2        | line 4: CSV table references column position 1, but line contains only 1 columns
@@ -233,16 +243,117 @@ class CsvLoadTest extends TransferFixture {
     }
 
     @Test
-    void readsGzipUnlessItIsCutShort() throws IOException {
-        ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-        try (GZIPOutputStream out = new GZIPOutputStream(zipped)) {
-            out.write(CLEAN.getBytes(StandardCharsets.UTF_8));
-        }
-        put("f.gz", zipped.toByteArray());
+    void readsGzipOnlyIfItIsWhole() {
+        byte[] first = Zips.gzip("n\n1\n");
+        byte[] both = Bytes.concat(first, Zips.gzip("2\n"));
+        put("f.gz", both);
         load("f.gz");
-        assertThat(rows()).hasSize(2);
-        put("f.gz", Arrays.copyOf(zipped.toByteArray(), zipped.size() - 12));
-        assertThatThrownBy(() -> load("f.gz")).hasMessageContaining("damaged or unfinished gzip");
+        warehouse.run("CREATE EXTERNAL TABLE e OPTIONS (uris = 'gs://b/f.gz')");
+        assertThat(rows()).containsExactly("1", "2");
+
+        byte[] badChecksum = both.clone();
+        badChecksum[both.length - 5] ^= 1;
+        Stream<byte[]> cut = IntStream.range(2, both.length)
+                .filter(length -> length != first.length)
+                .mapToObj(length -> Arrays.copyOf(both, length));
+        Stream.concat(cut, Stream.of(badChecksum, Bytes.concat(both, new byte[] {'3'})))
+                .forEach(damaged -> {
+                    put("f.gz", damaged);
+                    assertThatThrownBy(() -> load("f.gz"))
+                            .hasMessageContaining("gs://b/f.gz is a damaged or unfinished gzip");
+                    assertThatThrownBy(() -> rows("SELECT * FROM e"))
+                            .hasMessageContaining("damaged or unfinished gzip");
+                });
+    }
+
+    @Test
+    void aRowThatMayBeATotalIsLoadedAndNamed() {
+        put("f.csv", "metric,value\ncount,1\nmax,2\nsum,2.5\n");
+        assertThat(load("f.csv")).singleElement().asString().contains("line 4", "totals", "skip_trailing_rows");
+        assertThat(rows("SELECT value FROM t")).containsExactly("1.0", "2.0", "2.5");
+        assertThat(load("f.csv", "skip_trailing_rows = 1")).isEmpty();
+        assertThat(rows("SELECT value FROM t")).containsExactly("1", "2");
+        assertThat(warehouse
+                        .run("CREATE EXTERNAL TABLE e OPTIONS (uris = 'gs://b/f.csv')")
+                        .job()
+                        .report()
+                        .notes())
+                .singleElement()
+                .asString()
+                .contains("line 4", "totals");
+    }
+
+    @Test
+    void eachFileLosesItsOwnUnitsAndFooter() {
+        put("1.csv", "n,v\n,kg\n" + "1,2\n".repeat(4095) + "Summe,8190\nPrinted on Monday\n,\n\n");
+        put("2.csv", "n,v\n\n,kg\n1,2\nSumme,2\nPrinted on Tuesday");
+        String options = "skip_rows_after_header = 1, skip_trailing_rows = 2";
+        load("*.csv", options);
+        warehouse.run("CREATE EXTERNAL TABLE e OPTIONS (uris = 'gs://b/*.csv', " + options + ")");
+        assertThat(rows("SELECT COUNT(*), SUM(n), SUM(v) FROM t UNION ALL SELECT COUNT(*), SUM(n), SUM(v) FROM e"))
+                .containsExactly("4096, 4096, 8192", "4096, 4096, 8192");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",furlongs", "name,kg", "text,[mol]", "-,\u00b0C"})
+    void unitsDoNotTurnNumbersIntoText(String units) {
+        put("f.csv", "item,weight\n" + units + "\na,1.5\nb,2\n");
+        assertThatThrownBy(() -> load("f.csv")).hasMessageContainingAll("line 2", "units", "skip_rows_after_header");
+        load("f.csv", "skip_rows_after_header = 1");
+        assertThat(rows("SELECT weight FROM t")).containsExactly("1.5", "2.0");
+        load("f.csv", "skip_rows_after_header = 0");
+        assertThat(rows("SELECT weight FROM t")).hasSize(3).endsWith("\"1.5\"", "\"2\"");
+    }
+
+    @Test
+    void anyOtherWordAboveNumbersIsLoadedAndNamed() {
+        put("f.csv", "item,size\nshirt,XL\nshoe,42\nboot,43\n");
+        assertThat(load("f.csv")).anySatisfy(note -> assertThat(note).contains("line 2", "skip_rows_after_header"));
+        assertThat(rows("SELECT size FROM t")).containsExactly("\"XL\"", "\"42\"", "\"43\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b\n1,2\n,\n3,4\n", "a\n1\n\n3\n"})
+    void anEmptyRowIsLeftOutOnlyByTheOption(String text) {
+        put("f.csv", text);
+        assertThat(load("f.csv")).singleElement().asString().contains("line 3", "skip_empty_rows");
+        assertThat(rows("SELECT a FROM t")).containsExactly("1", "NULL", "3");
+        load("f.csv", "skip_empty_rows = true");
+        assertThat(rows("SELECT a FROM t")).containsExactly("1", "3");
+    }
+
+    @Test
+    void rowsOfValuesAreNoTitle() {
+        put("f.csv", "1,,\n2,x,y\n3,4,5\n4,6,7\n");
+        load("f.csv");
+        assertThat(rows()).hasSize(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a;b,c   | "a;b", "c"
+            a;b;c,d | "a;b;c", "d"
+            a;1,5   | "a", "1,5"
+            """)
+    void aSchemaHelpsToFindTheDelimiter(String line, String row) {
+        put("f.csv", line + "\n");
+        loadInto("INTO t (a STRING, b STRING)", "f.csv");
+        assertThat(rows()).containsExactly(row);
+    }
+
+    @Test
+    void aNullMarkerMayHoldAComma() {
+        put("f.csv", "n,s\n1,\"N,A\"\n2,N\n3,A\n");
+        load("f.csv", "null_markers = ['N,A']");
+        assertThat(rows("SELECT s FROM t")).containsExactly("NULL", "\"N\"", "\"A\"");
+        assertThatThrownBy(() -> load("f.csv", "null_marker = ['N', 'A']")).hasMessageContaining("cannot be an array");
+    }
+
+    @Test
+    void secondsSinceTheEpochAreCutToMicroseconds() {
+        put("f.csv", "1704067199.999999999\n");
+        loadInto("INTO t (ts TIMESTAMP)", "f.csv");
+        assertThat(rows()).containsExactly("TIMESTAMP \"2023-12-31 23:59:59.999999+00\"");
     }
 
     @Test

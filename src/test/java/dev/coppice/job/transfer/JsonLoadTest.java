@@ -28,6 +28,8 @@ class JsonLoadTest extends TransferFixture {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             1        | "x"        | "x"
             "x"      | 1.50       | "1.50"
+            0.5      | 12345678901234567.89 | NUMERIC "12345678901234567.89"
+            0.5      | 9007199254740993 | NUMERIC "9007199254740993"
             null     | {"a": 1}   | STRUCT(1)
             {"a": 1} | {"b": 2}   | (NULL, 2)
             [1]      | [[1], [2]] | JSON "[[1],[2]]"
@@ -48,6 +50,7 @@ class JsonLoadTest extends TransferFixture {
             {"n": 1, "n": 2}       | line 2, column n: Multiple definitions of field.
             {"n": 1, "s": {"z": 1}} | line 2, column s.z: No such field
             {"n": 1, "s": {"a": 1}} | line 2, column s.a: Repeated field must be imported as a JSON array.
+            {"n": "\\ud800"}       | line 2, column n: The text has half of a surrogate pair
             {}                     | line 2, column n: Missing required field.
             [{"n": 1}]             | line 2: Start of array encountered without start of object.
             {"n": 1}{"n": 2}       | line 2: More follows the object.

@@ -28,26 +28,68 @@ class RoundTripTest extends TransferFixture {
     }
 
     private static final Kind TEXT = Kind.cast(
-            "STRING", "", "", " ", " a", "a ", "a,b", "a;b", "a\tb", "a|", "\"", "\"\"", "a\nb;c\nd", "\r\n", "\r", "\uFEFFa", "\0",
-            "NULL", "\\N", "007", "Total", "é😀\u2028", "#a", "'");
+            "STRING",
+            "",
+            "",
+            " ",
+            " a",
+            "a ",
+            "a,b",
+            "a;b",
+            "a\tb",
+            "a|",
+            "\"",
+            "\"\"",
+            "a\nb;c\nd",
+            "\r\n",
+            "\r",
+            "\uFEFFa",
+            "\0",
+            "NULL",
+            "\\N",
+            "007",
+            "Total",
+            "é😀\u2028",
+            "#a",
+            "'");
     private static final List<Kind> SCALARS = List.of(
             TEXT,
             Kind.cast("BOOL", "true", "false"),
             Kind.cast("INT64", "0", "-9223372036854775808", "9223372036854775807", "9007199254740993"),
-            Kind.cast("FLOAT64", "nan", "inf", "-inf", "-0.0", "1.234", "0.30000000000000004", "5e-324", "1.7976931348623157e308"),
+            Kind.cast(
+                    "FLOAT64",
+                    "nan",
+                    "inf",
+                    "-inf",
+                    "-0.0",
+                    "1.234",
+                    "0.30000000000000004",
+                    "5e-324",
+                    "1.7976931348623157e308"),
             Kind.cast("NUMERIC", "0", "1.234", "-0.000000001", "99999999999999999999999999999.999999999"),
-            Kind.cast("BIGNUMERIC", "1e-38", "-578960446186580977117854925043439539266.34992332820282019728792003956564819968"),
+            Kind.cast(
+                    "BIGNUMERIC",
+                    "1e-38",
+                    "-578960446186580977117854925043439539266.34992332820282019728792003956564819968"),
             new Kind("BYTES", List.of("b''", "b'\\x00'", "b'\\xfb\\xff\\xfe'")),
             Kind.cast("DATE", "0001-01-01", "1582-10-10", "9999-12-31"),
             Kind.cast("TIME", "00:00:00", "23:59:59.999999"),
             Kind.cast("DATETIME", "0001-01-01 00:00:00", "1969-12-31 23:59:59.999999", "9999-12-31 23:59:59.999999"),
             Kind.cast("TIMESTAMP", "0001-01-01 00:00:00", "1969-12-31 23:59:59.999999", "9999-12-31 23:59:59.999999"),
             Kind.cast("INTERVAL", "0-0 0 0:0:0", "-1-2 3 -4:5:6.000007", "10000-0 3660000 87840000:0:0"),
-            new Kind("JSON", List.of("JSON '{\"a\":[1,null,\"x,y\"]}'", "JSON '\"\"'", "JSON '18446744073709551615'", "JSON 'null'")));
+            new Kind(
+                    "JSON",
+                    List.of(
+                            "JSON '{\"a\":[1,null,\"x,y\"]}'",
+                            "JSON '\"\"'",
+                            "JSON '18446744073709551615'",
+                            "JSON 'null'")));
     private static final List<Kind> NESTED = List.of(
             new Kind("ARRAY<STRING>", List.of("[]", "['', 'a']")),
             new Kind("STRUCT<a JSON, b STRING>", List.of("(NULL, NULL)", "(JSON 'null', '')")),
-            new Kind("ARRAY<STRUCT<a ARRAY<BIGNUMERIC>, b TIMESTAMP>>", List.of("[([], NULL)]", "[([1e-38], '0001-01-01')]")));
+            new Kind(
+                    "ARRAY<STRUCT<a ARRAY<BIGNUMERIC>, b TIMESTAMP>>",
+                    List.of("[([], NULL)]", "[([1e-38], '0001-01-01')]")));
 
     @ParameterizedTest
     @CsvSource(delimiter = '!', quoteCharacter = '`', textBlock = """
@@ -62,16 +104,20 @@ class RoundTripTest extends TransferFixture {
             PARQUET ! ZSTD   ! overwrite = true                    ! enable_list_inference = true
             """)
     void randomTablesComeBack(String format, String compression, String writing, String reading) {
-        List<Kind> all = Stream.concat(SCALARS.stream(), format.equals("CSV") ? Stream.empty() : NESTED.stream()).toList();
+        List<Kind> all = Stream.concat(SCALARS.stream(), format.equals("CSV") ? Stream.empty() : NESTED.stream())
+                .toList();
         Random random = new Random((format + compression + writing).hashCode());
         for (int table = 0; table < TABLES; table++) {
-            List<Kind> some = random.ints(1 + random.nextInt(3), 0, all.size()).mapToObj(all::get).toList();
+            List<Kind> some = random.ints(1 + random.nextInt(3), 0, all.size())
+                    .mapToObj(all::get)
+                    .toList();
             switch (table) {
                 case 0 -> create(all, 20, 0.2, random);
                 case 1 -> create(List.of(TEXT), 30, 0.3, random);
                 case 2 -> create(some, 2, 1, random);
                 case 3 -> create(some, 0, 0, random);
-                default -> create(random.nextBoolean() ? some : List.of(TEXT, TEXT), 1 + random.nextInt(4), 0.3, random);
+                default ->
+                    create(random.nextBoolean() ? some : List.of(TEXT, TEXT), 1 + random.nextInt(4), 0.3, random);
             }
             String uri = "gs://b/" + table + "/*";
             warehouse.run("EXPORT DATA OPTIONS (uri = '%s', format = '%s', compression = '%s', %s) AS SELECT * FROM t"
@@ -96,7 +142,8 @@ class RoundTripTest extends TransferFixture {
             """)
     void aCsvExportComesBackWithoutItsSchema(boolean header, String columns, String rows) {
         warehouse.run("CREATE TABLE t AS SELECT * FROM UNNEST(ARRAY<STRUCT" + columns + ">[" + rows + "])");
-        warehouse.run("EXPORT DATA OPTIONS (uri = 'gs://b/*', format = 'CSV', header = " + header + ") AS SELECT * FROM t");
+        warehouse.run(
+                "EXPORT DATA OPTIONS (uri = 'gs://b/*', format = 'CSV', header = " + header + ") AS SELECT * FROM t");
         assertReadsBack("", "uris = ['gs://b/*']");
     }
 
@@ -108,7 +155,9 @@ class RoundTripTest extends TransferFixture {
         for (int row = 0; row < rows; row++) {
             boolean empty = random.nextDouble() < nulls;
             values.add(kinds.stream()
-                    .map(kind -> empty || random.nextDouble() < nulls ? "NULL" : kind.values.get(random.nextInt(kind.values.size())))
+                    .map(kind -> empty || random.nextDouble() < nulls
+                            ? "NULL"
+                            : kind.values.get(random.nextInt(kind.values.size())))
                     .collect(Collectors.joining(", ", "(", ")")));
         }
         warehouse.run("CREATE OR REPLACE TABLE t (" + columns + ")");
@@ -120,8 +169,12 @@ class RoundTripTest extends TransferFixture {
     private void assertReadsBack(String schema, String options) {
         List<String> expected = rows();
         warehouse.run("LOAD DATA OVERWRITE loaded " + schema + " FROM FILES (" + options + ")");
-        assertThat(rows("SELECT * FROM loaded")).as("load of %s", columns()).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(rows("SELECT * FROM loaded"))
+                .as("load of %s", columns())
+                .containsExactlyInAnyOrderElementsOf(expected);
         warehouse.run("CREATE OR REPLACE EXTERNAL TABLE outside " + schema + " OPTIONS (" + options + ")");
-        assertThat(rows("SELECT * FROM outside")).as("external %s", columns()).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(rows("SELECT * FROM outside"))
+                .as("external %s", columns())
+                .containsExactlyInAnyOrderElementsOf(expected);
     }
 }
