@@ -78,6 +78,21 @@ class NewTableBrowserTest extends InBrowser {
     }
 
     @Test
+    void namesRowsOfUnitsAndTotalsAndLeavesThemOut() {
+        openDialog();
+        upload("weights.csv", "item,weight\n,kg\na,1\nb,2\nTotal,3\n");
+        assertThat(preview()).containsText("skip_rows_after_header");
+        dialog().getByText("Advanced options").click();
+        field("Rows of units to skip").fill("1");
+        settle();
+        assertThat(preview()).containsText("line 5 looks like a row of totals");
+        field("Last rows to skip").fill("1");
+        settle();
+        submit();
+        assertThat(page.locator(".toast")).containsText("Wrote 2 rows to weights.");
+    }
+
+    @Test
     void keepsTheFormAndTheUploadWhenTheLoadFails() {
         given("CREATE TABLE d.taken AS SELECT 1 AS n");
         openDialog();
