@@ -1,8 +1,12 @@
 package dev.coppice.access;
 
+import dev.coppice.model.DataDirectory;
+import java.nio.file.Files;
+import java.io.IOException;
 import static dev.coppice.testing.TestWarehouse.DATASET;
 import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.advisor.Advisor;
 import dev.coppice.job.JobOptions;
@@ -76,7 +80,14 @@ class ArrangementTest {
     }
 
     @Test
-    void theAdvisorLeavesSuchATableAlone() {
+void aDamagedFileDoesNotNameItsPartition() throws IOException {
+create("PARTITION BY dob", "id");
+Files.delete(warehouse.get(DataDirectory.class).tables().resolve(warehouse.table("staff").files().list().get(0).path()));
+assertThatThrownBy(() -> warehouse.run("SELECT id FROM staff")).hasMessageContaining("19690721");
+assertThatThrownBy(() -> team.run(editor, "SELECT id FROM staff")).hasMessageContaining("cannot be read").hasMessageNotContaining("19690721");
+}
+
+@Test void theAdvisorLeavesSuchATableAlone() {
         create("CLUSTER BY dob", "id");
         team.run(editor, "SELECT id FROM staff WHERE id = 1");
         Team.assertDenied(() -> warehouse.get(Advisor.class).advise(editor, PROJECT, STAFF, ""));
@@ -98,7 +109,8 @@ class ArrangementTest {
     @Test
     void filesKeepTheirSecretOrderWhenTheClusteringGoesAndTheColumnIsRenamed() {
         create("CLUSTER BY dob", "-id");
-        tables.update(editor, STAFF, table -> table.withLayout(Layout.PLAIN));
+        Team.assertDenied(() -> tables.update(editor, STAFF, table -> table.withLayout(Layout.PLAIN)));
+tables.update(User.ADMIN, STAFF, table -> table.withLayout(Layout.PLAIN));
         warehouse.run("ALTER TABLE staff RENAME COLUMN dob TO born");
         assertThat(team.run(editor, "SELECT id FROM staff").lines()).containsExactly("0", "1", "2", "3", "4");
     }

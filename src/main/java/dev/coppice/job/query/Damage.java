@@ -1,5 +1,8 @@
 package dev.coppice.job.query;
 
+import dev.coppice.access.Access;
+import dev.coppice.access.Arrangement;
+import java.util.function.Predicate;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Partitioning;
@@ -14,7 +17,15 @@ public final class Damage {
 
     private Damage() {}
 
-    public static <T> T naming(Collection<Table> tables, Supplier<T> read) {
+    /** It names the partition only to a user who may know of it. */
+public static <T> T naming(Collection<Table> tables, Access access, Supplier<T> read) {
+ return naming(tables, table -> Arrangement.PARTITIONS.isOpen(access, table), read);
+}
+
+/** For a reader who sees the rows as they are stored. */
+static <T> T naming(Collection<Table> tables, Supplier<T> read) { return naming(tables, (Table table) -> true, read); }
+
+private static <T> T naming(Collection<Table> tables, Predicate<Table> showsPartitions, Supplier<T> read) {
         try {
             return read.get();
         } catch (DamagedFileException e) {
@@ -22,7 +33,7 @@ public final class Damage {
             String place = tables.stream()
                     .filter(table -> table.files().stream().anyMatch(file::equals))
                     .findFirst()
-                    .map(table -> placeOf(file, table))
+                    .map(table -> showsPartitions.test(table) ? placeOf(file, table) : table.id().describe())
                     .orElse("A table");
             throw new CoppiceException(Reason.INVALID, place + " cannot be read: " + e.getMessage(), null, e);
         }

@@ -126,7 +126,7 @@ public final class PreparedQuery {
 
     private <T> T namingDamage(Supplier<T> read) {
         return Damage.naming(
-                pruning.scans().stream().map(scan -> scan.scan().table()).toList(), read);
+                pruning.scans().stream().map(scan -> scan.scan().table()).toList(), session.access(), read);
     }
 
     private Shortcuts shortcuts() {

@@ -1,5 +1,6 @@
 package dev.coppice.job.resource;
 
+import java.util.stream.Stream;
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.Catalog;
@@ -76,7 +77,11 @@ public final class Tables {
             session.authorize(Permission.TABLES_UPDATE, id);
             Table read = session.snapshot().table(id);
             Table changed = change.apply(read);
-            boolean redefined = !changed.definition().equals(read.definition())
+            if (!changed.layout().equals(read.layout())) {
+// Or whoever may not read a column could have the rows sorted by it, and then lift the guard on their order.
+Stream.of(read, changed).forEach(table -> Arrangement.ORDER.check(session.access(), table));
+}
+boolean redefined = !changed.definition().equals(read.definition())
                     || !changed.schema().equals(read.schema());
             Table checked = redefined ? analyzed(changed, session) : changed;
             session.commit(draft -> draft.updateTable(id, current -> {
