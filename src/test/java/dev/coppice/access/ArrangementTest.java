@@ -1,8 +1,5 @@
 package dev.coppice.access;
 
-import dev.coppice.model.DataDirectory;
-import java.nio.file.Files;
-import java.io.IOException;
 import static dev.coppice.testing.TestWarehouse.DATASET;
 import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,12 +13,15 @@ import dev.coppice.job.resource.Tables;
 import dev.coppice.job.transfer.Transfers;
 import dev.coppice.job.write.Destination;
 import dev.coppice.job.write.WriteMode;
+import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Layout;
 import dev.coppice.model.Policy;
 import dev.coppice.model.Role;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
 import dev.coppice.testing.TestWarehouse;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -80,14 +80,20 @@ class ArrangementTest {
     }
 
     @Test
-void aDamagedFileDoesNotNameItsPartition() throws IOException {
-create("PARTITION BY dob", "id");
-Files.delete(warehouse.get(DataDirectory.class).tables().resolve(warehouse.table("staff").files().list().get(0).path()));
-assertThatThrownBy(() -> warehouse.run("SELECT id FROM staff")).hasMessageContaining("19690721");
-assertThatThrownBy(() -> team.run(editor, "SELECT id FROM staff")).hasMessageContaining("cannot be read").hasMessageNotContaining("19690721");
-}
+    void aDamagedFileDoesNotNameItsPartition() throws IOException {
+        create("PARTITION BY dob", "id");
+        Files.delete(warehouse
+                .get(DataDirectory.class)
+                .tables()
+                .resolve(warehouse.table("staff").files().list().get(0).path()));
+        assertThatThrownBy(() -> warehouse.run("SELECT id FROM staff")).hasMessageContaining("19690721");
+        assertThatThrownBy(() -> team.run(editor, "SELECT id FROM staff"))
+                .hasMessageContaining("cannot be read")
+                .hasMessageNotContaining("19690721");
+    }
 
-@Test void theAdvisorLeavesSuchATableAlone() {
+    @Test
+    void theAdvisorLeavesSuchATableAlone() {
         create("CLUSTER BY dob", "id");
         team.run(editor, "SELECT id FROM staff WHERE id = 1");
         Team.assertDenied(() -> warehouse.get(Advisor.class).advise(editor, PROJECT, STAFF, ""));
@@ -110,7 +116,7 @@ assertThatThrownBy(() -> team.run(editor, "SELECT id FROM staff")).hasMessageCon
     void filesKeepTheirSecretOrderWhenTheClusteringGoesAndTheColumnIsRenamed() {
         create("CLUSTER BY dob", "-id");
         Team.assertDenied(() -> tables.update(editor, STAFF, table -> table.withLayout(Layout.PLAIN)));
-tables.update(User.ADMIN, STAFF, table -> table.withLayout(Layout.PLAIN));
+        tables.update(User.ADMIN, STAFF, table -> table.withLayout(Layout.PLAIN));
         warehouse.run("ALTER TABLE staff RENAME COLUMN dob TO born");
         assertThat(team.run(editor, "SELECT id FROM staff").lines()).containsExactly("0", "1", "2", "3", "4");
     }

@@ -1,31 +1,29 @@
 package dev.coppice.access;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.Grant;
-import dev.coppice.catalog.AuditEntry;
-import org.junit.jupiter.api.BeforeEach;
-import dev.coppice.job.transfer.BucketFiles;
-import dev.coppice.transfer.BucketPath;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.coppice.model.Dataset;
-import dev.coppice.job.resource.Datasets;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.model.Role;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.coppice.testing.TestWarehouse;
-import dev.coppice.model.User;
 import static dev.coppice.testing.TestWarehouse.DATASET;
 import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.coppice.job.resource.Tables;
+
+import dev.coppice.catalog.AuditEntry;
+import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Policies;
+import dev.coppice.job.transfer.BucketFiles;
+import dev.coppice.job.write.Destination;
+import dev.coppice.job.write.WriteMode;
+import dev.coppice.model.Dataset;
+import dev.coppice.model.Grant;
+import dev.coppice.model.Role;
+import dev.coppice.model.User;
+import dev.coppice.testing.TestWarehouse;
+import dev.coppice.transfer.BucketPath;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever destroys data or changes who may read it is listed, with who did it. */
 class AuditTest {
@@ -36,7 +34,9 @@ class AuditTest {
     private final User editor = team.jobUser("editor");
 
     @BeforeEach
-    void grant() { team.grant(editor, Role.DATA_EDITOR, PROJECT); }
+    void grant() {
+        team.grant(editor, Role.DATA_EDITOR, PROJECT);
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
@@ -65,16 +65,23 @@ class AuditTest {
     @Test
     void anOverwriteIsListed() {
         Destination people = Destination.of(Team.PEOPLE, WriteMode.WRITE_TRUNCATE);
-        assertThat(listed(() -> warehouse.run(editor, TestWarehouse.request("SELECT 'bo' AS name").withDestination(people))))
+        assertThat(listed(() -> warehouse.run(
+                        editor, TestWarehouse.request("SELECT 'bo' AS name").withDestination(people))))
                 .containsExactly("editor: Overwrote " + PEOPLE, "editor: Dropped the column salary of " + PEOPLE);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"CREATE OR REPLACE VIEW v.names AS SELECT 1 AS a", "DROP VIEW v.names", "DROP SCHEMA v CASCADE"})
+    @ValueSource(
+            strings = {"CREATE OR REPLACE VIEW v.names AS SELECT 1 AS a", "DROP VIEW v.names", "DROP SCHEMA v CASCADE"})
     void theEndOfAnAuthorizationIsListed(String sql) {
         team.run(editor, "CREATE SCHEMA v; CREATE VIEW v.names AS SELECT name FROM d.people");
-        team.change(DATASET, policy -> policy.granting(Grant.toView(PROJECT.dataset("v").table("names"))));
-        assertThat(listed(() -> team.run(editor, sql))).hasSize(2).contains("editor: Revoked roles/bigquery.dataViewer on Dataset my-project:d from view:my-project.v.names, which ended its authorization");
+        team.change(
+                DATASET,
+                policy -> policy.granting(Grant.toView(PROJECT.dataset("v").table("names"))));
+        assertThat(listed(() -> team.run(editor, sql)))
+                .hasSize(2)
+                .contains(
+                        "editor: Revoked roles/bigquery.dataViewer on Dataset my-project:d from view:my-project.v.names, which ended its authorization");
     }
 
     @Test
@@ -86,22 +93,30 @@ class AuditTest {
                     ALTER TABLE daily SET OPTIONS (partition_expiration_days = 1.5)""");
             own.clock().advance(Duration.ofDays(3));
             own.get(Datasets.class).create(User.ADMIN, Dataset.of(PROJECT.dataset("later")));
-            assertThat(lines(own.get(Policies.class).audit(User.ADMIN, 3))).containsExactlyInAnyOrder(
-                "admin: Set the partition expiration of Table my-project:d.daily to 1.5 days",
-                "(Coppice): Deleted Table my-project:d.brief, which had expired",
-                "(Coppice): Deleted the expired partitions of Table my-project:d.daily");
+            assertThat(lines(own.get(Policies.class).audit(User.ADMIN, 3)))
+                    .containsExactlyInAnyOrder(
+                            "admin: Set the partition expiration of Table my-project:d.daily to 1.5 days",
+                            "(Coppice): Deleted Table my-project:d.brief, which had expired",
+                            "(Coppice): Deleted the expired partitions of Table my-project:d.daily");
         }
     }
 
     @Test
     void filesAndBucketsAreListed() {
         BucketFiles files = warehouse.get(BucketFiles.class);
-        String export = "EXPORT DATA OPTIONS (uri = 'gs://audited/f/*.csv', format = 'CSV', overwrite = TRUE) AS SELECT 1 AS a";
+        String export =
+                "EXPORT DATA OPTIONS (uri = 'gs://audited/f/*.csv', format = 'CSV', overwrite = TRUE) AS SELECT 1 AS a";
         String file = "gs://audited/f/000000000000.csv";
         assertThat(listed(() -> {
-            warehouse.run(export + ";" + export);
-            Stream.of(file, "gs://audited/f/", "gs://audited/").forEach(path -> files.delete(User.ADMIN, BucketPath.parse(path)));
-        })).containsExactly("admin: Deleted the bucket gs://audited/", "admin: Deleted the folder gs://audited/f/", "admin: Deleted the file " + file, "admin: Overwrote the file " + file);
+                    warehouse.run(export + ";" + export);
+                    Stream.of(file, "gs://audited/f/", "gs://audited/")
+                            .forEach(path -> files.delete(User.ADMIN, BucketPath.parse(path)));
+                }))
+                .containsExactly(
+                        "admin: Deleted the bucket gs://audited/",
+                        "admin: Deleted the folder gs://audited/f/",
+                        "admin: Deleted the file " + file,
+                        "admin: Overwrote the file " + file);
     }
 
     /** Newest first. */
@@ -113,5 +128,9 @@ class AuditTest {
         return lines(all.subList(0, all.size() - before));
     }
 
-    private static List<String> lines(List<AuditEntry> entries) { return entries.stream().map(entry -> entry.user() + ": " + entry.action()).toList(); }
+    private static List<String> lines(List<AuditEntry> entries) {
+        return entries.stream()
+                .map(entry -> entry.user() + ": " + entry.action())
+                .toList();
+    }
 }

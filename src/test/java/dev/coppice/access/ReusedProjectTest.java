@@ -1,21 +1,18 @@
 package dev.coppice.access;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.job.resource.Projects;
 import dev.coppice.job.transfer.BucketFiles;
+import dev.coppice.model.ProjectId;
+import dev.coppice.model.Role;
+import dev.coppice.model.User;
+import dev.coppice.testing.TestWarehouse;
 import dev.coppice.transfer.BucketPath;
 import dev.coppice.transfer.Buckets;
-import dev.coppice.model.ProjectId;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.Role;
-import org.junit.jupiter.api.Test;
-import dev.coppice.testing.TestWarehouse;
 import java.util.UUID;
-import dev.coppice.model.User;
-import static dev.coppice.testing.TestWarehouse.DATASET;
-import static dev.coppice.testing.TestWarehouse.PROJECT;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.coppice.job.resource.Tables;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** A project gets no files that were there before it. */
 class ReusedProjectTest {
@@ -28,7 +25,9 @@ class ReusedProjectTest {
     private final BucketPath bucket = new BucketPath(id.project(), "");
 
     @AfterEach
-    void shutDown() { projects.shutDown(User.ADMIN, id); }
+    void shutDown() {
+        projects.shutDown(User.ADMIN, id);
+    }
 
     @Test
     void theBucketOfOneThatWasShutDownIsLeftToTheAdmins() {
@@ -38,8 +37,14 @@ class ReusedProjectTest {
         create();
         files.createFolder(editor, bucket);
         assertThat(files.list(editor, bucket)).isEmpty();
-        BucketPath old = files.buckets(User.ADMIN).stream().map(Buckets.Entry::path).filter(path -> path.bucket().startsWith(id + ".shut-down.")).findFirst().orElseThrow();
-        assertThat(files.list(User.ADMIN, old)).extracting(entry -> entry.path().name()).containsExactly("secret");
+        BucketPath old = files.buckets(User.ADMIN).stream()
+                .map(Buckets.Entry::path)
+                .filter(path -> path.bucket().startsWith(id + ".shut-down."))
+                .findFirst()
+                .orElseThrow();
+        assertThat(files.list(User.ADMIN, old))
+                .extracting(entry -> entry.path().name())
+                .containsExactly("secret");
         Team.assertDenied(() -> files.list(editor, old));
     }
 

@@ -1,17 +1,17 @@
 package dev.coppice.catalog;
 
-import dev.coppice.job.transfer.BucketFiles;
-import dev.coppice.transfer.BucketPath;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.Jobs;
-import java.util.List;
-import dev.coppice.model.User;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.job.Jobs;
+import dev.coppice.job.record.JobId;
+import dev.coppice.job.transfer.BucketFiles;
+import dev.coppice.model.User;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.testing.Zips;
+import dev.coppice.transfer.BucketPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -19,19 +19,27 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BackupTest {
 
-@Test
-void aBackupHasEmptyFoldersAndTheLastJob(@TempDir Path scratch) throws Exception {
-TestWarehouse live = TestWarehouse.fresh();
-List<BucketPath> empty = List.of(BucketPath.parse("gs://empty/"), BucketPath.parse("gs://hollow/inner/"));
-empty.forEach(folder -> live.get(BucketFiles.class).createFolder(User.ADMIN, folder));
-JobId last = live.run("SELECT 1").job().id();
-Path zip = scratch.resolve("backup.zip");
-live.get(Backup.class).writeTo(Files.newOutputStream(zip));
-try (TestWarehouse restored = new TestWarehouse(Zips.extract(zip), 0)) {
-assertThat(empty).allMatch(folder -> restored.get(BucketFiles.class).list(User.ADMIN, folder).isEmpty());
-assertThat(restored.get(Jobs.class).get(User.ADMIN, last).join().report().statementType()).isEqualTo("SELECT");
-}}
-
+    @Test
+    void aBackupHasEmptyFoldersAndTheLastJob(@TempDir Path scratch) throws Exception {
+        TestWarehouse live = TestWarehouse.fresh();
+        List<BucketPath> empty = List.of(BucketPath.parse("gs://empty/"), BucketPath.parse("gs://hollow/inner/"));
+        empty.forEach(folder -> live.get(BucketFiles.class).createFolder(User.ADMIN, folder));
+        JobId last = live.run("SELECT 1").job().id();
+        Path zip = scratch.resolve("backup.zip");
+        live.get(Backup.class).writeTo(Files.newOutputStream(zip));
+        try (TestWarehouse restored = new TestWarehouse(Zips.extract(zip), 0)) {
+            assertThat(empty)
+                    .allMatch(folder -> restored.get(BucketFiles.class)
+                            .list(User.ADMIN, folder)
+                            .isEmpty());
+            assertThat(restored.get(Jobs.class)
+                            .get(User.ADMIN, last)
+                            .join()
+                            .report()
+                            .statementType())
+                    .isEqualTo("SELECT");
+        }
+    }
 
     @Test
     void aBackupTakenDuringWritesRestoresToOneMoment(@TempDir Path scratch) throws Exception {

@@ -115,7 +115,10 @@ class PruningController {
                 .filter(scan -> mayRead(visitor, scan.scan()))
                 .limit(MAX_SCANS)
                 .map(scan -> new ScanView(
-                        Damage.naming(List.of(scan.scan().table()), visitor.access(), () -> ScanReport.of(requireNonNull(pruning), scan)),
+                        Damage.naming(
+                                List.of(scan.scan().table()),
+                                visitor.access(),
+                                () -> ScanReport.of(requireNonNull(pruning), scan)),
                         Arrangement.ORDER.isOpen(visitor.access(), scan.scan().table())))
                 .toList();
         List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, project)

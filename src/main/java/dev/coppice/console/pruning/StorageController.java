@@ -34,7 +34,9 @@ class StorageController {
         model.addAttribute("table", table)
                 .addAttribute("layout", table.layout().sql(table.schema()))
                 .addAttribute(
-                        "health", Damage.naming(List.of(table), visitor.access(), () -> StorageHealth.of(table, storage::statistics)));
+                        "health",
+                        Damage.naming(
+                                List.of(table), visitor.access(), () -> StorageHealth.of(table, storage::statistics)));
         boolean showsPartitions = Arrangement.PARTITIONS.isOpen(visitor.access(), table);
         model.addAttribute("showsPartitions", showsPartitions)
                 .addAttribute("showsOrder", Arrangement.ORDER.isOpen(visitor.access(), table));

@@ -2,7 +2,6 @@ package dev.coppice.job.query;
 
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
-import java.util.function.Predicate;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Partitioning;
@@ -10,6 +9,7 @@ import dev.coppice.model.Reason;
 import dev.coppice.model.Table;
 import dev.coppice.storage.DamagedFileException;
 import java.util.Collection;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Storage knows a damaged file only by its path. Users know tables and partitions. */
@@ -18,14 +18,16 @@ public final class Damage {
     private Damage() {}
 
     /** It names the partition only to a user who may know of it. */
-public static <T> T naming(Collection<Table> tables, Access access, Supplier<T> read) {
- return naming(tables, table -> Arrangement.PARTITIONS.isOpen(access, table), read);
-}
+    public static <T> T naming(Collection<Table> tables, Access access, Supplier<T> read) {
+        return naming(tables, table -> Arrangement.PARTITIONS.isOpen(access, table), read);
+    }
 
-/** For a reader who sees the rows as they are stored. */
-static <T> T naming(Collection<Table> tables, Supplier<T> read) { return naming(tables, (Table table) -> true, read); }
+    /** For a reader who sees the rows as they are stored. */
+    static <T> T naming(Collection<Table> tables, Supplier<T> read) {
+        return naming(tables, (Table table) -> true, read);
+    }
 
-private static <T> T naming(Collection<Table> tables, Predicate<Table> showsPartitions, Supplier<T> read) {
+    private static <T> T naming(Collection<Table> tables, Predicate<Table> showsPartitions, Supplier<T> read) {
         try {
             return read.get();
         } catch (DamagedFileException e) {
@@ -33,7 +35,9 @@ private static <T> T naming(Collection<Table> tables, Predicate<Table> showsPart
             String place = tables.stream()
                     .filter(table -> table.files().stream().anyMatch(file::equals))
                     .findFirst()
-                    .map(table -> showsPartitions.test(table) ? placeOf(file, table) : table.id().describe())
+                    .map(table -> showsPartitions.test(table)
+                            ? placeOf(file, table)
+                            : table.id().describe())
                     .orElse("A table");
             throw new CoppiceException(Reason.INVALID, place + " cannot be read: " + e.getMessage(), null, e);
         }

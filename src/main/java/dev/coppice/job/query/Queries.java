@@ -46,7 +46,7 @@ public final class Queries {
 
     /** Fails if any byte of these files is not as it was written. */
     public void check(Table table, List<DataFile> files) {
-        Damage.naming(List.of(table),  () -> {
+        Damage.naming(List.of(table), () -> {
             storage.check(files);
             return files;
         });
@@ -64,7 +64,7 @@ public final class Queries {
         List<Scan> scans = plan.scans();
 
         List<Table> tables = scans.stream().map(Scan::table).toList();
-        return Damage.naming(tables, session.access(),  () -> {
+        return Damage.naming(tables, session.access(), () -> {
             QueryPruning pruning = Pruner.prune(plan, storage::statistics);
             int billedTables = (int) tables.stream()
                     .filter(table -> table.definition().hasFiles())

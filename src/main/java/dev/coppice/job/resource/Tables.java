@@ -1,6 +1,5 @@
 package dev.coppice.job.resource;
 
-import java.util.stream.Stream;
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.Catalog;
@@ -21,6 +20,7 @@ import dev.coppice.sql.statement.StoredText;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Tables and views, as a user may see and change them without SQL. */
 public final class Tables {
@@ -78,10 +78,11 @@ public final class Tables {
             Table read = session.snapshot().table(id);
             Table changed = change.apply(read);
             if (!changed.layout().equals(read.layout())) {
-// Or whoever may not read a column could have the rows sorted by it, and then lift the guard on their order.
-Stream.of(read, changed).forEach(table -> Arrangement.ORDER.check(session.access(), table));
-}
-boolean redefined = !changed.definition().equals(read.definition())
+                // Or whoever may not read a column could have the rows sorted by it, and then lift the guard on their
+                // order.
+                Stream.of(read, changed).forEach(table -> Arrangement.ORDER.check(session.access(), table));
+            }
+            boolean redefined = !changed.definition().equals(read.definition())
                     || !changed.schema().equals(read.schema());
             Table checked = redefined ? analyzed(changed, session) : changed;
             session.commit(draft -> draft.updateTable(id, current -> {

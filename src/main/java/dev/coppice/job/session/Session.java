@@ -120,7 +120,8 @@ public final class Session implements AutoCloseable {
     /** The same for how a table's rows lie. */
     public boolean relyOn(Arrangement arrangement, Table table) {
         List<Need> needed = arrangement.needs(table, snapshot);
-        boolean allowed = needed.stream().allMatch(access()::allows);
+        boolean allowed = relyOn(Permission.TABLES_GET_DATA, table.id())
+                && needed.stream().allMatch(access()::allows);
         if (allowed) {
             needed.forEach(needs::add);
         }
