@@ -1,6 +1,8 @@
 package dev.coppice.job.query;
 
 import dev.coppice.model.Batch;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Reason;
 import dev.coppice.model.RowStream;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -11,28 +13,29 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConfirmedRows implements RowStream {
     private final Runnable confirm;
+    private final Runnable findFault;
     private final boolean eachBatch;
     private final RowStream rows;
     private boolean unconfirmed;
 
     /** For a reader that gives out and commits nothing before it has read the last row, or closed the stream. */
-    static RowStream atTheEnd(Supplier<RowStream> start, Runnable confirm) {
-        return new ConfirmedRows(start, confirm, false);
+    static RowStream atTheEnd(Supplier<RowStream> start, Runnable confirm, Runnable findFault) {
+        return new ConfirmedRows(start, confirm, findFault, false);
     }
 
     /** For a reader that passes rows on as they come. */
     static RowStream batchByBatch(Supplier<RowStream> start, Runnable confirm) {
-        return new ConfirmedRows(start, confirm, true);
+        return new ConfirmedRows(start, confirm, () -> {}, true);
     }
 
-    private ConfirmedRows(Supplier<RowStream> start, Runnable confirm, boolean eachBatch) {
+    private ConfirmedRows(Supplier<RowStream> start, Runnable confirm, Runnable findFault, boolean eachBatch) {
         this.confirm = confirm;
+        this.findFault = findFault;
         this.eachBatch = eachBatch;
         try {
             this.rows = start.get();
         } catch (RuntimeException e) {
-            confirm.run();
-            throw e;
+            throw explained(e);
         }
     }
 
@@ -42,14 +45,22 @@ final class ConfirmedRows implements RowStream {
         try {
             batch = rows.next();
         } catch (RuntimeException e) {
-            confirm();
-            throw e;
+            throw explained(e);
         }
         unconfirmed = true;
         if (batch == null || eachBatch) {
             confirm();
         }
         return batch;
+    }
+
+    /** The engine does not say which file it could not read. */
+    private RuntimeException explained(RuntimeException failure) {
+        confirm();
+        if (failure instanceof CoppiceException known && known.reason() == Reason.INVALID) {
+            findFault.run();
+        }
+        return failure;
     }
 
     private void confirm() {

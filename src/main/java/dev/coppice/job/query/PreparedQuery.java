@@ -177,7 +177,9 @@ public final class PreparedQuery {
                 opened.values().forEach(input -> input.confirm().run());
                 return opened;
             });
-            return ConfirmedRows.atTheEnd(() -> start(lean(plan, readings), groups), confirm)
+            Runnable findFault =
+                    () -> opened.values().forEach(input -> input.findFault().run());
+            return ConfirmedRows.atTheEnd(() -> start(lean(plan, readings), groups), confirm, findFault)
                     .onClose(release);
         } catch (RuntimeException e) {
             release.run();

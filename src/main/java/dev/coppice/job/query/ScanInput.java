@@ -9,13 +9,19 @@ import java.util.List;
  *
  * @param bytesProcessed logical bytes that pruning could not count beforehand
  * @param confirm throws if the files changed while the engine read them
+ * @param findFault throws if it finds why the engine could not read one of them
  * @param release deletes whatever was made for it
  */
 public record ScanInput(
-        List<FileGroup> groups, long bytesRead, long bytesProcessed, Runnable confirm, Runnable release) {
-    /** Of files that are not Coppice's own. */
-    public ScanInput(List<FileGroup> groups, long bytesRead, long bytesProcessed, Runnable release) {
-        this(groups, bytesRead, bytesProcessed, () -> {}, release);
+        List<FileGroup> groups,
+        long bytesRead,
+        long bytesProcessed,
+        Runnable confirm,
+        Runnable findFault,
+        Runnable release) {
+    /** Of files that Coppice wrote. */
+    public ScanInput(List<FileGroup> groups, long bytesRead, long bytesProcessed, Runnable confirm, Runnable release) {
+        this(groups, bytesRead, bytesProcessed, confirm, () -> {}, release);
     }
 
     public static ScanInput of(Handoff handoff) {

@@ -95,14 +95,21 @@ public final class ExternalFiles implements ExternalTables {
                 scan.bindings().stream().map(Scan.Binding::source).distinct().toList();
         ExternalPruning kept = new ExternalPruning(scan, all, needed);
         if (kept.files().isEmpty()) {
-            return new ScanInput(List.of(), 0, 0, () -> {});
+            return new ScanInput(List.of(), 0, 0, () -> {}, () -> {});
         }
         FileRequest request = all.narrowedTo(kept.files());
         Optional<ParquetGroups> inPlace = request.format() == FileFormat.PARQUET && !kept.needsFolders()
                 ? ParquetGroups.of(duckDb, request, needed, session.progress())
                 : Optional.empty();
         if (inPlace.isPresent()) {
-            return new ScanInput(inPlace.get().groups(), kept.bytesRead(), kept.bytesProcessed(), () -> {});
+            ParquetGroups files = inPlace.get();
+            return new ScanInput(
+                    files.groups(),
+                    kept.bytesRead(),
+                    kept.bytesProcessed(),
+                    files::checkUnchanged,
+                    files::findFault,
+                    () -> {});
         }
         // A file cannot count rows without a column.
         List<Column> copied = needed.isEmpty() ? List.of(Column.FILE_NAME) : needed;
@@ -112,7 +119,7 @@ public final class ExternalFiles implements ExternalTables {
             }
         });
         Handoff handoff = storage.scratch().openWhole(copy.table().files().list(), needed);
-        return new ScanInput(handoff.groups(), kept.bytesRead(), kept.bytesProcessed(), () -> {
+        return new ScanInput(handoff.groups(), kept.bytesRead(), kept.bytesProcessed(), handoff::confirm, () -> {
             handoff.close();
             copy.close();
         });

@@ -74,7 +74,7 @@ public final class FileReaders {
         });
     }
 
-    private static void skipRest(RowStream rows) {
+    static void skipRest(RowStream rows) {
         try (rows) {
             Batch batch = rows.next();
             while (batch != null) {

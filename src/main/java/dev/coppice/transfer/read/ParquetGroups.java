@@ -129,7 +129,7 @@ public final class ParquetGroups {
     }
 
     private void read(Member member, List<Column> columns) {
-        ParquetRows.drain(new ParquetRows(duckDb, reading, member.file, member.names, columns));
+        FileReaders.skipRest(new ParquetRows(duckDb, reading, member.file, member.names, columns));
     }
 
     public List<FileGroup> groups() {

@@ -143,19 +143,10 @@ final class ParquetRows implements RowStream {
 
     private @Nullable CoppiceException failureOf(List<ParquetValue> chosen) {
         try {
-            drain(query(chosen));
+            FileReaders.skipRest(query(chosen));
             return null;
         } catch (CoppiceException e) {
             return e;
-        }
-    }
-
-    static void drain(RowStream rows) {
-        try (rows) {
-            Batch batch = rows.next();
-            while (batch != null) {
-                batch = rows.next();
-            }
         }
     }
 

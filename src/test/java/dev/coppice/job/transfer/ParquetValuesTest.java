@@ -5,15 +5,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbText;
+import dev.coppice.model.Progress;
+import dev.coppice.model.RowStream;
+import dev.coppice.model.Schema;
 import dev.coppice.transfer.ParquetFooter;
+import dev.coppice.transfer.SourceFile;
+import dev.coppice.transfer.read.FileReaders;
+import dev.coppice.transfer.read.FileRequest;
+import dev.coppice.transfer.read.ReadOptions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
@@ -290,6 +299,31 @@ class ParquetValuesTest extends TransferFixture {
         assertThatThrownBy(this::rows).hasMessageContaining("column n: Could not parse '1.5' as INT64");
         Files.move(bucket.resolve("n=1.5"), bucket.resolve("m=1"));
         assertThatThrownBy(this::rows).hasMessageContaining("has the partition key m, which is not in the table's");
+    }
+
+    @Test
+    void aStringThatIsNotUtf8IsRefusedByName() throws IOException, SQLException {
+        write("1.parquet", "SELECT 1 AS n, 'a' AS v");
+        Binary latin = Binary.fromConstantByteArray("café".getBytes(StandardCharsets.ISO_8859_1));
+        write(
+                "2.parquet",
+                "optional int32 n; optional binary v (STRING);",
+                row -> row.append("n", 2).add("v", latin));
+        assertRefused("(n INT64, v STRING)", "gs://b/2.parquet, column v: A value is not valid UTF-8");
+    }
+
+    @Test
+    void aFileThatIsReplacedWhileItIsReadIsRefused() throws IOException, SQLException {
+        write("f.parquet", "SELECT 1 AS n");
+        write("next.parquet", "SELECT 2 AS n");
+        SourceFile file = new SourceFile("f.parquet", bucket.resolve("f.parquet"));
+        FileRequest request = new FileRequest(List.of(file), ReadOptions.parse(Map.of()), Schema.EMPTY, true);
+        FileReaders readers = new FileReaders(() -> warehouse.get(DuckDb.class));
+        try (RowStream rows = readers.guess(request, new Progress()).rows()) {
+            assertThat(rows.next()).isNotNull();
+            Files.move(bucket.resolve("next.parquet"), file.path(), StandardCopyOption.ATOMIC_MOVE);
+            assertThatThrownBy(rows::next).hasMessageContaining("f.parquet was changed or removed while it was");
+        }
     }
 
     @Test
