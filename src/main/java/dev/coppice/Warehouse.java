@@ -86,14 +86,14 @@ public final class Warehouse implements AutoCloseable {
         DataDirectory directory = add(DataDirectory.create(settings.dataDir()));
         add(DirectoryLock.acquire(directory));
         Database database = add(new Database(directory));
-        Storage storage = add(new Storage(directory, clock));
+        Storage storage = add(new Storage(directory, clock, database::lendSpace));
         Catalog catalog = add(new Catalog(database, clock, storage::delete));
         storage.recover(catalog.referencedPaths());
         DuckDb duckDb = add(new DuckDb(directory, settings.memoryLimit().toBytes()));
         add(Engine.class, new DuckDbEngine(duckDb));
         add(new JobHistory(database, clock));
         add(new PendingTables());
-        add(new Backup(directory, database, catalog, get(JobHistory.class)::flush));
+        add(new Backup(directory, database, catalog, get(JobHistory.class)::flush, storage::copy));
     }
 
     private void connect(Settings.Spark spark) {
@@ -169,6 +169,7 @@ public final class Warehouse implements AutoCloseable {
                 catalog, storage, get(Engine.class), get(Sessions.class).transactions(), clock));
         Chores chores = add(new Chores());
         chores.every(Duration.ofSeconds(1), get(JobHistory.class)::flush);
+        chores.every(Duration.ofSeconds(1), get(Database.class)::refillReserve);
         chores.every(Duration.ofMinutes(1), get(JobHistory.class)::trim);
         chores.every(Duration.ofMinutes(1), get(Results.class)::cleanUp);
     }

@@ -1,5 +1,9 @@
 package dev.coppice.catalog;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.function.BiConsumer;
+import dev.coppice.model.Table;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.DataFile;
 import java.io.File;
@@ -20,8 +24,9 @@ import java.util.zip.ZipOutputStream;
  * A zip of the data directory as it was at one moment, taken while it is in use.
  *
  * @param flush writes what is still queued for the database
+ * @param copyFile passes a table's file on, and throws if it is damaged
  */
-public record Backup(DataDirectory directory, Database database, Catalog catalog, Runnable flush) {
+public record Backup(DataDirectory directory, Database database, Catalog catalog, Runnable flush, BiConsumer<DataFile, OutputStream> copyFile) {
 
     /** If it fails midway the zip has no index, so a broken backup cannot pass for a whole one. */
     public void writeTo(OutputStream out) throws IOException {
@@ -34,16 +39,16 @@ public record Backup(DataDirectory directory, Database database, Catalog catalog
         })) {
             try (ZipInputStream files = new ZipInputStream(Files.newInputStream(copy))) {
                 for (ZipEntry entry = files.getNextEntry(); entry != null; entry = files.getNextEntry()) {
-                    add(directory.catalog().resolve(entry.getName()), files, zip);
+                    add(directory.root().resolve(entry.getName()), files, zip);
                 }
             }
-            for (String path : lease.snapshot()
-                    .allTables()
-                    .flatMap(table -> table.files().stream())
-                    .map(DataFile::path)
-                    .distinct()
-                    .toList()) {
-                add(directory.tables().resolve(path), zip);
+            Set<String> added = new HashSet<>();
+            for (Table table : lease.snapshot().allTables().toList()) {
+                for (DataFile file : table.files().list()) {
+                    if (added.add(file.path())) {
+                        add(table, file, zip);
+                    }
+                }
             }
         } finally {
             Files.deleteIfExists(copy);
@@ -58,6 +63,15 @@ public record Backup(DataDirectory directory, Database database, Catalog catalog
             }
         }
         zip.close();
+    }
+
+    private void add(Table table, DataFile file, ZipOutputStream zip) throws IOException {
+        zip.putNextEntry(new ZipEntry(nameOf(directory.tables().resolve(file.path()))));
+        try {
+            copyFile.accept(file, zip);
+        } catch (RuntimeException e) {
+            throw new IOException(table.id().describe() + " cannot be backed up: " + e.getMessage(), e);
+        }
     }
 
     private void add(Path file, ZipOutputStream zip) throws IOException {

@@ -1,5 +1,7 @@
 package dev.coppice.catalog;
 
+import java.util.ArrayList;
+import java.util.stream.Stream;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 import dev.coppice.model.DataFile;
@@ -34,6 +36,11 @@ public final class Catalog {
     private volatile long firstDrop = Long.MAX_VALUE;
     private boolean inDoubt;
 
+    /** What the database holds. It differs from what readers see by an expiry that could not be saved yet. */
+    private Snapshot stored = Snapshot.EMPTY;
+
+    private final List<AuditEntry> unsavedAudit = new ArrayList<>();
+
     private record State(Snapshot snapshot, long commit, Instant nextExpiry) {}
 
     public Catalog(Database database, Clock clock, Consumer<List<DataFile>> deleteFiles) {
@@ -46,18 +53,61 @@ public final class Catalog {
 
     /** The catalog now, without whatever has expired. To read a table's files, take a {@link #lease()} instead. */
     public Snapshot snapshot() {
-        if (!clock.instant().isBefore(state.nextExpiry)) {
-            commit(Expiry::dropExpired);
+        State seen = state;
+        while (isOutdated(seen)) {
+            dropExpired();
+            seen = state;
         }
-        return state.snapshot;
+        return seen.snapshot;
     }
 
     public Lease lease() {
-        snapshot();
-        synchronized (leasedCommits) {
-            State leased = state;
-            leasedCommits.add(leased.commit);
-            return new Lease(leased.snapshot, () -> release(leased.commit));
+        while (true) {
+            snapshot();
+            synchronized (leasedCommits) {
+                State leased = state;
+                if (!isOutdated(leased)) {
+                    leasedCommits.add(leased.commit);
+                    return new Lease(leased.snapshot, () -> release(leased.commit));
+                }
+            }
+        }
+    }
+
+    /** For a writer the moment stands still, or its draft would bring back what expired under it. */
+    private boolean isOutdated(State seen) {
+        return !now().isBefore(seen.nextExpiry) && !writing.isHeldByCurrentThread();
+    }
+
+    private Instant now() {
+        return clock.instant().truncatedTo(ChronoUnit.MICROS);
+    }
+
+    /** Readers stop seeing what has expired even if the catalog cannot be written. A later call then frees its files. */
+    public void dropExpired() {
+        writing.lock();
+        try {
+            reloadIfInDoubt();
+            Instant now = now();
+            hideExpired(now);
+            if (stored != state.snapshot) {
+                save(new Draft(state.snapshot, now), List.of());
+            }
+        } catch (RuntimeException e) {
+            hideExpired(now());
+            LOG.debug("Could not drop what has expired", e);
+        } finally {
+            writing.unlock();
+            deleteDroppedFiles();
+        }
+    }
+
+    private void hideExpired(Instant now) {
+        if (!now.isBefore(state.nextExpiry)) {
+            Draft draft = new Draft(state.snapshot, now);
+            Expiry.dropExpired(draft);
+            unsavedAudit.addAll(draft.audited());
+            announce(draft.snapshot());
         }
     }
 
@@ -89,10 +139,9 @@ public final class Catalog {
         writing.lock();
         try {
             reloadIfInDoubt();
-            Draft draft = new Draft(state.snapshot, clock.instant().truncatedTo(ChronoUnit.MICROS));
-            if (!draft.now().isBefore(state.nextExpiry)) {
-                Expiry.dropExpired(draft);
-            }
+            Instant now = now();
+            hideExpired(now);
+            Draft draft = new Draft(state.snapshot, now);
             change.accept(draft);
             if (draft.snapshot() != state.snapshot
                     || !written.isEmpty()
@@ -127,17 +176,24 @@ public final class Catalog {
     }
 
     private void save(Draft draft, Collection<DataFile> written) {
-        Difference difference = Difference.between(state.snapshot, draft.snapshot());
+        Difference difference = Difference.between(stored, draft.snapshot());
+        store.checkWritable(difference);
         List<DataFile> dropped = references.count(difference.files(), written);
         try {
-            store.save(difference, dropped, draft);
+            store.save(difference, dropped, Stream.concat(unsavedAudit.stream(), draft.audited().stream()).toList(), draft);
         } catch (RuntimeException e) {
             inDoubt = true;
             throw new UnknownOutcomeException(e);
         }
         references.drop(dropped, state.commit + 1);
-        watchers.forEach(watcher -> watcher.accept(state.snapshot, draft.snapshot()));
-        publish(draft.snapshot());
+        stored = draft.snapshot();
+        unsavedAudit.clear();
+        announce(stored);
+    }
+
+    private void announce(Snapshot next) {
+        watchers.forEach(watcher -> watcher.accept(state.snapshot, next));
+        publish(next);
     }
 
     private void reloadIfInDoubt() {
@@ -150,6 +206,8 @@ public final class Catalog {
         Snapshot loaded = store.load();
         references.reset(loaded, store.droppedFiles(), state.commit + 1);
         inDoubt = false;
+        stored = loaded;
+        unsavedAudit.clear();
         publish(loaded);
     }
 

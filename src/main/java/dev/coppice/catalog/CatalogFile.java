@@ -1,5 +1,12 @@
 package dev.coppice.catalog;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import org.h2.mvstore.FileStore;
 import com.google.common.primitives.Ints;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,30 +39,41 @@ final class CatalogFile extends AbstractDataSource implements AutoCloseable {
 
     private static final int LEAST_PERCENT_LIVE = 50;
 
+    private static final int COPY_SIZE = 1 << 20;
+
     private record Opened(JdbcConnectionPool pool, org.h2.engine.Database database) {
         MVStore store() {
             return database.getStore().getMvStore();
         }
     }
 
+    private final CheckedFile bytes;
     private final String url;
-    private Opened opened;
+    private @Nullable Opened opened;
     private boolean closed;
     private long changedBytes;
     private long syncedVersion;
+    private boolean synced;
 
-    CatalogFile(String name) {
-        url = "jdbc:h2:" + name + SETTINGS;
-        opened = open(url);
+    /** It is opened at its first use, and nothing is written to it before the first {@link #save}. */
+    CatalogFile(CheckedFile bytes, String fileSystem) {
+        this.bytes = bytes;
+        url = "jdbc:h2:" + fileSystem + ":" + CatalogPath.mount(bytes) + SETTINGS;
+    }
+
+    static SessionLocal sessionOf(Connection connection) {
+        try {
+            return (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
+        } catch (SQLException e) {
+            throw new CannotGetJdbcConnectionException("Could not reach the catalog", e);
+        }
     }
 
     private static Opened open(String url) {
         JdbcConnectionPool pool = JdbcConnectionPool.create(url, "", "");
         pool.setMaxConnections(64);
         try (Connection connection = pool.getConnection()) {
-            SessionLocal session =
-                    (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
-            Opened opened = new Opened(pool, session.getDatabase());
+            Opened opened = new Opened(pool, sessionOf(connection).getDatabase());
             // Zero ends H2's threads, but has any connection, a reader's too, save what a writer has half done.
             opened.store().setAutoCommitDelay(0);
             opened.store().setAutoCommitDelay(-1);
@@ -70,10 +88,23 @@ final class CatalogFile extends AbstractDataSource implements AutoCloseable {
 
     /** H2 gives up its file when a write fails, as on a full disk. Opening it again goes back to the last whole commit. */
     private synchronized Opened opened() {
-        if (!closed && opened.store().isClosed()) {
-            release();
-            opened = open(url);
+        if (opened != null && !opened.store().isClosed()) {
+            return opened;
         }
+        return reopen(bytes.isRehearsal() || !Files.isWritable(bytes.path()));
+    }
+
+    private synchronized Opened openedForWriting() {
+        return opened == null || bytes.isRehearsal() || opened.store().isClosed() ? reopen(false) : opened;
+    }
+
+    private Opened reopen(boolean rehearsal) {
+        if (closed) {
+            throw new CannotGetJdbcConnectionException("The catalog is closed");
+        }
+        release();
+        bytes.setRehearsal(rehearsal);
+        opened = open(url);
         return opened;
     }
 
@@ -88,20 +119,37 @@ final class CatalogFile extends AbstractDataSource implements AutoCloseable {
     }
 
     /** Runs a transaction, and writes it to the file. */
-    void save(Runnable transaction, boolean durably) {
+    <T> T save(Supplier<T> transaction, boolean durably) {
         // The same store throughout: if it fails, a new one would not have the transaction.
-        MVStore store = opened().store();
+        MVStore store = openedForWriting().store();
         compactIfDue(store);
-        transaction.run();
+        T outcome = transaction.get();
         changedBytes += store.getUnsavedMemory();
         store.commit();
         if (store.isClosed()) {
             throw new DataAccessResourceFailureException("The catalog's file is closed", store.getPanicException());
         }
         // The version that is on the disk must stay among those that are kept.
-        if (durably || store.getCurrentVersion() >= syncedVersion + MOST_UNSYNCED_VERSIONS) {
+        synced = durably || store.getCurrentVersion() >= syncedVersion + MOST_UNSYNCED_VERSIONS;
+        if (synced) {
             store.sync();
             syncedVersion = store.getCurrentVersion();
+        }
+        return outcome;
+    }
+
+    /** Whether the last save reached the disk. */
+    boolean isSynced() {
+        return synced;
+    }
+
+    /** The file as of the last save. None may be under way. */
+    void copyTo(OutputStream out) throws IOException {
+        FileStore<?> file = opened().store().getFileStore();
+        long size = file.size();
+        for (long at = 0; at < size; at += COPY_SIZE) {
+            ByteBuffer part = file.readFully(null, at, (int) Math.min(COPY_SIZE, size - at));
+            out.write(part.array(), 0, part.limit());
         }
     }
 
@@ -118,12 +166,17 @@ final class CatalogFile extends AbstractDataSource implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         release();
+        CatalogPath.unmount(bytes);
     }
 
     private void release() {
-        if (opened.store().isClosed() && !opened.database.isClosing()) {
+        if (opened == null) {
+            return;
+        }
+        if ((opened.store().isClosed() || bytes.isRehearsal()) && !opened.database.isClosing()) {
             opened.database.shutdownImmediately();
         }
         opened.pool.dispose();
+        opened = null;
     }
 }

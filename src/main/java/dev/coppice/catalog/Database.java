@@ -1,69 +1,142 @@
 package dev.coppice.catalog;
 
+import java.io.File;
 import com.google.common.base.Throwables;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Reason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.zip.ZipEntry;
+import java.util.zip.Deflater;
+import java.io.BufferedOutputStream;
+import java.util.function.Supplier;
+import com.google.common.base.Preconditions;
+import java.util.zip.ZipOutputStream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
-import org.springframework.dao.DataAccessException;
+import org.flywaydb.core.api.MigrationInfoService;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * The H2 database in the data directory. Its last migration's number is the directory's format version. Writers take
- * turns, so the file never holds a table without its indexes' share of a change.
+ * turns, so the file never holds a table without its indexes' share of a change, or a change without its {@link Seal}.
  */
 public final class Database implements AutoCloseable {
+    private final DataDirectory directory;
+    private final CheckedFile bytes;
     private final CatalogFile file;
+    private final Reserve reserve;
     private final JdbcClient sql;
     private final TransactionTemplate transactions;
     private final ReentrantLock writing = new ReentrantLock(true);
 
+    /** The last commit, if it has no witness yet. */
+    private @Nullable Seal unwitnessed;
+
+    /** From a write that failed until the file is found to take writes again. */
+    private volatile boolean failing;
+
+    /** Refuses a catalog that is damaged or out of date, and then has changed nothing. */
     public Database(DataDirectory directory) {
         this(directory, "file");
     }
 
     /** @param fileSystem the name of one of H2's */
     Database(DataDirectory directory, String fileSystem) {
-        try {
-            file = new CatalogFile(fileSystem + ":" + directory.catalog().resolve("catalog"));
-        } catch (DataAccessException e) {
-            throw new CoppiceException(
-                    Reason.INVALID,
-                    "The catalog in " + directory.catalog() + " cannot be opened. If it is damaged, restore a backup. "
-                            + Throwables.getRootCause(e).getMessage(),
-                    null,
-                    e);
-        }
+        this(directory, fileSystem, directory.root().toFile());
+    }
+
+    /** @param disk tells how much space there is */
+    Database(DataDirectory directory, String fileSystem, File disk) {
+        this.directory = directory;
+        bytes = new CheckedFile(directory.catalog().resolve("catalog.mv.db"));
+        file = new CatalogFile(bytes, fileSystem);
+        reserve = new Reserve(directory.root().resolve("reserve"), bytes.path(), disk);
         sql = JdbcClient.create(file);
         transactions = new TransactionTemplate(new DataSourceTransactionManager(file));
         try {
-            migrate(directory);
+            open();
         } catch (RuntimeException e) {
             file.close();
             throw e;
         }
     }
 
-    private void migrate(DataDirectory directory) {
-        Flyway flyway = Flyway.configure().dataSource(file).load();
-        MigrationInfo current = flyway.info().current();
-        if (current != null && !current.getState().isResolved()) {
-            throw CoppiceException.invalid("The data directory " + directory.root() + " has format version "
-                    + current.getVersion() + ", which a newer Coppice wrote. Upgrade to open it.");
+    private void open() {
+        Inspection inspection = new Inspection(directory, bytes.path());
+        boolean upToDate = inspection.hasFile() && inspect(inspection);
+        reserve.refill();
+        failing = Files.exists(bytes.path()) && !Files.isWritable(bytes.path());
+        if (!upToDate || inspection.isConsented()) {
+            // Nothing is saved in between, so a kill leaves no migration half done.
+            save(
+                    () -> {
+                        flyway().migrate();
+                        return Seal.renew(sql, withChecksums(all -> all.ofAllBut(Seal.TABLE)));
+                    },
+                    true);
+            inspection.finish();
+        } else if (!failing) {
+            // This also gives a witness to a copy that lacks one.
+            unwitnessed = Seal.read(sql).orElseThrow();
+            settle();
         }
-        // Nothing is saved in between, so a kill leaves no migration half done.
-        file.save(flyway::migrate, true);
     }
 
-    /** For reads, and for writes within a transaction. */
+    private Flyway flyway() {
+        return Flyway.configure().dataSource(file).load();
+    }
+
+    /** Returns whether it has the present format. */
+    private boolean inspect(Inspection inspection) {
+        try {
+            MigrationInfoService migrations = flyway().info();
+            MigrationInfo current = migrations.current();
+            if (current != null && !current.getState().isResolved()) {
+                throw CoppiceException.invalid("The data directory " + directory.root() + " has format version "
+                        + current.getVersion() + ", which a newer Coppice wrote. Upgrade to open it. If no newer one"
+                        + " has used it, the catalog is damaged: restore a backup.");
+            }
+            Optional<Seal> seal = Seal.read(sql);
+            return withChecksums(checksums -> {
+                inspection.check(current != null, seal, checksums);
+                return seal.isPresent() && migrations.pending().length == 0;
+            });
+        } catch (CoppiceException e) {
+            throw e;
+        } catch (RuntimeException | AssertionError | OutOfMemoryError | StackOverflowError e) {
+            // H2 believes what it reads, such as the length of an array.
+            throw inspection.unreadable(e);
+        }
+    }
+
+    private <T> T withChecksums(Function<Checksums, T> use) {
+        return Objects.requireNonNull(transactions.execute(status -> {
+            Connection connection = DataSourceUtils.getConnection(file);
+            try {
+                return use.apply(new Checksums(CatalogFile.sessionOf(connection)));
+            } finally {
+                DataSourceUtils.releaseConnection(connection, file);
+            }
+        }));
+    }
+
+    /** For reads, and for writes within a transaction. Any other write counts as damage at the next start. */
     public JdbcClient sql() {
         return sql;
     }
@@ -79,15 +152,122 @@ public final class Database implements AutoCloseable {
     }
 
     private void write(Consumer<JdbcClient> changes, boolean durably) {
+        save(
+                () -> withChecksums(checksums -> {
+                    changes.accept(sql);
+                    return Seal.advance(sql, checksums.ofChanges());
+                }),
+                durably);
+    }
+
+    private void save(Supplier<Seal> transaction, boolean durably) {
+        Preconditions.checkState(!writing.isHeldByCurrentThread(), "Transactions do not nest");
+        inTurn(() -> reserve.spendOn(
+                () -> {
+                    refuseIf(fileFault());
+                    try {
+                        unwitnessed = file.save(transaction, durably);
+                    } catch (RuntimeException e) {
+                        unwitnessed = null;
+                        if (Throwables.getRootCause(e) instanceof IOException cause) {
+                            failing = true;
+                            throw new UncheckedIOException(cause);
+                        }
+                        throw e;
+                    }
+                    if (file.isSynced()) {
+                        Witness.of(unwitnessed).write(directory);
+                        unwitnessed = null;
+                    }
+                },
+                failing));
+    }
+
+    /** Syncs the last commit, and has it witnessed. A failure here loses nothing. */
+    private void settle() {
+        Seal last = unwitnessed;
         try {
-            inTurn(() -> file.save(() -> transactions.executeWithoutResult(status -> changes.accept(sql)), durably));
+            if (last != null) {
+                save(() -> last, true);
+            }
         } catch (RuntimeException e) {
-            throw Throwables.getRootCause(e) instanceof IOException cause ? new UncheckedIOException(cause) : e;
+            LoggerFactory.getLogger(Database.class).warn("Could not sync the catalog: {}", e.getMessage());
         }
     }
 
+    /** Why nothing can be added now, in words for anyone. */
+    public Optional<String> fault() {
+        return reserve.isDiskFull() && !bytes.isDamaged()
+                ? Optional.of("The disk of the data directory is full. Free some space, as by dropping tables.")
+                : fileFault();
+    }
+
+    /**
+     * Throws, with nothing changed, if a write is sure to fail.
+     *
+     * @param adds whether it stores something new, which must not use up the space that is kept for deleting things
+     */
+    void checkWritable(boolean adds) {
+        if (adds) {
+            refuseIf(fault());
+        } else if (!reserve.isDiskFull()) {
+            refuseIf(fileFault());
+        }
+    }
+
+    private static void refuseIf(Optional<String> fault) {
+        if (fault.isPresent()) {
+            throw new CoppiceException(Reason.RESOURCES_EXCEEDED, fault.get());
+        }
+    }
+
+    /** A write that fails closes H2 under its readers, so after one the file is tried without H2. */
+    private Optional<String> fileFault() {
+        if (bytes.isDamaged()) {
+            return Optional.of("The catalog's file is damaged. Restart Coppice, which will say what to do.");
+        }
+        if (!failing) {
+            return Optional.empty();
+        }
+        writing.lock();
+        try {
+            bytes.probe();
+            failing = false;
+            return Optional.empty();
+        } catch (IOException e) {
+            String why = e instanceof FileSystemException refusal
+                    ? Objects.requireNonNullElse(refusal.getReason(), "Access is denied")
+                    : e.getMessage();
+            return Optional.of("The catalog cannot be written: " + why);
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    /** On a full disk, frees a little for a query's temporary file. */
+    public void lendSpace() {
+        reserve.lend();
+    }
+
+    /** Call it now and then, to take back the space that was lent or spent. */
+    public void refillReserve() {
+        reserve.refill();
+    }
+
+    /** Writes a zip of the catalog's file and its witness, by their names within the data directory. */
     void copyTo(Path zip) {
-        inTurn(() -> sql.sql("BACKUP TO ?").param(zip.toString()).update());
+        lendSpace();
+        inTurn(() -> {
+            try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)))) {
+                out.setLevel(Deflater.BEST_SPEED);
+                out.putNextEntry(new ZipEntry("catalog/" + bytes.path().getFileName()));
+                file.copyTo(out);
+                out.putNextEntry(new ZipEntry(Witness.FILE));
+                out.write(Witness.of(Seal.read(sql).orElseThrow()).bytes());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     private void inTurn(Runnable work) {
@@ -101,6 +281,7 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
+        settle();
         inTurn(file::close);
     }
 }

@@ -48,7 +48,7 @@ record Difference(
             DatasetContents old = Objects.requireNonNullElse(change.before, none);
             DatasetContents now = Objects.requireNonNullElse(change.after, none);
             if (change.before == null || change.after == null || !old.dataset().equals(now.dataset())) {
-                datasets.add(new Change<>(old.dataset(), change.after == null ? null : now.dataset()));
+                datasets.add(new Change<>(change.before == null ? null : old.dataset(), change.after == null ? null : now.dataset()));
             }
             tables.addAll(changes(old.tables(), now.tables()));
             routines.addAll(changes(old.routines(), now.routines()));
@@ -57,6 +57,14 @@ record Difference(
         changedKeys(before.policies, after.policies).forEach(id -> policies.put(id, after.policy(id)));
         List<FileChange> files = tables.stream().map(Difference::fileChange).toList();
         return new Difference(changes(before.projects, after.projects), datasets, tables, routines, policies, files);
+    }
+
+    /** Whether there is a new resource, or a new file. */
+    boolean addsAnything() {
+        return files.stream().anyMatch(change -> !change.added.isEmpty())
+                || Stream.of(projects, datasets, tables, routines)
+                        .flatMap(List::stream)
+                        .anyMatch(change -> change.before() == null);
     }
 
     private static <K, V> List<Change<V>> changes(Map<K, V> before, Map<K, V> after) {

@@ -89,7 +89,12 @@ final class SnapshotStore {
                 .list();
     }
 
-    void save(Difference difference, List<DataFile> dropped, Draft draft) {
+    /** Throws if the change is sure not to be saved. */
+    void checkWritable(Difference difference) {
+        database.checkWritable(difference.addsAnything());
+    }
+
+    void save(Difference difference, List<DataFile> dropped, List<AuditEntry> audited, Draft draft) {
         database.transactDurably(sql -> {
             difference
                     .projects()
@@ -110,8 +115,7 @@ final class SnapshotStore {
                     .params(file.path(), Documents.write(file))
                     .update());
             draft.writeAlongside(sql);
-            draft.audited()
-                    .forEach(entry -> sql.sql("INSERT INTO audit (document) VALUES (?)")
+            audited.forEach(entry -> sql.sql("INSERT INTO audit (document) VALUES (?)")
                             .param(Documents.write(entry))
                             .update());
         });

@@ -30,13 +30,18 @@ final class Folders {
     private final DataDirectory directory;
     private final Disk disk;
     private final @Nullable String workshop;
+    private final Runnable makeRoom;
 
     Folders(DataDirectory directory, Disk disk) {
-        this(directory, disk, null);
+        this(directory, disk, null, () -> {});
     }
 
-    /** @param workshop the folder of a {@link Workshop}, in which all new files must then lie */
-    Folders(DataDirectory directory, Disk disk, @Nullable String workshop) {
+    /**
+     * @param workshop the folder of a {@link Workshop}, in which all new files must then lie
+     * @param makeRoom called before anything is put in the scratch folder
+     */
+    Folders(DataDirectory directory, Disk disk, @Nullable String workshop, Runnable makeRoom) {
+        this.makeRoom = makeRoom;
         this.directory = directory;
         this.disk = disk;
         this.workshop = workshop;
@@ -61,6 +66,7 @@ final class Folders {
 
     /** A name that is never used again, since an engine may cache what it has read by name. */
     Path temporaryFile(String extension) {
+        makeRoom.run();
         return (workshop == null ? directory.scratch() : resolve(workshop))
                 .resolve(UUID.randomUUID() + "." + extension);
     }
@@ -90,6 +96,9 @@ final class Folders {
     }
 
     void create(String folder) throws IOException {
+        if (!isDurable(folder)) {
+ makeRoom.run();
+}
         disk.createFolder(resolve(folder));
         disk.create(resolve(folder).resolve(MARKER)).close();
     }

@@ -36,7 +36,12 @@ public final class Storage {
     private final boolean durable;
 
     public Storage(DataDirectory directory, Clock clock) {
-        this(new Folders(directory, new Disk()), WriteResources.forHeap(HEAP), clock);
+        this(directory, clock, () -> {});
+    }
+
+    /** @param makeRoom frees a little of a full disk, so that queries can have their temporary files */
+    public Storage(DataDirectory directory, Clock clock, Runnable makeRoom) {
+        this(new Folders(directory, new Disk(), null, makeRoom), WriteResources.forHeap(HEAP), clock);
     }
 
     Storage(Folders folders, WriteResources resources, Clock clock) {

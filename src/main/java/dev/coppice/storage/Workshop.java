@@ -56,7 +56,7 @@ public record Workshop(String root, String folder, Instant now) implements Seria
 
     /** On a worker: storage that reads every table's files, and writes only here. */
     public Storage storage() {
-        Folders folders = new Folders(directory(), new Disk(), folder);
+        Folders folders = new Folders(directory(), new Disk(), folder, () -> {});
         if (!Files.isDirectory(folders.resolve(folder))) {
             throw SharedFolders.fault(folders.rootOf(folder), SharedFolders.UNSEEN);
         }

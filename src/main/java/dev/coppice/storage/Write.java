@@ -1,5 +1,6 @@
 package dev.coppice.storage;
 
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Batch;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataFile;
@@ -103,14 +104,20 @@ public final class Write implements AutoCloseable {
         return files;
     }
 
-    /** Runs a commit that refers to the files, and keeps them. If it throws, they are {@linkplain #leavePending left}. */
+    /**
+     * Runs a commit that refers to the files, and keeps them. If it is refused they go when this is closed, and after
+     * any other failure they are {@linkplain #leavePending left}.
+     */
     public void commit(Runnable commit) {
         try {
             commit.run();
-            keep();
-        } finally {
+        } catch (CoppiceException refused) {
+            throw refused;
+        } catch (RuntimeException | Error e) {
             leavePending();
+            throw e;
         }
+        keep();
     }
 
     /** The catalog now refers to the files. Any that it was not given must be passed to {@link Storage#delete}. */

@@ -1,5 +1,9 @@
 package dev.coppice.catalog;
 
+import java.io.File;
+import java.nio.file.Files;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -195,6 +199,65 @@ class CatalogTest {
         assertThat(deleted).isEmpty();
         try (Lease lease = catalog.leaseWhile(() -> {})) {
             assertThat(lease.snapshot().findTable(TABLE)).isEmpty();
+        }
+    }
+
+    @Test
+    void whatHasExpiredIsHiddenWhileTheCatalogCannotBeWrittenAndDeletedOnceItCan() {
+        database.close();
+        WatchedFiles.stopWatching();
+        database = new Database(DataDirectory.create(folder), WatchedFiles.NAME);
+        catalog = new Catalog(database, clock, deleted::addAll);
+        Instant end = NEW_YEAR.plusSeconds(60);
+        catalog.commit(draft -> draft.updateTable(TABLE, table -> table.withOptions(table.options().withExpiration(end))));
+        WatchedFiles.watch(() -> {
+            throw new IOException("Read-only file system");
+        });
+        try {
+            clock.set(end);
+            assertThat(catalog.snapshot().findTable(TABLE)).isEmpty();
+            try (Lease lease = catalog.lease()) {
+                assertThat(lease.snapshot().findTable(TABLE)).isEmpty();
+            }
+            catalog.dropExpired();
+            assertThat(deleted).isEmpty();
+        } finally {
+            WatchedFiles.stopWatching();
+        }
+        catalog.dropExpired();
+        assertThat(deleted).containsExactlyInAnyOrder(first, second);
+        assertThat(catalog.latestAudit(9)).filteredOn(entry -> entry.action().contains("had expired")).hasSize(1);
+    }
+
+    @Test
+    void onAFullDiskNothingIsAddedButATableCanBeDropped() throws IOException {
+        database.close();
+        Path reserve = folder.resolve("reserve");
+        AtomicLong room = new AtomicLong(Files.size(reserve));
+        File disk = new File(folder.toString()) {
+            @Override
+            public long getUsableSpace() {
+                return Math.max(0, room.get() - reserve.toFile().length());
+            }
+        };
+        WatchedFiles.watch(() -> {
+            if (disk.getUsableSpace() == 0 && Files.size(reserve) > 0) {
+                throw new IOException("No space left on device");
+            }
+        });
+        Consumer<Draft> add = draft -> draft.createDataset(Dataset.of(DATASET.projectId().dataset("e")), User.ADMIN);
+        try {
+            database = new Database(DataDirectory.create(folder), WatchedFiles.NAME, disk);
+            catalog = new Catalog(database, clock, deleted::addAll);
+            assertThatThrownBy(() -> catalog.commit(add)).hasMessageContaining("is full");
+            catalog.commit(draft -> draft.dropTable(TABLE));
+            assertThat(deleted).containsExactlyInAnyOrder(first, second);
+            assertThat(database.fault()).isPresent();
+            room.set(1L << 30);
+            assertThat(database.fault()).isEmpty();
+            catalog.commit(add);
+        } finally {
+            WatchedFiles.stopWatching();
         }
     }
 

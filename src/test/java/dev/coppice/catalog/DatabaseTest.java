@@ -1,5 +1,9 @@
 package dev.coppice.catalog;
 
+import dev.coppice.testing.Zips;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.FileSystemUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
@@ -36,7 +40,7 @@ class DatabaseTest {
     private int acknowledged;
 
     /** What a kill would have left. */
-    private record Remains(byte[] bytes, int acknowledged) {}
+    private record Remains(byte[] bytes, byte[] witness, int acknowledged) {}
 
     @BeforeEach
     void create() {
@@ -58,13 +62,14 @@ class DatabaseTest {
     void aKillBeforeAnyWriteOrWithinItLosesNoCommit() throws IOException {
         for (int life = 0; life < LIVES; life++) {
             List<Remains> kills = new ArrayList<>();
-            WatchedFiles.watch(() -> kills.add(new Remains(Files.readAllBytes(file), acknowledged)));
+            WatchedFiles.watch(() -> kills.add(remains()));
             try (Database database = new Database(directory, WatchedFiles.NAME)) {
                 acknowledged = count(database.sql());
                 for (int commit = 0; commit < COMMITS_PER_LIFE; commit++) {
                     countUp(database);
                 }
             }
+            WatchedFiles.stopWatching();
             assertThat(kills).hasSizeGreaterThan(COMMITS_PER_LIFE);
             for (Remains remains : kills) {
                 assertThat(countIn(remains) - remains.acknowledged)
@@ -72,9 +77,59 @@ class DatabaseTest {
                         .isBetween(0, 1);
             }
             Remains chosen = kills.get(kills.size() - 1 - random.nextInt(COMMITS_PER_LIFE));
-            Files.write(file, chosen.bytes);
+            restore(chosen, directory);
             acknowledged = chosen.acknowledged;
         }
+    }
+
+    /** H2 saves such a one in parts, and undoes or completes it when it next opens the file. */
+    @Test
+    void aKillWithinALargeTransactionIsNotDamage() throws IOException {
+        List<Path> kills = new ArrayList<>();
+        try (Database database = new Database(directory, WatchedFiles.NAME)) {
+            WatchedFiles.watch(() -> {
+                kills.add(folder.resolve("kill" + kills.size()));
+                restore(remains(), DataDirectory.create(kills.get(kills.size() - 1)));
+            });
+            database.transactDurably(sql -> sql.sql("INSERT INTO dropped_file SELECT X, SPACE(2000) FROM SYSTEM_RANGE(1, 6000)")
+                    .update());
+            WatchedFiles.stopWatching();
+        }
+        assertThat(kills).hasSizeGreaterThan(4);
+        for (Path kill : kills) {
+            try (Database database = new Database(DataDirectory.create(kill))) {
+                assertThat(database.sql().sql("SELECT COUNT(*) FROM dropped_file").query(Integer.class).single())
+                        .isIn(0, 6000);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aKillWhileTheCatalogIsMadeOrMigratedIsNotDamage(boolean old) throws IOException {
+        DataDirectory first = DataDirectory.create(
+                old ? Zips.extract(Path.of("src/test/resources/formats/2.zip")) : folder.resolve("new"));
+        Path catalog = first.catalog().resolve("catalog.mv.db");
+        List<byte[]> kills = new ArrayList<>();
+        WatchedFiles.watch(() -> kills.add(Files.readAllBytes(catalog)));
+        List<String> names;
+        try (Database database = new Database(first, WatchedFiles.NAME)) {
+            WatchedFiles.stopWatching();
+            names = resourcesIn(database);
+        }
+        assertThat(kills).hasSizeGreaterThan(2);
+        for (byte[] kill : kills) {
+            Files.write(catalog, kill);
+            Files.delete(first.root().resolve(Witness.FILE));
+            try (Database database = new Database(first)) {
+                assertThat(resourcesIn(database)).isEqualTo(names);
+            }
+        }
+        FileSystemUtils.deleteRecursively(first.root());
+    }
+
+    private static List<String> resourcesIn(Database database) {
+        return database.sql().sql("SELECT name FROM resource").query((row, index) -> row.getString(1)).list();
     }
 
     @Test
@@ -156,9 +211,25 @@ class DatabaseTest {
     }
 
     private int countIn(Remains remains) throws IOException {
-        Files.write(folder.resolve("copy.mv.db"), remains.bytes);
-        return count(JdbcClient.create(
-                new DriverManagerDataSource("jdbc:h2:file:" + folder.resolve("copy") + ";ACCESS_MODE_DATA=r", "", "")));
+        DataDirectory copy = DataDirectory.create(folder.resolve("copy"));
+        restore(remains, copy);
+        // Checking the seal as well takes ten times as long.
+        if (random.nextInt(10) > 0) {
+            String url = "jdbc:h2:file:" + copy.catalog().resolve("catalog") + ";ACCESS_MODE_DATA=r";
+            return count(JdbcClient.create(new DriverManagerDataSource(url, "", "")));
+        }
+        try (Database database = new Database(copy, WatchedFiles.NAME)) {
+            return count(database.sql());
+        }
+    }
+
+    private Remains remains() throws IOException {
+        return new Remains(Files.readAllBytes(file), Files.readAllBytes(directory.root().resolve(Witness.FILE)), acknowledged);
+    }
+
+    private static void restore(Remains remains, DataDirectory into) throws IOException {
+        Files.write(into.catalog().resolve("catalog.mv.db"), remains.bytes);
+        Files.write(into.root().resolve(Witness.FILE), remains.witness);
     }
 
     /** Fails if the two rows differ. */

@@ -66,9 +66,9 @@ public final class Maintenance implements AutoCloseable {
     /** Returns once nothing is due. Tables take turns, a step at a time. */
     public synchronized void catchUp() {
         try {
+            catalog.dropExpired();
             for (boolean worked = true; worked; ) {
                 worked = false;
-                // Taking a snapshot is what makes the catalog drop whatever has expired.
                 for (Table table : catalog.snapshot().allTables().toList()) {
                     progress.check();
                     worked |= !due(table).isEmpty() && step(table.id());

@@ -34,6 +34,13 @@ public record JobFilter(
         return new JobFilter(user, id, states, types, onlyFailed, text, from, to);
     }
 
+    /** The tests that the database makes, for a job that is not in it yet. */
+    boolean selects(JobRecord job) {
+        return (user == null || user.equals(job.submission().user()))
+                && !job.created().isBefore(from)
+                && !job.created().isAfter(to);
+    }
+
     /** The tests that the database does not make. */
     boolean passes(JobRecord job) {
         return (states.isEmpty() || states.contains(job.state()))

@@ -1,5 +1,7 @@
 package dev.coppice.job.record;
 
+import com.google.common.collect.Streams;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
@@ -40,6 +42,8 @@ public final class JobHistory {
     private static final int CHARACTERS_PER_JOB = 4096;
 
     private static final int PAGE = 500;
+    private static final Comparator<JobRecord> NEWEST_FIRST =
+            Comparator.comparing(JobRecord::created).reversed().thenComparing(job -> job.id().id());
 
     private final Database database;
     private final Clock clock;
@@ -78,6 +82,10 @@ public final class JobHistory {
     }
 
     public synchronized void saveDurably(JobRecord job) {
+        if (database.fault().isPresent()) {
+            save(job);
+            return;
+        }
         database.transactDurably(sql -> write(job));
         unwritten.remove(job.id());
     }
@@ -98,17 +106,19 @@ public final class JobHistory {
 
     /** Newest first and then by id, read a page at a time as the stream is. */
     public Stream<JobRecord> list(ProjectId project, JobFilter filter) {
-        return list(project, filter, filter.parentId() == null ? "parent_id IS NULL" : "parent_id = :parent");
+        return list(project, filter, false);
     }
 
     /** Like {@link #list}, with scripts' statements among the jobs. */
     public Stream<JobRecord> listWithChildren(ProjectId project, JobFilter filter) {
-        return list(project, filter, "TRUE");
+        return list(project, filter, true);
     }
 
-    private Stream<JobRecord> list(ProjectId project, JobFilter filter, String parentage) {
-        flush();
-        return Stream.iterate(
+    /** It writes nothing, so it works on a full disk. */
+    private Stream<JobRecord> list(ProjectId project, JobFilter filter, boolean withChildren) {
+        String parentage = withChildren ? "TRUE" : filter.parentId() == null ? "parent_id IS NULL" : "parent_id = :parent";
+        Map<JobId, JobRecord> queued = Map.copyOf(unwritten);
+        Stream<JobRecord> written = Stream.iterate(
                         page(project, filter, parentage, Micros.of(filter.to()) + 1),
                         page -> !page.isEmpty(),
                         page -> page.size() < PAGE
@@ -119,6 +129,13 @@ public final class JobHistory {
                                         parentage,
                                         Micros.of(page.get(page.size() - 1).created())))
                 .flatMap(List::stream)
+                .filter(job -> !queued.containsKey(job.id()));
+        List<JobRecord> waiting = queued.values().stream()
+                .filter(job -> job.id().project().equals(project) && filter.selects(job))
+                .filter(job -> withChildren || Objects.equals(job.submission().parentId(), filter.parentId()))
+                .sorted(NEWEST_FIRST)
+                .toList();
+        return Streams.stream(Iterators.mergeSorted(List.of(waiting.iterator(), written.iterator()), NEWEST_FIRST))
                 .filter(filter::passes);
     }
 
@@ -133,15 +150,14 @@ public final class JobHistory {
                 .param("from", Micros.of(filter.from()))
                 .param("before", before));
         return page.stream()
-                .sorted(Comparator.comparing(JobRecord::created)
-                        .reversed()
-                        .thenComparing(job -> job.id().id()))
+.sorted(NEWEST_FIRST)
                 .toList();
     }
 
+    /** While the catalog has no room for them, the records stay queued. */
     public synchronized void flush() {
         List<JobRecord> jobs = List.copyOf(unwritten.values());
-        if (!jobs.isEmpty()) {
+        if (!jobs.isEmpty() && database.fault().isEmpty()) {
             database.transact(sql -> jobs.forEach(this::write));
             jobs.forEach(job -> unwritten.remove(job.id(), job));
         }
@@ -149,6 +165,14 @@ public final class JobHistory {
 
     /** Forgets the jobs that are too old, and, each time that a tenth of the limit has been added, those past the limit. */
     public void trim() {
+        if (database.fault().isPresent()) {
+            unwritten.values().stream()
+                    .sorted(NEWEST_FIRST)
+                    .skip(maxJobs / 10)
+                    .filter(job -> job.state() == JobState.DONE)
+                    .forEach(job -> unwritten.remove(job.id(), job));
+            return;
+        }
         delete(database.sql()
                 .sql("SELECT project, id FROM job WHERE created <= ?")
                 .param(Micros.of(clock.instant().minus(MAX_AGE)))
@@ -207,7 +231,7 @@ public final class JobHistory {
 
     /** So that a later project of the same id does not inherit them. */
     public synchronized void forget(ProjectId project) {
-        flush();
+        unwritten.keySet().removeIf(id -> id.project().equals(project));
         database.transactDurably(sql -> sql.sql("DELETE FROM job WHERE project = ?")
                 .param(project.project())
                 .update());

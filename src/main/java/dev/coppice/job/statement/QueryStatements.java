@@ -1,5 +1,6 @@
 package dev.coppice.job.statement;
 
+import java.util.stream.Stream;
 import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.record.Effect;
@@ -57,7 +58,7 @@ final class QueryStatements {
                 .fingerprint()
                 .filter(versions -> request.useCache() && analyzer.isCacheable() && !session.inTransaction())
                 .map(versions -> ResultCache.Key.of(session, request.sql(), request.parameters(), versions));
-        Optional<Result> cached = key.flatMap(cache::find);
+        Optional<Result> cached = key.flatMap(cache::find).filter(found -> isSound(found, environment, session));
         if (cached.isPresent()) {
             return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
         }
@@ -65,6 +66,12 @@ final class QueryStatements {
         Result result = results.store(schema, prepared, session);
         key.ifPresent(known -> cache.put(known, result));
         return Outcome.of(report, prepared).withRows(schema, result.id());
+    }
+
+    private boolean isSound(Result cached, StatementEnvironment environment, Session session) {
+        Stream<Table> sources = environment.dependencies().tables().stream()
+                .flatMap(id -> session.snapshot().findTable(id).stream());
+        return !queries.isAnyKnownDamaged(Stream.concat(sources, Stream.of(cached.asTable())));
     }
 
     private static Schema schemaOf(Rel plan, QueryRequest request) {

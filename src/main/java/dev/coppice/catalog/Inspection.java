@@ -1,0 +1,116 @@
+package dev.coppice.catalog;
+
+import com.google.common.base.Throwables;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DataDirectory;
+import dev.coppice.model.Reason;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Decides at start whether the catalog is the one that the data directory last had, and whole. */
+final class Inspection {
+    /** An admin makes this file to start with the catalog as it is. It holds for one start, which a setting would not. */
+    private static final String CONSENT = "accept-catalog";
+
+    private final DataDirectory directory;
+    private final Path file;
+    private final Optional<Witness> witness;
+    private final boolean consented;
+
+    Inspection(DataDirectory directory, Path file) {
+        this.directory = directory;
+        this.file = file;
+        this.witness = Witness.read(directory);
+        this.consented = Files.exists(directory.root().resolve(CONSENT));
+    }
+
+    boolean isConsented() {
+        return consented;
+    }
+
+    /** Whether there is a file to look into. If not, the way is clear for a new one. */
+    boolean hasFile() {
+        long length = file.toFile().length();
+        // A kill can leave the first of the two blocks that a new file starts with.
+        if (length != 0 && length != CheckedFile.BLOCK) {
+            return true;
+        }
+        checkUnused(Files.exists(file) ? "is empty" : "is missing");
+        delete(file);
+        return false;
+    }
+
+    /** @param migrated whether it has any of Coppice's tables */
+    void check(boolean migrated, Optional<Seal> seal, Checksums checksums) {
+        if (!migrated) {
+            checkUnused("is empty");
+        }
+        long checksum = checksums.ofAllBut(Seal.TABLE);
+        if (!checksums.indexesAgree() || seal.filter(found -> found.checksum() != checksum).isPresent()) {
+            refuse("is damaged: it does not match its checksum");
+        }
+        witness.ifPresent(last -> {
+            if (seal.filter(found -> found.identity() != last.identity()).isPresent()) {
+                refuse("is damaged, or belongs to another data directory");
+            } else if (seal.filter(found -> found.commits() >= last.commits()).isEmpty()) {
+                refuse("lacks the latest changes: it is cut short, damaged, or an older copy");
+            }
+        });
+    }
+
+    private void checkUnused(String fault) {
+        try (Stream<Path> files = Files.find(directory.tables(), 2, (path, attributes) -> path.toString().endsWith(".parquet"))) {
+            if (witness.isPresent() || files.findAny().isPresent()) {
+                refuse(fault);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void refuse(String fault) {
+        if (!consented) {
+            throw refusal(fault, "To go on with what it has now, and lose the rest,", null);
+        }
+        LoggerFactory.getLogger(Inspection.class).warn("The catalog {}. It is accepted, as was asked.", fault);
+    }
+
+    CoppiceException unreadable(Throwable cause) {
+        String why = Throwables.getRootCause(cause).toString().lines().findFirst().orElse("");
+        return refusal(
+                "cannot be opened, and may be damaged (" + why + ")",
+                "To go on with an older copy of it, or with none, put that in its place and",
+                cause);
+    }
+
+    private CoppiceException refusal(String fault, String alternative, @Nullable Throwable cause) {
+        return new CoppiceException(
+                Reason.INVALID,
+                "The catalog " + file + " " + fault + ". Nothing was changed. To get your data back, restore a backup"
+                        + " into an empty folder. " + alternative + " create the empty file "
+                        + directory.root().resolve(CONSENT) + ", and start again.",
+                null,
+                cause);
+    }
+
+    /** Once the catalog has a new seal and a new witness. */
+    void finish() {
+        if (consented) {
+            delete(directory.root().resolve(CONSENT));
+        }
+    }
+
+    private static void delete(Path path) {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
