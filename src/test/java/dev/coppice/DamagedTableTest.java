@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Backup;
+import dev.coppice.job.query.StoredRows;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.RowStream;
-import dev.coppice.job.query.StoredRows;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,8 +32,12 @@ class DamagedTableTest {
 
     @BeforeEach
     void createTable() {
-        warehouse.run("CREATE TABLE t AS SELECT n FROM UNNEST(GENERATE_ARRAY(1, 5000)) AS n ORDER BY FARM_FINGERPRINT(CAST(n AS STRING))");
-        file = warehouse.get(DataDirectory.class).tables().resolve(warehouse.table("t").files().list().get(0).path());
+        warehouse.run(
+                "CREATE TABLE t AS SELECT n FROM UNNEST(GENERATE_ARRAY(1, 5000)) AS n ORDER BY FARM_FINGERPRINT(CAST(n AS STRING))");
+        file = warehouse
+                .get(DataDirectory.class)
+                .tables()
+                .resolve(warehouse.table("t").files().list().get(0).path());
     }
 
     @AfterEach
@@ -80,7 +84,8 @@ class DamagedTableTest {
     @Test
     void aChangeUnderAPreviewGivesNoRows() throws IOException {
         var table = warehouse.table("t");
-        try (RowStream rows = warehouse.get(StoredRows.class).read(table, table.schema().columns(), 0, 5000)) {
+        try (RowStream rows =
+                warehouse.get(StoredRows.class).read(table, table.schema().columns(), 0, 5000)) {
             rows.next();
             Files.setLastModifiedTime(file, FileTime.fromMillis(0));
             assertThatThrownBy(rows::next).hasMessageContaining("while it was read");

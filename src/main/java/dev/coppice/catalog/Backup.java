@@ -1,11 +1,8 @@
 package dev.coppice.catalog;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.function.BiConsumer;
-import dev.coppice.model.Table;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.DataFile;
+import dev.coppice.model.Table;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +10,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -26,7 +26,12 @@ import java.util.zip.ZipOutputStream;
  * @param flush writes what is still queued for the database
  * @param copyFile passes a table's file on, and throws if it is damaged
  */
-public record Backup(DataDirectory directory, Database database, Catalog catalog, Runnable flush, BiConsumer<DataFile, OutputStream> copyFile) {
+public record Backup(
+        DataDirectory directory,
+        Database database,
+        Catalog catalog,
+        Runnable flush,
+        BiConsumer<DataFile, OutputStream> copyFile) {
 
     /** If it fails midway the zip has no index, so a broken backup cannot pass for a whole one. */
     public void writeTo(OutputStream out) throws IOException {

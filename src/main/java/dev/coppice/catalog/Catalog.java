@@ -1,13 +1,12 @@
 package dev.coppice.catalog;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 import dev.coppice.model.DataFile;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -180,7 +180,12 @@ public final class Catalog {
         store.checkWritable(difference);
         List<DataFile> dropped = references.count(difference.files(), written);
         try {
-            store.save(difference, dropped, Stream.concat(unsavedAudit.stream(), draft.audited().stream()).toList(), draft);
+            store.save(
+                    difference,
+                    dropped,
+                    Stream.concat(unsavedAudit.stream(), draft.audited().stream())
+                            .toList(),
+                    draft);
         } catch (RuntimeException e) {
             inDoubt = true;
             throw new UnknownOutcomeException(e);

@@ -51,7 +51,8 @@ public final class CatalogPath extends FilePathWrapper {
     @Override
     protected FilePath unwrap(String path) {
         FilePath real = new FilePathDisk();
-        real.name = fileOf(path).path().getParent() + path.substring(folderOf(path).length());
+        real.name =
+                fileOf(path).path().getParent() + path.substring(folderOf(path).length());
         return real;
     }
 

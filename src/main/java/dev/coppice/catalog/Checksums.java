@@ -115,10 +115,12 @@ final class Checksums {
 
     private static long hash(Place place, @Nullable SearchRow row) {
         if (row == null
-                || (place.table.equals(DEFINITIONS) && !FIXED_DEFINITIONS.contains(new MetaRecord(row).getObjectType()))) {
+                || (place.table.equals(DEFINITIONS)
+                        && !FIXED_DEFINITIONS.contains(new MetaRecord(row).getObjectType()))) {
             return 0;
         }
-        Hasher hasher = Hashing.murmur3_128().newHasher().putUnencodedChars(place.table).putLong(place.key);
+        Hasher hasher =
+                Hashing.murmur3_128().newHasher().putUnencodedChars(place.table).putLong(place.key);
         for (int column = 0; column < row.getColumnCount(); column++) {
             put(row.getValue(column), hasher);
         }
@@ -128,7 +130,8 @@ final class Checksums {
     private static long hash(MVTable table) {
         Hasher hasher = Hashing.murmur3_128().newHasher().putUnencodedChars(table.getName());
         for (Column column : table.getColumns()) {
-            hasher.putUnencodedChars(column.getName()).putUnencodedChars(column.getType().getTraceSQL());
+            hasher.putUnencodedChars(column.getName())
+                    .putUnencodedChars(column.getType().getTraceSQL());
         }
         return hasher.hash().asLong();
     }

@@ -1,10 +1,12 @@
 package dev.coppice.catalog;
 
-import java.io.File;
+import com.google.common.base.Preconditions;
 import com.google.common.base.Throwables;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Reason;
+import java.io.BufferedOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
@@ -16,11 +18,9 @@ import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.zip.ZipEntry;
-import java.util.zip.Deflater;
-import java.io.BufferedOutputStream;
 import java.util.function.Supplier;
-import com.google.common.base.Preconditions;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;

@@ -48,7 +48,8 @@ record Difference(
             DatasetContents old = Objects.requireNonNullElse(change.before, none);
             DatasetContents now = Objects.requireNonNullElse(change.after, none);
             if (change.before == null || change.after == null || !old.dataset().equals(now.dataset())) {
-                datasets.add(new Change<>(change.before == null ? null : old.dataset(), change.after == null ? null : now.dataset()));
+                datasets.add(new Change<>(
+                        change.before == null ? null : old.dataset(), change.after == null ? null : now.dataset()));
             }
             tables.addAll(changes(old.tables(), now.tables()));
             routines.addAll(changes(old.routines(), now.routines()));

@@ -52,7 +52,8 @@ final class Inspection {
             checkUnused("is empty");
         }
         long checksum = checksums.ofAllBut(Seal.TABLE);
-        if (!checksums.indexesAgree() || seal.filter(found -> found.checksum() != checksum).isPresent()) {
+        if (!checksums.indexesAgree()
+                || seal.filter(found -> found.checksum() != checksum).isPresent()) {
             refuse("is damaged: it does not match its checksum");
         }
         witness.ifPresent(last -> {
@@ -65,7 +66,8 @@ final class Inspection {
     }
 
     private void checkUnused(String fault) {
-        try (Stream<Path> files = Files.find(directory.tables(), 2, (path, attributes) -> path.toString().endsWith(".parquet"))) {
+        try (Stream<Path> files = Files.find(
+                directory.tables(), 2, (path, attributes) -> path.toString().endsWith(".parquet"))) {
             if (witness.isPresent() || files.findAny().isPresent()) {
                 refuse(fault);
             }
@@ -82,7 +84,8 @@ final class Inspection {
     }
 
     CoppiceException unreadable(Throwable cause) {
-        String why = Throwables.getRootCause(cause).toString().lines().findFirst().orElse("");
+        String why =
+                Throwables.getRootCause(cause).toString().lines().findFirst().orElse("");
         return refusal(
                 "cannot be opened, and may be damaged (" + why + ")",
                 "To go on with an older copy of it, or with none, put that in its place and",

@@ -1,6 +1,5 @@
 package dev.coppice.catalog;
 
-import java.util.Objects;
 import static dev.coppice.catalog.CheckedFile.BLOCK;
 
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.h2.store.fs.FileBaseDefault;
 

@@ -35,7 +35,8 @@ record Seal(long identity, long commits, long checksum) {
 
     /** As the last step of a transaction. */
     static Seal advance(JdbcClient sql, long changes) {
-        return one(sql.sql("SELECT * FROM FINAL TABLE (UPDATE seal SET commits = commits + 1, checksum = BITXOR(checksum, ?))")
+        return one(sql.sql(
+                                "SELECT * FROM FINAL TABLE (UPDATE seal SET commits = commits + 1, checksum = BITXOR(checksum, ?))")
                         .param(changes))
                 .orElseThrow();
     }

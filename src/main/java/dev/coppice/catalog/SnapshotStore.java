@@ -116,8 +116,8 @@ final class SnapshotStore {
                     .update());
             draft.writeAlongside(sql);
             audited.forEach(entry -> sql.sql("INSERT INTO audit (document) VALUES (?)")
-                            .param(Documents.write(entry))
-                            .update());
+                    .param(Documents.write(entry))
+                    .update());
         });
     }
 

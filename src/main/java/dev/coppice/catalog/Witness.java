@@ -32,7 +32,8 @@ record Witness(long identity, long commits) {
             return Optional.of(text)
                     .filter(whole -> whole.matches("(\\p{XDigit}{16} ){2}\\p{XDigit}{8}\n"))
                     .map(whole -> whole.split(" ", -1))
-                    .map(parts -> new Witness(Long.parseUnsignedLong(parts[0], 16), Long.parseUnsignedLong(parts[1], 16)))
+                    .map(parts ->
+                            new Witness(Long.parseUnsignedLong(parts[0], 16), Long.parseUnsignedLong(parts[1], 16)))
                     .filter(witness -> Arrays.equals(witness.bytes(), bytes));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -44,7 +45,8 @@ record Witness(long identity, long commits) {
         String numbers = String.format(Locale.ROOT, "%016x %016x ", identity, commits);
         CRC32C checksum = new CRC32C();
         checksum.update(numbers.getBytes(StandardCharsets.US_ASCII));
-        return String.format(Locale.ROOT, "%s%08x\n", numbers, checksum.getValue()).getBytes(StandardCharsets.US_ASCII);
+        return String.format(Locale.ROOT, "%s%08x\n", numbers, checksum.getValue())
+                .getBytes(StandardCharsets.US_ASCII);
     }
 
     void write(DataDirectory directory) {

@@ -97,8 +97,8 @@ final class Folders {
 
     void create(String folder) throws IOException {
         if (!isDurable(folder)) {
- makeRoom.run();
-}
+            makeRoom.run();
+        }
         disk.createFolder(resolve(folder));
         disk.create(resolve(folder).resolve(MARKER)).close();
     }

@@ -1,8 +1,8 @@
 package dev.coppice.storage;
 
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Batch;
 import dev.coppice.model.Column;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Layout;
 import dev.coppice.model.Partitioning;

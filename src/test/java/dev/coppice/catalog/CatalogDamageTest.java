@@ -8,7 +8,6 @@ import com.google.common.primitives.Bytes;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataDirectory;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +44,7 @@ class CatalogDamageTest {
             database.transactDurably(sql -> sql.sql("""
                     INSERT INTO resource VALUES ('table', 'its-name', 'its-text');
                     INSERT INTO table_file (table_name, path, document) VALUES ('t', 'its-path', '');
-                    INSERT INTO account VALUES ('ada', 'its-password', FALSE);
+                    INSERT INTO account VALUES ('ada', 'its-password', FALSE, 'ada');
                     INSERT INTO api_token VALUES ('its-token', 'id', 'ada', '', NOW());
                     INSERT INTO personal_item VALUES ('saved', 'id', 'ada', 'its-query');
                     INSERT INTO audit (document) VALUES ('its-entry');
@@ -59,7 +58,8 @@ class CatalogDamageTest {
 
     private static List<Object> contentsOf(Database database) {
         List<Object> all = new ArrayList<>();
-        for (String table : List.of("resource", "table_file", "account", "api_token", "personal_item", "audit", "job")) {
+        for (String table :
+                List.of("resource", "table_file", "account", "api_token", "personal_item", "audit", "job")) {
             all.add(database.sql().sql("SELECT * FROM " + table).query().listOfRows());
         }
         all.add(database.sql()
@@ -94,7 +94,8 @@ class CatalogDamageTest {
         try (Database database = new Database(directory, WatchedFiles.NAME)) {
             return contentsOf(database).equals(contents);
         } catch (CoppiceException e) {
-            return String.valueOf(e.getMessage()).contains("restore a backup") && Arrays.equals(Files.readAllBytes(file), bytes);
+            return String.valueOf(e.getMessage()).contains("restore a backup")
+                    && Arrays.equals(Files.readAllBytes(file), bytes);
         }
     }
 
@@ -126,7 +127,9 @@ class CatalogDamageTest {
     @Test
     void noTruncationLosesACommitInSilence() throws IOException {
         for (int length = 0; length < whole.length; length += 3000) {
-            assertThat(isRefusedOrWhole(Arrays.copyOf(whole, length))).as("%d bytes", length).isTrue();
+            assertThat(isRefusedOrWhole(Arrays.copyOf(whole, length)))
+                    .as("%d bytes", length)
+                    .isTrue();
         }
     }
 
@@ -166,8 +169,10 @@ class CatalogDamageTest {
         Files.createFile(directory.root().resolve("accept-catalog"));
         new Database(directory).close();
         try (Database database = new Database(directory)) {
-            assertThat(database.sql().sql("SELECT name FROM account").query().listOfRows()).isEmpty();
-            database.transactDurably(sql -> sql.sql("INSERT INTO audit (document) VALUES ('')").update());
+            assertThat(database.sql().sql("SELECT name FROM account").query().listOfRows())
+                    .isEmpty();
+            database.transactDurably(
+                    sql -> sql.sql("INSERT INTO audit (document) VALUES ('')").update());
         }
         Files.write(file, older);
         assertRefused("lacks the latest changes");

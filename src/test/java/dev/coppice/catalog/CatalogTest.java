@@ -1,9 +1,5 @@
 package dev.coppice.catalog;
 
-import java.io.File;
-import java.nio.file.Files;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,13 +26,17 @@ import dev.coppice.model.TableId;
 import dev.coppice.model.Type;
 import dev.coppice.model.User;
 import dev.coppice.testing.MovableClock;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -209,7 +209,8 @@ class CatalogTest {
         database = new Database(DataDirectory.create(folder), WatchedFiles.NAME);
         catalog = new Catalog(database, clock, deleted::addAll);
         Instant end = NEW_YEAR.plusSeconds(60);
-        catalog.commit(draft -> draft.updateTable(TABLE, table -> table.withOptions(table.options().withExpiration(end))));
+        catalog.commit(draft -> draft.updateTable(
+                TABLE, table -> table.withOptions(table.options().withExpiration(end))));
         WatchedFiles.watch(() -> {
             throw new IOException("Read-only file system");
         });
@@ -226,7 +227,9 @@ class CatalogTest {
         }
         catalog.dropExpired();
         assertThat(deleted).containsExactlyInAnyOrder(first, second);
-        assertThat(catalog.latestAudit(9)).filteredOn(entry -> entry.action().contains("had expired")).hasSize(1);
+        assertThat(catalog.latestAudit(9))
+                .filteredOn(entry -> entry.action().contains("had expired"))
+                .hasSize(1);
     }
 
     @Test
@@ -245,7 +248,8 @@ class CatalogTest {
                 throw new IOException("No space left on device");
             }
         });
-        Consumer<Draft> add = draft -> draft.createDataset(Dataset.of(DATASET.projectId().dataset("e")), User.ADMIN);
+        Consumer<Draft> add =
+                draft -> draft.createDataset(Dataset.of(DATASET.projectId().dataset("e")), User.ADMIN);
         try {
             database = new Database(DataDirectory.create(folder), WatchedFiles.NAME, disk);
             catalog = new Catalog(database, clock, deleted::addAll);

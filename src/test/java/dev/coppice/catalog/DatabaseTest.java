@@ -1,14 +1,11 @@
 package dev.coppice.catalog;
 
-import dev.coppice.testing.Zips;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.util.FileSystemUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
 
 import dev.coppice.model.DataDirectory;
+import dev.coppice.testing.Zips;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,8 +19,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.util.FileSystemUtils;
 
 /** {@code -Ddatabase.lives} sets how many times in a row the file is taken up again after a kill. */
 class DatabaseTest {
@@ -91,14 +91,18 @@ class DatabaseTest {
                 kills.add(folder.resolve("kill" + kills.size()));
                 restore(remains(), DataDirectory.create(kills.get(kills.size() - 1)));
             });
-            database.transactDurably(sql -> sql.sql("INSERT INTO dropped_file SELECT X, SPACE(2000) FROM SYSTEM_RANGE(1, 6000)")
-                    .update());
+            database.transactDurably(
+                    sql -> sql.sql("INSERT INTO dropped_file SELECT X, SPACE(2000) FROM SYSTEM_RANGE(1, 6000)")
+                            .update());
             WatchedFiles.stopWatching();
         }
         assertThat(kills).hasSizeGreaterThan(4);
         for (Path kill : kills) {
             try (Database database = new Database(DataDirectory.create(kill))) {
-                assertThat(database.sql().sql("SELECT COUNT(*) FROM dropped_file").query(Integer.class).single())
+                assertThat(database.sql()
+                                .sql("SELECT COUNT(*) FROM dropped_file")
+                                .query(Integer.class)
+                                .single())
                         .isIn(0, 6000);
             }
         }
@@ -129,7 +133,10 @@ class DatabaseTest {
     }
 
     private static List<String> resourcesIn(Database database) {
-        return database.sql().sql("SELECT name FROM resource").query((row, index) -> row.getString(1)).list();
+        return database.sql()
+                .sql("SELECT name FROM resource")
+                .query((row, index) -> row.getString(1))
+                .list();
     }
 
     @Test
@@ -224,7 +231,8 @@ class DatabaseTest {
     }
 
     private Remains remains() throws IOException {
-        return new Remains(Files.readAllBytes(file), Files.readAllBytes(directory.root().resolve(Witness.FILE)), acknowledged);
+        return new Remains(
+                Files.readAllBytes(file), Files.readAllBytes(directory.root().resolve(Witness.FILE)), acknowledged);
     }
 
     private static void restore(Remains remains, DataDirectory into) throws IOException {

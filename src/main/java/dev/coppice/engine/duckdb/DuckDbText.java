@@ -8,6 +8,7 @@ import dev.coppice.model.StructType;
 import dev.coppice.model.Type;
 import dev.coppice.model.Values;
 import dev.coppice.model.Vector;
+import java.io.File;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -29,7 +30,10 @@ public final class DuckDbText {
 
     /** A path that a reader takes for exactly one file, not for a pattern. */
     public static String path(Path file) {
-        return string(GLOB_CHARACTER.matcher(file.toString()).replaceAll("[$0]"));
+        String name = file.toString();
+        // No pattern can match a backslash in a name. DuckDB takes one that matches nothing for a plain path.
+        boolean plain = File.separatorChar == '/' && name.contains("\\");
+        return string(plain ? name : GLOB_CHARACTER.matcher(name).replaceAll("[$0]"));
     }
 
     /** The value, of exactly the type that {@link DuckDbTypes} gives. */

@@ -36,7 +36,7 @@ public record JobFilter(
 
     /** The tests that the database makes, for a job that is not in it yet. */
     boolean selects(JobRecord job) {
-        return (user == null || user.equals(job.submission().user()))
+        return (user == null || user.identity().equals(job.submission().ownerIdentity()))
                 && !job.created().isBefore(from)
                 && !job.created().isAfter(to);
     }

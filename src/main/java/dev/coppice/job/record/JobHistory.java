@@ -1,10 +1,10 @@
 package dev.coppice.job.record;
 
-import com.google.common.collect.Streams;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import dev.coppice.catalog.Database;
 import dev.coppice.catalog.Documents;
 import dev.coppice.model.Micros;
@@ -42,8 +42,9 @@ public final class JobHistory {
     private static final int CHARACTERS_PER_JOB = 4096;
 
     private static final int PAGE = 500;
-    private static final Comparator<JobRecord> NEWEST_FIRST =
-            Comparator.comparing(JobRecord::created).reversed().thenComparing(job -> job.id().id());
+    private static final Comparator<JobRecord> NEWEST_FIRST = Comparator.comparing(JobRecord::created)
+            .reversed()
+            .thenComparing(job -> job.id().id());
 
     private final Database database;
     private final Clock clock;
@@ -116,7 +117,8 @@ public final class JobHistory {
 
     /** It writes nothing, so it works on a full disk. */
     private Stream<JobRecord> list(ProjectId project, JobFilter filter, boolean withChildren) {
-        String parentage = withChildren ? "TRUE" : filter.parentId() == null ? "parent_id IS NULL" : "parent_id = :parent";
+        String parentage =
+                withChildren ? "TRUE" : filter.parentId() == null ? "parent_id IS NULL" : "parent_id = :parent";
         Map<JobId, JobRecord> queued = Map.copyOf(unwritten);
         Stream<JobRecord> written = Stream.iterate(
                         page(project, filter, parentage, Micros.of(filter.to()) + 1),
@@ -149,9 +151,7 @@ public final class JobHistory {
                 .param("user", filter.user() == null ? null : filter.user().identity())
                 .param("from", Micros.of(filter.from()))
                 .param("before", before));
-        return page.stream()
-.sorted(NEWEST_FIRST)
-                .toList();
+        return page.stream().sorted(NEWEST_FIRST).toList();
     }
 
     /** While the catalog has no room for them, the records stay queued. */

@@ -1,6 +1,5 @@
 package dev.coppice.job.statement;
 
-import java.util.stream.Stream;
 import dev.coppice.job.query.PreparedQuery;
 import dev.coppice.job.query.Queries;
 import dev.coppice.job.record.Effect;
@@ -20,6 +19,7 @@ import dev.coppice.sql.analysis.ResultNames;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.plan.Rel;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs a statement that is a bare query: from the cache, into an anonymous table, or into a destination. */
 final class QueryStatements {
@@ -69,8 +69,8 @@ final class QueryStatements {
     }
 
     private boolean isSound(Result cached, StatementEnvironment environment, Session session) {
-        Stream<Table> sources = environment.dependencies().tables().stream()
-                .flatMap(id -> session.snapshot().findTable(id).stream());
+        Stream<Table> sources =
+                environment.dependencies().tables().stream().flatMap(id -> session.snapshot().findTable(id).stream());
         return !queries.isAnyKnownDamaged(Stream.concat(sources, Stream.of(cached.asTable())));
     }
 
