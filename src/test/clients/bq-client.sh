@@ -20,6 +20,17 @@ expect '"ts":"2024-02-29 01:02:03' "$rows"
 
 expect 'Unrecognized name: nope' "$(query 'SELECT nope' 2>&1 || true)"
 
+# Each of these sends defaults of its own, or a resource as it was received.
+bq update --description=Sales from_bq >/dev/null
+bq update --description=Sales from_bq.sales >/dev/null
+bq mk --use_legacy_sql=false --view='SELECT 1 AS a' from_bq.one >/dev/null
+bq cp --snapshot --no_clobber from_bq.sales from_bq.kept >/dev/null
+bq extract from_bq.kept gs://my-project/from_bq.csv
+bq mk --table --external_table_definition=@CSV=gs://my-project/from_bq.csv from_bq.outside >/dev/null
+expect kept "$(bq ls from_bq)"
+expect north "$(bq head from_bq.kept)"
+expect extract "$(bq ls --jobs)"
+
 # The steps of the partitioning and clustering codelab.
 year="FROM \`bigquery-public-data.stackoverflow.posts_questions\` WHERE creation_date BETWEEN '2018-01-01' AND '2019-01-01'"
 query "CREATE TABLE from_bq.plain AS SELECT id, title, creation_date, tags $year" >/dev/null

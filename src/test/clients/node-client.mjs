@@ -48,6 +48,14 @@ assert.equal(last.rec.x, 100_000);
 await sales.insert([{ day: "2024-01-04", shop: "east", amount: 5 }]);
 assert.equal((await sales.getRows())[0].length, 5);
 
+// These options are the client's own, and it sends them along.
+const own = { params: { n: null }, types: { n: "INT64" }, wrapIntegers: false, parseJSON: true, maxResults: 1 };
+const [typed] = await dataset.createQueryJob({ query: "SELECT @n AS n FROM sales", ...own });
+assert.equal((await typed.getQueryResultsStream({ maxApiCalls: 9 }).toArray()).length, 5);
+assert.equal((await sales.createReadStream().toArray()).length, 5);
+assert.equal((await client.createQueryStream({ query: "SELECT 1 FROM from_node.sales" }).toArray()).length, 5);
+assert.equal((await dataset.getTables({ autoPaginate: false }))[0].length, 1);
+
 await assert.rejects(client.query("SELECT nope"), { code: 400, message: "Unrecognized name: nope at [1:8]" });
 await dataset.delete({ force: true });
 await assert.rejects(dataset.getMetadata(), { code: 404 });

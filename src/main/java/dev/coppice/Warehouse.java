@@ -22,6 +22,7 @@ import dev.coppice.job.query.Router;
 import dev.coppice.job.query.StoredRows;
 import dev.coppice.job.record.JobHistory;
 import dev.coppice.job.resource.Datasets;
+import dev.coppice.job.resource.Listings;
 import dev.coppice.job.resource.Policies;
 import dev.coppice.job.resource.Projects;
 import dev.coppice.job.resource.Routines;
@@ -144,6 +145,7 @@ public final class Warehouse implements AutoCloseable {
         add(new Datasets(catalog));
         add(new Tables(sessions, results));
         add(new TableData(sessions, results, new SortedResults(results, queries), get(StoredRows.class), queries));
+        add(new Listings(get(Catalog.class), get(TableData.class), sessions.clock()));
         add(new Routines(sessions));
         add(new Policies(catalog));
     }

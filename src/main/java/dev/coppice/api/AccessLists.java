@@ -22,7 +22,6 @@ final class AccessLists {
     }
 
     private static Grant grant(JsonNode entry) {
-        Wire.refuse(entry, "groupByEmail", "domain", "routine", "dataset", "condition");
         if (entry.hasNonNull("view")) {
             JsonNode view = entry.get("view");
             return Grant.toView(Wire.tableId(view, new ProjectId(Wire.required(view, "projectId"))));
@@ -62,7 +61,6 @@ final class AccessLists {
         return policy.path("bindings")
                 .valueStream()
                 .flatMap(binding -> {
-                    Wire.refuse(binding, "condition");
                     Role role = Role.named(Wire.required(binding, "role"));
                     return Wire.texts(binding.path("members")).stream().map(member -> Grant.parse(role, member));
                 })

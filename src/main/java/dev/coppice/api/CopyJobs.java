@@ -9,9 +9,7 @@ import dev.coppice.job.transfer.CopyKind;
 import dev.coppice.job.transfer.Transfers;
 import dev.coppice.job.write.Destination;
 import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.ScalarType;
 import dev.coppice.model.TableId;
-import dev.coppice.model.text.ValueText;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,25 +33,20 @@ final class CopyJobs implements JobKind {
 
     @Override
     public Job start(JobOptions options, JsonNode configuration) {
-        Wire.refuse(configuration, "destinationEncryptionConfiguration");
         List<TableId> sources = (configuration.path("sourceTables").isEmpty()
                         ? Stream.of(configuration.path("sourceTable"))
                         : configuration.get("sourceTables").valueStream())
                 .map(reference -> Wire.tableId(reference, options.project()))
                 .toList();
         Destination destination = Layouts.destination(configuration, options.project(), WriteMode.WRITE_EMPTY);
-        String expiration = Wire.text(configuration, "destinationExpirationTime");
-        if (!expiration.isEmpty()) {
-            destination = destination.withLayout(
-                    destination.layout(),
-                    destination.options().withExpiration((Instant) ValueText.parse(ScalarType.TIMESTAMP, expiration)));
-        }
-        boolean unspecified = Wire.text(configuration, "operationType").equals("OPERATION_TYPE_UNSPECIFIED");
+        Instant expiration =
+                Wire.timestamp(configuration, "destinationExpirationTime").orElse(null);
         return transfers.copy(
                 options,
                 sources,
-                destination,
-                unspecified ? CopyKind.COPY : Wire.choice(configuration, "operationType", CopyKind.COPY));
+                destination.withLayout(
+                        destination.layout(), destination.options().withExpiration(expiration)),
+                Wire.choice(configuration, "operationType", CopyKind.COPY));
     }
 
     @Override

@@ -2,12 +2,14 @@ package dev.coppice.api;
 
 import dev.coppice.job.resource.Datasets;
 import dev.coppice.job.resource.Policies;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
 import dev.coppice.model.Grant;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Policy;
 import dev.coppice.model.ProjectId;
+import dev.coppice.model.RequestFields;
 import dev.coppice.model.User;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,6 +32,18 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 @RequestMapping(Wire.ROOT + "/datasets")
 final class DatasetsApi {
+    private enum View {
+        METADATA,
+        ACL,
+        FULL
+    }
+
+    private enum UpdateMode {
+        UPDATE_METADATA,
+        UPDATE_ACL,
+        UPDATE_FULL
+    }
+
     private final Datasets datasets;
     private final Policies policies;
 
@@ -59,6 +73,7 @@ final class DatasetsApi {
 
     @PostMapping
     ObjectNode insert(User user, ProjectId project, @RequestBody JsonNode body) {
+        RequestFields.check("Dataset", body);
         DatasetId id = Wire.datasetId(body.path("datasetReference"), project);
         String location = Wire.text(body, "location");
         Dataset dataset =
@@ -68,7 +83,15 @@ final class DatasetsApi {
     }
 
     @GetMapping("/{dataset}")
-    ObjectNode get(User user, DatasetId id) {
+    ObjectNode get(User user, DatasetId id, @RequestParam(defaultValue = "") String datasetView) {
+        return switch (Wire.choice("datasetView", datasetView, View.FULL)) {
+            case METADATA -> get(user, id).without("access");
+            case ACL -> get(user, id).retain("kind", "id", "etag", "datasetReference", "access");
+            case FULL -> get(user, id);
+        };
+    }
+
+    private ObjectNode get(User user, DatasetId id) {
         boolean owner = policies.accessOf(user).allows(Permission.DATASETS_UPDATE, id);
         return describe(datasets.get(user, id), owner ? policies.get(user, id) : null);
     }
@@ -81,11 +104,23 @@ final class DatasetsApi {
             DatasetId id,
             @RequestBody JsonNode body,
             @RequestHeader(name = "If-Match", required = false) @Nullable String ifMatch,
+            @RequestParam(defaultValue = "") String updateMode,
             HttpMethod method) {
-        List<Grant> grants = body.hasNonNull("access") ? AccessLists.read(body.get("access")) : null;
+        RequestFields.check("Dataset", body);
+        UpdateMode mode = Wire.choice("updateMode", updateMode, UpdateMode.UPDATE_FULL);
+        List<Grant> grants = mode != UpdateMode.UPDATE_METADATA && body.hasNonNull("access")
+                ? AccessLists.read(body.get("access"))
+                : null;
         datasets.update(user, id, grants, current -> {
             ObjectNode resource = describe(current, policies.get(user, id));
             Wire.checkEtag(ifMatch, resource);
+            if (mode == UpdateMode.UPDATE_ACL) {
+                return current;
+            }
+            String location = Wire.text(body, "location");
+            if (!location.isEmpty() && !location.equalsIgnoreCase(current.location())) {
+                throw CoppiceException.invalid("The location of a dataset cannot be changed");
+            }
             return read(method.equals(HttpMethod.PUT) ? body : Wire.patched(resource, body), current);
         });
         return get(user, id);
@@ -93,18 +128,19 @@ final class DatasetsApi {
 
     @DeleteMapping("/{dataset}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void delete(User user, DatasetId id, @RequestParam(defaultValue = "false") boolean deleteContents) {
-        datasets.delete(user, id, deleteContents);
+    void delete(
+            User user,
+            DatasetId id,
+            @RequestParam(defaultValue = "false") boolean deleteContents,
+            @RequestHeader(name = "If-Match", required = false) @Nullable String ifMatch) {
+        datasets.delete(
+                user,
+                id,
+                deleteContents,
+                current -> Wire.checkEtag(ifMatch, describe(current, policies.get(user, id))));
     }
 
     private static Dataset read(JsonNode resource, Dataset base) {
-        Wire.refuse(
-                resource,
-                "isCaseInsensitive",
-                "defaultCollation",
-                "defaultEncryptionConfiguration",
-                "linkedDatasetSource",
-                "externalDatasetReference");
         return base.withLabelling(Labels.readLabelling(resource))
                 .withDefaultExpirations(
                         Wire.duration(resource, "defaultTableExpirationMs").orElse(null),

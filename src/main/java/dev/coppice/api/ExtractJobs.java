@@ -37,7 +37,6 @@ final class ExtractJobs implements JobKind {
 
     @Override
     public Job start(JobOptions options, JsonNode configuration) {
-        Wire.refuse(configuration, "sourceModel");
         List<String> uris = Wire.texts(configuration.path("destinationUris"));
         if (uris.size() > 1) {
             throw CoppiceException.invalid("More than one of destinationUris is not supported");

@@ -7,6 +7,7 @@ import dev.coppice.transfer.FileFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The options for reading files, between their names on the wire and in SQL. */
 final class FileOptions {
     private static final String CSV = "csvOptions";
+    private static final String JSON = "jsonOptions";
     private static final String HIVE = "hivePartitioningOptions";
 
     /** @param group the object that holds the field, or empty */
@@ -45,13 +47,6 @@ final class FileOptions {
 
     /** From a load's configuration, which has the CSV options at its top, or from an external table's. */
     static FileSource read(JsonNode configuration) {
-        Wire.refuse(
-                configuration,
-                "jsonExtension",
-                "referenceFileSchemaUri",
-                "connectionId",
-                "objectMetadata",
-                "schemaInline");
         Map<String, String> options = new HashMap<>(Map.of("format", FileFormat.CSV.name()));
         for (Option option : OPTIONS) {
             JsonNode holder = configuration.has(option.group) ? configuration.get(option.group) : configuration;
@@ -68,6 +63,12 @@ final class FileOptions {
                         option.sqlName, FileSource.isList(option.sqlName) ? FileSource.listOf(List.of(text)) : text);
             }
         }
+        options.remove("source_column_match", "SOURCE_COLUMN_MATCH_UNSPECIFIED");
+        options.remove("map_target_type", "MAP_TARGET_TYPE_UNSPECIFIED");
+        String encoding = Wire.text(configuration.path(JSON), "encoding");
+        if (!encoding.isEmpty() && isJson(options)) {
+            options.put("encoding", encoding);
+        }
         return new FileSource(Wire.texts(configuration.path("sourceUris")), options);
     }
 
@@ -77,13 +78,19 @@ final class FileOptions {
         for (Option option : OPTIONS) {
             String text = source.options().get(option.sqlName);
             if (text != null) {
-                (option.group.isEmpty() ? configuration : configuration.withObjectProperty(option.group))
+                String group = option.field.equals("encoding") && isJson(source.options()) ? JSON : option.group;
+                (group.isEmpty() ? configuration : configuration.withObjectProperty(group))
                         .set(option.field, Wire.JSON.valueToTree(typed(option, text)));
             }
         }
         FileFormat format =
                 FileFormat.named(source.options().getOrDefault("format", "")).orElse(FileFormat.CSV);
         return configuration.put("sourceFormat", format.name());
+    }
+
+    private static boolean isJson(Map<String, String> options) {
+        return FileFormat.named(options.getOrDefault("format", ""))
+                .equals(Optional.of(FileFormat.NEWLINE_DELIMITED_JSON));
     }
 
     private static Object typed(Option option, String text) {

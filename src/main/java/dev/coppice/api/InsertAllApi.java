@@ -2,6 +2,7 @@ package dev.coppice.api;
 
 import dev.coppice.job.transfer.StreamingInserts;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.RequestFields;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
 import dev.coppice.transfer.read.BadRow;
@@ -33,7 +34,7 @@ final class InsertAllApi {
     @PostMapping(Wire.ROOT + "/datasets/{dataset}/tables/{table}/insertAll")
     ObjectNode insertAll(User user, TableId id, InputStream content) {
         JsonNode body = EXACT.readTree(content);
-        Wire.refuse(body, "templateSuffix");
+        RequestFields.check("InsertAllRequest", body);
         List<StreamingInserts.Row> rows = body.path("rows")
                 .valueStream()
                 .map(row -> new StreamingInserts.Row(Wire.text(row, "insertId"), row.path("json")))

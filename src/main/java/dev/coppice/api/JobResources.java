@@ -11,6 +11,7 @@ import dev.coppice.job.result.Outcome;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.ProjectId;
+import dev.coppice.model.RequestFields;
 import dev.coppice.model.User;
 import java.time.Clock;
 import java.util.List;
@@ -55,20 +56,30 @@ final class JobResources {
     }
 
     ObjectNode insert(User user, ProjectId project, JsonNode job) {
+        RequestFields.check("Job", job);
         JsonNode configuration = job.path("configuration");
-        JobKind kind = kinds.stream()
+        List<JobKind> given = kinds.stream()
                 .filter(each -> configuration.hasNonNull(each.field()))
-                .findFirst()
-                .orElseThrow(() -> CoppiceException.invalid(
-                        "A job's configuration must have one of query, load, copy and extract"));
+                .toList();
+        if (given.size() != 1) {
+            throw CoppiceException.invalid("A job's configuration must have one of query, load, copy and extract");
+        }
+        JobKind kind = given.get(0);
         JobOptions options = options(user, project, job);
+        if (kind.type() != JobType.QUERY) {
+            checkNoDryRun(configuration);
+        }
         if (!Wire.flag(configuration, "dryRun", false)) {
             return describe(kind.start(options, configuration.get(kind.field())).record());
         }
-        if (kind.type() != JobType.QUERY) {
+
+        return describeDryRun(options, configuration, queries.dryRun(options, configuration.get(kind.field())));
+    }
+
+    static void checkNoDryRun(JsonNode configuration) {
+        if (Wire.flag(configuration, "dryRun", false)) {
             throw CoppiceException.invalid("The field dryRun is supported only for queries");
         }
-        return describeDryRun(options, configuration, queries.dryRun(options, configuration.get(kind.field())));
     }
 
     ObjectNode describe(JobRecord job) {

@@ -80,9 +80,8 @@ final class Layouts {
     /** From a query's, a load's or a copy's configuration. */
     static Destination destination(JsonNode configuration, ProjectId project, WriteMode defaultMode) {
         Set<Allowance> allowances = EnumSet.noneOf(Allowance.class);
-        String creation = Wire.text(configuration, "createDisposition");
-        if (!creation.equals("CREATE_NEVER")) {
-            allowances.add(Wire.choice(configuration, "createDisposition", Allowance.CREATE_IF_NEEDED));
+        if (!Wire.text(configuration, "createDisposition").equalsIgnoreCase("CREATE_NEVER")) {
+            allowances.add(Allowance.CREATE_IF_NEEDED);
         }
         Wire.texts(configuration.path("schemaUpdateOptions"))
                 .forEach(option -> allowances.add(Wire.choice(Allowance.class, "schemaUpdateOptions", option)));

@@ -10,7 +10,6 @@ import dev.coppice.job.transfer.Transfers;
 import dev.coppice.job.transfer.Upload;
 import dev.coppice.job.write.Destination;
 import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.Labelling;
 import dev.coppice.model.SchemaJson;
 import dev.coppice.transfer.read.ReadOptions;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +47,6 @@ final class LoadJobs implements JobKind {
     }
 
     private static FileInput input(JsonNode configuration, @Nullable Upload upload) {
-        Wire.refuse(
-                configuration,
-                "destinationEncryptionConfiguration",
-                "createSession",
-                "connectionProperties",
-                "copyFilesOnly");
         return new FileInput(
                 FileOptions.read(configuration),
                 upload,
@@ -63,9 +56,14 @@ final class LoadJobs implements JobKind {
 
     private static Destination destination(JobOptions options, JsonNode configuration) {
         Destination destination = Layouts.destination(configuration, options.project(), WriteMode.WRITE_APPEND);
-        Labelling labelling = Labels.readLabelling(configuration.path("destinationTableProperties"));
+        JsonNode properties = configuration.path("destinationTableProperties");
         return destination.withLayout(
-                destination.layout(), destination.options().withLabelling(labelling));
+                destination.layout(),
+                destination
+                        .options()
+                        .withLabelling(Labels.readLabelling(properties))
+                        .withExpiration(
+                                Wire.timestamp(properties, "expirationTime").orElse(null)));
     }
 
     @Override

@@ -42,8 +42,8 @@ final class ProjectsApi {
     @RequestMapping({"/bigquery/**", "/upload/**"})
     void unknown(HttpServletRequest request) {
         throw new CoppiceException(
-                Reason.NOT_FOUND,
-                "Not found: " + request.getMethod() + " " + request.getRequestURI()
+                Reason.NOT_IMPLEMENTED,
+                "Not implemented: " + request.getMethod() + " " + request.getRequestURI()
                         + " is not a method that Coppice supports");
     }
 }

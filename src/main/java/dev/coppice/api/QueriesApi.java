@@ -1,24 +1,20 @@
 package dev.coppice.api;
 
-import com.google.common.hash.Hashing;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.record.JobId;
 import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
+import dev.coppice.job.resource.Listings;
 import dev.coppice.job.result.Outcome;
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.ProjectId;
-import dev.coppice.model.Reason;
+import dev.coppice.model.RequestFields;
 import dev.coppice.model.User;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -37,25 +33,23 @@ final class QueriesApi {
 
     private final Jobs jobs;
     private final QueryJobs queries;
-    private final TableData data;
+    private final RequestIds requestIds;
+    private final Listings listings;
 
-    QueriesApi(Jobs jobs, QueryJobs queries, TableData data) {
+    QueriesApi(Jobs jobs, QueryJobs queries, RequestIds requestIds, Listings listings) {
+        this.requestIds = requestIds;
         this.jobs = jobs;
         this.queries = queries;
-        this.data = data;
+        this.listings = listings;
     }
 
     @PostMapping
     void query(User user, ProjectId project, @RequestBody JsonNode body, HttpServletResponse response)
             throws IOException {
+        RequestFields.check("QueryRequest", body);
         RowPages.Request page = RowPages.Request.of(body);
         JobOptions options = new JobOptions(
-                user,
-                project,
-                idFor(user, body),
-                Wire.duration(body, "jobTimeoutMs").orElse(null),
-                Labels.read(body),
-                "");
+                user, project, null, Wire.duration(body, "jobTimeoutMs").orElse(null), Labels.read(body), "");
         if (Wire.flag(body, "dryRun", false)) {
             Outcome estimate = queries.dryRun(options, body);
             ObjectNode reply = Wire.resource("queryResponse")
@@ -69,7 +63,9 @@ final class QueriesApi {
             Wire.send(reply, response);
             return;
         }
-        Job job = await(startOnce(options, body), Wire.int64(body, "timeoutMs").orElse(DEFAULT_WAIT_MILLIS));
+        Job job = await(
+                requestIds.startOnce(options, body),
+                Wire.int64(body, "timeoutMs").orElse(DEFAULT_WAIT_MILLIS));
         reply("queryResponse", user, job, page, response);
     }
 
@@ -83,30 +79,6 @@ final class QueriesApi {
             throws IOException {
         Job awaited = await(jobs.get(user, job), timeoutMs);
         reply("getQueryResultsResponse", user, awaited, RowPages.Request.of(query), response);
-    }
-
-    /** A request that is sent again gets the same job id, and so has no second effect. */
-    private static @Nullable String idFor(User user, JsonNode body) {
-        String requestId = Wire.text(body, "requestId");
-        String identity = String.join("\n", user.identity(), requestId, Wire.text(body, "query"));
-        return requestId.isEmpty()
-                ? null
-                : "job_"
-                        + Hashing.sha256()
-                                .hashUnencodedChars(identity)
-                                .toString()
-                                .substring(0, 32);
-    }
-
-    private Job startOnce(JobOptions options, JsonNode body) {
-        try {
-            return queries.start(options, body);
-        } catch (CoppiceException e) {
-            if (e.reason() != Reason.DUPLICATE || options.id() == null) {
-                throw e;
-            }
-            return jobs.get(options.user(), new JobId(options.project(), options.id()));
-        }
     }
 
     private static Job await(Job job, long millis) {
@@ -138,8 +110,8 @@ final class QueriesApi {
             Wire.send(job.ended() == null ? reply : reply.put("totalRows", "0"), response);
             return;
         }
-        try (Rows rows = data.open(user, job.result())) {
-            RowPages.send(reply.set("schema", Wire.schema(rows.schema())), rows, page, response);
+        try (Listings.Page listed = listings.open(user, job.result(), column -> true, page.version())) {
+            RowPages.send(reply.set("schema", Wire.schema(listed.rows().schema())), listed, page, response);
         }
     }
 }

@@ -34,15 +34,6 @@ final class QueryJobs implements JobKind {
 
     /** From a job's {@code configuration.query}, or from the body of {@code jobs.query}, which has the same fields. */
     static QueryRequest request(JsonNode query, ProjectId project) {
-        Wire.refuse(
-                query,
-                "tableDefinitions",
-                "userDefinedFunctionResources",
-                "createSession",
-                "connectionProperties",
-                "continuous",
-                "systemVariables",
-                "destinationEncryptionConfiguration");
         String sql = Wire.required(query, "query");
         // The wire's default is legacy SQL, and bq leaves the field out. Text that is sent so is read as GoogleSQL.
         if (Wire.flag(query, "useLegacySql", false)

@@ -4,6 +4,7 @@ import dev.coppice.job.resource.Routines;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatasetId;
+import dev.coppice.model.RequestFields;
 import dev.coppice.model.Routine;
 import dev.coppice.model.RoutineId;
 import dev.coppice.model.ScalarType;
@@ -12,14 +13,15 @@ import dev.coppice.model.Type;
 import dev.coppice.model.User;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -39,6 +41,9 @@ final class RoutinesApi {
 
     @GetMapping
     ObjectNode list(User user, DatasetId dataset, @RequestParam(defaultValue = "") String filter, ListPage page) {
+        if (!filter.matches("(routineType:(SCALAR_FUNCTION|TABLE_VALUED_FUNCTION|AGGREGATE_FUNCTION|PROCEDURE))?")) {
+            throw Wire.invalidValue("filter", filter);
+        }
         Stream<Routine> shown = routines.list(user, dataset).stream()
                 .filter(routine -> filter.isEmpty() || filter.equals("routineType:" + routine.kind()));
         return page.of("routineList", "routines", shown, routine -> routine.id().routine(), RoutinesApi::describe);
@@ -46,6 +51,8 @@ final class RoutinesApi {
 
     @PostMapping
     ObjectNode insert(User user, DatasetId dataset, @RequestBody JsonNode body) {
+        RequestFields.check("Routine", body);
+        Wire.checkInside(dataset, body.path("routineReference"));
         RoutineId id = dataset.routine(Wire.required(body.path("routineReference"), "routineId"));
         return describe(routines.put(user, read(id, body), false));
     }
@@ -56,26 +63,29 @@ final class RoutinesApi {
     }
 
     @PutMapping("/{routine}")
-    ObjectNode update(User user, RoutineId id, @RequestBody JsonNode body) {
-        return describe(routines.put(user, read(id, body), true));
+    ObjectNode update(
+            User user,
+            RoutineId id,
+            @RequestBody JsonNode body,
+            @RequestHeader(name = "If-Match", required = false) @Nullable String ifMatch) {
+        RequestFields.check("Routine", body);
+        return describe(routines.update(user, read(id, body), current -> Wire.checkEtag(ifMatch, describe(current))));
     }
 
     @DeleteMapping("/{routine}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void delete(User user, RoutineId id) {
-        routines.delete(user, id);
+    void delete(User user, RoutineId id, @RequestHeader(name = "If-Match", required = false) @Nullable String ifMatch) {
+        routines.delete(user, id, current -> Wire.checkEtag(ifMatch, describe(current)));
     }
 
     private static Routine read(RoutineId id, JsonNode resource) {
-        Wire.refuse(resource, "importedLibraries", "remoteFunctionOptions", "sparkOptions");
-        if (!Set.of("", "SQL").contains(Wire.text(resource, "language"))) {
-            throw CoppiceException.invalid("The language " + Wire.text(resource, "language") + " is not supported");
-        }
         List<Routine.Parameter> parameters = resource.path("arguments")
                 .valueStream()
                 .map(argument -> new Routine.Parameter(
                         Wire.required(argument, "name"),
-                        Wire.text(argument, "argumentKind").equals("ANY_TYPE") ? null : type(argument.path("dataType")),
+                        Wire.text(argument, "argumentKind").equalsIgnoreCase("ANY_TYPE")
+                                ? null
+                                : type(argument.path("dataType")),
                         Wire.choice(argument, "mode", Routine.Mode.IN)))
                 .toList();
         Type returned = resource.hasNonNull("returnType") ? type(resource.get("returnType")) : null;

@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import dev.coppice.job.resource.Listings;
 import dev.coppice.job.resource.Rows;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Batch;
@@ -17,6 +18,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.io.SerializedString;
@@ -27,17 +30,23 @@ import tools.jackson.databind.node.ObjectNode;
 final class RowPages {
     private static final int MAX_ROWS = 100_000;
     private static final int MAX_BYTES = 10 << 20;
+    private static final Pattern TOKEN = Pattern.compile("(\\d{1,18})-?(\\p{XDigit}*)");
     private static final SerializedString VALUE = new SerializedString("v");
 
     private final TimestampFormat timestamps;
     private final JsonGenerator json;
 
-    /** Which rows a client wants, and how. */
-    record Request(long start, long maxRows, TimestampFormat timestamps) {
+    /**
+     * Which rows a client wants, and how.
+     *
+     * @param version of the table that its earlier pages came from, or empty
+     */
+    record Request(long start, String version, long maxRows, TimestampFormat timestamps) {
 
         static Request of(JsonNode body) {
             return new Request(
                     0,
+                    "",
                     Wire.int64(body, "maxResults").orElse((long) MAX_ROWS),
                     TimestampFormat.of(body.path("formatOptions")));
         }
@@ -45,10 +54,14 @@ final class RowPages {
         static Request of(Map<String, String> query) {
             ObjectNode fields = Wire.object();
             query.forEach((name, value) -> fields.put(name.replace("formatOptions.", ""), value));
+            String token = Wire.text(fields, "pageToken");
+            Matcher parts = TOKEN.matcher(token);
+            if (!parts.matches() && !token.isEmpty()) {
+                throw Wire.invalidValue("pageToken", token);
+            }
             return new Request(
-                    Wire.int64(fields, "pageToken")
-                            .or(() -> Wire.int64(fields, "startIndex"))
-                            .orElse(0L),
+                    token.isEmpty() ? Wire.int64(fields, "startIndex").orElse(0L) : Long.parseLong(parts.group(1)),
+                    token.isEmpty() ? "" : parts.group(2),
                     Wire.int64(fields, "maxResults").orElse((long) MAX_ROWS),
                     TimestampFormat.of(fields));
         }
@@ -60,7 +73,9 @@ final class RowPages {
     }
 
     /** Sends the head's fields, then the count, the rows and the next page's token. */
-    static void send(ObjectNode head, Rows rows, Request request, HttpServletResponse response) throws IOException {
+    static void send(ObjectNode head, Listings.Page listed, Request request, HttpServletResponse response)
+            throws IOException {
+        Rows rows = listed.rows();
         ByteArrayOutputStream body = new ByteArrayOutputStream(1 << 14);
         try (JsonGenerator json = Wire.JSON.createGenerator(body);
                 RowStream page = rows.read(request.start, Math.min(request.maxRows, MAX_ROWS))) {
@@ -71,7 +86,8 @@ final class RowPages {
                     + new RowPages(request.timestamps, json)
                             .write(page, rows.schema().types(), body);
             if (next < rows.count()) {
-                json.writeStringProperty("pageToken", Wire.number(next));
+                String version = listed.keep();
+                json.writeStringProperty("pageToken", version.isEmpty() ? Wire.number(next) : next + "-" + version);
             }
             json.writeEndObject();
         }

@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import dev.coppice.job.resource.Tables;
 import dev.coppice.job.result.Results;
 import dev.coppice.job.transfer.ExternalFiles;
 import dev.coppice.job.write.SchemaChanges;
@@ -30,8 +31,10 @@ final class TableResources {
 
     private final Clock clock;
     private final ExternalFiles external;
+    private final Tables tables;
 
-    TableResources(Clock clock, ExternalFiles external) {
+    TableResources(Clock clock, ExternalFiles external, Tables tables) {
+        this.tables = tables;
         this.external = external;
         this.clock = clock;
     }
@@ -39,27 +42,31 @@ final class TableResources {
     /** An external table's schema is detected, if it has none, from the files as this user may read them. */
     Table readNew(User user, TableId id, JsonNode resource) {
         Table table = read(id, resource);
-        return table.definition() instanceof Definition.External ? external.define(user, table, new Progress()) : table;
+        return withKeys(
+                user,
+                table.definition() instanceof Definition.External
+                        ? external.define(user, table, new Progress())
+                        : table,
+                resource);
     }
 
     private static Table read(TableId id, JsonNode resource) {
-        Schema schema =
-                SchemaJson.read((resource.has("schema") ? resource : resource.path(EXTERNAL)).at("/schema/fields"));
+        Schema schema = SchemaJson.read(schemaIn(resource).path("fields"));
         return Table.of(id, definition(resource, Definition.STORED), schema)
                 .withLayout(Layouts.read(resource).resolve(schema))
                 .withOptions(options(resource, TableOptions.NONE));
     }
 
     /** The table as a whole resource states it. Its kind and its partitioning cannot change. */
-    Table readChanged(Table table, JsonNode resource) {
+    Table readChanged(User user, Table table, JsonNode resource) {
         Definition definition = definition(resource, table.definition());
         if (definition.getClass() != table.definition().getClass()) {
             throw CoppiceException.invalid(
                     "Cannot change the type of " + table.id().describe());
         }
         Schema schema = table.schema();
-        if (resource.has("schema")) {
-            Schema edited = SchemaJson.read(resource.at("/schema/fields"));
+        if (schemaIn(resource).isObject()) {
+            Schema edited = SchemaJson.read(schemaIn(resource).path("fields"));
             schema = definition.hasFiles() ? SchemaChanges.forEdit(table, edited) : edited;
         }
         Layout layout = Layouts.read(resource).resolve(schema);
@@ -68,22 +75,35 @@ final class TableResources {
                     + table.id().describe() + " has "
                     + LayoutSpec.of(table.layout(), table.schema()).describe());
         }
-        return table.withDefinition(definition)
-                .withSchema(schema)
-                .withLayout(layout)
-                .withOptions(options(resource, table.options()));
+        return withKeys(
+                user,
+                table.withDefinition(definition)
+                        .withSchema(schema)
+                        .withLayout(layout)
+                        .withOptions(options(resource, table.options())),
+                resource);
+    }
+
+    private Table withKeys(User user, Table table, JsonNode resource) {
+        Table keyed = TableConstraints.read(resource, table, parent -> tables.get(user, parent));
+        if (table.definition() instanceof Definition.View
+                && !keyed.options().keys().isEmpty()) {
+            throw CoppiceException.invalid("A view cannot have tableConstraints");
+        }
+        return keyed;
+    }
+
+    private static JsonNode schemaIn(JsonNode resource) {
+        return (resource.hasNonNull("schema") ? resource : resource.path(EXTERNAL)).path("schema");
     }
 
     private static Definition definition(JsonNode resource, Definition otherwise) {
-        Wire.refuse(
-                resource, "materializedView", "encryptionConfiguration", "defaultCollation", "biglakeConfiguration");
         if (resource.hasNonNull(EXTERNAL)) {
             return new Definition.External(FileOptions.read(resource.get(EXTERNAL)));
         }
         if (!resource.hasNonNull("view")) {
             return otherwise;
         }
-        Wire.refuse(resource.get("view"), "useLegacySql", "userDefinedFunctionResources");
         String query = Wire.required(resource.get("view"), "query");
         return otherwise instanceof Definition.View same && same.query().equals(query)
                 ? same
@@ -119,13 +139,18 @@ final class TableResources {
         return resource;
     }
 
+    static String etag(Table table) {
+        return table.key() + "-" + table.version();
+    }
+
     ObjectNode describe(Table table, String location) {
         ObjectNode resource = summarize(table)
                 .put("location", location)
                 .put("lastModifiedTime", Wire.millis(table.modified()))
-                .put("etag", table.key() + "-" + table.version())
+                .put("etag", etag(table))
                 .set("schema", Wire.schema(table.schema()));
         Labels.write(table.options().labelling(), resource);
+        TableConstraints.write(table, resource);
         describeStorage(table, resource);
         if (table.definition() instanceof Definition.View view) {
             resource.putObject("view").put("query", view.query()).put("useLegacySql", false);

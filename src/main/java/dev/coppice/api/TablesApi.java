@@ -1,25 +1,24 @@
 package dev.coppice.api;
 
-import com.google.common.base.Splitter;
 import dev.coppice.catalog.Snapshot;
+import dev.coppice.job.resource.Listings;
 import dev.coppice.job.resource.Policies;
 import dev.coppice.job.resource.Rows;
 import dev.coppice.job.resource.TableData;
 import dev.coppice.job.resource.Tables;
 import dev.coppice.job.result.Results;
-import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
-import dev.coppice.model.Names;
+import dev.coppice.model.RequestFields;
+import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
@@ -41,10 +40,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class TablesApi {
     private final Tables tables;
     private final TableData data;
+    private final Listings listings;
     private final Policies policies;
     private final TableResources resources;
 
-    TablesApi(Tables tables, TableData data, Policies policies, TableResources resources) {
+    TablesApi(Tables tables, TableData data, Listings listings, Policies policies, TableResources resources) {
+        this.listings = listings;
         this.tables = tables;
         this.data = data;
         this.policies = policies;
@@ -65,13 +66,23 @@ final class TablesApi {
 
     @PostMapping
     ObjectNode insert(User user, DatasetId dataset, @RequestBody JsonNode body) {
+        RequestFields.check("Table", body);
+        Wire.checkInside(dataset, body.path("tableReference"));
         TableId id = dataset.table(Wire.required(body.path("tableReference"), "tableId"));
         return describe(user, tables.create(user, resources.readNew(user, id, body)));
     }
 
     @GetMapping("/{table}")
-    ObjectNode get(User user, TableId id) {
-        ObjectNode resource = describe(user, tables.get(user, id));
+    ObjectNode get(User user, TableId id, @RequestParam(defaultValue = "") String selectedFields) {
+        Table table = tables.get(user, id);
+        SelectedFields selected = SelectedFields.parse(selectedFields);
+        selected.checkAllIn(table.schema());
+        ObjectNode resource = describe(user, table)
+                .set(
+                        "schema",
+                        Wire.schema(Schema.of(table.schema().columns().stream()
+                                .filter(selected::has)
+                                .toList())));
         if (Results.isAnonymous(id)) {
             try (Rows rows = data.open(user, id)) {
                 resource.put("numRows", Wire.number(rows.count()));
@@ -89,53 +100,54 @@ final class TablesApi {
             @RequestBody JsonNode body,
             @RequestHeader(name = "If-Match", required = false) @Nullable String ifMatch,
             HttpMethod method) {
+        RequestFields.check("Table", body);
         return describe(user, tables.update(user, id, current -> {
             ObjectNode resource = describe(user, current);
             Wire.checkEtag(ifMatch, resource);
             if (body.at("/timePartitioning/requirePartitionFilter").isBoolean()) {
                 resource.remove("requirePartitionFilter");
             }
-            return resources.readChanged(current, method.equals(HttpMethod.PUT) ? body : Wire.patched(resource, body));
+            if (body.at("/externalDataConfiguration/schema").isObject()) {
+                resource.remove("schema");
+            }
+            return resources.readChanged(
+                    user, current, method.equals(HttpMethod.PUT) ? body : Wire.patched(resource, body));
         }));
     }
 
     @DeleteMapping("/{table}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void delete(User user, TableId id) {
-        tables.delete(user, id);
+    void delete(User user, TableId id, @RequestHeader(name = "If-Match", required = false) @Nullable String ifMatch) {
+        tables.delete(user, id, current -> Wire.checkEtag(ifMatch, TableResources.etag(current)));
     }
 
     @GetMapping("/{table}/data")
     void listRows(User user, TableId id, @RequestParam Map<String, String> query, HttpServletResponse response)
             throws IOException {
-        Set<String> selected = Splitter.on(',')
-                .trimResults()
-                .omitEmptyStrings()
-                .splitToStream(query.getOrDefault("selectedFields", ""))
-                .map(Names::fold)
-                .collect(Collectors.toSet());
-        try (Rows rows =
-                data.open(user, id, column -> selected.isEmpty() || selected.contains(Names.fold(column.name())))) {
-            for (String name : selected) {
-                if (rows.schema().column(name).isEmpty()) {
-                    throw CoppiceException.invalid("selectedFields has " + name + ", which is not a top-level column");
-                }
-            }
-            RowPages.send(Wire.resource("tableDataList"), rows, RowPages.Request.of(query), response);
+        SelectedFields selected = SelectedFields.parse(query.getOrDefault("selectedFields", ""));
+        RowPages.Request page = RowPages.Request.of(query);
+        try (Listings.Page listed = listings.open(user, id, selected::has, page.version())) {
+            selected.checkAllIn(listed.rows().schema());
+            RowPages.send(Wire.resource("tableDataList"), listed, page, response);
         }
     }
 
     @PostMapping("/{table}:getIamPolicy")
-    ObjectNode getPolicy(User user, TableId id) {
+    ObjectNode getPolicy(User user, TableId id, InputStream body) {
+        RequestFields.check("GetPolicyRequest", Wire.JSON.readTree(body));
         return AccessLists.writeBindings(policies.get(user, id));
     }
 
     @PostMapping("/{table}:setIamPolicy")
     ObjectNode setPolicy(User user, TableId id, @RequestBody JsonNode body) {
+        RequestFields.check("SetPolicyRequest", body);
         JsonNode wanted = body.path("policy");
+        String mask = Wire.text(body, "updateMask");
         return AccessLists.writeBindings(policies.change(user, id, current -> {
             Wire.checkEtag(wanted.path("etag").stringValue(null), AccessLists.writeBindings(current));
-            return current.withGrants(AccessLists.readBindings(wanted));
+            return mask.isEmpty() || mask.contains("bindings")
+                    ? current.withGrants(AccessLists.readBindings(wanted))
+                    : current;
         }));
     }
 

@@ -19,9 +19,7 @@ enum TimestampFormat {
 
     static TimestampFormat of(JsonNode options) {
         TimestampFormat otherwise = Wire.flag(options, "useInt64Timestamp", false) ? INT64 : FLOAT64;
-        return Wire.text(options, "timestampOutputFormat").endsWith("UNSPECIFIED")
-                ? otherwise
-                : Wire.choice(options, "timestampOutputFormat", otherwise);
+        return Wire.choice(options, "timestampOutputFormat", otherwise);
     }
 
     String format(Instant instant) {

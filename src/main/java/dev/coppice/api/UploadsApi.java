@@ -10,6 +10,7 @@ import dev.coppice.job.transfer.Uploads;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
+import dev.coppice.model.RequestFields;
 import dev.coppice.model.User;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -161,11 +162,12 @@ final class UploadsApi {
 
     private Pending accept(User user, ProjectId project, InputStream json) {
         JsonNode job = Wire.JSON.readTree(ByteStreams.limit(json, ClientHabits.MAX_BODY_BYTES));
+        RequestFields.check("Job", job);
         JsonNode configuration = job.at("/configuration/load");
         if (!configuration.isObject()) {
             throw CoppiceException.invalid("An upload's job must have a load configuration");
         }
-        Wire.refuse(job.get("configuration"), "dryRun");
+        JobResources.checkNoDryRun(job.get("configuration"));
         Pending pending = new Pending(JobResources.options(user, project, job), configuration);
         loads.check(pending.options, configuration);
         return pending;

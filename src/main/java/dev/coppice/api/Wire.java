@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import dev.coppice.job.record.JobId;
@@ -9,10 +10,13 @@ import dev.coppice.model.DatasetId;
 import dev.coppice.model.Names;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.Reason;
+import dev.coppice.model.RequestFields;
 import dev.coppice.model.RoutineId;
+import dev.coppice.model.ScalarType;
 import dev.coppice.model.Schema;
 import dev.coppice.model.SchemaJson;
 import dev.coppice.model.TableId;
+import dev.coppice.model.text.ValueText;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,7 +24,6 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.databind.JsonNode;
@@ -72,7 +75,13 @@ final class Wire {
     }
 
     static void checkEtag(@Nullable String ifMatch, JsonNode resource) {
-        if (ifMatch != null && !ifMatch.equals("*") && !ifMatch.equals(text(resource, "etag"))) {
+        checkEtag(ifMatch, text(resource, "etag"));
+    }
+
+    static void checkEtag(@Nullable String ifMatch, String etag) {
+        if (!Strings.isNullOrEmpty(ifMatch)
+                && !ifMatch.equals("*")
+                && !ifMatch.replace("\"", "").equals(etag)) {
             throw new CoppiceException(Reason.CONDITION_NOT_MET, "Precondition check failed.");
         }
     }
@@ -116,6 +125,11 @@ final class Wire {
         return int64(parent, field).filter(millis -> millis > 0).map(Duration::ofMillis);
     }
 
+    static Optional<Instant> timestamp(JsonNode parent, String field) {
+        return Optional.of(text(parent, field)).filter(text -> !text.isEmpty()).map(text ->
+                (Instant) ValueText.parse(ScalarType.TIMESTAMP, text));
+    }
+
     static boolean flag(JsonNode parent, String field, boolean otherwise) {
         String text = text(parent, field);
         return switch (Names.fold(text)) {
@@ -127,8 +141,13 @@ final class Wire {
     }
 
     static <E extends Enum<E>> E choice(JsonNode parent, String field, E otherwise) {
-        String text = text(parent, field);
-        return text.isEmpty() ? otherwise : choice(otherwise.getDeclaringClass(), field, text);
+        return choice(field, text(parent, field), otherwise);
+    }
+
+    static <E extends Enum<E>> E choice(String field, String text, E otherwise) {
+        return text.isEmpty() || RequestFields.isUnspecified(text)
+                ? otherwise
+                : choice(otherwise.getDeclaringClass(), field, text);
     }
 
     static <E extends Enum<E>> E choice(Class<E> type, String field, String text) {
@@ -140,18 +159,6 @@ final class Wire {
 
     static List<String> texts(JsonNode array) {
         return array.valueStream().map(JsonNode::asString).toList();
-    }
-
-    /** Refuses, by name, the fields that we do not honour and that would change a result. */
-    static void refuse(JsonNode parent, String... fields) {
-        for (String field : fields) {
-            JsonNode value = parent.path(field);
-            boolean unset =
-                    value.isContainer() ? value.isEmpty() : Set.of("", "false").contains(text(parent, field));
-            if (!unset) {
-                throw CoppiceException.invalid("The field " + field + " is not supported");
-            }
-        }
     }
 
     static CoppiceException invalidValue(String field, String text) {
@@ -183,6 +190,17 @@ final class Wire {
 
     static TableId tableId(JsonNode reference, ProjectId otherwise) {
         return datasetId(reference, otherwise).table(required(reference, "tableId"));
+    }
+
+    /** For a resource whose reference says again where the path puts it. */
+    static void checkInside(DatasetId dataset, JsonNode reference) {
+        reference(dataset).forEachEntry((field, inPath) -> {
+            String given = text(reference, field);
+            if (!given.isEmpty() && !given.equals(inPath.asString())) {
+                throw CoppiceException.invalid(
+                        "The " + field + " is " + given + " in the body, but " + inPath.asString() + " in the path");
+            }
+        });
     }
 
     static ObjectNode schema(Schema schema) {

@@ -6,6 +6,8 @@ import dev.coppice.model.Dataset;
 import dev.coppice.model.DatasetId;
 import dev.coppice.model.Definition;
 import dev.coppice.model.Grant;
+import dev.coppice.model.KeyConstraint;
+import dev.coppice.model.Keys;
 import dev.coppice.model.Names;
 import dev.coppice.model.Partitioning;
 import dev.coppice.model.Policy;
@@ -23,6 +25,7 @@ import dev.coppice.model.User;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -102,6 +105,7 @@ public final class Draft {
         }
         snapshot = snapshot.withContents(id, null).withPolicy(id, Policy.NONE);
         contents.tables().values().forEach(this::forgetGrants);
+        contents.tables().values().forEach(table -> followPrimaryKey(table, null));
         contents.routines().values().forEach(routine -> setPolicy(routine.id(), Policy.NONE));
     }
 
@@ -115,8 +119,10 @@ public final class Draft {
     public void replaceTable(Table table) {
         Names.checkTable(table.id().table());
         Dataset dataset = snapshot.dataset(table.id().datasetId());
-        snapshot.findTable(table.id()).ifPresent(this::withdrawAuthorizations);
+        Optional<Table> old = snapshot.findTable(table.id());
+        old.ifPresent(this::withdrawAuthorizations);
         put(checked(Expiry.withDefaults(table, dataset, now)).stamped(now));
+        old.ifPresent(replaced -> followPrimaryKey(replaced, table));
     }
 
     /** Makes the table's next version. The change may throw, to refuse a version that it did not expect. */
@@ -128,6 +134,7 @@ public final class Draft {
         }
         followRenamedColumns(old, changed);
         put(changed.stamped(now));
+        followPrimaryKey(old, changed);
     }
 
     /** Swaps files for others with the same rows, within the same version. */
@@ -139,6 +146,7 @@ public final class Draft {
     public void renameTable(TableId from, TableId to) {
         Names.checkTable(to.table());
         checkAbsent(to);
+        followPrimaryKey(snapshot.table(from), snapshot.table(from).withId(to));
         Table table = snapshot.table(from);
         Policy policy = snapshot.policy(from);
         dropTable(from);
@@ -151,6 +159,7 @@ public final class Draft {
         snapshot = snapshot.withContents(
                 id.datasetId(), snapshot.contents(id.datasetId()).withTable(id.table(), null));
         forgetGrants(table);
+        followPrimaryKey(table, null);
     }
 
     /** Creates or replaces it. */
@@ -268,6 +277,17 @@ public final class Draft {
         if (view.definition() instanceof Definition.View) {
             Grant authorization = Grant.toView(view.id());
             snapshot.policies.forEach((id, policy) -> setPolicy(id, policy.revoking(authorization::equals)));
+        }
+    }
+
+    private void followPrimaryKey(Table old, @Nullable Table changed) {
+        if (Keys.changesPrimary(old, changed)) {
+            for (Table table : snapshot.allTables().toList()) {
+                List<KeyConstraint> keys = Keys.following(table.options().keys(), old, changed);
+                if (!keys.equals(table.options().keys())) {
+                    put(table.withOptions(table.options().withKeys(keys)).stamped(now));
+                }
+            }
         }
     }
 

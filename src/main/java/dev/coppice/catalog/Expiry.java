@@ -2,6 +2,7 @@ package dev.coppice.catalog;
 
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Dataset;
+import dev.coppice.model.Definition;
 import dev.coppice.model.Micros;
 import dev.coppice.model.PartitionId;
 import dev.coppice.model.Partitioning;
@@ -74,7 +75,7 @@ public final class Expiry {
         TableOptions options = table.options();
         if (table.layout().partitioning() instanceof Partitioning.ByTime
                 && dataset.defaultPartitionExpiration() != null) {
-            return options.partitionExpiration() == null
+            return options.partitionExpiration() == null && !(table.definition() instanceof Definition.Snapshot)
                     ? table.withOptions(options.withPartitionExpiration(dataset.defaultPartitionExpiration()))
                     : table;
         }

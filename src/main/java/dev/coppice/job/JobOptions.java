@@ -24,6 +24,10 @@ public record JobOptions(
         return new JobOptions(user, project, null, null, Map.of(), "");
     }
 
+    public JobOptions withId(String chosen) {
+        return new JobOptions(user, project, chosen, timeout, labels, configuration);
+    }
+
     public JobOptions withTimeout(@Nullable Duration limit) {
         return new JobOptions(user, project, id, limit, labels, configuration);
     }

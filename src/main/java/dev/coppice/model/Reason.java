@@ -4,6 +4,8 @@ package dev.coppice.model;
 public enum Reason {
     INVALID_QUERY("invalidQuery", 400),
     INVALID("invalid", 400),
+    /** BigQuery sends it as a 501, which some clients retry. */
+    NOT_IMPLEMENTED("notImplemented", 400),
     RESOURCE_IN_USE("resourceInUse", 400),
     RESOURCES_EXCEEDED("resourcesExceeded", 400),
     BYTES_BILLED_LIMIT_EXCEEDED("bytesBilledLimitExceeded", 400),

@@ -41,6 +41,10 @@ public record Schema(List<Column> columns, int lastId) implements Serializable {
         return columns.stream().filter(column -> column.id() == id).findFirst().orElseThrow();
     }
 
+    public boolean has(int id) {
+        return columns.stream().anyMatch(column -> column.id() == id);
+    }
+
     public List<Type> types() {
         return columns.stream().map(Column::type).toList();
     }

@@ -1,6 +1,9 @@
 package dev.coppice.model;
 
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -45,23 +48,38 @@ public final class SchemaJson {
     }
 
     private static Column column(JsonNode field) {
+        RequestFields.check("Field", field);
         String name = field.path("name").asString("");
-        if (!field.path("collation").asString("").isEmpty()
-                || !field.path("policyTags").path("names").isEmpty()
-                || field.path("roundingMode").asString("").equals("ROUND_HALF_EVEN")) {
-            throw CoppiceException.invalid(
-                    "Field " + name + ": collation, policyTags and roundingMode are not supported");
-        }
         List<Column> fields = read(field.path("fields")).columns();
-        int size = field.path("maxLength").asInt(field.path("precision").asInt(0));
+
         String defaultValue = field.path("defaultValueExpression").asString("");
-        return FieldTypes.column(
+        Column column = FieldTypes.column(
                         name,
                         field.path("type").asString("STRING"),
                         field.path("mode").asString(""),
                         fields)
                 .withDescription(field.path("description").asString(""))
-                .withDefaultValue(defaultValue.isEmpty() ? null : defaultValue)
-                .withLimits(size > 0 ? new TypeLimits(size, field.path("scale").asInt(0)) : null);
+                .withDefaultValue(defaultValue.isEmpty() ? null : defaultValue);
+        return column.withLimits(limits(field, column));
+    }
+
+    private static @Nullable TypeLimits limits(JsonNode field, Column column) {
+        String type = FieldTypes.name(column.type());
+        int length = parameter(field, "maxLength", type.equals("STRING") || type.equals("BYTES"));
+        int precision = parameter(field, "precision", type.endsWith("NUMERIC"));
+        int scale = parameter(field, "scale", precision > 0);
+        return length == 0 && precision == 0 ? null : new TypeLimits(Math.max(length, precision), scale);
+    }
+
+    /** Zero where it is absent. */
+    private static int parameter(JsonNode field, String name, boolean applies) {
+        Long value = field.hasNonNull(name) ? Longs.tryParse(field.get(name).asString()) : Long.valueOf(0);
+        if (value == null || value < 0 || (value > 0 && !applies)) {
+            throw CoppiceException.invalid(
+                    "Field " + field.path("name").asString("") + " cannot have " + name + " "
+                            + field.get(name).asString()
+                            + ". STRING and BYTES take a maxLength. NUMERIC and BIGNUMERIC take a precision, and with it a scale.");
+        }
+        return Ints.saturatedCast(value);
     }
 }

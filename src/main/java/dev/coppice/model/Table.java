@@ -24,6 +24,18 @@ public record Table(
         TableOptions options,
         TableFiles files) {
 
+    /** A key goes with its columns, and a snapshot keeps every row, however the table was made or stored. */
+    public Table {
+        if (!options.keys().isEmpty()) {
+            options = options.withKeys(options.keys().stream()
+                    .filter(each -> each.columnIds().stream().allMatch(schema::has))
+                    .toList());
+        }
+        if (definition instanceof Definition.Snapshot) {
+            options = options.withPartitionExpiration(null);
+        }
+    }
+
     /** An empty, plain table that is not in the catalog yet. */
     public static Table of(TableId id, Definition definition, Schema schema) {
         return new Table(
@@ -37,6 +49,14 @@ public record Table(
                 Layout.PLAIN,
                 TableOptions.NONE,
                 TableFiles.EMPTY);
+    }
+
+    /** What LIKE, a copy, a clone, a snapshot and a restored one take over: all but the rows and the expiration time. */
+    public Table likeness(TableId newId, Definition kind) {
+        return of(newId, Definition.STORED, schema)
+                .withLayout(layout)
+                .withOptions(options.withExpiration(null))
+                .withDefinition(kind);
     }
 
     public Table withId(TableId changed) {
@@ -56,6 +76,9 @@ public record Table(
     }
 
     public Table withOptions(TableOptions changed) {
+        if (definition instanceof Definition.Snapshot && changed.partitionExpiration() != null) {
+            throw CoppiceException.invalid("A snapshot keeps all its rows, so it cannot have a partition expiration");
+        }
         return new Table(id, key, version, created, modified, definition, schema, layout, changed, files);
     }
 

@@ -2,7 +2,9 @@ package dev.coppice.model;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a table's owner can set without touching its rows. */
@@ -29,6 +31,22 @@ public record TableOptions(
 
     public TableOptions withRequirePartitionFilter(boolean required) {
         return new TableOptions(labelling, expiration, partitionExpiration, required, keys);
+    }
+
+    /** The others, with whatever is set here in place of theirs. */
+    public TableOptions over(TableOptions others) {
+        Labelling old = others.labelling;
+        Map<String, String> labels = new HashMap<>(old.labels());
+        labels.putAll(labelling.labels());
+        return new TableOptions(
+                new Labelling(
+                        (labelling.friendlyName().isEmpty() ? old : labelling).friendlyName(),
+                        (labelling.description().isEmpty() ? old : labelling).description(),
+                        labels),
+                expiration == null ? others.expiration : expiration,
+                partitionExpiration == null ? others.partitionExpiration : partitionExpiration,
+                requirePartitionFilter || others.requirePartitionFilter,
+                keys.isEmpty() ? others.keys : keys);
     }
 
     public TableOptions withKeys(List<KeyConstraint> changed) {

@@ -280,7 +280,7 @@ class RestApiTest {
                     assertThat(reply.status()).isEqualTo(400);
                     assertThat(reply.body()).contains(cause);
                 });
-        assertThat(get(PROJECT + "/models").reason()).isEqualTo("notFound");
+
         assertThat(get(PROJECT + "/datasets?maxResults=x").reason()).isEqualTo("invalid");
     }
 

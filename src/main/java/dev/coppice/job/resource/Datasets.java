@@ -12,6 +12,7 @@ import dev.coppice.model.Permission;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.User;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -76,9 +77,15 @@ public final class Datasets {
     }
 
     public void delete(User user, DatasetId id, boolean withContents) {
+        delete(user, id, withContents, current -> {});
+    }
+
+    /** @param precondition sees it in the same commit, and may throw */
+    public void delete(User user, DatasetId id, boolean withContents, Consumer<Dataset> precondition) {
         catalog.commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.DATASETS_DELETE, id);
             draft.actAs(user);
+            precondition.accept(draft.snapshot().dataset(id));
             draft.dropDataset(id, withContents);
         });
     }

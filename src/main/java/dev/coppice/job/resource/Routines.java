@@ -16,6 +16,7 @@ import dev.coppice.model.User;
 import dev.coppice.sql.statement.StoredText;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Stored functions and procedures, as a user may see and change them without SQL. */
 public final class Routines {
@@ -35,6 +36,15 @@ public final class Routines {
 
     /** @param replace whether it must exist already, or must not */
     public Routine put(User user, Routine routine, boolean replace) {
+        return put(user, routine, replace, current -> {});
+    }
+
+    /** @param precondition sees it in the same commit, and may throw */
+    public Routine update(User user, Routine routine, Consumer<Routine> precondition) {
+        return put(user, routine, true, precondition);
+    }
+
+    private Routine put(User user, Routine routine, boolean replace, Consumer<Routine> precondition) {
         RoutineId id = routine.id();
         try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
             session.authorize(Permission.ROUTINES_UPDATE, id);
@@ -43,6 +53,7 @@ public final class Routines {
                 if (!replace && draft.snapshot().exists(id)) {
                     throw CoppiceException.alreadyExists(id);
                 }
+                draft.snapshot().findRoutine(id).ifPresent(precondition);
                 Instant created = replace ? draft.snapshot().routine(id).created() : draft.now();
                 draft.putRoutine(new Routine(
                         id,
@@ -59,9 +70,15 @@ public final class Routines {
     }
 
     public void delete(User user, RoutineId id) {
+        delete(user, id, current -> {});
+    }
+
+    /** @param precondition sees it in the same commit, and may throw */
+    public void delete(User user, RoutineId id, Consumer<Routine> precondition) {
         sessions.catalog().commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.ROUTINES_UPDATE, id);
             draft.actAs(user);
+            precondition.accept(draft.snapshot().routine(id));
             draft.dropRoutine(id);
         });
     }

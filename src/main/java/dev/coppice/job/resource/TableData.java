@@ -26,6 +26,7 @@ import dev.coppice.sql.plan.Scan;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Rows without a query: Preview, {@code tabledata.list}, and the rows of a job, whose record names their table. */
@@ -56,13 +57,18 @@ public final class TableData {
     }
 
     public Rows open(User user, TableId id, Predicate<Column> wanted) {
+        return open(user, id, wanted, UnaryOperator.identity());
+    }
+
+    /** @param version may give a stored table the files that it had earlier */
+    Rows open(User user, TableId id, Predicate<Column> wanted, UnaryOperator<Table> version) {
         if (Results.isAnonymous(id)) {
             return rowsOf(results.get(id, new Access(user, sessions.catalog().snapshot())), wanted);
         }
         Session session = sessions.open(user, id.projectId(), null, new Progress());
         try {
             session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
-            Table table = Arrangement.narrowed(session.access(), session.table(id.undecorated()), id);
+            Table table = version.apply(Arrangement.narrowed(session.access(), session.table(id.undecorated()), id));
             if (!table.definition().hasFiles()) {
                 throw CoppiceException.invalid(
                         "Cannot list a table of type " + table.definition().tableType() + ".");

@@ -97,10 +97,16 @@ public final class Tables {
 
     /** With a decorator, deletes that partition's rows alone. */
     public void delete(User user, TableId id) {
+        delete(user, id, current -> {});
+    }
+
+    /** @param precondition sees it in the same commit, and may throw */
+    public void delete(User user, TableId id, Consumer<Table> precondition) {
         TableId table = id.undecorated();
         catalog.commit(draft -> {
             Access access = new Access(user, draft.snapshot());
             access.check(Permission.TABLES_DELETE, table);
+            precondition.accept(draft.snapshot().table(table));
             draft.actAs(user);
             id.decorator()
                     .ifPresentOrElse(

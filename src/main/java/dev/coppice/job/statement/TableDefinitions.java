@@ -9,6 +9,7 @@ import dev.coppice.job.record.Placement;
 import dev.coppice.job.record.Report;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.session.Session;
+import dev.coppice.job.write.Restrictions;
 import dev.coppice.job.write.TableWrites;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
@@ -34,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs CREATE and ALTER of tables and views. */
 record TableDefinitions(Session session, Queries queries, Report report) {
@@ -48,7 +50,7 @@ record TableDefinitions(Session session, Queries queries, Report report) {
             throw CoppiceException.invalidQuery("The view " + table.id() + " would refer to itself");
         }
         if (create.rows() == null) {
-            return created(Outcome.of(report), table, create.ifTaken());
+            return created(Outcome.of(report), table, create.ifTaken(), create.origin());
         }
         // Whatever the catalog would refuse, it refuses now, before a row is read.
         if (put(new Draft(session.snapshot(), session.now()), table, create.ifTaken()) == Operation.SKIP) {
@@ -56,12 +58,12 @@ record TableDefinitions(Session session, Queries queries, Report report) {
         }
         PreparedQuery rows = Billing.charged(create.rows(), queries, session);
         Table filled = table.withFiles(TableFiles.of(write(table, rows)));
-        return created(Outcome.of(report, rows), filled, create.ifTaken());
+        return created(Outcome.of(report, rows), filled, create.ifTaken(), null);
     }
 
     Outcome createExternal(Statement.CreateExternalTable create, FileStatements files) {
         authorizeCreation(create.id());
-        return created(Outcome.of(report), files.externalTable(create, session), create.ifTaken());
+        return created(Outcome.of(report), files.externalTable(create, session), create.ifTaken(), null);
     }
 
     Outcome alter(Statement.AlterTable alter) {
@@ -103,8 +105,14 @@ record TableDefinitions(Session session, Queries queries, Report report) {
         session.authorize(Permission.TABLES_CREATE, id.datasetId());
     }
 
-    private Outcome created(Outcome outcome, Table table, IfTaken ifTaken) {
-        Operation operation = Definitions.commit(session, draft -> put(draft, table, ifTaken));
+    private Outcome created(Outcome outcome, Table table, IfTaken ifTaken, @Nullable Table origin) {
+        Operation operation = Definitions.commit(session, draft -> {
+            Operation done = put(draft, table, ifTaken);
+            if (origin != null && done != Operation.SKIP) {
+                Restrictions.inherit(draft, session, List.of(origin), table.id());
+            }
+            return done;
+        });
         return outcome.withReport(outcome.report().withEffect(operation, table.id()))
                 .withRows(table.schema(), null);
     }

@@ -7,12 +7,12 @@ import dev.coppice.job.record.Transferred;
 import dev.coppice.job.session.Session;
 import dev.coppice.job.write.Delivery;
 import dev.coppice.job.write.Destination;
+import dev.coppice.job.write.Restrictions;
 import dev.coppice.job.write.TableWrites;
 import dev.coppice.job.write.WriteMode;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Definition;
-import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
@@ -24,26 +24,28 @@ import java.util.function.Supplier;
 /** Copies tables. A copy that becomes a table of its own shares the original's files, and so takes no time or space. */
 record Copies(WholeTables tables, Queries queries) {
 
-    Report copy(List<TableId> ids, Destination asked, CopyKind kind, Session session) {
+    Report copy(List<TableId> ids, Destination destination, CopyKind kind, Session session) {
         List<Table> sources = ids.stream().map(id -> tables.find(id, session)).toList();
         Table first = sources.get(0);
-        Destination destination = session.snapshot().exists(asked.table())
-                ? asked
-                : asked.withLayout(
-                        LayoutSpec.of(first.layout(), first.schema()),
-                        first.options().withExpiration(asked.options().expiration()));
-        Delivery delivery = new Delivery(session, destination, first.schema());
+        Delivery delivery = new Delivery(session, destination, sources);
         Table target = delivery.target();
         boolean alike = first.definition().hasFiles()
                 && target.schema().equals(first.schema())
                 && Objects.equals(target.layout().partitioning(), first.layout().partitioning());
         if (kind == CopyKind.CLONE || kind == CopyKind.SNAPSHOT) {
             WholeTables.checkStored(first);
+            if (destination.decorated().decorator().isPresent()) {
+                throw CoppiceException.invalid(
+                        "A clone or a snapshot is a whole table, and cannot go into the partition "
+                                + destination.decorated());
+            }
             Definition origin = kind == CopyKind.CLONE
                     ? new Definition.Clone(first.id(), session.now())
                     : new Definition.Snapshot(first.id(), session.now());
-            session.commit(
-                    draft -> draft.createTable(target.withDefinition(origin).withFiles(first.files())));
+            session.commit(draft -> {
+                draft.createTable(target.withDefinition(origin).withFiles(first.files()));
+                Restrictions.inherit(draft, session, sources, target.id());
+            });
         } else if (alike && sources.size() == 1 && destination.mode() != WriteMode.WRITE_APPEND) {
             // Only an append could list one file twice in a table.
             delivery.commit(first.files().list());

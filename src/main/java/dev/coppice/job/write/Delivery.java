@@ -9,6 +9,7 @@ import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
 import dev.coppice.model.Definition;
+import dev.coppice.model.Keys;
 import dev.coppice.model.Layout;
 import dev.coppice.model.LayoutSpec;
 import dev.coppice.model.Micros;
@@ -21,6 +22,7 @@ import dev.coppice.model.Schema;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableFiles;
 import dev.coppice.model.TableId;
+import dev.coppice.model.TableOptions;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -40,12 +42,23 @@ public final class Delivery {
     private final Session session;
     private final Destination destination;
     private final Schema source;
+    private final List<Table> originals;
     private final @Nullable Table existing;
     private final Table target;
     private final @Nullable PartitionId partition;
 
     /** @param source the rows' columns, which meet those of an existing table by name */
     public Delivery(Session session, Destination destination, Schema source) {
+        this(session, destination, source, List.of());
+    }
+
+    /** For a copy of whole tables, which takes after the first. */
+    public Delivery(Session session, Destination destination, List<Table> originals) {
+        this(session, destination, originals.get(0).schema(), originals);
+    }
+
+    private Delivery(Session session, Destination destination, Schema source, List<Table> originals) {
+        this.originals = originals;
         this.session = session;
         this.destination = destination;
         this.source = source;
@@ -56,7 +69,7 @@ public final class Delivery {
         if (existing != null && destination.decorated().decorator().isPresent()) {
             Arrangement.PARTITIONS.check(session.access(), existing);
         }
-        this.target = existing == null ? newTable() : changedTable(existing);
+        this.target = existing == null ? newTable() : withOptionsAsked(changedTable(existing));
         this.partition =
                 destination.decorated().decorator().map(target::partitionNamed).orElse(null);
         target.schema().checkStorable();
@@ -141,6 +154,9 @@ public final class Delivery {
                     draft.audit(session.user(), "Overwrote", destination.decorated());
                 }
             }
+            if (!originals.isEmpty()) {
+                Restrictions.inherit(draft, session, originals, target.id());
+            }
         });
     }
 
@@ -161,7 +177,8 @@ public final class Delivery {
         }
         Table changed =
                 keepsSchema ? current : current.withSchema(target.schema()).withLayout(target.layout());
-        return changed.replacingFiles(replacedFiles(current), files);
+        return (destination.replacesTable() ? withOptionsAsked(changed) : changed)
+                .replacingFiles(replacedFiles(current), files);
     }
 
     private List<DataFile> replacedFiles(Table table) {
@@ -182,9 +199,29 @@ public final class Delivery {
         }
         session.authorize(Permission.TABLES_CREATE, id.datasetId());
         Names.checkTable(id.table());
-        return Table.of(id, Definition.STORED, source)
-                .withLayout(destination.layout().resolve(source))
-                .withOptions(destination.options());
+        Table table = originals.isEmpty()
+                ? Table.of(id, Definition.STORED, source)
+                        .withLayout(destination.layout().resolve(source))
+                : originals.get(0).likeness(id, Definition.STORED);
+        return table.withOptions(destination.options().over(table.options()));
+    }
+
+    /** As on BigQuery, a table that is replaced loses its keys, and a copy brings its own. */
+    private Table withOptionsAsked(Table table) {
+        TableOptions options = destination.options().over(table.options());
+        if (!options.equals(table.options())) {
+            if (!destination.replacesTable()) {
+                throw CoppiceException.invalid(table.id().describe()
+                        + " exists, and its description, labels, expiration or partition options differ from those given."
+                        + " Leave them out, or change the table first.");
+            }
+            session.authorize(Permission.TABLES_UPDATE, table.id());
+        }
+        if (!destination.replacesTable()) {
+            return table;
+        }
+        return table.withOptions(
+                options.withKeys(originals.isEmpty() ? List.of() : Keys.carried(originals.get(0), table.schema())));
     }
 
     private Table changedTable(Table table) {
@@ -199,9 +236,7 @@ public final class Delivery {
                     "Incompatible table partitioning specification. Expects partitioning specification "
                             + layout.describe() + ", but input partitioning specification is " + asked.describe());
         }
-        boolean replacesSchema = table.schema().columns().isEmpty()
-                || (destination.mode() == WriteMode.WRITE_TRUNCATE
-                        && destination.decorated().decorator().isEmpty());
+        boolean replacesSchema = table.schema().columns().isEmpty() || destination.replacesTable();
         if (!replacesSchema) {
             return table.withSchema(SchemaChanges.forAppend(table, source, destination.allowances()));
         }

@@ -11,7 +11,7 @@ import java.util.Set;
  *
  * @param decorated the table's id, perhaps with {@code $partition} after it
  * @param layout of the table if it is created; one that exists must have the same, unless this is plain
- * @param options of the table if it is created
+ * @param options of the table if it is created or replaced; one that is added to must have those that are set
  */
 public record Destination(
         TableId decorated, WriteMode mode, Set<Allowance> allowances, LayoutSpec layout, TableOptions options) {
@@ -44,6 +44,11 @@ public record Destination(
 
     public TableId table() {
         return decorated.undecorated();
+    }
+
+    /** Whether the table's schema and keys are replaced with its rows. */
+    public boolean replacesTable() {
+        return mode == WriteMode.WRITE_TRUNCATE && decorated.decorator().isEmpty();
     }
 
     public boolean allows(Allowance allowance) {

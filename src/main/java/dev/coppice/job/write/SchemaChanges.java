@@ -72,6 +72,10 @@ public final class SchemaChanges {
             throw mismatch("Field " + path + " has changed mode from " + FieldTypes.mode(old) + " to "
                     + FieldTypes.mode(incoming));
         }
+        if (edit && incoming.limits() != null && !incoming.limits().equals(old.limits())) {
+            throw mismatch(
+                    "Field " + path + " has changed its maxLength, precision or scale. Use ALTER COLUMN SET DATA TYPE");
+        }
         Column merged = allowances.contains(Allowance.ALLOW_FIELD_RELAXATION) && !incoming.required()
                 ? old.withRequired(false)
                 : old;

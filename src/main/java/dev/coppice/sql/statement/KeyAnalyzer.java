@@ -2,6 +2,7 @@ package dev.coppice.sql.statement;
 
 import dev.coppice.model.Column;
 import dev.coppice.model.KeyConstraint;
+import dev.coppice.model.Keys;
 import dev.coppice.model.Permission;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
@@ -14,10 +15,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.TableElementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TableElementsContext;
 import dev.coppice.sql.parse.Syntax;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +70,7 @@ record KeyAnalyzer(Analysis analysis) {
         List<String> referencedColumns = reference == null ? List.of() : referencedColumns(reference, columns.size());
         return table -> {
             List<KeyConstraint> keys = table.options().keys();
-            String keyName = name != null ? Syntax.name(name) : reference == null ? "pk$" : freeName(keys);
+            String keyName = name != null ? Syntax.name(name) : reference == null ? Keys.PRIMARY : Keys.freeName(keys);
             if (keys.stream().noneMatch(key -> key.name().equalsIgnoreCase(keyName))) {
                 List<Integer> ids = columns.stream()
                         .map(column -> Alterations.column(table, column).id())
@@ -101,23 +99,10 @@ record KeyAnalyzer(Analysis analysis) {
             throw Syntax.error(
                     node, "Foreign key definition must include the same number of column names as it references");
         }
-        Set<Integer> ids = columns.stream().map(Column::id).collect(Collectors.toSet());
-        if (table.options().keys().stream()
-                .noneMatch(key ->
-                        key.references() == null && Set.copyOf(key.columnIds()).equals(ids))) {
-            throw Syntax.error(
-                    node,
-                    "A foreign key must reference the primary key of "
-                            + table.id().describe());
-        }
-        return columns.stream().map(Column::name).toList();
-    }
-
-    private static String freeName(List<KeyConstraint> keys) {
-        return IntStream.iterate(1, number -> number + 1)
-                .mapToObj(number -> "fk$" + number)
-                .filter(name -> keys.stream().noneMatch(key -> key.name().equals(name)))
-                .findFirst()
-                .orElseThrow();
+        List<String> names = columns.stream().map(Column::name).toList();
+        return Syntax.at(node, () -> {
+            Keys.checkReferable(table, names);
+            return names;
+        });
     }
 }

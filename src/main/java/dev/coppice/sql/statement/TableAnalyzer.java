@@ -44,7 +44,7 @@ record TableAnalyzer(Analysis analysis, CreateContext create) {
         }
         Table table = origin == null
                 ? Table.of(id, Definition.STORED, new ColumnAnalyzer(analysis, id).schema(node.tableElements()))
-                : like(origin(origin, Permission.TABLES_GET), id, Definition.STORED);
+                : origin(origin, Permission.TABLES_GET).likeness(id, Definition.STORED);
         if (node.query() == null) {
             if (table.schema().columns().isEmpty()) {
                 throw Syntax.error(node, "No column definitions in CREATE TABLE");
@@ -134,10 +134,7 @@ record TableAnalyzer(Analysis analysis, CreateContext create) {
         } else if (node.tableOrigin().CLONE() != null) {
             definition = new Definition.Clone(origin.id(), now);
         }
-        Table table = like(origin, id, definition).withFiles(origin.files());
-        if (node.SNAPSHOT() != null) {
-            table = table.withOptions(table.options().withPartitionExpiration(null));
-        }
+        Table table = origin.likeness(id, definition).withFiles(origin.files());
         return new Statement.CreateTable(
                 node.SNAPSHOT() != null ? "CREATE_SNAPSHOT_TABLE" : "CREATE_TABLE",
                 completed(table, node),
@@ -149,12 +146,6 @@ record TableAnalyzer(Analysis analysis, CreateContext create) {
     private Table origin(TableOriginContext node, Permission permission) {
         return analysis.surroundings()
                 .table(analysis.surroundings().tableId(Syntax.path(node.tablePath())), permission);
-    }
-
-    private static Table like(Table origin, TableId id, Definition definition) {
-        return Table.of(id, definition, origin.schema())
-                .withLayout(origin.layout())
-                .withOptions(origin.options().withExpiration(null));
     }
 
     /** With the statement's layout, options and keys over any that the table has from its origin. */

@@ -2,12 +2,16 @@ package dev.coppice.sql.statement;
 
 import dev.coppice.model.Names;
 import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ColumnAlterationContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnAttributeContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.ColumnTypeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ConnectionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateFunctionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.CreateTableContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.DefaultCollationContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.EnforcementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.LoadDataContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.SystemTimeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TableOriginContext;
@@ -45,14 +49,29 @@ final class UnsupportedSyntax {
         } else if (node instanceof DefaultCollationContext
                 || (node instanceof ColumnAttributeContext attribute && attribute.COLLATE() != null)) {
             return "Collation";
+        } else if (node instanceof ColumnAttributeContext
+                && node.getParent().getParent() instanceof ColumnAlterationContext) {
+            return "NOT NULL, DEFAULT, OPTIONS or a key in SET DATA TYPE";
         } else if (node instanceof ConnectionContext) {
             return "WITH CONNECTION";
         } else if (node instanceof SystemTimeContext && node.getParent() instanceof TableOriginContext) {
             return "FOR SYSTEM_TIME AS OF";
         }
-        return node instanceof EnforcementContext enforcement && enforcement.NOT() == null
-                ? "A key without NOT ENFORCED"
-                : null;
+        return node instanceof EnforcementContext enforcement ? keyOf(enforcement) : null;
+    }
+
+    /** Only a stored table's own columns can have keys. */
+    private static @Nullable String keyOf(EnforcementContext key) {
+        for (ParserRuleContext around = key; around != null; around = around.getParent()) {
+            if (around instanceof ColumnTypeContext) {
+                return "A key inside a STRUCT or an ARRAY";
+            } else if (around instanceof LoadDataContext) {
+                return "A key in LOAD DATA";
+            } else if (around instanceof CreateTableContext table && table.EXTERNAL() != null) {
+                return "A key in CREATE EXTERNAL TABLE";
+            }
+        }
+        return key.NOT() == null ? "A key without NOT ENFORCED" : null;
     }
 
     private static @Nullable String languageOf(CreateFunctionContext function) {

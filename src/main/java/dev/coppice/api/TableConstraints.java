@@ -1,0 +1,93 @@
+package dev.coppice.api;
+
+import com.google.common.collect.Streams;
+import dev.coppice.model.CoppiceException;
+import dev.coppice.model.KeyConstraint;
+import dev.coppice.model.Keys;
+import dev.coppice.model.Table;
+import dev.coppice.model.TableId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A table's primary and foreign keys on the wire. */
+final class TableConstraints {
+    private static final String FIELD = "tableConstraints";
+
+    private TableConstraints() {}
+
+    /**
+     * The table with the keys that its resource states.
+     *
+     * @param tables finds those that new foreign keys reference
+     */
+    static Table read(JsonNode resource, Table table, Function<TableId, Table> tables) {
+        List<KeyConstraint> keys = new ArrayList<>();
+        List<String> primary = Wire.texts(resource.path(FIELD).at("/primaryKey/columns"));
+        if (!primary.isEmpty()) {
+            keys.add(new KeyConstraint(Keys.PRIMARY, ids(table, primary), null, List.of()));
+        }
+        for (JsonNode foreign : resource.path(FIELD).path("foreignKeys")) {
+            String name = Wire.text(foreign, "name");
+            if (keys.stream().anyMatch(key -> key.name().equalsIgnoreCase(name))) {
+                throw CoppiceException.invalid(table.id().describe() + " already has the constraint " + name);
+            }
+            TableId parent =
+                    Wire.tableId(foreign.path("referencedTable"), table.id().projectId());
+            KeyConstraint key = new KeyConstraint(
+                    name.isEmpty() ? Keys.freeName(keys) : name,
+                    ids(table, columns(foreign, "referencingColumn")),
+                    parent,
+                    columns(foreign, "referencedColumn"));
+            if (!table.options().keys().contains(key)) {
+                Keys.checkReferable(tables.apply(parent), key.referencedColumns());
+            }
+            keys.add(key);
+        }
+        return table.withOptions(table.options().withKeys(keys));
+    }
+
+    private static List<String> columns(JsonNode foreignKey, String side) {
+        return foreignKey
+                .path("columnReferences")
+                .valueStream()
+                .map(pair -> Wire.required(pair, side))
+                .toList();
+    }
+
+    private static List<Integer> ids(Table table, List<String> names) {
+        return names.stream()
+                .map(name -> table.schema()
+                        .column(name)
+                        .orElseThrow(() -> CoppiceException.invalid(
+                                FIELD + " has " + name + ", which is not a top-level column of "
+                                        + table.id().describe()))
+                        .id())
+                .toList();
+    }
+
+    static void write(Table table, ObjectNode resource) {
+        for (KeyConstraint key : table.options().keys()) {
+            ObjectNode constraints = resource.withObjectProperty(FIELD);
+            List<String> columns = Keys.columnNames(key, table);
+            if (key.references() == null) {
+                columns.forEach(constraints.putObject("primaryKey").putArray("columns")::add);
+                continue;
+            }
+            ArrayNode pairs = constraints
+                    .withArrayProperty("foreignKeys")
+                    .addObject()
+                    .put("name", key.name())
+                    .set("referencedTable", Wire.reference(key.references()))
+                    .putArray("columnReferences");
+            Streams.forEachPair(
+                    columns.stream(),
+                    key.referencedColumns().stream(),
+                    (own, other) ->
+                            pairs.addObject().put("referencingColumn", own).put("referencedColumn", other));
+        }
+    }
+}
