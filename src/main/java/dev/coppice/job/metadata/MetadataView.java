@@ -118,7 +118,7 @@ public final class MetadataView<T> {
     /** Its rows are made only when a query runs, a batch at a time. */
     Table over(Extent extent, TableId id) {
         if (permission != null) {
-            extent.access().check(permission, extent.project());
+            extent.session().authorize(permission, extent.project());
         }
         Schema schema = Schema.of(columns);
 
