@@ -147,7 +147,7 @@ public final class Warehouse implements AutoCloseable {
         add(new TableData(sessions, results, new SortedResults(results, queries), get(StoredRows.class), queries));
         add(new Listings(get(Catalog.class), get(TableData.class), sessions.clock()));
         add(new Routines(sessions));
-        add(new Policies(catalog));
+        add(new Policies(catalog, get(Accounts.class)));
     }
 
     private void wireAccounts(Settings settings, Clock clock) {

@@ -2,6 +2,7 @@ package dev.coppice.access;
 
 import dev.coppice.catalog.Snapshot;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.DatasetId;
 import dev.coppice.model.Grant;
 import dev.coppice.model.Names;
 import dev.coppice.model.Permission;
@@ -23,7 +24,19 @@ public record Access(User user, Snapshot snapshot) {
         if (resource.projectId().equals(ProjectId.PUBLIC)) {
             return Role.DATA_VIEWER.has(permission);
         }
-        return user.admin() || isGranted(resource, grant -> grant.role().has(permission) && grant.reaches(user.name()));
+        return user.admin()
+                || (!isInAnothersScript(resource)
+                        && isGranted(resource, grant -> grant.role().has(permission) && grant.reaches(user.name())));
+    }
+
+    /** A grant on a project does not reach the temporary tables of other users. */
+    private boolean isInAnothersScript(ResourceId resource) {
+        return resource.isTemporary()
+                && lineage(resource)
+                        .anyMatch(id -> id instanceof DatasetId
+                                && snapshot.exists(id)
+                                && snapshot.policy(id).grants().stream()
+                                        .noneMatch(grant -> grant.reaches(user.name())));
     }
 
     /** The refusal is the same whether or not the resource exists. */

@@ -6,15 +6,21 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.catalog.Catalog;
+import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
 import dev.coppice.job.resource.Rows;
 import dev.coppice.job.resource.TableData;
 import dev.coppice.job.resource.Tables;
 import dev.coppice.model.DatasetId;
 import dev.coppice.model.Grant;
 import dev.coppice.model.Role;
+import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
 import dev.coppice.testing.TestWarehouse;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,6 +88,37 @@ class OldRowsTest {
         TableId result = resultOf("SELECT salary FROM shared.pay; SELECT name FROM shared.pay");
         restrict(PEOPLE, "salary");
         assertOpen(result);
+    }
+
+    @Test
+    void aTemporaryTableIsForItsScriptAloneAndClosesWithItsSource() {
+        User colleague = team.jobUser("colleague");
+        team.grant(colleague, Role.DATA_EDITOR, PROJECT);
+        warehouse.run("CREATE TABLE shared.gate (a INT64)");
+        Job script = warehouse.get(Jobs.class).query(JobOptions.of(reader, PROJECT), TestWarehouse.request("""
+        CREATE TEMP TABLE t AS SELECT salary FROM shared.pay;
+        WHILE NOT EXISTS (SELECT 1 FROM shared.gate) DO SELECT 1; END WHILE;
+        SELECT ERROR(CAST(salary AS STRING)) FROM t"""));
+        while (script.record().childJobs() < 2 && script.record().ended() == null) {
+            script.await(Duration.ofMillis(10));
+        }
+        TableId temporary = warehouse
+                .get(Catalog.class)
+                .snapshot()
+                .allTables()
+                .map(Table::id)
+                .filter(TableId::isTemporary)
+                .findFirst()
+                .orElseThrow();
+        try {
+            Team.assertDenied(() -> data.open(colleague, temporary));
+            Team.assertDenied(() -> warehouse.get(Tables.class).delete(colleague, temporary));
+            restrict(PEOPLE, "salary");
+            assertThatThrownBy(() -> data.open(reader, temporary)).hasMessageStartingWith("Not found");
+        } finally {
+            warehouse.run("INSERT shared.gate VALUES (1)");
+        }
+        Team.assertDenied(script::join);
     }
 
     @Test

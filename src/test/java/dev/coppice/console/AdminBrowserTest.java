@@ -29,7 +29,8 @@ class AdminBrowserTest extends InBrowser {
 
     @Test
     void anAdminAddsAnAnalystWhoReadsOnlyWhatWasShared() {
-        given("CREATE TABLE d.staff PARTITION BY RANGE_BUCKET(salary, GENERATE_ARRAY(0, 200000, 1000))" + " AS SELECT 'ada' AS name, 123456 AS salary; CREATE TABLE d.secrets (a INT64)");
+        given("CREATE TABLE d.staff PARTITION BY RANGE_BUCKET(salary, GENERATE_ARRAY(0, 200000, 1000))"
+                + " AS SELECT 'ada' AS name, 123456 AS salary; CREATE TABLE d.secrets (a INT64)");
         page.navigate("/");
         signIn("admin", "a wrong password");
         assertThat(page.locator("[role=alert]")).containsText("The user name or the password is wrong");
@@ -51,20 +52,21 @@ class AdminBrowserTest extends InBrowser {
         compose("SELECT * FROM d.staff");
         assertThat(validator()).containsText("protected on column " + project + ".d.staff.salary");
         seeNoPartitions();
-useAToken(); }
+        useAToken();
+    }
 
-private void seeNoPartitions() {
-type("SELECT name FROM d.staff");
-press("Run");
-assertThat(cells()).hasText(new String[] {"ada"});
-press("Pruning");
-assertThat(panel()).containsText("There is no map");
-assertAccessible("pruning-restricted");
-visit(Links.of(table("staff")) + "?tab=storage");
-assertThat(panel()).containsText("Its partitions are shown only to those");
-assertThat(panel().locator(".partition-sizes")).hasCount(0);
-assertAccessible("storage-restricted");
-}
+    private void seeNoPartitions() {
+        type("SELECT name FROM d.staff");
+        press("Run");
+        assertThat(cells()).hasText(new String[] {"ada"});
+        press("Pruning");
+        assertThat(panel()).containsText("There is no map");
+        assertAccessible("pruning-restricted");
+        visit(Links.of(table("staff")) + "?tab=storage");
+        assertThat(panel()).containsText("Its partitions are shown only to those");
+        assertThat(panel().locator(".partition-sizes")).hasCount(0);
+        assertAccessible("storage-restricted");
+    }
 
     private void addAnalyst() {
         visit("/admin/users");

@@ -1,6 +1,7 @@
 package dev.coppice.job.resource;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Accounts;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.AuditEntry;
 import dev.coppice.catalog.Catalog;
@@ -14,14 +15,16 @@ import java.util.function.UnaryOperator;
 /** Grants and restricted columns, for those who may change them. */
 public final class Policies {
     private final Catalog catalog;
+    private final Accounts accounts;
 
-    public Policies(Catalog catalog) {
+    public Policies(Catalog catalog, Accounts accounts) {
         this.catalog = catalog;
+        this.accounts = accounts;
     }
 
     /** For a page to decide which of its buttons to show. */
     public Access accessOf(User user) {
-        return new Access(user, catalog.snapshot());
+        return new Access(accounts.current(user), catalog.snapshot());
     }
 
     public Policy get(User user, ResourceId resource) {
@@ -34,7 +37,7 @@ public final class Policies {
     }
 
     public Policy change(User user, ResourceId resource, UnaryOperator<Policy> change) {
-        return catalog.commit(draft -> Sharing.change(draft, user, resource, change))
+        return catalog.commit(draft -> Sharing.change(draft, accounts.current(user), resource, change))
                 .policy(resource);
     }
 

@@ -30,6 +30,10 @@ final class Needs {
         ofStatement.clear();
     }
 
+    void checkCarried(Access access) {
+        carried.forEach(need -> need.check(access));
+    }
+
     void checkForCommit(Access access) {
         Sets.union(ofTransaction, ofStatement).forEach(need -> need.check(access));
     }

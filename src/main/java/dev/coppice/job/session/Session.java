@@ -254,6 +254,12 @@ public final class Session implements AutoCloseable {
         });
     }
 
+    /** Checks the statement's rights afresh, as a commit does, before an effect outside the catalog. */
+    public void reauthorize() {
+        progress.check();
+        needs.checkForCommit(access());
+    }
+
     /** Makes this a dry run, whose commits reach only its own snapshot, where its later statements find them. */
     public void rehearse() {
         rehearsal = true;
@@ -357,6 +363,9 @@ public final class Session implements AutoCloseable {
 
     /** The table with its rows, which for the sample may mean waiting. It checks no permission. */
     public Table table(TableId id) {
+        if (id.isTemporary()) {
+            checkTemporary(id);
+        }
         if (!id.projectId().equals(ProjectId.PUBLIC)) {
             return snapshot.table(id);
         }
@@ -366,6 +375,14 @@ public final class Session implements AutoCloseable {
             note(id.table() + " is still being generated, so the estimate leaves it out. A run waits for it.");
         }
         return lease().table(id);
+    }
+
+    /** A temporary table has no policy of its own. Only its script reads it, and only while it may read what went into it. */
+    private void checkTemporary(TableId id) {
+        if (!id.datasetId().equals(temporaryDataset)) {
+            throw CoppiceException.notFound(id);
+        }
+        needs.checkCarried(access());
     }
 
     Optional<Table> virtualTable(List<String> path, Paths paths) {

@@ -28,6 +28,7 @@ record Exports(DataDirectory directory, BucketFiles buckets, FileWriters writers
         try (ScratchFile file = new ScratchFile(directory)) {
             long count = writers.write(schema, rows.get(), export.options(), file.path(), session.progress());
             long size = file.size();
+            session.reauthorize();
             buckets.put(session.user(), export.file(), file.path());
             return new Transferred(1, size, count, 0, 0);
         }
