@@ -13,6 +13,8 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,6 +28,7 @@ import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationInfoService;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -37,6 +40,8 @@ import org.springframework.transaction.support.TransactionTemplate;
  * turns, so the file never holds a table without its indexes' share of a change, or a change without its {@link Seal}.
  */
 public final class Database implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+
     private final DataDirectory directory;
     private final CheckedFile bytes;
     private final CatalogFile file;
@@ -44,12 +49,15 @@ public final class Database implements AutoCloseable {
     private final JdbcClient sql;
     private final TransactionTemplate transactions;
     private final ReentrantLock writing = new ReentrantLock(true);
+    private final Map<Object, Deferred> deferred = new LinkedHashMap<>();
 
     /** The last commit, if it has no witness yet. */
     private @Nullable Seal unwitnessed;
 
     /** From a write that failed until the file is found to take writes again. */
     private volatile boolean failing;
+
+    private record Deferred(Consumer<JdbcClient> changes, Runnable saved) {}
 
     /** Refuses a catalog that is damaged or out of date, and then has changed nothing. */
     public Database(DataDirectory directory) {
@@ -151,17 +159,37 @@ public final class Database implements AutoCloseable {
         write(changes, true);
     }
 
+    /**
+     * Like {@link #transact}, but if the catalog cannot be written now, the changes go ahead of the next that it takes.
+     *
+     * @param key later changes with an equal one take the place of these
+     * @param saved is told once they are made
+     */
+    public void transactOrDefer(Object key, Consumer<JdbcClient> changes, Runnable saved) {
+        inTurn(() -> deferred.put(key, new Deferred(changes, saved)));
+        try {
+            transact(nothingMore -> {});
+        } catch (CoppiceException | UncheckedIOException e) {
+            LOG.debug("A change waits for the catalog", e);
+        }
+    }
+
     private void write(Consumer<JdbcClient> changes, boolean durably) {
-        save(
-                () -> withChecksums(checksums -> {
-                    changes.accept(sql);
-                    return Seal.advance(sql, checksums.ofChanges());
-                }),
-                durably);
+        Preconditions.checkState(!writing.isHeldByCurrentThread(), "Transactions do not nest");
+        inTurn(() -> {
+            save(
+                    () -> withChecksums(checksums -> {
+                        deferred.values().forEach(waiting -> waiting.changes.accept(sql));
+                        changes.accept(sql);
+                        return Seal.advance(sql, checksums.ofChanges());
+                    }),
+                    durably);
+            deferred.values().forEach(waiting -> waiting.saved.run());
+            deferred.clear();
+        });
     }
 
     private void save(Supplier<Seal> transaction, boolean durably) {
-        Preconditions.checkState(!writing.isHeldByCurrentThread(), "Transactions do not nest");
         inTurn(() -> reserve.spendOn(
                 () -> {
                     refuseIf(fileFault());
@@ -191,7 +219,7 @@ public final class Database implements AutoCloseable {
                 save(() -> last, true);
             }
         } catch (RuntimeException e) {
-            LoggerFactory.getLogger(Database.class).warn("Could not sync the catalog: {}", e.getMessage());
+            LOG.warn("Could not sync the catalog: {}", e.getMessage());
         }
     }
 

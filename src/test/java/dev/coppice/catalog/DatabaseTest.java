@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
 
+import dev.coppice.catalog.personal.EditorTab;
+import dev.coppice.catalog.personal.EditorTabs;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.testing.Zips;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -164,6 +167,22 @@ class DatabaseTest {
         }
         try (Database database = new Database(directory)) {
             assertThat(count(database.sql())).isEqualTo(acknowledged);
+        }
+    }
+
+    @Test
+    void theEditorWorksWhileNothingCanBeWritten() {
+        try (Database database = new Database(directory, WatchedFiles.NAME)) {
+            EditorTabs tabs = new EditorTabs(database, Clock.systemUTC());
+            WatchedFiles.watch(() -> {
+                throw new IOException("Read-only file system");
+            });
+            EditorTab tab = tabs.create("ada", "SELECT 3");
+            assertThat(tabs.get("ada", tab.id())).isEqualTo(tab);
+            assertThat(tabs.open("ada")).containsExactly(tab);
+            WatchedFiles.stopWatching();
+            countUp(database);
+            assertThat(new EditorTabs(database, Clock.systemUTC()).open("ada")).containsExactly(tab);
         }
     }
 

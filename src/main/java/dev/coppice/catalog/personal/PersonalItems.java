@@ -1,9 +1,13 @@
 package dev.coppice.catalog.personal;
 
+import com.google.common.collect.Maps;
 import dev.coppice.catalog.Database;
 import dev.coppice.catalog.Documents;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -12,6 +16,11 @@ public final class PersonalItems<T> {
     private final Database database;
     private final String kind;
     private final Class<T> type;
+
+    /** What was {@linkplain #put put} while the catalog could not be written, so that the editor still runs queries. */
+    private final Map<Key, T> unsaved = new ConcurrentHashMap<>();
+
+    private record Key(String kind, String user, String id) {}
 
     PersonalItems(Database database, String kind, Class<T> type) {
         this.database = database;
@@ -25,19 +34,26 @@ public final class PersonalItems<T> {
     }
 
     List<T> list(String user) {
-        return select("user_name = ?", kind, user);
+        Map<Key, T> waiting = Map.copyOf(Maps.filterKeys(unsaved, key -> key.user.equals(user)));
+        Map<Key, T> items = select("user_name = ?", kind, user);
+        items.putAll(waiting);
+        return List.copyOf(items.values());
     }
 
     Optional<T> find(String user, String id) {
-        return select("id = ? AND user_name = ?", kind, id, user).stream().findFirst();
+        return Optional.ofNullable(unsaved.get(new Key(kind, user, id)))
+                .or(() -> select("id = ? AND user_name = ?", kind, id, user).values().stream()
+                        .findFirst());
     }
 
     Optional<T> findAnyones(String id) {
-        return select("id = ?", kind, id).stream().findFirst();
+        return select("id = ?", kind, id).values().stream().findFirst();
     }
 
     void put(String user, String id, T item) {
-        database.transact(merging(user, id, item));
+        Key key = new Key(kind, user, id);
+        unsaved.put(key, item);
+        database.transactOrDefer(key, merging(user, id, item), () -> unsaved.remove(key, item));
     }
 
     void putDurably(String user, String id, T item) {
@@ -61,11 +77,15 @@ public final class PersonalItems<T> {
         return present;
     }
 
-    private List<T> select(String condition, Object... parameters) {
-        return database.sql()
-                .sql("SELECT document FROM personal_item WHERE kind = ? AND " + condition)
+    private Map<Key, T> select(String condition, Object... parameters) {
+        Map<Key, T> items = new LinkedHashMap<>();
+        database.sql()
+                .sql("SELECT user_name, id, document FROM personal_item WHERE kind = ? AND " + condition)
                 .params(parameters)
-                .query((row, index) -> Documents.read(row.getString(1), type))
-                .list();
+                .query(row -> {
+                    items.put(
+                            new Key(kind, row.getString(1), row.getString(2)), Documents.read(row.getString(3), type));
+                });
+        return items;
     }
 }

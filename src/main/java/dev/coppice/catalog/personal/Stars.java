@@ -18,7 +18,7 @@ public final class Stars {
 
     public void toggle(String user, ResourceId resource) {
         if (!names.remove(user, resource.toString())) {
-            names.put(user, resource.toString(), resource.toString());
+            names.putDurably(user, resource.toString(), resource.toString());
         }
     }
 }

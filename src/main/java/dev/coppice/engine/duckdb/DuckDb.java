@@ -5,6 +5,7 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Progress;
 import dev.coppice.model.RowStream;
 import dev.coppice.model.Type;
+import java.io.File;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -37,7 +38,12 @@ public final class DuckDb implements AutoCloseable {
                 memoryLimitBytes,
                 Math.min(
                         SPILL_PER_MEMORY * memoryLimitBytes,
-                        directory.scratch().toFile().getUsableSpace() / 2));
+                        roomIn(directory.scratch().toFile()) / 2));
+    }
+
+    /** The limit is set once, so a disk that is full now must not rule out spills for good. */
+    private static long roomIn(File folder) {
+        return Math.max(folder.getUsableSpace(), folder.getTotalSpace() / 8);
     }
 
     DuckDb(DataDirectory directory, long memoryLimitBytes, long spillLimitBytes) {

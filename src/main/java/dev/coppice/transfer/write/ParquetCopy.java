@@ -51,6 +51,7 @@ record ParquetCopy(Storage scratch, DuckDb duckDb) {
                         + ") TO " + DuckDbText.string(target.toString())
                         + " (FORMAT parquet, USE_TMP_FILE false, COMPRESSION "
                         + (compression.equals(WriteOptions.NONE) ? "uncompressed" : compression) + ")");
+                handoff.confirm();
             }
             progress.check();
             return count;
