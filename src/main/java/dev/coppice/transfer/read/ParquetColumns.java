@@ -35,6 +35,10 @@ final class ParquetColumns {
 
     /** Where a value is, in DuckDB's SQL and for the user. */
     private record Place(String sql, String path, int depth) {
+        String column() {
+            return path.split("\\.", 2)[0];
+        }
+
         Place inner(String innerSql, String name) {
             return new Place(innerSql, path.isEmpty() || name.isEmpty() ? path + name : path + "." + name, depth + 1);
         }
@@ -44,7 +48,7 @@ final class ParquetColumns {
         ParquetValue read(Place place, @Nullable Type wanted);
     }
 
-    /** @param addsFields whether fields that are not wanted join those that are */
+    /** @param addsFields whether this is detection, in which fields that are not wanted join those that are */
     ParquetColumns(ParquetFile file, Reading reading, boolean infersLists, boolean addsFields) {
         this.file = file;
         this.reading = reading;
@@ -92,7 +96,7 @@ final class ParquetColumns {
         return struct.fields().stream().map(field -> Names.fold(field.name())).toList();
     }
 
-    /** Detection has seen only one file, and must not lose another's columns silently. */
+    /** A given schema must not lose a file's columns silently. */
     static String leftOut(ParquetFile file, String column) {
         return "The column " + column + " of " + file.source().name() + " is not in the schema, and is left out.";
     }
@@ -101,9 +105,16 @@ final class ParquetColumns {
         if (place.depth > MAX_DEPTH) {
             throw file.unsupported(place.path, "nested more than " + MAX_DEPTH + " deep");
         }
+        // A field of nothing but NULLs is detected as INT64, so that gives way to any other file's type.
+        Type kept = wanted == ScalarType.INT64 && mayWiden(place) ? null : wanted;
         return field.isRepetition(Repetition.REPEATED)
-                ? array(place, wanted, (element, type) -> single(field, element, type))
-                : single(field, place, wanted);
+                ? array(place, kept, (element, type) -> single(field, element, type))
+                : single(field, place, kept);
+    }
+
+    /** Whether the wanted type was only detected in other files, and is not the table's. */
+    private boolean mayWiden(Place place) {
+        return addsFields && reading.request().schema().column(place.column()).isEmpty();
     }
 
     private ParquetValue single(org.apache.parquet.schema.Type field, Place place, @Nullable Type wanted) {
@@ -135,7 +146,7 @@ final class ParquetColumns {
         String name = ParquetScalars.describe(type);
         ScalarType natural = ParquetScalars.typeOf(type, reading.options().parquet())
                 .orElseThrow(() -> file.unsupported(place.path, name));
-        Type target = wanted == null ? natural : wanted;
+        Type target = wanted == null || (mayWiden(place) && ParquetScalars.isWider(natural, wanted)) ? natural : wanted;
         // Writers give this type to a column that has nothing but NULLs.
         if (name.equals("UNKNOWN")) {
             return ParquetValue.absent(target);

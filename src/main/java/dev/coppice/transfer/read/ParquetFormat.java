@@ -6,11 +6,14 @@ import dev.coppice.model.RowStream;
 import dev.coppice.model.Schema;
 import dev.coppice.model.text.ValueJson;
 import dev.coppice.transfer.SourceFile;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.parquet.schema.MessageType;
 
-/** Reads Parquet files with DuckDB. As in BigQuery, the last file by name sets the schema, and columns match by name. */
+/** Reads Parquet files with DuckDB. Columns match by name. A detected schema is the last file's, widened to suit the rest. */
 final class ParquetFormat implements FormatReader {
     private final DuckDb duckDb;
     private final Reading reading;
@@ -24,18 +27,38 @@ final class ParquetFormat implements FormatReader {
     }
 
     private List<Column> detect(FileRequest request) {
-        ParquetFile last = new ParquetFile(Collections.max(request.files(), Comparator.comparing(SourceFile::name)));
+        List<Column> found = List.of();
+        Set<MessageType> seen = new HashSet<>();
+        for (SourceFile source : request.files().stream()
+                .sorted(Comparator.comparing(SourceFile::name).reversed())
+                .toList()) {
+            reading.progress().check();
+            ParquetFile file = new ParquetFile(source);
+            if (seen.add(file.schema())) {
+                found = widen(found, file, request.schema());
+            }
+        }
+        return found;
+    }
+
+    /** The columns found so far, made to suit one more file. Those of the table keep their types. */
+    private List<Column> widen(List<Column> found, ParquetFile file, Schema table) {
         List<String> names = ParquetNames.of(
-                last.schema(), ValueJson.rowType(request.schema().columns()));
-        List<Column> known = names.stream()
-                .flatMap(name -> request.schema().column(name).stream())
+                file.schema(),
+                ValueJson.rowType(
+                        Stream.concat(found.stream(), table.columns().stream()).toList()));
+        Schema before = Schema.of(found);
+        List<Column> known = Stream.concat(
+                        found.stream(),
+                        names.stream()
+                                .filter(name -> before.column(name).isEmpty())
+                                .flatMap(name -> table.column(name).stream()))
                 .toList();
         // Only its values can show that a list has NULL elements, which an array cannot.
         boolean infersLists = reading.options().parquet().listInference() && reading.mayGuess();
-        return new ParquetColumns(last, reading, infersLists, true)
+        return new ParquetColumns(file, reading, infersLists, true)
                 .columns(names, ValueJson.rowType(known)).stream()
-                        .map(named -> request.schema()
-                                .column(named.name())
+                        .map(named -> table.column(named.name())
                                 .filter(column ->
                                         column.type().equals(named.value().type()))
                                 .orElseGet(() ->

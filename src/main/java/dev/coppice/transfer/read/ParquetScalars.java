@@ -29,7 +29,15 @@ final class ParquetScalars {
 
     private static final Set<ScalarType> INSTANTS = Set.of(ScalarType.DATETIME, ScalarType.TIMESTAMP);
 
+    /** What a number can be read as, from the narrowest. */
+    private static final List<Type> WIDTHS = List.of(
+            ScalarType.INT64, ScalarType.NUMERIC, ScalarType.BIGNUMERIC, ScalarType.FLOAT64, ScalarType.STRING);
+
     private ParquetScalars() {}
+
+    static boolean isWider(ScalarType type, Type other) {
+        return WIDTHS.contains(other) && WIDTHS.indexOf(type) > WIDTHS.indexOf(other);
+    }
 
     static String describe(PrimitiveType type) {
         LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();

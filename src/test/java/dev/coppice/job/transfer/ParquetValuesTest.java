@@ -284,8 +284,39 @@ class ParquetValuesTest extends TransferFixture {
     void aFieldThatIsLeftOutIsNoted() throws SQLException {
         write("1.parquet", "SELECT {'a': 1, 'b': 2} AS s");
         write("2.parquet", "SELECT {'a': 3} AS s");
-        assertThat(load("*.parquet"))
+        assertThat(loadInto("INTO t (s STRUCT<a INT64>)", "*.parquet"))
                 .contains("The column s.b of gs://b/1.parquet is not in the schema, and is left out.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1 AS a, 'x' AS b        | 2 AS A          | 1, "x" | 2, NULL
+            {'a': 1, 'b': 2} AS s   | {'a': 3} AS s   | (1, 2) | (3, NULL)
+            1.5::DOUBLE AS a        | 2 AS a          | 1.5    | 2.0
+            2 AS a                  | 1.5::DOUBLE AS a | 2.0   | 1.5
+            0.0000000001 AS a       | 1.5 AS a        | BIGNUMERIC "0.0000000001" | BIGNUMERIC "1.5"
+            [0.5::DOUBLE] AS a      | [1] AS a        | STRUCT([STRUCT(0.5)]) | STRUCT([STRUCT(1.0)])
+            'x' AS a                | NULL AS a       | "x"    | NULL
+            {'a': 1, 'b': 2} AS s   | NULL AS s       | (1, 2) | NULL
+            """)
+    void aDetectedSchemaSuitsEveryFile(String first, String last, String one, String other)
+            throws IOException, SQLException {
+        write("1.parquet", "SELECT " + first);
+        if (last.startsWith("NULL AS")) {
+            write("2.parquet", "optional int32 " + last.substring(8) + " (UNKNOWN);", row -> {});
+        } else {
+            write("2.parquet", "SELECT " + last);
+        }
+        assertReads("", one, other);
+    }
+
+    @Test
+    void anAppendLosesNoColumnOfAnEarlierFile() throws SQLException {
+        write("1.parquet", "SELECT 1 AS a, 2 AS b");
+        write("2.parquet", "SELECT 3 AS a");
+        warehouse.run("CREATE TABLE t (a INT64, b NUMERIC)");
+        loadInto("INTO t", "*.parquet");
+        assertThat(rows()).containsExactlyInAnyOrder("1, NUMERIC \"2\"", "3, NULL");
     }
 
     @Test
