@@ -6,6 +6,7 @@ import dev.coppice.job.query.ExternalTables;
 import dev.coppice.job.query.ScanInput;
 import dev.coppice.job.query.ScratchTable;
 import dev.coppice.job.session.Session;
+import dev.coppice.job.write.LimitedValues;
 import dev.coppice.model.Column;
 import dev.coppice.model.DataDirectory;
 import dev.coppice.model.Definition;
@@ -98,7 +99,8 @@ public final class ExternalFiles implements ExternalTables {
             return new ScanInput(List.of(), 0, 0, () -> {}, () -> {});
         }
         FileRequest request = all.narrowedTo(kept.files());
-        Optional<ParquetGroups> inPlace = request.format() == FileFormat.PARQUET && !kept.needsFolders()
+        boolean asInFiles = !kept.needsFolders() && needed.stream().noneMatch(LimitedValues::hasLimits);
+        Optional<ParquetGroups> inPlace = request.format() == FileFormat.PARQUET && asInFiles
                 ? ParquetGroups.of(duckDb, request, needed, session.progress())
                 : Optional.empty();
         if (inPlace.isPresent()) {
@@ -114,7 +116,7 @@ public final class ExternalFiles implements ExternalTables {
         // A file cannot count rows without a column.
         List<Column> copied = needed.isEmpty() ? List.of(Column.FILE_NAME) : needed;
         ScratchTable copy = readers.read(request, session.progress(), files -> {
-            try (RowStream rows = files.rows(copied)) {
+            try (RowStream rows = LimitedValues.enforce(files.rows(copied), copied)) {
                 return ScratchTable.write(storage, new Schema(copied, 0), rows, session.progress());
             }
         });

@@ -1,9 +1,11 @@
 package dev.coppice.job.transfer;
 
+import dev.coppice.job.write.LimitedValues;
 import dev.coppice.model.Column;
 import dev.coppice.model.ColumnBounds;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.FileStatistics;
+import dev.coppice.model.ScalarType;
 import dev.coppice.model.Statistics;
 import dev.coppice.pruning.filter.FilterReader;
 import dev.coppice.pruning.filter.RowTest;
@@ -84,8 +86,15 @@ final class ExternalPruning {
     }
 
     private boolean mayMatch(SourceFile file, Function<Column, ColumnBounds> stored) {
-        return test.verdict(column -> isConstant(column) ? constant(column, file) : stored.apply(column))
+        return test.verdict(column -> isConstant(column) ? constant(column, file) : inFile(column, stored))
                 != Verdict.NONE;
+    }
+
+    /** Rounding to a type such as NUMERIC(5, 2) can take a value past the footer's bounds. */
+    private static ColumnBounds inFile(Column column, Function<Column, ColumnBounds> stored) {
+        return column.limits() != null && column.type() instanceof ScalarType type && type.isNumber()
+                ? ColumnBounds.UNKNOWN
+                : stored.apply(column);
     }
 
     private boolean isConstant(Column column) {
@@ -93,7 +102,7 @@ final class ExternalPruning {
     }
 
     private ColumnBounds constant(Column column, SourceFile file) {
-        Object value = column.equals(Column.FILE_NAME) ? file.name() : folders.valueOf(column, file);
+        Object value = column.equals(Column.FILE_NAME) ? file.name() : LimitedValues.fit(column, folders.valueOf(column, file));
         if (value instanceof Double) {
             return ColumnBounds.UNKNOWN;
         }

@@ -22,7 +22,7 @@ public final class LimitedValues {
 
     private LimitedValues() {}
 
-    static RowStream enforce(RowStream rows, List<Column> columns) {
+    public static RowStream enforce(RowStream rows, List<Column> columns) {
         int[] limited = IntStream.range(0, columns.size())
                 .filter(i -> hasLimits(columns.get(i)))
                 .toArray();
@@ -45,7 +45,7 @@ public final class LimitedValues {
                 });
     }
 
-    static boolean hasLimits(Column column) {
+    public static boolean hasLimits(Column column) {
         return column.limits() != null || column.fields().stream().anyMatch(LimitedValues::hasLimits);
     }
 

@@ -147,6 +147,14 @@ class ParquetValuesTest extends TransferFixture {
     }
 
     @Test
+    void typeParametersHold() throws SQLException {
+        write("f.parquet", "SELECT 1.235 AS n, 'abcd' AS s");
+        assertReads("(n NUMERIC(5, 2), s STRING(4))", "NUMERIC \"1.24\", \"abcd\"");
+        assertThat(rows("SELECT s FROM e WHERE n = 1.24")).containsExactly("\"abcd\"");
+        assertRefused("(s STRING(3))", "Field s: STRING(3) has maximum length 3");
+    }
+
+    @Test
     void aFileThatIsAddedLaterIsChecked() throws SQLException {
         write("1.parquet", "SELECT DATE '2024-01-01' AS d, 1 AS n");
         external("");
