@@ -102,7 +102,9 @@ final class ExternalPruning {
     }
 
     private ColumnBounds constant(Column column, SourceFile file) {
-        Object value = column.equals(Column.FILE_NAME) ? file.name() : LimitedValues.fit(column, folders.valueOf(column, file));
+        Object value = column.equals(Column.FILE_NAME)
+                ? file.name()
+                : LimitedValues.fit(column, folders.valueOf(column, file));
         if (value instanceof Double) {
             return ColumnBounds.UNKNOWN;
         }

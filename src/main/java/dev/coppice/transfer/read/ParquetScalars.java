@@ -30,8 +30,8 @@ final class ParquetScalars {
     private static final Set<ScalarType> INSTANTS = Set.of(ScalarType.DATETIME, ScalarType.TIMESTAMP);
 
     /** What a number can be read as, from the narrowest. */
-    private static final List<Type> WIDTHS = List.of(
-            ScalarType.INT64, ScalarType.NUMERIC, ScalarType.BIGNUMERIC, ScalarType.FLOAT64, ScalarType.STRING);
+    private static final List<Type> WIDTHS =
+            List.of(ScalarType.INT64, ScalarType.NUMERIC, ScalarType.BIGNUMERIC, ScalarType.FLOAT64, ScalarType.STRING);
 
     private ParquetScalars() {}
 
