@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import org.springframework.core.annotation.Order;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.transfer.Gzip;
 import jakarta.servlet.FilterChain;
@@ -18,6 +19,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Undoes what Google's clients do to requests, which is to gzip them and send PATCH as POST, and bounds their size. */
 @Component
+@Order(0)
 final class ClientHabits extends OncePerRequestFilter {
     /** After gunzipping. Uploads stream to disk, and are not bound by it. */
     static final long MAX_BODY_BYTES = 16L << 20;

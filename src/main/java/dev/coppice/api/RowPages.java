@@ -1,6 +1,7 @@
 package dev.coppice.api;
 
 import dev.coppice.job.resource.Listings;
+import org.springframework.util.StreamUtils;
 import dev.coppice.job.resource.Rows;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Batch;
@@ -12,7 +13,6 @@ import dev.coppice.model.Values;
 import dev.coppice.model.Vector;
 import dev.coppice.model.text.ValueText;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -29,7 +29,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Replies that carry a page of rows, written straight from the engine's batches in the API's f/v encoding. */
 final class RowPages {
     private static final int MAX_ROWS = 100_000;
-    private static final int MAX_BYTES = 10 << 20;
     private static final Pattern TOKEN = Pattern.compile("(\\d{1,18})-?(\\p{XDigit}*)");
     private static final SerializedString VALUE = new SerializedString("v");
 
@@ -76,30 +75,30 @@ final class RowPages {
     static void send(ObjectNode head, Listings.Page listed, Request request, HttpServletResponse response)
             throws IOException {
         Rows rows = listed.rows();
-        ByteArrayOutputStream body = new ByteArrayOutputStream(1 << 14);
-        try (JsonGenerator json = Wire.JSON.createGenerator(body);
-                RowStream page = rows.read(request.start, Math.min(request.maxRows, MAX_ROWS))) {
+        try (PageBody body = new PageBody(response)) {
+            // Closing it after a failure would complete the JSON, and a short reply would look whole.
+            JsonGenerator json = Wire.JSON.createGenerator(StreamUtils.nonClosing(body));
             json.writeStartObject();
             head.properties().forEach(field -> json.writeName(field.getKey()).writeTree(field.getValue()));
             json.writeStringProperty("totalRows", Wire.number(rows.count()));
-            long next = request.start
-                    + new RowPages(request.timestamps, json)
-                            .write(page, rows.schema().types(), body);
+            long next = request.start;
+            try (RowStream page = rows.read(request.start, Math.min(request.maxRows, MAX_ROWS))) {
+                next += new RowPages(request.timestamps, json).write(page, rows.schema().types(), body);
+            }
             if (next < rows.count()) {
                 String version = listed.keep();
                 json.writeStringProperty("pageToken", version.isEmpty() ? Wire.number(next) : next + "-" + version);
             }
             json.writeEndObject();
+            json.close();
+            body.finish();
         }
-        response.setContentType(Wire.CONTENT_TYPE);
-        response.setContentLength(body.size());
-        body.writeTo(response.getOutputStream());
     }
 
-    private long write(RowStream page, List<Type> types, ByteArrayOutputStream body) {
+    private long write(RowStream page, List<Type> types, PageBody body) {
         long written = 0;
-        for (Batch batch = page.next(); batch != null; batch = body.size() < MAX_BYTES ? page.next() : null) {
-            for (int row = 0; row < batch.size() && body.size() < MAX_BYTES; row++) {
+        for (Batch batch = page.next(); batch != null; batch = body.isFull() ? null : page.next()) {
+            for (int row = 0; row < batch.size() && (written == 0 || !body.isFull()); row++) {
                 if (written++ == 0) {
                     json.writeArrayPropertyStart("rows");
                 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Cell(String text, boolean absent) {
     static final Cell BLANK = new Cell("", false);
-    private static final int MAX_LENGTH = 10_000;
+    static final int MAX_LENGTH = 10_000;
 
     public static Cell of(ScalarType type, @Nullable Object value) {
         return value == null

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Rows laid flat: a struct's fields become dotted columns, and an array's elements further lines of their row. */
 public record Grid(List<Header> headers, List<Row> rows) {
     /** An array shows this many elements, and says how many more it has. */
-    private static final int MAX_ELEMENTS = 50;
+    static final int MAX_ELEMENTS = 50;
 
     /** @param sortable whether it is a whole column of a type that has an order */
     public record Header(String name, ScalarType type, boolean sortable) {}

@@ -1,5 +1,7 @@
 package dev.coppice.console.job;
 
+import dev.coppice.model.RowStream;
+import dev.coppice.console.grid.Excerpts;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
@@ -166,11 +168,12 @@ class JobController {
             Pager pager = grid.over(rows.count(), Links.with(Links.outcome(job), "view", view.slug()));
             model.addAttribute("pager", pager);
             if (view == OutcomeView.CHART) {
-                ResultChart.of(columns, rows.read(0, ResultChart.MAX_ROWS).toList(), request)
+                RowStream all = rows.read(0, ResultChart.MAX_ROWS);
+                ResultChart.of(columns, Excerpts.cut(all, rows.schema(), ResultChart.MAX_LABEL_LENGTH), request)
                         .ifPresent(chart -> model.addAttribute("chart", chart).addAttribute("link", chart.at(link)));
                 return;
             }
-            List<List<@Nullable Object>> page = page(visitor, result, rows, pager);
+            List<List<@Nullable Object>> page = page(visitor, result, rows, pager, view);
             model.addAttribute("link", pager.at(link)).addAttribute("sortable", TableData.isSortable(result));
             if (view == OutcomeView.JSON) {
                 model.addAttribute("json", json(columns, page));
@@ -180,17 +183,22 @@ class JobController {
         }
     }
 
-    private List<List<@Nullable Object>> page(Visitor visitor, TableId result, Rows rows, Pager pager) {
+    private List<List<@Nullable Object>> page(Visitor visitor, TableId result, Rows rows, Pager pager, OutcomeView view) {
         int place = pager.sortColumn()
                 .flatMap(rows.schema()::column)
                 .map(rows.schema().columns()::indexOf)
                 .orElse(-1);
         if (place < 0 || !TableData.isSortable(result)) {
-            return rows.read(pager.offset(), pager.size()).toList();
+            return read(rows, pager, view);
         }
         try (Rows sorted = data.sorted(visitor.user(), result, place, pager.isDescending())) {
-            return sorted.read(pager.offset(), pager.size()).toList();
+            return read(sorted, pager, view);
         }
+    }
+
+    private static List<List<@Nullable Object>> read(Rows rows, Pager pager, OutcomeView view) {
+        RowStream page = rows.read(pager.offset(), pager.size());
+        return view == OutcomeView.JSON ? Excerpts.whole(page) : Excerpts.forGrid(page, rows.schema());
     }
 
     /** An array of objects, with a line for each field. */

@@ -28,7 +28,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 record ResultChart(Kind kind, List<Option> dimensions, List<Option> measures, int rowCount, String json) {
     static final int MAX_ROWS = 5_000;
-    private static final int MAX_LABEL_LENGTH = 200;
+    static final int MAX_LABEL_LENGTH = 200;
 
     enum Kind {
         BAR,

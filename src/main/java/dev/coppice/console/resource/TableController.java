@@ -1,5 +1,6 @@
 package dev.coppice.console.resource;
 
+import dev.coppice.console.grid.Excerpts;
 import dev.coppice.catalog.personal.EditorTabs;
 import dev.coppice.catalog.personal.Stars;
 import dev.coppice.console.DottedNames;
@@ -73,7 +74,7 @@ class TableController {
                             "grid",
                             Grid.of(
                                     rows.schema().columns(),
-                                    rows.read(pager.offset(), pager.size()).toList(),
+                                    Excerpts.forGrid(rows.read(pager.offset(), pager.size()), rows.schema()),
                                     pager.offset()))
                     .addAttribute("pager", pager)
                     .addAttribute("link", pager.at(Links.with(Links.of(id), "tab", "preview")));

@@ -59,6 +59,8 @@ public final class DuckDb implements AutoCloseable {
         options.setProperty("async_threads", "0");
         // The analyzer limits the depth of a plan, each level of which takes a few in SQL.
         options.setProperty("max_expression_depth", "4000");
+        // Or what one query has freed stays with its thread, while the next takes as much again on another.
+        options.setProperty("allocator_background_threads", "true");
         options.setProperty("memory_limit", memoryLimitBytes + "B");
 
         options.setProperty(
