@@ -1,5 +1,8 @@
 package dev.coppice.transfer.read;
 
+import java.time.Duration;
+import dev.coppice.model.Progress;
+import dev.coppice.model.HeapShare;
 import dev.coppice.transfer.SourceFile;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +21,16 @@ final class TextBlocks implements AutoCloseable {
 
     private static final int READ_CHARACTERS = 1 << 16;
 
+    /** Files with rows longer than a block take turns. Each may then hold a few of the longest, several times over. */
+    private static final HeapShare LONG_ROWS = new HeapShare("files with long rows", 4, Duration.ofMinutes(10));
+
+    private static final long LONG_ROWS_BYTES = 12L * MAX_ROW_CHARACTERS;
+
     record Block(long firstLine, int rows, String text) {}
 
     private final SourceFile file;
     private final TextFile text;
+    private final Progress progress;
     private final Quoting quoting;
 
     /** -1 where there is none. */
@@ -29,6 +38,7 @@ final class TextBlocks implements AutoCloseable {
 
     private final int mostRows;
     private char[] buffer = new char[READ_CHARACTERS];
+    private HeapShare.@Nullable Room room;
     private int filled;
     private boolean exhausted;
     private long line = 1;
@@ -63,6 +73,7 @@ final class TextBlocks implements AutoCloseable {
     TextBlocks(SourceFile file, Reading reading, Quoting quoting, int columns) {
         this.file = file;
         this.text = new TextFile(file, reading);
+        this.progress = reading.progress();
         this.quoting = quoting;
         this.quote = quoting.equals(Quoting.NONE) ? -1 : quoting.quote;
         this.mostRows = Math.min(MOST_ROWS, MOST_SIZE / Math.max(1, columns));
@@ -163,6 +174,9 @@ final class TextBlocks implements AutoCloseable {
             throw Reading.failure(file.name() + " has a row of more than " + MAX_ROW_CHARACTERS
                     + " characters. A closing quote or the line breaks may be missing.");
         }
+        if (room == null && filled - rowStart > 2 * MOST_SIZE) {
+            room = LONG_ROWS.take(LONG_ROWS_BYTES, progress);
+        }
         if (buffer.length - filled < READ_CHARACTERS) {
             buffer = Arrays.copyOf(buffer, filled + filled / 2 + READ_CHARACTERS);
         }
@@ -173,6 +187,10 @@ final class TextBlocks implements AutoCloseable {
 
     @Override
     public void close() {
+        if (room != null) {
+            room.close();
+            room = null;
+        }
         text.close();
     }
 }

@@ -27,6 +27,7 @@ final class TextRows<R> implements RowStream {
     private final List<Integer> wanted;
     private final Reading reading;
     private final Queue<CompletableFuture<Parsed>> ahead = new ArrayDeque<>();
+    private int mostAhead = CHUNKS_AHEAD;
     private boolean exhausted;
     private long rowsRead;
 
@@ -69,11 +70,13 @@ final class TextRows<R> implements RowStream {
     }
 
     private void cutAhead() {
-        while (!exhausted && ahead.size() < CHUNKS_AHEAD) {
+        while (!exhausted && ahead.size() < mostAhead) {
             reading.progress().check();
             TextRecords.Chunk<R> chunk = records.nextChunk();
             exhausted = chunk == null;
             if (chunk != null) {
+                // A row that fills a chunk by itself may be many times a chunk's usual size.
+                mostAhead = chunk.mostRows() == 1 ? 2 : mostAhead;
                 ahead.add(CompletableFuture.supplyAsync(() -> new Parsed(chunk), PARSERS));
             }
         }
