@@ -1,6 +1,5 @@
 package dev.coppice.api;
 
-import org.springframework.core.annotation.Order;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.transfer.Gzip;
 import jakarta.servlet.FilterChain;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 

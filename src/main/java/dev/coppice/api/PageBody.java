@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +21,24 @@ final class PageBody extends OutputStream {
     /** A buffer doubles as it grows, and is copied then. */
     private static final int COPIES = 3;
 
+    /** The engine takes tens of megabytes to read a long page, and more of them at once would be no faster. */
+    private static final Semaphore TURNS =
+            new Semaphore(2 * Runtime.getRuntime().availableProcessors(), true);
+
+    private static final int FEW_ROWS = 2048;
+
     private final HttpServletResponse response;
     private final ByteArrayOutputStream held = new ByteArrayOutputStream(1 << 14);
     private HeapShare.@Nullable Room room;
+    private boolean hasTurn;
     private boolean isSending;
 
-    PageBody(HttpServletResponse response) {
+    PageBody(HttpServletResponse response, long rows) {
         this.response = response;
+        this.hasTurn = rows > FEW_ROWS;
+        if (hasTurn) {
+            TURNS.acquireUninterruptibly();
+        }
     }
 
     boolean isFull() {
@@ -63,12 +75,21 @@ final class PageBody extends OutputStream {
 
     private void sendHeld() throws IOException {
         isSending = true;
+        endTurn();
         response.setContentType(Wire.CONTENT_TYPE);
         held.writeTo(response.getOutputStream());
     }
 
+    private void endTurn() {
+        if (hasTurn) {
+            hasTurn = false;
+            TURNS.release();
+        }
+    }
+
     @Override
     public void close() {
+        endTurn();
         if (room != null) {
             room.close();
             room = null;

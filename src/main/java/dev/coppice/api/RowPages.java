@@ -1,7 +1,6 @@
 package dev.coppice.api;
 
 import dev.coppice.job.resource.Listings;
-import org.springframework.util.StreamUtils;
 import dev.coppice.job.resource.Rows;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Batch;
@@ -21,6 +20,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StreamUtils;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.io.SerializedString;
 import tools.jackson.databind.JsonNode;
@@ -75,7 +75,7 @@ final class RowPages {
     static void send(ObjectNode head, Listings.Page listed, Request request, HttpServletResponse response)
             throws IOException {
         Rows rows = listed.rows();
-        try (PageBody body = new PageBody(response)) {
+        try (PageBody body = new PageBody(response, Math.min(request.maxRows, rows.count() - request.start))) {
             // Closing it after a failure would complete the JSON, and a short reply would look whole.
             JsonGenerator json = Wire.JSON.createGenerator(StreamUtils.nonClosing(body));
             json.writeStartObject();
@@ -83,7 +83,8 @@ final class RowPages {
             json.writeStringProperty("totalRows", Wire.number(rows.count()));
             long next = request.start;
             try (RowStream page = rows.read(request.start, Math.min(request.maxRows, MAX_ROWS))) {
-                next += new RowPages(request.timestamps, json).write(page, rows.schema().types(), body);
+                next += new RowPages(request.timestamps, json)
+                        .write(page, rows.schema().types(), body);
             }
             if (next < rows.count()) {
                 String version = listed.keep();

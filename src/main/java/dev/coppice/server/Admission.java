@@ -6,12 +6,12 @@ import dev.coppice.model.DataDirectory;
 import dev.coppice.model.HeapShare;
 import dev.coppice.model.Progress;
 import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
-import jakarta.servlet.FilterChain;
 import java.io.IOException;
 import java.time.Duration;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
@@ -73,15 +73,18 @@ class Admission {
     /** A file streams to the disk. */
     private static boolean bringsFile(HttpServletRequest request) {
         return request.getServletPath().startsWith("/upload/")
-                && (request.getParameter("upload_id") != null || !"resumable".equals(request.getParameter("uploadType")));
+                && (request.getParameter("upload_id") != null
+                        || !"resumable".equals(request.getParameter("uploadType")));
     }
 
     /** Tomcat reads a form itself, so the room is taken first. Forms have a share of their own, which slow ones may fill. */
     private static void admitForm(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        long bytes = request.getHeader("Transfer-Encoding") == null ? request.getContentLengthLong() : Integer.MAX_VALUE;
+        long bytes =
+                request.getHeader("Transfer-Encoding") == null ? request.getContentLengthLong() : Integer.MAX_VALUE;
         boolean isLargeForm = bytes > SMALL_FORM_BYTES
-                && StringUtils.startsWithIgnoreCase(request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE);
+                && StringUtils.startsWithIgnoreCase(
+                        request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE);
         HeapShare.Room room;
         try {
             room = isLargeForm

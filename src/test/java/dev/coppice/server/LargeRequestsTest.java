@@ -40,7 +40,11 @@ class LargeRequestsTest {
     @Test
     void theyTakeTurnsAndLoseNothing(@TempDir Path folder) throws IOException, InterruptedException {
         Process process = ChildJvm.start(
-                List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Djava.io.tmpdir=" + folder, "-XX:TieredStopAtLevel=1"),
+                List.of(
+                        "-Xmx256m",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-Djava.io.tmpdir=" + folder,
+                        "-XX:TieredStopAtLevel=1"),
                 LargeRequestsTest.class);
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
@@ -48,7 +52,8 @@ class LargeRequestsTest {
 
     public static void main(String[] arguments) throws IOException {
         try (TestServer server = new TestServer()) {
-            server.query("CREATE SCHEMA d; CREATE TABLE d.t (i INT64, s STRING)").ok();
+            server.query("CREATE SCHEMA d; CREATE TABLE d.t (i INT64, s STRING)")
+                    .ok();
             insertsWaitForEachOtherButNotForSlowClients(server);
             pagesEndEarlyAndLeaveNoRowOut(server);
             aRowLargerThanAPageArrivesWhole(server);
@@ -77,7 +82,10 @@ class LargeRequestsTest {
             return insert.getResponseCode();
         });
         slow.disconnect();
-        assertThat(server.query("SELECT COUNT(*) FROM d.t").ok().at("/rows/0/f/0/v").asLong())
+        assertThat(server.query("SELECT COUNT(*) FROM d.t")
+                        .ok()
+                        .at("/rows/0/f/0/v")
+                        .asLong())
                 .isEqualTo(CLIENTS * ROWS);
     }
 
@@ -93,9 +101,13 @@ class LargeRequestsTest {
         });
         long sum = 0;
         for (String token = "0"; !token.isEmpty(); ) {
-            JsonNode page = server.call("GET", TestServer.PROJECT + "/datasets/d/tables/wide/data?pageToken=" + token, null)
+            JsonNode page = server.call(
+                            "GET", TestServer.PROJECT + "/datasets/d/tables/wide/data?pageToken=" + token, null)
                     .ok();
-            sum += page.path("rows").valueStream().mapToLong(row -> row.at("/f/0/v").asLong()).sum();
+            sum += page.path("rows")
+                    .valueStream()
+                    .mapToLong(row -> row.at("/f/0/v").asLong())
+                    .sum();
             token = page.path("pageToken").asString("");
         }
         assertThat(sum).isEqualTo(22_000L * 22_001 / 2);
@@ -110,8 +122,12 @@ class LargeRequestsTest {
         server.query("CREATE TABLE d.huge AS SELECT CONCAT(m, m, m, m, m, m, i) AS s"
                         + " FROM UNNEST(GENERATE_ARRAY(1, 50)) i, (SELECT REPEAT('a', 1000000) AS m)")
                 .ok();
-        TestServer.Reply preview =
-                server.call("GET", Links.of(new ProjectId("my-project").dataset("d").table("huge")) + "/rows", null);
+        TestServer.Reply preview = server.call(
+                "GET",
+                Links.of(new ProjectId("my-project").dataset("d").table("huge")) + "/rows",
+                null,
+                "HX-Request",
+                "true");
         assertThat(preview.status()).isEqualTo(200);
         assertThat(preview.body()).contains("a".repeat(9000));
     }

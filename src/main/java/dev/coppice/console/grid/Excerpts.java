@@ -1,6 +1,5 @@
 package dev.coppice.console.grid;
 
-import java.util.Objects;
 import dev.coppice.engine.ValueSizes;
 import dev.coppice.model.ArrayType;
 import dev.coppice.model.Batch;
@@ -17,6 +16,7 @@ import dev.coppice.model.text.ValueJson;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +58,10 @@ public final class Excerpts {
 
     private static long sizeOf(@Nullable Object value) {
         if (value instanceof List<?> parts) {
-            return parts.stream().filter(Objects::nonNull).mapToLong(Excerpts::sizeOf).sum();
+            return parts.stream()
+                    .filter(Objects::nonNull)
+                    .mapToLong(Excerpts::sizeOf)
+                    .sum();
         }
         return ValueSizes.bytes(value);
     }

@@ -1,11 +1,10 @@
 package dev.coppice.console.job;
 
-import dev.coppice.model.RowStream;
-import dev.coppice.console.grid.Excerpts;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.console.grid.Excerpts;
 import dev.coppice.console.grid.Grid;
 import dev.coppice.console.grid.GridRequest;
 import dev.coppice.console.grid.Pager;
@@ -22,6 +21,7 @@ import dev.coppice.job.resource.TableData;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.model.Column;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.RowStream;
 import dev.coppice.model.ScalarType;
 import dev.coppice.model.TableId;
 import dev.coppice.model.text.ValueJson;
@@ -183,7 +183,8 @@ class JobController {
         }
     }
 
-    private List<List<@Nullable Object>> page(Visitor visitor, TableId result, Rows rows, Pager pager, OutcomeView view) {
+    private List<List<@Nullable Object>> page(
+            Visitor visitor, TableId result, Rows rows, Pager pager, OutcomeView view) {
         int place = pager.sortColumn()
                 .flatMap(rows.schema()::column)
                 .map(rows.schema().columns()::indexOf)

@@ -1,12 +1,12 @@
 package dev.coppice.console.resource;
 
-import dev.coppice.console.grid.Excerpts;
 import dev.coppice.catalog.personal.EditorTabs;
 import dev.coppice.catalog.personal.Stars;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.console.grid.Excerpts;
 import dev.coppice.console.grid.Grid;
 import dev.coppice.console.grid.GridRequest;
 import dev.coppice.console.grid.Pager;

@@ -28,6 +28,7 @@ public final class DuckDb implements AutoCloseable {
     private final DuckDBConnection root;
     private final JavaFunctions functions;
     private final ValueMemory values;
+    private final Planners planners;
     private final FooterCache footers;
     private final BlockingDeque<Runner> idle = new LinkedBlockingDeque<>(MAX_IDLE_RUNNERS);
 
@@ -74,6 +75,7 @@ public final class DuckDb implements AutoCloseable {
         }
         functions = new JavaFunctions(root);
         values = new ValueMemory(memoryLimitBytes);
+        planners = new Planners(memoryLimitBytes);
         footers = new FooterCache(root, memoryLimitBytes);
     }
 
@@ -107,7 +109,7 @@ public final class DuckDb implements AutoCloseable {
     Execution execute(Request request, Progress progress) {
         return request.sql().length() < Planners.LONG_STATEMENT
                 ? start(request, progress)
-                : Planners.start(() -> start(request, progress), progress);
+                : planners.start(request, () -> start(request, progress), progress);
     }
 
     private Execution start(Request request, Progress progress) {

@@ -38,6 +38,13 @@ final class DuckDbExpressions extends ExprSql {
 
     @Override
     public String sql(Expr expr) {
+        if (isBound(expr)) {
+            return super.sql(expr);
+        }
+        String fromJava = LongLists.sql(expr, calls, this::sql).orElse(null);
+        if (fromJava != null) {
+            return fromJava;
+        }
         return sizes.covers(expr) ? sizes.sql(expr) : super.sql(expr);
     }
 

@@ -35,7 +35,10 @@ enum Growth {
 
     static final int BYTES_PER_WEIGHT = 64;
     static final int BYTES_PER_CHARACTER = 4;
-    static final int BYTES_PER_PIECE = 16;
+
+    /** A piece takes 16 bytes in a list, which doubles as it grows and is copied then. */
+    static final int BYTES_PER_PIECE = 40;
+
     static final double UNBOUNDED = Double.POSITIVE_INFINITY;
 
     static Growth of(Expr expr) {

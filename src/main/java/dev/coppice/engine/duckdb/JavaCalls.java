@@ -6,6 +6,7 @@ import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.plan.Expr;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ final class JavaCalls implements AutoCloseable {
     /** Equal calls get equal SQL, so that DuckDB works them out once. */
     private final Map<Key, Long> numbers = new HashMap<>();
 
+    private final List<Long> nameless = new ArrayList<>();
     private final Map<Counter, Long> counters = new HashMap<>();
     private final Map<String, ValueMemory.Account.Holding> holdings = new HashMap<>();
     private final long memoryLimit;
@@ -42,6 +44,18 @@ final class JavaCalls implements AutoCloseable {
                 new Key(call.overload(), types, call.type(), call.safe(), written.hashCode()),
                 key -> functions.add(body, memory));
         return functions.call(number, body, written);
+    }
+
+    /** A call of a body that belongs to no function. */
+    String sql(JavaBody body, List<String> arguments) {
+        long number = functions.add(body, memory);
+        nameless.add(number);
+        return functions.call(number, body, arguments);
+    }
+
+    /** Counts what lasts as long as the statement. */
+    void hold(long bytes) {
+        memory.new Holding().add(bytes);
     }
 
     long memoryLimit() {
@@ -74,6 +88,7 @@ final class JavaCalls implements AutoCloseable {
     public void close() {
         numbers.values().forEach(functions::remove);
         counters.values().forEach(functions::remove);
+        nameless.forEach(functions::remove);
         memory.close();
     }
 }

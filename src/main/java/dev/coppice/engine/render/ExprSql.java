@@ -250,6 +250,11 @@ public abstract class ExprSql {
         return text + " ELSE " + sql(choice.otherwise()) + " END";
     }
 
+    /** Whether an enclosing {@link #let} has evaluated it. */
+    protected boolean isBound(Expr expr) {
+        return variables.containsKey(expr);
+    }
+
     /** Whether writing it many times costs little and gives the same value. */
     public boolean isCheap(Expr expr) {
         return expr instanceof PlanColumn

@@ -1,9 +1,9 @@
 package dev.coppice.transfer.read;
 
-import java.time.Duration;
-import dev.coppice.model.Progress;
 import dev.coppice.model.HeapShare;
+import dev.coppice.model.Progress;
 import dev.coppice.transfer.SourceFile;
+import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -145,6 +146,7 @@ class LargeValuesTest {
                     .contains("would take more than the limit of 128 MB");
             repeatedValuesAreRefused(server);
             longSeriesAreNotBuilt(server);
+            longListsAreNotParsedByTheEngine(server);
             FITTING.forEach((sql, value) -> assertThat(
                             server.query(sql).ok().at("/rows/0/f/0/v").asLong())
                     .as(sql)
@@ -179,6 +181,28 @@ class LargeValuesTest {
                 .toList();
         replies.forEach(reply ->
                 assertThat(reply.join().ok().at("/rows/0/f/0/v").asLong()).isEqualTo(10_000_000));
+    }
+
+    private static void longListsAreNotParsedByTheEngine(TestServer server) {
+        String evens = IntStream.range(0, 200_000)
+                .mapToObj(i -> "{\"value\": \"" + 2 * i + "\"}")
+                .collect(Collectors.joining(","));
+        String request = """
+                {"query": "SELECT COUNTIF(i IN UNNEST(@a)), (SELECT COUNT(*) FROM UNNEST(@a)) FROM d.many",
+                 "useLegacySql": false, "timeoutMs": 200000, "queryParameters": [{"name": "a",
+                   "parameterType": {"type": "ARRAY", "arrayType": {"type": "INT64"}},
+                   "parameterValue": {"arrayValues": [EVENS]}}]}""".replace("EVENS", evens);
+        assertThat(server.call("POST", TestServer.PROJECT + "/queries", request)
+                        .ok()
+                        .findValuesAsString("v"))
+                .containsExactly("10000", "200000");
+        String floats = "-0.0, " + "7.0, ".repeat(20_000);
+        assertThat(server.query("SELECT STRING_AGG(FORMAT('%t', x IN (" + floats + "NULL)) ORDER BY place)"
+                                + " FROM UNNEST([0.0, 7.0, 8.0, NULL]) x WITH OFFSET place")
+                        .ok()
+                        .at("/rows/0/f/0/v")
+                        .asString())
+                .isEqualTo("true,true,NULL,NULL");
     }
 
     private static void haltIfTooLarge() {
