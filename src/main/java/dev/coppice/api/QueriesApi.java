@@ -15,6 +15,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -31,6 +32,13 @@ final class QueriesApi {
     private static final long DEFAULT_WAIT_MILLIS = 10_000;
     private static final long LONGEST_WAIT_MILLIS = 200_000;
 
+    /** Each wait holds one of the server's request threads, and these may have half of them. */
+    private static final int MAX_LONG_WAITS = 100;
+
+    /** Enough for a quick query. It is not zero, since clients ask again at once. */
+    private static final long SHORT_WAIT_MILLIS = 200;
+
+    private final Semaphore longWaits = new Semaphore(MAX_LONG_WAITS);
     private final Jobs jobs;
     private final QueryJobs queries;
     private final RequestIds requestIds;
@@ -81,8 +89,16 @@ final class QueriesApi {
         reply("getQueryResultsResponse", user, awaited, RowPages.Request.of(query), response);
     }
 
-    private static Job await(Job job, long millis) {
-        job.await(Duration.ofMillis(Math.min(millis, LONGEST_WAIT_MILLIS)));
+    /** As in BigQuery, a reply may come before its time is up, and say that the job is not complete. */
+    private Job await(Job job, long millis) {
+        boolean isLong = longWaits.tryAcquire();
+        try {
+            job.await(Duration.ofMillis(Math.min(millis, isLong ? LONGEST_WAIT_MILLIS : SHORT_WAIT_MILLIS)));
+        } finally {
+            if (isLong) {
+                longWaits.release();
+            }
+        }
         return job;
     }
 
