@@ -4,10 +4,12 @@ import dev.coppice.model.CoppiceException;
 import dev.coppice.model.Type;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.sql.plan.Expr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** What an expression may name inside some nested queries. It is for completion, so it passes over every error. */
@@ -47,10 +49,14 @@ public final class VisibleNames {
 
     /** What may follow this path and a dot. */
     public List<Name> membersOf(String path) {
-        return attempt(() ->
-                        Expressions.analyze(SqlParser.expression(path), scope).expr())
-                .map(value -> columns(Namespace.ofValue(value, "")))
+        return attempt(() -> columns(Namespace.ofValue(owner(SqlParser.expression(path)), "")))
                 .orElse(List.of());
+    }
+
+    /** Before a dot, a name may mean a table where alone it would mean a column. */
+    private Expr owner(ParserRuleContext path) {
+        Namespace.Range table = Paths.range(path, scope);
+        return table != null ? table.value() : Expressions.analyze(path, scope).expr();
     }
 
     private static List<Name> columns(Namespace names) {

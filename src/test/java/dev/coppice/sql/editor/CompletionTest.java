@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CompletionTest {
     private static final Environment TABLES = new FixedEnvironment()
             .withTable("orders", "id INT64, `order` STRING, lines ARRAY<STRUCT<item STRING, n INT64>>")
+            .withTable("status", "id INT64, status STRING")
             .withTable("people", "id INT64, home STRUCT<city STRING>");
 
     @ParameterizedTest
@@ -29,6 +30,8 @@ class CompletionTest {
             WITH recent AS (SELECT 1) SELECT * FROM ^ -> recent d
             SELECT * FROM `my-project.d.pe^` -> people
             SELECT * FROM orders, d.^ -> orders people
+            SELECT status.^ FROM `d.status` -> id status
+            SELECT `d.status`.^ FROM `d.status` -> id status
             UPDATE people SET id = h^ -> home
             SELECT '😀' FROM people WHERE h^ -> home
             """)
