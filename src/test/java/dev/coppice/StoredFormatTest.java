@@ -28,7 +28,7 @@ class StoredFormatTest {
     private static final Path FORMATS = Path.of("src/test/resources/formats");
 
     @ParameterizedTest
-    @ValueSource(ints = {2})
+    @ValueSource(ints = {2, 3})
     void opens(int version) throws IOException {
         try (TestWarehouse warehouse = new TestWarehouse(Zips.extract(FORMATS.resolve(version + ".zip")), 0)) {
             Stream<JobRecord> history =

@@ -1,0 +1,1 @@
+-- 3.zip is a backup of a server on which 2.sql was run, with the accounts admin and reader and one saved query.
