@@ -1,9 +1,10 @@
 package dev.coppice.catalog;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -81,10 +82,7 @@ final class Checksums {
     }
 
     private long ofRows(String table, List<Index> indexes) {
-        List<MVSecondaryIndex> secondary = new ArrayList<>();
-        indexes.stream()
-                .filter(MVSecondaryIndex.class::isInstance)
-                .forEach(index -> secondary.add((MVSecondaryIndex) index));
+        List<MVSecondaryIndex> secondary = Lists.newArrayList(Iterables.filter(indexes, MVSecondaryIndex.class));
         TransactionMap<Long, SearchRow> rows = rowsOf(table);
         long checksum = 0;
         long indexed = 0;

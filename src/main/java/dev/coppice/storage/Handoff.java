@@ -1,6 +1,5 @@
 package dev.coppice.storage;
 
-import com.google.common.base.Stopwatch;
 import dev.coppice.model.Column;
 import dev.coppice.model.FileGroup;
 import dev.coppice.model.Progress;
@@ -52,7 +51,7 @@ public final class Handoff implements AutoCloseable {
     private final List<FileGroup> groups = new ArrayList<>();
     private final List<Whole> wholes = new ArrayList<>();
     private final Map<Path, Stamp> slices = new HashMap<>();
-    private final Stopwatch sinceCheck = Stopwatch.createUnstarted();
+    private long checkedAtNanos;
     private long bytesRead;
 
     private Handoff(Storage.Parts parts, Progress progress) {
@@ -152,7 +151,7 @@ public final class Handoff implements AutoCloseable {
                 piece.check(leaves);
             });
         }
-        sinceCheck.reset().start();
+        checkedAtNanos = System.nanoTime();
     }
 
     /** Throws if the engine may have read other bytes than those that were checked. Its rows count only after this. */
@@ -167,7 +166,7 @@ public final class Handoff implements AutoCloseable {
                 throw new UncheckedIOException(e);
             }
         });
-        if (sinceCheck.elapsed().compareTo(LONG_READING) >= 0) {
+        if (System.nanoTime() - checkedAtNanos >= LONG_READING.toNanos()) {
             integrity.noting(() -> {
                 checkPages();
                 return this;
