@@ -14,6 +14,7 @@ import dev.coppice.job.record.Submission;
 import dev.coppice.job.resource.Projects;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -68,7 +69,7 @@ class PagingTest extends ApiTest {
 
     @Test
     void statementsOfOneInstantAreEachListedOnce() {
-        Instant now = server.clock().instant();
+        Instant now = server.clock().instant().truncatedTo(ChronoUnit.MICROS);
         List<String> ids = List.of("tied_c", "tied_a", "tied_e", "tied_b", "tied_d");
         for (String id : ids) {
             Submission child = new Submission(
