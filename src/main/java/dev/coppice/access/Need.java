@@ -6,6 +6,7 @@ import dev.coppice.model.DatasetId;
 import dev.coppice.model.MemberId;
 import dev.coppice.model.Names;
 import dev.coppice.model.Permission;
+import dev.coppice.model.Policy;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.ResourceId;
 import dev.coppice.model.Role;
@@ -59,8 +60,8 @@ public sealed interface Need {
         }
     }
 
-    /** @param restricted the folded names of the table's columns that were restricted at the time */
-    record Columns(TableId resource, UUID key, List<Column> columns, Set<String> restricted) implements Need {
+    /** @param policy the table's own at the time */
+    record Columns(TableId resource, UUID key, List<Column> columns, Policy policy) implements Need {
 
         /** @param snapshot the one that the table is from */
         public static Columns of(Table table, List<Column> columns, Snapshot snapshot) {
@@ -68,7 +69,7 @@ public sealed interface Need {
                     table.id(),
                     table.key(),
                     columns,
-                    snapshot.policy(table.id()).restrictedColumns());
+                    snapshot.policy(table.id()));
         }
 
         @Override
@@ -76,15 +77,20 @@ public sealed interface Need {
             Optional<Table> now = tableNow(resource, key, access);
             TableId id = now.map(Table::id).orElse(resource);
             Set<String> denied = access.deniedColumns(id);
-            if ((denied.isEmpty() && restricted.isEmpty()) || access.allows(Permission.RESTRICTED_COLUMNS_GET, id)) {
+            if ((denied.isEmpty() && policy.restrictedColumns().isEmpty()) || access.allows(Permission.RESTRICTED_COLUMNS_GET, id)) {
                 return;
             }
             Map<Integer, String> names = now.filter(table -> table.key().equals(key)).stream()
                     .flatMap(table -> table.schema().columns().stream())
                     .collect(Collectors.toMap(Column::id, Column::name));
+            // A table's grants go with it, which revokes nothing.
+            boolean grantWent = names.isEmpty()
+                    && policy.grants().stream()
+                            .anyMatch(grant -> grant.role().has(Permission.RESTRICTED_COLUMNS_GET)
+                                    && grant.reaches(access.user().name()));
             for (Column column : columns) {
                 String name = names.getOrDefault(column.id(), column.name());
-                boolean wentWhileRestricted = !names.containsKey(column.id()) && restricted.contains(Names.fold(name));
+                boolean wentWhileRestricted = !names.containsKey(column.id()) && policy.restricts(name) && !grantWent;
                 if (wentWhileRestricted || denied.contains(Names.fold(name))) {
                     throw Access.denied(id, name);
                 }

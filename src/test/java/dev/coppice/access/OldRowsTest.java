@@ -142,6 +142,27 @@ class OldRowsTest {
     }
 
     @Test
+    void aScriptCanRebuildATableWhoseOwnGrantLetItReadARestrictedColumn() {
+        team.grant(reader, Role.DATA_EDITOR, DATASET);
+        team.grant(reader, Role.FINE_GRAINED_READER, PEOPLE);
+        restrict(PEOPLE, "salary");
+        assertThat(team.run(reader, """
+                CREATE TEMP TABLE kept AS SELECT * FROM d.people;
+                DROP TABLE d.people;
+                CREATE TABLE d.people AS SELECT * FROM kept;
+                SELECT salary FROM d.people""").value()).isEqualTo(123456L);
+    }
+
+    @Test
+    void theCacheDoesNotAnswerWithAClosedResult() {
+        String names = "SELECT name FROM shared.outer_pay";
+        warehouse.run("CREATE TABLE shared.other AS SELECT 1 AS a");
+        resultOf("CREATE TEMP TABLE t AS SELECT a FROM shared.other; " + names);
+        restrict(SHARED.table("other"), "a");
+        assertOpen(resultOf(names));
+    }
+
+    @Test
     void droppingOnesOwnTablesClosesNothing() {
         team.grant(reader, Role.USER, PROJECT);
         assertThat(team.run(reader, """

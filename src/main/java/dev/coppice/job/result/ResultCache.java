@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
+import dev.coppice.catalog.Snapshot;
 import dev.coppice.job.session.Parameters;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.Names;
@@ -55,8 +56,11 @@ public final class ResultCache {
         this.results = results;
     }
 
-    public Optional<Result> find(Key key) {
-        return Optional.ofNullable(entries.getIfPresent(key)).flatMap(results::find);
+    /** A result that a script left may have closed over what its earlier statements read. */
+    public Optional<Result> find(Key key, Snapshot current) {
+        return Optional.ofNullable(entries.getIfPresent(key))
+                .flatMap(results::find)
+                .filter(result -> result.isReadableIn(current));
     }
 
     public void put(Key key, Result result) {
