@@ -1,13 +1,16 @@
 package dev.coppice.access;
 
 import dev.coppice.catalog.Snapshot;
+import dev.coppice.model.Column;
 import dev.coppice.model.Partitioning;
 import dev.coppice.model.Table;
 import dev.coppice.model.TableId;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the way in which a table's rows lie tells about them. It is as secret as the columns that it comes from, so
@@ -34,7 +37,7 @@ public enum Arrangement {
     }
 
     /** What it takes besides the right to read the table's rows. */
-    public Need columns(Table table, Snapshot snapshot) {
+    public Need.Columns columns(Table table, Snapshot snapshot) {
         Set<Integer> ids = new HashSet<>();
         Optional.ofNullable(table.layout().partitioning())
                 .map(Partitioning::columnId)
@@ -50,6 +53,25 @@ public enum Arrangement {
                         .filter(column -> ids.contains(column.id()))
                         .toList(),
                 snapshot);
+    }
+
+    /**
+     * Checks a change to a table by which a user could learn how its rows lie: an expiration takes them away in the order of
+     * their partitions, and a new layout, or the loss of a column, may lift the guard on their order.
+     */
+    public static void checkChange(Access access, Table old, Table changed) {
+        Duration expiration = changed.options().partitionExpiration();
+        if (expiration != null && !expiration.equals(old.options().partitionExpiration())) {
+            PARTITIONS.check(access, old);
+        }
+        Set<Integer> kept = changed.schema().columns().stream().map(Column::id).collect(Collectors.toSet());
+        if (!changed.layout().equals(old.layout())) {
+            ORDER.check(access, old);
+            ORDER.check(access, changed);
+        } else if (ORDER.columns(old, access.snapshot()).columns().stream()
+                .anyMatch(column -> !kept.contains(column.id()))) {
+            ORDER.check(access, old);
+        }
     }
 
     /** The table with only the partition that the id's decorator names, if it has one. */

@@ -5,8 +5,11 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.advisor.Advice;
 import dev.coppice.advisor.Advisor;
+import dev.coppice.advisor.RecordedQuery;
 import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
 import dev.coppice.job.resource.Rows;
 import dev.coppice.job.resource.TableData;
 import dev.coppice.job.resource.Tables;
@@ -19,9 +22,11 @@ import dev.coppice.model.Policy;
 import dev.coppice.model.Role;
 import dev.coppice.model.TableId;
 import dev.coppice.model.User;
+import dev.coppice.sql.plan.Rel;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -102,6 +107,20 @@ class ArrangementTest {
                 .isEmpty();
     }
 
+    @Test
+    void theAdvisorShowsOthersQueriesButNotWhatTheirScriptsBuilt() {
+        create("CLUSTER BY id", "id");
+        team.grant(editor, Role.RESOURCE_VIEWER, PROJECT);
+        warehouse.run("SELECT tags FROM staff WHERE id = 2");
+        warehouse.run("EXECUTE IMMEDIATE FORMAT('SELECT tags FROM staff WHERE id < %d', (SELECT salary FROM people))");
+        Advice advice =
+                warehouse.get(Advisor.class).advise(editor, PROJECT, STAFF, "").orElseThrow();
+        assertThat(advice.queries())
+                .extracting(RecordedQuery::sql)
+                .contains("SELECT tags FROM staff WHERE id = 2")
+                .noneMatch(sql -> sql.contains("123456"));
+    }
+
     /** Two tables that differ only in their secret must look the same. */
     @ParameterizedTest
     @ValueSource(strings = {"PARTITION BY dob", "CLUSTER BY dob"})
@@ -121,6 +140,70 @@ class ArrangementTest {
         assertThat(team.run(editor, "SELECT id FROM staff").lines()).containsExactly("0", "1", "2", "3", "4");
     }
 
+    @Test
+    void anEditorCannotHaveRestrictedPartitionsExpire() {
+        create("PARTITION BY dob", "id");
+        team.assertDenied(editor, "ALTER TABLE staff SET OPTIONS (partition_expiration_days = 30)");
+        Team.assertDenied(() -> tables.update(
+                editor, STAFF, table -> table.withOptions(table.options().withPartitionExpiration(Duration.ofDays(30)))));
+        warehouse.run("ALTER TABLE staff SET OPTIONS (partition_expiration_days = 90000)");
+        team.run(editor, "ALTER TABLE staff SET OPTIONS (description = 'Ours'); ALTER TABLE staff DROP COLUMN tags");
+        assertThat(team.run(editor, "SELECT COUNT(*) FROM staff").value()).isEqualTo(5L);
+    }
+
+    @Test
+    void anEditorCannotDropTheColumnThatFilesAreStillSortedBy() {
+        create("CLUSTER BY dob", "-id");
+        tables.update(User.ADMIN, STAFF, table -> table.withLayout(Layout.PLAIN));
+        team.assertDenied(editor, "ALTER TABLE staff DROP COLUMN dob");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id FROM staff WHERE ERROR(FORMAT('row %d', id))",
+                "SELECT COUNT(*) FROM staff WHERE id < 9 AND CAST(FORMAT('row %d', id) AS INT64) = 1",
+                "SELECT SUM(CAST(FORMAT('row %d', id) AS INT64)) FROM staff",
+                "SELECT id FROM staff ORDER BY CAST(FORMAT('row %d', id) AS INT64), id"
+            })
+    void anErrorDoesNotNameTheFirstStoredRow(String sql) {
+        create("CLUSTER BY dob", "-id");
+        assertThatThrownBy(() -> team.run(editor, sql)).hasMessageContaining("row 0");
+    }
+
+    @Test
+    void anOldResultClosesOnlyIfItShowsTheOrder() {
+        create("CLUSTER BY dob", "-id");
+        team.change(STAFF, policy -> Policy.NONE);
+        List<TableId> showing = resultsOf("SELECT id FROM staff", "SELECT ARRAY_AGG(id) FROM staff");
+        List<TableId> blind = resultsOf(
+                "SELECT SUM(id), COUNT(*) FROM staff WHERE id > 1",
+                "SELECT id FROM staff ORDER BY id DESC LIMIT 2",
+                "SELECT id, COUNT(*) FROM staff GROUP BY id ORDER BY id");
+        team.change(STAFF, policy -> policy.withRestrictedColumns(Set.of("dob")));
+        showing.forEach(result -> Team.assertDenied(() -> data.open(editor, result)));
+        for (TableId result : blind) {
+            try (Rows rows = data.open(editor, result)) {
+                assertThat(rows.readAll().toList()).isNotEmpty();
+            }
+        }
+    }
+
+    @Test
+    void anAggregateThatIgnoresOrderIsNotSorted() {
+        create("CLUSTER BY dob", "id");
+        Rel plan = warehouse
+                .get(Jobs.class)
+                .dryRun(editor, PROJECT, TestWarehouse.request("SELECT SUM(id), MAX(id) FROM staff WHERE id > 1"))
+                .pruning()
+                .plan();
+        assertThat(plan.nodes()).noneMatch(Rel.Sort.class::isInstance);
+    }
+
+    private List<TableId> resultsOf(String... queries) {
+        return Stream.of(queries).map(sql -> team.run(editor, sql).job().result()).toList();
+    }
+
     private List<String> everyOrder() {
         List<String> seen = new ArrayList<>();
         Stream.of(
@@ -131,6 +214,11 @@ class ArrangementTest {
                         "SELECT id FROM `d.staf*`",
                         "SELECT id FROM staff TABLESAMPLE SYSTEM (100 PERCENT)",
                         "SELECT ARRAY_AGG(id), STRING_AGG(CAST(id AS STRING)), ANY_VALUE(id) FROM staff",
+                        "SELECT DISTINCT id FROM staff",
+                        "SELECT id, 1, 'a', COUNT(*) FROM staff GROUP BY id LIMIT 3",
+                        "SELECT id, COUNT(*) AS n FROM staff GROUP BY id ORDER BY n",
+                        "SELECT id FROM staff WHERE MOD(id, 2) = 0 AND id IN (SELECT id FROM staff LIMIT 3)",
+                        "SELECT SUM(CASE id WHEN 0 THEN 1e16 WHEN 1 THEN -1e16 WHEN 2 THEN 1 ELSE 0 END) FROM staff",
                         "SELECT ARRAY(SELECT id FROM staff)",
                         "SELECT id, ROW_NUMBER() OVER () FROM staff ORDER BY id",
                         "SELECT id FROM staff JOIN UNNEST([0, 1, 2, 3, 4]) AS wanted ON id = wanted",

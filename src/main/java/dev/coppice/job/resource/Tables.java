@@ -20,7 +20,6 @@ import dev.coppice.sql.statement.StoredText;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Tables and views, as a user may see and change them without SQL. */
 public final class Tables {
@@ -77,11 +76,7 @@ public final class Tables {
             session.authorize(Permission.TABLES_UPDATE, id);
             Table read = session.snapshot().table(id);
             Table changed = change.apply(read);
-            if (!changed.layout().equals(read.layout())) {
-                // Or whoever may not read a column could have the rows sorted by it, and then lift the guard on their
-                // order.
-                Stream.of(read, changed).forEach(table -> Arrangement.ORDER.check(session.access(), table));
-            }
+            Arrangement.checkChange(session.access(), read, changed);
             boolean redefined = !changed.definition().equals(read.definition())
                     || !changed.schema().equals(read.schema());
             Table checked = redefined ? analyzed(changed, session) : changed;

@@ -1,5 +1,6 @@
 package dev.coppice.job.statement;
 
+import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.Draft;
 import dev.coppice.job.query.Build;
 import dev.coppice.job.query.PreparedQuery;
@@ -76,6 +77,7 @@ record TableDefinitions(Session session, Queries queries, Report report) {
         Table old = session.snapshot().table(id);
         Table altered = alter.change().apply(old);
         checkAlterable(alter.kind(), old, altered);
+        Arrangement.checkChange(session.access(), old, altered);
         if (!altered.id().equals(id)) {
             authorizeCreation(altered.id());
         }
