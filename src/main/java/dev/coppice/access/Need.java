@@ -65,11 +65,7 @@ public sealed interface Need {
 
         /** @param snapshot the one that the table is from */
         public static Columns of(Table table, List<Column> columns, Snapshot snapshot) {
-            return new Columns(
-                    table.id(),
-                    table.key(),
-                    columns,
-                    snapshot.policy(table.id()));
+            return new Columns(table.id(), table.key(), columns, snapshot.policy(table.id()));
         }
 
         @Override
@@ -77,7 +73,8 @@ public sealed interface Need {
             Optional<Table> now = tableNow(resource, key, access);
             TableId id = now.map(Table::id).orElse(resource);
             Set<String> denied = access.deniedColumns(id);
-            if ((denied.isEmpty() && policy.restrictedColumns().isEmpty()) || access.allows(Permission.RESTRICTED_COLUMNS_GET, id)) {
+            if ((denied.isEmpty() && policy.restrictedColumns().isEmpty())
+                    || access.allows(Permission.RESTRICTED_COLUMNS_GET, id)) {
                 return;
             }
             Map<Integer, String> names = now.filter(table -> table.key().equals(key)).stream()

@@ -145,7 +145,9 @@ class ArrangementTest {
         create("PARTITION BY dob", "id");
         team.assertDenied(editor, "ALTER TABLE staff SET OPTIONS (partition_expiration_days = 30)");
         Team.assertDenied(() -> tables.update(
-                editor, STAFF, table -> table.withOptions(table.options().withPartitionExpiration(Duration.ofDays(30)))));
+                editor,
+                STAFF,
+                table -> table.withOptions(table.options().withPartitionExpiration(Duration.ofDays(30)))));
         warehouse.run("ALTER TABLE staff SET OPTIONS (partition_expiration_days = 90000)");
         team.run(editor, "ALTER TABLE staff SET OPTIONS (description = 'Ours'); ALTER TABLE staff DROP COLUMN tags");
         assertThat(team.run(editor, "SELECT COUNT(*) FROM staff").value()).isEqualTo(5L);
@@ -179,7 +181,8 @@ class ArrangementTest {
         List<TableId> blind = resultsOf(
                 "SELECT SUM(id), COUNT(*) FROM staff WHERE id > 1",
                 "SELECT id FROM staff ORDER BY id DESC LIMIT 2",
-                "SELECT id, COUNT(*) FROM staff GROUP BY id ORDER BY id");
+                "SELECT id, COUNT(*) FROM staff GROUP BY id ORDER BY id",
+                "SELECT id AS k, COUNT(*) AS n FROM staff GROUP BY 1 HAVING n > 0 ORDER BY 1");
         team.change(STAFF, policy -> policy.withRestrictedColumns(Set.of("dob")));
         showing.forEach(result -> Team.assertDenied(() -> data.open(editor, result)));
         for (TableId result : blind) {
@@ -201,7 +204,9 @@ class ArrangementTest {
     }
 
     private List<TableId> resultsOf(String... queries) {
-        return Stream.of(queries).map(sql -> team.run(editor, sql).job().result()).toList();
+        return Stream.of(queries)
+                .map(sql -> team.run(editor, sql).job().result())
+                .toList();
     }
 
     private List<String> everyOrder() {
@@ -215,6 +220,7 @@ class ArrangementTest {
                         "SELECT id FROM staff TABLESAMPLE SYSTEM (100 PERCENT)",
                         "SELECT ARRAY_AGG(id), STRING_AGG(CAST(id AS STRING)), ANY_VALUE(id) FROM staff",
                         "SELECT DISTINCT id FROM staff",
+                        "SELECT ARRAY_AGG(id) FROM (SELECT id FROM staff LIMIT 3 OFFSET 1)",
                         "SELECT id, 1, 'a', COUNT(*) FROM staff GROUP BY id LIMIT 3",
                         "SELECT id, COUNT(*) AS n FROM staff GROUP BY id ORDER BY n",
                         "SELECT id FROM staff WHERE MOD(id, 2) = 0 AND id IN (SELECT id FROM staff LIMIT 3)",

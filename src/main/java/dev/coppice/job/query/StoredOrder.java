@@ -30,6 +30,12 @@ record StoredOrder(Predicate<Table> isSecret) {
         if (node instanceof Rel.Sort sort && isTotal(sort)) {
             return node;
         }
+        if (node instanceof Rel.Limit limit && hasSameRowsInAnyOrder(limit.input())) {
+            // Finding the first few rows is far cheaper than sorting all.
+            return hiddenIn(limit.input()) instanceof Rel.Limit all
+                    ? new Rel.Limit(all.input(), limit.count(), limit.offset())
+                    : node;
+        }
         if (hasSameRowsInAnyOrder(node)) {
             Scan scan = node.scans().get(0);
             return !isOneRow(node) && mustHide(scan) ? sorted(node, scan.table()) : node;
@@ -93,10 +99,25 @@ record StoredOrder(Predicate<Table> isSecret) {
     /** Whether it leaves no ties for the stored order to break. */
     private static boolean isTotal(Rel.Sort sort) {
         List<Expr> keys = sort.expressions();
-        List<PlanColumn> telling = sort.input() instanceof Rel.Aggregate aggregate ? keysOf(aggregate) : sort.columns();
-        return keys.containsAll(telling)
+        return isDecidedBy(sort.input(), keys)
                 && keys.stream().allMatch(key -> Traits.isHarmless(key) && Traits.equalMeansSame(key.type()))
                 && hasSameRowsInAnyOrder(sort.input());
+    }
+
+    /** Whether rows that agree in these values agree in all. */
+    private static boolean isDecidedBy(Rel rows, List<Expr> values) {
+        if (values.containsAll(rows instanceof Rel.Aggregate aggregate ? keysOf(aggregate) : rows.columns())) {
+            return true;
+        }
+        if (rows instanceof Rel.Project project) {
+            return isDecidedBy(
+                    project.input(),
+                    project.assignments().stream()
+                            .filter(assignment -> values.contains(assignment.column()))
+                            .map(Assignment::value)
+                            .toList());
+        }
+        return rows instanceof Rel.Filter filter && isDecidedBy(filter.input(), values);
     }
 
     private static List<PlanColumn> keysOf(Rel.Aggregate aggregate) {

@@ -58,7 +58,9 @@ final class QueryStatements {
                 .fingerprint()
                 .filter(versions -> request.useCache() && analyzer.isCacheable() && !session.inTransaction())
                 .map(versions -> ResultCache.Key.of(session, request.sql(), request.parameters(), versions));
-        Optional<Result> cached = key.flatMap(known -> cache.find(known, session.access().snapshot())).filter(found -> isSound(found, environment, session));
+        Optional<Result> cached = key.flatMap(
+                        known -> cache.find(known, session.access().snapshot()))
+                .filter(found -> isSound(found, environment, session));
         if (cached.isPresent()) {
             return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
         }
