@@ -16,13 +16,11 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 
 /** What is DuckDB's own in writing expressions. */
 final class DuckDbExpressions extends ExprSql {
     private static final int LONG_CHAIN = 24;
-    private static final Set<String> CATCHING = Set.of("IFERROR", "ISERROR", "NULLIFERROR");
 
     private final JavaCalls calls;
     private final DuckDbConditions conditions;
@@ -55,7 +53,7 @@ final class DuckDbExpressions extends ExprSql {
 
     @Override
     protected String call(Expr.Call call) {
-        if (CATCHING.contains(call.function())) {
+        if (Growth.catches(call)) {
             return sizes.catching(call, () -> guarded(call));
         }
         return startsLongChain(call) ? longChain(call) : guarded(call);

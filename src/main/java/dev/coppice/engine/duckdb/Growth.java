@@ -7,6 +7,7 @@ import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -40,6 +41,7 @@ enum Growth {
     static final int BYTES_PER_PIECE = 40;
 
     static final double UNBOUNDED = Double.POSITIVE_INFINITY;
+    private static final Set<String> CATCHING = Set.of("IFERROR", "ISERROR", "NULLIFERROR");
 
     static Growth of(Expr expr) {
         if (expr instanceof Expr.Cast cast && !cast.operand().type().isEquivalentTo(cast.type())) {
@@ -51,17 +53,17 @@ enum Growth {
         if (call.is(Operator.CONCATENATE)) {
             return JOINS;
         }
-        if (call.is(Operator.ARRAY_OFFSET) || call.is(Operator.ARRAY_ORDINAL)) {
+        if (catches(call) || call.is(Operator.ARRAY_OFFSET) || call.is(Operator.ARRAY_ORDINAL)) {
             return PICKS;
         }
         if (call.type() == ScalarType.BOOL && call.function().startsWith("$")) {
             return READS;
         }
         return switch (call.function()) {
-            case "IFERROR", "NULLIFERROR", "ISERROR", "ERROR" -> PICKS;
+            case "ERROR" -> PICKS;
             case "LENGTH", "CHAR_LENGTH", "BYTE_LENGTH", "ARRAY_LENGTH", "MD5", "SHA1", "SHA256" -> READS;
             case "STARTS_WITH", "ENDS_WITH", "STRPOS", "INSTR", "REGEXP_CONTAINS" -> READS;
-            case "IF", "IFNULL", "COALESCE", "NULLIF", "GREATEST", "LEAST", "ARRAY_FIRST", "ARRAY_LAST" -> PICKS;
+            case "IF", "IFNULL", "COALESCE", "NULLIF", "ARRAY_FIRST", "ARRAY_LAST" -> PICKS;
             case "CONCAT", "ARRAY_CONCAT" -> JOINS;
             case "LOWER", "UPPER", "REVERSE", "TRIM", "LTRIM", "RTRIM", "ARRAY_REVERSE" -> COPIES;
             case "SPLIT", "REGEXP_EXTRACT_ALL" -> SPLITS;
@@ -74,6 +76,11 @@ enum Growth {
             case "REPEAT", "FORMAT", "GENERATE_DATE_ARRAY", "GENERATE_TIMESTAMP_ARRAY" -> INFLATES;
             default -> OTHER;
         };
+    }
+
+    /** Whether it catches the errors of its first argument, which therefore cannot be worked out beforehand. */
+    static boolean catches(Expr.Call call) {
+        return CATCHING.contains(call.function());
     }
 
     /** Whether DuckDB makes it, in a size that can be worked out beforehand. */

@@ -87,6 +87,15 @@ final class GuardSql {
         if (guard instanceof Guards.Repeating) {
             return expressions.let(expensive(Stream.of(value)), () -> after(copies(value), value));
         }
+        if (guard instanceof Guards.Spreading) {
+            return expressions.let(
+                    expensive(Stream.of(value)),
+                    () -> after(
+                            afterLengths(
+                                    Stream.of(value),
+                                    calls.countLargest("largest of " + scope.freshName(), deep(value), CHUNK_ROWS)),
+                            value));
+        }
         if (guard instanceof Guards.Starting start) {
             loops.put(start.loop(), scope.freshName());
             return after(count(nameOf(start.loop()), false, "0", start.outer()), value);

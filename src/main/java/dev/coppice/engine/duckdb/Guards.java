@@ -11,6 +11,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -56,6 +57,9 @@ final class Guards {
 
     /** On a value that rows may share, and that a sort or the result copies for each of them. */
     record Repeating() implements Guard {}
+
+    /** On a value that a window function may copy to each row of a chunk. */
+    record Spreading() implements Guard {}
 
     /** On an operand of a constant array, which DuckDB would build as it plans, at many times its size. */
     record Hiding() implements Guard {}
@@ -181,9 +185,17 @@ final class Guards {
         }
         int count = step.expressions().size();
         Map<Expr, Assignment> keys = new LinkedHashMap<>();
+        if (step instanceof Rel.Window window) {
+            window.calls().stream()
+                    .map(WindowCall::call)
+                    .filter(this::spreads)
+                    .map(call -> call.arguments().get(0))
+                    .forEach(value ->
+                            keys.put(value, Assignment.of("", marked(value, new Spreading(), weight(value)))));
+        }
         Rel marked = mapKeys(
                 step,
-                value -> needsCounting(value, count)
+                value -> keys.containsKey(value) || needsCounting(value, count)
                         ? keys.computeIfAbsent(value, this::counted).column()
                         : value);
         if (keys.isEmpty()) {
@@ -191,6 +203,14 @@ final class Guards {
         }
         Rel input = project(step.inputs().get(0), step.inputs().get(0).columns(), keys.values());
         return project(marked.map(old -> input, UnaryOperator.identity()), step.columns(), List.of());
+    }
+
+    private boolean spreads(AggregateCall call) {
+        return PICKING_AGGREGATES.contains(call.function())
+                && !call.function().equals("LAG")
+                && !call.function().equals("LEAD")
+                && weight(call.arguments().get(0)) > MOST_COPIED_WEIGHT
+                && !call.arguments().get(0).contains(Functions::isVolatile);
     }
 
     private static Rel project(Rel input, List<PlanColumn> kept, Collection<Assignment> added) {
@@ -337,6 +357,9 @@ final class Guards {
         if (expr instanceof PlanColumn || expr instanceof Expr.Literal || isOfSmallValues(expr)) {
             return expr;
         }
+        if (expr instanceof Expr.Call call && Growth.catches(call) && weight(call.argument(0)) > MOST_COPIED_WEIGHT) {
+            return retried(call);
+        }
         Growth growth = Growth.of(expr);
         double weight = growth.weight(expr, this::weight);
         if (weight > MOST_FOLDED_WEIGHT && growth != Growth.PICKS) {
@@ -351,6 +374,25 @@ final class Guards {
         return expr;
     }
 
+    /** After an error DuckDB goes through the chunk row by row, and keeps a copy of each value. */
+    private Expr retried(Expr.Call call) {
+        double weight = Growth.PICKS.weight(call, this::weight);
+        List<PlanColumn> row = outerColumns(new Rel.Project(Rel.Values.ONE_ROW, List.of(Assignment.of("", call))));
+        if (row.isEmpty()) {
+            weights.put(call, weight);
+            return call;
+        }
+        Loop rows = new Loop();
+        Expr value = marked(call.argument(0), new Gathering(rows, row, false), weight);
+        return marked(withFirst(call, value), new Starting(rows, row), weight);
+    }
+
+    private static Expr.Call withFirst(Expr.Call call, Expr first) {
+        List<Expr> arguments = new ArrayList<>(call.arguments());
+        arguments.set(0, first);
+        return new Expr.Call(call.function(), arguments, call.type(), call.safe());
+    }
+
     private static boolean isOfSmallValues(Expr expr) {
         return GuardSql.isSmall(expr.type())
                 && expr.children().stream().map(Expr::type).allMatch(GuardSql::isSmall);
@@ -362,9 +404,7 @@ final class Guards {
                 || call.contains(node -> node instanceof PlanColumn || on(node) instanceof Hiding)) {
             return expr;
         }
-        List<Expr> arguments = new ArrayList<>(call.arguments());
-        arguments.set(0, marked(call.argument(0), new Hiding(), weight(call.argument(0))));
-        return new Expr.Call(call.function(), arguments, call.type(), call.safe());
+        return withFirst(call, marked(call.argument(0), new Hiding(), weight(call.argument(0))));
     }
 
     private Expr subquery(Expr.Subquery original) {

@@ -7,6 +7,7 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.plan.Expr;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,11 +78,28 @@ final class JavaCalls implements AutoCloseable {
         return JavaFunctions.countCopies(counter(holding, false), bytes);
     }
 
+    /** The same for as many copies of the largest value as there are rows, up to so many. */
+    String countLargest(String holding, String bytes, int mostCopies) {
+        ValueMemory.Account.Holding held = holdings.computeIfAbsent(holding, name -> memory.new Holding());
+        DoubleSummaryStatistics seen = new DoubleSummaryStatistics();
+        JavaFunctions.Counter largest = (thread, sizes) -> {
+            synchronized (seen) {
+                seen.combine(sizes);
+                held.replace(0, (long) (seen.getMax() * Math.min(seen.getCount(), mostCopies)));
+            }
+        };
+        return JavaFunctions.countCopies(
+                counters.computeIfAbsent(new Counter(holding, false), key -> functions.addCounter(largest)), bytes);
+    }
+
     private long counter(String holding, boolean adds) {
         ValueMemory.Account.Holding held = holdings.computeIfAbsent(holding, name -> memory.new Holding());
         return counters.computeIfAbsent(
                 new Counter(holding, adds),
-                key -> functions.addCounter(adds ? (thread, bytes) -> held.add(bytes) : held::replace));
+                key -> functions.addCounter(
+                        adds
+                                ? (thread, sizes) -> held.add((long) sizes.getSum())
+                                : (thread, sizes) -> held.replace(thread, (long) sizes.getSum())));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,9 +50,9 @@ final class JavaFunctions {
         void apply(int thread, ByteBuffer chunk, ByteBuffer output);
     }
 
-    /** Is told the bytes that a thread holds for its chunk of rows. */
+    /** Is told the sizes of the values in a thread's chunk of rows. */
     interface Counter {
-        void count(int thread, long bytes);
+        void count(int thread, DoubleSummaryStatistics sizes);
     }
 
     private final DuckDBConnection connection;
@@ -103,15 +104,15 @@ final class JavaFunctions {
         });
     }
 
-    /** The number for {@link #count}, which tells the counter the sum over each chunk of rows. */
+    /** The number for {@link #count}, which tells the counter of each chunk of rows. */
     long addCounter(Counter counter) {
         return add((thread, chunk, output) -> {
             int rows = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
             DoubleBuffer sizes = VectorReader.data(
                             CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 1), ScalarType.FLOAT64, rows)
                     .asDoubleBuffer();
-            counter.count(thread, (long)
-                    IntStream.range(0, rows).mapToDouble(sizes::get).sum());
+            counter.count(
+                    thread, IntStream.range(0, rows).mapToDouble(sizes::get).summaryStatistics());
             VectorWriter.write(output, ScalarType.BOOL, 0, Collections.nCopies(rows, null));
         });
     }

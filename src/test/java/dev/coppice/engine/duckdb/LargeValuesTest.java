@@ -51,6 +51,8 @@ class LargeValuesTest {
             "SELECT COUNT(IFERROR(t || 'x', NULL)) FROM %s",
             "SELECT COUNTIF(CONTAINS_SUBSTR(t, 'b')) FROM %s",
             "SELECT SUM(ARRAY_LENGTH([STRUCT(s, i)])) FROM %s",
+            "SELECT SUM(LENGTH(GREATEST(t, CAST(i AS STRING)))) FROM %s",
+            "SELECT SUM(LENGTH(IFERROR(IF(i = 5, ERROR('five'), t), ''))) FROM %s",
             "SELECT s FROM %s",
             "SELECT i FROM %s ORDER BY t, i",
             "SELECT MAX(n) FROM (SELECT ROW_NUMBER() OVER (ORDER BY t, i) AS n FROM %s)",
@@ -88,6 +90,7 @@ class LargeValuesTest {
             "SELECT ARRAY_LENGTH(ARRAY(SELECT LPAD(CAST(x AS STRING), 10000) FROM UNNEST(a) x)) FROM d.big",
             "SELECT SUM((SELECT SUM(x + i) FROM UNNEST(big.a) x)) FROM d.big, d.many",
             "SELECT REPEAT('a', 1000000) FROM d.many",
+            "SELECT SUM(LENGTH(f)) FROM (SELECT FIRST_VALUE(s) OVER (ORDER BY k) AS f FROM d.skewed)",
             "SELECT COUNT(*) FROM d.many WHERE REPEAT('a', 1000000) || CAST(i AS STRING) LIKE '%7'",
             "SELECT LENGTH(REPLACE('" + "a".repeat(60_000) + "', 'a', '" + "b".repeat(60_000) + "'))",
             "SELECT ARRAY_LENGTH(ARRAY_CONCAT(GENERATE_ARRAY(1, 7000000), GENERATE_ARRAY(2, 7000000)))");
@@ -147,6 +150,12 @@ class LargeValuesTest {
             repeatedValuesAreRefused(server);
             longSeriesAreNotBuilt(server);
             longListsAreNotParsedByTheEngine(server);
+            assertThat(server.query(
+                                    "SELECT SUM(ARRAY_LENGTH(ARRAY_SLICE(big.a, i, i))) FROM d.big, d.many WHERE i <= 100")
+                            .ok()
+                            .at("/rows/0/f/0/v")
+                            .asLong())
+                    .isEqualTo(100);
             FITTING.forEach((sql, value) -> assertThat(
                             server.query(sql).ok().at("/rows/0/f/0/v").asLong())
                     .as(sql)

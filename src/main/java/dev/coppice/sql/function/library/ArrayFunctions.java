@@ -96,7 +96,10 @@ final class ArrayFunctions extends Family {
     private static List<@Nullable Object> slice(List<@Nullable Object> array, long first, long last) {
         long from = Math.max(0, first < 0 ? array.size() + first : first);
         long to = Math.min(array.size() - 1L, last < 0 ? array.size() + last : last);
-        return from > to ? array.subList(0, 0) : array.subList((int) from, (int) to + 1);
+        // A copy, since a view would keep the whole array in memory.
+        return from > to
+                ? List.of()
+                : Values.list(array.subList((int) from, (int) to + 1).toArray());
     }
 
     /** DuckDB joins only with a constant, and skips NULL elements as BigQuery does. */
