@@ -11,6 +11,7 @@ import dev.coppice.job.record.Report;
 import dev.coppice.job.record.RowCounts;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.statement.QueryRequest;
+import dev.coppice.job.statement.ScriptOptions;
 import dev.coppice.job.write.WriteMode;
 import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DatasetId;
@@ -51,7 +52,15 @@ final class QueryJobs implements JobKind {
                 query.hasNonNull("destinationTable")
                         ? Layouts.destination(query, project, WriteMode.WRITE_EMPTY)
                         : null,
-                null);
+                null,
+                scriptOptions(query.path("scriptOptions")));
+    }
+
+    private static ScriptOptions scriptOptions(JsonNode options) {
+        return new ScriptOptions(
+                Wire.duration(options, "statementTimeoutMs").orElse(null),
+                Wire.int64(options, "statementByteBudget").filter(bytes -> bytes > 0).orElse(null),
+                Wire.choice(options, "keyResultStatement", ScriptOptions.KeyResult.LAST));
     }
 
     @Override

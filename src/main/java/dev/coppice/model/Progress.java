@@ -1,9 +1,11 @@
 package dev.coppice.model;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,17 @@ public final class Progress {
     public void stop(CoppiceException reason) {
         stop = reason;
         interrupts.forEach(Runnable::run);
+    }
+
+    /** Stops the work when the time is up, unless the registration is closed first. */
+    public Registration stopAfter(Duration limit, CoppiceException reason) {
+        CompletableFuture<Boolean> late = new CompletableFuture<>();
+        var unused = late.completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS).thenAccept(isLate -> {
+            if (isLate) {
+                stop(reason);
+            }
+        });
+        return () -> late.complete(false);
     }
 
     public boolean isStopped() {

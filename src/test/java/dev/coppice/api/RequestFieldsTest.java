@@ -105,7 +105,7 @@ class RequestFieldsTest extends ApiTest {
             queries | 'queryResultsFormat': 'ARROW' | queryResultsFormat
             queries | 'parameterMode': 'BOTH' | parameterMode
             queries | 'destinationTable': {'tableId': 't'} | destinationTable
-            jobs    | 'configuration': {'query': {'query': 'SELECT 1', 'scriptOptions': {'keyResultStatement': 'FIRST_SELECT'}}} | scriptOptions
+            jobs    | 'configuration': {'query': {'query': 'SELECT 1', 'scriptOptions': {'keyResultStatement': 'SECOND'}}} | scriptOptions
             jobs    | 'configuration': {'query': {'query': 'SELECT 1', 'priority': 'URGENT'}} | priority
             """)
     void whatWouldBeIgnoredIsRefusedByName(String collection, String fields, String name) {
@@ -131,6 +131,30 @@ class RequestFieldsTest extends ApiTest {
                         .asString())
                 .isEqualTo("Tea");
         call("PUT", DATASET, get(DATASET).toString()).ok();
+    }
+
+    @Test
+    void aScriptCanGiveTheRowsOfItsFirstSelect() {
+        String id = call("POST", PROJECT + "/jobs", """
+                {'configuration': {'query': {'scriptOptions': {'keyResultStatement': 'FIRST_SELECT'}, 'query':
+                 'CREATE TEMP TABLE t AS SELECT 1 a; IF (SELECT a FROM t) = 1 THEN SELECT a FROM t; END IF; SELECT 2; DROP TABLE t'}}}
+                """).ok().at("/jobReference/jobId").asString();
+        assertThat(rows(get(PROJECT + "/queries/" + id + "?timeoutMs=100000"))).containsExactly("1");
+    }
+
+    @Test
+    void eachStatementOfAScriptHasItsLimits() {
+        sql("CREATE TABLE wire.t AS SELECT 1 a");
+        String twice = "SELECT a FROM wire.t; SELECT a + 1 FROM wire.t";
+        // A query that reads anything is billed for 10 MB.
+        assertThat(script(twice, "'statementByteBudget': '11000000', 'statementTimeoutMs': '100000'")).isEmpty();
+        assertThat(script(twice, "'statementByteBudget': '1'")).contains("statementByteBudget");
+        assertThat(script("LOOP SELECT SUM(x * a) FROM wire.t, UNNEST(GENERATE_ARRAY(1, 1000000)) x; END LOOP", "'statementTimeoutMs': '1'"))
+                .contains("A statement timed out");
+    }
+
+    private String script(String text, String options) {
+        return job("{'query': {'query': '" + text + "', 'scriptOptions': {" + options + "}}}");
     }
 
     @Test

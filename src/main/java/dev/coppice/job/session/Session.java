@@ -57,6 +57,8 @@ public final class Session implements AutoCloseable {
     private Runnable beforeCommit = () -> {};
     private long bytesBilledLimit = Long.MAX_VALUE;
     private long bytesBilled;
+    private long statementBudget = Long.MAX_VALUE;
+    private long billedBeforeStatement;
     private long commits;
     private boolean waitsForPendingTables = true;
     private boolean rehearsal;
@@ -329,6 +331,12 @@ public final class Session implements AutoCloseable {
         bytesBilledLimit = limit;
     }
 
+    /** Limits the bytes billed from now on, for the statement of a script that starts. */
+    public void budgetStatement(long bytes) {
+        statementBudget = bytes;
+        billedBeforeStatement = bytesBilled;
+    }
+
     /** Call it with a statement's estimate, before running the statement. */
     public void charge(Figures figures) {
         long total = bytesBilled + figures.bytesBilled();
@@ -337,6 +345,12 @@ public final class Session implements AutoCloseable {
                     Reason.BYTES_BILLED_LIMIT_EXCEEDED,
                     "Query exceeded limit for bytes billed: " + bytesBilledLimit + ". " + total
                             + " or higher required.");
+        }
+        if (total - billedBeforeStatement > statementBudget) {
+            throw new CoppiceException(
+                    Reason.BYTES_BILLED_LIMIT_EXCEEDED,
+                    "A statement exceeded its statementByteBudget: " + statementBudget + ". "
+                            + (total - billedBeforeStatement) + " or higher required.");
         }
         bytesBilled = total;
     }

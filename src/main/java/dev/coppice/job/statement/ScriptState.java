@@ -7,11 +7,13 @@ import dev.coppice.job.result.ChildJobs;
 import dev.coppice.job.result.Outcome;
 import dev.coppice.job.session.Session;
 import dev.coppice.model.CoppiceException;
+import dev.coppice.model.Progress;
 import dev.coppice.model.Reason;
 import dev.coppice.model.ResourceId;
 import dev.coppice.model.Routine;
 import dev.coppice.model.TableId;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -29,6 +31,7 @@ final class ScriptState {
 
     private final Session session;
     private final @Nullable ChildJobs children;
+    private final ScriptOptions options;
     private final SystemVariables variables;
     private final TransactionControl transactions;
     private final Map<String, Routine> temporaryRoutines = new HashMap<>();
@@ -37,6 +40,7 @@ final class ScriptState {
     private final Set<ResourceId> changedTables = new HashSet<>();
 
     private Outcome last = Outcome.of(Report.NONE);
+    private @Nullable Outcome firstSelect;
 
     /** That of its last statement on Spark, or else of its last that ran anywhere. */
     private @Nullable Placement placement;
@@ -45,9 +49,10 @@ final class ScriptState {
     private int depth;
 
     /** A rehearsal has no child jobs. */
-    ScriptState(Session session, @Nullable ChildJobs children) {
+    ScriptState(Session session, @Nullable ChildJobs children, ScriptOptions options) {
         this.session = session;
         this.children = children;
+        this.options = options;
         this.variables = new SystemVariables(session, children);
         this.transactions = new TransactionControl(session);
     }
@@ -70,8 +75,7 @@ final class ScriptState {
 
     /** Runs a statement as a child job, and adds its cost to the script's. */
     Outcome child(String text, Supplier<Outcome> statement) {
-
-        Outcome outcome = children == null ? statement.get() : children.run(text, statement);
+        Outcome outcome = children == null ? statement.get() : children.run(text, () -> withinLimits(statement));
         variables.addChildJob(outcome.report());
         referencedTables.addAll(outcome.report().referencedTables());
         Placement ran = outcome.report().placement();
@@ -82,6 +86,21 @@ final class ScriptState {
             noteUnwrittenRows(outcome.report());
         }
         return outcome;
+    }
+
+    private Outcome withinLimits(Supplier<Outcome> statement) {
+        if (options.statementByteBudget() != null) {
+            session.budgetStatement(options.statementByteBudget());
+        }
+        Duration timeout = options.statementTimeout();
+        if (timeout == null) {
+            return statement.get();
+        }
+        Progress.Registration alarm = session.progress().stopAfter(timeout, new CoppiceException(
+                Reason.STOPPED, "Job execution was cancelled: A statement timed out after " + timeout.toMillis() + " ms"));
+        try (alarm) {
+            return statement.get();
+        }
     }
 
     private void noteUnwrittenRows(Report report) {
@@ -110,6 +129,13 @@ final class ScriptState {
     void statement(String text, Supplier<Outcome> statement) {
         last = child(text, statement);
         variables.setRowCount(last.report().rowCounts());
+        if (firstSelect == null && options.keyResult() == ScriptOptions.KeyResult.FIRST_SELECT && isSelect(last)) {
+            firstSelect = last;
+        }
+    }
+
+    private static boolean isSelect(Outcome outcome) {
+        return outcome.report().statementType().equals("SELECT");
     }
 
     Outcome outcome() {
@@ -117,7 +143,8 @@ final class ScriptState {
                 .withFigures(variables.figures())
                 .withPlacement(placement)
                 .withReferencedTables(List.copyOf(referencedTables));
-        return last.report().statementType().equals("SELECT") ? last.withReport(report) : Outcome.of(report);
+        Outcome key = firstSelect == null ? last : firstSelect;
+        return isSelect(key) ? key.withReport(report) : Outcome.of(report);
     }
 
     /** Counts a statement or a turn of a loop. */

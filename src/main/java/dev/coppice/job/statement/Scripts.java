@@ -26,12 +26,12 @@ public final class Scripts {
     /** Goes the way of a run, but reads no rows and changes nothing. */
     public Outcome estimate(QueryRequest request, Session session) {
         session.rehearse();
-        return run(request, new ScriptState(session, null));
+        return run(request, new ScriptState(session, null, request.scriptOptions()));
     }
 
     public Outcome run(QueryRequest request, Session session, ChildJobs children) {
         session.askFor(request.engine());
-        return run(request, new ScriptState(session, children));
+        return run(request, new ScriptState(session, children, request.scriptOptions()));
     }
 
     private Outcome run(QueryRequest request, ScriptState script) {
