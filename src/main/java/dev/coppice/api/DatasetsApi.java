@@ -10,6 +10,7 @@ import dev.coppice.model.Permission;
 import dev.coppice.model.Policy;
 import dev.coppice.model.ProjectId;
 import dev.coppice.model.RequestFields;
+import dev.coppice.model.StorageSettings;
 import dev.coppice.model.User;
 import java.util.List;
 import java.util.stream.Stream;
@@ -141,7 +142,11 @@ final class DatasetsApi {
     }
 
     private static Dataset read(JsonNode resource, Dataset base) {
+        String billing = Wire.text(resource, "storageBillingModel");
         return base.withLabelling(Labels.readLabelling(resource))
+                .withStorage(new StorageSettings(
+                        Wire.int64(resource, "maxTimeTravelHours").filter(hours -> hours != 0).orElse(null),
+                        RequestFields.isUnspecified(billing) ? null : billing))
                 .withDefaultExpirations(
                         Wire.duration(resource, "defaultTableExpirationMs").orElse(null),
                         Wire.duration(resource, "defaultPartitionExpirationMs").orElse(null));
@@ -165,6 +170,13 @@ final class DatasetsApi {
             resource.put(
                     "defaultPartitionExpirationMs",
                     Wire.number(dataset.defaultPartitionExpiration().toMillis()));
+        }
+        StorageSettings storage = dataset.storage();
+        if (storage.maxTimeTravelHours() != null) {
+            resource.put("maxTimeTravelHours", Wire.number(storage.maxTimeTravelHours()));
+        }
+        if (storage.billingModel() != null) {
+            resource.put("storageBillingModel", storage.billingModel());
         }
         return Wire.tagged(policy == null ? resource : resource.set("access", AccessLists.write(policy.grants())));
     }

@@ -158,6 +158,18 @@ class RequestFieldsTest extends ApiTest {
     }
 
     @Test
+    void aDatasetKeepsItsStorageSettings() {
+        call("PATCH", DATASET, "{'maxTimeTravelHours': '48', 'storageBillingModel': 'PHYSICAL'}").ok();
+        call("PUT", DATASET, get(DATASET).toString()).ok();
+        assertThat(get(DATASET).path("maxTimeTravelHours").asString("")).isEqualTo("48");
+        sql("ALTER SCHEMA wire SET OPTIONS (max_time_travel_hours = 72)");
+        assertThat(sql("""
+                SELECT option_value FROM INFORMATION_SCHEMA.SCHEMATA_OPTIONS
+                WHERE schema_name = 'wire' AND option_name != 'location' ORDER BY option_name""")).containsExactly("72", "\"PHYSICAL\"");
+        assertThat(call("PATCH", DATASET, "{'maxTimeTravelHours': 50}").body()).contains("multiple of 24");
+    }
+
+    @Test
     void queryParametersAreCheckedToo() {
         assertThat(server.call("GET", TABLES + "?maxresults=1", null).body())
                 .contains("Unknown query parameter: maxresults");

@@ -53,6 +53,13 @@ record Option(String name, String type, String value) {
         addDays(options, "default_table_expiration_days", dataset.defaultTableExpiration());
         addLabelling(options, dataset.labelling());
         addText(options, "location", Names.fold(dataset.location()));
+        Long hours = dataset.storage().maxTimeTravelHours();
+        if (hours != null) {
+            options.add(new Option("max_time_travel_hours", "INT64", hours.toString()));
+        }
+        if (dataset.storage().billingModel() != null) {
+            addText(options, "storage_billing_model", dataset.storage().billingModel());
+        }
         return options;
     }
 

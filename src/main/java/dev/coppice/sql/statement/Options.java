@@ -7,6 +7,7 @@ import dev.coppice.model.FileSource;
 import dev.coppice.model.Labelling;
 import dev.coppice.model.Names;
 import dev.coppice.model.ScalarType;
+import dev.coppice.model.StorageSettings;
 import dev.coppice.model.StructType;
 import dev.coppice.model.TableOptions;
 import dev.coppice.model.Type;
@@ -43,9 +44,7 @@ final class Options {
             "enable_change_history",
             "enable_fine_grained_mutations",
             "max_staleness",
-            "max_time_travel_hours",
             "is_case_insensitive",
-            "storage_billing_model",
             "storage_uri",
             "file_format",
             "table_format",
@@ -102,8 +101,13 @@ final class Options {
         Optional<String> location = takeText("location");
         Optional<Literal> tables = take("default_table_expiration_days", ScalarType.FLOAT64);
         Optional<Literal> partitions = take("default_partition_expiration_days", ScalarType.FLOAT64);
+        Optional<Literal> hours = take("max_time_travel_hours", ScalarType.INT64);
+        Optional<String> billing = takeText("storage_billing_model");
         checkAllTaken();
         return old -> old.withLabelling(labelling.apply(old.labelling()))
+                .withStorage(new StorageSettings(
+                        hours.isPresent() ? (Long) hours.get().value() : old.storage().maxTimeTravelHours(),
+                        billing.orElse(old.storage().billingModel())))
                 .withLocation(location.filter(name -> !name.isEmpty()).orElse(old.location()))
                 .withDefaultExpirations(
                         tables.isPresent() ? duration(tables.get()) : old.defaultTableExpiration(),
