@@ -170,6 +170,19 @@ class RequestFieldsTest extends ApiTest {
     }
 
     @Test
+    void settingsThatCannotChangeAResultPass() {
+        assertThat(rows(call("POST", PROJECT + "/queries", """
+                {'query': 'SELECT 1', 'allowLargeResults': true, 'flattenResults': false, 'maximumBillingTier': 2,
+                 'createDisposition': 'CREATE_IF_NEEDED', 'writeDisposition': 'WRITE_TRUNCATE', 'reservation': 'none',
+                 'writeIncrementalResults': true}
+                """).ok())).containsExactly("1");
+        call("POST", DATASET + "/routines", """
+                {'routineReference': {'routineId': 'f'}, 'routineType': 'SCALAR_FUNCTION', 'definitionBody': '1',
+                 'determinismLevel': 'DETERMINISTIC', 'securityMode': 'INVOKER'}
+                """).ok();
+    }
+
+    @Test
     void queryParametersAreCheckedToo() {
         assertThat(server.call("GET", TABLES + "?maxresults=1", null).body())
                 .contains("Unknown query parameter: maxresults");
