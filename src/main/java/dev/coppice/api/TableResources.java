@@ -17,8 +17,10 @@ import dev.coppice.model.TableFiles;
 import dev.coppice.model.TableId;
 import dev.coppice.model.TableOptions;
 import dev.coppice.model.User;
+import dev.coppice.transfer.read.ReadOptions;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Objects;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
@@ -63,6 +65,10 @@ final class TableResources {
         if (definition.getClass() != table.definition().getClass()) {
             throw CoppiceException.invalid(
                     "Cannot change the type of " + table.id().describe());
+        }
+        if (definition instanceof Definition.External files && !definition.equals(table.definition())) {
+            ReadOptions options = ReadOptions.parse(files.source().options());
+            options.checkSuits(Objects.requireNonNull(options.format()));
         }
         Schema schema = table.schema();
         if (schemaIn(resource).isObject()) {

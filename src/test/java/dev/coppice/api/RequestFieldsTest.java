@@ -254,6 +254,20 @@ class RequestFieldsTest extends ApiTest {
     }
 
     @Test
+    void optionsOfCsvAreRefusedForOtherFormats() {
+        sql("EXPORT DATA OPTIONS (uri = 'gs://my-project/lines-*.json', format = 'JSON', overwrite = true) AS SELECT 1 AS a");
+        String load = "{'load': {'sourceUris': ['gs://my-project/lines-*.json'], 'sourceFormat': 'NEWLINE_DELIMITED_JSON',"
+                + " 'autodetect': true, 'destinationTable': " + table("t") + ", ";
+        assertThat(job(load + "'skipLeadingRows': 1}}")).contains("skip_leading_rows is only for CSV");
+        assertThat(job(load + "'skipLeadingRows': 0, 'fieldDelimiter': ',', 'allowJaggedRows': true}}")).isEmpty();
+        String external = "CREATE EXTERNAL TABLE wire.e OPTIONS (uris = ['gs://my-project/lines-*.json']";
+        assertThat(server.query(external + ", null_marker = '1')").body()).contains("null_marker is only for CSV");
+        sql(external + ")");
+        assertThat(call("PATCH", TABLES + "/e", "{'externalDataConfiguration': {'csvOptions': {'fieldDelimiter': ';'}}}").body())
+                .contains("field_delimiter is only for CSV");
+    }
+
+    @Test
     void sqlRefusesWhatItWouldIgnore() {
         sql(
                 "CREATE TABLE wire.t (a INT64); EXPORT DATA OPTIONS (uri = 'gs://my-project/wire-*.csv', overwrite = true) AS SELECT 1 AS a");

@@ -29,6 +29,7 @@ import dev.coppice.transfer.read.ReadOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -77,6 +78,7 @@ public final class ExternalFiles implements ExternalTables {
         settled.putIfAbsent(
                 "format", FileFormat.ofFileName(source.uris().get(0)).name());
         settled.putAll(source.options());
+        options.checkSuits(Objects.requireNonNull(ReadOptions.parse(settled).format()));
         return table.withSchema(schema).withDefinition(new Definition.External(new FileSource(source.uris(), settled)));
     }
 

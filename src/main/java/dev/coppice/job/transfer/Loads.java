@@ -36,8 +36,10 @@ record Loads(BucketFiles buckets, FileReaders readers, Queries queries) {
         List<SourceFile> files = upload == null
                 ? buckets.files(user, input.source().uris())
                 : List.of(upload.file().named(upload.name()));
-        return new FileRequest(
+        FileRequest request = new FileRequest(
                 files, options, input.schema(), input.schema().columns().isEmpty());
+        options.checkSuits(request.format());
+        return request;
     }
 
     static void authorize(Destination destination, Session session) {

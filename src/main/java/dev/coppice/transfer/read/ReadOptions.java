@@ -81,6 +81,34 @@ public record ReadOptions(
         return parsed;
     }
 
+    /**
+     * Refuses what only a CSV file would obey. Defaults pass, since some clients send them with every format. It is for
+     * new loads and definitions: a stored table goes on being read.
+     */
+    public void checkSuits(FileFormat actual) {
+        if (actual == FileFormat.CSV) {
+            return;
+        }
+        refuseIf(csv.delimiter != null && !csv.delimiter.equals(","), "field_delimiter", actual);
+        refuseIf(csv.quote != '"' && csv.quote != NO_QUOTE, "quote", actual);
+        refuseIf(skips(csv.skipLeadingRows), "skip_leading_rows", actual);
+        refuseIf(skips(csv.skipRowsAfterHeader), "skip_rows_after_header", actual);
+        refuseIf(skips(csv.skipTrailingRows), "skip_trailing_rows", actual);
+        refuseIf(!Set.of("").containsAll(csv.nullMarkers), "null_marker", actual);
+        refuseIf(csv.match == Match.POSITION, "source_column_match", actual);
+        refuseIf(Boolean.TRUE.equals(csv.skipEmptyRows), "skip_empty_rows", actual);
+    }
+
+    private static boolean skips(@Nullable Long rows) {
+        return rows != null && rows > 0;
+    }
+
+    private static void refuseIf(boolean given, String option, FileFormat actual) {
+        if (given) {
+            throw CoppiceException.invalid("The option " + option + " is only for CSV files, and the format is " + actual);
+        }
+    }
+
     private static FileFormat format(String name) {
         return FileFormat.named(name)
                 .orElseThrow(() -> CoppiceException.invalid(
