@@ -145,7 +145,9 @@ final class DatasetsApi {
         String billing = Wire.text(resource, "storageBillingModel");
         return base.withLabelling(Labels.readLabelling(resource))
                 .withStorage(new StorageSettings(
-                        Wire.int64(resource, "maxTimeTravelHours").filter(hours -> hours != 0).orElse(null),
+                        Wire.int64(resource, "maxTimeTravelHours")
+                                .filter(hours -> hours != 0)
+                                .orElse(null),
                         RequestFields.isUnspecified(billing) ? null : billing))
                 .withDefaultExpirations(
                         Wire.duration(resource, "defaultTableExpirationMs").orElse(null),

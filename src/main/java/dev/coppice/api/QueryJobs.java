@@ -59,7 +59,9 @@ final class QueryJobs implements JobKind {
     private static ScriptOptions scriptOptions(JsonNode options) {
         return new ScriptOptions(
                 Wire.duration(options, "statementTimeoutMs").orElse(null),
-                Wire.int64(options, "statementByteBudget").filter(bytes -> bytes > 0).orElse(null),
+                Wire.int64(options, "statementByteBudget")
+                        .filter(bytes -> bytes > 0)
+                        .orElse(null),
                 Wire.choice(options, "keyResultStatement", ScriptOptions.KeyResult.LAST));
     }
 

@@ -21,7 +21,6 @@ import dev.coppice.transfer.read.ReadOptions;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Objects;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

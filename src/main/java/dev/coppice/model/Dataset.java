@@ -28,7 +28,8 @@ public record Dataset(
 
     /** A dataset that is not in the catalog yet, which stamps its times. */
     public static Dataset of(DatasetId id) {
-        return new Dataset(id, Instant.EPOCH, Instant.EPOCH, DEFAULT_LOCATION, Labelling.NONE, null, null, StorageSettings.NONE);
+        return new Dataset(
+                id, Instant.EPOCH, Instant.EPOCH, DEFAULT_LOCATION, Labelling.NONE, null, null, StorageSettings.NONE);
     }
 
     public Dataset withLocation(String changed) {
@@ -46,11 +47,20 @@ public record Dataset(
     }
 
     public Dataset withStorage(StorageSettings changed) {
-        return new Dataset(id, created, modified, location, labelling, defaultTableExpiration, defaultPartitionExpiration, changed);
+        return new Dataset(
+                id,
+                created,
+                modified,
+                location,
+                labelling,
+                defaultTableExpiration,
+                defaultPartitionExpiration,
+                changed);
     }
 
     public Dataset stamped(Instant now) {
         Instant born = created.equals(Instant.EPOCH) ? now : created;
-        return new Dataset(id, born, now, location, labelling, defaultTableExpiration, defaultPartitionExpiration, storage);
+        return new Dataset(
+                id, born, now, location, labelling, defaultTableExpiration, defaultPartitionExpiration, storage);
     }
 }

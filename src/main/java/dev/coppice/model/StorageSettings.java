@@ -5,7 +5,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a dataset says of BigQuery's storage bill. Here these are labels only. Null where not set. */
-public record StorageSettings(@Nullable Long maxTimeTravelHours, @Nullable String billingModel) {
+public record StorageSettings(
+        @Nullable Long maxTimeTravelHours, @Nullable String billingModel) {
     public static final StorageSettings NONE = new StorageSettings(null, null);
 
     public StorageSettings {

@@ -66,6 +66,24 @@ class CopiesAndKeysTest extends ApiTest {
                         .containsExactly("secret"));
     }
 
+    @Test
+    void restrictionsFollowAPartitionAndAnyOfSeveralSources() {
+        sql("""
+                CREATE TABLE wire.t PARTITION BY d AS SELECT DATE '2024-01-01' AS d, 'x' AS secret;
+                CREATE TABLE wire.open LIKE wire.t; CREATE TABLE wire.shouted (SECRET STRING, D DATE)
+                """);
+        Catalog catalog = server.get(Catalog.class);
+        catalog.commit(draft -> draft.updatePolicy(id("t"), policy -> policy.withRestrictedColumns(Set.of("secret"))));
+        copy("t$20240101", "day", "'operationType': 'COPY'");
+        copy("t", "shouted", "'writeDisposition': 'WRITE_APPEND'");
+        copy("t", "joined", "'sourceTables': [" + table("open") + ", " + table("t") + "]");
+        for (String name : List.of("day", "shouted", "joined")) {
+            assertThat(catalog.snapshot().policy(id(name)).restrictedColumns())
+                    .as(name)
+                    .containsExactly("secret");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"SELECT 1.5 AS other", "SELECT 1 AS id, CAST(1 AS STRING) AS name"})
     void aTableThatIsOverwrittenLosesItsKeys(String query) {

@@ -138,7 +138,10 @@ class RequestFieldsTest extends ApiTest {
         String id = call("POST", PROJECT + "/jobs", """
                 {'configuration': {'query': {'scriptOptions': {'keyResultStatement': 'FIRST_SELECT'}, 'query':
                  'CREATE TEMP TABLE t AS SELECT 1 a; IF (SELECT a FROM t) = 1 THEN SELECT a FROM t; END IF; SELECT 2; DROP TABLE t'}}}
-                """).ok().at("/jobReference/jobId").asString();
+                """)
+                .ok()
+                .at("/jobReference/jobId")
+                .asString();
         assertThat(rows(get(PROJECT + "/queries/" + id + "?timeoutMs=100000"))).containsExactly("1");
     }
 
@@ -147,9 +150,12 @@ class RequestFieldsTest extends ApiTest {
         sql("CREATE TABLE wire.t AS SELECT 1 a");
         String twice = "SELECT a FROM wire.t; SELECT a + 1 FROM wire.t";
         // A query that reads anything is billed for 10 MB.
-        assertThat(script(twice, "'statementByteBudget': '11000000', 'statementTimeoutMs': '100000'")).isEmpty();
+        assertThat(script(twice, "'statementByteBudget': '11000000', 'statementTimeoutMs': '100000'"))
+                .isEmpty();
         assertThat(script(twice, "'statementByteBudget': '1'")).contains("statementByteBudget");
-        assertThat(script("LOOP SELECT SUM(x * a) FROM wire.t, UNNEST(GENERATE_ARRAY(1, 1000000)) x; END LOOP", "'statementTimeoutMs': '1'"))
+        assertThat(script(
+                        "LOOP SELECT SUM(x * a) FROM wire.t, UNNEST(GENERATE_ARRAY(1, 1000000)) x; END LOOP",
+                        "'statementTimeoutMs': '1'"))
                 .contains("A statement timed out");
     }
 
@@ -159,7 +165,8 @@ class RequestFieldsTest extends ApiTest {
 
     @Test
     void aDatasetKeepsItsStorageSettings() {
-        call("PATCH", DATASET, "{'maxTimeTravelHours': '48', 'storageBillingModel': 'PHYSICAL'}").ok();
+        call("PATCH", DATASET, "{'maxTimeTravelHours': '48', 'storageBillingModel': 'PHYSICAL'}")
+                .ok();
         call("PUT", DATASET, get(DATASET).toString()).ok();
         assertThat(get(DATASET).path("maxTimeTravelHours").asString("")).isEqualTo("48");
         sql("ALTER SCHEMA wire SET OPTIONS (max_time_travel_hours = 72)");
@@ -255,15 +262,22 @@ class RequestFieldsTest extends ApiTest {
 
     @Test
     void optionsOfCsvAreRefusedForOtherFormats() {
-        sql("EXPORT DATA OPTIONS (uri = 'gs://my-project/lines-*.json', format = 'JSON', overwrite = true) AS SELECT 1 AS a");
-        String load = "{'load': {'sourceUris': ['gs://my-project/lines-*.json'], 'sourceFormat': 'NEWLINE_DELIMITED_JSON',"
-                + " 'autodetect': true, 'destinationTable': " + table("t") + ", ";
+        sql(
+                "EXPORT DATA OPTIONS (uri = 'gs://my-project/lines-*.json', format = 'JSON', overwrite = true) AS SELECT 1 AS a");
+        String load =
+                "{'load': {'sourceUris': ['gs://my-project/lines-*.json'], 'sourceFormat': 'NEWLINE_DELIMITED_JSON',"
+                        + " 'autodetect': true, 'destinationTable': " + table("t") + ", ";
         assertThat(job(load + "'skipLeadingRows': 1}}")).contains("skip_leading_rows is only for CSV");
-        assertThat(job(load + "'skipLeadingRows': 0, 'fieldDelimiter': ',', 'allowJaggedRows': true}}")).isEmpty();
+        assertThat(job(load + "'skipLeadingRows': 0, 'fieldDelimiter': ',', 'allowJaggedRows': true}}"))
+                .isEmpty();
         String external = "CREATE EXTERNAL TABLE wire.e OPTIONS (uris = ['gs://my-project/lines-*.json']";
         assertThat(server.query(external + ", null_marker = '1')").body()).contains("null_marker is only for CSV");
         sql(external + ")");
-        assertThat(call("PATCH", TABLES + "/e", "{'externalDataConfiguration': {'csvOptions': {'fieldDelimiter': ';'}}}").body())
+        assertThat(call(
+                                "PATCH",
+                                TABLES + "/e",
+                                "{'externalDataConfiguration': {'csvOptions': {'fieldDelimiter': ';'}}}")
+                        .body())
                 .contains("field_delimiter is only for CSV");
     }
 

@@ -22,15 +22,18 @@ public record QueryRequest(
     }
 
     public QueryRequest withDefaultDataset(@Nullable DatasetId dataset) {
-        return new QueryRequest(sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine, scriptOptions);
+        return new QueryRequest(
+                sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine, scriptOptions);
     }
 
     public QueryRequest withParameters(Parameters changed) {
-        return new QueryRequest(sql, defaultDataset, changed, useCache, maximumBytesBilled, destination, engine, scriptOptions);
+        return new QueryRequest(
+                sql, defaultDataset, changed, useCache, maximumBytesBilled, destination, engine, scriptOptions);
     }
 
     public QueryRequest withCache(boolean use) {
-        return new QueryRequest(sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine, scriptOptions);
+        return new QueryRequest(
+                sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine, scriptOptions);
     }
 
     public QueryRequest withMaximumBytesBilled(@Nullable Long bytes) {
@@ -38,11 +41,13 @@ public record QueryRequest(
     }
 
     public QueryRequest withDestination(@Nullable Destination changed) {
-        return new QueryRequest(sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed, engine, scriptOptions);
+        return new QueryRequest(
+                sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed, engine, scriptOptions);
     }
 
     /** @param asked null to leave the choice to the server */
     public QueryRequest withEngine(@Nullable EngineKind asked) {
-        return new QueryRequest(sql, defaultDataset, parameters, useCache, maximumBytesBilled, destination, asked, scriptOptions);
+        return new QueryRequest(
+                sql, defaultDataset, parameters, useCache, maximumBytesBilled, destination, asked, scriptOptions);
     }
 }

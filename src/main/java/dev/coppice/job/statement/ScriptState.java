@@ -96,8 +96,13 @@ final class ScriptState {
         if (timeout == null) {
             return statement.get();
         }
-        Progress.Registration alarm = session.progress().stopAfter(timeout, new CoppiceException(
-                Reason.STOPPED, "Job execution was cancelled: A statement timed out after " + timeout.toMillis() + " ms"));
+        Progress.Registration alarm = session.progress()
+                .stopAfter(
+                        timeout,
+                        new CoppiceException(
+                                Reason.STOPPED,
+                                "Job execution was cancelled: A statement timed out after " + timeout.toMillis()
+                                        + " ms"));
         try (alarm) {
             return statement.get();
         }

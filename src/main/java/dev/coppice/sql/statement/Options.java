@@ -106,7 +106,9 @@ final class Options {
         checkAllTaken();
         return old -> old.withLabelling(labelling.apply(old.labelling()))
                 .withStorage(new StorageSettings(
-                        hours.isPresent() ? (Long) hours.get().value() : old.storage().maxTimeTravelHours(),
+                        hours.isPresent()
+                                ? (Long) hours.get().value()
+                                : old.storage().maxTimeTravelHours(),
                         billing.orElse(old.storage().billingModel())))
                 .withLocation(location.filter(name -> !name.isEmpty()).orElse(old.location()))
                 .withDefaultExpirations(

@@ -105,7 +105,8 @@ public record ReadOptions(
 
     private static void refuseIf(boolean given, String option, FileFormat actual) {
         if (given) {
-            throw CoppiceException.invalid("The option " + option + " is only for CSV files, and the format is " + actual);
+            throw CoppiceException.invalid(
+                    "The option " + option + " is only for CSV files, and the format is " + actual);
         }
     }
 
