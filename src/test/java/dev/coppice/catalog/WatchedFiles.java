@@ -10,12 +10,16 @@ import org.h2.store.fs.FilePathWrapper;
 
 /** A file system for H2 that calls a test before each step that changes the disk. A write takes two, so it can tear. */
 public final class WatchedFiles extends FilePathWrapper {
-    static final String NAME = "watched";
+    /** Not a constant, so that using it registers the file system. H2 takes an unknown one for a folder's name. */
+    static final String NAME = register();
+
     private static final int PAGE = 4096;
     private static volatile Watcher watcher = () -> {};
 
-    static {
-        FilePath.register(new WatchedFiles());
+    private static String register() {
+        FilePath files = new WatchedFiles();
+        FilePath.register(files);
+        return files.getScheme();
     }
 
     interface Watcher {
@@ -32,7 +36,7 @@ public final class WatchedFiles extends FilePathWrapper {
 
     @Override
     public String getScheme() {
-        return NAME;
+        return "watched";
     }
 
     @Override
