@@ -6,18 +6,18 @@ import dev.coppice.model.Progress;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 
 /** What an engine reads for one scan: for each set of files with the same columns, the files or a slice of them. */
 public final class Handoff implements AutoCloseable {
@@ -50,7 +50,7 @@ public final class Handoff implements AutoCloseable {
     private final Progress progress;
     private final List<FileGroup> groups = new ArrayList<>();
     private final List<Whole> wholes = new ArrayList<>();
-    private final Map<Path, Stamp> slices = new HashMap<>();
+    private final List<Path> slices = new ArrayList<>();
     private long checkedAtNanos;
     private long bytesRead;
 
@@ -131,10 +131,12 @@ public final class Handoff implements AutoCloseable {
         Path path = folders.temporaryFile("parquet");
         try {
             long bytes;
-            try (OutputStream out = new BufferedOutputStream(folders.disk().create(path))) {
+            CRC32C checksum = new CRC32C();
+            try (OutputStream out = new BufferedOutputStream(new CheckedOutputStream(folders.disk().create(path), checksum))) {
                 bytes = slice.writeTo(out);
             }
-            slices.put(path, Stamp.of(path));
+            watch.addSlice(path, (int) checksum.getValue());
+            slices.add(path);
             bytesRead += bytes;
         } catch (IOException | RuntimeException e) {
             folders.delete(path);
@@ -157,15 +159,6 @@ public final class Handoff implements AutoCloseable {
     /** Throws if the engine may have read other bytes than those that were checked. Its rows count only after this. */
     public void confirm() {
         watch.checkUnchanged();
-        slices.forEach((path, then) -> {
-            try {
-                if (!Stamp.of(path).equals(then)) {
-                    throw Watch.changed(path.getFileName());
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
         if (System.nanoTime() - checkedAtNanos >= LONG_READING.toNanos()) {
             integrity.noting(() -> {
                 checkPages();
@@ -191,7 +184,7 @@ public final class Handoff implements AutoCloseable {
 
     @Override
     public void close() {
-        slices.keySet().forEach(folders::delete);
+        slices.forEach(folders::delete);
         slices.clear();
     }
 }

@@ -27,4 +27,9 @@ record Stamp(long size, Instant modified, Instant changed) {
                 ((FileTime) Objects.requireNonNull(unix.get("lastModifiedTime"))).toInstant(),
                 ((FileTime) Objects.requireNonNull(unix.get("ctime"))).toInstant());
     }
+
+    /** The change time alone also moves for a new link, owner or mode, or when a backup sets the access time back. */
+    boolean showsWriteSince(Stamp earlier) {
+        return size != earlier.size || !modified.equals(earlier.modified);
+    }
 }

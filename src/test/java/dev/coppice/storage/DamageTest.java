@@ -11,6 +11,7 @@ import dev.coppice.model.Schema;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +21,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DamageTest extends StorageFixture {
     private static final Schema SCHEMA = schema(INT64);
@@ -134,6 +137,28 @@ class DamageTest extends StorageFixture {
             bytes[10] ^= 1;
             overwrite(bytes, 2);
             assertThatThrownBy(handoff::confirm).hasMessageContaining("while it was read");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @EnabledOnOs({OS.LINUX, OS.MAC})
+    void aMovedChangeTimeFailsTheReadingOnlyIfTheBytesDiffer(boolean sliced) throws Exception {
+        try (Handoff handoff = sliced
+                ? storage.openExactly(List.of(blocks(file, 1)), SCHEMA.columns())
+                : storage.openWhole(List.of(file), SCHEMA.columns())) {
+            Path read = handoff.groups().get(0).files().get(0);
+            FileTime modified = Files.getLastModifiedTime(read);
+            // The file system's clock moves in ticks.
+            Thread.sleep(30);
+            Files.setPosixFilePermissions(read, Files.getPosixFilePermissions(read));
+            handoff.confirm();
+
+            Thread.sleep(30);
+            byte[] bytes = Files.readAllBytes(read);
+            bytes[10] ^= 1;
+            Files.setLastModifiedTime(Files.write(read, bytes), modified);
+            assertThatThrownBy(handoff::confirm).hasMessageContaining(sliced ? "while it was read" : "checksum");
         }
     }
 
