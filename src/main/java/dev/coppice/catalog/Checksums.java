@@ -5,24 +5,31 @@ import com.google.common.collect.Lists;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.h2.api.ErrorCode;
 import org.h2.engine.DbObject;
 import org.h2.engine.MetaRecord;
 import org.h2.engine.SessionLocal;
+import org.h2.index.Cursor;
 import org.h2.index.Index;
+import org.h2.message.DbException;
 import org.h2.mvstore.db.MVSecondaryIndex;
 import org.h2.mvstore.db.MVTable;
 import org.h2.mvstore.tx.TransactionMap;
 import org.h2.mvstore.tx.TransactionStore;
+import org.h2.result.Row;
 import org.h2.result.SearchRow;
 import org.h2.table.Column;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The checksum of a database is the exclusive or of its rows' hashes, so a commit pays only for the rows that it changes.
@@ -40,7 +47,7 @@ final class Checksums {
     private record Place(String table, long key) {}
 
     private final SessionLocal session;
-    private boolean indexesAgree = true;
+    private final Set<String> disordered = new HashSet<>();
 
     Checksums(SessionLocal session) {
         this.session = session;
@@ -78,7 +85,33 @@ final class Checksums {
 
     /** Whether, in all that was read, each row can be found by its key, and each index has just its table's rows. */
     boolean indexesAgree() {
-        return indexesAgree;
+        return disordered.isEmpty();
+    }
+
+    /** Empties each table whose indexes do not agree, and adds its rows again. Of two with one key, the first stays. */
+    void rebuildIndexes() {
+        ofAllBut(Seal.TABLE);
+        for (var table : session.getDatabase().getMainSchema().getAllTablesAndViews(null)) {
+            if (table instanceof MVTable stored && disordered.remove(stored.getMapName())) {
+                List<Row> rows = new ArrayList<>();
+                for (Cursor all = stored.getScanIndex(session).find(session, null, null, false); all.next(); ) {
+                    rows.add(all.get());
+                }
+                stored.truncate(session);
+                rows.forEach(row -> add(row, stored));
+            }
+        }
+    }
+
+    private void add(Row row, MVTable table) {
+        try {
+            table.addRow(session, row);
+        } catch (DbException e) {
+            if (e.getErrorCode() != ErrorCode.DUPLICATE_KEY_1) {
+                throw e;
+            }
+            LoggerFactory.getLogger(Checksums.class).warn("A row of {} had another's key, and is left out.", table.getName());
+        }
     }
 
     private long ofRows(String table, List<Index> indexes) {
@@ -87,6 +120,7 @@ final class Checksums {
         long checksum = 0;
         long indexed = 0;
         long count = 0;
+        boolean indexesAgree = true;
         for (Map.Entry<Long, SearchRow> row : rows.entrySet()) {
             checksum ^= hash(new Place(table, row.getKey()), row.getValue());
             for (Index index : secondary) {
@@ -103,7 +137,9 @@ final class Checksums {
                 indexesAgree &= entries.containsKey(entry);
             }
         }
-        indexesAgree &= indexed == 0 && count == rows.sizeAsLong();
+        if (!indexesAgree || indexed != 0 || count != rows.sizeAsLong()) {
+            disordered.add(table);
+        }
         return checksum;
     }
 

@@ -94,6 +94,12 @@ public final class Database implements AutoCloseable {
             // Nothing is saved in between, so a kill leaves no migration half done.
             save(
                     () -> {
+                        if (inspection.isConsented()) {
+                            withChecksums(all -> {
+                                all.rebuildIndexes();
+                                return all;
+                            });
+                        }
                         flyway().migrate();
                         return Seal.renew(sql, withChecksums(all -> all.ofAllBut(Seal.TABLE)));
                     },

@@ -178,6 +178,33 @@ class CatalogDamageTest {
         assertRefused("lacks the latest changes");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"name", "path", "token", "parent"})
+    void anAcceptedFileHasItsIndexesRebuiltAndIsNotRefusedAgain(String what) throws IOException {
+        byte[] text = ("its-" + what).getBytes(StandardCharsets.UTF_8);
+        byte[] rest = whole.clone();
+        int unharmed = 0;
+        for (int at = Bytes.indexOf(rest, text); at >= 0; at = Bytes.indexOf(rest, text)) {
+            rest[at + 5] ^= 1;
+            byte[] flipped = whole.clone();
+            flipped[at + 5] ^= 1;
+            Files.write(file, flipped);
+            Files.createFile(directory.root().resolve("accept-catalog"));
+            new Database(directory).close();
+            try (Database database = new Database(directory)) {
+                unharmed += contentsOf(database).equals(contents) ? 1 : 0;
+            }
+        }
+        assertThat(unharmed).as("flips that hit only the index").isPositive();
+    }
+
+    @Test
+    void theWholeFileIsNotRefused() {
+        try (Database database = new Database(directory, WatchedFiles.NAME)) {
+            assertThat(contentsOf(database)).isEqualTo(contents);
+        }
+    }
+
     @Test
     void aTornWitnessIsNoFault() throws IOException {
         witness[30] ^= 1;
