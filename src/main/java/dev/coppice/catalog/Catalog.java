@@ -2,7 +2,9 @@ package dev.coppice.catalog;
 
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
+import dev.coppice.model.CoppiceException;
 import dev.coppice.model.DataFile;
+import dev.coppice.model.Reason;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -17,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
 
 /**
  * Projects, datasets and table versions. Readers take an immutable snapshot from memory. Writers take turns, and each
@@ -47,7 +50,17 @@ public final class Catalog {
         this.store = new SnapshotStore(database);
         this.clock = clock;
         this.deleteFiles = deleteFiles;
-        reload();
+        try {
+            reload();
+        } catch (JacksonException e) {
+            // No checksum stands in the way of a catalog that was accepted as it is, or that has an earlier format.
+            throw new CoppiceException(
+                    Reason.INVALID,
+                    "The catalog is damaged: a record cannot be read (" + e.getOriginalMessage()
+                            + "). To get your data back, restore a backup into an empty folder.",
+                    null,
+                    e);
+        }
         deleteDroppedFiles();
     }
 

@@ -110,7 +110,8 @@ final class Checksums {
             if (e.getErrorCode() != ErrorCode.DUPLICATE_KEY_1) {
                 throw e;
             }
-            LoggerFactory.getLogger(Checksums.class).warn("A row of {} had another's key, and is left out.", table.getName());
+            LoggerFactory.getLogger(Checksums.class)
+                    .warn("A row of {} had another's key, and is left out.", table.getName());
         }
     }
 

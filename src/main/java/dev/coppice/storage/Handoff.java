@@ -132,7 +132,8 @@ public final class Handoff implements AutoCloseable {
         try {
             long bytes;
             CRC32C checksum = new CRC32C();
-            try (OutputStream out = new BufferedOutputStream(new CheckedOutputStream(folders.disk().create(path), checksum))) {
+            try (OutputStream out = new BufferedOutputStream(
+                    new CheckedOutputStream(folders.disk().create(path), checksum))) {
                 bytes = slice.writeTo(out);
             }
             watch.addSlice(path, (int) checksum.getValue());

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -202,6 +203,15 @@ class CatalogDamageTest {
     void theWholeFileIsNotRefused() {
         try (Database database = new Database(directory, WatchedFiles.NAME)) {
             assertThat(contentsOf(database)).isEqualTo(contents);
+        }
+    }
+
+    @Test
+    void aRecordThatCannotBeReadIsCalledDamage() {
+        try (Database database = new Database(directory)) {
+            assertThatThrownBy(() -> new Catalog(database, Clock.systemUTC(), files -> {}))
+                    .isInstanceOf(CoppiceException.class)
+                    .hasMessageContainingAll("damaged", "restore a backup");
         }
     }
 
