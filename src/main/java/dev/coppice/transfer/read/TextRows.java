@@ -76,7 +76,7 @@ final class TextRows<R> implements RowStream {
             exhausted = chunk == null;
             if (chunk != null) {
                 // A row that fills a chunk by itself may be many times a chunk's usual size.
-                mostAhead = chunk.mostRows() == 1 ? 2 : mostAhead;
+                mostAhead = chunk.mostRows() == 1 ? 1 : mostAhead;
                 ahead.add(CompletableFuture.supplyAsync(() -> new Parsed(chunk), PARSERS));
             }
         }
