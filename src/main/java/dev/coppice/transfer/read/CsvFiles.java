@@ -62,6 +62,9 @@ final class CsvFiles {
         int width = columns.columns().size();
         List<Integer> inOrder = IntStream.range(0, width).boxed().toList();
         Header header = Header.of(file, sample, first.skipped());
+        if (header.labels.isEmpty() && !sample.rows().isEmpty() && needsHeader()) {
+            throw failure(header, "is empty, so the columns cannot be matched by name.");
+        }
         if (header.labels.isEmpty()
                 || (reading.request().detect() && first.labels().isEmpty())) {
             return new Placed(CsvLayout.headless(sample, first.skipped(), width), inOrder);
@@ -94,8 +97,13 @@ final class CsvFiles {
         return new Placed(CsvLayout.headless(sample, first.skipped(), width), inOrder);
     }
 
+    private boolean needsHeader() {
+        boolean detected = reading.request().detect() ? !first.labels().isEmpty() : options.wereDetected();
+        return first.skipped() > 0 && (options.match() == null ? detected : options.match() == Match.NAME);
+    }
+
     private CsvSample sampleOf(SourceFile file) {
-        return CsvSample.take(file, first.delimiter(), first.skipped(), reading);
+        return CsvSample.brief(file, first.delimiter(), first.skipped(), reading);
     }
 
     private Header headerOf(SourceFile file) {

@@ -48,6 +48,10 @@ final class CsvHeader {
         return VALUE.matcher(text).matches();
     }
 
+    static boolean hasValue(CsvRecord row) {
+        return row.filled().anyMatch(place -> isValue(row.bare(place)));
+    }
+
     /** A title or the names of groups may stand above it, but they fill fewer fields. */
     Optional<CsvRecord> find(Schema known) {
         CsvRecord header = null;
@@ -60,7 +64,7 @@ final class CsvHeader {
                     || row.filled()
                             .allMatch(place ->
                                     ColumnNames.find(known, row.bare(place)).isPresent());
-            boolean values = row.filled().anyMatch(place -> isValue(row.bare(place)));
+            boolean values = hasValue(row);
             if (filled > mostFilled && names && !(values && valuesAbove)) {
                 header = row;
             }
@@ -90,7 +94,7 @@ final class CsvHeader {
                 .filter(place -> valueColumns.get(place) && !FormTally.isPlaceholder(row.bare(place)))
                 .boxed()
                 .toList();
-        if (words.isEmpty() || row.filled().anyMatch(place -> isValue(row.bare(place)))) {
+        if (words.isEmpty() || hasValue(row)) {
             return null;
         }
         boolean alone = width > 1 && row.filled().count() == 1;

@@ -43,7 +43,7 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
                 stated != null ? Stream.of(stated) : (oneColumn ? List.of(",") : DELIMITERS).stream();
         CsvSample best = delimiters
                 .filter(delimiter -> delimiter.indexOf(reading.options().csv().quote()) < 0)
-                .map(delimiter -> take(file, delimiter, skipped, reading))
+                .map(delimiter -> take(file, delimiter, skipped, ROWS, reading))
                 .max(Comparator.comparing((CsvSample sample) -> sample.clean && sample.score() > 0)
                         .thenComparingLong(CsvSample::score)
                         .thenComparing(sample ->
@@ -53,11 +53,23 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
         if (stated != null || !request.detect() || !best.isPadded()) {
             return best;
         }
-        CsvSample padded = take(file, best.delimiter + " ", skipped, reading);
+        CsvSample padded = take(file, best.delimiter + " ", skipped, ROWS, reading);
         return padded.score() >= best.score() ? padded : best;
     }
 
-    static CsvSample take(SourceFile file, String delimiter, @Nullable Long skipped, Reading reading) {
+    /** For each of many files. Two rows will do, unless they hint at quotes around all, a trailing delimiter or units. */
+    static CsvSample brief(SourceFile file, String delimiter, long skipped, Reading reading) {
+        CsvSample two = take(file, delimiter, skipped, 2, reading);
+        List<CsvRecord> rows = two.rows();
+        boolean plain = rows.size() == 2
+                && rows.get(1).quotedFields() < rows.get(1).size()
+                && (skipped == 0 || rows.get(0).extent() == rows.get(0).size())
+                && (!reading.request().detect() || CsvHeader.hasValue(rows.get(1)));
+        return plain ? two : take(file, delimiter, skipped, ROWS, reading);
+    }
+
+    private static CsvSample take(
+            SourceFile file, String delimiter, @Nullable Long skipped, int rows, Reading reading) {
         List<CsvRecord> records = new ArrayList<>();
         TextBlocks.Quoting quoting = TextBlocks.Quoting.of(delimiter, reading);
         try (TextBlocks blocks = new TextBlocks(file, reading, quoting, 1)) {
@@ -71,7 +83,7 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
                         records.add(record);
                         characters += record.characters() + record.size();
                     }
-                    if (records.size() == ROWS || (characters > CHARACTERS && records.size() > 1)) {
+                    if (records.size() == rows || (characters > CHARACTERS && records.size() > 1)) {
                         return of(delimiter, records, quoting.quote());
                     }
                 }

@@ -29,6 +29,9 @@ public final class FileRows {
                 .filter(column ->
                         Schema.of(folders.columns()).column(column.name()).isEmpty())
                 .toList();
+        if (inFiles.size() < format.columns().size()) {
+            reading.note("A column of the files has the name of a folder's key, and takes the folder's value.");
+        }
         if (inFiles.isEmpty()) {
             throw Reading.failure("Schema has no fields: "
                     + reading.request().files().get(0).name() + " has no rows to detect them from.");

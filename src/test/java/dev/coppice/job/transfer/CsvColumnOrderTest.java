@@ -24,7 +24,7 @@ class CsvColumnOrderTest extends TransferFixture {
         assertThat(rows()).containsExactlyInAnyOrder("1, 2", "3, 4", "5, 6");
         assertThat(rows("SELECT * FROM t WHERE _FILE_NAME = 'gs://b/2.csv'")).containsExactly("5, 6");
 
-        for (String header : new String[] {"a,c", "b,c", "7,8"}) {
+        for (String header : new String[] {"a,c", "b,c", "7,8", ""}) {
             put("0.csv", header + "\n3,4\n");
             assertThatThrownBy(() -> rows("SELECT * FROM t WHERE _FILE_NAME = 'gs://b/0.csv'"))
                     .hasMessageContaining("gs://b/0.csv, line 1: The header '" + header + "'");
