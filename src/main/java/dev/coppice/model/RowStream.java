@@ -91,4 +91,14 @@ public interface RowStream extends AutoCloseable {
             return all;
         }
     }
+
+    /** Reads to the end for the sake of the errors, and closes. */
+    default void drain() {
+        try (this) {
+            Batch batch = next();
+            while (batch != null) {
+                batch = next();
+            }
+        }
+    }
 }

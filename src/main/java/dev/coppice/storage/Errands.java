@@ -18,19 +18,19 @@ public final class Errands implements AutoCloseable {
     /** What a file costs beside its bytes, which keeps an errand to about a thousand. */
     private static final long FILE_BYTES = 1L << 20;
 
-    private final Storage.Parts parts;
+    private final StorageContext context;
     private final Workshop workshop;
     private final Watch watch;
 
     public Errands(Storage storage) {
-        this.parts = storage.parts();
-        this.watch = new Watch(parts.footers());
-        this.workshop = Workshop.open(parts, false);
+        this.context = storage.context();
+        this.watch = new Watch(context.footers());
+        this.workshop = Workshop.open(context, false);
     }
 
     /** What {@link Storage#open} or {@link Storage#openExactly} would do, in parts that can run side by side. */
     public List<Errand> toOpen(List<FileBlocks> blocks, List<Column> needed, boolean exactly) {
-        blocks.forEach(some -> watch.add(some.file(), parts.footers().stamp(some.file())));
+        blocks.forEach(some -> watch.add(some.file(), context.footers().stamp(some.file())));
         return Portions.of(blocks, some -> FILE_BYTES + some.file().physicalBytes(), ERRAND_BYTES).stream()
                 .map(portion -> new Errand(workshop, portion, needed, exactly))
                 .toList();
@@ -59,7 +59,7 @@ public final class Errands implements AutoCloseable {
     public <T> T confirming(Supplier<T> reading) {
         T read;
         try {
-            read = parts.footers().integrity().noting(reading);
+            read = context.footers().integrity().noting(reading);
         } catch (CoppiceException e) {
             watch.checkUnchanged();
             throw e;
@@ -70,6 +70,6 @@ public final class Errands implements AutoCloseable {
 
     @Override
     public void close() {
-        workshop.delete(parts);
+        workshop.delete(context);
     }
 }

@@ -21,7 +21,7 @@ final class FileWriter implements AutoCloseable {
     private static final int TINY_BYTES = 256 << 10;
     private static final int WRITE_SIZE = 64 << 10;
 
-    private final Storage.Parts parts;
+    private final StorageContext context;
     private final String folder;
     private final ParquetSchema schema;
     private final List<Integer> sortedBy;
@@ -31,13 +31,13 @@ final class FileWriter implements AutoCloseable {
     private final AtomicLong rowsWritten = new AtomicLong();
     private volatile @Nullable Throwable failure;
 
-    FileWriter(Storage.Parts parts, String folder, ParquetSchema schema, List<Integer> sortedBy, Progress progress) {
-        this.parts = parts;
+    FileWriter(StorageContext context, String folder, ParquetSchema schema, List<Integer> sortedBy, Progress progress) {
+        this.context = context;
         this.folder = folder;
         this.schema = schema;
         this.sortedBy = sortedBy;
         this.progress = progress;
-        this.written = parts.clock().instant();
+        this.written = context.clock().instant();
     }
 
     /**
@@ -48,9 +48,9 @@ final class FileWriter implements AutoCloseable {
     void write(PartitionId partition, Pile pile, List<Integer> keys) throws IOException {
         int number = nextNumber();
         CompletableFuture<DataFile> file =
-                parts.resources().encode(pile::take, segments -> encode(number, partition, segments, keys));
+                context.resources().encode(pile::take, segments -> encode(number, partition, segments, keys));
         if (Folders.isDurable(folder)) {
-            file = file.thenApplyAsync(this::sync, parts.resources().syncers());
+            file = file.thenApplyAsync(this::sync, context.resources().syncers());
         }
         files.add(file.whenComplete((done, error) -> {
             if (error != null) {
@@ -72,7 +72,7 @@ final class FileWriter implements AutoCloseable {
     private int nextNumber() throws IOException {
         check();
         if (files.isEmpty()) {
-            parts.folders().create(folder);
+            context.folders().create(folder);
         }
         return files.size();
     }
@@ -81,16 +81,16 @@ final class FileWriter implements AutoCloseable {
         progress.check();
         Rows rows = Rows.of(segments).sortedByColumns(keys);
         try {
-            Disk disk = parts.folders().disk();
-            Path unsealed = parts.folders().resolve(folder + "/" + number);
+            Disk disk = context.folders().disk();
+            Path unsealed = context.folders().resolve(folder + "/" + number);
             FileEncoder.Encoded encoded;
             try (OutputStream out = new BufferedOutputStream(disk.create(unsealed), WRITE_SIZE)) {
                 encoded = FileEncoder.encode(schema, rows, !sortedBy.isEmpty(), out);
             }
             String path = folder + "/" + Seal.of(encoded.tail()).fileName(number);
-            disk.rename(unsealed, parts.folders().resolve(path));
+            disk.rename(unsealed, context.folders().resolve(path));
             Footer footer = new Footer(encoded.tail(), encoded.length());
-            parts.footers().add(path, footer);
+            context.footers().add(path, footer);
             rowsWritten.addAndGet(rows.size());
             return new DataFile(
                     path,
@@ -108,7 +108,7 @@ final class FileWriter implements AutoCloseable {
 
     private DataFile sync(DataFile file) {
         try {
-            parts.folders().disk().syncFile(parts.folders().resolve(file.path()));
+            context.folders().disk().syncFile(context.folders().resolve(file.path()));
             return file;
         } catch (IOException e) {
             throw Disk.failure(e);
@@ -134,7 +134,7 @@ final class FileWriter implements AutoCloseable {
         close();
         check();
         if (!files.isEmpty() && Folders.isDurable(folder)) {
-            parts.folders().sync(folder);
+            context.folders().sync(folder);
         }
         return files.stream().map(CompletableFuture::join).toList();
     }

@@ -54,23 +54,23 @@ public final class Handoff implements AutoCloseable {
     private long checkedAtNanos;
     private long bytesRead;
 
-    private Handoff(Storage.Parts parts, Progress progress) {
+    private Handoff(Folders folders, Footers footers, Progress progress) {
         this.progress = progress;
-        this.folders = parts.folders();
-        this.integrity = parts.footers().integrity();
-        this.watch = new Watch(parts.footers());
+        this.folders = folders;
+        this.integrity = footers.integrity();
+        this.watch = new Watch(footers);
     }
 
     /** @param exactly whether other rows than the pieces' must be left out, even where that does not pay */
     static Handoff open(
-            Storage.Parts parts, List<Piece> pieces, List<Column> needed, boolean exactly, Progress progress) {
+            Folders folders, Footers footers, List<Piece> pieces, List<Column> needed, boolean exactly, Progress progress) {
         Map<Kind, List<Piece>> kinds = new LinkedHashMap<>();
         for (Piece piece : pieces) {
             Kind kind = new Kind(
-                    piece.footer().schema(), parts.folders().rootOf(piece.file().path()));
+                    piece.footer().schema(), folders.rootOf(piece.file().path()));
             kinds.computeIfAbsent(kind, key -> new ArrayList<>()).add(piece);
         }
-        Handoff handoff = new Handoff(parts, progress);
+        Handoff handoff = new Handoff(folders, footers, progress);
         try {
             return handoff.integrity.noting(() -> {
                 kinds.forEach((kind, alike) -> handoff.add(kind, alike, needed, exactly));

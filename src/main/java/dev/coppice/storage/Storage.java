@@ -29,10 +29,7 @@ import java.util.zip.CheckedInputStream;
 public final class Storage {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
 
-    /** What durable and scratch storage share. */
-    record Parts(Folders folders, Footers footers, WriteResources resources, Clock clock) {}
-
-    private final Parts parts;
+    private final StorageContext context;
     private final boolean durable;
 
     public Storage(DataDirectory directory, Clock clock) {
@@ -49,25 +46,25 @@ public final class Storage {
     }
 
     Storage(Folders folders, Integrity integrity, WriteResources resources, Clock clock) {
-        this(new Parts(folders, new Footers(folders, integrity, HEAP / 8), resources, clock), true);
+        this(new StorageContext(folders, new Footers(folders, integrity, HEAP / 8), resources, clock), true);
     }
 
-    private Storage(Parts parts, boolean durable) {
-        this.parts = parts;
+    private Storage(StorageContext context, boolean durable) {
+        this.context = context;
         this.durable = durable;
     }
 
     /** For results and intermediate rows, which are not synced and are gone after a restart. Either reads both kinds. */
     public Storage scratch() {
-        return new Storage(parts, false);
+        return new Storage(context, false);
     }
 
-    Parts parts() {
-        return parts;
+    StorageContext context() {
+        return context;
     }
 
     public Write begin() {
-        return new Write(parts, durable);
+        return new Write(context, durable);
     }
 
     /** Whether one {@link Write#add} made both, so that in a partition their rows are in order from file to file. */
@@ -76,7 +73,7 @@ public final class Storage {
     }
 
     public FileStatistics statistics(DataFile file) {
-        return parts.footers().outline(file);
+        return context.footers().outline(file);
     }
 
     /** At least these blocks' rows, and their files' other rows too where leaving those out would not pay. */
@@ -95,10 +92,10 @@ public final class Storage {
         for (FileBlocks some : blocks) {
             progress.check();
             if (!some.blocks().isEmpty()) {
-                pieces.add(parts.footers().piece(some));
+                pieces.add(context.footers().piece(some));
             }
         }
-        return Handoff.open(parts, pieces, needed, exactly, progress);
+        return Handoff.open(context.folders(), context.footers(), pieces, needed, exactly, progress);
     }
 
     public Handoff openWhole(List<DataFile> files, List<Column> needed) {
@@ -113,19 +110,19 @@ public final class Storage {
 
     /** Reads all their bytes, as is worth it before rows that came from them take their place. */
     public void check(Collection<DataFile> files) {
-        files.forEach(parts.footers()::check);
+        files.forEach(context.footers()::check);
     }
 
     /** Whether a reader has found any of them damaged, and none has found it whole since. It reads nothing. */
     public boolean isAnyKnownDamaged(Stream<DataFile> files) {
-        return parts.footers().integrity().isAnyDamaged(files);
+        return context.footers().integrity().isAnyDamaged(files);
     }
 
     /** Copies a file, and then throws unless the bytes that it passed on were right. */
     public void copy(DataFile file, OutputStream out) {
-        Footer footer = parts.footers().of(file);
-        Path path = parts.folders().resolve(file.path());
-        parts.footers().integrity().noting(() -> {
+        Footer footer = context.footers().of(file);
+        Path path = context.folders().resolve(file.path());
+        context.footers().integrity().noting(() -> {
             byte[] tail = Seal.of(file).readTail(file, path);
             try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(path), new CRC32C())) {
                 ByteStreams.limit(in, footer.bodyLength()).transferTo(out);
@@ -140,10 +137,10 @@ public final class Storage {
 
     /** Files that are gone already are no fault. */
     public void delete(Collection<DataFile> files) {
-        files.forEach(parts.footers()::forget);
-        parts.folders()
+        files.forEach(context.footers()::forget);
+        context.folders()
                 .delete(files.stream()
-                        .map(file -> parts.folders().resolve(file.path()))
+                        .map(file -> context.folders().resolve(file.path()))
                         .toList());
     }
 
@@ -152,6 +149,6 @@ public final class Storage {
      * catalog does not refer to. A finished write's files always stay, so a lost or older catalog costs no data.
      */
     public void recover(Set<String> referencedPaths) {
-        parts.folders().recover(referencedPaths);
+        context.folders().recover(referencedPaths);
     }
 }

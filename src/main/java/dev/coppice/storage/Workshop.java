@@ -34,20 +34,20 @@ public record Workshop(String root, String folder, Instant now) implements Seria
         List<DataFile> in(Workshop workshop);
     }
 
-    static Workshop open(Storage.Parts parts, boolean durable) {
+    static Workshop open(StorageContext context, boolean durable) {
         try {
-            Folders folders = parts.folders();
+            Folders folders = context.folders();
             return new Workshop(
                     folders.directory().root().toString(),
                     folders.createWorkshop(durable),
-                    parts.clock().instant());
+                    context.clock().instant());
         } catch (IOException e) {
             throw Disk.failure(e);
         }
     }
 
-    void delete(Storage.Parts parts) {
-        parts.folders().deleteWorkshop(folder);
+    void delete(StorageContext context) {
+        context.folders().deleteWorkshop(folder);
     }
 
     public DataDirectory directory() {

@@ -21,13 +21,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * After a crash, {@link Storage#recover} settles it instead.
  */
 public final class Write implements AutoCloseable {
-    private final Storage.Parts parts;
+    private final StorageContext context;
     private final boolean durable;
     private final Queue<String> pending = new ConcurrentLinkedQueue<>();
     private final Queue<DataFile> pendingFiles = new ConcurrentLinkedQueue<>();
 
-    Write(Storage.Parts parts, boolean durable) {
-        this.parts = parts;
+    Write(StorageContext context, boolean durable) {
+        this.context = context;
         this.durable = durable;
     }
 
@@ -43,12 +43,12 @@ public final class Write implements AutoCloseable {
             return List.of();
         }
         List<Column> columns = layout.storedColumns(schema);
-        String folder = parts.folders().newFolder(durable);
+        String folder = context.folders().newFolder(durable);
         pending.add(folder);
         try (FileWriter files =
-                        new FileWriter(parts, folder, ParquetSchema.of(columns), layout.clustering(), progress);
-                Spill spill = new Spill(parts.folders());
-                Arranger arranger = new Arranger(columns, layout, files, spill, parts.resources())) {
+                        new FileWriter(context, folder, ParquetSchema.of(columns), layout.clustering(), progress);
+                Spill spill = new Spill(context.folders());
+                Arranger arranger = new Arranger(columns, layout, files, spill, context.resources())) {
             long count = 0;
             for (; batch != null; batch = rows.next()) {
                 files.check();
@@ -71,21 +71,21 @@ public final class Write implements AutoCloseable {
      * their workshop, as a task that is lost or repeated does, is deleted.
      */
     public List<DataFile> gather(Workshop.Work work) {
-        Workshop workshop = Workshop.open(parts, durable);
+        Workshop workshop = Workshop.open(context, durable);
         try {
             List<DataFile> made = work.in(workshop);
             return made.isEmpty() ? made : moveIn(made);
         } catch (IOException e) {
             throw Disk.failure(e);
         } finally {
-            workshop.delete(parts);
+            workshop.delete(context);
         }
     }
 
     private List<DataFile> moveIn(List<DataFile> made) throws IOException {
         Partitioning.checkCount(
                 made.stream().map(DataFile::partition).distinct().count());
-        Folders folders = parts.folders();
+        Folders folders = context.folders();
         String folder = folders.newFolder(durable);
         pending.add(folder);
         folders.create(folder);
@@ -94,7 +94,7 @@ public final class Write implements AutoCloseable {
             DataFile moved = file.movedTo(folder + "/" + Seal.of(file).fileName(files.size()));
             folders.disk().rename(folders.resolve(file.path()), folders.resolve(moved.path()));
             // A file that this machine sees differently must fail the write, and not a later query.
-            parts.footers().of(moved);
+            context.footers().of(moved);
             files.add(moved);
             pendingFiles.add(moved);
         }
@@ -122,7 +122,7 @@ public final class Write implements AutoCloseable {
 
     /** The catalog now refers to the files. Any that it was not given must be passed to {@link Storage#delete}. */
     public void keep() {
-        pending.forEach(parts.folders()::unmark);
+        pending.forEach(context.folders()::unmark);
         leavePending();
     }
 
@@ -134,8 +134,8 @@ public final class Write implements AutoCloseable {
 
     @Override
     public void close() {
-        pendingFiles.forEach(parts.footers()::forget);
-        pending.forEach(folder -> parts.folders().discard(folder, Set.of()));
+        pendingFiles.forEach(context.footers()::forget);
+        pending.forEach(folder -> context.folders().discard(folder, Set.of()));
         leavePending();
     }
 }

@@ -77,7 +77,7 @@ class DamageTest extends StorageFixture {
 
     /** As a failing disk does it, with no trace in the file's times. */
     private void rot(DataFile rotting, int at) throws IOException {
-        Footers footers = storage.parts().footers();
+        Footers footers = storage.context().footers();
         byte[] bytes = Files.readAllBytes(pathOf(rotting));
         PageChecksums checksums = footers.piece(storage.allBlocks(rotting)).checksums();
         bytes[at] ^= 1;
@@ -91,7 +91,7 @@ class DamageTest extends StorageFixture {
                         SCHEMA, clusteredBy(1), rows(5000, i -> list(i % 3 * 123_456_789_012L + i % 7 * 1000_000_007L)))
                 .get(0);
         byte[] intact = Files.readAllBytes(pathOf(coded));
-        Chunk chunk = storage.parts().footers().of(coded).chunk(0);
+        Chunk chunk = storage.context().footers().of(coded).chunk(0);
         for (int at = chunk.start(); at < chunk.offset(5); at++) {
             rot(coded, at);
             Throwable refusal = catchThrowable(() -> storage.openExactly(List.of(blocks(coded, 2, 3)), SCHEMA.columns())
@@ -110,7 +110,7 @@ class DamageTest extends StorageFixture {
         DataFile wide = write(two, clusteredBy(1), rows(256, i -> list((long) i, i * 7L)))
                 .get(0);
         byte[] intact = Files.readAllBytes(pathOf(wide));
-        Footer footer = storage.parts().footers().of(wide);
+        Footer footer = storage.context().footers().of(wide);
         for (int at = footer.chunk(0).start(); at < intact.length; at++) {
             rot(wide, at);
             Throwable refusal = catchThrowable(

@@ -24,7 +24,7 @@ class OutlineTest {
                 SELECT n, STRUCT(n AS a, 'xy' AS b) AS r FROM UNNEST(GENERATE_ARRAY(1, 256)) AS n""");
         DataFile file = warehouse.table("t").files().list().get(0);
         List<Column> columns = warehouse.table("t").schema().columns();
-        Footers footers = warehouse.get(Storage.class).parts().footers();
+        Footers footers = warehouse.get(Storage.class).context().footers();
         FileStatistics outline = footers.outline(file);
         Runnable askOfTheWhole = () -> {
             assertThat(outline.blocks().size()).isEqualTo(2);

@@ -66,7 +66,7 @@ class WorkshopTest {
 
     @Test
     void theStartAfterACrashClearsWorkshopsAndWhatWasNotCommitted() throws IOException {
-        task(Workshop.open(storage.parts(), true), 1);
+        task(Workshop.open(storage.context(), true), 1);
         storage.begin().gather(workshop -> List.of(task(workshop, 2)));
         String committed = storage.begin()
                 .gather(workshop -> List.of(task(workshop, 3)))

@@ -67,21 +67,13 @@ public final class FileReaders {
                     }
                 }
                 if (checksAll) {
-                    skipRest(rows);
+                    rows.drain();
                 }
             }
             return new FilePreview(files.schema(), first, files.notes(), files.detectedOptions());
         });
     }
 
-    static void skipRest(RowStream rows) {
-        try (rows) {
-            Batch batch = rows.next();
-            while (batch != null) {
-                batch = rows.next();
-            }
-        }
-    }
 
     private FileRows open(Reading reading, HiveFolders folders) {
         reading.begin("Detecting the schema");

@@ -129,7 +129,7 @@ public final class ParquetGroups {
     }
 
     private void read(Member member, List<Column> columns) {
-        FileReaders.skipRest(new ParquetRows(duckDb, reading, member.file, member.names, columns));
+        new ParquetRows(duckDb, reading, member.file, member.names, columns).drain();
     }
 
     public List<FileGroup> groups() {

@@ -143,7 +143,7 @@ final class ParquetRows implements RowStream {
 
     private @Nullable CoppiceException failureOf(List<ParquetValue> chosen) {
         try {
-            FileReaders.skipRest(query(chosen));
+            query(chosen).drain();
             return null;
         } catch (CoppiceException e) {
             return e;
