@@ -1,6 +1,6 @@
 package dev.coppice;
 
-import dev.coppice.model.Threads;
+import dev.coppice.common.Threads;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -2,7 +2,7 @@ package dev.coppice;
 
 import com.google.common.net.InetAddresses;
 import dev.coppice.access.Accounts;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.net.InetAddress;
 import java.time.Clock;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;

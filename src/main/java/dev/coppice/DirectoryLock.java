@@ -1,8 +1,8 @@
 package dev.coppice;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Reason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

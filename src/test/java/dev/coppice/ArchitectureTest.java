@@ -20,12 +20,18 @@ class ArchitectureTest {
             List.of("server"),
             List.of("console", "api"),
             List.of("advisor", "sample"),
-            List.of("job"),
-            List.of("transfer"),
+            List.of("job", "infoschema", "maintenance"),
+            List.of("resource"),
+            List.of("execution"),
+            List.of("session", "format"),
+            List.of("bucket", "history"),
             List.of("engine", "access"),
-            List.of("pruning"),
+            List.of("pruning", "workspace"),
             List.of("sql", "storage", "catalog"),
-            List.of("model"));
+            List.of("metadata"),
+            List.of("vector"),
+            List.of("type"),
+            List.of("common"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Backup;
-import dev.coppice.job.query.StoredRows;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.RowStream;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.execution.query.StoredRows;
 import dev.coppice.testing.TestWarehouse;
+import dev.coppice.vector.RowStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.MappedByteBuffer;

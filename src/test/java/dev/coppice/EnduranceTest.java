@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.math.Quantiles;
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.coppice.job.record.JobHistory;
-import dev.coppice.model.DataDirectory;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.history.JobHistory;
 import dev.coppice.testing.ChildJvm;
 import dev.coppice.testing.Folders;
 import dev.coppice.testing.Resident;

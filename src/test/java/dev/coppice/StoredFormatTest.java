@@ -3,19 +3,19 @@ package dev.coppice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.access.Accounts;
-import dev.coppice.catalog.Database;
-import dev.coppice.catalog.personal.SavedQueries;
-import dev.coppice.catalog.personal.SavedQuery;
-import dev.coppice.job.record.JobFilter;
-import dev.coppice.job.record.JobHistory;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Role;
-import dev.coppice.model.User;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.history.JobFilter;
+import dev.coppice.history.JobHistory;
+import dev.coppice.history.JobRecord;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
 import dev.coppice.testing.SqlCase;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.testing.Zips;
+import dev.coppice.workspace.SavedQueries;
+import dev.coppice.workspace.SavedQuery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ class StoredFormatTest {
                 assertThat(each.check(warehouse)).as(each.sql()).isEmpty();
             }
             assertThat(warehouse
-                            .get(Policies.class)
+                            .get(PolicyService.class)
                             .get(User.ADMIN, TestWarehouse.DATASET.table("plain"))
                             .grants())
                     .containsExactly(Grant.toUser(Role.DATA_VIEWER, "reader"));

@@ -1,6 +1,6 @@
 package dev.coppice.access;
 
-import dev.coppice.model.User;
+import dev.coppice.metadata.User;
 
 /** Someone who can sign in. The name is in lower case. */
 public record Account(User user, String passwordHash) {

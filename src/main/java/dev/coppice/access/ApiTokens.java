@@ -2,10 +2,10 @@ package dev.coppice.access;
 
 import com.google.common.hash.Hashing;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.Database;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
-import dev.coppice.model.User;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.metadata.User;
 import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
 import java.time.Clock;

@@ -1,10 +1,10 @@
 package dev.coppice.access;
 
-import dev.coppice.catalog.Snapshot;
-import dev.coppice.model.Column;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.coppice.access;
 
 import com.google.common.collect.Sets;
-import dev.coppice.catalog.Draft;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Policy;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.User;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 

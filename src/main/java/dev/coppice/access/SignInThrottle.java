@@ -2,8 +2,8 @@ package dev.coppice.access;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.coppice.advisor;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.Table;
-import dev.coppice.model.User;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;

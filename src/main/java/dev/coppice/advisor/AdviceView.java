@@ -1,7 +1,7 @@
 package dev.coppice.advisor;
 
-import dev.coppice.job.metadata.Extent;
-import dev.coppice.job.metadata.MetadataView;
+import dev.coppice.infoschema.Extent;
+import dev.coppice.infoschema.MetadataView;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;

@@ -5,29 +5,29 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Multimap;
 import dev.coppice.access.Arrangement;
 import dev.coppice.access.Need;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.write.TableWrites;
+import dev.coppice.history.Effect;
+import dev.coppice.history.JobHistory;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Report;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.query.PreparedQuery;
-import dev.coppice.job.query.Queries;
-import dev.coppice.job.record.Effect;
-import dev.coppice.job.record.JobHistory;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Report;
-import dev.coppice.job.result.Outcome;
-import dev.coppice.job.session.Session;
-import dev.coppice.job.write.TableWrites;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Permission;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Reason;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.User;
+import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
 import java.time.Duration;
@@ -43,7 +43,7 @@ public final class Advisor {
     private static final double CLEARLY_BETTER = 0.9;
 
     private final Jobs jobs;
-    private final Queries queries;
+    private final QueryPlanner queries;
     private final Storage storage;
     private final Workloads workloads;
     private final Cache<UUID, Given> given = Caffeine.newBuilder()
@@ -53,7 +53,7 @@ public final class Advisor {
 
     private record Given(Advice advice, List<Need> needs) {}
 
-    public Advisor(Jobs jobs, JobHistory history, Queries queries, Storage storage) {
+    public Advisor(Jobs jobs, JobHistory history, QueryPlanner queries, Storage storage) {
         this.jobs = jobs;
         this.queries = queries;
         this.storage = storage;

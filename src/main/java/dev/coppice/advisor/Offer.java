@@ -1,10 +1,10 @@
 package dev.coppice.advisor;
 
-import dev.coppice.job.query.Queries;
-import dev.coppice.job.session.Bindings;
-import dev.coppice.job.session.Session;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.pruning.explain.Rewrites;
+import dev.coppice.session.LocalNames;
+import dev.coppice.session.Session;
 import dev.coppice.sql.analysis.QueryAnalyzer;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,8 +15,8 @@ public record Offer(Rewrites.Rewrite rewrite, long bytesProcessed) {
     private static final int MAX_TRIED = 12;
 
     /** Each rewrite is planned as a query of its own, so its figure is exact. Only a lone query has any. */
-    public static List<Offer> of(String sql, Session session, Queries queries) {
-        Supplier<QueryAnalyzer> analyzer = () -> new QueryAnalyzer(session.environment(Bindings.NONE));
+    public static List<Offer> of(String sql, Session session, QueryPlanner queries) {
+        Supplier<QueryAnalyzer> analyzer = () -> new QueryAnalyzer(session.environment(LocalNames.NONE));
         ToLongFunction<String> bytes = text ->
                 queries.prepare(analyzer.get().query(text), session).figures().bytesProcessed();
         try {

@@ -1,6 +1,6 @@
 package dev.coppice.advisor;
 
-import dev.coppice.model.Layout;
+import dev.coppice.metadata.Layout;
 import dev.coppice.pruning.QueryPruning;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.coppice.api;
 
-import dev.coppice.model.Grant;
-import dev.coppice.model.Policy;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Role;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Role;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,9 +1,9 @@
 package dev.coppice.api;
 
 import com.google.common.base.Throwables;
-import dev.coppice.job.record.Faults;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.history.Faults;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.beans.TypeMismatchException;

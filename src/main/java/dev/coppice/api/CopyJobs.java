@@ -1,15 +1,15 @@
 package dev.coppice.api;
 
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.load.CopyKind;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.WriteMode;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Transferred;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Transferred;
-import dev.coppice.job.transfer.CopyKind;
-import dev.coppice.job.transfer.Transfers;
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.TableId;
+import dev.coppice.job.TransferJobs;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,9 +20,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Copy jobs on the wire. */
 @Component
 final class CopyJobs implements JobKind {
-    private final Transfers transfers;
+    private final TransferJobs transfers;
 
-    CopyJobs(Transfers transfers) {
+    CopyJobs(TransferJobs transfers) {
         this.transfers = transfers;
     }
 

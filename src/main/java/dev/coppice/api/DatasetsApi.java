@@ -1,17 +1,17 @@
 package dev.coppice.api;
 
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Policy;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.RequestFields;
-import dev.coppice.model.StorageSettings;
-import dev.coppice.model.User;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.RequestFields;
+import dev.coppice.metadata.StorageSettings;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.PolicyService;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +45,10 @@ final class DatasetsApi {
         UPDATE_FULL
     }
 
-    private final Datasets datasets;
-    private final Policies policies;
+    private final DatasetService datasets;
+    private final PolicyService policies;
 
-    DatasetsApi(Datasets datasets, Policies policies) {
+    DatasetsApi(DatasetService datasets, PolicyService policies) {
         this.datasets = datasets;
         this.policies = policies;
     }

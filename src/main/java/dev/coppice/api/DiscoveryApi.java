@@ -1,6 +1,6 @@
 package dev.coppice.api;
 
-import dev.coppice.model.RequestFields;
+import dev.coppice.metadata.RequestFields;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

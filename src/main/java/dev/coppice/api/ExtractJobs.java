@@ -1,13 +1,13 @@
 package dev.coppice.api;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.execution.load.Export;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Transferred;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Transferred;
-import dev.coppice.job.transfer.Export;
-import dev.coppice.job.transfer.Transfers;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.job.TransferJobs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +24,9 @@ final class ExtractJobs implements JobKind {
             "fieldDelimiter", "field_delimiter",
             "compression", "compression");
 
-    private final Transfers transfers;
+    private final TransferJobs transfers;
 
-    ExtractJobs(Transfers transfers) {
+    ExtractJobs(TransferJobs transfers) {
         this.transfers = transfers;
     }
 

@@ -1,9 +1,9 @@
 package dev.coppice.api;
 
 import com.google.common.base.CaseFormat;
-import dev.coppice.model.Definition;
-import dev.coppice.model.FileSource;
-import dev.coppice.transfer.FileFormat;
+import dev.coppice.format.option.FileFormat;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.FileSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

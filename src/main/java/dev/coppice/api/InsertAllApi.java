@@ -1,11 +1,11 @@
 package dev.coppice.api;
 
-import dev.coppice.job.transfer.StreamingInserts;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.RequestFields;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
-import dev.coppice.transfer.read.BadRow;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.load.StreamingInserts;
+import dev.coppice.format.read.BadRow;
+import dev.coppice.metadata.RequestFields;
+import dev.coppice.metadata.User;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;

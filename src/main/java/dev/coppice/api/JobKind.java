@@ -1,10 +1,10 @@
 package dev.coppice.api;
 
+import dev.coppice.common.Names;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobType;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobType;
-import dev.coppice.model.Names;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 

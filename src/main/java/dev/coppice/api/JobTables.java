@@ -1,8 +1,8 @@
 package dev.coppice.api;
 
-import dev.coppice.job.record.Effect;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.model.TableId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.history.Effect;
+import dev.coppice.history.JobRecord;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The tables of a job that the console started. Clients cannot list jobs whose configurations lack them. */

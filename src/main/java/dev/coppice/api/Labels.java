@@ -1,7 +1,7 @@
 package dev.coppice.api;
 
 import com.google.common.base.Splitter;
-import dev.coppice.model.Labelling;
+import dev.coppice.metadata.Labelling;
 import java.util.Map;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;

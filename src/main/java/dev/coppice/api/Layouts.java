@@ -1,15 +1,15 @@
 package dev.coppice.api;
 
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.Destination.Allowance;
-import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Granularity;
-import dev.coppice.model.LayoutSpec;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableOptions;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.Destination.Allowance;
+import dev.coppice.execution.write.WriteMode;
+import dev.coppice.metadata.Granularity;
+import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableOptions;
 import java.util.EnumSet;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;

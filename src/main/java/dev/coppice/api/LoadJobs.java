@@ -1,17 +1,17 @@
 package dev.coppice.api;
 
+import dev.coppice.execution.load.FileInput;
+import dev.coppice.execution.load.Upload;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.WriteMode;
+import dev.coppice.format.read.ReadOptions;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Transferred;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Transferred;
-import dev.coppice.job.transfer.FileInput;
-import dev.coppice.job.transfer.Transfers;
-import dev.coppice.job.transfer.Upload;
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.SchemaJson;
-import dev.coppice.transfer.read.ReadOptions;
+import dev.coppice.job.TransferJobs;
+import dev.coppice.metadata.SchemaJson;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
@@ -20,9 +20,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Load jobs on the wire. */
 @Component
 final class LoadJobs implements JobKind {
-    private final Transfers transfers;
+    private final TransferJobs transfers;
 
-    LoadJobs(Transfers transfers) {
+    LoadJobs(TransferJobs transfers) {
         this.transfers = transfers;
     }
 

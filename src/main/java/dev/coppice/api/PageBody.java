@@ -1,6 +1,6 @@
 package dev.coppice.api;
 
-import dev.coppice.model.HeapShare;
+import dev.coppice.common.HeapShare;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.coppice.api;
 
-import dev.coppice.model.RequestFields;
+import dev.coppice.metadata.RequestFields;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.stream.Stream;

@@ -1,10 +1,10 @@
 package dev.coppice.api;
 
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Project;
-import dev.coppice.model.Reason;
-import dev.coppice.model.User;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.metadata.Project;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.ProjectService;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -14,9 +14,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 final class ProjectsApi {
-    private final Projects projects;
+    private final ProjectService projects;
 
-    ProjectsApi(Projects projects) {
+    ProjectsApi(ProjectService projects) {
         this.projects = projects;
     }
 

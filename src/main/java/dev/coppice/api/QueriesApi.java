@@ -1,16 +1,16 @@
 package dev.coppice.api;
 
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.execution.result.Listings;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.resource.Listings;
-import dev.coppice.job.result.Outcome;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.RequestFields;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.RequestFields;
+import dev.coppice.metadata.User;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;

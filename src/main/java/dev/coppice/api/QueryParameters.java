@@ -1,15 +1,15 @@
 package dev.coppice.api;
 
-import dev.coppice.job.session.Parameters;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.FieldTypes;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.metadata.FieldTypes;
+import dev.coppice.session.Parameters;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.ValueText;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;

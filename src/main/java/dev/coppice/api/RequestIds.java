@@ -2,13 +2,13 @@ package dev.coppice.api;
 
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.Striped;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.history.JobId;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,16 +1,16 @@
 package dev.coppice.api;
 
-import dev.coppice.job.resource.Routines;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.RequestFields;
-import dev.coppice.model.Routine;
-import dev.coppice.model.RoutineId;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.User;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.metadata.RequestFields;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.RoutineService;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,9 +33,9 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 @RequestMapping(Wire.ROOT + "/datasets/{dataset}/routines")
 final class RoutinesApi {
-    private final Routines routines;
+    private final RoutineService routines;
 
-    RoutinesApi(Routines routines) {
+    RoutinesApi(RoutineService routines) {
         this.routines = routines;
     }
 

@@ -1,16 +1,16 @@
 package dev.coppice.api;
 
-import dev.coppice.job.resource.Listings;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Batch;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
-import dev.coppice.model.Vector;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.execution.result.Listings;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.type.text.ValueText;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
+import dev.coppice.vector.Vector;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Instant;
@@ -74,7 +74,7 @@ final class RowPages {
     /** Sends the head's fields, then the count, the rows and the next page's token. */
     static void send(ObjectNode head, Listings.Page listed, Request request, HttpServletResponse response)
             throws IOException {
-        Rows rows = listed.rows();
+        TableRows rows = listed.rows();
         try (PageBody body = new PageBody(response, Math.min(request.maxRows, rows.count() - request.start))) {
             // Closing it after a failure would complete the JSON, and a short reply would look whole.
             JsonGenerator json = Wire.JSON.createGenerator(StreamUtils.nonClosing(body));

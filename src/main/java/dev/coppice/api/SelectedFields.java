@@ -1,10 +1,10 @@
 package dev.coppice.api;
 
 import com.google.common.base.Splitter;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.Schema;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
 import java.util.Set;
 import java.util.stream.Collectors;
 

@@ -1,11 +1,11 @@
 package dev.coppice.api;
 
 import com.google.common.collect.Streams;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.KeyConstraint;
-import dev.coppice.model.Keys;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.KeyConstraint;
+import dev.coppice.metadata.KeyConstraints;
+import dev.coppice.metadata.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -28,7 +28,7 @@ final class TableConstraints {
         List<KeyConstraint> keys = new ArrayList<>();
         List<String> primary = Wire.texts(resource.path(FIELD).at("/primaryKey/columns"));
         if (!primary.isEmpty()) {
-            keys.add(new KeyConstraint(Keys.PRIMARY, ids(table, primary), null, List.of()));
+            keys.add(new KeyConstraint(KeyConstraints.PRIMARY, ids(table, primary), null, List.of()));
         }
         for (JsonNode foreign : resource.path(FIELD).path("foreignKeys")) {
             String name = Wire.text(foreign, "name");
@@ -38,12 +38,12 @@ final class TableConstraints {
             TableId parent =
                     Wire.tableId(foreign.path("referencedTable"), table.id().projectId());
             KeyConstraint key = new KeyConstraint(
-                    name.isEmpty() ? Keys.freeName(keys) : name,
+                    name.isEmpty() ? KeyConstraints.freeName(keys) : name,
                     ids(table, columns(foreign, "referencingColumn")),
                     parent,
                     columns(foreign, "referencedColumn"));
             if (!table.options().keys().contains(key)) {
-                Keys.checkReferable(tables.apply(parent), key.referencedColumns());
+                KeyConstraints.checkReferable(tables.apply(parent), key.referencedColumns());
             }
             keys.add(key);
         }
@@ -72,7 +72,7 @@ final class TableConstraints {
     static void write(Table table, ObjectNode resource) {
         for (KeyConstraint key : table.options().keys()) {
             ObjectNode constraints = resource.withObjectProperty(FIELD);
-            List<String> columns = Keys.columnNames(key, table);
+            List<String> columns = KeyConstraints.columnNames(key, table);
             if (key.references() == null) {
                 columns.forEach(constraints.putObject("primaryKey").putArray("columns")::add);
                 continue;

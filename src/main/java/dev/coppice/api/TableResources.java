@@ -1,23 +1,23 @@
 package dev.coppice.api;
 
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.result.Results;
-import dev.coppice.job.transfer.ExternalFiles;
-import dev.coppice.job.write.SchemaChanges;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Layout;
-import dev.coppice.model.LayoutSpec;
-import dev.coppice.model.Partition;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Schema;
-import dev.coppice.model.SchemaJson;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
-import dev.coppice.model.TableId;
-import dev.coppice.model.TableOptions;
-import dev.coppice.model.User;
-import dev.coppice.transfer.read.ReadOptions;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.load.ExternalFiles;
+import dev.coppice.execution.result.Results;
+import dev.coppice.execution.write.SchemaChanges;
+import dev.coppice.format.read.ReadOptions;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.Partition;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.SchemaJson;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.TableOptions;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.TableService;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
@@ -32,9 +32,9 @@ final class TableResources {
 
     private final Clock clock;
     private final ExternalFiles external;
-    private final Tables tables;
+    private final TableService tables;
 
-    TableResources(Clock clock, ExternalFiles external, Tables tables) {
+    TableResources(Clock clock, ExternalFiles external, TableService tables) {
         this.tables = tables;
         this.external = external;
         this.clock = clock;

@@ -1,19 +1,19 @@
 package dev.coppice.api;
 
-import dev.coppice.catalog.Snapshot;
-import dev.coppice.job.resource.Listings;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.result.Results;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.RequestFields;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.result.Listings;
+import dev.coppice.execution.result.Results;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.RequestFields;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
+import dev.coppice.resource.TableService;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,13 +38,14 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 @RequestMapping(Wire.ROOT + "/datasets/{dataset}/tables")
 final class TablesApi {
-    private final Tables tables;
+    private final TableService tables;
     private final TableData data;
     private final Listings listings;
-    private final Policies policies;
+    private final PolicyService policies;
     private final TableResources resources;
 
-    TablesApi(Tables tables, TableData data, Listings listings, Policies policies, TableResources resources) {
+    TablesApi(
+            TableService tables, TableData data, Listings listings, PolicyService policies, TableResources resources) {
         this.listings = listings;
         this.tables = tables;
         this.data = data;
@@ -84,7 +85,7 @@ final class TablesApi {
                                 .filter(selected::has)
                                 .toList())));
         if (Results.isAnonymous(id)) {
-            try (Rows rows = data.open(user, id)) {
+            try (TableRows rows = data.open(user, id)) {
                 resource.put("numRows", Wire.number(rows.count()));
             }
         }

@@ -1,8 +1,8 @@
 package dev.coppice.api;
 
-import dev.coppice.model.Micros;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

@@ -3,15 +3,15 @@ package dev.coppice.api;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.io.ByteStreams;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.execution.load.Upload;
+import dev.coppice.execution.load.Uploads;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
-import dev.coppice.job.transfer.Upload;
-import dev.coppice.job.transfer.Uploads;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Reason;
-import dev.coppice.model.RequestFields;
-import dev.coppice.model.User;
+import dev.coppice.metadata.RequestFields;
+import dev.coppice.metadata.User;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -161,7 +161,7 @@ final class UploadsApi {
     }
 
     private Pending accept(User user, ProjectId project, InputStream json) {
-        JsonNode job = Wire.JSON.readTree(ByteStreams.limit(json, ClientHabits.MAX_BODY_BYTES));
+        JsonNode job = Wire.JSON.readTree(ByteStreams.limit(json, RequestDecodingFilter.MAX_BODY_BYTES));
         RequestFields.check("Job", job);
         JsonNode configuration = job.at("/configuration/load");
         if (!configuration.isObject()) {

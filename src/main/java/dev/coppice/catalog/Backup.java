@@ -1,8 +1,9 @@
 package dev.coppice.catalog;
 
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Table;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Table;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

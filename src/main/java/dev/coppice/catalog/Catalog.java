@@ -2,9 +2,16 @@ package dev.coppice.catalog;
 
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Reason;
+import dev.coppice.catalog.commit.AuditEntry;
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.Expiry;
+import dev.coppice.catalog.commit.UnknownOutcomeException;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.snapshot.SnapshotDiff;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.metadata.DataFile;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -125,7 +132,7 @@ public final class Catalog {
     }
 
     /** A lease on the very state that the database holds while the action runs, since no commit can. */
-    Lease leaseWhile(Runnable action) {
+    public Lease leaseWhile(Runnable action) {
         writing.lock();
         try {
             reloadIfInDoubt();
@@ -189,7 +196,7 @@ public final class Catalog {
     }
 
     private void save(Draft draft, Collection<DataFile> written) {
-        Difference difference = Difference.between(stored, draft.snapshot());
+        SnapshotDiff difference = SnapshotDiff.between(stored, draft.snapshot());
         store.checkWritable(difference);
         List<DataFile> dropped = references.count(difference.files(), written);
         try {

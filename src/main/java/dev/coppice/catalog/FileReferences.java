@@ -2,7 +2,9 @@ package dev.coppice.catalog;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.coppice.model.DataFile;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.snapshot.SnapshotDiff;
+import dev.coppice.metadata.DataFile;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +26,7 @@ final class FileReferences {
     }
 
     /** Counts a commit's changes, and returns the files, old or just written, that it leaves unreferenced. */
-    List<DataFile> count(List<Difference.FileChange> changes, Collection<DataFile> written) {
+    List<DataFile> count(List<SnapshotDiff.FileChange> changes, Collection<DataFile> written) {
         changes.forEach(change -> change.added().forEach(file -> counts.add(file.path())));
         changes.forEach(change -> change.removed().forEach(file -> counts.remove(file.path())));
         return Stream.concat(changes.stream().flatMap(change -> change.removed().stream()), written.stream())

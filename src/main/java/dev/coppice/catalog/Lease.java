@@ -1,5 +1,6 @@
 package dev.coppice.catalog;
 
+import dev.coppice.catalog.snapshot.Snapshot;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A snapshot whose files stay on disk until this is closed. */

@@ -1,8 +1,8 @@
 package dev.coppice.catalog;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
-import dev.coppice.model.TableId;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.TableId;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

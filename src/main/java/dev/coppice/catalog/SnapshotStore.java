@@ -2,15 +2,22 @@ package dev.coppice.catalog;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Policy;
-import dev.coppice.model.Project;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Routine;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
+import dev.coppice.catalog.commit.AuditEntry;
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.snapshot.DatasetContents;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.snapshot.SnapshotDiff;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.catalog.store.Documents;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Project;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -90,11 +97,11 @@ final class SnapshotStore {
     }
 
     /** Throws if the change is sure not to be saved. */
-    void checkWritable(Difference difference) {
+    void checkWritable(SnapshotDiff difference) {
         database.checkWritable(difference.addsAnything());
     }
 
-    void save(Difference difference, List<DataFile> dropped, List<AuditEntry> audited, Draft draft) {
+    void save(SnapshotDiff difference, List<DataFile> dropped, List<AuditEntry> audited, Draft draft) {
         database.transactDurably(sql -> {
             difference
                     .projects()
@@ -141,7 +148,7 @@ final class SnapshotStore {
         }
     }
 
-    private void saveFiles(Difference.FileChange change) {
+    private void saveFiles(SnapshotDiff.FileChange change) {
         String table = change.table().describe();
         for (DataFile file : change.removed()) {
             database.sql()

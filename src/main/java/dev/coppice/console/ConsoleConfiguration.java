@@ -1,9 +1,9 @@
 package dev.coppice.console;
 
-import dev.coppice.catalog.Database;
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.catalog.personal.SavedQueries;
-import dev.coppice.catalog.personal.Stars;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.SavedQueries;
+import dev.coppice.workspace.Stars;
 import java.time.Clock;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;

@@ -1,8 +1,8 @@
 package dev.coppice.console;
 
 import com.google.common.base.Strings;
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.WriteMode;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.WriteMode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

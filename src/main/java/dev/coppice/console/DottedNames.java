@@ -1,12 +1,12 @@
 package dev.coppice.console;
 
 import com.google.common.base.Splitter;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Names;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.TableId;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.coppice.console;
 
 import com.google.common.base.Splitter;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

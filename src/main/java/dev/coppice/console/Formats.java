@@ -1,9 +1,9 @@
 package dev.coppice.console;
 
 import com.google.common.base.Joiner;
-import dev.coppice.model.ByteSizes;
-import dev.coppice.model.Labelling;
-import dev.coppice.model.Table;
+import dev.coppice.common.ByteSizes;
+import dev.coppice.metadata.Labelling;
+import dev.coppice.metadata.Table;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.coppice.console;
 
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.ProjectId;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.workspace.EditorTabs;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;

@@ -1,12 +1,12 @@
 package dev.coppice.console;
 
-import dev.coppice.catalog.personal.EditorTab;
-import dev.coppice.catalog.personal.SavedQuery;
-import dev.coppice.job.record.JobId;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.TableId;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.history.JobId;
+import dev.coppice.workspace.EditorTab;
+import dev.coppice.workspace.SavedQuery;
 import java.nio.charset.StandardCharsets;
 import org.springframework.web.util.UriUtils;
 

@@ -1,6 +1,6 @@
 package dev.coppice.console;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.coppice.console;
 
 import com.google.common.base.Ascii;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.Names;
-import dev.coppice.model.Project;
-import dev.coppice.model.ProjectId;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Project;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.ProjectService;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -23,10 +23,10 @@ class ProjectController {
     private static final int SHORTEST_ID = 6;
     private static final int LONGEST_STEM = 40;
 
-    private final Projects projects;
-    private final Datasets datasets;
+    private final ProjectService projects;
+    private final DatasetService datasets;
 
-    ProjectController(Projects projects, Datasets datasets) {
+    ProjectController(ProjectService projects, DatasetService datasets) {
         this.projects = projects;
         this.datasets = datasets;
     }

@@ -1,8 +1,8 @@
 package dev.coppice.console;
 
-import dev.coppice.catalog.personal.EditorTab;
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.model.Project;
+import dev.coppice.metadata.Project;
+import dev.coppice.workspace.EditorTab;
+import dev.coppice.workspace.EditorTabs;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.coppice.console;
 
-import dev.coppice.model.Definition;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Table;
 
 /** The kinds of table that the console tells apart, each with an icon. */
 public enum TableKind {

@@ -1,14 +1,14 @@
 package dev.coppice.console;
 
 import dev.coppice.access.Access;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
 import dev.coppice.job.JobOptions;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Permission;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.User;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.coppice.console;
 
 import com.google.common.base.Strings;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.Project;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.User;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Project;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
+import dev.coppice.resource.ProjectService;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
@@ -22,10 +22,10 @@ public class Visitors {
     /** What a new window starts in. An open one names its own project in a header. */
     static final String PROJECT_COOKIE = "coppice-project";
 
-    private final Policies policies;
-    private final Projects projects;
+    private final PolicyService policies;
+    private final ProjectService projects;
 
-    Visitors(Policies policies, Projects projects) {
+    Visitors(PolicyService policies, ProjectService projects) {
         this.policies = policies;
         this.projects = projects;
     }

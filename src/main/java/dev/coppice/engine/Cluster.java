@@ -1,14 +1,14 @@
 package dev.coppice.engine;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.FileGroup;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Progress;
-import dev.coppice.model.RowStream;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.FileGroup;
+import dev.coppice.metadata.Layout;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.vector.RowStream;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.coppice.engine;
 
-import dev.coppice.model.FileGroup;
-import dev.coppice.model.Progress;
+import dev.coppice.common.Progress;
+import dev.coppice.metadata.FileGroup;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.coppice.engine;
 
-import dev.coppice.model.RowStream;
+import dev.coppice.vector.RowStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.coppice.engine;
 
-import dev.coppice.model.Batch;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.vector.Batch;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.coppice.engine;
 
-import dev.coppice.model.ByteSizes;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.common.ByteSizes;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.type.Bytes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

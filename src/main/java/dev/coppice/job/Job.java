@@ -1,11 +1,11 @@
 package dev.coppice.job;
 
-import dev.coppice.job.record.Failure;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobState;
-import dev.coppice.job.result.Outcome;
-import dev.coppice.model.Progress;
-import dev.coppice.model.User;
+import dev.coppice.common.Progress;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.history.Failure;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
+import dev.coppice.metadata.User;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,7 @@
 package dev.coppice.job;
 
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.User;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.User;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.coppice.job;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Reason;
-import dev.coppice.model.Threads;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
+import dev.coppice.common.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;

@@ -1,9 +1,9 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.Table;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.filter.Obstacle;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.pruning.filter.Wrapping;

@@ -1,7 +1,7 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Statistics;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Statistics;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;

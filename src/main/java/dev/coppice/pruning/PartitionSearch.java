@@ -1,17 +1,17 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.ColumnBounds;
-import dev.coppice.model.Micros;
-import dev.coppice.model.Partition;
-import dev.coppice.model.PartitionId;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.ColumnBounds;
+import dev.coppice.metadata.Partition;
+import dev.coppice.metadata.PartitionId;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.filter.CivilTime;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.pruning.filter.Verdict;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.DataFile;
-import dev.coppice.model.FileStatistics;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.FileStatistics;
 import dev.coppice.pruning.filter.FilterReader;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.sql.plan.Rel;

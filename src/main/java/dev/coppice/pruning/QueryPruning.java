@@ -1,8 +1,8 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.DataFile;
-import dev.coppice.model.FileStatistics;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.FileStatistics;
+import dev.coppice.metadata.Table;
 import dev.coppice.sql.plan.Rel;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.FileBlocks;
+import dev.coppice.metadata.FileBlocks;
 import java.util.List;
 import java.util.stream.Stream;
 

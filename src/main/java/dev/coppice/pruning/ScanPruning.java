@@ -1,9 +1,9 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.DataFile;
-import dev.coppice.model.FileStatistics;
-import dev.coppice.model.Partition;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.FileStatistics;
+import dev.coppice.metadata.Partition;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.sql.plan.Scan;
 import java.lang.ref.WeakReference;

@@ -1,9 +1,9 @@
 package dev.coppice.sample;
 
-import dev.coppice.model.Batch;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Vector;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

@@ -3,26 +3,26 @@ package dev.coppice.sample;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.Draft;
 import dev.coppice.catalog.PendingTables;
-import dev.coppice.catalog.Snapshot;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Labelling;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Progress;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Reason;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
-import dev.coppice.model.TableId;
-import dev.coppice.model.TableOptions;
-import dev.coppice.model.User;
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Labelling;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.TableOptions;
+import dev.coppice.metadata.User;
+import dev.coppice.storage.PendingWrite;
 import dev.coppice.storage.Storage;
-import dev.coppice.storage.Write;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -141,7 +141,7 @@ public final class Sample implements AutoCloseable {
     }
 
     private void build(SampleTable table) {
-        try (Write write = storage.begin()) {
+        try (PendingWrite write = storage.begin()) {
             List<DataFile> files = write.add(table.schema(), Layout.PLAIN, table.rows(), progress);
             write.commit(() -> catalog.commit(
                     draft -> draft.updateTable(idOf(table), empty -> empty.withFiles(TableFiles.of(files)))));

@@ -1,10 +1,10 @@
 package dev.coppice.sample;
 
 import com.google.common.math.LongMath;
-import dev.coppice.model.Column;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
+import dev.coppice.type.ScalarType;
+import dev.coppice.vector.RowStream;
 import java.math.RoundingMode;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;

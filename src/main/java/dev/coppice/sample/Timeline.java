@@ -1,6 +1,6 @@
 package dev.coppice.sample;
 
-import dev.coppice.model.Micros;
+import dev.coppice.type.Micros;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.coppice.server;
 
 import dev.coppice.api.ApiErrors;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.HeapShare;
-import dev.coppice.model.Progress;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.HeapShare;
+import dev.coppice.common.Progress;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;

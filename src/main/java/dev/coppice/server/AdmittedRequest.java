@@ -1,9 +1,9 @@
 package dev.coppice.server;
 
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.HeapShare;
-import dev.coppice.model.Progress;
-import dev.coppice.transfer.ScratchFile;
+import dev.coppice.bucket.ScratchFile;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.HeapShare;
+import dev.coppice.common.Progress;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;

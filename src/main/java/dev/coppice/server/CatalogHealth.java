@@ -1,6 +1,6 @@
 package dev.coppice.server;
 
-import dev.coppice.catalog.Database;
+import dev.coppice.catalog.store.Database;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;

@@ -1,15 +1,15 @@
 package dev.coppice.server;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.Visitors;
-import dev.coppice.job.record.JobId;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Reason;
-import dev.coppice.model.RoutineId;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.history.JobId;
+import dev.coppice.metadata.User;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.coppice.server;
 
 import dev.coppice.access.Accounts;
-import dev.coppice.model.User;
+import dev.coppice.metadata.User;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

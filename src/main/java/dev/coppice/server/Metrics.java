@@ -1,9 +1,9 @@
 package dev.coppice.server;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.Report;
 import dev.coppice.job.JobRunner;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.Report;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;

@@ -1,6 +1,6 @@
 package dev.coppice.server;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import org.springframework.boot.SpringBootExceptionReporter;
 
 /** A refusal to start is one line, which {@code main} prints. This keeps Spring from adding a stack trace. */

@@ -1,8 +1,8 @@
 package dev.coppice.server;
 
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Threads;
 import dev.coppice.job.JobRunner;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.Threads;
 import java.util.concurrent.TimeUnit;
 import org.apache.tomcat.util.threads.TaskQueue;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;

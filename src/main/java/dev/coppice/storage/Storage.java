@@ -1,12 +1,23 @@
 package dev.coppice.storage;
 
 import com.google.common.io.ByteStreams;
-import dev.coppice.model.Column;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.FileBlocks;
-import dev.coppice.model.FileStatistics;
-import dev.coppice.model.Progress;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.FileBlocks;
+import dev.coppice.metadata.FileStatistics;
+import dev.coppice.storage.file.DamagedFileException;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.StorageFolders;
+import dev.coppice.storage.footer.FileIntegrity;
+import dev.coppice.storage.footer.FileSplit;
+import dev.coppice.storage.footer.Footer;
+import dev.coppice.storage.footer.FooterStore;
+import dev.coppice.storage.parquet.FooterChecksum;
+import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.storage.write.StorageContext;
+import dev.coppice.storage.write.WriteResources;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +35,7 @@ import java.util.zip.CheckedInputStream;
 
 /**
  * Tables' Parquet files: writes them, reads their footers, and hands their blocks to an engine. Whatever reads a file
- * that is not as it was written throws a {@link DamagedFileException}.
+ * that is not as it was written throws a {@code DamagedFileException}.
  */
 public final class Storage {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
@@ -38,15 +49,15 @@ public final class Storage {
 
     /** @param makeRoom frees a little of a full disk, so that queries can have their temporary files */
     public Storage(DataDirectory directory, Clock clock, Runnable makeRoom) {
-        this(new Folders(directory, new Disk(), null, makeRoom), WriteResources.forHeap(HEAP), clock);
+        this(new StorageFolders(directory, new Disk(), null, makeRoom), WriteResources.forHeap(HEAP), clock);
     }
 
-    Storage(Folders folders, WriteResources resources, Clock clock) {
-        this(folders, new Integrity(HEAP / 16), resources, clock);
+    Storage(StorageFolders folders, WriteResources resources, Clock clock) {
+        this(folders, new FileIntegrity(HEAP / 16), resources, clock);
     }
 
-    Storage(Folders folders, Integrity integrity, WriteResources resources, Clock clock) {
-        this(new StorageContext(folders, new Footers(folders, integrity, HEAP / 8), resources, clock), true);
+    Storage(StorageFolders folders, FileIntegrity integrity, WriteResources resources, Clock clock) {
+        this(new StorageContext(folders, new FooterStore(folders, integrity, HEAP / 8), resources, clock), true);
     }
 
     private Storage(StorageContext context, boolean durable) {
@@ -63,42 +74,42 @@ public final class Storage {
         return context;
     }
 
-    public Write begin() {
-        return new Write(context, durable);
+    public PendingWrite begin() {
+        return new PendingWrite(context, durable);
     }
 
-    /** Whether one {@link Write#add} made both, so that in a partition their rows are in order from file to file. */
+    /** Whether one {@link PendingWrite#add} made both, so that in a partition their rows are in order from file to file. */
     public static boolean wereWrittenTogether(DataFile first, DataFile second) {
         return first.path().regionMatches(0, second.path(), 0, first.path().lastIndexOf('/') + 1);
     }
 
     public FileStatistics statistics(DataFile file) {
-        return context.footers().outline(file);
+        return context.footers().summary(file);
     }
 
     /** At least these blocks' rows, and their files' other rows too where leaving those out would not pay. */
-    public Handoff open(List<FileBlocks> blocks, List<Column> needed) {
+    public ScanFiles open(List<FileBlocks> blocks, List<Column> needed) {
         return open(blocks, needed, false, new Progress());
     }
 
     /** These blocks' rows and no others, unless a row's file or its place there is needed. */
-    public Handoff openExactly(List<FileBlocks> blocks, List<Column> needed) {
+    public ScanFiles openExactly(List<FileBlocks> blocks, List<Column> needed) {
         return open(blocks, needed, true, new Progress());
     }
 
     /** Either of those, for a job that may be stopped while the files are checked. */
-    public Handoff open(List<FileBlocks> blocks, List<Column> needed, boolean exactly, Progress progress) {
-        List<Piece> pieces = new ArrayList<>();
+    public ScanFiles open(List<FileBlocks> blocks, List<Column> needed, boolean exactly, Progress progress) {
+        List<FileSplit> splits = new ArrayList<>();
         for (FileBlocks some : blocks) {
             progress.check();
             if (!some.blocks().isEmpty()) {
-                pieces.add(context.footers().piece(some));
+                splits.add(context.footers().split(some));
             }
         }
-        return Handoff.open(context.folders(), context.footers(), pieces, needed, exactly, progress);
+        return ScanFiles.open(context.folders(), context.footers(), splits, needed, exactly, progress);
     }
 
-    public Handoff openWhole(List<DataFile> files, List<Column> needed) {
+    public ScanFiles openWhole(List<DataFile> files, List<Column> needed) {
         return open(files.stream().map(this::allBlocks).toList(), needed);
     }
 
@@ -123,7 +134,7 @@ public final class Storage {
         Footer footer = context.footers().of(file);
         Path path = context.folders().resolve(file.path());
         context.footers().integrity().noting(() -> {
-            byte[] tail = Seal.of(file).readTail(file, path);
+            byte[] tail = FooterChecksum.of(file).readTail(file, path);
             try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(path), new CRC32C())) {
                 ByteStreams.limit(in, footer.bodyLength()).transferTo(out);
                 DamagedFileException.checkUnaltered(file, in.getChecksum().getValue() == footer.bodyChecksum());

@@ -8,20 +8,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coppice.advisor.Advice;
 import dev.coppice.advisor.Advisor;
 import dev.coppice.advisor.RecordedQuery;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.WriteMode;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.transfer.Transfers;
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Policy;
-import dev.coppice.model.Role;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.job.TransferJobs;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.TableService;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
@@ -43,13 +43,13 @@ class ArrangementTest {
     private final Team team = new Team();
     private final TestWarehouse warehouse = team.warehouse;
     private final TableData data = warehouse.get(TableData.class);
-    private final Tables tables = warehouse.get(Tables.class);
+    private final TableService tables = warehouse.get(TableService.class);
     private final User editor = team.jobUser("editor");
 
     @Test
     void noDecoratorReachesARestrictedPartition() {
         create("PARTITION BY dob", "id");
-        Transfers transfers = warehouse.get(Transfers.class);
+        TransferJobs transfers = warehouse.get(TransferJobs.class);
         JobOptions options = JobOptions.of(editor, PROJECT);
         Team.assertDenied(() -> tables.get(editor, ONE_DAY));
         Team.assertDenied(() -> tables.delete(editor, ONE_DAY));
@@ -186,7 +186,7 @@ class ArrangementTest {
         team.change(STAFF, policy -> policy.withRestrictedColumns(Set.of("dob")));
         showing.forEach(result -> Team.assertDenied(() -> data.open(editor, result)));
         for (TableId result : blind) {
-            try (Rows rows = data.open(editor, result)) {
+            try (TableRows rows = data.open(editor, result)) {
                 assertThat(rows.readAll().toList()).isNotEmpty();
             }
         }
@@ -232,7 +232,7 @@ class ArrangementTest {
                         "SELECT (SELECT id FROM staff WHERE id > least LIMIT 1) FROM UNNEST([0]) AS least",
                         "CREATE TEMP TABLE mine AS SELECT id FROM staff; SELECT * FROM mine")
                 .forEach(sql -> seen.add(sql + team.run(editor, sql).lines()));
-        try (Rows rows = data.preview(editor, STAFF)) {
+        try (TableRows rows = data.preview(editor, STAFF)) {
             assertThat(rows.readAll().toList()).hasSize(5);
             seen.add(rows.read(0, 2).toList() + " " + rows.read(2, 10).toList());
         }

@@ -4,18 +4,18 @@ import static dev.coppice.testing.TestWarehouse.DATASET;
 import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.catalog.AuditEntry;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.job.transfer.BucketFiles;
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Role;
-import dev.coppice.model.User;
+import dev.coppice.bucket.BucketPath;
+import dev.coppice.bucket.BucketService;
+import dev.coppice.catalog.commit.AuditEntry;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.WriteMode;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.PolicyService;
 import dev.coppice.testing.TestWarehouse;
-import dev.coppice.transfer.BucketPath;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -92,8 +92,8 @@ class AuditTest {
                     CREATE TABLE daily PARTITION BY day AS SELECT CURRENT_DATE() AS day;
                     ALTER TABLE daily SET OPTIONS (partition_expiration_days = 1.5)""");
             own.clock().advance(Duration.ofDays(3));
-            own.get(Datasets.class).create(User.ADMIN, Dataset.of(PROJECT.dataset("later")));
-            assertThat(lines(own.get(Policies.class).audit(User.ADMIN, 3)))
+            own.get(DatasetService.class).create(User.ADMIN, Dataset.of(PROJECT.dataset("later")));
+            assertThat(lines(own.get(PolicyService.class).audit(User.ADMIN, 3)))
                     .containsExactlyInAnyOrder(
                             "admin: Set the partition expiration of Table my-project:d.daily to 1.5 days",
                             "(Coppice): Deleted Table my-project:d.brief, which had expired",
@@ -103,7 +103,7 @@ class AuditTest {
 
     @Test
     void filesAndBucketsAreListed() {
-        BucketFiles files = warehouse.get(BucketFiles.class);
+        BucketService files = warehouse.get(BucketService.class);
         String export =
                 "EXPORT DATA OPTIONS (uri = 'gs://audited/f/*.csv', format = 'CSV', overwrite = TRUE) AS SELECT 1 AS a";
         String file = "gs://audited/f/000000000000.csv";
@@ -121,7 +121,7 @@ class AuditTest {
 
     /** Newest first. */
     private List<String> listed(Runnable action) {
-        Policies policies = warehouse.get(Policies.class);
+        PolicyService policies = warehouse.get(PolicyService.class);
         int before = policies.audit(User.ADMIN, Integer.MAX_VALUE).size();
         action.run();
         List<AuditEntry> all = policies.audit(User.ADMIN, Integer.MAX_VALUE);

@@ -6,25 +6,25 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.catalog.AuditEntry;
+import dev.coppice.catalog.commit.AuditEntry;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.history.JobFilter;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobFilter;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Policy;
-import dev.coppice.model.Role;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.PolicyService;
+import dev.coppice.resource.TableService;
 import dev.coppice.testing.TestWarehouse;
 import java.util.List;
 import java.util.Set;
@@ -153,7 +153,7 @@ class LeakTest {
         team.change(PEOPLE, policy -> policy.withRestrictedColumns(Set.of("salary")));
         assertThat(team.run(reader, "SELECT * EXCEPT (salary) FROM people").lines())
                 .containsExactly("ada");
-        try (Rows preview = data.preview(reader, PEOPLE)) {
+        try (TableRows preview = data.preview(reader, PEOPLE)) {
             assertThat(preview.readAll().toList()).containsExactly(List.of("ada"));
         }
         team.run(reader, "ALTER TABLE people RENAME COLUMN salary TO pay; ALTER TABLE people RENAME TO staff");
@@ -166,12 +166,12 @@ class LeakTest {
     @Test
     void listsShowOnlyWhatWasShared() {
         warehouse.run("CREATE TABLE other (a INT64); CREATE SCHEMA hidden_away");
-        assertThat(warehouse.get(Datasets.class).list(reader, PROJECT)).isEmpty();
+        assertThat(warehouse.get(DatasetService.class).list(reader, PROJECT)).isEmpty();
         team.grant(reader, Role.DATA_VIEWER, PEOPLE);
-        assertThat(warehouse.get(Datasets.class).list(reader, PROJECT))
+        assertThat(warehouse.get(DatasetService.class).list(reader, PROJECT))
                 .extracting(Dataset::id)
                 .containsExactly(DATASET);
-        assertThat(warehouse.get(Tables.class).list(reader, DATASET))
+        assertThat(warehouse.get(TableService.class).list(reader, DATASET))
                 .extracting(Table::id)
                 .containsExactly(PEOPLE);
         assertThat(team.run(reader, "SELECT table_name FROM `region-us`.INFORMATION_SCHEMA.TABLES")
@@ -187,7 +187,7 @@ class LeakTest {
         assertThatThrownBy(() -> team.change(DATASET, policy -> Policy.NONE))
                 .hasMessageContaining("must keep at least one owner");
         warehouse.run("GRANT `roles/bigquery.dataViewer` ON SCHEMA d TO 'user:Reader'; DROP TABLE people");
-        assertThat(warehouse.get(Policies.class).audit(User.ADMIN, 2))
+        assertThat(warehouse.get(PolicyService.class).audit(User.ADMIN, 2))
                 .extracting(AuditEntry::action)
                 .containsExactly(
                         "Deleted Table my-project:d.people",

@@ -7,18 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Role;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.TableService;
 import dev.coppice.testing.TestWarehouse;
 import java.time.Duration;
 import java.util.List;
@@ -112,7 +112,7 @@ class OldRowsTest {
                 .orElseThrow();
         try {
             Team.assertDenied(() -> data.open(colleague, temporary));
-            Team.assertDenied(() -> warehouse.get(Tables.class).delete(colleague, temporary));
+            Team.assertDenied(() -> warehouse.get(TableService.class).delete(colleague, temporary));
             restrict(PEOPLE, "salary");
             assertThatThrownBy(() -> data.open(reader, temporary)).hasMessageStartingWith("Not found");
         } finally {
@@ -210,7 +210,7 @@ class OldRowsTest {
     }
 
     private void assertOpen(TableId result) {
-        try (Rows rows = data.open(reader, result)) {
+        try (TableRows rows = data.open(reader, result)) {
             assertThat(rows.readAll().toList()).hasSize(1);
         }
     }
@@ -218,7 +218,7 @@ class OldRowsTest {
     private void assertClosed(TableId result) {
         Team.assertDenied(() -> data.open(reader, result));
         Team.assertDenied(() -> data.sorted(reader, result, 0, true));
-        Team.assertDenied(() -> warehouse.get(Tables.class).get(reader, result));
+        Team.assertDenied(() -> warehouse.get(TableService.class).get(reader, result));
         team.assertDenied(reader, "SELECT * FROM `" + result + "`");
     }
 }

@@ -2,14 +2,14 @@ package dev.coppice.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.job.resource.Projects;
-import dev.coppice.job.transfer.BucketFiles;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Role;
-import dev.coppice.model.User;
+import dev.coppice.bucket.BucketPath;
+import dev.coppice.bucket.BucketService;
+import dev.coppice.bucket.Buckets;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.TestWarehouse;
-import dev.coppice.transfer.BucketPath;
-import dev.coppice.transfer.Buckets;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 class ReusedProjectTest {
     private final Team team = new Team();
     private final TestWarehouse warehouse = team.warehouse;
-    private final Projects projects = warehouse.get(Projects.class);
-    private final BucketFiles files = warehouse.get(BucketFiles.class);
+    private final ProjectService projects = warehouse.get(ProjectService.class);
+    private final BucketService files = warehouse.get(BucketService.class);
     private final User editor = team.jobUser("editor");
     private final ProjectId id = new ProjectId("reused-" + UUID.randomUUID());
     private final BucketPath bucket = new BucketPath(id.project(), "");

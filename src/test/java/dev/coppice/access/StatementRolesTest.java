@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Lease;
-import dev.coppice.catalog.Snapshot;
-import dev.coppice.model.Names;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Role;
-import dev.coppice.model.User;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
 import dev.coppice.testing.Restore;
 import java.io.IOException;
 import java.nio.file.Files;

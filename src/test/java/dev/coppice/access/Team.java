@@ -5,16 +5,16 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Policy;
-import dev.coppice.model.Reason;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Role;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
 import java.util.function.UnaryOperator;
@@ -41,7 +41,7 @@ final class Team {
     }
 
     void change(ResourceId resource, UnaryOperator<Policy> change) {
-        warehouse.get(Policies.class).change(User.ADMIN, resource, change);
+        warehouse.get(PolicyService.class).change(User.ADMIN, resource, change);
     }
 
     Answer run(User user, String sql) {

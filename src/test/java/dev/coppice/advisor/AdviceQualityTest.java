@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Stopwatch;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.JobOptions;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.User;
+import dev.coppice.metadata.User;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.testing.Tpch;

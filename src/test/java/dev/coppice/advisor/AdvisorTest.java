@@ -3,11 +3,11 @@ package dev.coppice.advisor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.job.JobOptions;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Table;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;

@@ -2,12 +2,12 @@ package dev.coppice.advisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.job.query.Queries;
-import dev.coppice.job.session.Bindings;
+import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.pruning.RandomFilters;
 import dev.coppice.pruning.RandomTable;
 import dev.coppice.pruning.Workbench;
 import dev.coppice.pruning.explain.Rewrites;
+import dev.coppice.session.LocalNames;
 import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.testing.TestWarehouse;
 import java.util.List;
@@ -82,12 +82,12 @@ class OfferTest {
     private List<Rewrites.Rewrite> rewrites(String sql) {
         return bench.inSession(session -> Rewrites.of(
                 sql,
-                new QueryAnalyzer(session.environment(Bindings.NONE)),
-                constants -> warehouse.get(Queries.class).evaluate(constants, session.progress())));
+                new QueryAnalyzer(session.environment(LocalNames.NONE)),
+                constants -> warehouse.get(QueryPlanner.class).evaluate(constants, session.progress())));
     }
 
     private List<String> offers(String sql) {
-        return bench.inSession(session -> Offer.of(sql, session, warehouse.get(Queries.class))).stream()
+        return bench.inSession(session -> Offer.of(sql, session, warehouse.get(QueryPlanner.class))).stream()
                 .map(offer -> offer.bytesProcessed() + ": " + offer.rewrite().sql())
                 .toList();
     }

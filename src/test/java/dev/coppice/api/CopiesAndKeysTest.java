@@ -3,12 +3,12 @@ package dev.coppice.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.Documents;
-import dev.coppice.catalog.Snapshot;
-import dev.coppice.job.metadata.Ddl;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.store.Documents;
+import dev.coppice.common.id.TableId;
+import dev.coppice.infoschema.Ddl;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.ProjectService;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -154,6 +154,6 @@ class CopiesAndKeysTest extends ApiTest {
     }
 
     private static TableId id(String name) {
-        return Projects.FIRST.dataset("wire").table(name);
+        return ProjectService.FIRST.dataset("wire").table(name);
     }
 }

@@ -4,14 +4,14 @@ import static dev.coppice.testing.TestServer.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.coppice.job.maintenance.Maintenance;
-import dev.coppice.job.record.JobHistory;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Report;
-import dev.coppice.job.record.Submission;
-import dev.coppice.job.resource.Projects;
+import dev.coppice.history.JobHistory;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Report;
+import dev.coppice.history.Submission;
+import dev.coppice.maintenance.Maintenance;
+import dev.coppice.resource.ProjectService;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -73,7 +73,7 @@ class PagingTest extends ApiTest {
         List<String> ids = List.of("tied_c", "tied_a", "tied_e", "tied_b", "tied_d");
         for (String id : ids) {
             Submission child = new Submission(
-                    new JobId(Projects.FIRST, id),
+                    new JobId(ProjectService.FIRST, id),
                     "tied",
                     "someone",
                     null,

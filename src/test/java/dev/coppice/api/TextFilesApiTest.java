@@ -4,7 +4,7 @@ import static dev.coppice.testing.TestServer.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
-import dev.coppice.model.DataDirectory;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import dev.coppice.testing.Zips;

@@ -4,12 +4,12 @@ import static dev.coppice.testing.TestServer.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.history.JobId;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.maintenance.Maintenance;
-import dev.coppice.job.record.JobId;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.Table;
-import dev.coppice.model.User;
+import dev.coppice.maintenance.Maintenance;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import dev.coppice.testing.TestWarehouse;

@@ -3,12 +3,12 @@ package dev.coppice.bench;
 import dev.coppice.Coppice;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.PendingTables;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.engine.duckdb.DuckDbText;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.ProjectService;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** The two contestants over one folder of data, which is kept between runs. */
 final class Bench implements AutoCloseable {
-    static final DatasetId DATASET = Projects.FIRST.dataset("bench");
+    static final DatasetId DATASET = ProjectService.FIRST.dataset("bench");
 
     final double scale;
     final Path folder;

@@ -2,7 +2,7 @@ package dev.coppice.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.ByteSizes;
+import dev.coppice.common.ByteSizes;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

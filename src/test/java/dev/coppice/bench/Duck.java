@@ -1,6 +1,6 @@
 package dev.coppice.bench;
 
-import dev.coppice.model.Micros;
+import dev.coppice.type.Micros;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -3,14 +3,14 @@ package dev.coppice.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.Column;
-import dev.coppice.model.Definition;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.Browserless;
 import dev.coppice.testing.TestServer;
+import dev.coppice.type.ScalarType;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,8 +63,8 @@ final class Growth {
         Schema schema = Schema.of(List.of(Column.of(0, "a", ScalarType.INT64)));
         server.get(Catalog.class)
                 .commit(draft -> IntStream.range(0, size * 500)
-                        .forEach(i -> draft.createTable(
-                                Table.of(Projects.FIRST.dataset("d").table("empty" + i), Definition.STORED, schema))));
+                        .forEach(i -> draft.createTable(Table.of(
+                                ProjectService.FIRST.dataset("d").table("empty" + i), Definition.STORED, schema))));
         console.get("/");
     }
 

@@ -3,12 +3,12 @@ package dev.coppice.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.model.ByteSizes;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
-import dev.coppice.storage.FileShape;
+import dev.coppice.common.ByteSizes;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.storage.parquet.FileShape;
 import dev.coppice.testing.ChildJvm;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
@@ -96,9 +96,9 @@ final class ManyFiles {
         String folder = Files.createDirectory(tables.resolve("links" + copies)).getFileName() + "/";
         List<DataFile> links = new ArrayList<>();
         for (DataFile original : originals) {
-            String seal = original.path().replaceFirst(".*/\\d+", "");
+            String digest = original.path().replaceFirst(".*/\\d+", "");
             for (int copy = 0; copy < copies; copy++) {
-                DataFile link = original.movedTo(folder + links.size() + seal);
+                DataFile link = original.movedTo(folder + links.size() + digest);
                 Files.createLink(tables.resolve(link.path()), tables.resolve(original.path()));
                 links.add(link);
             }

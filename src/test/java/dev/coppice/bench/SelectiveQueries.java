@@ -1,6 +1,6 @@
 package dev.coppice.bench;
 
-import dev.coppice.model.ByteSizes;
+import dev.coppice.common.ByteSizes;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.coppice.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.common.ByteSizes;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.engine.duckdb.DuckDbText;
-import dev.coppice.model.ByteSizes;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.EngineKind;
+import dev.coppice.metadata.EngineKind;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.LoopbackCluster;
 import dev.coppice.testing.TestWarehouse;

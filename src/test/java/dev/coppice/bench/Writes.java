@@ -2,8 +2,8 @@ package dev.coppice.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.ByteSizes;
-import dev.coppice.model.DataDirectory;
+import dev.coppice.common.ByteSizes;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.Folders;
 import java.util.List;
 

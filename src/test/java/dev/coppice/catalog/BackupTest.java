@@ -2,13 +2,13 @@ package dev.coppice.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.bucket.BucketPath;
+import dev.coppice.bucket.BucketService;
+import dev.coppice.history.JobId;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.transfer.BucketFiles;
-import dev.coppice.model.User;
+import dev.coppice.metadata.User;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.testing.Zips;
-import dev.coppice.transfer.BucketPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,13 +23,13 @@ class BackupTest {
     void aBackupHasEmptyFoldersAndTheLastJob(@TempDir Path scratch) throws Exception {
         TestWarehouse live = TestWarehouse.fresh();
         List<BucketPath> empty = List.of(BucketPath.parse("gs://empty/"), BucketPath.parse("gs://hollow/inner/"));
-        empty.forEach(folder -> live.get(BucketFiles.class).createFolder(User.ADMIN, folder));
+        empty.forEach(folder -> live.get(BucketService.class).createFolder(User.ADMIN, folder));
         JobId last = live.run("SELECT 1").job().id();
         Path zip = scratch.resolve("backup.zip");
         live.get(Backup.class).writeTo(Files.newOutputStream(zip));
         try (TestWarehouse restored = new TestWarehouse(Zips.extract(zip), 0)) {
             assertThat(empty)
-                    .allMatch(folder -> restored.get(BucketFiles.class)
+                    .allMatch(folder -> restored.get(BucketService.class)
                             .list(User.ADMIN, folder)
                             .isEmpty());
             assertThat(restored.get(Jobs.class)

@@ -4,12 +4,12 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.history.JobFilter;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobFilter;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.Project;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Project;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.ProjectService;
 import java.util.List;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -156,7 +156,7 @@ class CodelabBrowserTest extends InBrowser {
         field("To confirm").fill(CODELAB.project());
         submit();
         assertThat(page.locator(".project-picker")).not().containsText(CODELAB.project());
-        Assertions.assertThat(server.get(Projects.class).list(User.ADMIN))
+        Assertions.assertThat(server.get(ProjectService.class).list(User.ADMIN))
                 .extracting(Project::id)
                 .doesNotContain(CODELAB);
     }

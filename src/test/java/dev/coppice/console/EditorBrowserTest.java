@@ -5,11 +5,11 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
 import dev.coppice.catalog.PendingTables;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Progress;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.TableService;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -143,7 +143,7 @@ class EditorBrowserTest extends InBrowser {
         run();
         run();
         assertThat(node("d")).isVisible();
-        Assertions.assertThat(server.get(Tables.class)
+        Assertions.assertThat(server.get(TableService.class)
                         .get(User.ADMIN, table("kept"))
                         .files()
                         .rows())

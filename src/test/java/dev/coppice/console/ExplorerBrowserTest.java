@@ -4,11 +4,11 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.model.Column;
-import dev.coppice.model.Definition;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.coppice.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.options.AriaRole;
-import dev.coppice.model.Names;
-import dev.coppice.model.text.SqlLiterals;
+import dev.coppice.common.Names;
+import dev.coppice.type.text.SqlLiterals;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 

@@ -8,19 +8,19 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
-import dev.coppice.catalog.Database;
-import dev.coppice.catalog.personal.PersonalItems;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.TestServer;
+import dev.coppice.workspace.PersonalItems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -55,8 +55,8 @@ public abstract class InBrowser {
         server = server();
         PersonalItems.forget(server.get(Database.class).sql(), User.ADMIN.name());
         project = new ProjectId("browser-" + PROJECTS.incrementAndGet());
-        server.get(Projects.class).create(User.ADMIN, project, "Browser test");
-        server.get(Datasets.class).create(User.ADMIN, Dataset.of(project.dataset("d")));
+        server.get(ProjectService.class).create(User.ADMIN, project, "Browser test");
+        server.get(DatasetService.class).create(User.ADMIN, Dataset.of(project.dataset("d")));
 
         BrowserContext window = browser.newContext(new Browser.NewContextOptions()
                 .setBaseURL(server.url())
@@ -80,7 +80,7 @@ public abstract class InBrowser {
     void closeWindow() {
         if (page != null) {
             page.context().close();
-            server.get(Projects.class).shutDown(User.ADMIN, project);
+            server.get(ProjectService.class).shutDown(User.ADMIN, project);
             Assertions.assertThat(errors)
                     .as("errors in the browser's console")
                     .allMatch(error -> expectedErrors.stream().anyMatch(error::contains));

@@ -4,9 +4,9 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.FilePayload;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Table;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.TableService;
 import java.nio.charset.StandardCharsets;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -35,7 +35,7 @@ class NewTableBrowserTest extends InBrowser {
     }
 
     private String layoutOf(String name) {
-        Table table = server.get(Tables.class).get(User.ADMIN, table(name));
+        Table table = server.get(TableService.class).get(User.ADMIN, table(name));
         return table.layout().sql(table.schema());
     }
 

@@ -3,10 +3,10 @@ package dev.coppice.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.options.AriaRole;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.TableService;
 import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,7 +24,7 @@ class ResourcesBrowserTest extends InBrowser {
     }
 
     private Table stored(TableId id) {
-        return server.get(Tables.class).get(User.ADMIN, id);
+        return server.get(TableService.class).get(User.ADMIN, id);
     }
 
     @Test

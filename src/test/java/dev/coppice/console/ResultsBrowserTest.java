@@ -5,9 +5,9 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
+import dev.coppice.history.JobFilter;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobFilter;
-import dev.coppice.model.User;
+import dev.coppice.metadata.User;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.regex.Pattern;

@@ -3,7 +3,7 @@ package dev.coppice.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.Coppice;
-import dev.coppice.model.DataDirectory;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.ChildJvm;
 import dev.coppice.testing.TestServer;
 import java.io.IOException;
@@ -27,7 +27,7 @@ record Server(Process process, String url, DataDirectory directory, Log log) imp
                 List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + temporary),
                 Coppice.class,
                 "--server.port=0",
-                "--logging.level.dev.coppice.job.maintenance=DEBUG",
+                "--logging.level.dev.coppice.maintenance=DEBUG",
                 "--coppice.sample.scale=0",
                 "--coppice.data-dir=" + directory.root());
         Log log = new Log(process);

@@ -1,15 +1,15 @@
 package dev.coppice.pruning;
 
-import dev.coppice.model.Bytes;
-import dev.coppice.model.Column;
-import dev.coppice.model.Granularity;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.Values;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Granularity;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.filter.CivilTime;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.Arrays;

@@ -5,16 +5,16 @@ import static dev.coppice.pruning.filter.Verdict.NONE;
 import static dev.coppice.pruning.filter.Verdict.SOME;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.ColumnBounds;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Values;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.pruning.filter.Domain;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.pruning.filter.Verdict;
 import dev.coppice.pruning.filter.Wrapping;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -7,11 +7,11 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.coppice.job.query.Queries;
-import dev.coppice.model.Column;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Statistics;
+import dev.coppice.common.Progress;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Statistics;
 import dev.coppice.pruning.filter.Domain;
 import dev.coppice.pruning.filter.FilterReader;
 import dev.coppice.pruning.filter.Point;
@@ -140,7 +140,7 @@ class VerdictPropertyTest {
 
     /** @param plan gives the id, and then each filter's value */
     private static List<Filter> evaluate(Workbench bench, Rel plan, List<String> texts, int[] places) {
-        Queries queries = bench.warehouse().get(Queries.class);
+        QueryPlanner queries = bench.warehouse().get(QueryPlanner.class);
         List<Expr> values =
                 new ConstantFolding(constants -> queries.evaluate(constants, new Progress())).fold(plan.expressions());
         List<Filter> filters = IntStream.range(0, texts.size())

@@ -1,27 +1,27 @@
 package dev.coppice.pruning;
 
 import com.google.common.collect.Iterables;
+import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.session.Bindings;
-import dev.coppice.job.session.Session;
-import dev.coppice.model.Column;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Definition;
-import dev.coppice.model.FileGroup;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Progress;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.FileGroup;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.User;
+import dev.coppice.session.LocalNames;
+import dev.coppice.session.Session;
 import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
-import dev.coppice.storage.Handoff;
 import dev.coppice.storage.Storage;
+import dev.coppice.storage.scan.ScanFiles;
 import dev.coppice.testing.TestWarehouse;
+import dev.coppice.vector.RowStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -49,7 +49,7 @@ public record Workbench(TestWarehouse warehouse) {
 
     /** The plan's files stay until the work is done, even if the table is re-clustered meanwhile. */
     public <T> T withPlan(String sql, Function<Rel, T> work) {
-        return inSession(session -> work.apply(new QueryAnalyzer(session.environment(Bindings.NONE)).query(sql)));
+        return inSession(session -> work.apply(new QueryAnalyzer(session.environment(LocalNames.NONE)).query(sql)));
     }
 
     public List<List<Object>> unpruned(String sql) {
@@ -58,7 +58,7 @@ public record Workbench(TestWarehouse warehouse) {
 
     /** The rows that the engine gives when it is handed every file, and the plan as it was written. */
     public List<List<Object>> unpruned(Rel plan) {
-        List<Handoff> opened = new ArrayList<>();
+        List<ScanFiles> opened = new ArrayList<>();
         try {
             Function<Scan, List<FileGroup>> everything = scan -> {
                 List<Column> needed =
@@ -73,7 +73,7 @@ public record Workbench(TestWarehouse warehouse) {
                     .run(plan, everything, new Progress())
                     .toList();
         } finally {
-            opened.forEach(Handoff::close);
+            opened.forEach(ScanFiles::close);
         }
     }
 

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.PendingTables;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Progress;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.TableFiles;
-import dev.coppice.model.TableId;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.TableFiles;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;

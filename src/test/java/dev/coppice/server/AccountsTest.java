@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
-import dev.coppice.catalog.Database;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Role;
-import dev.coppice.model.User;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
+import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.Browserless;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
@@ -74,11 +74,16 @@ class AccountsTest {
         assertThat(visitor.get("/account").status()).isEqualTo(302);
 
         visitor.signIn("leaver", "another password");
-        server.get(Policies.class)
-                .change(User.ADMIN, Projects.FIRST, policy -> policy.granting(Grant.toUser(Role.ADMIN, "leaver")));
+        server.get(PolicyService.class)
+                .change(
+                        User.ADMIN,
+                        ProjectService.FIRST,
+                        policy -> policy.granting(Grant.toUser(Role.ADMIN, "leaver")));
         accounts.remove(User.ADMIN, "leaver");
         assertThat(visitor.get("/account").status()).isEqualTo(302);
-        assertThat(server.get(Policies.class).get(User.ADMIN, Projects.FIRST).grants())
+        assertThat(server.get(PolicyService.class)
+                        .get(User.ADMIN, ProjectService.FIRST)
+                        .grants())
                 .isEmpty();
     }
 

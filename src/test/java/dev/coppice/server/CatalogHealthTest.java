@@ -2,7 +2,7 @@ package dev.coppice.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.DataDirectory;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -9,34 +9,34 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.Database;
-import dev.coppice.catalog.UnknownOutcomeException;
-import dev.coppice.catalog.personal.EditorTab;
-import dev.coppice.catalog.personal.EditorTabs;
+import dev.coppice.catalog.commit.UnknownOutcomeException;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Links;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.load.Upload;
+import dev.coppice.execution.load.Uploads;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Report;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.JobRunner;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Report;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.job.result.Outcome;
-import dev.coppice.job.session.Session;
-import dev.coppice.job.session.Sessions;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.job.transfer.Upload;
-import dev.coppice.job.transfer.Uploads;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Role;
-import dev.coppice.model.TableFiles;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
+import dev.coppice.session.Session;
+import dev.coppice.session.Sessions;
 import dev.coppice.testing.Browserless;
 import dev.coppice.testing.TestServer;
+import dev.coppice.workspace.EditorTab;
+import dev.coppice.workspace.EditorTabs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -113,7 +113,7 @@ class ChangedAccountsTest {
             session.authorize(Permission.TABLES_UPDATE_DATA, KEPT);
             session.commit(draft -> draft.updateTable(KEPT, table -> table.withFiles(TableFiles.EMPTY)));
             session.refresh();
-            server.get(Policies.class)
+            server.get(PolicyService.class)
                     .change(User.ADMIN, PROJECT, policy -> policy.revoking(grant -> grant.reaches("editor")));
             assertThatThrownBy(session::commitTransaction).hasMessageStartingWith("Access Denied");
         }
@@ -166,7 +166,7 @@ class ChangedAccountsTest {
         start(owner, "CREATE SCHEMA orphan; GRANT `roles/bigquery.dataOwner` ON SCHEMA orphan TO 'user:nobody'")
                 .join();
         accounts.remove(User.ADMIN, "owner");
-        assertThat(server.get(Policies.class)
+        assertThat(server.get(PolicyService.class)
                         .get(User.ADMIN, PROJECT.dataset("orphan"))
                         .grants())
                 .contains(Grant.toUser(Role.DATA_OWNER, "admin"))
@@ -213,7 +213,7 @@ class ChangedAccountsTest {
         assertThat(pagesOf("viewer")).noneMatch(page -> page.contains("19690721") || page.contains("1969-07-21"));
         assertThat(pagesOf("reader")).allMatch(page -> page.contains("19690721") || page.contains("1969-07-21"));
         Stream.of("staff", "open_staff")
-                .forEach(name -> server.get(Policies.class)
+                .forEach(name -> server.get(PolicyService.class)
                         .change(
                                 User.ADMIN,
                                 DATASET.table(name),
@@ -240,7 +240,8 @@ class ChangedAccountsTest {
     }
 
     private static void grant(String name, Role role) {
-        server.get(Policies.class).change(User.ADMIN, PROJECT, policy -> policy.granting(Grant.toUser(role, name)));
+        server.get(PolicyService.class)
+                .change(User.ADMIN, PROJECT, policy -> policy.granting(Grant.toUser(role, name)));
     }
 
     private static String[] tokenOf(User user) {

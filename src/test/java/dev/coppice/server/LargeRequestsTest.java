@@ -3,9 +3,9 @@ package dev.coppice.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.ByteStreams;
+import dev.coppice.common.Threads;
+import dev.coppice.common.id.ProjectId;
 import dev.coppice.console.Links;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Threads;
 import dev.coppice.testing.ChildJvm;
 import dev.coppice.testing.TestServer;
 import java.io.IOException;

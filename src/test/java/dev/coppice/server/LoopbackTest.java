@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.Coppice;
-import dev.coppice.model.DataDirectory;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.TestServer;
 import java.io.BufferedReader;
 import java.io.IOException;

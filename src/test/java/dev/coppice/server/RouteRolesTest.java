@@ -7,28 +7,28 @@ import com.google.common.collect.Sets;
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.Database;
 import dev.coppice.catalog.Lease;
-import dev.coppice.catalog.Snapshot;
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.catalog.personal.PersonalItems;
-import dev.coppice.catalog.personal.SavedQueries;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.execution.QueryRequest;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.JobRunner;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Names;
-import dev.coppice.model.Permission;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Role;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
+import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.Browserless;
 import dev.coppice.testing.Restore;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
+import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.PersonalItems;
+import dev.coppice.workspace.SavedQueries;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,7 +56,7 @@ class RouteRolesTest {
     private static final String SECRET_COLUMN = "hushcolumn";
     private static final String SECRET_VALUE = "hushvalue";
     private static final String QUERY = "SELECT * FROM d.people";
-    private static final ProjectId PROJECT = Projects.FIRST;
+    private static final ProjectId PROJECT = ProjectService.FIRST;
     private static final Map<String, String> USUAL_FIELDS = Stream.of(
                     "name=mine",
                     "label=mine",
@@ -244,7 +244,7 @@ class RouteRolesTest {
         String name = "as-" + Names.fold(String.valueOf(role));
         server.get(Accounts.class).create(User.ADMIN, name, PASSWORD, false);
         if (role != null) {
-            server.get(Policies.class)
+            server.get(PolicyService.class)
                     .change(
                             User.ADMIN,
                             PROJECT,

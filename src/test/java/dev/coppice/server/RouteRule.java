@@ -1,8 +1,8 @@
 package dev.coppice.server;
 
 import dev.coppice.console.Links;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Role;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,21 @@
 package dev.coppice.storage;
 
-import static dev.coppice.model.ScalarType.INT64;
-import static dev.coppice.model.Values.list;
+import static dev.coppice.type.ScalarType.INT64;
+import static dev.coppice.type.Values.list;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Schema;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Schema;
+import dev.coppice.storage.file.DamagedFileException;
+import dev.coppice.storage.file.FileStamp;
+import dev.coppice.storage.footer.ChunkIndex;
+import dev.coppice.storage.footer.Footer;
+import dev.coppice.storage.footer.FooterStore;
+import dev.coppice.storage.footer.PageChecksums;
+import dev.coppice.storage.parquet.FooterChecksum;
+import dev.coppice.storage.scan.ScanFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,12 +85,12 @@ class DamageTest extends StorageFixture {
 
     /** As a failing disk does it, with no trace in the file's times. */
     private void rot(DataFile rotting, int at) throws IOException {
-        Footers footers = storage.context().footers();
+        FooterStore footers = storage.context().footers();
         byte[] bytes = Files.readAllBytes(pathOf(rotting));
-        PageChecksums checksums = footers.piece(storage.allBlocks(rotting)).checksums();
+        PageChecksums checksums = footers.split(storage.allBlocks(rotting)).checksums();
         bytes[at] ^= 1;
         Files.write(pathOf(rotting), bytes);
-        footers.integrity().trust(rotting, Stamp.of(pathOf(rotting)), checksums);
+        footers.integrity().trust(rotting, FileStamp.of(pathOf(rotting)), checksums);
     }
 
     @Test
@@ -91,7 +99,7 @@ class DamageTest extends StorageFixture {
                         SCHEMA, clusteredBy(1), rows(5000, i -> list(i % 3 * 123_456_789_012L + i % 7 * 1000_000_007L)))
                 .get(0);
         byte[] intact = Files.readAllBytes(pathOf(coded));
-        Chunk chunk = storage.context().footers().of(coded).chunk(0);
+        ChunkIndex chunk = storage.context().footers().of(coded).chunk(0);
         for (int at = chunk.start(); at < chunk.offset(5); at++) {
             rot(coded, at);
             Throwable refusal = catchThrowable(() -> storage.openExactly(List.of(blocks(coded, 2, 3)), SCHEMA.columns())
@@ -129,14 +137,14 @@ class DamageTest extends StorageFixture {
     @Test
     void aChangeDuringTheReadingIsNoticedEvenIfItIsUndone() throws IOException {
         byte[] bytes = Files.readAllBytes(pathOf(file));
-        try (Handoff handoff = storage.openWhole(List.of(file), SCHEMA.columns())) {
-            handoff.confirm();
+        try (ScanFiles scanFiles = storage.openWhole(List.of(file), SCHEMA.columns())) {
+            scanFiles.confirm();
             bytes[10] ^= 1;
             overwrite(bytes, 1);
-            assertThatThrownBy(handoff::confirm).hasMessageContaining("does not match its checksum");
+            assertThatThrownBy(scanFiles::confirm).hasMessageContaining("does not match its checksum");
             bytes[10] ^= 1;
             overwrite(bytes, 2);
-            assertThatThrownBy(handoff::confirm).hasMessageContaining("while it was read");
+            assertThatThrownBy(scanFiles::confirm).hasMessageContaining("while it was read");
         }
     }
 
@@ -144,43 +152,44 @@ class DamageTest extends StorageFixture {
     @ValueSource(booleans = {false, true})
     @EnabledOnOs({OS.LINUX, OS.MAC})
     void aMovedChangeTimeFailsTheReadingOnlyIfTheBytesDiffer(boolean sliced) throws Exception {
-        try (Handoff handoff = sliced
+        try (ScanFiles scanFiles = sliced
                 ? storage.openExactly(List.of(blocks(file, 1)), SCHEMA.columns())
                 : storage.openWhole(List.of(file), SCHEMA.columns())) {
-            Path read = handoff.groups().get(0).files().get(0);
+            Path read = scanFiles.groups().get(0).files().get(0);
             FileTime modified = Files.getLastModifiedTime(read);
             // The file system's clock moves in ticks.
             Thread.sleep(30);
             Files.setPosixFilePermissions(read, Files.getPosixFilePermissions(read));
-            handoff.confirm();
+            scanFiles.confirm();
 
             Thread.sleep(30);
             byte[] bytes = Files.readAllBytes(read);
             bytes[10] ^= 1;
             Files.setLastModifiedTime(Files.write(read, bytes), modified);
-            assertThatThrownBy(handoff::confirm).hasMessageContaining(sliced ? "while it was read" : "checksum");
+            assertThatThrownBy(scanFiles::confirm).hasMessageContaining(sliced ? "while it was read" : "checksum");
         }
     }
 
     @Test
     void aChangeToASliceIsNoticed() throws IOException {
-        try (Handoff handoff = storage.openExactly(List.of(blocks(file, 1)), SCHEMA.columns())) {
-            Files.write(handoff.groups().get(0).files().get(0), new byte[1]);
-            assertThatThrownBy(handoff::confirm).hasMessageContaining("while it was read");
+        try (ScanFiles scanFiles = storage.openExactly(List.of(blocks(file, 1)), SCHEMA.columns())) {
+            Files.write(scanFiles.groups().get(0).files().get(0), new byte[1]);
+            assertThatThrownBy(scanFiles::confirm).hasMessageContaining("while it was read");
         }
     }
 
     @Test
     void aWorkerChecksItsPagesEachTimeAndTheServerTheTimesAtTheEnd() throws IOException {
         byte[] bytes = Files.readAllBytes(pathOf(file));
-        try (Errands errands = new Errands(storage)) {
-            Errand errand = errands.toOpen(List.of(storage.allBlocks(file)), SCHEMA.columns(), false)
+        try (SliceTasks sliceTasks = new SliceTasks(storage)) {
+            SliceTask sliceTask = sliceTasks
+                    .toOpen(List.of(storage.allBlocks(file)), SCHEMA.columns(), false)
                     .get(0);
-            errands.confirming(errand::run);
+            sliceTasks.confirming(sliceTask::run);
             bytes[10] ^= 1;
             overwrite(bytes, 1);
-            assertThatThrownBy(() -> errands.confirming(() -> 0)).isInstanceOf(DamagedFileException.class);
-            assertThatThrownBy(errand::run).isInstanceOf(DamagedFileException.class);
+            assertThatThrownBy(() -> sliceTasks.confirming(() -> 0)).isInstanceOf(DamagedFileException.class);
+            assertThatThrownBy(sliceTask::run).isInstanceOf(DamagedFileException.class);
         }
     }
 
@@ -196,7 +205,7 @@ class DamageTest extends StorageFixture {
     @Test
     void anAlteredFooterIsNotUsedForPruning() throws IOException {
         byte[] bytes = Files.readAllBytes(pathOf(file));
-        bytes[bytes.length - Seal.of(file).tailLength() + 8]++;
+        bytes[bytes.length - FooterChecksum.of(file).tailLength() + 8]++;
         overwrite(bytes, 1);
         restart();
 
@@ -216,8 +225,8 @@ class DamageTest extends StorageFixture {
         Files.delete(pathOf(file));
 
         assertRefused("is missing");
-        try (Handoff handoff = storage.openWhole(List.of(other), SCHEMA.columns())) {
-            assertThat(select("a", handoff)).containsExactly("7");
+        try (ScanFiles scanFiles = storage.openWhole(List.of(other), SCHEMA.columns())) {
+            assertThat(select("a", scanFiles)).containsExactly("7");
         }
     }
 

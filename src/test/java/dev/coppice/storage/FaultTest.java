@@ -1,17 +1,18 @@
 package dev.coppice.storage;
 
-import static dev.coppice.model.ScalarType.INT64;
-import static dev.coppice.model.Values.list;
+import static dev.coppice.type.ScalarType.INT64;
+import static dev.coppice.type.Values.list;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Schema;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Schema;
+import dev.coppice.storage.file.Disk;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -55,13 +56,13 @@ class FaultTest extends StorageFixture {
         }
 
         @Override
-        void createFolder(Path folder) throws IOException {
+        public void createFolder(Path folder) throws IOException {
             step();
             super.createFolder(folder);
         }
 
         @Override
-        OutputStream create(Path file) throws IOException {
+        public OutputStream create(Path file) throws IOException {
             step();
             return new FilterOutputStream(super.create(file)) {
                 @Override
@@ -74,25 +75,25 @@ class FaultTest extends StorageFixture {
         }
 
         @Override
-        void rename(Path from, Path to) throws IOException {
+        public void rename(Path from, Path to) throws IOException {
             step();
             super.rename(from, to);
         }
 
         @Override
-        void syncFile(Path file) throws IOException {
+        public void syncFile(Path file) throws IOException {
             step();
             synced.add(file);
         }
 
         @Override
-        void syncFolder(Path folder) throws IOException {
+        public void syncFolder(Path folder) throws IOException {
             step();
             synced.add(folder);
         }
 
         @Override
-        void delete(Path path) throws IOException {
+        public void delete(Path path) throws IOException {
             if (dies) {
                 step();
             }
@@ -171,7 +172,7 @@ class FaultTest extends StorageFixture {
     @Test
     void anUnknownOutcomeIsSettledByTheCatalogAtTheNextStart() {
         List<DataFile> files;
-        try (Write write = storage.begin()) {
+        try (PendingWrite write = storage.begin()) {
             files = write.add(SCHEMA, LAYOUT, stream(SCHEMA, ROWS), new Progress());
             write.leavePending();
         }

@@ -1,20 +1,22 @@
 package dev.coppice.storage;
 
-import static dev.coppice.model.ScalarType.FLOAT64;
-import static dev.coppice.model.ScalarType.INT64;
-import static dev.coppice.model.ScalarType.STRING;
-import static dev.coppice.model.ScalarType.TIMESTAMP;
+import static dev.coppice.type.ScalarType.FLOAT64;
+import static dev.coppice.type.ScalarType.INT64;
+import static dev.coppice.type.ScalarType.STRING;
+import static dev.coppice.type.ScalarType.TIMESTAMP;
 import static org.apache.parquet.bytes.BytesUtils.longToBytes;
 import static org.apache.parquet.format.Type.BYTE_ARRAY;
 import static org.apache.parquet.format.Type.DOUBLE;
 import static org.apache.parquet.format.Type.INT96;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.ColumnBounds;
-import dev.coppice.model.FileStatistics;
-import dev.coppice.model.Micros;
-import dev.coppice.model.ScalarType;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.ColumnBounds;
+import dev.coppice.metadata.FileStatistics;
+import dev.coppice.storage.footer.ForeignBounds;
+import dev.coppice.storage.footer.ForeignFooter;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

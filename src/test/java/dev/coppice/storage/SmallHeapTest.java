@@ -2,18 +2,18 @@ package dev.coppice.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.Batch;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.Progress;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.TableFiles;
-import dev.coppice.model.Vector;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.TableFiles;
 import dev.coppice.testing.ChildJvm;
+import dev.coppice.type.ScalarType;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
+import dev.coppice.vector.Vector;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ class SmallHeapTest {
                     : new Batch(BATCH_ROWS, List.of(new Vector.Longs(ScalarType.INT64, keys, new BitSet()), payload));
         };
 
-        try (Write write = storage.scratch().begin()) {
+        try (PendingWrite write = storage.scratch().begin()) {
             List<DataFile> files = write.add(schema, layout, rows, new Progress());
 
             assertThat(TableFiles.of(files).rows()).isEqualTo(batches * BATCH_ROWS);

@@ -1,17 +1,21 @@
 package dev.coppice.storage;
 
 import com.google.common.collect.Lists;
-import dev.coppice.model.Batch;
-import dev.coppice.model.Column;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.FileBlocks;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Progress;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.FileBlocks;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Schema;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.StorageFolders;
+import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.storage.write.WriteResources;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +69,7 @@ abstract class StorageFixture {
     }
 
     void restartWith(Disk disk, long bufferBytes) {
-        storage = new Storage(new Folders(directory, disk), new WriteResources(bufferBytes, 2), CLOCK);
+        storage = new Storage(new StorageFolders(directory, disk), new WriteResources(bufferBytes, 2), CLOCK);
     }
 
     /** Columns named a, b, c and so on. */
@@ -90,7 +94,7 @@ abstract class StorageFixture {
     }
 
     List<DataFile> write(Schema schema, Layout layout, List<List<Object>> rows) {
-        try (Write write = storage.begin()) {
+        try (PendingWrite write = storage.begin()) {
             List<DataFile> files = write.add(schema, layout, stream(schema, rows), new Progress());
             write.keep();
             return files;
@@ -125,8 +129,8 @@ abstract class StorageFixture {
         return selectFrom(columns, files.stream().map(this::pathOf).toList());
     }
 
-    static List<String> select(String columns, Handoff handoff) {
-        return handoff.groups().stream()
+    static List<String> select(String columns, ScanFiles scanFiles) {
+        return scanFiles.groups().stream()
                 .flatMap(group -> selectFrom(columns, group.files()).stream())
                 .toList();
     }

@@ -1,32 +1,36 @@
 package dev.coppice.storage;
 
-import static dev.coppice.model.ScalarType.BIGNUMERIC;
-import static dev.coppice.model.ScalarType.BOOL;
-import static dev.coppice.model.ScalarType.DATE;
-import static dev.coppice.model.ScalarType.INT64;
-import static dev.coppice.model.ScalarType.NUMERIC;
-import static dev.coppice.model.ScalarType.STRING;
-import static dev.coppice.model.Values.list;
+import static dev.coppice.type.ScalarType.BIGNUMERIC;
+import static dev.coppice.type.ScalarType.BOOL;
+import static dev.coppice.type.ScalarType.DATE;
+import static dev.coppice.type.ScalarType.INT64;
+import static dev.coppice.type.ScalarType.NUMERIC;
+import static dev.coppice.type.ScalarType.STRING;
+import static dev.coppice.type.Values.list;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Batch;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Granularity;
-import dev.coppice.model.Interval;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Reason;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Granularity;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Schema;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.parquet.FileShape;
+import dev.coppice.storage.parquet.RowSorter;
+import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.Interval;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -80,8 +84,8 @@ class WriteTest extends StorageFixture {
                 .containsExactly("DECIMAL(38,9)|DATE|TIME|TIMESTAMP|TIMESTAMP WITH TIME ZONE|JSON");
         assertThat(files.get(0).logicalBytes()).isEqualTo(1 + 8 + 16 + 32 + 8 + 8 + 4 + 4 * 8 + 16 + 7);
         restart();
-        try (Handoff handoff = storage.openWhole(files, schema.columns())) {
-            assertThat(handoff.groups().get(0).columns()).isEqualTo(schema.columns());
+        try (ScanFiles scanFiles = storage.openWhole(files, schema.columns())) {
+            assertThat(scanFiles.groups().get(0).columns()).isEqualTo(schema.columns());
         }
     }
 
@@ -266,14 +270,14 @@ class WriteTest extends StorageFixture {
 
     @Test
     void onlyTheStartOfALongStringDecidesItsPlace() {
-        String start = "x".repeat(Sorter.MAX_KEY_BYTES - 1);
+        String start = "x".repeat(RowSorter.MAX_KEY_BYTES - 1);
 
         List<DataFile> files = write(
                 schema(STRING),
                 clusteredBy(1),
                 Stream.of("bz", "ba", "a", "").map(end -> list(start + end)).toList());
 
-        assertThat(select("a[" + Sorter.MAX_KEY_BYTES + ":]", files)).containsExactly("", "a", "bz", "ba");
+        assertThat(select("a[" + RowSorter.MAX_KEY_BYTES + ":]", files)).containsExactly("", "a", "bz", "ba");
     }
 
     @Test
@@ -332,7 +336,7 @@ class WriteTest extends StorageFixture {
             return batch;
         };
 
-        try (Write write = storage.begin()) {
+        try (PendingWrite write = storage.begin()) {
             assertThatThrownBy(() -> write.add(schema(INT64), Layout.PLAIN, endless, progress))
                     .hasMessage("Cancelled");
         }

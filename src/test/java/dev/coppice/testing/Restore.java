@@ -1,10 +1,10 @@
 package dev.coppice.testing;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.Snapshot;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.User;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.User;
 
 /** Undoes what a test did to a project, far more quickly than building its fixture again. */
 public final class Restore {

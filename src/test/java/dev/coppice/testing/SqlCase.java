@@ -1,9 +1,9 @@
 package dev.coppice.testing;
 
-import dev.coppice.job.record.Report;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
-import dev.coppice.model.User;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.history.Report;
+import dev.coppice.metadata.User;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

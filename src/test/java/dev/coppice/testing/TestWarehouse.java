@@ -3,23 +3,23 @@ package dev.coppice.testing;
 import dev.coppice.Settings;
 import dev.coppice.Warehouse;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.result.Outcome;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.EngineKind;
-import dev.coppice.model.Policy;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.EngineKind;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.ProjectService;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ import org.springframework.util.unit.DataSize;
 
 /** A real warehouse in a temporary folder. Statements run as the admin, with the default dataset {@code my-project.d}. */
 public final class TestWarehouse implements AutoCloseable {
-    public static final ProjectId PROJECT = Projects.FIRST;
+    public static final ProjectId PROJECT = ProjectService.FIRST;
     public static final DatasetId DATASET = PROJECT.dataset("d");
 
     /** With {@code -Pspark -Dspark.remote=sc://...}, any test runs what it can on that cluster. */
@@ -131,7 +131,7 @@ public final class TestWarehouse implements AutoCloseable {
         if (record.result() == null) {
             return new Answer(record, outcome, Schema.EMPTY, List.of());
         }
-        try (Rows rows = get(TableData.class).open(user, record.result())) {
+        try (TableRows rows = get(TableData.class).open(user, record.result())) {
             return new Answer(record, outcome, rows.schema(), rows.readAll().toList());
         }
     }

@@ -3,19 +3,19 @@ package dev.coppice.testing;
 import com.google.common.collect.Iterators;
 import com.google.common.io.Resources;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.model.Batch;
-import dev.coppice.model.Column;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Progress;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.storage.PendingWrite;
 import dev.coppice.storage.Storage;
-import dev.coppice.storage.Write;
+import dev.coppice.type.ScalarType;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
@@ -52,7 +52,7 @@ public final class Tpch {
                 source.createGenerator(scale, 1, 1).iterator(),
                 row -> columns.stream().map(column -> valueOf(column, row)).toList());
         Iterator<List<List<Object>>> batches = Iterators.partition(rows, BATCH_ROWS);
-        try (Write write = storage.begin()) {
+        try (PendingWrite write = storage.begin()) {
             RowStream stream = () -> batches.hasNext() ? Batch.of(schema.types(), batches.next()) : null;
             Table table = Table.of(dataset.table(source.getTableName()), Definition.STORED, schema)
                     .withFiles(TableFiles.of(write.add(schema, Layout.PLAIN, stream, new Progress())));

@@ -4,7 +4,7 @@ import dev.coppice.access.Accounts;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.resource.Policies;
+import dev.coppice.resource.PolicyService;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -19,9 +19,9 @@ class AdminController {
     private static final int AUDIT_ENTRIES = 1000;
 
     private final Accounts accounts;
-    private final Policies policies;
+    private final PolicyService policies;
 
-    AdminController(Accounts accounts, Policies policies) {
+    AdminController(Accounts accounts, PolicyService policies) {
         this.accounts = accounts;
         this.policies = policies;
     }

@@ -1,19 +1,19 @@
 package dev.coppice.console.admin;
 
 import dev.coppice.access.Accounts;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Grant;
-import dev.coppice.model.Policy;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Role;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.PolicyService;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Arrays;
 import java.util.List;
@@ -34,10 +34,10 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 class ShareController {
     private static final String EVERYONE = "*";
 
-    private final Policies policies;
+    private final PolicyService policies;
     private final Accounts accounts;
 
-    ShareController(Policies policies, Accounts accounts) {
+    ShareController(PolicyService policies, Accounts accounts) {
         this.policies = policies;
         this.accounts = accounts;
     }

@@ -1,16 +1,16 @@
 package dev.coppice.console.bucket;
 
+import dev.coppice.bucket.BucketPath;
+import dev.coppice.bucket.BucketService;
+import dev.coppice.bucket.Buckets;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.transfer.BucketFiles;
-import dev.coppice.job.transfer.Upload;
-import dev.coppice.job.transfer.Uploads;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.transfer.BucketPath;
-import dev.coppice.transfer.Buckets;
+import dev.coppice.execution.load.Upload;
+import dev.coppice.execution.load.Uploads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -37,10 +37,10 @@ class BucketController {
     static final String PAGE = "/buckets";
     private static final int PAGE_SIZE = 500;
 
-    private final BucketFiles files;
+    private final BucketService files;
     private final Uploads uploads;
 
-    BucketController(BucketFiles files, Uploads uploads) {
+    BucketController(BucketService files, Uploads uploads) {
         this.files = files;
         this.uploads = uploads;
     }

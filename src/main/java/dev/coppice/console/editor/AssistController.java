@@ -1,16 +1,16 @@
 package dev.coppice.console.editor;
 
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Visitor;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.session.Bindings;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.ResourceId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.ProjectService;
+import dev.coppice.resource.TableService;
+import dev.coppice.session.LocalNames;
 import dev.coppice.sql.editor.Completion;
 import dev.coppice.sql.editor.SqlFormatter;
 import java.util.List;
@@ -25,13 +25,13 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/sql")
 class AssistController {
     private final Jobs jobs;
-    private final Projects projects;
-    private final Datasets datasets;
-    private final Tables tables;
+    private final ProjectService projects;
+    private final DatasetService datasets;
+    private final TableService tables;
 
     record Formatted(String sql) {}
 
-    AssistController(Jobs jobs, Projects projects, Datasets datasets, Tables tables) {
+    AssistController(Jobs jobs, ProjectService projects, DatasetService datasets, TableService tables) {
         this.jobs = jobs;
         this.projects = projects;
         this.datasets = datasets;
@@ -47,7 +47,7 @@ class AssistController {
     Completion complete(Visitor visitor, @RequestParam String sql, @RequestParam int offset) {
         return jobs.inSession(visitor.user(), visitor.project(), session -> {
             session.doNotWaitForPendingTables();
-            return Completion.at(sql, offset, session.environment(Bindings.NONE), path -> namesUnder(path, visitor));
+            return Completion.at(sql, offset, session.environment(LocalNames.NONE), path -> namesUnder(path, visitor));
         });
     }
 

@@ -1,20 +1,20 @@
 package dev.coppice.console.editor;
 
-import dev.coppice.catalog.personal.EditorTab;
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.catalog.personal.QuerySettings;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.WriteMode;
+import dev.coppice.history.JobId;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.job.write.Destination;
-import dev.coppice.job.write.WriteMode;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.TableId;
+import dev.coppice.resource.TableService;
+import dev.coppice.workspace.EditorTab;
+import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.QuerySettings;
 import java.time.Duration;
 import java.util.Optional;
 import org.springframework.http.ResponseEntity;
@@ -32,9 +32,9 @@ import org.springframework.web.bind.annotation.RequestParam;
 class EditorController {
     private final EditorTabs editors;
     private final Jobs jobs;
-    private final Tables tables;
+    private final TableService tables;
 
-    EditorController(EditorTabs editors, Jobs jobs, Tables tables) {
+    EditorController(EditorTabs editors, Jobs jobs, TableService tables) {
         this.editors = editors;
         this.jobs = jobs;
         this.tables = tables;
@@ -59,7 +59,7 @@ class EditorController {
         EditorTab tab = text.keep(editors, visitor);
         model.addAttribute(
                 "verdict",
-                Verdict.of(
+                Validation.of(
                         text.text(),
                         () -> jobs.validate(visitor.user(), visitor.project(), request(text.text(), tab.settings())),
                         tables::isPending));

@@ -1,9 +1,9 @@
 package dev.coppice.console.editor;
 
 import com.google.common.base.Strings;
-import dev.coppice.catalog.personal.EditorTab;
-import dev.coppice.catalog.personal.EditorTabs;
 import dev.coppice.console.Visitor;
+import dev.coppice.workspace.EditorTab;
+import dev.coppice.workspace.EditorTabs;
 import org.jspecify.annotations.Nullable;
 
 /** What an editor's form sends with every request. A tab that is not on the screen sends only its id. */

@@ -1,13 +1,13 @@
 package dev.coppice.console.editor;
 
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.catalog.personal.QuerySettings;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.query.Router;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.EngineKind;
+import dev.coppice.execution.query.Router;
+import dev.coppice.metadata.EngineKind;
+import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.QuerySettings;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,19 +1,19 @@
 package dev.coppice.console.editor;
 
 import com.google.common.base.CharMatcher;
-import dev.coppice.catalog.personal.EditorTab;
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.catalog.personal.SavedQueries;
-import dev.coppice.catalog.personal.SavedQuery;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.TableService;
+import dev.coppice.workspace.EditorTab;
+import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.SavedQueries;
+import dev.coppice.workspace.SavedQuery;
 import jakarta.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -29,9 +29,9 @@ import org.springframework.web.servlet.ModelAndView;
 class SavingController {
     private final EditorTabs editors;
     private final SavedQueries saved;
-    private final Tables tables;
+    private final TableService tables;
 
-    SavingController(EditorTabs editors, SavedQueries saved, Tables tables) {
+    SavingController(EditorTabs editors, SavedQueries saved, TableService tables) {
         this.editors = editors;
         this.saved = saved;
         this.tables = tables;

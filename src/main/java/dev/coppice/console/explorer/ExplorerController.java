@@ -1,19 +1,19 @@
 package dev.coppice.console.explorer;
 
 import com.google.common.base.Strings;
-import dev.coppice.catalog.personal.Stars;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Projects;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Names;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.TableId;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.ProjectService;
+import dev.coppice.resource.TableService;
 import dev.coppice.sample.Sample;
+import dev.coppice.workspace.Stars;
 import java.util.List;
 import java.util.Set;
 import org.springframework.stereotype.Controller;
@@ -25,13 +25,14 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
 class ExplorerController {
-    private final Projects projects;
-    private final Datasets datasets;
-    private final Tables tables;
+    private final ProjectService projects;
+    private final DatasetService datasets;
+    private final TableService tables;
     private final Stars stars;
     private final Sample sample;
 
-    ExplorerController(Projects projects, Datasets datasets, Tables tables, Stars stars, Sample sample) {
+    ExplorerController(
+            ProjectService projects, DatasetService datasets, TableService tables, Stars stars, Sample sample) {
         this.projects = projects;
         this.datasets = datasets;
         this.tables = tables;

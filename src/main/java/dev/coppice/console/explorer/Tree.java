@@ -1,19 +1,19 @@
 package dev.coppice.console.explorer;
 
 import dev.coppice.access.Access;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.TableKind;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Names;
-import dev.coppice.model.Project;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Project;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.TableService;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -29,8 +29,8 @@ final class Tree {
 
     private final Visitor visitor;
     private final State state;
-    private final Datasets datasets;
-    private final Tables tables;
+    private final DatasetService datasets;
+    private final TableService tables;
 
     /**
      * What the browser remembers, by dotted names.
@@ -51,7 +51,7 @@ final class Tree {
             List<Node> children,
             int unlisted) {}
 
-    Tree(Visitor visitor, State state, Datasets datasets, Tables tables) {
+    Tree(Visitor visitor, State state, DatasetService datasets, TableService tables) {
         this.visitor = visitor;
         this.state = state;
         this.datasets = datasets;

@@ -1,8 +1,8 @@
 package dev.coppice.console.grid;
 
 import dev.coppice.console.Formats;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.ValueText;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,12 +1,12 @@
 package dev.coppice.console.grid;
 
 import dev.coppice.console.Formats;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.ValueJson;
+import dev.coppice.metadata.Column;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.ValueJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,16 +1,16 @@
 package dev.coppice.console.job;
 
 import com.google.common.base.Strings;
-import dev.coppice.catalog.personal.EditorTabs;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.history.JobFilter;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
+import dev.coppice.history.JobType;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobFilter;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobState;
-import dev.coppice.job.record.JobType;
+import dev.coppice.workspace.EditorTabs;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,7 @@
 package dev.coppice.console.job;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
@@ -8,23 +10,21 @@ import dev.coppice.console.grid.Excerpts;
 import dev.coppice.console.grid.Grid;
 import dev.coppice.console.grid.GridRequest;
 import dev.coppice.console.grid.Pager;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.history.Effect;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Report;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.Effect;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobState;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Report;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.result.Outcome;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.TableId;
-import dev.coppice.model.text.ValueJson;
+import dev.coppice.metadata.Column;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.ValueJson;
+import dev.coppice.vector.RowStream;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
 import java.time.Duration;
@@ -163,7 +163,7 @@ class JobController {
             ResultChart.Request request,
             Model model) {
         String link = Links.with(Links.job(job), "view", view.slug());
-        try (Rows rows = data.open(visitor.user(), result)) {
+        try (TableRows rows = data.open(visitor.user(), result)) {
             List<Column> columns = rows.schema().columns();
             Pager pager = grid.over(rows.count(), Links.with(Links.outcome(job), "view", view.slug()));
             model.addAttribute("pager", pager);
@@ -184,7 +184,7 @@ class JobController {
     }
 
     private List<List<@Nullable Object>> page(
-            Visitor visitor, TableId result, Rows rows, Pager pager, OutcomeView view) {
+            Visitor visitor, TableId result, TableRows rows, Pager pager, OutcomeView view) {
         int place = pager.sortColumn()
                 .flatMap(rows.schema()::column)
                 .map(rows.schema().columns()::indexOf)
@@ -192,12 +192,12 @@ class JobController {
         if (place < 0 || !TableData.isSortable(result)) {
             return read(rows, pager, view);
         }
-        try (Rows sorted = data.sorted(visitor.user(), result, place, pager.isDescending())) {
+        try (TableRows sorted = data.sorted(visitor.user(), result, place, pager.isDescending())) {
             return read(sorted, pager, view);
         }
     }
 
-    private static List<List<@Nullable Object>> read(Rows rows, Pager pager, OutcomeView view) {
+    private static List<List<@Nullable Object>> read(TableRows rows, Pager pager, OutcomeView view) {
         RowStream page = rows.read(pager.offset(), pager.size());
         return view == OutcomeView.JSON ? Excerpts.whole(page) : Excerpts.forGrid(page, rows.schema());
     }

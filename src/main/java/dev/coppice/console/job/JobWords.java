@@ -1,18 +1,18 @@
 package dev.coppice.console.job;
 
+import dev.coppice.common.Names;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.ResourceId;
 import dev.coppice.console.Formats;
-import dev.coppice.job.record.Effect;
-import dev.coppice.job.record.Failure;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobState;
-import dev.coppice.job.record.JobType;
-import dev.coppice.job.record.Placement;
-import dev.coppice.job.record.Report;
-import dev.coppice.job.record.RowCounts;
-import dev.coppice.job.record.Transferred;
-import dev.coppice.model.Names;
-import dev.coppice.model.Reason;
-import dev.coppice.model.ResourceId;
+import dev.coppice.history.Effect;
+import dev.coppice.history.Failure;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
+import dev.coppice.history.JobType;
+import dev.coppice.history.Placement;
+import dev.coppice.history.Report;
+import dev.coppice.history.RowCounts;
+import dev.coppice.history.Transferred;
 
 /** What the console says of a job. Templates have it as {@code words}. */
 final class JobWords {

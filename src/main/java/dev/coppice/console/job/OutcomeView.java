@@ -1,8 +1,8 @@
 package dev.coppice.console.job;
 
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobType;
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

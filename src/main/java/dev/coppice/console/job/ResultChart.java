@@ -1,12 +1,12 @@
 package dev.coppice.console.job;
 
+import dev.coppice.common.Names;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.grid.Cell;
-import dev.coppice.model.Column;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Layout;
+import dev.coppice.type.ScalarType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -2,14 +2,14 @@ package dev.coppice.console.pruning;
 
 import dev.coppice.advisor.Advice;
 import dev.coppice.advisor.Advisor;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobState;
-import dev.coppice.model.TableId;
 import java.time.Duration;
 import java.util.UUID;
 import org.springframework.stereotype.Controller;

@@ -1,19 +1,19 @@
 package dev.coppice.console.pruning;
 
 import com.google.common.base.CharMatcher;
-import dev.coppice.advisor.Comparisons;
+import dev.coppice.advisor.QueryComparisons;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.Reason;
-import dev.coppice.model.TableId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +41,7 @@ class CompareController {
             stackoverflow.questions_2018_clustered""";
 
     private final Jobs jobs;
-    private final Comparisons comparisons;
+    private final QueryComparisons comparisons;
 
     /** One measure of every job, as bars. */
     public record Chart(String name, List<Bar> bars, long longest) {}
@@ -50,14 +50,14 @@ class CompareController {
 
     CompareController(Jobs jobs, TableData data) {
         this.jobs = jobs;
-        this.comparisons = new Comparisons(jobs, data);
+        this.comparisons = new QueryComparisons(jobs, data);
     }
 
     @GetMapping("/compare")
     String show(Visitor visitor, @RequestParam MultiValueMap<String, String> parameters, Model model) {
         List<String> ids = parameters.getOrDefault("job", List.of());
-        if (ids.size() > Comparisons.MAX_JOBS) {
-            throw CoppiceException.invalid("At most " + Comparisons.MAX_JOBS + " jobs can be compared.");
+        if (ids.size() > QueryComparisons.MAX_JOBS) {
+            throw CoppiceException.invalid("At most " + QueryComparisons.MAX_JOBS + " jobs can be compared.");
         }
         List<JobRecord> compared = ids.stream()
                 .map(id -> jobs.get(visitor.user(), new JobId(visitor.project(), id))
@@ -139,9 +139,9 @@ class CompareController {
                                 .text()
                                 .replace(
                                         Names.quote(job.id().project().project() + "." + table),
-                                        Comparisons.PLACEHOLDER)
-                                .replace(Names.quote(table), Comparisons.PLACEHOLDER)))
-                .filter(text -> text.contains(Comparisons.PLACEHOLDER))
+                                        QueryComparisons.PLACEHOLDER)
+                                .replace(Names.quote(table), QueryComparisons.PLACEHOLDER)))
+                .filter(text -> text.contains(QueryComparisons.PLACEHOLDER))
                 .findFirst()
                 .orElse("");
     }

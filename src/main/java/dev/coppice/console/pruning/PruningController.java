@@ -6,20 +6,20 @@ import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.access.Need;
 import dev.coppice.advisor.Offer;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.ProjectId;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.query.Damage;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.history.JobId;
+import dev.coppice.history.Submission;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.query.Damage;
-import dev.coppice.job.query.Queries;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.Submission;
-import dev.coppice.job.result.Outcome;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Permission;
-import dev.coppice.model.ProjectId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Permission;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.pruning.ScanPruning;
 import dev.coppice.pruning.explain.ScanReport;
@@ -45,9 +45,9 @@ class PruningController {
     private static final String VIEW = "fragments/pruning :: pruning";
 
     private final Jobs jobs;
-    private final Queries queries;
+    private final QueryPlanner queries;
 
-    PruningController(Jobs jobs, Queries queries) {
+    PruningController(Jobs jobs, QueryPlanner queries) {
         this.jobs = jobs;
         this.queries = queries;
     }

@@ -2,8 +2,8 @@ package dev.coppice.console.pruning;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.model.Partition;
-import dev.coppice.model.Partitioning;
+import dev.coppice.metadata.Partition;
+import dev.coppice.metadata.Partitioning;
 import dev.coppice.pruning.explain.BlockMap;
 import dev.coppice.pruning.explain.FilterNote;
 import dev.coppice.pruning.explain.ScanReport;

@@ -2,13 +2,13 @@ package dev.coppice.console.pruning;
 
 import dev.coppice.access.Arrangement;
 import dev.coppice.advisor.StorageHealth;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.query.Damage;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.execution.query.Damage;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.TableService;
 import dev.coppice.storage.Storage;
 import java.util.List;
 import org.springframework.stereotype.Controller;
@@ -19,10 +19,10 @@ import tools.jackson.databind.json.JsonMapper;
 /** A table's Storage tab. */
 @Controller
 class StorageController {
-    private final Tables tables;
+    private final TableService tables;
     private final Storage storage;
 
-    StorageController(Tables tables, Storage storage) {
+    StorageController(TableService tables, Storage storage) {
         this.tables = tables;
         this.storage = storage;
     }

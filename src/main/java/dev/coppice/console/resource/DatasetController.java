@@ -1,17 +1,17 @@
 package dev.coppice.console.resource;
 
-import dev.coppice.catalog.personal.Stars;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.resource.Datasets;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Permission;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.TableService;
+import dev.coppice.workspace.Stars;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -25,8 +25,8 @@ import org.springframework.web.servlet.ModelAndView;
 class DatasetController {
     private static final int MAX_LISTED_TABLES = 500;
 
-    private final Datasets datasets;
-    private final Tables tables;
+    private final DatasetService datasets;
+    private final TableService tables;
     private final Stars stars;
 
     record Details(
@@ -35,7 +35,7 @@ class DatasetController {
             @Nullable Double tableDays,
             @Nullable Double partitionDays) {}
 
-    DatasetController(Datasets datasets, Tables tables, Stars stars) {
+    DatasetController(DatasetService datasets, TableService tables, Stars stars) {
         this.datasets = datasets;
         this.tables = tables;
         this.stars = stars;

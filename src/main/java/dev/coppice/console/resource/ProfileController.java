@@ -1,18 +1,18 @@
 package dev.coppice.console.resource;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.history.Failure;
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.Failure;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.job.record.JobState;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.TableId;
+import dev.coppice.resource.TableService;
 import java.time.Duration;
 import java.util.Objects;
 import org.springframework.stereotype.Controller;
@@ -28,11 +28,11 @@ import org.springframework.web.bind.annotation.RequestMapping;
 class ProfileController {
     private static final Duration WAIT = Duration.ofMillis(500);
 
-    private final Tables tables;
+    private final TableService tables;
     private final Jobs jobs;
     private final TableData data;
 
-    ProfileController(Tables tables, Jobs jobs, TableData data) {
+    ProfileController(TableService tables, Jobs jobs, TableData data) {
         this.tables = tables;
         this.jobs = jobs;
         this.data = data;
@@ -79,7 +79,7 @@ class ProfileController {
             model.addAttribute("refusal", failure.text());
             return "fragments/profile :: offer";
         }
-        try (Rows rows = data.open(visitor.user(), Objects.requireNonNull(record.result()))) {
+        try (TableRows rows = data.open(visitor.user(), Objects.requireNonNull(record.result()))) {
             model.addAttribute(
                     "profiles",
                     ProfileQuery.read(rows.schema(), rows.readAll().toList().get(0)));

@@ -1,15 +1,15 @@
 package dev.coppice.console.resource;
 
 import dev.coppice.access.Access;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.console.grid.Cell;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;

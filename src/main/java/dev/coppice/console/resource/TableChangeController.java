@@ -1,19 +1,19 @@
 package dev.coppice.console.resource;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.schema.SchemaForm;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.write.SchemaChanges;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Layout;
-import dev.coppice.model.LayoutSpec;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.TableOptions;
+import dev.coppice.execution.write.SchemaChanges;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableOptions;
+import dev.coppice.resource.TableService;
 import java.time.Clock;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -31,7 +31,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 @Controller
 @RequestMapping(Links.TABLE)
 class TableChangeController {
-    private final Tables tables;
+    private final TableService tables;
     private final Clock clock;
 
     /** What a kind of table lacks is absent. The expiration is in UTC. */
@@ -62,7 +62,7 @@ class TableChangeController {
         }
     }
 
-    TableChangeController(Tables tables, Clock clock) {
+    TableChangeController(TableService tables, Clock clock) {
         this.tables = tables;
         this.clock = clock;
     }

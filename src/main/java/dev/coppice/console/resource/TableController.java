@@ -1,7 +1,8 @@
 package dev.coppice.console.resource;
 
-import dev.coppice.catalog.personal.EditorTabs;
-import dev.coppice.catalog.personal.Stars;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
@@ -10,13 +11,12 @@ import dev.coppice.console.grid.Excerpts;
 import dev.coppice.console.grid.Grid;
 import dev.coppice.console.grid.GridRequest;
 import dev.coppice.console.grid.Pager;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.TableService;
+import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.Stars;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.stereotype.Controller;
@@ -28,13 +28,13 @@ import org.springframework.web.bind.annotation.RequestParam;
 /** A table's page. */
 @Controller
 class TableController {
-    private final Tables tables;
+    private final TableService tables;
     private final TableData data;
     private final Stars stars;
     private final EditorTabs editors;
     private final Clock clock;
 
-    TableController(Tables tables, TableData data, Stars stars, EditorTabs editors, Clock clock) {
+    TableController(TableService tables, TableData data, Stars stars, EditorTabs editors, Clock clock) {
         this.tables = tables;
         this.data = data;
         this.stars = stars;
@@ -68,7 +68,7 @@ class TableController {
 
     @GetMapping(Links.TABLE + "/rows")
     String rows(Visitor visitor, TableId id, GridRequest grid, Model model) {
-        try (Rows rows = data.preview(visitor.user(), id)) {
+        try (TableRows rows = data.preview(visitor.user(), id)) {
             Pager pager = grid.over(rows.count(), Links.of(id) + "/rows");
             model.addAttribute(
                             "grid",

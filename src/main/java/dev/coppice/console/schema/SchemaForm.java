@@ -1,10 +1,10 @@
 package dev.coppice.console.schema;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.FieldTypes;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.SchemaJson;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.metadata.FieldTypes;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.SchemaJson;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.coppice.console.tour;
 
 import dev.coppice.console.Visitor;
+import dev.coppice.history.JobFilter;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobFilter;
-import dev.coppice.job.record.JobRecord;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

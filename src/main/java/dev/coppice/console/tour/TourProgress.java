@@ -1,12 +1,12 @@
 package dev.coppice.console.tour;
 
-import dev.coppice.advisor.Comparisons;
-import dev.coppice.catalog.Snapshot;
+import dev.coppice.advisor.QueryComparisons;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.TableKind;
-import dev.coppice.job.record.JobRecord;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.TableId;
+import dev.coppice.history.JobRecord;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,7 +46,7 @@ record TourProgress(Snapshot catalog, ProjectId project, List<JobRecord> jobs) {
     boolean hasCompared() {
         return hasDataset()
                 && jobs.stream()
-                        .anyMatch(job -> job.submission().labels().containsKey(Comparisons.LABEL)
+                        .anyMatch(job -> job.submission().labels().containsKey(QueryComparisons.LABEL)
                                 && job.report().referencedTables().stream()
                                         .anyMatch(table -> table.datasetId().equals(dataset())));
     }

@@ -1,8 +1,8 @@
 package dev.coppice.console.tour;
 
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.TableKind;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.TableId;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

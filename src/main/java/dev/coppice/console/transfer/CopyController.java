@@ -1,20 +1,20 @@
 package dev.coppice.console.transfer;
 
 import com.google.common.collect.Maps;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.load.Export;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.job.transfer.Export;
-import dev.coppice.job.transfer.Transfers;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Names;
-import dev.coppice.model.TableId;
+import dev.coppice.job.TransferJobs;
+import dev.coppice.resource.TableService;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -28,11 +28,11 @@ import org.springframework.web.servlet.ModelAndView;
 /** The dialogs that copy a table or a dataset, and that export a table to a bucket. */
 @Controller
 class CopyController {
-    private final Transfers transfers;
-    private final Tables tables;
+    private final TransferJobs transfers;
+    private final TableService tables;
     private final Jobs jobs;
 
-    CopyController(Transfers transfers, Tables tables, Jobs jobs) {
+    CopyController(TransferJobs transfers, TableService tables, Jobs jobs) {
         this.transfers = transfers;
         this.tables = tables;
         this.jobs = jobs;

@@ -1,18 +1,18 @@
 package dev.coppice.console.transfer;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.TableRows;
+import dev.coppice.format.FileWriters;
+import dev.coppice.format.option.FileFormat;
+import dev.coppice.format.option.WriteOptions;
+import dev.coppice.history.JobId;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.resource.Rows;
-import dev.coppice.job.resource.TableData;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
-import dev.coppice.model.TableId;
-import dev.coppice.transfer.FileFormat;
-import dev.coppice.transfer.write.FileWriters;
-import dev.coppice.transfer.write.WriteOptions;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -41,7 +41,7 @@ class DownloadController {
     @GetMapping(Links.JOB + "/download")
     void results(Visitor visitor, JobId id, @RequestParam String format, HttpServletResponse response)
             throws IOException {
-        try (Rows rows = data.open(visitor.user(), SaveResultsController.resultOf(jobs.get(visitor.user(), id)))) {
+        try (TableRows rows = data.open(visitor.user(), SaveResultsController.resultOf(jobs.get(visitor.user(), id)))) {
             send(rows, "results", optionsFor(format), response);
         }
     }
@@ -49,14 +49,14 @@ class DownloadController {
     @GetMapping(Links.TABLE + "/download")
     void table(Visitor visitor, TableId id, @RequestParam String format, HttpServletResponse response)
             throws IOException {
-        try (Rows rows = data.open(visitor.user(), id)) {
+        try (TableRows rows = data.open(visitor.user(), id)) {
             send(rows, id.table(), optionsFor(format), response);
         }
     }
 
     @GetMapping(Links.JOB + "/clipboard")
     void clipboard(Visitor visitor, JobId id, HttpServletResponse response) throws IOException {
-        try (Rows rows = data.open(visitor.user(), SaveResultsController.resultOf(jobs.get(visitor.user(), id)))) {
+        try (TableRows rows = data.open(visitor.user(), SaveResultsController.resultOf(jobs.get(visitor.user(), id)))) {
             if (rows.count() > MAX_CLIPBOARD_ROWS) {
                 throw CoppiceException.invalid("The clipboard takes at most " + Formats.count(MAX_CLIPBOARD_ROWS, "row")
                         + ". Download these as a file.");
@@ -72,7 +72,8 @@ class DownloadController {
                         .orElseThrow(() -> CoppiceException.notSupported("The format " + format)));
     }
 
-    private void send(Rows rows, String name, WriteOptions options, HttpServletResponse response) throws IOException {
+    private void send(TableRows rows, String name, WriteOptions options, HttpServletResponse response)
+            throws IOException {
         options.check(rows.schema());
         String fileName = name + "." + options.format().extension();
         response.setContentType(options.format().mediaType());

@@ -1,5 +1,9 @@
 package dev.coppice.console.transfer;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
@@ -7,26 +11,22 @@ import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.grid.Grid;
 import dev.coppice.console.schema.SchemaForm;
-import dev.coppice.job.resource.Tables;
-import dev.coppice.job.transfer.ExternalFiles;
-import dev.coppice.job.transfer.FileInput;
-import dev.coppice.job.transfer.Transfers;
-import dev.coppice.job.transfer.Uploads;
-import dev.coppice.job.write.Destination;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Definition;
-import dev.coppice.model.FileSource;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Reason;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.Type;
-import dev.coppice.transfer.read.FilePreview;
+import dev.coppice.execution.load.ExternalFiles;
+import dev.coppice.execution.load.FileInput;
+import dev.coppice.execution.load.Uploads;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.format.FilePreview;
+import dev.coppice.job.TransferJobs;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.FileSource;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.TableService;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -47,9 +47,9 @@ import tools.jackson.databind.json.JsonMapper;
 @RequestMapping("/new-table")
 class NewTableController {
     private final Uploads uploads;
-    private final Transfers transfers;
+    private final TransferJobs transfers;
     private final ExternalFiles externalFiles;
-    private final Tables tables;
+    private final TableService tables;
 
     /** The columns that each part of a layout can use. */
     record Candidates(List<String> times, List<String> integers, List<String> clusterable) {
@@ -70,7 +70,7 @@ class NewTableController {
         }
     }
 
-    NewTableController(Uploads uploads, Transfers transfers, ExternalFiles externalFiles, Tables tables) {
+    NewTableController(Uploads uploads, TransferJobs transfers, ExternalFiles externalFiles, TableService tables) {
         this.uploads = uploads;
         this.transfers = transfers;
         this.externalFiles = externalFiles;

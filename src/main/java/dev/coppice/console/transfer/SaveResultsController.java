@@ -1,16 +1,16 @@
 package dev.coppice.console.transfer;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.history.JobId;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.record.JobId;
-import dev.coppice.job.statement.QueryRequest;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.TableId;
 import java.util.Optional;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;

@@ -1,8 +1,8 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
-import dev.coppice.model.Batch;
-import dev.coppice.model.Type;
+import dev.coppice.type.Type;
+import dev.coppice.vector.Batch;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.LongConsumer;

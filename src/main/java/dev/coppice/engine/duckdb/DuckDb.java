@@ -1,10 +1,10 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
 import dev.coppice.engine.Execution;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.Progress;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.Type;
+import dev.coppice.type.Type;
+import dev.coppice.vector.RowStream;
 import java.io.File;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -2,8 +2,8 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.render.ConditionSql;
 import dev.coppice.engine.render.ExprSql;
-import dev.coppice.engine.render.Scope;
-import dev.coppice.engine.render.Select;
+import dev.coppice.engine.render.RenderScope;
+import dev.coppice.engine.render.SelectBuilder;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -18,7 +18,7 @@ final class DuckDbConditions extends ConditionSql {
 
     private final ExprSql expressions;
 
-    DuckDbConditions(Scope scope, ExprSql expressions) {
+    DuckDbConditions(RenderScope scope, ExprSql expressions) {
         super(scope, expressions);
         this.expressions = expressions;
     }
@@ -30,7 +30,7 @@ final class DuckDbConditions extends ConditionSql {
     }
 
     @Override
-    protected Select filterLast(Select rows, String guards, String test) {
+    protected SelectBuilder filterLast(SelectBuilder rows, String guards, String test) {
         return rows.where(last(test));
     }
 

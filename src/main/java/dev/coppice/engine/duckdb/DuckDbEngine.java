@@ -1,15 +1,15 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
 import dev.coppice.engine.LiteralRows;
-import dev.coppice.model.Definition;
-import dev.coppice.model.FileGroup;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Type;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.FileGroup;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.Type;
 import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.Iterator;

@@ -1,10 +1,10 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
 import dev.coppice.engine.render.CarriedFailures;
-import dev.coppice.engine.render.Subqueries;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
-import dev.coppice.model.text.Decimals;
+import dev.coppice.engine.render.SubqueryForms;
+import dev.coppice.type.text.Decimals;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class DuckDbErrors {
             invalid("Overflow in .*(DECIMAL|HUGEINT|INT128)|to (type )?DECIMAL", match -> "numeric overflow"),
             invalid("out of range for the destination type INT", match -> "Integer Overflow"),
             invalid("Division by zero", match -> "division by zero"),
-            invalid("More than one row returned by a subquery", match -> Subqueries.TOO_MANY_ROWS),
+            invalid("More than one row returned by a subquery", match -> SubqueryForms.TOO_MANY_ROWS),
             invalid("Like pattern must not end with escape", match -> "LIKE pattern ends with a backslash"),
             exceeded("failed to offload data", "The query needs more temporary disk space than its limit allows."),
             exceeded("^Out of Memory", OUT_OF_MEMORY),

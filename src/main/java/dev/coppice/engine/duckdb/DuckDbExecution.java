@@ -1,9 +1,9 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.HeapShare;
+import dev.coppice.common.Progress;
 import dev.coppice.engine.Execution;
-import dev.coppice.model.Batch;
-import dev.coppice.model.HeapShare;
-import dev.coppice.model.Progress;
+import dev.coppice.vector.Batch;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;

@@ -3,17 +3,17 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.engine.render.ConditionSql;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Marks;
-import dev.coppice.engine.render.Ordering;
-import dev.coppice.engine.render.Scope;
-import dev.coppice.engine.render.Select;
-import dev.coppice.engine.render.Subqueries;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
+import dev.coppice.engine.render.OrderKey;
+import dev.coppice.engine.render.RenderScope;
+import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -27,7 +27,7 @@ final class DuckDbExpressions extends ExprSql {
     private final GuardSql sizes;
     private boolean inLongChain;
 
-    DuckDbExpressions(Scope scope, JavaCalls calls, Guards guards, Function<Rel, Select> plans) {
+    DuckDbExpressions(RenderScope scope, JavaCalls calls, Guards guards, Function<Rel, SelectBuilder> plans) {
         super(scope, DuckDbSyntax.INSTANCE, plans);
         this.calls = calls;
         this.conditions = new DuckDbConditions(scope, this);
@@ -101,14 +101,15 @@ final class DuckDbExpressions extends ExprSql {
     @Override
     protected String in(Expr.Subquery in) {
         // DuckDB has no correlated IN of several columns.
-        return Objects.requireNonNull(in.operand()).type() instanceof StructType && Subqueries.isCorrelated(in.plan())
-                ? sql(Subqueries.inArray(in))
+        return Objects.requireNonNull(in.operand()).type() instanceof StructType
+                        && SubqueryForms.isCorrelated(in.plan())
+                ? sql(SubqueryForms.inArray(in))
                 : membership(in, "IN");
     }
 
     @Override
-    protected String collect(String value, List<Ordering> order) {
-        return "coalesce(list(" + value + Ordering.clause(order) + "), [])";
+    protected String collect(String value, List<OrderKey> order) {
+        return "coalesce(list(" + value + OrderKey.clause(order) + "), [])";
     }
 
     /** ORDER BY refuses a bare constant. */

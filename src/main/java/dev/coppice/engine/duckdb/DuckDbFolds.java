@@ -2,8 +2,8 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.FoldSql;
-import dev.coppice.engine.render.Ordering;
-import dev.coppice.engine.render.Select;
+import dev.coppice.engine.render.OrderKey;
+import dev.coppice.engine.render.SelectBuilder;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
@@ -20,9 +20,9 @@ final class DuckDbFolds extends FoldSql {
     private static final int LARGEST_HEAP = 100;
 
     private final ExprSql expressions;
-    private final Select rows;
+    private final SelectBuilder rows;
 
-    DuckDbFolds(ExprSql expressions, Select rows) {
+    DuckDbFolds(ExprSql expressions, SelectBuilder rows) {
         super(expressions, rows);
         this.expressions = expressions;
         this.rows = rows;
@@ -59,7 +59,7 @@ final class DuckDbFolds extends FoldSql {
 
     @Override
     protected String over(Fold fold, WindowCall window) {
-        List<Ordering> order = orderOf(fold, window);
+        List<OrderKey> order = orderOf(fold, window);
         return fold(inFrame(fold, order)) + overClause(window, order);
     }
 
@@ -67,7 +67,7 @@ final class DuckDbFolds extends FoldSql {
         return fold.function()
                 + (fold.isDistinct() ? "(DISTINCT " : "(")
                 + expressions.list(fold.arguments())
-                + Ordering.clause(orderOf(fold))
+                + OrderKey.clause(orderOf(fold))
                 + (fold.mode() == Fold.Mode.IGNORE_NULLS ? " IGNORE NULLS)" : ")")
                 + filter(fold);
     }
@@ -83,8 +83,8 @@ final class DuckDbFolds extends FoldSql {
     }
 
     @Override
-    protected List<Ordering> byFirstRow(List<Ordering> order) {
-        return List.of(Ordering.ascending("min(" + DuckDbSyntax.sortKey(order) + ")"));
+    protected List<OrderKey> byFirstRow(List<OrderKey> order) {
+        return List.of(OrderKey.ascending("min(" + DuckDbSyntax.sortKey(order) + ")"));
     }
 
     @Override

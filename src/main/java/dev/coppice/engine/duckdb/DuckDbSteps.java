@@ -3,8 +3,8 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.FoldSql;
 import dev.coppice.engine.render.RelSql;
-import dev.coppice.engine.render.Select;
-import dev.coppice.model.FileGroup;
+import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.metadata.FileGroup;
 import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -41,21 +41,21 @@ final class DuckDbSteps extends RelSql {
     }
 
     @Override
-    protected FoldSql folds(Select rows) {
+    protected FoldSql folds(SelectBuilder rows) {
         return new DuckDbFolds(expressions, rows);
     }
 
     @Override
-    protected Select read(Scan scan, FileGroup group) {
+    protected SelectBuilder read(Scan scan, FileGroup group) {
         return scans.read(scan, group);
     }
 
     @Override
-    protected Select listed(Rel.Values values) {
+    protected SelectBuilder listed(Rel.Values values) {
         String rows = values.rows().stream()
                 .map(row -> parenthesized(row.stream().map(expressions::sql)))
                 .collect(Collectors.joining(", "));
-        return Select.table(scope, "(VALUES " + rows + ")", values.columns());
+        return SelectBuilder.table(scope, "(VALUES " + rows + ")", values.columns());
     }
 
     private static String parenthesized(Stream<String> items) {
@@ -64,7 +64,7 @@ final class DuckDbSteps extends RelSql {
 
     /** In the select list DuckDB unnests as the rows stream by, and keeps their order. */
     @Override
-    protected Select explode(Select rows, Rel.Unnest unnest, PlanColumn offset, boolean numbered) {
+    protected SelectBuilder explode(SelectBuilder rows, Rel.Unnest unnest, PlanColumn offset, boolean numbered) {
         Expr array = unnest.array();
         if ((numbered || unnest.outer()) && !(array instanceof PlanColumn)) {
             array = expressions.append(rows, List.of(array)).get(0);
@@ -80,13 +80,13 @@ final class DuckDbSteps extends RelSql {
     }
 
     @Override
-    protected Select limit(Select rows, long count, long offset) {
+    protected SelectBuilder limit(SelectBuilder rows, long count, long offset) {
         return rows.limit(Math.min(count, LARGEST_LIMIT), Math.min(offset, LARGEST_LIMIT));
     }
 
     /** Each row carries the number of its round, which the step takes from the rows of the round before. */
     @Override
-    protected Select recursive(Rel.Recursive recursive) {
+    protected SelectBuilder recursive(Rel.Recursive recursive) {
         String name = recursiveName(recursive.id());
         String round = scope.freshName();
         String heading = parenthesized(Stream.concat(
@@ -96,7 +96,7 @@ final class DuckDbSteps extends RelSql {
         String base = select(recursive.base()).inAnyOrder();
         String step = select(recursive.step()).inAnyOrder();
         String limitReached = DuckDbText.string(TOO_MANY_ITERATIONS);
-        return Select.table(
+        return SelectBuilder.table(
                 scope,
                 "(WITH RECURSIVE " + name + heading + " AS (SELECT *, 0 FROM (" + base + ") UNION ALL SELECT * FROM ("
                         + step + "), (SELECT max(" + round + ") + 1 FROM " + name + " WHERE " + round + " <= "

@@ -1,11 +1,11 @@
 package dev.coppice.engine.duckdb;
 
-import dev.coppice.engine.render.Ordering;
-import dev.coppice.engine.render.Syntax;
-import dev.coppice.model.Type;
+import dev.coppice.engine.render.Dialect;
+import dev.coppice.engine.render.OrderKey;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.Template;
+import dev.coppice.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB's words for values and lists. */
-enum DuckDbSyntax implements Syntax {
+enum DuckDbSyntax implements Dialect {
     INSTANCE;
 
     /** A value whose plain order is that of the keys. */
-    static String sortKey(List<Ordering> keys) {
+    static String sortKey(List<OrderKey> keys) {
         return keys.stream()
                 .map(key -> key.sql() + ", '" + key.direction() + "'")
                 .collect(Collectors.joining(", ", "create_sort_key(", ")"));
@@ -90,7 +90,7 @@ enum DuckDbSyntax implements Syntax {
     }
 
     @Override
-    public String sort(String list, String element, List<Ordering> keys) {
+    public String sort(String list, String element, List<OrderKey> keys) {
         return "list_select(" + list + ", list_grade_up(" + transform(list, element, sortKey(keys)) + "))";
     }
 

@@ -1,10 +1,10 @@
 package dev.coppice.engine.duckdb;
 
-import dev.coppice.engine.render.Syntax;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.engine.render.Dialect;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -52,7 +52,7 @@ public final class DuckDbTypes {
         if (type instanceof StructType struct) {
             List<Type> fields = heldFields(struct);
             return IntStream.range(0, fields.size())
-                    .mapToObj(i -> Syntax.fieldName(i) + " " + name(fields.get(i)))
+                    .mapToObj(i -> Dialect.fieldName(i) + " " + name(fields.get(i)))
                     .collect(Collectors.joining(", ", "STRUCT(", ")"));
         }
         return scalar((ScalarType) type).name;
@@ -109,7 +109,7 @@ public final class DuckDbTypes {
     static String struct(List<String> fields) {
         List<String> held = fields.isEmpty() ? List.of("NULL::BOOLEAN") : fields;
         return IntStream.range(0, held.size())
-                .mapToObj(i -> Syntax.fieldName(i) + " := " + held.get(i))
+                .mapToObj(i -> Dialect.fieldName(i) + " := " + held.get(i))
                 .collect(Collectors.joining(", ", "struct_pack(", ")"));
     }
 
@@ -144,7 +144,7 @@ public final class DuckDbTypes {
         List<Type> members = type instanceof ArrayType array ? List.of(array.element()) : heldFields((StructType) type);
         ByteBuffer[] created = members.stream().map(DuckDbTypes::create).toArray(ByteBuffer[]::new);
         byte[][] names = new byte[created.length][];
-        Arrays.setAll(names, i -> Syntax.fieldName(i).getBytes(StandardCharsets.UTF_8));
+        Arrays.setAll(names, i -> Dialect.fieldName(i).getBytes(StandardCharsets.UTF_8));
         ByteBuffer whole = type instanceof ArrayType
                 ? CApi.CREATE_LIST_TYPE.pointer(created[0])
                 : CApi.CREATE_STRUCT_TYPE.pointer(created, names);

@@ -1,11 +1,11 @@
 package dev.coppice.engine.duckdb;
 
-import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;

@@ -2,13 +2,13 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.ExprSql;
-import dev.coppice.engine.render.Scope;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.engine.render.RenderScope;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ final class GuardSql {
     private static final String UNFORESEEN = "CASE WHEN random() < 0 THEN NULL ELSE false END";
 
     private final Guards guards;
-    private final Scope scope;
+    private final RenderScope scope;
     private final ExprSql expressions;
     private final JavaCalls calls;
 
@@ -59,7 +59,7 @@ final class GuardSql {
     /** An operand of a chain of joins, which each link of the chain copies once more. */
     private record Part(Expr value, int copies) {}
 
-    GuardSql(Guards guards, Scope scope, ExprSql expressions, JavaCalls calls) {
+    GuardSql(Guards guards, RenderScope scope, ExprSql expressions, JavaCalls calls) {
         this.guards = guards;
         this.scope = scope;
         this.expressions = expressions;

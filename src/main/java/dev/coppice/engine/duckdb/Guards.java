@@ -1,9 +1,7 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
-import dev.coppice.engine.render.Subqueries;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
+import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
@@ -12,6 +10,8 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.sql.plan.WindowCall;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -428,7 +428,7 @@ final class Guards {
 
     private static List<PlanColumn> outerColumns(Rel plan) {
         Set<PlanColumn> outer = new LinkedHashSet<>();
-        Subqueries.mentions(plan, expr -> {
+        SubqueryForms.mentions(plan, expr -> {
             if (expr instanceof PlanColumn column) {
                 outer.add(column);
             }

@@ -1,14 +1,14 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.HeapShare;
+import dev.coppice.common.Progress;
 import dev.coppice.engine.ValueSizes;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.HeapShare;
-import dev.coppice.model.Progress;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;

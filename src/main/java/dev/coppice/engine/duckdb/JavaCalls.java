@@ -1,11 +1,11 @@
 package dev.coppice.engine.duckdb;
 
-import dev.coppice.model.Progress;
-import dev.coppice.model.Type;
+import dev.coppice.common.Progress;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;

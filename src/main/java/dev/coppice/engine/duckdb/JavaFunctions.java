@@ -1,14 +1,14 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
 import dev.coppice.engine.render.CarriedFailures;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Reason;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.ValueText;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;

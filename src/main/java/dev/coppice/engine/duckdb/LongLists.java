@@ -1,11 +1,11 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Values;
 import dev.coppice.sql.function.Body;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

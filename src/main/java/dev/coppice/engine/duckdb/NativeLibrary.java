@@ -1,7 +1,7 @@
 package dev.coppice.engine.duckdb;
 
 import com.google.common.base.Throwables;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Properties;

@@ -1,6 +1,6 @@
 package dev.coppice.engine.duckdb;
 
-import dev.coppice.model.Type;
+import dev.coppice.type.Type;
 import java.util.List;
 
 /**

@@ -1,19 +1,19 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.render.ExprSql;
-import dev.coppice.engine.render.Scope;
-import dev.coppice.engine.render.Select;
-import dev.coppice.model.Column;
-import dev.coppice.model.Definition;
-import dev.coppice.model.FileGroup;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.engine.render.RenderScope;
+import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.FileGroup;
 import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.io.File;
 import java.util.EnumSet;
 import java.util.List;
@@ -26,22 +26,22 @@ final class ScanSql {
     private static final Set<ScalarType> STORED_AS_HELD = EnumSet.complementOf(
             EnumSet.of(ScalarType.TIMESTAMP, ScalarType.BIGNUMERIC, ScalarType.INTERVAL, ScalarType.JSON));
 
-    private final Scope scope;
+    private final RenderScope scope;
     private final ExprSql expressions;
     private final ReferencedFields fields;
 
-    ScanSql(Scope scope, ExprSql expressions, ReferencedFields fields) {
+    ScanSql(RenderScope scope, ExprSql expressions, ReferencedFields fields) {
         this.fields = fields;
         this.scope = scope;
         this.expressions = expressions;
     }
 
-    Select read(Scan scan, FileGroup group) {
+    SelectBuilder read(Scan scan, FileGroup group) {
         List<PlanColumn> stored = group.columns().stream()
                 .map(column -> PlanColumn.fresh("", column.type()))
                 .toList();
         boolean external = scan.table().definition() instanceof Definition.External;
-        Select rows = Select.table(scope, reader(scan, group), stored);
+        SelectBuilder rows = SelectBuilder.table(scope, reader(scan, group), stored);
         boolean plain = true;
         for (Scan.Binding binding : scan.bindings()) {
             int place = group.placeOf(binding.source());

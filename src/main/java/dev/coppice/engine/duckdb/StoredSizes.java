@@ -1,8 +1,8 @@
 package dev.coppice.engine.duckdb;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.Definition;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Definition;
 import dev.coppice.sql.plan.Scan;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.coppice.engine.duckdb;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;

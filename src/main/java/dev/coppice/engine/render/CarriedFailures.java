@@ -1,7 +1,7 @@
 package dev.coppice.engine.render;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

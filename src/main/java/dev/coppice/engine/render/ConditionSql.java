@@ -33,10 +33,10 @@ public abstract class ConditionSql {
             .map(Operator::function)
             .collect(Collectors.toUnmodifiableSet());
 
-    private final Scope scope;
+    private final RenderScope scope;
     private final ExprSql expressions;
 
-    protected ConditionSql(Scope scope, ExprSql expressions) {
+    protected ConditionSql(RenderScope scope, ExprSql expressions) {
         this.scope = scope;
         this.expressions = expressions;
     }
@@ -49,7 +49,7 @@ public abstract class ConditionSql {
      *
      * @param guards those beside it that may be written again
      */
-    protected abstract Select filterLast(Select rows, String guards, String test);
+    protected abstract SelectBuilder filterLast(SelectBuilder rows, String guards, String test);
 
     /** The same for a part of ON. */
     protected abstract String last(String test);
@@ -99,7 +99,7 @@ public abstract class ConditionSql {
     }
 
     /** Applies a step's condition. The optimizer may have moved the guards of its parts down into the step's inputs. */
-    public Select filter(Select rows, Expr condition, Rel step) {
+    public SelectBuilder filter(SelectBuilder rows, Expr condition, Rel step) {
         if (condition.equals(Expr.Literal.TRUE)) {
             return rows;
         }

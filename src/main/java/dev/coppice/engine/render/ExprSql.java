@@ -1,9 +1,5 @@
 package dev.coppice.engine.render;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.library.Casts;
@@ -15,6 +11,10 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -24,17 +24,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Writes expressions. Each has exactly the type that the {@link Syntax} gives, and needs no parentheses around it. */
+/** Writes expressions. Each has exactly the type that the {@link Dialect} gives, and needs no parentheses around it. */
 public abstract class ExprSql {
-    private final Scope scope;
-    private final Syntax syntax;
-    private final Function<Rel, Select> plans;
+    private final RenderScope scope;
+    private final Dialect syntax;
+    private final Function<Rel, SelectBuilder> plans;
     private final ListQuery lists;
 
     /** The nodes that an enclosing {@link #let} has evaluated, and their variables. */
     private final IdentityHashMap<Expr, String> variables = new IdentityHashMap<>();
 
-    protected ExprSql(Scope scope, Syntax syntax, Function<Rel, Select> plans) {
+    protected ExprSql(RenderScope scope, Dialect syntax, Function<Rel, SelectBuilder> plans) {
         this.scope = scope;
         this.syntax = syntax;
         this.plans = plans;
@@ -50,16 +50,16 @@ public abstract class ExprSql {
     protected abstract String in(Expr.Subquery in);
 
     /** The aggregate that makes an array of values in this order, which is empty where there are none. */
-    protected abstract String collect(String value, List<Ordering> order);
+    protected abstract String collect(String value, List<OrderKey> order);
 
     /** A key of ORDER BY. */
     protected abstract String sortTerm(Expr value);
 
-    Scope scope() {
+    RenderScope scope() {
         return scope;
     }
 
-    Syntax syntax() {
+    Dialect syntax() {
         return syntax;
     }
 
@@ -94,7 +94,7 @@ public abstract class ExprSql {
                 && call.argument(1) instanceof Expr.Subquery array
                 && !isCheap(array)
                 && needsJoin(array)
-                && !Subqueries.isCorrelated(array.plan())) {
+                && !SubqueryForms.isCorrelated(array.plan())) {
             return inWholeTable(call.argument(0), array);
         }
         BoundCall bound = Functions.bind(call);
@@ -131,7 +131,7 @@ public abstract class ExprSql {
         Expr operand = Objects.requireNonNull(in.operand());
         PlanColumn candidate = in.plan().columns().get(0);
         List<Expr> leaves = Comparisons.leaves(candidate);
-        Rel candidates = Subqueries.withoutNaNs(in.plan());
+        Rel candidates = SubqueryForms.withoutNaNs(in.plan());
         if (!(candidate.type() instanceof StructType) || leaves.isEmpty()) {
             return "(" + sql(operand) + " " + keyword + " " + rows(candidates) + ")";
         }
@@ -146,7 +146,7 @@ public abstract class ExprSql {
 
     private String array(Rel plan) {
         PlanColumn element = plan.columns().get(0);
-        Select rows = plans.apply(plan).nest();
+        SelectBuilder rows = plans.apply(plan).nest();
         scope.define(element, collect(scope.sqlOf(element), rows.order()));
         return "(" + rows.compute(List.of(element)).inAnyOrder() + ")";
     }
@@ -187,7 +187,7 @@ public abstract class ExprSql {
     }
 
     /** Adds the values to the rows as new columns with plain names. */
-    public List<PlanColumn> append(Select rows, List<Expr> values) {
+    public List<PlanColumn> append(SelectBuilder rows, List<Expr> values) {
         rows.readable();
         List<PlanColumn> added =
                 assign(values.stream().map(value -> Assignment.of("", value)).toList());
@@ -196,11 +196,11 @@ public abstract class ExprSql {
     }
 
     /** The engines sort NaN highest and BigQuery lowest, which is where the negated numbers have it in reverse order. */
-    public List<Ordering> order(List<SortKey> keys) {
+    public List<OrderKey> order(List<SortKey> keys) {
         return keys.stream()
                 .map(key -> key.value().type() == ScalarType.FLOAT64
-                        ? new Ordering("(- " + sql(key.value()) + ")", !key.descending(), key.nullsFirst())
-                        : new Ordering(sortTerm(key.value()), key.descending(), key.nullsFirst()))
+                        ? new OrderKey("(- " + sql(key.value()) + ")", !key.descending(), key.nullsFirst())
+                        : new OrderKey(sortTerm(key.value()), key.descending(), key.nullsFirst()))
                 .toList();
     }
 

@@ -1,7 +1,6 @@
 package dev.coppice.engine.render;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
@@ -12,6 +11,7 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
 import dev.coppice.sql.plan.WindowCall;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,11 +26,11 @@ import java.util.stream.Collectors;
 /** Writes one step of aggregate or analytic calls over some rows: first their folds, then their results. */
 public abstract class FoldSql {
 
-    private final Scope scope;
+    private final RenderScope scope;
     private final ExprSql expressions;
-    private final Select rows;
+    private final SelectBuilder rows;
 
-    protected FoldSql(ExprSql expressions, Select rows) {
+    protected FoldSql(ExprSql expressions, SelectBuilder rows) {
         this.scope = expressions.scope();
         this.expressions = expressions;
         this.rows = rows.readable();
@@ -48,11 +48,11 @@ public abstract class FoldSql {
     protected abstract String offset(Expr offset, WindowCall.Frame frame);
 
     /** An order of groups, by where the first row of each is in this order of rows. */
-    protected abstract List<Ordering> byFirstRow(List<Ordering> order);
+    protected abstract List<OrderKey> byFirstRow(List<OrderKey> order);
 
     protected abstract void groupBy(List<PlanColumn> keys, List<List<Integer>> sets);
 
-    Select aggregate(Rel.Aggregate step) {
+    SelectBuilder aggregate(Rel.Aggregate step) {
         List<PlanColumn> keys = keys(step);
         List<Expr> operands = new ArrayList<>();
         step.calls().forEach(call -> call.mapExpressions(collectInto(operands)));
@@ -140,7 +140,7 @@ public abstract class FoldSql {
         return Operator.EQUAL.test(having.value(), extreme);
     }
 
-    Select window(Rel.Window step) {
+    SelectBuilder window(Rel.Window step) {
         UnaryOperator<Expr> named = name(
                 step.expressions(), step.calls().stream().map(WindowCall::call).toList());
         List<Folding> foldings = new ArrayList<>();
@@ -169,24 +169,24 @@ public abstract class FoldSql {
     }
 
     /** A window's own order, or for a ROW_NUMBER that has none, the one in which the rows arrive. */
-    protected List<Ordering> orderOf(Fold fold, WindowCall window) {
-        List<Ordering> order = expressions.order(window.orderBy());
+    protected List<OrderKey> orderOf(Fold fold, WindowCall window) {
+        List<OrderKey> order = expressions.order(window.orderBy());
         return order.isEmpty() && fold.function().equals("ROW_NUMBER") ? rows.order() : order;
     }
 
     /** The order in which a fold must see its rows. */
-    protected List<Ordering> orderOf(Fold fold) {
+    protected List<OrderKey> orderOf(Fold fold) {
         boolean asTheyArrive = fold.ordered() && fold.order().isEmpty() && !fold.isDistinct();
         return asTheyArrive ? rows.order() : expressions.order(fold.order());
     }
 
     /** The window's own order is the one in which a fold sees the rows of its frame. */
-    protected static Fold inFrame(Fold fold, List<Ordering> order) {
+    protected static Fold inFrame(Fold fold, List<OrderKey> order) {
         return order.isEmpty() || !fold.order().isEmpty() ? fold : fold.inAnyOrder();
     }
 
-    protected String overClause(WindowCall window, List<Ordering> order) {
-        return " OVER (" + partitionBy(window.partitionBy()) + Ordering.clause(order) + frame(window) + ")";
+    protected String overClause(WindowCall window, List<OrderKey> order) {
+        return " OVER (" + partitionBy(window.partitionBy()) + OrderKey.clause(order) + frame(window) + ")";
     }
 
     private String partitionBy(List<? extends Expr> keys) {
@@ -215,7 +215,7 @@ public abstract class FoldSql {
                 + bound.edge().name().replace('_', ' ');
     }
 
-    private Select finish(List<Folding> foldings, List<PlanColumn> columns) {
+    private SelectBuilder finish(List<Folding> foldings, List<PlanColumn> columns) {
         if (!foldings.stream().allMatch(Folding::isPlain)) {
             rows.nest();
         }

@@ -10,7 +10,7 @@ import java.util.List;
 /** An aggregate or analytic call, taken apart into an engine's own functions and what is made of their results. */
 record Folding(AggregateCall call, BoundCall bound, Template template) {
 
-    static Folding of(AggregateCall call, Syntax syntax) {
+    static Folding of(AggregateCall call, Dialect syntax) {
         BoundCall bound = Functions.bind(call);
         return new Folding(call, bound, syntax.template(bound));
     }

@@ -1,7 +1,5 @@
 package dev.coppice.engine.render;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Values;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
@@ -9,6 +7,8 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -23,8 +23,8 @@ final class ListQuery {
 
     private static final int SHORT_ARRAY = 32;
 
-    private final Scope scope;
-    private final Syntax syntax;
+    private final RenderScope scope;
+    private final Dialect syntax;
     private final ExprSql expressions;
 
     ListQuery(ExprSql expressions) {
@@ -45,7 +45,7 @@ final class ListQuery {
 
     /** Whether it has a RAND, but no array that would make it run again for each row. */
     private static boolean drawsOnce(Rel plan) {
-        return Subqueries.mentions(plan, Functions::isVolatile)
+        return SubqueryForms.mentions(plan, Functions::isVolatile)
                 && plan.nodes().stream()
                         .noneMatch(step -> step instanceof Rel.Unnest unnest && isOfEachRow(unnest.array()));
     }
@@ -106,7 +106,7 @@ final class ListQuery {
             case SCALAR -> scalar(plan);
             case ARRAY -> rows(plan);
             case EXISTS -> "(" + syntax.length(rows(plan)) + " > 0)";
-            case IN -> expressions.sql(Subqueries.inArray(subquery));
+            case IN -> expressions.sql(SubqueryForms.inArray(subquery));
         };
     }
 
@@ -117,7 +117,7 @@ final class ListQuery {
         String list = scope.freshName();
         Expr error = new Expr.Call(
                 "ERROR",
-                List.of(Expr.Literal.of(Subqueries.TOO_MANY_ROWS)),
+                List.of(Expr.Literal.of(SubqueryForms.TOO_MANY_ROWS)),
                 plan.columns().get(0).type());
         return invoke(
                 list,
@@ -172,7 +172,7 @@ final class ListQuery {
         List<Expr> keys = aggregate.expressions();
         return expressions.distinct(
                 transform(rows(aggregate.input()), aggregate.input().columns(), () -> pack(keys)),
-                keys.size() == 1 ? keys.get(0).type() : Syntax.structOf(keys));
+                keys.size() == 1 ? keys.get(0).type() : Dialect.structOf(keys));
     }
 
     private String aggregate(Rel.Aggregate aggregate) {

@@ -1,9 +1,9 @@
 package dev.coppice.engine.render;
 
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

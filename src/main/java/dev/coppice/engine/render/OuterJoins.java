@@ -48,7 +48,7 @@ final class OuterJoins {
         Rel matches = new Rel.Unnest(
                 Rel.Values.ONE_ROW, unnest.array(), unnest.element(), unnest.offset(), unnest.condition(), false);
         List<PlanColumn> added = matches.columns();
-        Expr pair = new Expr.MakeStruct(List.copyOf(added), Syntax.structOf(added));
+        Expr pair = new Expr.MakeStruct(List.copyOf(added), Dialect.structOf(added));
         Expr array = new Expr.Subquery(
                 Expr.Subquery.Kind.ARRAY, new Rel.Project(matches, List.of(Assignment.of("", pair))), null);
         PlanColumn match = PlanColumn.fresh("", pair.type());

@@ -1,9 +1,9 @@
 package dev.coppice.engine.render;
 
-import dev.coppice.model.Type;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -23,9 +23,9 @@ final class SharedSteps {
 
     private final IdentityHashMap<Rel, String> names = new IdentityHashMap<>();
     private final List<String> definitions = new ArrayList<>();
-    private final Syntax syntax;
+    private final Dialect syntax;
 
-    SharedSteps(Syntax syntax) {
+    SharedSteps(Dialect syntax) {
         this.syntax = syntax;
     }
 
@@ -72,8 +72,8 @@ final class SharedSteps {
 
     /** Whether its rows are the same wherever it stands. */
     private static boolean standsAlone(Rel step) {
-        return !Subqueries.isCorrelated(step)
-                && !Subqueries.isVolatile(step)
+        return !SubqueryForms.isCorrelated(step)
+                && !SubqueryForms.isVolatile(step)
                 && step.nodes().stream().noneMatch(Rel.Previous.class::isInstance);
     }
 

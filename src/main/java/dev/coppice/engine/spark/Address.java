@@ -1,7 +1,7 @@
 package dev.coppice.engine.spark;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
 import org.apache.spark.sql.connect.client.SparkConnectClient;
 import org.jspecify.annotations.Nullable;
 

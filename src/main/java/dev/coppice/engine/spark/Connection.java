@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Throwables;
+import dev.coppice.common.Threads;
 import dev.coppice.engine.spark.sql.SparkSql;
-import dev.coppice.model.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

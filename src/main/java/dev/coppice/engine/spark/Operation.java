@@ -1,6 +1,6 @@
 package dev.coppice.engine.spark;
 
-import dev.coppice.model.Progress;
+import dev.coppice.common.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.coppice.engine.spark;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
+import dev.coppice.common.Threads;
 import dev.coppice.engine.Cluster;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Reason;
-import dev.coppice.model.Threads;
-import dev.coppice.storage.DamagedFileException;
+import dev.coppice.storage.file.DamagedFileException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,16 +1,16 @@
 package dev.coppice.engine.spark;
 
 import com.google.common.base.Throwables;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Threads;
 import dev.coppice.engine.Cluster;
 import dev.coppice.engine.spark.sql.SparkErrors;
 import dev.coppice.engine.spark.sql.SparkSql;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Threads;
 import dev.coppice.sql.plan.Rel;
-import dev.coppice.storage.DamagedFileException;
-import dev.coppice.storage.SharedFolders;
+import dev.coppice.storage.file.DamagedFileException;
+import dev.coppice.storage.file.SharedFolders;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -2,13 +2,13 @@ package dev.coppice.pruning.explain;
 
 import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.SqlLiterals;
+import dev.coppice.metadata.Layout;
 import dev.coppice.pruning.filter.CivilTime;
 import dev.coppice.pruning.filter.Domain;
 import dev.coppice.pruning.filter.Point;
 import dev.coppice.sql.function.calendar.CivilTimes;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.SqlLiterals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

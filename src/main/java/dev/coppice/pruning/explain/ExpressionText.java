@@ -1,15 +1,15 @@
 package dev.coppice.pruning.explain;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Names;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Values;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

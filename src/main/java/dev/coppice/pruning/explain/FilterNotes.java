@@ -1,9 +1,9 @@
 package dev.coppice.pruning.explain;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Partitioning;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.BigQueryRule;
 import dev.coppice.pruning.KeptFile;
 import dev.coppice.pruning.PartitionSearch;

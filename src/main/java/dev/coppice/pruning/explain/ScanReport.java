@@ -1,7 +1,7 @@
 package dev.coppice.pruning.explain;
 
-import dev.coppice.model.Table;
-import dev.coppice.model.TableFiles;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
 import dev.coppice.pruning.KeptFile;
 import dev.coppice.pruning.Leaf;
 import dev.coppice.pruning.QueryPruning;

@@ -1,14 +1,14 @@
 package dev.coppice.pruning.filter;
 
 import com.google.common.collect.Range;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Values;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Call;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -27,21 +27,22 @@ public final class FilterReader {
         return new FilterReader(scan).condition(filter).whenTrue();
     }
 
-    private Outcome condition(Expr condition) {
+    private TruthValues condition(Expr condition) {
         if (condition instanceof Literal literal) {
             return literal.value() instanceof Boolean value
-                    ? Outcome.neverNull(new RowTest.Always(value))
-                    : Outcome.NULL;
+                    ? TruthValues.neverNull(new RowTest.Always(value))
+                    : TruthValues.NULL;
         }
         if (!(condition instanceof Call call)) {
             return compare(Operator.EQUAL, condition, Literal.TRUE);
         }
         return switch (call.function()) {
-            case "$AND" -> Outcome.and(conditions(call));
-            case "$OR" -> Outcome.or(conditions(call));
+            case "$AND" -> TruthValues.and(conditions(call));
+            case "$OR" -> TruthValues.or(conditions(call));
             case "$NOT" -> condition(call.argument(0)).not();
-            case "$IS_TRUE" -> Outcome.neverNull(condition(call.argument(0)).whenTrue());
-            case "$IS_FALSE" -> Outcome.neverNull(condition(call.argument(0)).whenFalse());
+            case "$IS_TRUE" -> TruthValues.neverNull(condition(call.argument(0)).whenTrue());
+            case "$IS_FALSE" ->
+                TruthValues.neverNull(condition(call.argument(0)).whenFalse());
             case "$IS_NULL" -> isNull(call.argument(0));
             case "$IS_DISTINCT_FROM" ->
                 isSame(call.argument(0), call.argument(1)).not();
@@ -50,7 +51,7 @@ public final class FilterReader {
             case "$NOT_EQUAL" ->
                 compare(Operator.EQUAL, call.argument(0), call.argument(1)).not();
             case "$BETWEEN" ->
-                Outcome.and(List.of(
+                TruthValues.and(List.of(
                         compare(Operator.GREATER_OR_EQUAL, call.argument(0), call.argument(1)),
                         compare(Operator.LESS_OR_EQUAL, call.argument(0), call.argument(2))));
             case "$IN" ->
@@ -61,17 +62,17 @@ public final class FilterReader {
             case "$LIKE" -> match(call, TextPattern::like);
             case "STARTS_WITH" -> match(call, TextPattern::startsWith);
             case "REGEXP_CONTAINS" -> match(call, TextPattern::regularExpression);
-            case "ENDS_WITH", "CONTAINS_SUBSTR" -> Outcome.unknown(Obstacle.LEADING_WILDCARD);
+            case "ENDS_WITH", "CONTAINS_SUBSTR" -> TruthValues.unknown(Obstacle.LEADING_WILDCARD);
             case "IS_NAN" -> on(call.argument(0), operand -> operand.isIn(only(operand, Double.NaN)));
             default -> compare(Operator.EQUAL, call, Literal.TRUE);
         };
     }
 
-    private List<Outcome> conditions(Call call) {
+    private List<TruthValues> conditions(Call call) {
         return call.arguments().stream().map(this::condition).toList();
     }
 
-    private Outcome compare(Operator comparison, Expr left, Expr right) {
+    private TruthValues compare(Operator comparison, Expr left, Expr right) {
         if (left instanceof Literal && !(right instanceof Literal)) {
             return compare(mirror(comparison), right, left);
         }
@@ -80,7 +81,7 @@ public final class FilterReader {
         }
         Object value = literal.value();
         if (value == null) {
-            return Outcome.NULL;
+            return TruthValues.NULL;
         }
         return on(left, operand -> {
             Point point = new Point(operand.type(), value);
@@ -111,25 +112,25 @@ public final class FilterReader {
         };
     }
 
-    private Outcome isNull(Expr value) {
+    private TruthValues isNull(Expr value) {
         if (value.type() != ScalarType.BOOL || value instanceof PlanColumn) {
             return isSame(value, Literal.nullOf(value.type()));
         }
-        Outcome outcome = condition(value);
+        TruthValues outcome = condition(value);
         RowTest known = RowTest.anyOf(List.of(outcome.whenTrue(), outcome.whenFalse()));
         // Over several columns, each nested IS NULL would double the test's size.
-        return known instanceof RowTest.Junction ? unknown(value) : Outcome.neverNull(known.complement());
+        return known instanceof RowTest.Junction ? unknown(value) : TruthValues.neverNull(known.complement());
     }
 
-    private Outcome isSame(Expr left, Expr right) {
+    private TruthValues isSame(Expr left, Expr right) {
         if (right instanceof Literal literal) {
             return on(left, operand -> operand.is(only(operand, literal.value())));
         }
         return left instanceof Literal ? isSame(right, left) : unknown(left, right);
     }
 
-    private Outcome inList(Expr value, List<Expr> members) {
-        List<Outcome> parts = new ArrayList<>();
+    private TruthValues inList(Expr value, List<Expr> members) {
+        List<TruthValues> parts = new ArrayList<>();
         List<@Nullable Object> constants = new ArrayList<>();
         for (Expr member : members) {
             if (member instanceof Literal literal) {
@@ -139,65 +140,65 @@ public final class FilterReader {
             }
         }
         parts.add(in(value, constants));
-        return Outcome.or(parts);
+        return TruthValues.or(parts);
     }
 
-    private Outcome inArray(Expr value, Expr array) {
+    private TruthValues inArray(Expr value, Expr array) {
         if (array instanceof Literal literal) {
             return in(value, literal.value() == null ? List.of() : Values.parts(literal.value()));
         }
         return array instanceof Expr.MakeArray list ? inList(value, list.elements()) : unknown(value, array);
     }
 
-    private Outcome in(Expr value, List<@Nullable Object> members) {
+    private TruthValues in(Expr value, List<@Nullable Object> members) {
         if (members.isEmpty()) {
-            return Outcome.neverNull(RowTest.FALSE);
+            return TruthValues.neverNull(RowTest.FALSE);
         }
         return on(value, operand -> {
             Domain listed = Domain.ofValues(operand.type(), members);
-            Outcome found = operand.isIn(listed.withNull(false).withNaN(false));
-            return listed.hasNull() ? new Outcome(found.whenTrue(), RowTest.FALSE) : found;
+            TruthValues found = operand.isIn(listed.withNull(false).withNaN(false));
+            return listed.hasNull() ? new TruthValues(found.whenTrue(), RowTest.FALSE) : found;
         });
     }
 
-    private Outcome match(Call call, Function<Object, TextPattern> parser) {
+    private TruthValues match(Call call, Function<Object, TextPattern> parser) {
         if (!(call.argument(1) instanceof Literal literal)) {
             return unknown(call.argument(0), call.argument(1));
         }
         if (literal.value() == null) {
-            return Outcome.NULL;
+            return TruthValues.NULL;
         }
         TextPattern pattern = parser.apply(literal.value());
         if (pattern.startsWithWildcard()) {
-            return Outcome.unknown(Obstacle.LEADING_WILDCARD);
+            return TruthValues.unknown(Obstacle.LEADING_WILDCARD);
         }
         return on(call.argument(0), operand -> {
-            Outcome prefixed = operand.isIn(pattern.candidates(operand.type()));
+            TruthValues prefixed = operand.isIn(pattern.candidates(operand.type()));
             return pattern.isDecidedByPrefix()
                     ? prefixed
-                    : Outcome.and(List.of(prefixed, Outcome.unknown(Obstacle.REST_OF_PATTERN)));
+                    : TruthValues.and(List.of(prefixed, TruthValues.unknown(Obstacle.REST_OF_PATTERN)));
         });
     }
 
-    private Outcome on(Expr value, Function<Operand, Outcome> test) {
-        return Operand.of(value, scan).map(test).orElseGet(() -> unknown(value));
+    private TruthValues on(Expr value, Function<ColumnOperand, TruthValues> test) {
+        return ColumnOperand.of(value, scan).map(test).orElseGet(() -> unknown(value));
     }
 
-    private static Domain only(Operand operand, @Nullable Object value) {
+    private static Domain only(ColumnOperand operand, @Nullable Object value) {
         return Domain.ofValues(operand.type(), Values.list(value));
     }
 
-    private static Outcome unknown(Expr... sides) {
+    private static TruthValues unknown(Expr... sides) {
         List<Expr> compared = List.of(sides);
         if (compared.stream().anyMatch(side -> side.contains(Expr.Subquery.class::isInstance))) {
-            return Outcome.unknown(Obstacle.SUBQUERY);
+            return TruthValues.unknown(Obstacle.SUBQUERY);
         }
         if (compared.stream().anyMatch(side -> side.contains(FilterReader::isNestedColumn))) {
-            return Outcome.unknown(Obstacle.NESTED_VALUE);
+            return TruthValues.unknown(Obstacle.NESTED_VALUE);
         }
         boolean bothVary =
                 sides.length > 1 && compared.stream().allMatch(side -> side.contains(PlanColumn.class::isInstance));
-        return Outcome.unknown(bothVary ? Obstacle.OTHER_COLUMN : Obstacle.FUNCTION);
+        return TruthValues.unknown(bothVary ? Obstacle.OTHER_COLUMN : Obstacle.FUNCTION);
     }
 
     private static boolean isNestedColumn(Expr node) {

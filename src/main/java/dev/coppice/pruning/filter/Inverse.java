@@ -5,8 +5,8 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Values;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
 import java.util.function.UnaryOperator;
 
 /** Undoes a function that gives NULL for NULL. To say which arguments give a result above a value says all. */

@@ -1,7 +1,7 @@
 package dev.coppice.pruning.filter;
 
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Values;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
 
 /** A value other than NULL and NaN, in SQL's order. */
 public record Point(ScalarType type, Object value) implements Comparable<Point> {

@@ -1,7 +1,7 @@
 package dev.coppice.pruning.filter;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.ColumnBounds;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.ColumnBounds;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.coppice.pruning.filter;
 
 import com.google.common.collect.Range;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.ScalarType;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.ScalarType;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.coppice.pruning.filter;
 
-import dev.coppice.model.ScalarType;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.ScalarType;
 import java.util.function.UnaryOperator;
 
 /**

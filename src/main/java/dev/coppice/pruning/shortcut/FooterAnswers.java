@@ -1,12 +1,11 @@
 package dev.coppice.pruning.shortcut;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Definition;
-import dev.coppice.model.RowStream;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Statistics;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Statistics;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.KeptFile;
 import dev.coppice.pruning.Shortcut;
 import dev.coppice.sql.optimizer.Substitution;
@@ -17,6 +16,7 @@ import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.vector.RowStream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;

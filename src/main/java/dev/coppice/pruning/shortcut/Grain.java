@@ -1,10 +1,8 @@
 package dev.coppice.pruning.shortcut;
 
-import dev.coppice.model.ColumnBounds;
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Layout;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Statistics;
+import dev.coppice.metadata.ColumnBounds;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Statistics;
 import dev.coppice.sql.function.calendar.CivilTimes;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.Expr;
@@ -12,6 +10,8 @@ import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;

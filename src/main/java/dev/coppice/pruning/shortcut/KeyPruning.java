@@ -1,11 +1,9 @@
 package dev.coppice.pruning.shortcut;
 
 import com.google.common.collect.Range;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
-import dev.coppice.model.ColumnBounds;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.pruning.KeptFile;
 import dev.coppice.pruning.Shortcut;
 import dev.coppice.pruning.filter.Domain;
@@ -24,6 +22,8 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,7 @@
 package dev.coppice.pruning.shortcut;
 
-import dev.coppice.model.ColumnBounds;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Statistics;
-import dev.coppice.model.Values;
+import dev.coppice.metadata.ColumnBounds;
+import dev.coppice.metadata.Statistics;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
@@ -12,6 +10,8 @@ import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.coppice.pruning.shortcut;
 
-import dev.coppice.model.ScalarType;
 import dev.coppice.sql.optimizer.Substitution;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

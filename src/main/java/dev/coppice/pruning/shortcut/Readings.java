@@ -3,7 +3,7 @@ package dev.coppice.pruning.shortcut;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.KeptFile;
 import dev.coppice.pruning.Reading;
 import dev.coppice.pruning.ScanPruning;

@@ -1,6 +1,5 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Trait;
@@ -12,6 +11,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.SortKey;
 import dev.coppice.sql.plan.WindowCall;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 
 /** Calls of aggregate and analytic functions. Each becomes a column, which a step of its SELECT computes. */

@@ -1,18 +1,18 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.MemberId;
-import dev.coppice.model.Reason;
-import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.MemberId;
+import dev.coppice.metadata.Schema;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;

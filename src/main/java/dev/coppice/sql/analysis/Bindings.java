@@ -1,7 +1,8 @@
 package dev.coppice.sql.analysis;
 
 import com.google.common.collect.Lists;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Assignment;

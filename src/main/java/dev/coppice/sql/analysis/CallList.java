@@ -1,7 +1,7 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Type;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.Routine;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Routine;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Trait;

@@ -1,6 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.plan.AggregateCall;
 import org.jspecify.annotations.Nullable;
 

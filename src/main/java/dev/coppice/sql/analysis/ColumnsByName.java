@@ -1,6 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.SetOperatorContext;
 import dev.coppice.sql.parse.Syntax;

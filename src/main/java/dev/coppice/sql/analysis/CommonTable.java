@@ -1,6 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedQueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryTermContext;

@@ -1,6 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedQueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.WithClauseContext;
 import dev.coppice.sql.parse.Syntax;

@@ -1,9 +1,6 @@
 package dev.coppice.sql.analysis;
 
 import com.google.common.collect.Lists;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.ArrayConstructorContext;
@@ -12,6 +9,9 @@ import dev.coppice.sql.grammar.GoogleSqlParser.StructArgumentContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StructConstructorContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Position;
-import dev.coppice.model.Reason;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Position;
+import dev.coppice.common.Reason;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.ArrayConstructorContext;
@@ -33,6 +32,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.WithExpressionContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;

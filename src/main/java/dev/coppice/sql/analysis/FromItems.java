@@ -1,7 +1,9 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromItemContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedSourceContext;

@@ -1,6 +1,5 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.NameContext;
 import dev.coppice.sql.parse.Syntax;
@@ -11,6 +10,7 @@ import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

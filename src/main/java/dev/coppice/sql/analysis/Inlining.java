@@ -1,9 +1,9 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.MemberId;
-import dev.coppice.model.Reason;
-import dev.coppice.model.RoutineId;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.MemberId;
+import dev.coppice.common.id.RoutineId;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;

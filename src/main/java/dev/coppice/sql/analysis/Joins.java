@@ -1,7 +1,9 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Names;
-import dev.coppice.sql.analysis.Namespace.Entry;
+import dev.coppice.common.Names;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.library.Functions;

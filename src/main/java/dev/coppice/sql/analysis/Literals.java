@@ -1,11 +1,9 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.JsonText;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
@@ -17,6 +15,10 @@ import dev.coppice.sql.parse.QuotedText;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.JsonText;
+import dev.coppice.type.text.ValueText;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;

@@ -1,9 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.library.Functions;
@@ -17,6 +14,9 @@ import dev.coppice.sql.grammar.GoogleSqlParser.UnaryContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Collation;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.library.Functions;

@@ -1,11 +1,10 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.sql.analysis.Namespace.Entry;
-import dev.coppice.sql.analysis.Namespace.Range;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Namespace.Range;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.FieldContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
@@ -16,6 +15,8 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;

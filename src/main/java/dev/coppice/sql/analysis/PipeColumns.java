@@ -1,7 +1,8 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.sql.analysis.Namespace.Entry;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.sql.analysis.scope.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.grammar.GoogleSqlParser.DropPipeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExtendPipeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;

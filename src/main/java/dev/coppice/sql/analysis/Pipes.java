@@ -1,7 +1,9 @@
 package dev.coppice.sql.analysis;
 
 import com.google.common.collect.Iterables;
-import dev.coppice.sql.analysis.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.grammar.GoogleSqlParser.AggregatePipeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasPipeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ConstantContext;

@@ -1,9 +1,8 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.ValueText;
-import dev.coppice.sql.analysis.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasedContext;
@@ -18,6 +17,9 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.ValueText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,9 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Routine;
-import dev.coppice.model.Type;
+import dev.coppice.metadata.Routine;
+import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
@@ -13,6 +15,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

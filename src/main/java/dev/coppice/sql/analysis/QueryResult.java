@@ -1,8 +1,8 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Type;
-import dev.coppice.sql.analysis.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.plan.Assignment;
@@ -10,6 +10,8 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,7 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryTermContext;
@@ -9,6 +8,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.SetOperatorContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.Type;
 import java.util.List;
 
 /** The recursion of one WITH table: its base, and the rules for the term that reads the table itself. */

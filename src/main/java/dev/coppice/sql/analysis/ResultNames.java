@@ -1,13 +1,13 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

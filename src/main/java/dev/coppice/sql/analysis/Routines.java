@@ -1,10 +1,9 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.Routine;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Routine;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.library.Functions;
@@ -16,6 +15,8 @@ import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

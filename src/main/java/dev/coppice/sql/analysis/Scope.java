@@ -1,5 +1,7 @@
 package dev.coppice.sql.analysis;
 
+import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.function.CallContext;
 import dev.coppice.sql.function.Operand;
 import java.time.Instant;

@@ -1,6 +1,8 @@
 package dev.coppice.sql.analysis;
 
 import com.google.common.collect.Lists;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.GroupByContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OrderByContext;

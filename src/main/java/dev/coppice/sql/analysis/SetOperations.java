@@ -1,13 +1,13 @@
 package dev.coppice.sql.analysis;
 
 import com.google.common.base.Enums;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.SetOperatorContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,12 +1,7 @@
 package dev.coppice.sql.analysis;
 
 import com.google.common.base.Enums;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatePart;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.IntervalText;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.library.Functions;
@@ -25,6 +20,11 @@ import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.IntervalText;
+import dev.coppice.type.text.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

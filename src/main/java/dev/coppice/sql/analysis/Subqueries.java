@@ -1,8 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.KeywordSubqueryContext;
@@ -10,6 +8,8 @@ import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Type;
 import java.util.List;
 
 /** Queries inside expressions. */

@@ -1,6 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
 import java.util.Comparator;
 import java.util.stream.Stream;
 

@@ -1,18 +1,18 @@
 package dev.coppice.sql.analysis;
 
 import com.google.common.primitives.Ints;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.TypeLimits;
-import dev.coppice.model.text.Decimals;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.grammar.GoogleSqlParser.StructTypeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TypeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TypeNameContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TypeParameterContext;
 import dev.coppice.sql.parse.Syntax;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.TypeLimits;
+import dev.coppice.type.text.Decimals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,9 +1,8 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.sql.analysis.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Namespace.Entry;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.UnpivotColumnsContext;
@@ -16,6 +15,9 @@ import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,10 +1,13 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.SqlFunction;
@@ -24,6 +23,7 @@ import dev.coppice.sql.plan.WindowCall;
 import dev.coppice.sql.plan.WindowCall.Bound;
 import dev.coppice.sql.plan.WindowCall.Edge;
 import dev.coppice.sql.plan.WindowCall.Frame;
+import dev.coppice.type.ScalarType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

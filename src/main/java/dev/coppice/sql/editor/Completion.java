@@ -1,13 +1,13 @@
 package dev.coppice.sql.editor;
 
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.sql.analysis.Environment;
+import dev.coppice.common.Names;
 import dev.coppice.sql.analysis.VisibleNames;
+import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.editor.Suggestion.Kind;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
+import dev.coppice.type.ScalarType;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +34,7 @@ public record Completion(int start, List<Suggestion> suggestions) {
 
     /** Offsets count UTF-16 units, as JavaScript's do. */
     public static Completion at(String text, int cursor, Environment environment, TableNames tables) {
-        Surroundings place = new Surroundings(text, Math.max(0, Math.min(cursor, text.length())));
+        CursorContext place = new CursorContext(text, Math.max(0, Math.min(cursor, text.length())));
         if (place.isInsideText()) {
             return new Completion(cursor, List.of());
         }
@@ -65,7 +65,7 @@ public record Completion(int start, List<Suggestion> suggestions) {
     }
 
     private static Stream<Suggestion> tables(
-            Surroundings place, String path, TableNames tables, UnaryOperator<String> quote) {
+            CursorContext place, String path, TableNames tables, UnaryOperator<String> quote) {
         Stream<String> names = path.isEmpty()
                 ? Stream.concat(place.withTables().stream(), tables.under(List.of()).stream())
                 : tables.under(List.of(path.replace("`", "").split("\\.", -1))).stream();

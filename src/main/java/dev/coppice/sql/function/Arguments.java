@@ -1,6 +1,6 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.Type;
+import dev.coppice.type.Type;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Type;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;

@@ -1,10 +1,10 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Operand.Form;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

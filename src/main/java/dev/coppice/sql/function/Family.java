@@ -1,14 +1,14 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Interval;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
 import dev.coppice.sql.function.SqlFunction.Kind;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.Interval;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

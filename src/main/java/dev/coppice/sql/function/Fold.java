@@ -1,10 +1,10 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.Type;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.Type;
 import java.util.List;
 
 /**

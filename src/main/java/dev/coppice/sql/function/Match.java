@@ -1,12 +1,12 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Operand.Form;
 import dev.coppice.sql.function.Signature.Pairing;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 

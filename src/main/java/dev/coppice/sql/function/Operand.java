@@ -1,11 +1,11 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Position;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.common.Position;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.Type;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.Type;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;

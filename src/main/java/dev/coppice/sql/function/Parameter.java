@@ -1,7 +1,7 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.Type;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.Type;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.Parameter.Occurrence;
 import dev.coppice.sql.plan.Expr;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

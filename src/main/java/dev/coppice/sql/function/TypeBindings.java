@@ -1,13 +1,13 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.Operand.Form;
 import dev.coppice.sql.function.Signature.Pairing;
 import dev.coppice.sql.function.TypePattern.ArrayOf;
 import dev.coppice.sql.function.TypePattern.Variable;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

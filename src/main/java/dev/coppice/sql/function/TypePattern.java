@@ -1,9 +1,9 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -1,9 +1,7 @@
 package dev.coppice.sql.optimizer;
 
 import com.google.common.base.Suppliers;
-import dev.coppice.model.Column;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.metadata.Column;
 import dev.coppice.sql.function.library.FloatFormulas;
 import dev.coppice.sql.function.library.FloatTotals;
 import dev.coppice.sql.plan.AggregateCall;
@@ -13,6 +11,8 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.sql.plan.WindowCall;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.coppice.sql.optimizer;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package dev.coppice.sql.optimizer;
 
-import dev.coppice.model.Layout;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.metadata.Layout;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;

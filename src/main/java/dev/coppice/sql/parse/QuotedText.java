@@ -1,7 +1,7 @@
 package dev.coppice.sql.parse;
 
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;

@@ -9,8 +9,8 @@ import static dev.coppice.sql.grammar.GoogleSqlLexer.INTEGER_LITERAL;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.QUESTION_MARK;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.QUOTED_IDENTIFIER;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import java.util.ArrayList;
 import java.util.List;

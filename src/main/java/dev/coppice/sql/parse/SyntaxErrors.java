@@ -1,6 +1,6 @@
 package dev.coppice.sql.parse;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedQueryContext;

@@ -1,6 +1,6 @@
 package dev.coppice.sql.plan;
 
-import dev.coppice.model.ScalarType;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 
 /** Takes conditions apart at AND, and puts them together. */

@@ -1,6 +1,6 @@
 package dev.coppice.sql.plan;
 
-import dev.coppice.model.ScalarType;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 
 /** The functions that SQL writes with symbols or keywords. NOT IN, IS NOT NULL and the like are NOT over these. */

@@ -1,6 +1,6 @@
 package dev.coppice.sql.plan;
 
-import dev.coppice.model.Type;
+import dev.coppice.type.Type;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 

@@ -1,7 +1,7 @@
 package dev.coppice.sql.plan;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;

@@ -1,11 +1,11 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.TableOptions;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableOptions;
 import dev.coppice.sql.grammar.GoogleSqlParser.AddColumnContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.AddKeyContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.AlterColumnContext;
@@ -25,7 +25,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Turns ALTER into a function, which is applied to whichever version is the latest when it commits. */
-record AlterAnalyzer(Analysis analysis) {
+record AlterAnalyzer(StatementAnalysis analysis) {
     Statement alter(AlterContext node) {
         List<String> path = Syntax.path(node.tablePath());
         boolean ifExists = node.ifExists() != null;

@@ -1,6 +1,6 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.sql.analysis.Relation;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.grammar.GoogleSqlParser.DeleteContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromClauseContext;
@@ -15,7 +15,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes UPDATE and DELETE. */
-record ChangeAnalyzer(Analysis analysis) {
+record ChangeAnalyzer(StatementAnalysis analysis) {
     Statement update(UpdateContext node) {
         Target target = Target.of(analysis, node.tablePath(), node.alias());
         Relation input = node.fromClause() == null ? target.relation() : joined(target.relation(), node.fromClause());

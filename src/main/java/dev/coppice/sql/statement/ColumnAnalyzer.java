@@ -1,12 +1,9 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.model.TableId;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
 import dev.coppice.sql.analysis.Types;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnAttributeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnDefinitionContext;
@@ -16,6 +13,9 @@ import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TableElementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TableElementsContext;
 import dev.coppice.sql.parse.Syntax;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the definitions of one table's columns. */
-record ColumnAnalyzer(Analysis analysis, TableId table) {
+record ColumnAnalyzer(StatementAnalysis analysis, TableId table) {
     /** Empty where there is no list. */
     Schema schema(@Nullable TableElementsContext node) {
         if (node == null) {

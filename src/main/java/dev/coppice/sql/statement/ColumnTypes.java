@@ -1,14 +1,14 @@
 package dev.coppice.sql.statement;
 
 import com.google.common.collect.Streams;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.TypeLimits;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Column;
 import dev.coppice.sql.analysis.Types;
 import dev.coppice.sql.grammar.GoogleSqlParser.TypeContext;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.TypeLimits;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

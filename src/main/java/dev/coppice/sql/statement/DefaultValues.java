@@ -1,15 +1,15 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Type;
-import dev.coppice.sql.analysis.Environment;
-import dev.coppice.sql.analysis.Namespace;
+import dev.coppice.metadata.Column;
 import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.Type;
 
 /** Analyzes a column's default, for DDL and for every writer. */
 public final class DefaultValues {

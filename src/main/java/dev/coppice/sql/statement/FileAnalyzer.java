@@ -1,10 +1,10 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.FileSource;
-import dev.coppice.model.Schema;
-import dev.coppice.model.TableId;
-import dev.coppice.model.TableOptions;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.FileSource;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.TableOptions;
 import dev.coppice.sql.grammar.GoogleSqlParser.ComparisonContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateTableContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExportDataContext;
@@ -20,7 +20,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes the statements that name users' files. Whoever reads or writes the files checks their options. */
-record FileAnalyzer(Analysis analysis) {
+record FileAnalyzer(StatementAnalysis analysis) {
     Statement externalTable(CreateTableContext node, TableId id, Statement.IfTaken ifTaken) {
         if (node.query() != null || node.tableOrigin() != null || node.layout().getChildCount() > 0) {
             throw Syntax.error(

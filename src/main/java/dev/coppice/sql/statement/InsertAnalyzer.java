@@ -1,11 +1,10 @@
 package dev.coppice.sql.statement;
 
 import com.google.common.collect.Streams;
-import dev.coppice.model.Column;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.Type;
-import dev.coppice.sql.analysis.Namespace;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
@@ -17,6 +16,7 @@ import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.Type;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes INSERT, and the parts of it that MERGE and CREATE TABLE AS SELECT share. */
-record InsertAnalyzer(Analysis analysis) {
+record InsertAnalyzer(StatementAnalysis analysis) {
     Statement insert(InsertContext node) {
         Table table = analysis.target(node.tablePath());
         List<Column> columns = columns(table, node.identifierList(), node);

@@ -1,11 +1,11 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.KeyConstraint;
-import dev.coppice.model.Keys;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.KeyConstraint;
+import dev.coppice.metadata.KeyConstraints;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Table;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnDefinitionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.DropKeyContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads primary and foreign keys. Each becomes a change to a table, since a key names the columns of one. */
-record KeyAnalyzer(Analysis analysis) {
+record KeyAnalyzer(StatementAnalysis analysis) {
     /** The table with the keys of its CREATE statement, whether they stand alone or follow a column. */
     Table withKeys(Table table, @Nullable TableElementsContext node) {
         Table keyed = table;
@@ -70,7 +70,9 @@ record KeyAnalyzer(Analysis analysis) {
         List<String> referencedColumns = reference == null ? List.of() : referencedColumns(reference, columns.size());
         return table -> {
             List<KeyConstraint> keys = table.options().keys();
-            String keyName = name != null ? Syntax.name(name) : reference == null ? Keys.PRIMARY : Keys.freeName(keys);
+            String keyName = name != null
+                    ? Syntax.name(name)
+                    : reference == null ? KeyConstraints.PRIMARY : KeyConstraints.freeName(keys);
             if (keys.stream().noneMatch(key -> key.name().equalsIgnoreCase(keyName))) {
                 List<Integer> ids = columns.stream()
                         .map(column -> Alterations.column(table, column).id())
@@ -101,7 +103,7 @@ record KeyAnalyzer(Analysis analysis) {
         }
         List<String> names = columns.stream().map(Column::name).toList();
         return Syntax.at(node, () -> {
-            Keys.checkReferable(table, names);
+            KeyConstraints.checkReferable(table, names);
             return names;
         });
     }

@@ -1,18 +1,18 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Granularity;
-import dev.coppice.model.Layout;
-import dev.coppice.model.LayoutSpec;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Type;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Granularity;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.Schema;
 import dev.coppice.sql.grammar.GoogleSqlParser.ArgumentContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FunctionCallContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.LayoutContext;
 import dev.coppice.sql.parse.Syntax;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,7 @@ import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Reads PARTITION BY and CLUSTER BY. */
-record LayoutAnalyzer(Analysis analysis) {
+record LayoutAnalyzer(StatementAnalysis analysis) {
     private static final String FORMS = "PARTITION BY expression must be _PARTITIONDATE, DATE(_PARTITIONTIME), "
             + "DATE(<timestamp_column>), DATE(<datetime_column>), DATETIME_TRUNC(<datetime_column>, "
             + "DAY/HOUR/MONTH/YEAR), a DATE column, TIMESTAMP_TRUNC(<timestamp_column>, DAY/HOUR/MONTH/YEAR), "

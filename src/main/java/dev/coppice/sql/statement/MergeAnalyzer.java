@@ -1,9 +1,8 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.ScalarType;
-import dev.coppice.sql.analysis.Namespace;
-import dev.coppice.sql.analysis.Relation;
+import dev.coppice.metadata.Column;
+import dev.coppice.sql.analysis.scope.Namespace;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.MergeActionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.MergeClauseContext;
@@ -18,6 +17,7 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.statement.Statement.Change;
 import dev.coppice.sql.statement.Statement.Change.Action;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 
 /** Turns MERGE into one join, each of whose rows takes the first WHEN clause that it meets. */
 final class MergeAnalyzer {
-    private final Analysis analysis;
+    private final StatementAnalysis analysis;
     private final MergeContext node;
     private final Target target;
     private final Relation source;
@@ -40,7 +40,7 @@ final class MergeAnalyzer {
 
     private record Clause(Sides sides, Expr condition, Action action, List<Expr> values) {}
 
-    MergeAnalyzer(Analysis analysis, MergeContext node) {
+    MergeAnalyzer(StatementAnalysis analysis, MergeContext node) {
         this.analysis = analysis;
         this.node = node;
         this.target = Target.of(analysis, node.tablePath(), node.alias());

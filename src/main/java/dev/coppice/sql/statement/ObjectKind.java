@@ -1,10 +1,10 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Definition;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Routine;
-import dev.coppice.model.Table;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
 
 /** The kinds of thing that DDL names. */
 public enum ObjectKind {

@@ -1,24 +1,24 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Dataset;
-import dev.coppice.model.FileSource;
-import dev.coppice.model.Labelling;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StorageSettings;
-import dev.coppice.model.StructType;
-import dev.coppice.model.TableOptions;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
-import dev.coppice.model.text.ValueText;
-import dev.coppice.sql.analysis.Namespace;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.FileSource;
+import dev.coppice.metadata.Labelling;
+import dev.coppice.metadata.StorageSettings;
+import dev.coppice.metadata.TableOptions;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OptionListContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OptionValueContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.type.text.ValueText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -56,14 +56,14 @@ final class Options {
             "is_primary",
             "primary_replica");
 
-    private final Analysis analysis;
+    private final StatementAnalysis analysis;
     private final Map<String, OptionValueContext> remaining = new LinkedHashMap<>();
 
-    Options(Analysis analysis, @Nullable OptionListContext node) {
+    Options(StatementAnalysis analysis, @Nullable OptionListContext node) {
         this(analysis, node == null ? List.of() : node.optionValues().optionValue());
     }
 
-    Options(Analysis analysis, List<OptionValueContext> options) {
+    Options(StatementAnalysis analysis, List<OptionValueContext> options) {
         this.analysis = analysis;
         for (OptionValueContext option : options) {
             String name = Names.fold(Syntax.name(option.identifier()));

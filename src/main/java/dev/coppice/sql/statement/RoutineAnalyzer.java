@@ -1,12 +1,9 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Position;
-import dev.coppice.model.Routine;
-import dev.coppice.model.RoutineId;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Position;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.metadata.Routine;
 import dev.coppice.sql.analysis.Types;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateFunctionContext;
@@ -20,6 +17,9 @@ import dev.coppice.sql.grammar.GoogleSqlParser.RoutineParameterContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TableTypeContext;
 import dev.coppice.sql.parse.Syntax;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes CREATE FUNCTION, CREATE TABLE FUNCTION and CREATE PROCEDURE. */
-record RoutineAnalyzer(Analysis analysis, CreateContext create) {
+record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
     private static final Pattern NAME = Pattern.compile("\\w{1,256}");
 
     Statement routine() {
@@ -71,7 +71,7 @@ record RoutineAnalyzer(Analysis analysis, CreateContext create) {
                 now);
         check(routine, body);
         return new Statement.CreateRoutine(
-                routine, Analysis.ifTaken(create, header.ifNotExists()), create.temporary() != null);
+                routine, StatementAnalysis.ifTaken(create, header.ifNotExists()), create.temporary() != null);
     }
 
     private void check(Routine routine, ParserRuleContext body) {

@@ -1,7 +1,7 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Names;
-import dev.coppice.model.Routine;
+import dev.coppice.common.Names;
+import dev.coppice.metadata.Routine;
 import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.BranchContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.DeclareStepContext;

@@ -1,9 +1,8 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.sql.analysis.Namespace;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.SetClauseContext;
@@ -12,13 +11,14 @@ import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.StructType;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Turns the SET clause of an UPDATE or a MERGE into the values of the new row. */
-record SetAnalyzer(Analysis analysis, Target target, Namespace names) {
+record SetAnalyzer(StatementAnalysis analysis, Target target, Namespace names) {
     /** One assignment, with the part of its path that is still to be followed. */
     private record Item(SetItemContext node, List<IdentifierContext> path) {
         Item inner() {

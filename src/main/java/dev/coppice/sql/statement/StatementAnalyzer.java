@@ -1,13 +1,13 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Dataset;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Grant;
-import dev.coppice.model.ProjectId;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Role;
-import dev.coppice.model.RoutineId;
-import dev.coppice.sql.analysis.Namespace;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Role;
+import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.grammar.GoogleSqlParser.AssertionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateSchemaContext;
@@ -28,10 +28,10 @@ import java.util.stream.Stream;
 
 /** Turns the syntax of one statement into a {@link Statement}. It changes nothing. */
 public final class StatementAnalyzer {
-    private final Analysis analysis;
+    private final StatementAnalysis analysis;
 
-    public StatementAnalyzer(Surroundings surroundings) {
-        this.analysis = new Analysis(surroundings);
+    public StatementAnalyzer(AnalysisContext surroundings) {
+        this.analysis = new StatementAnalysis(surroundings);
     }
 
     /** Any statement but a bare query. */
@@ -77,7 +77,7 @@ public final class StatementAnalyzer {
         DatasetId id = analysis.surroundings().datasetId(Syntax.path(schema.tablePath()));
         Dataset dataset =
                 new Options(analysis, schema.optionList()).forDataset().apply(Dataset.of(id));
-        return new Statement.CreateDataset(dataset, Analysis.ifTaken(node, schema.ifNotExists()));
+        return new Statement.CreateDataset(dataset, StatementAnalysis.ifTaken(node, schema.ifNotExists()));
     }
 
     private Statement drop(DropContext node) {

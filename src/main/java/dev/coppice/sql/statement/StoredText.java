@@ -1,16 +1,16 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Names;
-import dev.coppice.model.Routine;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.sql.analysis.Environment;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.sql.analysis.ResultNames;
+import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;

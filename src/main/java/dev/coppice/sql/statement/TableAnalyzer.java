@@ -1,14 +1,14 @@
 package dev.coppice.sql.statement;
 
 import com.google.common.collect.Streams;
-import dev.coppice.model.Column;
-import dev.coppice.model.Definition;
-import dev.coppice.model.Layout;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Schema;
-import dev.coppice.model.Table;
-import dev.coppice.model.TableId;
-import dev.coppice.model.TableOptions;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableOptions;
 import dev.coppice.sql.analysis.ResultNames;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateTableContext;
@@ -22,10 +22,10 @@ import java.time.Instant;
 import java.util.List;
 
 /** Analyzes CREATE TABLE in all its forms, and CREATE VIEW. */
-record TableAnalyzer(Analysis analysis, CreateContext create) {
+record TableAnalyzer(StatementAnalysis analysis, CreateContext create) {
     Statement table(CreateTableContext node) {
         TableId id = analysis.newTableId(node.tablePath(), create.temporary());
-        Statement.IfTaken ifTaken = Analysis.ifTaken(create, node.ifNotExists());
+        Statement.IfTaken ifTaken = StatementAnalysis.ifTaken(create, node.ifNotExists());
         if (node.EXTERNAL() != null) {
             return new FileAnalyzer(analysis).externalTable(node, id, ifTaken);
         }
@@ -83,7 +83,8 @@ record TableAnalyzer(Analysis analysis, CreateContext create) {
         Schema schema = names.isEmpty() ? schemaOf(plan, node.query(), "CREATE VIEW") : renamed(plan, node);
         Table view = Table.of(id, new Definition.View(Syntax.text(node.query()), names), schema)
                 .withOptions(new Options(analysis, node.optionList()).forTable().apply(TableOptions.NONE));
-        return new Statement.CreateTable("CREATE_VIEW", view, Analysis.ifTaken(create, node.ifNotExists()), null, null);
+        return new Statement.CreateTable(
+                "CREATE_VIEW", view, StatementAnalysis.ifTaken(create, node.ifNotExists()), null, null);
     }
 
     private Schema renamed(Rel plan, CreateViewContext node) {

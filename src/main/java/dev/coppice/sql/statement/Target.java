@@ -1,10 +1,10 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.Permission;
-import dev.coppice.model.Table;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.QueryAnalyzer;
-import dev.coppice.sql.analysis.Relation;
+import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import dev.coppice.sql.parse.Syntax;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param oldValues the stored columns
  */
 record Target(Table table, Scan scan, Relation relation, List<PlanColumn> oldValues, PlanColumn file, PlanColumn row) {
-    static Target of(Analysis analysis, TablePathContext path, @Nullable AliasContext aliasNode) {
+    static Target of(StatementAnalysis analysis, TablePathContext path, @Nullable AliasContext aliasNode) {
         Table table = analysis.target(path);
         // Choosing rows to change tells what they hold, so this takes the right to read them too.
         analysis.surroundings().table(table.id(), Permission.TABLES_GET_DATA);

@@ -1,6 +1,6 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
 import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnAlterationContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnAttributeContext;

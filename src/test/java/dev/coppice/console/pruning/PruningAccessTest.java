@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.access.Access;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.job.Jobs;
-import dev.coppice.job.query.Queries;
-import dev.coppice.job.resource.Policies;
-import dev.coppice.model.Grant;
-import dev.coppice.model.ResourceId;
-import dev.coppice.model.Role;
-import dev.coppice.model.TableId;
-import dev.coppice.model.User;
+import dev.coppice.metadata.Grant;
+import dev.coppice.metadata.Role;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.PolicyService;
 import dev.coppice.testing.TestWarehouse;
 import java.util.List;
 import java.util.Set;
@@ -52,21 +52,21 @@ class PruningAccessTest {
     void aRestrictedClusteringColumnStaysHidden() {
         grant(PEOPLE, Grant.toUser(Role.DATA_VIEWER, reader.name()));
         warehouse
-                .get(Policies.class)
+                .get(PolicyService.class)
                 .change(User.ADMIN, PEOPLE, policy -> policy.withRestrictedColumns(Set.of("name")));
 
         assertThat(maps(reader, "SELECT age FROM d.people WHERE age > 1")).isEmpty();
     }
 
     private void grant(ResourceId resource, Grant grant) {
-        warehouse.get(Policies.class).change(User.ADMIN, resource, policy -> policy.granting(grant));
+        warehouse.get(PolicyService.class).change(User.ADMIN, resource, policy -> policy.granting(grant));
     }
 
     private List<String> maps(User user, String sql) {
         Visitor visitor =
                 new Visitor(new Access(user, warehouse.get(Catalog.class).snapshot()), TestWarehouse.PROJECT);
         Model model = new ExtendedModelMap();
-        new PruningController(warehouse.get(Jobs.class), warehouse.get(Queries.class)).ofText(visitor, sql, model);
+        new PruningController(warehouse.get(Jobs.class), warehouse.get(QueryPlanner.class)).ofText(visitor, sql, model);
         return ((List<?>) model.getAttribute("scans"))
                 .stream()
                         .map(ScanView.class::cast)

@@ -3,7 +3,7 @@ package dev.coppice.console.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.model.Schema;
+import dev.coppice.metadata.Schema;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

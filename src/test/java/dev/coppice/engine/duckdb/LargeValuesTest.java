@@ -3,7 +3,7 @@ package dev.coppice.engine.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Stopwatch;
-import dev.coppice.model.Threads;
+import dev.coppice.common.Threads;
 import dev.coppice.testing.ChildJvm;
 import dev.coppice.testing.Resident;
 import dev.coppice.testing.TestServer;

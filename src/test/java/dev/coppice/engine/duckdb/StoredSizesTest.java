@@ -2,13 +2,13 @@ package dev.coppice.engine.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.job.query.ScratchTable;
-import dev.coppice.model.Column;
-import dev.coppice.model.DataFile;
-import dev.coppice.model.PartitionId;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Schema;
+import dev.coppice.execution.query.ScratchTable;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.PartitionId;
+import dev.coppice.metadata.Schema;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.ScalarType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

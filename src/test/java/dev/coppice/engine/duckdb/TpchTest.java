@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.model.DataDirectory;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.testing.Tpch;

@@ -3,9 +3,9 @@ package dev.coppice.engine.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

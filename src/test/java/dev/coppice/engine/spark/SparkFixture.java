@@ -3,8 +3,8 @@ package dev.coppice.engine.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.model.DataDirectory;
-import dev.coppice.model.EngineKind;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.metadata.EngineKind;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;

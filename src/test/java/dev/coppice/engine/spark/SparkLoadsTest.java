@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.coppice.job.record.Report;
+import dev.coppice.history.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

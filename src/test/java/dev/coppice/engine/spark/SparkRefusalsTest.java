@@ -2,7 +2,7 @@ package dev.coppice.engine.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.EngineKind;
+import dev.coppice.metadata.EngineKind;
 import dev.coppice.testing.Answer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;

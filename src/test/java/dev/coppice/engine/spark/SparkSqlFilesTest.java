@@ -1,12 +1,11 @@
 package dev.coppice.engine.spark;
 
-import dev.coppice.engine.render.Subqueries;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.engine.spark.sql.SparkErrors;
 import dev.coppice.engine.spark.sql.SparkRows;
 import dev.coppice.engine.spark.sql.SparkSql;
-import dev.coppice.job.record.Placement;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Type;
+import dev.coppice.history.Placement;
 import dev.coppice.pruning.Workbench;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
@@ -14,6 +13,7 @@ import dev.coppice.testing.Answer;
 import dev.coppice.testing.SqlCase;
 import dev.coppice.testing.SqlCorpus;
 import dev.coppice.testing.TestWarehouse;
+import dev.coppice.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -63,7 +63,7 @@ class SparkSqlFilesTest {
         try {
             return Optional.of(workbench.analyze(each.sql()))
                     .filter(plan -> plan.scans().isEmpty()
-                            && !Subqueries.isVolatile(plan)
+                            && !SubqueryForms.isVolatile(plan)
                             && SparkSql.refusal(plan).isEmpty());
         } catch (CoppiceException notSuchAQuery) {
             return Optional.empty();

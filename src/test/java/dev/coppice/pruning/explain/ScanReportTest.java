@@ -2,7 +2,7 @@ package dev.coppice.pruning.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.job.record.Figures;
+import dev.coppice.history.Figures;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.pruning.explain.BlockMap.Fate;
 import dev.coppice.testing.TestWarehouse;

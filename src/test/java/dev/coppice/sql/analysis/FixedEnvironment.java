@@ -1,16 +1,17 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatasetId;
-import dev.coppice.model.Definition;
-import dev.coppice.model.MemberId;
-import dev.coppice.model.Routine;
-import dev.coppice.model.Schema;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Table;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.MemberId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.StructType;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,9 @@ package dev.coppice.sql.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.editor.Completion;
 import dev.coppice.sql.editor.SqlFormatter;
 import dev.coppice.sql.parse.SqlTokens;

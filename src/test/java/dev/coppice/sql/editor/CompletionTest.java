@@ -2,8 +2,8 @@ package dev.coppice.sql.editor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.sql.analysis.Environment;
 import dev.coppice.sql.analysis.FixedEnvironment;
+import dev.coppice.sql.analysis.scope.Environment;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

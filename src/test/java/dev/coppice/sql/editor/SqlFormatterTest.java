@@ -3,7 +3,7 @@ package dev.coppice.sql.editor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
 import dev.coppice.sql.parse.SqlTokens;
 import dev.coppice.testing.SqlCase;
 import dev.coppice.testing.SqlCorpus;

@@ -3,15 +3,15 @@ package dev.coppice.sql.optimizer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
-import dev.coppice.job.query.Queries;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Progress;
-import dev.coppice.model.text.SqlLiterals;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.pruning.Workbench;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.testing.SqlCorpus;
 import dev.coppice.testing.TestWarehouse;
+import dev.coppice.type.text.SqlLiterals;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +38,7 @@ class JavaConstantsTest {
         assertThat(calls.size()).isGreaterThan(500);
         SoftAssertions.assertSoftly(softly -> {
             for (List<Expr> some : Iterables.partition(calls, 50)) {
-                List<Expr.Literal> values = warehouse.get(Queries.class).evaluate(some, new Progress());
+                List<Expr.Literal> values = warehouse.get(QueryPlanner.class).evaluate(some, new Progress());
                 for (int i = 0; i < some.size(); i++) {
                     softly.assertThat(text(JavaConstants.evaluate(some.get(i)).orElseThrow()))
                             .as("%s", some.get(i))

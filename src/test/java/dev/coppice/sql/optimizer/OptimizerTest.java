@@ -2,8 +2,8 @@ package dev.coppice.sql.optimizer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.job.query.Queries;
-import dev.coppice.model.Progress;
+import dev.coppice.common.Progress;
+import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.pruning.Workbench;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
@@ -70,7 +70,7 @@ class OptimizerTest {
     private Rel optimize(String sql) {
         return Optimizer.optimize(new Workbench(warehouse).analyze(sql), constants -> {
             evaluations.add(constants);
-            return warehouse.get(Queries.class).evaluate(constants, new Progress());
+            return warehouse.get(QueryPlanner.class).evaluate(constants, new Progress());
         });
     }
 }

@@ -1,13 +1,13 @@
 package dev.coppice.engine.spark.sql;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.ScalarType;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,16 +1,16 @@
 package dev.coppice.engine.spark.sql;
 
 import com.google.common.hash.Hashing;
+import dev.coppice.common.ByteSizes;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.CarriedFailures;
-import dev.coppice.model.ByteSizes;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.spark.sql.Row;

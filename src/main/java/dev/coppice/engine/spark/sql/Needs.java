@@ -1,6 +1,6 @@
 package dev.coppice.engine.spark.sql;
 
-import dev.coppice.model.Column;
+import dev.coppice.metadata.Column;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

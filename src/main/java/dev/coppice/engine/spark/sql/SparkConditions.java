@@ -2,9 +2,9 @@ package dev.coppice.engine.spark.sql;
 
 import dev.coppice.engine.render.ConditionSql;
 import dev.coppice.engine.render.ExprSql;
-import dev.coppice.engine.render.Scope;
-import dev.coppice.engine.render.Select;
-import dev.coppice.engine.render.Subqueries;
+import dev.coppice.engine.render.RenderScope;
+import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.Rel;
@@ -12,10 +12,10 @@ import dev.coppice.sql.plan.Scan;
 
 /** Spark evaluates AND and OR from the left, but moves each part of a condition as far down the plan as it can. */
 final class SparkConditions extends ConditionSql {
-    private final Scope scope;
+    private final RenderScope scope;
     private final ExprSql expressions;
 
-    SparkConditions(Scope scope, ExprSql expressions) {
+    SparkConditions(RenderScope scope, ExprSql expressions) {
         super(scope, expressions);
         this.scope = scope;
         this.expressions = expressions;
@@ -33,7 +33,7 @@ final class SparkConditions extends ConditionSql {
 
     @Override
     protected boolean isMovable(String test, Rel step) {
-        return scope.isInSubquery() || !(step instanceof Scan) || Subqueries.mentions(step, expressions::needsJoin);
+        return scope.isInSubquery() || !(step instanceof Scan) || SubqueryForms.mentions(step, expressions::needsJoin);
     }
 
     /**
@@ -41,7 +41,7 @@ final class SparkConditions extends ConditionSql {
      * takes its guards along, in a form that Spark does not split.
      */
     @Override
-    protected Select filterLast(Select rows, String guards, String test) {
+    protected SelectBuilder filterLast(SelectBuilder rows, String guards, String test) {
         return scope.isInSubquery()
                 ? rows.where("coalesce(CASE WHEN " + guards + " THEN " + test + " END, false)")
                 : rows.enclose().where(SparkSyntax.pinned(test));

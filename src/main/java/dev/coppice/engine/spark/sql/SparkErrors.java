@@ -1,10 +1,10 @@
 package dev.coppice.engine.spark.sql;
 
 import com.google.common.base.Throwables;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
 import dev.coppice.engine.render.CarriedFailures;
-import dev.coppice.engine.render.Subqueries;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Reason;
+import dev.coppice.engine.render.SubqueryForms;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -38,7 +38,7 @@ public final class SparkErrors {
         return messages(failure)
                 .map(message -> message.contains("[SCALAR_SUBQUERY_TOO_MANY_ROWS]")
                         ? Optional.of(
-                                new CoppiceException(Reason.INVALID_QUERY, Subqueries.TOO_MANY_ROWS, null, failure))
+                                new CoppiceException(Reason.INVALID_QUERY, SubqueryForms.TOO_MANY_ROWS, null, failure))
                         : CarriedFailures.unwrap(message, failure))
                 .flatMap(Optional::stream)
                 .findFirst();

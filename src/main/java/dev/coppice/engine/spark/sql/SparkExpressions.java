@@ -3,10 +3,10 @@ package dev.coppice.engine.spark.sql;
 import dev.coppice.engine.render.ConditionSql;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Marks;
-import dev.coppice.engine.render.Ordering;
-import dev.coppice.engine.render.Scope;
-import dev.coppice.engine.render.Select;
-import dev.coppice.engine.render.Subqueries;
+import dev.coppice.engine.render.OrderKey;
+import dev.coppice.engine.render.RenderScope;
+import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.optimizer.Traits;
@@ -24,7 +24,7 @@ final class SparkExpressions extends ExprSql {
     private final Needs needs;
     private final ConditionSql conditions;
 
-    SparkExpressions(Scope scope, Needs needs, Function<Rel, Select> plans) {
+    SparkExpressions(RenderScope scope, Needs needs, Function<Rel, SelectBuilder> plans) {
         super(scope, SparkSyntax.INSTANCE, plans);
         this.needs = needs;
         this.conditions = new SparkConditions(scope, this);
@@ -76,7 +76,7 @@ final class SparkExpressions extends ExprSql {
     /** Spark gives FALSE for NULL from both IN and NOT IN, which only a condition can overlook. */
     @Override
     protected String in(Expr.Subquery in) {
-        if (Traits.isVolatile(in) || Subqueries.isVolatile(in.plan())) {
+        if (Traits.isVolatile(in) || SubqueryForms.isVolatile(in.plan())) {
             throw new Refusal("IN over random values, outside a condition");
         }
         return "CASE WHEN " + membership(in, "IN") + " THEN true WHEN " + membership(in, "NOT IN") + " THEN false END";
@@ -89,7 +89,7 @@ final class SparkExpressions extends ExprSql {
     }
 
     @Override
-    protected String collect(String value, List<Ordering> order) {
+    protected String collect(String value, List<OrderKey> order) {
         return SparkLists.valuesInOrder("collect_list(" + SparkLists.entry(value, order) + ")", order);
     }
 

@@ -2,9 +2,8 @@ package dev.coppice.engine.spark.sql;
 
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.FoldSql;
-import dev.coppice.engine.render.Ordering;
-import dev.coppice.engine.render.Select;
-import dev.coppice.model.ScalarType;
+import dev.coppice.engine.render.OrderKey;
+import dev.coppice.engine.render.SelectBuilder;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.AggregateCall;
@@ -13,6 +12,7 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
 import dev.coppice.sql.plan.WindowCall;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -26,9 +26,9 @@ final class SparkFolds extends FoldSql {
     private static final Map<String, Integer> OFFSET_PLACES = Map.of("NTILE", 0, "LEAD", 1, "LAG", 1, "NTH_VALUE", 1);
 
     private final ExprSql expressions;
-    private final Select rows;
+    private final SelectBuilder rows;
 
-    SparkFolds(ExprSql expressions, Select rows) {
+    SparkFolds(ExprSql expressions, SelectBuilder rows) {
         super(expressions, rows);
         this.expressions = expressions;
         this.rows = rows;
@@ -50,11 +50,11 @@ final class SparkFolds extends FoldSql {
     protected String over(Fold fold, WindowCall window) {
         checkDistinct(fold);
         if (fold.function().equals("ROW_NUMBER")) {
-            List<Ordering> order = fold.ordered() ? orderOf(fold) : orderOf(fold, window);
-            return call(fold) + overClause(window, order.isEmpty() ? List.of(Ordering.ascending("true")) : order);
+            List<OrderKey> order = fold.ordered() ? orderOf(fold) : orderOf(fold, window);
+            return call(fold) + overClause(window, order.isEmpty() ? List.of(OrderKey.ascending("true")) : order);
         }
         WindowCall widened = widened(window);
-        List<Ordering> order = orderOf(fold, widened);
+        List<OrderKey> order = orderOf(fold, widened);
         String over = overClause(widened, order);
         Fold inFrame = inFrame(fold, order);
         if (isList(fold)) {
@@ -106,7 +106,7 @@ final class SparkFolds extends FoldSql {
     }
 
     private String list(Fold fold, String over) {
-        List<Ordering> order = orderOf(fold);
+        List<OrderKey> order = orderOf(fold);
         String entry = SparkLists.entry(expressions.list(fold.arguments()), order);
         String kept = fold.isFiltered()
                 ? "CASE WHEN " + expressions.conditions().test(fold.filter()) + " THEN " + entry + " END"
@@ -160,14 +160,14 @@ final class SparkFolds extends FoldSql {
 
     /** Structs sort by their fields, all one way. BigQuery promises no order, so a mixed one is let go. */
     @Override
-    protected List<Ordering> byFirstRow(List<Ordering> order) {
+    protected List<OrderKey> byFirstRow(List<OrderKey> order) {
         boolean descending = order.get(0).descending();
         if (order.stream().anyMatch(key -> key.descending() != descending)) {
             return List.of();
         }
         String keys =
-                SparkSyntax.INSTANCE.struct(order.stream().map(Ordering::sql).toList());
-        return List.of(new Ordering((descending ? "max(" : "min(") + keys + ")", descending, true));
+                SparkSyntax.INSTANCE.struct(order.stream().map(OrderKey::sql).toList());
+        return List.of(new OrderKey((descending ? "max(" : "min(") + keys + ")", descending, true));
     }
 
     /** {@link GroupingSets} has taken any sets apart. */

@@ -1,7 +1,7 @@
 package dev.coppice.engine.spark.sql;
 
-import dev.coppice.engine.render.Ordering;
-import dev.coppice.model.Names;
+import dev.coppice.common.Names;
+import dev.coppice.engine.render.OrderKey;
 import dev.coppice.sql.function.Fold;
 import java.util.List;
 import java.util.Optional;
@@ -19,13 +19,13 @@ final class SparkLists {
     private SparkLists() {}
 
     /** A value with its sort keys. As a struct it is never NULL, which Spark's collecting would drop. */
-    static String entry(String value, List<Ordering> keys) {
-        return SYNTAX.struct(Stream.concat(Stream.of(value), keys.stream().map(Ordering::sql))
+    static String entry(String value, List<OrderKey> keys) {
+        return SYNTAX.struct(Stream.concat(Stream.of(value), keys.stream().map(OrderKey::sql))
                 .toList());
     }
 
     /** The values of an array of such entries, in the order of their keys. */
-    static String valuesInOrder(String entries, List<Ordering> keys) {
+    static String valuesInOrder(String entries, List<OrderKey> keys) {
         String comparison = IntStream.range(0, keys.size())
                 .mapToObj(i -> decide(keys.get(i), SYNTAX.field("l", i + 1), SYNTAX.field("r", i + 1)))
                 .collect(Collectors.joining("", "CASE", " ELSE 0 END"));
@@ -33,7 +33,7 @@ final class SparkLists {
         return SYNTAX.transform(sorted, "e", SYNTAX.field("e", 0));
     }
 
-    private static String decide(Ordering key, String left, String right) {
+    private static String decide(OrderKey key, String left, String right) {
         int lower = key.descending() ? 1 : -1;
         int absent = key.nullsFirst() ? -1 : 1;
         return " WHEN NOT " + left + " <=> " + right + " THEN CASE WHEN " + left + " IS NULL THEN " + absent + " WHEN "

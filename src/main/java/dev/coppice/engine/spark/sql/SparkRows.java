@@ -1,17 +1,17 @@
 package dev.coppice.engine.spark.sql;
 
 import dev.coppice.engine.ValueSizes;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Batch;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.Interval;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
-import dev.coppice.model.Vector;
-import dev.coppice.model.text.Decimals;
 import dev.coppice.sql.function.calendar.CivilTimes;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.Interval;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.type.text.Decimals;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -1,19 +1,19 @@
 package dev.coppice.engine.spark.sql;
 
 import dev.coppice.engine.render.ExprSql;
-import dev.coppice.engine.render.Scope;
-import dev.coppice.engine.render.Select;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
-import dev.coppice.model.FileGroup;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
+import dev.coppice.engine.render.RenderScope;
+import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.FileGroup;
 import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.function.library.Casts;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,19 +22,19 @@ import java.util.stream.IntStream;
 
 /** Reads a scan's files. Their columns are renamed by place, so no name that a user chose is ever written. */
 final class SparkScans {
-    private final Scope scope;
+    private final RenderScope scope;
     private final ExprSql expressions;
     private final Needs needs;
     private final ReferencedFields fields;
 
-    SparkScans(Scope scope, ExprSql expressions, Needs needs, ReferencedFields fields) {
+    SparkScans(RenderScope scope, ExprSql expressions, Needs needs, ReferencedFields fields) {
         this.scope = scope;
         this.expressions = expressions;
         this.needs = needs;
         this.fields = fields;
     }
 
-    Select read(Scan scan, FileGroup group) {
+    SelectBuilder read(Scan scan, FileGroup group) {
 
         List<Column> wanted = new ArrayList<>();
         Map<Scan.Binding, PlanColumn> stored = new LinkedHashMap<>();
@@ -50,7 +50,7 @@ final class SparkScans {
                 stored.put(binding, PlanColumn.fresh("", type));
             }
         }
-        Select rows = Select.table(
+        SelectBuilder rows = SelectBuilder.table(
                 scope, needs.nameOf(new Needs.Source(group.files(), wanted)), List.copyOf(stored.values()));
         stored.values().forEach(column -> scope.define(column, held(scope.sqlOf(column), column.type())));
         for (Scan.Binding binding : scan.bindings()) {

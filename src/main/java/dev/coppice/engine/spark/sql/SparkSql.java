@@ -2,9 +2,9 @@ package dev.coppice.engine.spark.sql;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.coppice.model.Column;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.FileGroup;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.FileGroup;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import java.nio.file.Path;

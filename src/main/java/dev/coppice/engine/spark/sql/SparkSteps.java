@@ -1,15 +1,12 @@
 package dev.coppice.engine.spark.sql;
 
+import dev.coppice.engine.render.Dialect;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.FoldSql;
 import dev.coppice.engine.render.RelSql;
-import dev.coppice.engine.render.Select;
-import dev.coppice.engine.render.Subqueries;
-import dev.coppice.engine.render.Syntax;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.FileGroup;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
+import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.engine.render.SubqueryForms;
+import dev.coppice.metadata.FileGroup;
 import dev.coppice.pruning.ReferencedFields;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Conditions;
@@ -18,6 +15,9 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -38,7 +38,7 @@ final class SparkSteps extends RelSql {
     /** A query whose columns are those of the plan, in the types that Java reads. */
     static String statement(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
         SparkSteps writer = new SparkSteps(plan, needs, inputs);
-        if (Subqueries.mentions(plan, writer::skipsAQuery)) {
+        if (SubqueryForms.mentions(plan, writer::skipsAQuery)) {
             throw new Refusal("a subquery that reads a column from two queries out");
         }
         return writer.withClause(plan, step -> new SparkSteps(step, needs, inputs))
@@ -48,15 +48,15 @@ final class SparkSteps extends RelSql {
     private boolean skipsAQuery(Expr outer) {
         return outer instanceof Expr.Subquery middle
                 && expressions.needsJoin(middle)
-                && Subqueries.mentions(
+                && SubqueryForms.mentions(
                         middle.plan(),
                         node -> node instanceof Expr.Subquery inner
                                 && expressions.needsJoin(inner)
-                                && Subqueries.readsBeyond(inner.plan(), middle.plan()));
+                                && SubqueryForms.readsBeyond(inner.plan(), middle.plan()));
     }
 
-    private Select results(Rel plan) {
-        Select rows = select(plan);
+    private SelectBuilder results(Rel plan) {
+        SelectBuilder rows = select(plan);
         List<PlanColumn> results = new ArrayList<>();
         for (PlanColumn column : plan.columns()) {
             PlanColumn result = PlanColumn.fresh("", column.type());
@@ -67,7 +67,7 @@ final class SparkSteps extends RelSql {
     }
 
     @Override
-    protected Select select(Rel plan) {
+    protected SelectBuilder select(Rel plan) {
         if (plan instanceof Rel.SetOperation operation && operation.kind() != Rel.SetOperation.Kind.UNION_ALL) {
             plan.columns().forEach(column -> SparkTypes.requireComparable(column.type()));
         }
@@ -91,8 +91,8 @@ final class SparkSteps extends RelSql {
      * would multiply its size. The optimizer has moved what is worth moving.
      */
     @Override
-    protected Select project(Rel.Project step) {
-        Select rows = super.project(step);
+    protected SelectBuilder project(Rel.Project step) {
+        SelectBuilder rows = super.project(step);
         if (computes(step)
                 && step.input().nodes().stream().filter(SparkSteps::computes).count() >= 2) {
             step.assignments().stream()
@@ -114,17 +114,17 @@ final class SparkSteps extends RelSql {
     }
 
     @Override
-    protected FoldSql folds(Select rows) {
+    protected FoldSql folds(SelectBuilder rows) {
         return new SparkFolds(expressions, rows);
     }
 
     @Override
-    protected Select read(Scan scan, FileGroup group) {
+    protected SelectBuilder read(Scan scan, FileGroup group) {
         return scans.read(scan, group);
     }
 
     @Override
-    protected Select aggregate(Rel.Aggregate step) {
+    protected SelectBuilder aggregate(Rel.Aggregate step) {
         if (GroupingSets.areIn(step)) {
             return select(new GroupingSets(step).expanded());
         }
@@ -133,7 +133,7 @@ final class SparkSteps extends RelSql {
 
     /** Spark's ORDER BY takes no correlated subquery, and would draw a RAND anew for each comparison. */
     @Override
-    protected Select sort(Select rows, List<SortKey> keys) {
+    protected SelectBuilder sort(SelectBuilder rows, List<SortKey> keys) {
         List<Expr> values = keys.stream().map(SortKey::value).toList();
         if (values.stream().allMatch(expressions::isCheap)) {
             return super.sort(rows, keys);
@@ -149,9 +149,9 @@ final class SparkSteps extends RelSql {
 
     /** Spark's VALUES takes only constants, and deals its rows out to several tasks. An array keeps their order. */
     @Override
-    protected Select listed(Rel.Values values) {
+    protected SelectBuilder listed(Rel.Values values) {
         List<PlanColumn> columns = values.columns();
-        StructType type = Syntax.structOf(columns);
+        StructType type = Dialect.structOf(columns);
         Expr array = new Expr.MakeArray(
                 values.rows().stream()
                         .<Expr>map(row -> new Expr.MakeStruct(row, type))
@@ -166,7 +166,7 @@ final class SparkSteps extends RelSql {
     }
 
     @Override
-    protected Select explode(Select rows, Rel.Unnest unnest, PlanColumn offset, boolean numbered) {
+    protected SelectBuilder explode(SelectBuilder rows, Rel.Unnest unnest, PlanColumn offset, boolean numbered) {
         // Spark's LATERAL VIEW takes no subquery, and no column of an outer query.
         Expr array = scope.isInSubquery() || unnest.array().contains(expressions::needsJoin)
                 ? expressions.append(rows, List.of(unnest.array())).get(0)
@@ -175,12 +175,13 @@ final class SparkSteps extends RelSql {
         String elements = "posexplode(" + expressions.sql(array) + ") " + scope.freshName() + " AS "
                 + scope.declare(offset) + ", " + scope.declare(unnest.element());
         scope.define(offset, SparkSyntax.INSTANCE.cast(scope.sqlOf(offset), ScalarType.INT64));
-        return new Select(scope, source + " LATERAL VIEW " + (unnest.outer() ? "OUTER " : "") + elements, List.of())
+        return new SelectBuilder(
+                        scope, source + " LATERAL VIEW " + (unnest.outer() ? "OUTER " : "") + elements, List.of())
                 .compute(unnest.columns());
     }
 
     @Override
-    protected Select limit(Select rows, long count, long offset) {
+    protected SelectBuilder limit(SelectBuilder rows, long count, long offset) {
         if (offset > Integer.MAX_VALUE || count > Integer.MAX_VALUE - offset) {
             throw new Refusal("a LIMIT that reaches past row " + Integer.MAX_VALUE);
         }
@@ -188,7 +189,7 @@ final class SparkSteps extends RelSql {
     }
 
     @Override
-    protected Select recursive(Rel.Recursive recursive) {
+    protected SelectBuilder recursive(Rel.Recursive recursive) {
         throw new Refusal("WITH RECURSIVE");
     }
 }

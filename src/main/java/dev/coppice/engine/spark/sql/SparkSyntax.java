@@ -1,21 +1,21 @@
 package dev.coppice.engine.spark.sql;
 
 import com.google.common.base.CharMatcher;
-import dev.coppice.engine.render.Ordering;
-import dev.coppice.engine.render.Syntax;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.Interval;
-import dev.coppice.model.Micros;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
-import dev.coppice.model.Vector;
+import dev.coppice.engine.render.Dialect;
+import dev.coppice.engine.render.OrderKey;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.calendar.CivilTimes;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.Interval;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's words for values and lists. */
-enum SparkSyntax implements Syntax {
+enum SparkSyntax implements Dialect {
     INSTANCE;
 
     /** Spark cannot tell that this always holds, or that it holds each time that it is asked. */
@@ -122,13 +122,13 @@ enum SparkSyntax implements Syntax {
     public String struct(List<String> fields) {
         List<String> held = fields.isEmpty() ? List.of(literal(ScalarType.BOOL, null)) : fields;
         return IntStream.range(0, held.size())
-                .mapToObj(i -> "'" + Syntax.fieldName(i) + "', " + held.get(i))
+                .mapToObj(i -> "'" + Dialect.fieldName(i) + "', " + held.get(i))
                 .collect(Collectors.joining(", ", "named_struct(", ")"));
     }
 
     @Override
     public String field(String struct, int index) {
-        return "(" + struct + ")." + Syntax.fieldName(index);
+        return "(" + struct + ")." + Dialect.fieldName(index);
     }
 
     /** Several values go in as one struct, since no lambda may hold a subquery. */
@@ -177,7 +177,7 @@ enum SparkSyntax implements Syntax {
     }
 
     @Override
-    public String sort(String list, String element, List<Ordering> keys) {
+    public String sort(String list, String element, List<OrderKey> keys) {
         return SparkLists.valuesInOrder(transform(list, element, SparkLists.entry(element, keys)), keys);
     }
 

@@ -1,12 +1,12 @@
 package dev.coppice.engine.spark.sql;
 
-import dev.coppice.engine.render.Syntax;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Column;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.Decimals;
+import dev.coppice.engine.render.Dialect;
+import dev.coppice.metadata.Column;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.Decimals;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -96,7 +96,7 @@ final class SparkTypes {
             List<StructType.Field> fields = heldFields(struct);
             return DataTypes.createStructType(IntStream.range(0, fields.size())
                     .mapToObj(i -> field(
-                            named ? fields.get(i).name() : Syntax.fieldName(i),
+                            named ? fields.get(i).name() : Dialect.fieldName(i),
                             of(fields.get(i).type(), named)))
                     .toList());
         }

@@ -1,17 +1,17 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Interval;
-import dev.coppice.model.Micros;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.Interval;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.time.LocalDateTime;
 import java.util.EnumSet;
 import java.util.List;

@@ -2,18 +2,18 @@ package dev.coppice.sql.function.calendar;
 
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Micros;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.TimeZones;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.TimeZones;
+import dev.coppice.type.text.ValueText;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,11 +1,11 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.DatePart;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.TimeZones;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.TimeZones;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.EnumSet;

@@ -2,14 +2,14 @@ package dev.coppice.sql.function.calendar;
 
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.ValueText;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.CallContext;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.ValueText;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -1,9 +1,9 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.ScalarType;
 
 /** {@link CivilTimes} again, as DuckDB SQL for the common cases. Whatever may fail is left to Java. */
 final class CalendarSql {

@@ -4,8 +4,8 @@ import static dev.coppice.sql.function.calendar.FormatElement.literal;
 import static dev.coppice.sql.function.calendar.FormatElement.number;
 
 import com.google.common.base.Ascii;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

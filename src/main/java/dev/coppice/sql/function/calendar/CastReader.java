@@ -1,6 +1,6 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.ScalarType;
+import dev.coppice.type.ScalarType;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;

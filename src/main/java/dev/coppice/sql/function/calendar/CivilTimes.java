@@ -1,12 +1,12 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Micros;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.TimeText;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.TimeText;
+import dev.coppice.type.text.ValueText;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

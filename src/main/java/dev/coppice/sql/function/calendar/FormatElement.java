@@ -3,7 +3,7 @@ package dev.coppice.sql.function.calendar;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import dev.coppice.model.ScalarType;
+import dev.coppice.type.ScalarType;
 import java.time.ZonedDateTime;
 
 /**

@@ -1,11 +1,11 @@
 package dev.coppice.sql.function.calendar;
 
 import com.google.common.math.LongMath;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Interval;
-import dev.coppice.model.Micros;
-import dev.coppice.model.text.IntervalText;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.Interval;
+import dev.coppice.type.Micros;
+import dev.coppice.type.text.IntervalText;
 import java.time.LocalDateTime;
 
 /** Arithmetic on intervals. Where one part spills into another, a month is 30 days and a day is 24 hours. */

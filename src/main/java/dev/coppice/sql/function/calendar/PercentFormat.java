@@ -5,8 +5,8 @@ import static dev.coppice.sql.function.calendar.FormatElement.number;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,12 +1,12 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.DatePart;
-import dev.coppice.model.Micros;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.TimeZones;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.type.DatePart;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.TimeZones;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.function.UnaryOperator;

@@ -1,6 +1,6 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.DatePart;
+import dev.coppice.type.DatePart;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;

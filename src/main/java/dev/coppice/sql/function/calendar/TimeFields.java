@@ -1,8 +1,8 @@
 package dev.coppice.sql.function.calendar;
 
 import com.google.common.math.IntMath;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.ScalarType;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;

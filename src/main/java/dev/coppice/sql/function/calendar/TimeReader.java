@@ -1,8 +1,8 @@
 package dev.coppice.sql.function.calendar;
 
 import com.google.common.base.Strings;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.text.TimeZones;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.text.TimeZones;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.util.List;

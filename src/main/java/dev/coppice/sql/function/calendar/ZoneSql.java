@@ -1,8 +1,8 @@
 package dev.coppice.sql.function.calendar;
 
-import dev.coppice.model.Micros;
-import dev.coppice.model.text.TimeZones;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.type.Micros;
+import dev.coppice.type.text.TimeZones;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -2,13 +2,13 @@ package dev.coppice.sql.function.json;
 
 import static dev.coppice.sql.function.json.JsonConverters.TREE;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.text.JsonText;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.text.JsonText;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

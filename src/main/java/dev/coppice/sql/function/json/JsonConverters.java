@@ -1,13 +1,13 @@
 package dev.coppice.sql.function.json;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.FloatText;
-import dev.coppice.model.text.JsonText;
-import dev.coppice.model.text.JsonText.WideNumbers;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.FloatText;
+import dev.coppice.type.text.JsonText;
+import dev.coppice.type.text.JsonText.WideNumbers;
+import dev.coppice.type.text.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;

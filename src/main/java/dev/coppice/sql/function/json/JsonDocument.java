@@ -1,8 +1,8 @@
 package dev.coppice.sql.function.json;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.text.JsonText;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.json.JsonPath.Step;
+import dev.coppice.type.text.JsonText;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;

@@ -1,15 +1,15 @@
 package dev.coppice.sql.function.json;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Interval;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
-import dev.coppice.model.text.FloatText;
-import dev.coppice.model.text.IntervalText;
-import dev.coppice.model.text.JsonText;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Interval;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.type.text.FloatText;
+import dev.coppice.type.text.IntervalText;
+import dev.coppice.type.text.JsonText;
+import dev.coppice.type.text.ValueText;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.DoubleFunction;

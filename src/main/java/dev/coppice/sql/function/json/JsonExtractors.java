@@ -1,10 +1,7 @@
 package dev.coppice.sql.function.json;
 
 import com.google.common.primitives.Ints;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Values;
-import dev.coppice.model.text.JsonText;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
@@ -15,6 +12,9 @@ import dev.coppice.sql.function.json.JsonPath.Mode;
 import dev.coppice.sql.function.json.JsonPath.Step;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Values;
+import dev.coppice.type.text.JsonText;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

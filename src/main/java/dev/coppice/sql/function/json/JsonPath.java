@@ -3,7 +3,7 @@ package dev.coppice.sql.function.json;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

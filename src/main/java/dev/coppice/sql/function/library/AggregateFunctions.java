@@ -1,11 +1,6 @@
 package dev.coppice.sql.function.library;
 
 import com.google.common.math.LongMath;
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Interval;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.IntervalText;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
@@ -17,6 +12,11 @@ import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Interval;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.IntervalText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;

@@ -1,8 +1,6 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
@@ -16,6 +14,8 @@ import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

@@ -1,11 +1,6 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
@@ -18,6 +13,11 @@ import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

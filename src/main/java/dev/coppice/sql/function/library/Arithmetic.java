@@ -1,11 +1,7 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Names;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.text.Decimals;
-import dev.coppice.model.text.FloatText;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
@@ -14,6 +10,10 @@ import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.text.Decimals;
+import dev.coppice.type.text.FloatText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

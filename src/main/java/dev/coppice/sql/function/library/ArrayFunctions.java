@@ -1,8 +1,6 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Values;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
@@ -10,6 +8,8 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.Values;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;

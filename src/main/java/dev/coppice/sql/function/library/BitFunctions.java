@@ -1,9 +1,9 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.Bytes;
 import java.util.BitSet;
 import java.util.function.IntBinaryOperator;
 

@@ -4,10 +4,7 @@ import static dev.coppice.sql.function.library.AggregateFunctions.isPresent;
 import static dev.coppice.sql.function.library.AggregateFunctions.list;
 import static dev.coppice.sql.function.library.AggregateFunctions.modifiers;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Fold;
@@ -15,6 +12,9 @@ import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

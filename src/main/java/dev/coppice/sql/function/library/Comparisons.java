@@ -1,12 +1,7 @@
 package dev.coppice.sql.function.library;
 
 import com.google.common.collect.Streams;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.Interval;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
@@ -15,6 +10,11 @@ import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.Interval;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

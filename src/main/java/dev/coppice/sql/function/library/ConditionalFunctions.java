@@ -1,12 +1,12 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 
 /** Each of these evaluates an argument only if it needs it. */
 final class ConditionalFunctions extends Family {

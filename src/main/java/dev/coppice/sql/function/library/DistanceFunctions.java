@@ -1,12 +1,12 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Values;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

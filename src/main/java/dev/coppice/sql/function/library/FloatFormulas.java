@@ -1,13 +1,13 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

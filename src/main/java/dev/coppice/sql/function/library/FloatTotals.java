@@ -2,8 +2,7 @@ package dev.coppice.sql.function.library;
 
 import static dev.coppice.sql.function.library.FloatFormulas.isFinite;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.Overload;
@@ -11,6 +10,7 @@ import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.type.ScalarType;
 import java.util.List;
 import java.util.regex.Pattern;
 

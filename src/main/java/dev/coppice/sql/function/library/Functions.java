@@ -1,6 +1,6 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Operand;

@@ -1,14 +1,14 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
 import java.math.BigDecimal;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleUnaryOperator;

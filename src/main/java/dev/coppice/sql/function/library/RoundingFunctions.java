@@ -1,6 +1,6 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import dev.coppice.sql.function.BoundCall;

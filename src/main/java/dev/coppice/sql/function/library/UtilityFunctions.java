@@ -1,11 +1,11 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.text.Decimals;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.Decimals;
 import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.regex.Matcher;

@@ -1,7 +1,7 @@
 package dev.coppice.sql.function.library;
 
-import dev.coppice.model.Bytes;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.Bytes;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

@@ -1,8 +1,8 @@
 package dev.coppice.sql.function.text;
 
 import com.google.common.hash.Hashing;
-import dev.coppice.model.Bytes;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.type.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;

@@ -4,7 +4,7 @@ import static com.google.common.base.Strings.nullToEmpty;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

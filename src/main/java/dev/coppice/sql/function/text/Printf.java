@@ -1,15 +1,15 @@
 package dev.coppice.sql.function.text;
 
-import dev.coppice.model.ArrayType;
-import dev.coppice.model.CoppiceException;
-import dev.coppice.model.ScalarType;
-import dev.coppice.model.StructType;
-import dev.coppice.model.Type;
-import dev.coppice.model.Values;
-import dev.coppice.model.text.SqlLiterals;
-import dev.coppice.model.text.ValueText;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.json.JsonEncoder;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.Values;
+import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.text.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

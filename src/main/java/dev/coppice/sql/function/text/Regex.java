@@ -5,7 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.coppice.sql.function.text;
 
 import com.google.common.base.Ascii;
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

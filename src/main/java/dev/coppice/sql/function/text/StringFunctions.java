@@ -1,10 +1,10 @@
 package dev.coppice.sql.function.text;
 
-import dev.coppice.model.ScalarType;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ScalarType;
 
 /** Measures, cuts, joins and searches strings and bytes. */
 public final class StringFunctions extends TextFamily {

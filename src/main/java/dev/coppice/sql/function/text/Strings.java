@@ -1,6 +1,6 @@
 package dev.coppice.sql.function.text;
 
-import dev.coppice.model.CoppiceException;
+import dev.coppice.common.CoppiceException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.coppice.sql.function.text;
 
-import dev.coppice.model.Bytes;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction;
+import dev.coppice.type.Bytes;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,0 @@
-package dev.coppice.catalog;
-
-import java.time.Instant;
-
-/** A deletion, or a change to who may do what. */
-public record AuditEntry(Instant time, String user, String action) {}

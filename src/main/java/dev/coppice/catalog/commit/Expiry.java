@@ -1,0 +1,87 @@
+package dev.coppice.catalog.commit;
+
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.PartitionId;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableOptions;
+import dev.coppice.type.Micros;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** When tables and partitions expire. */
+public final class Expiry {
+
+    private Expiry() {}
+
+    /** A partition's age counts from its end. */
+    public static Optional<Instant> of(Table table, PartitionId partition) {
+        Duration age = table.options().partitionExpiration();
+        Partitioning partitioning = table.layout().partitioning();
+        return age == null || partitioning == null || partition.isSpecial()
+                ? Optional.empty()
+                : Optional.of(
+                        Micros.toInstant(partitioning.lastKey(partition) + 1).plus(age));
+    }
+
+    /** The first moment at which anything expires. */
+    public static Instant next(Snapshot snapshot) {
+        return snapshot.allTables()
+                .map(Expiry::next)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
+    }
+
+    private static Instant next(Table table) {
+        Instant whole = Objects.requireNonNullElse(table.options().expiration(), Instant.MAX);
+        if (table.options().partitionExpiration() == null) {
+            return whole;
+        }
+        return table.files().partitions().stream()
+                .flatMap(partition -> of(table, partition.id()).stream())
+                .findFirst()
+                .filter(whole::isAfter)
+                .orElse(whole);
+    }
+
+    public static void dropExpired(Draft draft) {
+        Instant now = draft.now();
+        for (Table table : draft.snapshot()
+                .allTables()
+                .filter(each -> !next(each).isAfter(now))
+                .toList()) {
+            Instant whole = table.options().expiration();
+            if (whole != null && !whole.isAfter(now)) {
+                draft.dropTable(table.id());
+            } else {
+                List<DataFile> expired = table.files().stream()
+                        .filter(file -> of(table, file.partition())
+                                .filter(end -> !end.isAfter(now))
+                                .isPresent())
+                        .toList();
+                draft.updateTable(table.id(), current -> current.replacingFiles(expired, List.of()));
+            }
+        }
+    }
+
+    /** A table that inherits a partition expiration does not inherit the table expiration too. */
+    static Table withDefaults(Table table, Dataset dataset, Instant now) {
+        TableOptions options = table.options();
+        if (table.layout().partitioning() instanceof Partitioning.ByTime
+                && dataset.defaultPartitionExpiration() != null) {
+            return options.partitionExpiration() == null && !(table.definition() instanceof Definition.Snapshot)
+                    ? table.withOptions(options.withPartitionExpiration(dataset.defaultPartitionExpiration()))
+                    : table;
+        }
+        return options.expiration() == null && dataset.defaultTableExpiration() != null
+                ? table.withOptions(options.withExpiration(now.plus(dataset.defaultTableExpiration())))
+                : table;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.coppice.catalog.snapshot;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Project;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The whole catalog at one moment. It never changes, and shares with the next one all that did not. */
+public final class Snapshot {
+    public static final Snapshot EMPTY = new Snapshot(Map.of(), Map.of(), Map.of());
+
+    final Map<ProjectId, Project> projects;
+    final Map<DatasetId, DatasetContents> datasets;
+    public final Map<ResourceId, Policy> policies;
+
+    public Snapshot(
+            Map<ProjectId, Project> projects,
+            Map<DatasetId, DatasetContents> datasets,
+            Map<ResourceId, Policy> policies) {
+        this.projects = projects;
+        this.datasets = datasets;
+        this.policies = policies;
+    }
+
+    /** In the order of their ids, as all the lists here are. */
+    public List<Project> projects() {
+        return projects.values().stream()
+                .sorted(Comparator.comparing(project -> project.id().project()))
+                .toList();
+    }
+
+    public Optional<Project> findProject(ProjectId id) {
+        return Optional.ofNullable(projects.get(id));
+    }
+
+    public Project project(ProjectId id) {
+        return findProject(id).orElseThrow(() -> CoppiceException.notFound(id));
+    }
+
+    /** Hidden ones too. */
+    public List<Dataset> datasets(ProjectId project) {
+        return datasets.values().stream()
+                .map(DatasetContents::dataset)
+                .filter(dataset -> dataset.id().project().equals(project.project()))
+                .sorted(Comparator.comparing(dataset -> dataset.id().dataset()))
+                .toList();
+    }
+
+    public Optional<Dataset> findDataset(DatasetId id) {
+        return Optional.ofNullable(datasets.get(id)).map(DatasetContents::dataset);
+    }
+
+    public Dataset dataset(DatasetId id) {
+        return contents(id).dataset();
+    }
+
+    public Collection<Table> tables(DatasetId dataset) {
+        return contents(dataset).tables().values();
+    }
+
+    /** Every table of every project, in no order. */
+    public Stream<Table> allTables() {
+        return datasets.values().stream().flatMap(contents -> contents.tables().values().stream());
+    }
+
+    public Optional<Table> findTable(TableId id) {
+        return Optional.ofNullable(datasets.get(id.datasetId()))
+                .map(contents -> contents.tables().get(id.table()));
+    }
+
+    /** Where there is none, the error names the dataset if that is what is missing. */
+    public Table table(TableId id) {
+        return Optional.ofNullable(contents(id.datasetId()).tables().get(id.table()))
+                .orElseThrow(() -> CoppiceException.notFound(id));
+    }
+
+    public Collection<Routine> routines(DatasetId dataset) {
+        return contents(dataset).routines().values();
+    }
+
+    public Optional<Routine> findRoutine(RoutineId id) {
+        return Optional.ofNullable(datasets.get(id.datasetId()))
+                .map(contents -> contents.routines().get(id.routine()));
+    }
+
+    public Routine routine(RoutineId id) {
+        return findRoutine(id).orElseThrow(() -> CoppiceException.notFound(id));
+    }
+
+    public boolean exists(ResourceId id) {
+        if (id instanceof TableId table) {
+            return findTable(table).isPresent();
+        }
+        if (id instanceof RoutineId routine) {
+            return findRoutine(routine).isPresent();
+        }
+        return id instanceof DatasetId dataset ? datasets.containsKey(dataset) : projects.containsKey(id.projectId());
+    }
+
+    /** The resource's own policy, without what it inherits. */
+    public Policy policy(ResourceId id) {
+        return policies.getOrDefault(id, Policy.NONE);
+    }
+
+    public Map<ResourceId, Policy> policies() {
+        return policies;
+    }
+
+    public DatasetContents contents(DatasetId id) {
+        DatasetContents contents = datasets.get(id);
+        if (contents == null) {
+            throw CoppiceException.notFound(id);
+        }
+        return contents;
+    }
+
+    public Snapshot withProject(ProjectId id, @Nullable Project project) {
+        return new Snapshot(with(projects, id, project), datasets, policies);
+    }
+
+    public Snapshot withContents(DatasetId id, @Nullable DatasetContents contents) {
+        return new Snapshot(projects, with(datasets, id, contents), policies);
+    }
+
+    public Snapshot withPolicy(ResourceId id, Policy policy) {
+        return policy.equals(policy(id))
+                ? this
+                : new Snapshot(projects, datasets, with(policies, id, policy.equals(Policy.NONE) ? null : policy));
+    }
+
+    private static <K, V> Map<K, V> with(Map<K, V> map, K key, @Nullable V value) {
+        Map<K, V> copy = new HashMap<>(map);
+        copy.compute(key, (same, old) -> value);
+        return Collections.unmodifiableMap(copy);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.coppice.catalog.snapshot;
+
+import com.google.common.collect.Sets;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Partition;
+import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Project;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What changed from one snapshot to the next, found by identity, in time that follows the datasets touched. */
+public record SnapshotDiff(
+        List<Change<Project>> projects,
+        List<Change<Dataset>> datasets,
+        List<Change<Table>> tables,
+        List<Change<Routine>> routines,
+        Map<ResourceId, Policy> policies,
+        List<FileChange> files) {
+
+    /** One side is null where the thing was created or dropped. */
+    public record Change<T>(@Nullable T before, @Nullable T after) {
+        public T either() {
+            return after != null ? after : Objects.requireNonNull(before);
+        }
+    }
+
+    public record FileChange(TableId table, List<DataFile> removed, List<DataFile> added) {}
+
+    public static SnapshotDiff between(Snapshot before, Snapshot after) {
+        List<Change<Dataset>> datasets = new ArrayList<>();
+        List<Change<Table>> tables = new ArrayList<>();
+        List<Change<Routine>> routines = new ArrayList<>();
+        for (Change<DatasetContents> change : changes(before.datasets, after.datasets)) {
+            DatasetContents none = DatasetContents.empty(change.either().dataset());
+            DatasetContents old = Objects.requireNonNullElse(change.before, none);
+            DatasetContents now = Objects.requireNonNullElse(change.after, none);
+            if (change.before == null || change.after == null || !old.dataset().equals(now.dataset())) {
+                datasets.add(new Change<>(
+                        change.before == null ? null : old.dataset(), change.after == null ? null : now.dataset()));
+            }
+            tables.addAll(changes(old.tables(), now.tables()));
+            routines.addAll(changes(old.routines(), now.routines()));
+        }
+        Map<ResourceId, Policy> policies = new HashMap<>();
+        changedKeys(before.policies, after.policies).forEach(id -> policies.put(id, after.policy(id)));
+        List<FileChange> files = tables.stream().map(SnapshotDiff::fileChange).toList();
+        return new SnapshotDiff(changes(before.projects, after.projects), datasets, tables, routines, policies, files);
+    }
+
+    /** Whether there is a new resource, or a new file. */
+    public boolean addsAnything() {
+        return files.stream().anyMatch(change -> !change.added.isEmpty())
+                || Stream.of(projects, datasets, tables, routines)
+                        .flatMap(List::stream)
+                        .anyMatch(change -> change.before() == null);
+    }
+
+    private static <K, V> List<Change<V>> changes(Map<K, V> before, Map<K, V> after) {
+        return changedKeys(before, after)
+                .map(key -> new Change<V>(before.get(key), after.get(key)))
+                .toList();
+    }
+
+    private static <K, V> Stream<K> changedKeys(Map<K, V> before, Map<K, V> after) {
+        return before == after
+                ? Stream.empty()
+                : Sets.union(before.keySet(), after.keySet()).stream().filter(key -> before.get(key) != after.get(key));
+    }
+
+    private static FileChange fileChange(Change<Table> change) {
+        TableFiles before = change.before == null ? TableFiles.EMPTY : change.before.files();
+        TableFiles after = change.after == null ? TableFiles.EMPTY : change.after.files();
+        return new FileChange(change.either().id(), onlyIn(before, after), onlyIn(after, before));
+    }
+
+    private static List<DataFile> onlyIn(TableFiles files, TableFiles others) {
+        if (files == others) {
+            return List.of();
+        }
+        List<DataFile> only = new ArrayList<>();
+        for (Partition partition : files.partitions()) {
+            List<DataFile> rivals =
+                    others.partition(partition.id()).map(Partition::files).orElse(List.of());
+            // Versions share the partitions that did not change, whose lists are then equal at once.
+            if (!partition.files().equals(rivals)) {
+                Set<DataFile> shared = new HashSet<>(rivals);
+                partition.files().stream()
+                        .filter(file -> !shared.contains(file))
+                        .forEach(only::add);
+            }
+        }
+        return only;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.coppice.common;
+
+import dev.coppice.common.id.ResourceId;
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is meant for the user, in BigQuery's words where it has some. */
+public final class CoppiceException extends RuntimeException {
+    private final Reason reason;
+    private final String text;
+    private final @Nullable Position position;
+
+    public CoppiceException(Reason reason, String text) {
+        this(reason, text, null, null);
+    }
+
+    public CoppiceException(Reason reason, String text, @Nullable Position position, @Nullable Throwable cause) {
+        super(position == null ? text : text + " at " + position, cause, true, reason == Reason.INTERNAL_ERROR);
+        this.reason = reason;
+        this.text = text;
+        this.position = position;
+    }
+
+    public static CoppiceException invalidQuery(String text) {
+        return new CoppiceException(Reason.INVALID_QUERY, text);
+    }
+
+    /** A fault in Coppice itself, which the caller logs. */
+    public static CoppiceException unexpected(Throwable cause) {
+        return new CoppiceException(
+                Reason.INTERNAL_ERROR, "Coppice failed unexpectedly. The server's log has the details.", null, cause);
+    }
+
+    public static CoppiceException invalid(String text) {
+        return new CoppiceException(Reason.INVALID, text);
+    }
+
+    /** For a part of BigQuery that Coppice lacks, such as "The GEOGRAPHY type". */
+    public static CoppiceException notSupported(String feature) {
+        return invalidQuery(feature + " is not supported");
+    }
+
+    public static CoppiceException notFound(ResourceId id) {
+        return new CoppiceException(Reason.NOT_FOUND, "Not found: " + id.describe());
+    }
+
+    public static CoppiceException alreadyExists(ResourceId id) {
+        return new CoppiceException(Reason.DUPLICATE, "Already Exists: " + id.describe());
+    }
+
+    /** This failure at a place in the SQL text, unless it has a more exact one already. */
+    public CoppiceException at(Position place) {
+        return position == null ? new CoppiceException(reason, text, place, getCause()) : this;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+
+    /** The message without its position. */
+    public String text() {
+        return text;
+    }
+
+    public @Nullable Position position() {
+        return position;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.coppice.common.id;
+
+import java.util.Optional;
+import java.util.UUID;
+
+public record DatasetId(String project, String dataset) implements ResourceId {
+    private static final String TEMPORARY = "_script-";
+
+    public TableId table(String table) {
+        return new TableId(project, dataset, table);
+    }
+
+    public RoutineId routine(String routine) {
+        return new RoutineId(project, dataset, routine);
+    }
+
+    /** A fresh home for a script's temporary tables. No user can give a dataset a name with a dash. */
+    public static DatasetId temporary(ProjectId project) {
+        return project.dataset(TEMPORARY + UUID.randomUUID());
+    }
+
+    @Override
+    public boolean isTemporary() {
+        return dataset.startsWith(TEMPORARY);
+    }
+
+    public boolean isHidden() {
+        return dataset.startsWith("_");
+    }
+
+    @Override
+    public ProjectId projectId() {
+        return new ProjectId(project);
+    }
+
+    @Override
+    public Optional<ResourceId> parent() {
+        return Optional.of(projectId());
+    }
+
+    @Override
+    public String describe() {
+        return "Dataset " + project + ":" + dataset;
+    }
+
+    @Override
+    public String toString() {
+        return project + "." + dataset;
+    }
+}

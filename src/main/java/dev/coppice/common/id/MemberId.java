@@ -1,0 +1,25 @@
+package dev.coppice.common.id;
+
+import java.util.Optional;
+
+/** The name of something inside a dataset. */
+public sealed interface MemberId extends ResourceId permits TableId, RoutineId {
+
+    String project();
+
+    String dataset();
+
+    default DatasetId datasetId() {
+        return new DatasetId(project(), dataset());
+    }
+
+    @Override
+    default ProjectId projectId() {
+        return new ProjectId(project());
+    }
+
+    @Override
+    default Optional<ResourceId> parent() {
+        return Optional.of(datasetId());
+    }
+}

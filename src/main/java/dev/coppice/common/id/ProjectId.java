@@ -1,0 +1,33 @@
+package dev.coppice.common.id;
+
+import java.util.Optional;
+
+public record ProjectId(String project) implements ResourceId {
+
+    /** Holds the sample, and is read-only. */
+    public static final ProjectId PUBLIC = new ProjectId("bigquery-public-data");
+
+    public DatasetId dataset(String dataset) {
+        return new DatasetId(project, dataset);
+    }
+
+    @Override
+    public ProjectId projectId() {
+        return this;
+    }
+
+    @Override
+    public Optional<ResourceId> parent() {
+        return Optional.empty();
+    }
+
+    @Override
+    public String describe() {
+        return "Project " + project;
+    }
+
+    @Override
+    public String toString() {
+        return project;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.coppice.common.id;
+
+import java.util.Optional;
+
+/** The name of something in the catalog. */
+public sealed interface ResourceId permits ProjectId, DatasetId, MemberId {
+
+    ProjectId projectId();
+
+    /** What contains it, and passes its grants down to it. */
+    Optional<ResourceId> parent();
+
+    /** Whether it is the home of a script's temporary tables, or inside one. */
+    default boolean isTemporary() {
+        return parent().filter(ResourceId::isTemporary).isPresent();
+    }
+
+    /** As errors name it: {@code Table p:d.t}. */
+    String describe();
+}

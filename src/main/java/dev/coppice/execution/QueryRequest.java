@@ -1,0 +1,53 @@
+package dev.coppice.execution;
+
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.metadata.EngineKind;
+import dev.coppice.session.Parameters;
+import org.jspecify.annotations.Nullable;
+
+/** SQL text, with the settings that it runs under. */
+public record QueryRequest(
+        String sql,
+        @Nullable DatasetId defaultDataset,
+        Parameters parameters,
+        boolean useCache,
+        @Nullable Long maximumBytesBilled,
+        @Nullable Destination destination,
+        @Nullable EngineKind engine,
+        ScriptOptions scriptOptions) {
+
+    public static QueryRequest of(String sql) {
+        return new QueryRequest(sql, null, Parameters.EMPTY, true, null, null, null, ScriptOptions.DEFAULT);
+    }
+
+    public QueryRequest withDefaultDataset(@Nullable DatasetId dataset) {
+        return new QueryRequest(
+                sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine, scriptOptions);
+    }
+
+    public QueryRequest withParameters(Parameters changed) {
+        return new QueryRequest(
+                sql, defaultDataset, changed, useCache, maximumBytesBilled, destination, engine, scriptOptions);
+    }
+
+    public QueryRequest withCache(boolean use) {
+        return new QueryRequest(
+                sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine, scriptOptions);
+    }
+
+    public QueryRequest withMaximumBytesBilled(@Nullable Long bytes) {
+        return new QueryRequest(sql, defaultDataset, parameters, useCache, bytes, destination, engine, scriptOptions);
+    }
+
+    public QueryRequest withDestination(@Nullable Destination changed) {
+        return new QueryRequest(
+                sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed, engine, scriptOptions);
+    }
+
+    /** @param asked null to leave the choice to the server */
+    public QueryRequest withEngine(@Nullable EngineKind asked) {
+        return new QueryRequest(
+                sql, defaultDataset, parameters, useCache, maximumBytesBilled, destination, asked, scriptOptions);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.coppice.execution;
+
+import dev.coppice.execution.query.Billing;
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.Result;
+import dev.coppice.execution.result.ResultCache;
+import dev.coppice.execution.result.Results;
+import dev.coppice.execution.write.DestinationWriter;
+import dev.coppice.history.Effect;
+import dev.coppice.history.Report;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.session.LocalNames;
+import dev.coppice.session.Session;
+import dev.coppice.session.StatementEnvironment;
+import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.analysis.ResultNames;
+import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.plan.Rel;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a statement that is a bare query: from the cache, into an anonymous table, or into a destination. */
+public final class SelectTask {
+    private static final String SELECT = "SELECT";
+
+    private final QueryPlanner queries;
+    private final Results results;
+    private final ResultCache cache;
+
+    public SelectTask(QueryPlanner queries, Results results) {
+        this.queries = queries;
+        this.results = results;
+        this.cache = new ResultCache(results);
+    }
+
+    /** For a statement inside a script, pass a request with the cache off. */
+    public Outcome run(QueryContext query, QueryRequest request, LocalNames bindings, Session session) {
+        StatementEnvironment environment = session.environment(bindings);
+        QueryAnalyzer analyzer = new QueryAnalyzer(environment);
+        Rel plan = analyzer.query(query);
+        Schema schema = schemaOf(plan, request);
+        Report report = reportOf(environment);
+        DestinationWriter writer =
+                request.destination() == null ? null : new DestinationWriter(session, request.destination(), schema);
+        if (session.isDryRun()) {
+            return Outcome.of(report, queries.prepare(plan, session)).withRows(schema, null);
+        }
+        if (writer != null) {
+            PreparedQuery prepared = Billing.charged(plan, queries, session);
+            writer.write(prepared, queries);
+            Table table = writer.target();
+            return Outcome.of(report.withEffect(Effect.Operation.WRITE, table.id()), prepared)
+                    .withRows(table.schema(), table.id());
+        }
+        Optional<ResultCache.Key> key = environment
+                .dependencies()
+                .fingerprint()
+                .filter(versions -> request.useCache() && analyzer.isCacheable() && !session.inTransaction())
+                .map(versions -> ResultCache.Key.of(session, request.sql(), request.parameters(), versions));
+        Optional<Result> cached = key.flatMap(
+                        known -> cache.find(known, session.access().snapshot()))
+                .filter(found -> isSound(found, environment, session));
+        if (cached.isPresent()) {
+            return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
+        }
+        PreparedQuery prepared = Billing.charged(plan, queries, session);
+        Result result = results.store(schema, prepared, session);
+        key.ifPresent(known -> cache.put(known, result));
+        return Outcome.of(report, prepared).withRows(schema, result.id());
+    }
+
+    private boolean isSound(Result cached, StatementEnvironment environment, Session session) {
+        Stream<Table> sources =
+                environment.dependencies().tables().stream().flatMap(id -> session.snapshot().findTable(id).stream());
+        return !queries.isAnyKnownDamaged(Stream.concat(sources, Stream.of(cached.asTable())));
+    }
+
+    private static Schema schemaOf(Rel plan, QueryRequest request) {
+        return request.destination() == null
+                ? ResultNames.schema(plan.columns())
+                : ResultNames.tableSchema(plan.columns());
+    }
+
+    private static Report reportOf(StatementEnvironment environment) {
+        return Report.of(SELECT).withReferencedTables(environment.dependencies().tables());
+    }
+}

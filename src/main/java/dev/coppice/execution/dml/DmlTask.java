@@ -1,0 +1,236 @@
+package dev.coppice.execution.dml;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.execution.query.Billing;
+import dev.coppice.execution.query.Build;
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.query.ScratchTable;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.write.Conflict;
+import dev.coppice.execution.write.TableWrites;
+import dev.coppice.history.Effect;
+import dev.coppice.history.Figures;
+import dev.coppice.history.Report;
+import dev.coppice.history.RowCounts;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.TableOptions;
+import dev.coppice.session.Session;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Conditions;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.statement.Statement;
+import dev.coppice.sql.statement.Statement.Change;
+import dev.coppice.type.Micros;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.ValueText;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.Vector;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Runs DML. An UPDATE, a DELETE or a MERGE first writes its changes to the scratch folder, and then writes anew only the
+ * files that hold a changed row.
+ */
+public record DmlTask(Session session, QueryPlanner queries, Report report) {
+    public Outcome insert(Statement.Insert insert) {
+        Table table = insert.target();
+        PreparedQuery rows = Billing.charged(insert.rows(), queries, session);
+        if (session.isDryRun()) {
+            return Outcome.of(writing(table), rows);
+        }
+        List<DataFile> added = TableWrites.write(session, table, rows, ruleOf(table));
+        commit(table, List.of(), added);
+        return Outcome.of(done(table, new RowCounts(TableWrites.rowsIn(added), 0, 0)), rows);
+    }
+
+    public Outcome truncate(Statement.Truncate truncate) {
+        Table table = truncate.target();
+        session.commit(draft -> {
+            draft.updateTable(
+                    table.id(), current -> swapped(table, current, table.files().list(), List.of()));
+            draft.audit(session.user(), "Truncated", table.id());
+        });
+        RowCounts counts = new RowCounts(0, 0, table.files().rows());
+        return Outcome.of(session.isDryRun() ? writing(table) : done(table, counts));
+    }
+
+    public Outcome change(Change change) {
+        Table table = change.target();
+        PreparedQuery billed = queries.prepare(change.billed(), session);
+        PreparedQuery changes = queries.prepare(change.changes(), session);
+        Optional<List<DataFile>> wholeFiles =
+                changes.pruning().wholeFiles().filter(files -> change.type().equals("DELETE"));
+        Figures figures = wholeFiles.isPresent() && dropsPartitions(table, changes) ? Figures.NONE : billed.figures();
+        session.charge(figures);
+        Report done = writing(table);
+        if (!session.isDryRun()) {
+            done = done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes));
+        }
+        return new Outcome(
+                done.withFigures(figures.withBytesRead(changes.figures().bytesRead()))
+                        .withPlacement(changes.placement()),
+                Schema.EMPTY,
+                null,
+                billed.pruning(),
+                changes.profile().orElse(null));
+    }
+
+    /** Whether a DELETE chooses its rows by the partitioning column alone, which BigQuery does not bill. */
+    private static boolean dropsPartitions(Table table, PreparedQuery changes) {
+        Partitioning partitioning = table.layout().partitioning();
+        return partitioning != null
+                && changes.pruning().scans().stream()
+                        .flatMap(pruned -> pruned.scan().bindings().stream())
+                        .allMatch(binding ->
+                                binding.source().isPseudo() || binding.source().id() == partitioning.columnId());
+    }
+
+    private RowCounts drop(Table table, List<DataFile> files) {
+        commit(table, files, List.of());
+        return new RowCounts(0, 0, TableWrites.rowsIn(files));
+    }
+
+    private RowCounts apply(Change change, PreparedQuery query) {
+        Table table = change.target();
+        ChangeTally tally = new ChangeTally(change.refusesRepeats());
+        try (ScratchTable changes =
+                queries.materialize(schemaOfChanges(table), query.open().map(tally::count), session)) {
+            RowCounts counts = tally.counts();
+            List<DataFile> removed = table.files().stream()
+                    .filter(file -> tally.rowsReplacedIn(file) > 0)
+                    .toList();
+            List<DataFile> partlyKept = removed.stream()
+                    .filter(file -> tally.rowsReplacedIn(file) < file.rows())
+                    .toList();
+            List<DataFile> added = List.of();
+            if (!partlyKept.isEmpty() || counts.inserted() + counts.updated() > 0) {
+                Rel kept = keptRows(table, partlyKept, changes.scan());
+                Rel rows = new Rel.SetOperation(
+                        Rel.SetOperation.Kind.UNION_ALL,
+                        List.of(kept, newRows(changes.scan())),
+                        kept.columns().stream()
+                                .map(column -> PlanColumn.fresh(column.name(), column.type()))
+                                .toList());
+                added = TableWrites.write(
+                        session,
+                        table,
+                        ruleOf(table).apply(queries.prepare(rows, session).open()));
+                queries.check(table, partlyKept);
+            }
+            commit(table, removed, added);
+            return counts;
+        }
+    }
+
+    /** Under the table's own names, which an error in writing a value will then use. */
+    private static Schema schemaOfChanges(Table table) {
+        return Schema.of(Stream.concat(
+                        Stream.of(
+                                Column.of(0, "$action", ScalarType.INT64),
+                                Column.FILE_NAME.withName("$file"),
+                                Column.FILE_ROW.withName("$row")),
+                        table.layout().storedColumns(table.schema()).stream())
+                .map(column -> Column.of(0, column.name(), column.type()))
+                .toList());
+    }
+
+    /** The rows of these files that no change replaces. */
+    private static Rel keptRows(Table table, List<DataFile> files, Scan changes) {
+        Scan old = scanOf(table, files, Column.FILE_NAME, Column.FILE_ROW);
+        List<PlanColumn> columns = old.columns();
+        int stored = columns.size() - 2;
+        PlanColumn changedRow = changes.columns().get(Change.ROW);
+        Rel joined = new Rel.Join(
+                Rel.Join.Kind.LEFT,
+                old,
+                changes,
+                Conditions.all(List.of(
+                        Operator.EQUAL.test(
+                                columns.get(stored), changes.columns().get(Change.FILE)),
+                        Operator.EQUAL.test(columns.get(stored + 1), changedRow))));
+        return keeping(new Rel.Filter(joined, Operator.IS_NULL.test(changedRow)), columns.subList(0, stored));
+    }
+
+    private static Rel newRows(Scan changes) {
+        List<PlanColumn> columns = changes.columns();
+        Expr hasRow = Operator.NOT_EQUAL.test(columns.get(Change.ACTION), Literal.of(Change.Action.DELETE.ordinal()));
+        return keeping(new Rel.Filter(changes, hasRow), columns.subList(Change.FIRST_VALUE, columns.size()));
+    }
+
+    private static Rel keeping(Rel input, List<PlanColumn> columns) {
+        return new Rel.Project(input, columns.stream().map(Assignment::keep).toList());
+    }
+
+    /** The stored columns of some of a table's files, and then these others, with no need of a partition filter. */
+    public static Scan scanOf(Table table, List<DataFile> files, Column... others) {
+        return Scan.of(
+                table.withFiles(TableFiles.of(files)).withOptions(TableOptions.NONE),
+                Stream.concat(table.layout().storedColumns(table.schema()).stream(), Stream.of(others))
+                        .toList());
+    }
+
+    private static Build.Rule ruleOf(Table table) {
+        return table.layout().partitioning() instanceof Partitioning.ByTime time && time.isIngestion()
+                ? rows -> rows.map(batch -> checkPartitionTimes(batch, time))
+                : Build.Rule.NONE;
+    }
+
+    private static Batch checkPartitionTimes(Batch batch, Partitioning.ByTime partitioning) {
+        Vector times = batch.columns().get(batch.columns().size() - 1);
+        for (int row = 0; row < batch.size(); row++) {
+            if (times.get(row) instanceof Instant time
+                    && (!partitioning.truncate(time).equals(time)
+                            || partitioning.partitionOf(Micros.of(time)).isSpecial())) {
+                throw CoppiceException.invalidQuery("Invalid timestamp for _PARTITIONTIME: "
+                        + ValueText.format(ScalarType.TIMESTAMP, time) + ". It must be the start of a partition's "
+                        + Names.fold(partitioning.granularity().name()) + ", before the year 2160");
+            }
+        }
+        return batch;
+    }
+
+    private void commit(Table read, List<DataFile> removed, List<DataFile> added) {
+        if (!removed.isEmpty() || !added.isEmpty()) {
+            session.commit(draft -> draft.updateTable(read.id(), current -> swapped(read, current, removed, added)));
+        }
+    }
+
+    /** The latest version with the statement's change, provided that the files which it replaces are still its rows. */
+    private static Table swapped(Table read, Table current, List<DataFile> removed, List<DataFile> added) {
+        if (!current.key().equals(read.key())) {
+            throw new Conflict(read.id());
+        }
+        if (removed.isEmpty() || Set.copyOf(current.files().list()).containsAll(removed)) {
+            return current.replacingFiles(removed, added);
+        }
+        if (current.version() != read.version()) {
+            throw new Conflict(read.id());
+        }
+        // Only re-clustering came between, so the files that were read still hold the table's rows.
+        return current.withFiles(read.files().replacing(removed, added));
+    }
+
+    private Report done(Table table, RowCounts counts) {
+        return writing(table).withRowCounts(counts);
+    }
+
+    private Report writing(Table table) {
+        return report.withEffect(Effect.Operation.WRITE, table.id());
+    }
+}

@@ -1,0 +1,10 @@
+package dev.coppice.execution.load;
+
+/** What a copy job makes. The names are the API's. */
+public enum CopyKind {
+    COPY,
+    /** A copy of a snapshot. */
+    RESTORE,
+    CLONE,
+    SNAPSHOT
+}

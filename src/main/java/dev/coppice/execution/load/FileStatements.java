@@ -1,0 +1,19 @@
+package dev.coppice.execution.load;
+
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.history.Report;
+import dev.coppice.metadata.Table;
+import dev.coppice.session.Session;
+import dev.coppice.sql.statement.Statement;
+
+/** The work of the statements that read and write users' files. In a dry run they check all that they can, and move no rows. */
+public interface FileStatements {
+    /** The table to create, with its options checked and, unless this is a dry run, its schema detected if need be. */
+    Table externalTable(Statement.CreateExternalTable statement, Session session);
+
+    /** Authorizes, loads and commits. Returns the report with what was done. */
+    Report load(Statement.Load statement, Report report, Session session);
+
+    /** Writes the rows of a query that has been charged for. Returns the report with what was done. */
+    Report export(Statement.Export statement, PreparedQuery rows, Report report, Session session);
+}

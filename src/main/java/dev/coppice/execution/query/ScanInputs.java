@@ -1,0 +1,66 @@
+package dev.coppice.execution.query;
+
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Table;
+import dev.coppice.pruning.Reading;
+import dev.coppice.session.Session;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.Storage;
+import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.vector.RowStream;
+import java.util.List;
+import java.util.function.Function;
+
+/** Gets each kind of table ready for the engine. */
+record ScanInputs(Storage storage, ExternalTables external) {
+
+    static List<Column> neededBy(Scan scan) {
+        return scan.bindings().stream().map(Scan.Binding::source).toList();
+    }
+
+    /** The logical size of the columns that a plan needs, in the blocks that are left to it. */
+    static long bytesToRead(Rel plan, Function<Scan, Reading> readings) {
+        long bytes = 0;
+        for (Scan scan : plan.scans()) {
+            bytes += scan.table().definition().hasFiles()
+                    ? bytesOf(neededBy(scan), readings.apply(scan))
+                    : scan.table().files().logicalBytes();
+        }
+        return bytes;
+    }
+
+    private static long bytesOf(List<Column> columns, Reading reading) {
+        return reading.files().stream()
+                .flatMap(file -> file.runs().stream())
+                .flatMapToLong(run -> columns.stream().mapToLong(column -> run.logicalBytes(column, List.of())))
+                .sum();
+    }
+
+    ScanInput open(Scan scan, Function<Scan, Reading> readings, Session session) {
+        Table table = scan.table();
+        List<Column> needed = neededBy(scan);
+        if (table.definition().hasFiles()) {
+            Reading reading = readings.apply(scan);
+            return ScanInput.of(storage.open(reading.blocks(), needed, reading.mustBeExact(), session.progress()));
+        }
+        if (table.definition() instanceof Definition.Computed computed) {
+            try (RowStream rows = computed.rows().get()) {
+                ScratchTable copy = ScratchTable.write(storage, table.schema(), rows, session.progress());
+                return openScratch(copy.table(), needed, copy::close);
+            }
+        }
+        return table.definition() instanceof Definition.Scratch
+                ? openScratch(table, needed, () -> {})
+                : external.open(scan, session);
+    }
+
+    private ScanInput openScratch(Table table, List<Column> needed, Runnable release) {
+        ScanFiles scanFiles = storage.scratch().openWhole(table.files().list(), needed);
+        return new ScanInput(scanFiles.groups(), 0, 0, scanFiles::confirm, () -> {
+            scanFiles.close();
+            release.run();
+        });
+    }
+}

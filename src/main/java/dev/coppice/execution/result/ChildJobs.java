@@ -1,0 +1,18 @@
+package dev.coppice.execution.result;
+
+import dev.coppice.history.JobId;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Records each statement of a script as a job of its own. */
+public interface ChildJobs {
+
+    JobId parent();
+
+    /** The statement that ran last, if one has. */
+    @Nullable
+    JobId last();
+
+    /** Runs the statement on this thread. Its failure is recorded, and thrown on. */
+    Outcome run(String text, Supplier<Outcome> statement);
+}

@@ -1,0 +1,19 @@
+package dev.coppice.execution.result;
+
+import com.google.common.base.Ticker;
+import java.time.Clock;
+import java.util.concurrent.TimeUnit;
+
+/** Lets a cache age by the warehouse's clock. */
+final class ClockTicker extends Ticker {
+    private final Clock clock;
+
+    ClockTicker(Clock clock) {
+        this.clock = clock;
+    }
+
+    @Override
+    public long read() {
+        return TimeUnit.MILLISECONDS.toNanos(clock.millis());
+    }
+}

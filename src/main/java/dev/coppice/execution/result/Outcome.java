@@ -1,0 +1,45 @@
+package dev.coppice.execution.result;
+
+import dev.coppice.common.id.TableId;
+import dev.coppice.engine.Execution;
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.history.Report;
+import dev.coppice.metadata.Schema;
+import dev.coppice.pruning.QueryPruning;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a statement gave, or in a dry run would give.
+ *
+ * @param schema of its rows; empty for a statement that has none
+ * @param rows the table that has them, which is an anonymous one unless the job had a destination
+ */
+public record Outcome(
+        Report report,
+        Schema schema,
+        @Nullable TableId rows,
+        @Nullable QueryPruning pruning,
+        Execution.@Nullable Step profile) {
+
+    public static Outcome of(Report report) {
+        return new Outcome(report, Schema.EMPTY, null, null, null);
+    }
+
+    /** With the figures, the pruning and the profile of the statement's main query. */
+    public static Outcome of(Report report, PreparedQuery query) {
+        return new Outcome(
+                report.withFigures(query.figures()).withPlacement(query.placement()),
+                Schema.EMPTY,
+                null,
+                query.pruning(),
+                query.profile().orElse(null));
+    }
+
+    public Outcome withReport(Report changed) {
+        return new Outcome(changed, schema, rows, pruning, profile);
+    }
+
+    public Outcome withRows(Schema columns, @Nullable TableId table) {
+        return new Outcome(report, columns, table, pruning, profile);
+    }
+}

@@ -1,0 +1,214 @@
+package dev.coppice.execution.result;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.RemovalCause;
+import dev.coppice.access.Access;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.Threads;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.query.Build;
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.ScratchTable;
+import dev.coppice.execution.query.StoredRows;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.session.NameResolver;
+import dev.coppice.session.Session;
+import dev.coppice.session.VirtualTables;
+import dev.coppice.storage.Storage;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+
+/**
+ * The anonymous tables that hold queries' rows. They last for a day, or until the server stops or newer ones need the
+ * room. These are Guava's caches, which always let the newest entry in and evict the least recently used.
+ */
+public final class Results implements VirtualTables, AutoCloseable {
+    public static final Duration LIFETIME = Duration.ofHours(24);
+
+    private static final String DATASET = "_anonymous_results";
+    private static final int MAX_RESULTS = 10_000;
+    private static final long MAX_DISK_BYTES = 20L << 30;
+    private static final long MAX_MEMORY_BYTES = Runtime.getRuntime().maxMemory() / 16;
+    private static final long MAX_BYTES_IN_MEMORY_EACH = MAX_MEMORY_BYTES / 16;
+
+    private final Storage storage;
+    private final StoredRows stored;
+    private final Cache<TableId, Result> all;
+    private final Cache<Result, Long> inMemory;
+
+    /** Moves old results to disk off the query's path. Only if it falls behind does the query do so itself. */
+    private final ExecutorService spills = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(16),
+            Threads.named("results", 0),
+            new ThreadPoolExecutor.CallerRunsPolicy());
+
+    public Results(Storage storage, StoredRows stored, Clock clock) {
+        this.storage = storage;
+        this.stored = stored;
+        this.inMemory = CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(MAX_MEMORY_BYTES)
+                .<Result, Long>weigher((result, bytes) -> bytes.intValue())
+                .<Result, Long>removalListener(removal -> {
+                    if (removal.getCause() == RemovalCause.SIZE) {
+                        Result evicted = Objects.requireNonNull(removal.getKey());
+                        spills.execute(() -> evicted.moveToDisk(storage));
+                    }
+                })
+                .build();
+        this.all = CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .ticker(new ClockTicker(clock))
+                .expireAfterWrite(LIFETIME)
+                .maximumWeight(MAX_RESULTS)
+                .<TableId, Result>weigher((id, result) -> weightOf(result))
+                .<TableId, Result>removalListener(removal -> discard(Objects.requireNonNull(removal.getValue())))
+                .build();
+    }
+
+    /** One bound serves for both the count and the disk. A huge result is still kept, at the cost of half the others. */
+    private static int weightOf(Result result) {
+        return (int) Math.min(MAX_RESULTS / 2, 1 + result.bytesOnDisk() / (MAX_DISK_BYTES / MAX_RESULTS));
+    }
+
+    public static boolean isAnonymous(TableId id) {
+        return id.dataset().equals(DATASET);
+    }
+
+    /** Runs the query, and keeps its rows. */
+    public Result store(Schema schema, PreparedQuery query, Session session) {
+        return query.runOnCluster(() -> buildOf(schema), work -> ScratchTable.gather(storage, schema, work))
+                .map(table -> keep(schema, new Result.OnDisk(table), session))
+                .orElseGet(() -> store(schema, query.inAnyOrder().open(), session));
+    }
+
+    private static Build buildOf(Schema schema) {
+        return new Build(
+                schema,
+                Layout.PLAIN,
+                UnaryOperator.identity(),
+                rows -> rows.map(batch -> OutputArrays.settle(batch, schema)));
+    }
+
+    /** Reads the rows to their end, closes them, and keeps them. */
+    Result store(Schema schema, RowStream rows, Session session) {
+        List<Batch> head = new ArrayList<>();
+        long bytes = 0;
+        Result.Rows kept = new Result.InMemory(head);
+        try (rows) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                head.add(OutputArrays.settle(batch, schema));
+                bytes += BatchSizes.of(batch);
+                if (bytes > MAX_BYTES_IN_MEMORY_EACH) {
+                    RowStream whole = RowStream.concat(List.of(() -> RowStream.of(head), () -> rows::next));
+                    kept = new Result.OnDisk(ScratchTable.write(storage, schema, whole, session.progress()));
+                    break;
+                }
+            }
+        }
+        Result result = keep(schema, kept, session);
+        if (kept instanceof Result.InMemory) {
+            inMemory.put(result, bytes);
+        }
+        return result;
+    }
+
+    private Result keep(Schema schema, Result.Rows rows, Session session) {
+        TableId id = session.project()
+                .dataset(DATASET)
+                .table("anon" + UUID.randomUUID().toString().replace('-', '_'));
+        Result result = new Result(id, session.user(), schema, session.takeReads(), rows, stored);
+        all.put(id, result);
+        return result;
+    }
+
+    /** The result, if it has not expired, and the user may still read it. */
+    public Result get(TableId id, Access access) {
+        Result result = find(id).orElseThrow(() -> new CoppiceException(
+                Reason.NOT_FOUND, "Not found: " + id.describe() + ". The query's results have expired: run it again."));
+        result.checkReadable(access);
+        return result;
+    }
+
+    /** The same for a statement that reads it, and so relies on all that it did. */
+    public Result get(TableId id, Session session) {
+        Result result = get(id, session.access());
+        result.needs().forEach(session::relyOn);
+        return result;
+    }
+
+    Optional<Result> find(TableId id) {
+        return Optional.ofNullable(all.getIfPresent(id));
+    }
+
+    @Override
+    public Optional<Table> find(List<String> path, NameResolver paths, Session session) {
+        return path.size() >= 2 && path.get(path.size() - 2).equals(DATASET)
+                ? Optional.of(get(paths.table(path), session).asTable())
+                : Optional.empty();
+    }
+
+    /** Frees what has expired. */
+    public void cleanUp() {
+        all.cleanUp();
+    }
+
+    /** Deletes the results that a project has, and those that were read from it. */
+    public void forget(ProjectId project) {
+        all.asMap()
+                .values()
+                .removeIf(result -> result.id().projectId().equals(project)
+                        || result.needs().stream()
+                                .anyMatch(need -> need.resource().projectId().equals(project)));
+    }
+
+    public void forget(User owner) {
+        all.asMap().values().removeIf(result -> result.owner().is(owner));
+    }
+
+    /** A policy goes with the dataset, the table or the column that it protects. What it kept closed must not open then. */
+    public void keepClosed(Snapshot before, Snapshot after) {
+        boolean policyWent = before.policies() != after.policies()
+                && before.policies().keySet().stream()
+                        .filter(id -> !id.isTemporary() && !before.policy(id).equals(after.policy(id)))
+                        .anyMatch(id -> !after.exists(id)
+                                || (id instanceof TableId table
+                                        && !before.findTable(table).equals(after.findTable(table))));
+        if (policyWent) {
+            all.asMap().values().removeIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
+        }
+    }
+
+    private void discard(Result result) {
+        inMemory.invalidate(result);
+        result.delete();
+    }
+
+    @Override
+    public void close() {
+        Threads.drain(spills);
+    }
+}

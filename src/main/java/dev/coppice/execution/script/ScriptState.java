@@ -1,0 +1,177 @@
+package dev.coppice.execution.script;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Progress;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.ScriptOptions;
+import dev.coppice.execution.result.ChildJobs;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.history.Effect;
+import dev.coppice.history.Placement;
+import dev.coppice.history.Report;
+import dev.coppice.metadata.Routine;
+import dev.coppice.session.Session;
+import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What lasts for the whole of one job's text: its child jobs, its limits, its temporary functions and its system variables. */
+final class ScriptState {
+    private static final int MAX_STEPS = 1_000_000;
+    /** Calls, EXECUTE IMMEDIATE and blocks together. It keeps the interpreter within the thread's stack. */
+    private static final int MAX_DEPTH = 250;
+
+    private final Session session;
+    private final @Nullable ChildJobs children;
+    private final ScriptOptions options;
+    private final SystemVariables variables;
+    private final TransactionControl transactions;
+    private final Map<String, Routine> temporaryRoutines = new HashMap<>();
+    private final Set<TableId> referencedTables = new LinkedHashSet<>();
+
+    private final Set<ResourceId> changedTables = new HashSet<>();
+
+    private Outcome last = Outcome.of(Report.NONE);
+    private @Nullable Outcome firstSelect;
+
+    /** That of its last statement on Spark, or else of its last that ran anywhere. */
+    private @Nullable Placement placement;
+
+    private int steps;
+    private int depth;
+
+    /** A dry run has no child jobs. */
+    ScriptState(Session session, @Nullable ChildJobs children, ScriptOptions options) {
+        this.session = session;
+        this.children = children;
+        this.options = options;
+        this.variables = new SystemVariables(session, children);
+        this.transactions = new TransactionControl(session);
+    }
+
+    Session session() {
+        return session;
+    }
+
+    Map<String, Routine> temporaryRoutines() {
+        return temporaryRoutines;
+    }
+
+    TransactionControl transactions() {
+        return transactions;
+    }
+
+    SystemVariables variables() {
+        return variables;
+    }
+
+    /** Runs a statement as a child job, and adds its cost to the script's. */
+    Outcome child(String text, Supplier<Outcome> statement) {
+        Outcome outcome = children == null ? statement.get() : children.run(text, () -> withinLimits(statement));
+        variables.addChildJob(outcome.report());
+        referencedTables.addAll(outcome.report().referencedTables());
+        Placement ran = outcome.report().placement();
+        if (ran != null && (ran.isSpark() || placement == null || !placement.isSpark())) {
+            placement = ran;
+        }
+        if (session.isDryRun()) {
+            noteUnwrittenRows(outcome.report());
+        }
+        return outcome;
+    }
+
+    private Outcome withinLimits(Supplier<Outcome> statement) {
+        if (options.statementByteBudget() != null) {
+            session.budgetStatement(options.statementByteBudget());
+        }
+        Duration timeout = options.statementTimeout();
+        if (timeout == null) {
+            return statement.get();
+        }
+        Progress.Registration alarm = session.progress()
+                .stopAfter(
+                        timeout,
+                        new CoppiceException(
+                                Reason.STOPPED,
+                                "Job execution was cancelled: A statement timed out after " + timeout.toMillis()
+                                        + " ms"));
+        try (alarm) {
+            return statement.get();
+        }
+    }
+
+    private void noteUnwrittenRows(Report report) {
+        if (report.referencedTables().stream().anyMatch(changedTables::contains)) {
+            session.note(
+                    "The script reads tables that it changes first. The estimate counts only the rows that they hold now.");
+        }
+        Effect effect = report.effect();
+        if (effect != null
+                && (effect.operation() == Effect.Operation.WRITE
+                        || report.statementType().endsWith("AS_SELECT"))) {
+            changedTables.add(effect.target());
+        }
+    }
+
+    /** A dry run reads no files, so it cannot know the columns that they have given to a table. */
+    void checkForeseeable(StepContext next) {
+        if (session.isDryRun()
+                && Set.of("LOAD_DATA", "CREATE_EXTERNAL_TABLE")
+                        .contains(last.report().statementType())) {
+            throw new DryRunStop(next);
+        }
+    }
+
+    /** Runs a child job whose result is the script's, unless another follows. */
+    void statement(String text, Supplier<Outcome> statement) {
+        last = child(text, statement);
+        variables.setRowCount(last.report().rowCounts());
+        if (firstSelect == null && options.keyResult() == ScriptOptions.KeyResult.FIRST_SELECT && isSelect(last)) {
+            firstSelect = last;
+        }
+    }
+
+    private static boolean isSelect(Outcome outcome) {
+        return outcome.report().statementType().equals("SELECT");
+    }
+
+    Outcome outcome() {
+        Report report = Report.of("SCRIPT")
+                .withFigures(variables.figures())
+                .withPlacement(placement)
+                .withReferencedTables(List.copyOf(referencedTables));
+        Outcome key = firstSelect == null ? last : firstSelect;
+        return isSelect(key) ? key.withReport(report) : Outcome.of(report);
+    }
+
+    /** Counts a statement or a turn of a loop. */
+    void step() {
+        session.progress().check();
+        if (++steps > MAX_STEPS) {
+            throw new CoppiceException(
+                    Reason.RESOURCES_EXCEEDED,
+                    "The script ran more than " + MAX_STEPS + " statements and turns of loops");
+        }
+    }
+
+    <T> T nested(Supplier<T> work) {
+        try {
+            if (++depth > MAX_DEPTH) {
+                throw CoppiceException.invalidQuery(
+                        "The script's calls and blocks are nested more than " + MAX_DEPTH + " deep");
+            }
+            return work.get();
+        } finally {
+            depth--;
+        }
+    }
+}

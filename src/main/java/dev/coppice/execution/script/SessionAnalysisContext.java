@@ -1,0 +1,55 @@
+package dev.coppice.execution.script;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
+import dev.coppice.session.Session;
+import dev.coppice.session.StatementEnvironment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.statement.AnalysisContext;
+import java.util.List;
+import java.util.Optional;
+
+/** Answers one statement's analysis from its session. */
+record SessionAnalysisContext(Session session, StatementEnvironment environment, QueryPlanner queries)
+        implements AnalysisContext {
+    @Override
+    public DatasetId datasetId(List<String> path) {
+        return session.paths().dataset(path);
+    }
+
+    @Override
+    public TableId tableId(List<String> path) {
+        return session.paths().table(path);
+    }
+
+    @Override
+    public DatasetId temporaryDatasetId() {
+        return session.temporaryDataset();
+    }
+
+    @Override
+    public RoutineId routineId(List<String> path) {
+        return (path.size() == 1 ? environment.routine(path).map(Routine::id) : Optional.<RoutineId>empty())
+                .or(() -> session.paths().routine(path))
+                .orElseThrow(() -> CoppiceException.invalid(
+                        "Routine \"" + path.get(0) + "\" must be qualified with a dataset (e.g. dataset.routine)."));
+    }
+
+    @Override
+    public Table table(TableId id, Permission permission) {
+        session.authorize(permission, id);
+        return environment.read(id);
+    }
+
+    @Override
+    public Literal evaluate(Expr constant) {
+        return queries.evaluate(List.of(constant), session.progress()).get(0);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.coppice.execution.write;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.TableOptions;
+import java.util.Set;
+
+/**
+ * Where a query, a load or a copy puts its rows.
+ *
+ * @param decorated the table's id, perhaps with {@code $partition} after it
+ * @param layout of the table if it is created; one that exists must have the same, unless this is plain
+ * @param options of the table if it is created or replaced; one that is added to must have those that are set
+ */
+public record Destination(
+        TableId decorated, WriteMode mode, Set<Allowance> allowances, LayoutSpec layout, TableOptions options) {
+
+    public enum Allowance {
+        CREATE_IF_NEEDED,
+        ALLOW_FIELD_ADDITION,
+        ALLOW_FIELD_RELAXATION
+    }
+
+    public Destination {
+        boolean updatesSchema = allowances.stream().anyMatch(allowance -> allowance != Allowance.CREATE_IF_NEEDED);
+        boolean replacesTable =
+                mode == WriteMode.WRITE_TRUNCATE && decorated.decorator().isEmpty();
+        if (updatesSchema && (mode == WriteMode.WRITE_EMPTY || replacesTable)) {
+            throw CoppiceException.invalid(
+                    "Schema update options should only be specified with WRITE_APPEND disposition, "
+                            + "or with WRITE_TRUNCATE disposition on a table partition.");
+        }
+    }
+
+    /** A table that is created, plain, if it is missing. */
+    public static Destination of(TableId table, WriteMode mode) {
+        return new Destination(table, mode, Set.of(Allowance.CREATE_IF_NEEDED), LayoutSpec.PLAIN, TableOptions.NONE);
+    }
+
+    public Destination withLayout(LayoutSpec newLayout, TableOptions newOptions) {
+        return new Destination(decorated, mode, allowances, newLayout, newOptions);
+    }
+
+    public TableId table() {
+        return decorated.undecorated();
+    }
+
+    /** Whether the table's schema and keys are replaced with its rows. */
+    public boolean replacesTable() {
+        return mode == WriteMode.WRITE_TRUNCATE && decorated.decorator().isEmpty();
+    }
+
+    public boolean allows(Allowance allowance) {
+        return allowances.contains(allowance);
+    }
+}

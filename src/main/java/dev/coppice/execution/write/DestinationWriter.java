@@ -1,0 +1,266 @@
+package dev.coppice.execution.write;
+
+import dev.coppice.access.Arrangement;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.write.Destination.Allowance;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.KeyConstraints;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.PartitionId;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.TableOptions;
+import dev.coppice.session.Session;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.Micros;
+import dev.coppice.vector.RowStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One write to a {@link Destination}. Making it checks permissions, the write mode, the schema and the layout, so a job
+ * that cannot succeed fails before it reads a row.
+ */
+public final class DestinationWriter {
+    private final Session session;
+    private final Destination destination;
+    private final Schema source;
+    private final List<Table> originals;
+    private final @Nullable Table existing;
+    private final Table target;
+    private final @Nullable PartitionId partition;
+
+    /** @param source the rows' columns, which meet those of an existing table by name */
+    public DestinationWriter(Session session, Destination destination, Schema source) {
+        this(session, destination, source, List.of());
+    }
+
+    /** For a copy of whole tables, which takes after the first. */
+    public DestinationWriter(Session session, Destination destination, List<Table> originals) {
+        this(session, destination, originals.get(0).schema(), originals);
+    }
+
+    private DestinationWriter(Session session, Destination destination, Schema source, List<Table> originals) {
+        this.originals = originals;
+        this.session = session;
+        this.destination = destination;
+        this.source = source;
+        TableId id = destination.table();
+        session.authorize(Permission.TABLES_UPDATE_DATA, id);
+        session.snapshot().dataset(id.datasetId());
+        this.existing = session.snapshot().findTable(id).orElse(null);
+        if (existing != null && destination.decorated().decorator().isPresent()) {
+            Arrangement.PARTITIONS.check(session.access(), existing);
+        }
+        this.target = existing == null ? newTable() : withOptionsAsked(changedTable(existing));
+        this.partition =
+                destination.decorated().decorator().map(target::partitionNamed).orElse(null);
+        target.schema().checkStorable();
+        if (existing != null) {
+            replacedFiles(existing);
+        }
+    }
+
+    public Schema source() {
+        return source;
+    }
+
+    /** The table as it will be, but for its files. */
+    public Table target() {
+        return target;
+    }
+
+    /** Writes the rows, closes them and commits. Returns the new files. */
+    public List<DataFile> write(RowStream rows, QueryPlanner queries) {
+        ColumnMatcher.Filler filler =
+                (column, size) -> ColumnDefaults.values(valueOfMissing(column), size, session, queries);
+        List<DataFile> files =
+                TableWrites.write(session, target, ColumnMatcher.arrange(rows, source, stored(), filler));
+        commit(files);
+        return files;
+    }
+
+    /** The same for a query's rows, on whichever engine suits it. */
+    public List<DataFile> write(PreparedQuery query, QueryPlanner queries) {
+        Optional<List<DataFile>> files = TableWrites.writeOnCluster(
+                session, target, query, this::withStoredColumns, ColumnMatcher.ofFields(source, stored()));
+        files.ifPresent(this::commit);
+        return files.orElseGet(() -> write(TableWrites.open(query, target), queries));
+    }
+
+    /** Whether plain files of the source's schema are just what writing their rows here would make. */
+    public boolean takesPlainFiles() {
+        return target.layout().equals(Layout.PLAIN)
+                && target.schema().columns().equals(source.columns())
+                && source.columns().stream().noneMatch(LimitedValues::hasLimits);
+    }
+
+    private List<Column> stored() {
+        return target.layout().storedColumns(target.schema());
+    }
+
+    private Rel withStoredColumns(Rel plan) {
+        List<PlanColumn> given = plan.columns();
+        List<Assignment> columns = stored().stream()
+                .map(column -> source.column(column.name())
+                        .<Expr>map(found -> given.get(source.columns().indexOf(found)))
+                        .orElseGet(() -> valueOfMissing(column)))
+                .map(value -> Assignment.of("", value))
+                .toList();
+        return new Rel.Project(plan, columns);
+    }
+
+    /** Commits files that are written already, with the ids and the partitioning of {@link #target()}. */
+    public void commit(List<DataFile> files) {
+        if (partition != null
+                && files.stream().anyMatch(file -> !file.partition().equals(partition))) {
+            throw CoppiceException.invalid("Some rows belong to different partitions rather than destination partition "
+                    + destination.decorated().decorator().orElseThrow());
+        }
+        if (destination.mode() == WriteMode.WRITE_APPEND || destination.mode() == WriteMode.WRITE_EMPTY) {
+            swapIn(files);
+        } else {
+            session.mutating(target.id(), () -> swapIn(files));
+        }
+    }
+
+    private void swapIn(List<DataFile> files) {
+        session.commit(draft -> {
+            if (existing == null
+                    && (destination.mode() == WriteMode.WRITE_EMPTY
+                            || !draft.snapshot().exists(target.id()))) {
+                draft.createTable(target.withFiles(TableFiles.of(files)));
+            } else {
+                draft.updateTable(target.id(), current -> updated(current, files));
+                if (destination.mode() == WriteMode.WRITE_TRUNCATE
+                        || destination.mode() == WriteMode.WRITE_TRUNCATE_DATA) {
+                    draft.audit(session.user(), "Overwrote", destination.decorated());
+                }
+            }
+            if (!originals.isEmpty()) {
+                Restrictions.inherit(draft, session, originals, target.id());
+            }
+        });
+    }
+
+    private Table updated(Table current, List<DataFile> files) {
+        // Where another job created the table meanwhile, ours joins it if it would have made the same one.
+        Table expected = existing == null ? target : existing;
+        boolean keepsSchema = existing != null && target.schema().equals(existing.schema());
+        boolean suits = (existing == null
+                        ? current.definition().isWritable()
+                        : current.key().equals(existing.key()))
+                && Objects.equals(
+                        current.layout().partitioning(), expected.layout().partitioning())
+                && (keepsSchema
+                        || current.schema().equals(expected.schema())
+                        || current.schema().equals(target.schema()));
+        if (!suits) {
+            throw TableWrites.conflict(target.id());
+        }
+        Table changed =
+                keepsSchema ? current : current.withSchema(target.schema()).withLayout(target.layout());
+        return (destination.replacesTable() ? withOptionsAsked(changed) : changed)
+                .replacingFiles(replacedFiles(current), files);
+    }
+
+    private List<DataFile> replacedFiles(Table table) {
+        if (destination.mode() == WriteMode.WRITE_APPEND) {
+            return List.of();
+        }
+        List<DataFile> files = partition == null ? table.files().list() : table.filesOf(partition);
+        if (destination.mode() == WriteMode.WRITE_EMPTY && !files.isEmpty()) {
+            throw CoppiceException.alreadyExists(destination.decorated());
+        }
+        return files;
+    }
+
+    private Table newTable() {
+        TableId id = destination.table();
+        if (!destination.allows(Allowance.CREATE_IF_NEEDED)) {
+            throw CoppiceException.notFound(id);
+        }
+        session.authorize(Permission.TABLES_CREATE, id.datasetId());
+        Names.checkTable(id.table());
+        Table table = originals.isEmpty()
+                ? Table.of(id, Definition.STORED, source)
+                        .withLayout(destination.layout().resolve(source))
+                : originals.get(0).likeness(id, Definition.STORED);
+        return table.withOptions(destination.options().over(table.options()));
+    }
+
+    /** As on BigQuery, a table that is replaced loses its keys, and a copy brings its own. */
+    private Table withOptionsAsked(Table table) {
+        TableOptions options = destination.options().over(table.options());
+        if (!options.equals(table.options())) {
+            if (!destination.replacesTable()) {
+                throw CoppiceException.invalid(table.id().describe()
+                        + " exists, and its description, labels, expiration or partition options differ from those given."
+                        + " Leave them out, or change the table first.");
+            }
+            session.authorize(Permission.TABLES_UPDATE, table.id());
+        }
+        if (!destination.replacesTable()) {
+            return table;
+        }
+        return table.withOptions(options.withKeys(
+                originals.isEmpty() ? List.of() : KeyConstraints.carried(originals.get(0), table.schema())));
+    }
+
+    private Table changedTable(Table table) {
+        TableWrites.checkWritable(table);
+        LayoutSpec layout = LayoutSpec.of(table.layout(), table.schema());
+        LayoutSpec asked = destination.layout();
+        LayoutSpec comparable = asked.partitioning() == null ? layout.clusteredBy(asked.clustering()) : asked;
+        if (!(asked.clustering().isEmpty() ? comparable.clusteredBy(layout.clustering()) : comparable)
+                .describe()
+                .equalsIgnoreCase(layout.describe())) {
+            throw CoppiceException.invalid(
+                    "Incompatible table partitioning specification. Expects partitioning specification "
+                            + layout.describe() + ", but input partitioning specification is " + asked.describe());
+        }
+        boolean replacesSchema = table.schema().columns().isEmpty() || destination.replacesTable();
+        if (!replacesSchema) {
+            return table.withSchema(SchemaChanges.forAppend(table, source, destination.allowances()));
+        }
+        // A column keeps its id only if it keeps its type, since a concurrent append may still use the id.
+        List<Column> columns = new ArrayList<>();
+        int lastId = table.schema().lastId();
+        for (Column column : source.columns()) {
+            Optional<Column> same = table.schema()
+                    .column(column.name())
+                    .filter(old -> old.type().equals(column.type()));
+            columns.add(column.withId(same.isPresent() ? same.get().id() : ++lastId));
+        }
+        Schema schema = new Schema(columns, lastId);
+        return table.withSchema(schema).withLayout(layout.resolve(schema));
+    }
+
+    private Expr valueOfMissing(Column column) {
+        if (column.equals(Column.PARTITION_TIME)
+                && target.layout().partitioning() instanceof Partitioning.ByTime time) {
+            Instant start = partition == null || partition.isSpecial()
+                    ? time.truncate(session.now())
+                    : Micros.toInstant(time.firstKey(partition));
+            return new Expr.Literal(column.type(), start);
+        }
+        return ColumnDefaults.of(column, session);
+    }
+}

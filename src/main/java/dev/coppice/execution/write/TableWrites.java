@@ -1,0 +1,100 @@
+package dev.coppice.execution.write;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.query.Build;
+import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.session.Session;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.vector.RowStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Puts rows into tables. Every writer comes through here, so that the same rules hold for all. It checks no permission. */
+public final class TableWrites {
+    private static final int BIGQUERY_PARTITIONS_PER_JOB = 4000;
+
+    private TableWrites() {}
+
+    /**
+     * Writes files for a table, which need not be in the catalog yet, and closes the rows. Nothing is committed.
+     *
+     * @param rows of {@code table.layout().storedColumns(table.schema())}
+     */
+    public static List<DataFile> write(Session session, Table table, RowStream rows) {
+        try (rows) {
+            table.schema().checkStorable();
+            List<DataFile> files = session.write(
+                    table.schema(),
+                    table.layout(),
+                    LimitedValues.enforce(rows, table.schema().columns()));
+            return noted(session, files);
+        }
+    }
+
+    /** The same for a query's rows, on whichever engine suits it. */
+    public static List<DataFile> write(Session session, Table table, PreparedQuery query, Build.Rule rule) {
+        return writeOnCluster(session, table, query, UnaryOperator.identity(), rule)
+                .orElseGet(() -> write(session, table, rule.apply(open(query, table))));
+    }
+
+    /** A table that is not clustered keeps its source's order, by which its footers can often skip. */
+    static RowStream open(PreparedQuery query, Table target) {
+        return (target.layout().isClustered() ? query.inAnyOrder() : query).open();
+    }
+
+    /** Empty if the query is to run embedded. */
+    static Optional<List<DataFile>> writeOnCluster(
+            Session session, Table table, PreparedQuery query, UnaryOperator<Rel> arrangement, Build.Rule rule) {
+        Supplier<Build> build = () -> {
+            Schema schema = table.schema();
+            schema.checkStorable();
+            return new Build(
+                    schema,
+                    table.layout(),
+                    arrangement,
+                    rule.then(rows -> LimitedValues.enforce(rows, schema.columns())));
+        };
+        return query.runOnCluster(build, session::gather).map(files -> noted(session, files));
+    }
+
+    private static List<DataFile> noted(Session session, List<DataFile> files) {
+        long partitions = files.stream().map(DataFile::partition).distinct().count();
+        if (partitions > BIGQUERY_PARTITIONS_PER_JOB) {
+            session.note("This job wrote " + partitions
+                    + " partitions. BigQuery would refuse it: one job there may write "
+                    + BIGQUERY_PARTITIONS_PER_JOB + ".");
+        }
+        return files;
+    }
+
+    /** The current version, if files that were written for the earlier one still suit it. */
+    public static Table sameTable(Table read, Table current) {
+        if (!current.key().equals(read.key())) {
+            throw conflict(read.id());
+        }
+        return current;
+    }
+
+    public static CoppiceException conflict(TableId table) {
+        return CoppiceException.invalidQuery("Could not serialize access to table " + table.project() + ":"
+                + table.dataset() + "." + table.table() + " due to concurrent update");
+    }
+
+    public static void checkWritable(Table table) {
+        if (!table.definition().isWritable()) {
+            throw CoppiceException.invalid(
+                    table.id().describe() + " is not allowed for this operation because it currently has type "
+                            + table.definition().tableType());
+        }
+    }
+
+    public static long rowsIn(List<DataFile> files) {
+        return files.stream().mapToLong(DataFile::rows).sum();
+    }
+}

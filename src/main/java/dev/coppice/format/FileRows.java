@@ -1,0 +1,101 @@
+package dev.coppice.format;
+
+import dev.coppice.bucket.SourceFile;
+import dev.coppice.format.read.FormatReader;
+import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
+import dev.coppice.vector.Vector;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Users' files, with their schema settled. */
+public final class FileRows {
+    private final ReadAttempt reading;
+    private final FormatReader format;
+    private final HiveFolders folders;
+    private final Schema schema;
+
+    FileRows(ReadAttempt reading, FormatReader format, HiveFolders folders) {
+        this.reading = reading;
+        this.format = format;
+        this.folders = folders;
+        List<Column> inFiles = format.columns().stream()
+                .filter(column ->
+                        Schema.of(folders.columns()).column(column.name()).isEmpty())
+                .toList();
+        if (inFiles.size() < format.columns().size()) {
+            reading.note("A column of the files has the name of a folder's key, and takes the folder's value.");
+        }
+        if (inFiles.isEmpty()) {
+            throw ReadAttempt.failure("Schema has no fields: "
+                    + reading.request().files().get(0).name() + " has no rows to detect them from.");
+        }
+        this.schema = Schema.of(
+                Stream.concat(inFiles.stream(), folders.columns().stream()).toList());
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public RowStream rows() {
+        return rows(schema.columns());
+    }
+
+    /** @param columns any of the schema's, by name, and {@link Column#FILE_NAME} */
+    public RowStream rows(List<Column> columns) {
+        return rows(reading.request().files(), columns);
+    }
+
+    /** Those of some of the request's files. */
+    public RowStream rows(List<SourceFile> files, List<Column> columns) {
+        reading.begin("Reading files");
+        return RowStream.concat(files.stream()
+                .map(file -> (Supplier<RowStream>) () -> rowsOf(file, columns))
+                .toList());
+    }
+
+    private RowStream rowsOf(SourceFile file, List<Column> columns) {
+        Schema inFiles = Schema.of(format.columns());
+        Schema inFolders = Schema.of(folders.columns());
+        List<Integer> wanted = new ArrayList<>();
+        List<Function<Batch, Vector>> makers = new ArrayList<>();
+        for (Column column : columns) {
+            if (column.equals(Column.FILE_NAME)
+                    || inFolders.column(column.name()).isPresent()) {
+                Object value = column.equals(Column.FILE_NAME) ? file.name() : folders.valueOf(column, file);
+                makers.add(batch -> Vector.of(column.type(), Collections.nCopies(batch.size(), value)));
+            } else {
+                int place = wanted.size();
+                wanted.add(inFiles.column(column.name()).orElseThrow().id() - 1);
+                makers.add(batch -> batch.columns().get(place));
+            }
+        }
+        return format.rows(file, wanted)
+                .map(batch -> new Batch(
+                        batch.size(),
+                        makers.stream().map(maker -> maker.apply(batch)).toList()));
+    }
+
+    /** What the user should know of how the files were read, so far. */
+    public List<String> notes() {
+        return reading.notes();
+    }
+
+    /** The rows that were passed over under {@code max_bad_records}, so far. */
+    public long badRows() {
+        return reading.badRows();
+    }
+
+    Map<String, String> detectedOptions() {
+        return format.detectedOptions();
+    }
+}

@@ -1,0 +1,15 @@
+package dev.coppice.format.detect;
+
+/** A convention for spelling numbers or dates. Each but the first has a rival that reads some of the same text. */
+public enum Style {
+    /** Only what needs no convention: 1234.5, 2024-01-31, 31 Jan 2024. */
+    PLAIN,
+    /** 1,234.5 */
+    POINT,
+    /** 1.234,5 */
+    COMMA,
+    /** 1/31/2024 */
+    MONTH_FIRST,
+    /** 31/01/2024 */
+    DAY_FIRST
+}

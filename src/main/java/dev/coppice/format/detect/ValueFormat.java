@@ -1,0 +1,58 @@
+package dev.coppice.format.detect;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.Bytes;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.ValueText;
+import java.util.Base64;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to read a column's text as values.
+ *
+ * @param declared whether the user chose the type; if not, it takes only text that loses nothing by it, so not 007
+ */
+public record ValueFormat(ScalarType type, Style style, boolean declared, Spellings spellings) {
+
+    /** Longer text is no number, time or truth value. */
+    private static final int MAX_LENGTH = 400;
+
+    /** Whether an empty field can be one of its values. */
+    public boolean isText() {
+        return type == ScalarType.STRING || type == ScalarType.BYTES;
+    }
+
+    /** Null if the text does not have this form. */
+    public @Nullable Object read(String text) {
+        if (type == ScalarType.STRING) {
+            return text;
+        }
+        if (text.length() > MAX_LENGTH && type != ScalarType.BYTES && type != ScalarType.JSON) {
+            return null;
+        }
+        String bare = text.strip();
+        try {
+            return switch (type) {
+                case BOOL -> truth(bare);
+                case INT64, FLOAT64, NUMERIC, BIGNUMERIC -> SpelledNumbers.read(this, bare);
+                case DATE, TIME, DATETIME, TIMESTAMP -> SpelledTimes.read(this, bare);
+                case BYTES ->
+                    new Bytes(Base64.getDecoder().decode(bare.replace('-', '+').replace('_', '/')));
+                case STRING, JSON, INTERVAL -> ValueText.parse(type, bare);
+            };
+        } catch (CoppiceException | IllegalArgumentException misfit) {
+            return null;
+        }
+    }
+
+    private @Nullable Boolean truth(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            case "t", "yes", "y", "1" -> declared ? Boolean.TRUE : null;
+            case "f", "no", "n", "0" -> declared ? Boolean.FALSE : null;
+            default -> null;
+        };
+    }
+}

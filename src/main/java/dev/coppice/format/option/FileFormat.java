@@ -1,0 +1,47 @@
+package dev.coppice.format.option;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** The kinds of users' files that Coppice reads and writes. */
+public enum FileFormat {
+    CSV("csv", "text/csv"),
+    NEWLINE_DELIMITED_JSON("jsonl", "application/x-ndjson"),
+    PARQUET("parquet", "application/vnd.apache.parquet");
+
+    private final String extension;
+    private final String mediaType;
+
+    FileFormat(String extension, String mediaType) {
+        this.extension = extension;
+        this.mediaType = mediaType;
+    }
+
+    /** The format that an option names, in any letter case. */
+    public static Optional<FileFormat> named(String name) {
+        return switch (name.toUpperCase(Locale.ROOT)) {
+            case "CSV" -> Optional.of(CSV);
+            case "JSON", "NEWLINE_DELIMITED_JSON" -> Optional.of(NEWLINE_DELIMITED_JSON);
+            case "PARQUET" -> Optional.of(PARQUET);
+            default -> Optional.empty();
+        };
+    }
+
+    /** What a file's name suggests. */
+    public static FileFormat ofFileName(String name) {
+        String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        return switch (plain.substring(plain.lastIndexOf('.') + 1)) {
+            case "json", "jsonl", "ndjson" -> NEWLINE_DELIMITED_JSON;
+            case "parquet" -> PARQUET;
+            default -> CSV;
+        };
+    }
+
+    public String extension() {
+        return extension;
+    }
+
+    public String mediaType() {
+        return mediaType;
+    }
+}

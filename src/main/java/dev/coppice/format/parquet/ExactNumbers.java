@@ -1,0 +1,47 @@
+package dev.coppice.format.parquet;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.text.Decimals;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Optional;
+
+/** Brings a number to FLOAT64, NUMERIC, BIGNUMERIC or STRING, and never rounds it. */
+final class ExactNumbers {
+    private ExactNumbers() {}
+
+    static Object as(ScalarType type, BigDecimal number) {
+        Optional<?> exact = switch (type) {
+            case STRING -> Optional.of(number.toPlainString());
+            case FLOAT64 -> Optional.of(number.doubleValue()).filter(value -> keepsDigits(value, number));
+            default -> Decimals.fit(type, number).filter(value -> isSame(value, number));
+        };
+        return exact.orElseThrow(() -> CoppiceException.invalid(type + " cannot hold "
+                + ReadAttempt.quote(Decimals.format(number)) + " exactly. Read it as " + typeThatHolds(number) + "."));
+    }
+
+    /** No float is 0.1, but the nearest one is shown as that. */
+    private static boolean keepsDigits(double value, BigDecimal number) {
+        BigDecimal digits = number.stripTrailingZeros();
+        return Double.isFinite(value)
+                && isSame(new BigDecimal(value).round(new MathContext(digits.precision())), number);
+    }
+
+    private static ScalarType typeThatHolds(BigDecimal number) {
+        for (ScalarType type : List.of(ScalarType.NUMERIC, ScalarType.BIGNUMERIC)) {
+            if (Decimals.fit(type, number)
+                    .filter(value -> isSame(value, number))
+                    .isPresent()) {
+                return type;
+            }
+        }
+        return ScalarType.STRING;
+    }
+
+    private static boolean isSame(BigDecimal left, BigDecimal right) {
+        return left.compareTo(right) == 0;
+    }
+}

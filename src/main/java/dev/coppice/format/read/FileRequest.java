@@ -1,0 +1,47 @@
+package dev.coppice.format.read;
+
+import dev.coppice.bucket.SourceFile;
+import dev.coppice.format.option.FileFormat;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Schema;
+import java.util.List;
+
+/**
+ * Some files to read, at least one.
+ *
+ * @param schema the columns that they have; or, to detect them, the types that columns of these names must get
+ * @param tableFiles those and the other files of their table, which a query may have no need to read
+ */
+public record FileRequest(
+        List<SourceFile> files, ReadOptions options, Schema schema, boolean detect, List<SourceFile> tableFiles) {
+
+    public FileRequest(List<SourceFile> files, ReadOptions options, Schema schema, boolean detect) {
+        this(files, options, schema, detect, files);
+    }
+
+    /** Writers leave empty files, such as _SUCCESS, among their parts. */
+    public FileRequest {
+        List<SourceFile> filled = files.stream().filter(file -> file.size() > 0).toList();
+        files = filled.isEmpty() ? files : filled;
+    }
+
+    public FileFormat format() {
+        FileFormat stated = options.format();
+        return stated == null ? FileFormat.ofFileName(files.get(0).name()) : stated;
+    }
+
+    public long size() {
+        return files.stream().mapToLong(SourceFile::size).sum();
+    }
+
+    public FileRequest narrowedTo(List<SourceFile> some) {
+        return new FileRequest(some, options, schema, detect, tableFiles);
+    }
+
+    public FileRequest without(List<Column> columns) {
+        List<Column> rest = schema.columns().stream()
+                .filter(column -> !columns.contains(column))
+                .toList();
+        return new FileRequest(files, options, Schema.of(rest), detect, tableFiles);
+    }
+}

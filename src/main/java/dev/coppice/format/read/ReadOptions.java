@@ -1,0 +1,170 @@
+package dev.coppice.format.read;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.format.detect.Spellings;
+import dev.coppice.format.option.FileFormat;
+import dev.coppice.format.option.FormatOptions;
+import dev.coppice.metadata.FileSource;
+import dev.coppice.type.ScalarType;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How to read users' files. What is null was left out, and is detected. */
+public record ReadOptions(
+        @Nullable FileFormat format,
+        long maxBadRecords,
+        boolean ignoreUnknownValues,
+        Charset encoding,
+        Spellings spellings,
+        Csv csv,
+        Parquet parquet,
+        Hive hive) {
+
+    /** Stands for the quote of a file that has none. Unicode promises that it is no character. */
+    static final char NO_QUOTE = '\uFFFF';
+
+    /** How a CSV file's fields are matched to columns. */
+    public enum Match {
+        POSITION,
+        NAME
+    }
+
+    public record Csv(
+            @Nullable String delimiter,
+            char quote,
+            @Nullable Long skipLeadingRows,
+            @Nullable Long skipRowsAfterHeader,
+            @Nullable Long skipTrailingRows,
+            Set<String> nullMarkers,
+            boolean allowJaggedRows,
+            @Nullable Match match,
+            @Nullable Boolean skipEmptyRows) {
+
+        /** Version 0.1.0 stored these with an external table whose schema it had detected, and no match. */
+        public boolean wereDetected() {
+            return match == null && delimiter != null && skipLeadingRows != null && Boolean.TRUE.equals(skipEmptyRows);
+        }
+    }
+
+    /** @param decimalTypes those that a DECIMAL may become, in order of preference */
+    public record Parquet(
+            boolean listInference, boolean enumAsString, boolean mapsAsArrays, List<ScalarType> decimalTypes) {}
+
+    /** @param prefix the path that folders such as {@code year=2024/} follow; null if they mean nothing */
+    public record Hive(@Nullable String prefix, boolean allStrings, boolean requireFilter) {}
+
+    /** Reads options by their names in SQL. */
+    public static ReadOptions parse(Map<String, String> given) {
+        FormatOptions options = new FormatOptions(given, "OPTIONS");
+        ReadOptions parsed = new ReadOptions(
+                options.text("format").map(ReadOptions::format).orElse(null),
+                options.count("max_bad_records").orElse(0L),
+                options.flag("ignore_unknown_values").orElse(false),
+                options.take("encoding", ReadOptions::charset).orElse(StandardCharsets.UTF_8),
+                Spellings.parse(options),
+                csv(options),
+                parquet(options),
+                new Hive(
+                        options.text("hive_partition_uri_prefix").orElse(null),
+                        options.choice("hive_partition_mode", "AUTO", "STRINGS").equals(Optional.of("STRINGS")),
+                        options.flag("require_hive_partition_filter").orElse(false)));
+        // These change nothing: gzip is known by its first bytes, and quoted text is always kept as it is.
+        options.choice("compression", "GZIP", "NONE");
+        options.flag("allow_quoted_newlines");
+        options.flag("preserve_ascii_control_characters");
+        options.refuseOthers();
+        return parsed;
+    }
+
+    /**
+     * Refuses what only a CSV file would obey. Defaults pass, since some clients send them with every format. It is for
+     * new loads and definitions: a stored table goes on being read.
+     */
+    public void checkSuits(FileFormat actual) {
+        if (actual == FileFormat.CSV) {
+            return;
+        }
+        refuseIf(csv.delimiter != null && !csv.delimiter.equals(","), "field_delimiter", actual);
+        refuseIf(csv.quote != '"' && csv.quote != NO_QUOTE, "quote", actual);
+        refuseIf(skips(csv.skipLeadingRows), "skip_leading_rows", actual);
+        refuseIf(skips(csv.skipRowsAfterHeader), "skip_rows_after_header", actual);
+        refuseIf(skips(csv.skipTrailingRows), "skip_trailing_rows", actual);
+        refuseIf(!Set.of("").containsAll(csv.nullMarkers), "null_marker", actual);
+        refuseIf(csv.match == Match.POSITION, "source_column_match", actual);
+        refuseIf(Boolean.TRUE.equals(csv.skipEmptyRows), "skip_empty_rows", actual);
+    }
+
+    private static boolean skips(@Nullable Long rows) {
+        return rows != null && rows > 0;
+    }
+
+    private static void refuseIf(boolean given, String option, FileFormat actual) {
+        if (given) {
+            throw CoppiceException.invalid(
+                    "The option " + option + " is only for CSV files, and the format is " + actual);
+        }
+    }
+
+    private static FileFormat format(String name) {
+        return FileFormat.named(name)
+                .orElseThrow(() -> CoppiceException.invalid(
+                        "The format " + name + " is not supported. Use CSV, NEWLINE_DELIMITED_JSON or PARQUET."));
+    }
+
+    private static Optional<Charset> charset(String name) {
+        try {
+            return Optional.of(Charset.forName(name.replace('_', '-')));
+        } catch (IllegalArgumentException unknown) {
+            return Optional.empty();
+        }
+    }
+
+    private static Csv csv(FormatOptions options) {
+        Csv csv = new Csv(
+                options.delimiter().orElse(null),
+                options.take("quote", ReadOptions::quote).orElse('"'),
+                options.count("skip_leading_rows").orElse(null),
+                options.count("skip_rows_after_header").orElse(null),
+                options.count("skip_trailing_rows").orElse(null),
+                options.text("null_marker")
+                        .map(Set::of)
+                        .or(() -> options.take("null_markers", ReadOptions::words))
+                        .orElse(Set.of("")),
+                options.flag("allow_jagged_rows").orElse(false),
+                options.choice("source_column_match", "POSITION", "NAME")
+                        .map(Match::valueOf)
+                        .orElse(null),
+                options.flag("skip_empty_rows").orElse(null));
+        if (csv.delimiter != null && csv.delimiter.indexOf(csv.quote) >= 0) {
+            throw CoppiceException.invalid("The options field_delimiter and quote must differ");
+        }
+        return csv;
+    }
+
+    private static Optional<Character> quote(String text) {
+        return text.matches("[^\r\n]?") ? Optional.of(text.isEmpty() ? NO_QUOTE : text.charAt(0)) : Optional.empty();
+    }
+
+    private static Parquet parquet(FormatOptions options) {
+        Set<String> decimals = options.take(
+                        "decimal_target_types",
+                        text -> words(text.toUpperCase(Locale.ROOT))
+                                .filter(Set.of("NUMERIC", "BIGNUMERIC", "STRING")::containsAll))
+                .orElse(Set.of("NUMERIC", "BIGNUMERIC"));
+        return new Parquet(
+                options.flag("enable_list_inference").orElse(false),
+                options.flag("enum_as_string").orElse(false),
+                options.choice("map_target_type", "ARRAY_OF_STRUCT").isPresent(),
+                decimals.stream().map(ScalarType::valueOf).sorted().toList());
+    }
+
+    private static Optional<Set<String>> words(String list) {
+        return Optional.of(Set.copyOf(FileSource.itemsOf(list)));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.coppice.history;
+
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.User;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as history keeps it.
+ *
+ * @param result the table that has its rows: its destination, or an anonymous one that lasts for a day at most
+ * @param childJobs how many statements a script has run
+ */
+public record JobRecord(
+        Submission submission,
+        Instant created,
+        @Nullable Instant started,
+        @Nullable Instant ended,
+        Report report,
+        @Nullable TableId result,
+        int childJobs,
+        @Nullable Failure failure) {
+
+    public static JobRecord pending(Submission submission, Instant now) {
+        return new JobRecord(submission, now, null, null, Report.NONE, null, 0, null);
+    }
+
+    public JobId id() {
+        return submission.id();
+    }
+
+    public JobState state() {
+        if (ended != null) {
+            return JobState.DONE;
+        }
+        return started == null ? JobState.PENDING : JobState.RUNNING;
+    }
+
+    /** From its start to its end, or zero until it has both. */
+    public Duration elapsed() {
+        return started == null || ended == null ? Duration.ZERO : Duration.between(started, ended);
+    }
+
+    /** As this user may see it. An error can quote a row's value, and a script can build a statement from one. */
+    public JobRecord seenBy(User user) {
+        if (user.admin() || submission.isBy(user)) {
+            return this;
+        }
+        Failure hidden = failure == null
+                ? null
+                : new Failure(failure.reason(), "Only the job's owner can see why it failed.", null);
+        Submission shown = submission.parentId() == null
+                ? submission
+                : submission.withText("-- A statement of the script " + submission.parentId());
+        return new JobRecord(shown, created, started, ended, report.withNotes(List.of()), result, childJobs, hidden);
+    }
+
+    public JobRecord running(Instant now) {
+        return new JobRecord(submission, created, now, null, report, null, childJobs, null);
+    }
+
+    public JobRecord withAnotherChild() {
+        return new JobRecord(submission, created, started, ended, report, result, childJobs + 1, failure);
+    }
+
+    public JobRecord succeeded(Report finalReport, @Nullable TableId rows, Instant now) {
+        return new JobRecord(submission, created, started, now, finalReport, rows, childJobs, null);
+    }
+
+    public JobRecord failed(Failure why, Instant now) {
+        return new JobRecord(submission, created, started == null ? now : started, now, report, null, childJobs, why);
+    }
+}

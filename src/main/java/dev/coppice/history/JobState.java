@@ -1,0 +1,7 @@
+package dev.coppice.history;
+
+public enum JobState {
+    PENDING,
+    RUNNING,
+    DONE
+}

@@ -1,0 +1,8 @@
+package dev.coppice.history;
+
+public enum JobType {
+    QUERY,
+    LOAD,
+    COPY,
+    EXTRACT
+}

@@ -1,0 +1,19 @@
+package dev.coppice.history;
+
+import dev.coppice.metadata.EngineKind;
+
+/**
+ * Where a statement ran.
+ *
+ * @param reason a sentence for the user; empty where there was no choice and they asked for none
+ */
+public record Placement(EngineKind engine, String reason) {
+
+    public static Placement embedded(String reason) {
+        return new Placement(EngineKind.EMBEDDED, reason);
+    }
+
+    public boolean isSpark() {
+        return engine == EngineKind.SPARK;
+    }
+}

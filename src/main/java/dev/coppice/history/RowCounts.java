@@ -1,0 +1,9 @@
+package dev.coppice.history;
+
+/** What a DML statement did. */
+public record RowCounts(long inserted, long updated, long deleted) {
+
+    public long affected() {
+        return inserted + updated + deleted;
+    }
+}

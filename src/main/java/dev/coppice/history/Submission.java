@@ -1,0 +1,38 @@
+package dev.coppice.history;
+
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.metadata.User;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user asked for.
+ *
+ * @param owner the {@linkplain User#identity() identity} of the user; where it is absent, their name is
+ * @param parentId the script that this is a statement of
+ * @param text the SQL, or one line that says what a load, a copy or an export does
+ * @param configuration the JSON that an API client sent, to be given back; empty otherwise
+ */
+public record Submission(
+        JobId id,
+        @Nullable String parentId,
+        String user,
+        @Nullable String owner,
+        JobType type,
+        String text,
+        @Nullable DatasetId defaultDataset,
+        Map<String, String> labels,
+        String configuration) {
+
+    public boolean isBy(User someone) {
+        return ownerIdentity().equals(someone.identity());
+    }
+
+    String ownerIdentity() {
+        return owner == null ? user : owner;
+    }
+
+    Submission withText(String changed) {
+        return new Submission(id, parentId, user, owner, type, changed, defaultDataset, labels, configuration);
+    }
+}

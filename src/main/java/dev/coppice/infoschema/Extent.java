@@ -1,0 +1,69 @@
+package dev.coppice.infoschema;
+
+import dev.coppice.access.Access;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
+import dev.coppice.session.Session;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What one mention of a view covers, a dataset or a region of a project, narrowed to what the user may see.
+ *
+ * @param location that of the region, or of the dataset
+ */
+public record Extent(Session session, ProjectId project, String location, List<Dataset> datasets) {
+    static Extent ofDataset(DatasetId id, Session session) {
+        if (!session.access().maySee(id)) {
+            session.authorize(Permission.TABLES_LIST, id);
+        }
+        Dataset dataset = session.snapshot().dataset(id);
+        return new Extent(session, id.projectId(), dataset.location(), List.of(dataset));
+    }
+
+    static Extent ofRegion(ProjectId project, String location, Session session) {
+        Access access = session.access();
+        if (!access.maySee(project)) {
+            access.check(Permission.DATASETS_GET, project);
+        }
+        List<Dataset> datasets = session
+                .snapshot()
+                .datasets(session.snapshot().project(project).id())
+                .stream()
+                .filter(dataset -> dataset.location().equalsIgnoreCase(location))
+                .filter(dataset -> !dataset.id().isHidden() && access.maySee(dataset.id()))
+                .toList();
+        return new Extent(session, project, location, datasets);
+    }
+
+    public Access access() {
+        return session.access();
+    }
+
+    public Instant now() {
+        return session.now();
+    }
+
+    /** Those whose description the user may read. */
+    public Stream<Dataset> describedDatasets() {
+        return datasets.stream().filter(dataset -> session.relyOn(Permission.DATASETS_GET, dataset.id()));
+    }
+
+    /** Views too. */
+    public Stream<Table> tables() {
+        return datasets.stream()
+                .flatMap(dataset -> session.snapshot().tables(dataset.id()).stream())
+                .filter(table -> session.relyOn(Permission.TABLES_GET, table.id()));
+    }
+
+    public Stream<Routine> routines() {
+        return datasets.stream()
+                .flatMap(dataset -> session.snapshot().routines(dataset.id()).stream())
+                .filter(routine -> session.relyOn(Permission.ROUTINES_GET, routine.id()));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.coppice.infoschema;
+
+import dev.coppice.access.Arrangement;
+import dev.coppice.infoschema.MetadataView.Qualifier;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Partition;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
+import dev.coppice.type.ScalarType;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The views of how much tables hold. */
+final class StorageViews {
+    static final MetadataView<Table> LEGACY_TABLES = new MetadataView<>("__TABLES__", Qualifier.DATASET, Extent::tables)
+            .text("project_id", table -> table.id().project())
+            .text("dataset_id", table -> table.id().dataset())
+            .text("table_id", table -> table.id().table())
+            .integer("creation_time", table -> table.created().toEpochMilli())
+            .integer("last_modified_time", table -> table.modified().toEpochMilli())
+            .integer("row_count", table -> table.files().rows())
+            .integer("size_bytes", table -> table.files().logicalBytes())
+            .integer(
+                    "type",
+                    table -> table.definition().hasFiles() ? 1 : table.definition() instanceof Definition.View ? 2 : 3);
+
+    /** Some of a table's partitions. */
+    private record Part(Table table, @Nullable String label, List<Partition> partitions, Instant now) {
+        long total(ToLongFunction<Partition> measure) {
+            return partitions.stream().mapToLong(measure).sum();
+        }
+
+        long longTerm(ToLongFunction<Partition> measure) {
+            return partitions.stream()
+                    .filter(partition -> partition.isLongTerm(now))
+                    .mapToLong(measure)
+                    .sum();
+        }
+
+        long active(ToLongFunction<Partition> measure) {
+            return total(measure) - longTerm(measure);
+        }
+
+        Instant written() {
+            return partitions.stream()
+                    .map(Partition::written)
+                    .max(Comparator.naturalOrder())
+                    .orElse(table.modified());
+        }
+    }
+
+    private StorageViews() {}
+
+    static List<MetadataView<?>> all() {
+        return List.of(
+                new MetadataView<>("PARTITIONS", Qualifier.DATASET, StorageViews::partitions)
+                        .names("table", part -> part.table.id())
+                        .text("partition_id", Part::label)
+                        .integer("total_rows", part -> part.total(Partition::rows))
+                        .integer("total_logical_bytes", part -> part.total(Partition::logicalBytes))
+                        .integer("total_billable_bytes", part -> part.total(Partition::logicalBytes))
+                        .timestamp("last_modified_time", Part::written)
+                        .text("storage_tier", part -> part.longTerm(Partition::rows) > 0 ? "LONG_TERM" : "ACTIVE"),
+                tableStorage("TABLE_STORAGE"),
+                tableStorage("TABLE_STORAGE_BY_PROJECT"));
+    }
+
+    private static MetadataView<Part> tableStorage(String name) {
+        return new MetadataView<>(name, Qualifier.REGION, StorageViews::wholeTables)
+                .text("project_id", part -> part.table.id().project())
+                .integer("project_number", part -> null)
+                .names("table", part -> part.table.id())
+                .timestamp("creation_time", part -> part.table.created())
+                .integer("total_rows", part -> part.total(Partition::rows))
+                .integer(
+                        "total_partitions",
+                        part -> part.table.layout().partitioning() == null ? 0 : part.partitions.size())
+                .integer("total_logical_bytes", part -> part.total(Partition::logicalBytes))
+                .integer("active_logical_bytes", part -> part.active(Partition::logicalBytes))
+                .integer("long_term_logical_bytes", part -> part.longTerm(Partition::logicalBytes))
+                .integer("current_physical_bytes", part -> part.total(Partition::physicalBytes))
+                .integer("total_physical_bytes", part -> part.total(Partition::physicalBytes))
+                .integer("active_physical_bytes", part -> part.active(Partition::physicalBytes))
+                .integer("long_term_physical_bytes", part -> part.longTerm(Partition::physicalBytes))
+                .integer("time_travel_physical_bytes", part -> 0)
+                .integer("fail_safe_physical_bytes", part -> 0)
+                .timestamp("storage_last_modified_time", Part::written)
+                .column("deleted", ScalarType.BOOL, part -> false)
+                .text("table_type", part -> part.table.definition().tableType());
+    }
+
+    private static Stream<Part> wholeTables(Extent extent) {
+        return extent.tables()
+                .filter(table -> table.definition().hasFiles())
+                .map(table -> new Part(table, null, table.files().partitions(), extent.now()));
+    }
+
+    /** A partition's id tells what its rows hold, so it is only for those who may read them. */
+    private static Stream<Part> partitions(Extent extent) {
+        return wholeTables(extent)
+                .filter(whole -> extent.session().relyOn(Arrangement.PARTITIONS, whole.table))
+                .flatMap(whole -> {
+                    Partitioning partitioning = whole.table.layout().partitioning();
+                    return partitioning == null
+                            ? Stream.of(whole)
+                            : whole.partitions.stream()
+                                    .map(partition -> new Part(
+                                            whole.table,
+                                            partitioning.label(partition.id()),
+                                            List.of(partition),
+                                            whole.now));
+                });
+    }
+}

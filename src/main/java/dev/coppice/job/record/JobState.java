@@ -1,7 +1,0 @@
-package dev.coppice.job.record;
-
-public enum JobState {
-    PENDING,
-    RUNNING,
-    DONE
-}

@@ -1,8 +1,0 @@
-package dev.coppice.job.record;
-
-public enum JobType {
-    QUERY,
-    LOAD,
-    COPY,
-    EXTRACT
-}

@@ -1,9 +1,0 @@
-package dev.coppice.job.record;
-
-/** What a DML statement did. */
-public record RowCounts(long inserted, long updated, long deleted) {
-
-    public long affected() {
-        return inserted + updated + deleted;
-    }
-}

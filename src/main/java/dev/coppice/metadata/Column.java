@@ -1,0 +1,99 @@
+package dev.coppice.metadata;
+
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import dev.coppice.type.TypeLimits;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's column, or a field inside one.
+ *
+ * @param id never reused within a table, and the Parquet field id, so that a rename or a drop rewrites no file; in a
+ *     field, its place from 1
+ * @param limits the parameters of its type, or of its elements' type
+ * @param defaultValue the SQL text of its default
+ * @param fields the fields of a struct, or of an array's structs
+ */
+public record Column(
+        int id,
+        String name,
+        Type type,
+        boolean required,
+        String description,
+        @Nullable TypeLimits limits,
+        @Nullable String defaultValue,
+        List<Column> fields)
+        implements Serializable {
+
+    /** The hidden, stored column of a table that is partitioned by ingestion time. */
+    public static final Column PARTITION_TIME = of(1_000_000, "_PARTITIONTIME", ScalarType.TIMESTAMP);
+
+    /** Not stored: the file that a row is in. For a stored table it is the {@link DataFile#path()}. */
+    public static final Column FILE_NAME = of(-1, "_FILE_NAME", ScalarType.STRING);
+
+    /** Not stored: a row's place in its file, from 0. */
+    public static final Column FILE_ROW = of(-2, "_FILE_ROW", ScalarType.INT64);
+
+    public Column {
+        fields = List.copyOf(fields);
+    }
+
+    public static Column of(int id, String name, Type type) {
+        return new Column(id, name, type, false, "", null, null, fieldsOf(type));
+    }
+
+    private static List<Column> fieldsOf(Type type) {
+        if (type instanceof ArrayType array) {
+            return fieldsOf(array.element());
+        }
+        if (!(type instanceof StructType struct)) {
+            return List.of();
+        }
+        return IntStream.range(0, struct.fields().size())
+                .mapToObj(i -> of(i + 1, struct.fields().get(i).name(), struct.typeAt(i)))
+                .toList();
+    }
+
+    /** Whether {@code *} leaves it out and reading it is free. */
+    public boolean isPseudo() {
+        return id < 0 || id == PARTITION_TIME.id;
+    }
+
+    public Column withId(int newId) {
+        return new Column(newId, name, type, required, description, limits, defaultValue, fields);
+    }
+
+    public Column withName(String newName) {
+        return new Column(id, newName, type, required, description, limits, defaultValue, fields);
+    }
+
+    public Column withRequired(boolean nowRequired) {
+        return new Column(id, name, type, nowRequired, description, limits, defaultValue, fields);
+    }
+
+    public Column withDescription(String newDescription) {
+        return new Column(id, name, type, required, newDescription, limits, defaultValue, fields);
+    }
+
+    public Column withLimits(@Nullable TypeLimits newLimits) {
+        return new Column(id, name, type, required, description, newLimits, defaultValue, fields);
+    }
+
+    public Column withDefaultValue(@Nullable String sql) {
+        return new Column(id, name, type, required, description, limits, sql, fields);
+    }
+
+    /** This struct, or array of structs, with other fields. Its type follows them. */
+    public Column withFields(List<Column> newFields) {
+        Type struct = new StructType(newFields.stream()
+                .map(field -> new StructType.Field(field.name, field.type))
+                .toList());
+        Type newType = type instanceof ArrayType ? new ArrayType(struct) : struct;
+        return new Column(id, name, newType, required, description, limits, defaultValue, newFields);
+    }
+}

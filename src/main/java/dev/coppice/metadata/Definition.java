@@ -1,0 +1,81 @@
+package dev.coppice.metadata;
+
+import dev.coppice.common.id.TableId;
+import dev.coppice.vector.RowStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Where a table's rows come from. */
+public sealed interface Definition {
+    Definition STORED = new Stored();
+
+    /** As INFORMATION_SCHEMA.TABLES spells it. */
+    String tableType();
+
+    /** Whether its rows are in {@link Table#files()}. */
+    default boolean hasFiles() {
+        return isWritable() || this instanceof Snapshot;
+    }
+
+    default boolean isWritable() {
+        return this instanceof Stored || this instanceof Clone;
+    }
+
+    record Stored() implements Definition {
+        @Override
+        public String tableType() {
+            return "BASE TABLE";
+        }
+    }
+
+    record Clone(TableId base, Instant taken) implements Definition {
+        @Override
+        public String tableType() {
+            return "CLONE";
+        }
+    }
+
+    record Snapshot(TableId base, Instant taken) implements Definition {
+        @Override
+        public String tableType() {
+            return "SNAPSHOT";
+        }
+    }
+
+    /** The column names replace those of the query, unless there are none. */
+    record View(String query, List<String> columnNames) implements Definition {
+
+        public View(String query) {
+            this(query, List.of());
+        }
+
+        @Override
+        public String tableType() {
+            return "VIEW";
+        }
+    }
+
+    record External(FileSource source) implements Definition {
+        @Override
+        public String tableType() {
+            return "EXTERNAL";
+        }
+    }
+
+    /** Never in the catalog: a result or intermediate rows, whose files are in the scratch folder. */
+    record Scratch() implements Definition {
+        @Override
+        public String tableType() {
+            return "BASE TABLE";
+        }
+    }
+
+    /** Never in the catalog: rows that are made when a query runs, such as INFORMATION_SCHEMA's. */
+    record Computed(Supplier<RowStream> rows) implements Definition {
+        @Override
+        public String tableType() {
+            return "VIEW";
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.coppice.metadata;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The words in which the API, schema files and the console's Schema tab describe a column. */
+public final class FieldTypes {
+
+    private FieldTypes() {}
+
+    /** INTEGER, FLOAT, BOOLEAN, RECORD and so on. For an array, that of its elements. */
+    public static String name(Type type) {
+        if (type instanceof ArrayType array) {
+            return name(array.element());
+        }
+        if (type instanceof StructType) {
+            return "RECORD";
+        }
+        return switch ((ScalarType) type) {
+            case INT64 -> "INTEGER";
+            case FLOAT64 -> "FLOAT";
+            case BOOL -> "BOOLEAN";
+            default -> type.sql();
+        };
+    }
+
+    public static String mode(Column column) {
+        if (column.type() instanceof ArrayType) {
+            return "REPEATED";
+        }
+        return column.required() ? "REQUIRED" : "NULLABLE";
+    }
+
+    /** A column from those words, in any letter case. Only a RECORD has fields. */
+    public static Column column(String name, String typeName, String mode, List<Column> fields) {
+        boolean record = typeName.equalsIgnoreCase("RECORD") || typeName.equalsIgnoreCase("STRUCT");
+        if (record == fields.isEmpty()) {
+            throw CoppiceException.invalid(
+                    "Field " + name + " is type " + typeName + " but has " + (record ? "no schema" : "fields"));
+        }
+        Type element = record
+                ? StructType.of()
+                : scalar(typeName)
+                        .orElseThrow(() -> CoppiceException.invalid(
+                                "Field " + name + " has the type " + typeName + ", which is not supported"));
+        Column column = switch (mode.toUpperCase(Locale.ROOT)) {
+            case "", "NULLABLE" -> Column.of(0, name, element);
+            case "REQUIRED" -> Column.of(0, name, element).withRequired(true);
+            case "REPEATED" -> Column.of(0, name, new ArrayType(element));
+            default -> throw CoppiceException.invalid("Invalid value for mode: " + mode + " is not a valid value");
+        };
+        return record ? column.withFields(Schema.of(fields).columns()) : column;
+    }
+
+    public static Optional<ScalarType> scalar(String typeName) {
+        return ScalarType.named(typeName.equalsIgnoreCase("FLOAT") ? "FLOAT64" : typeName);
+    }
+}

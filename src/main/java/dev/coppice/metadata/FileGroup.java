@@ -1,0 +1,25 @@
+package dev.coppice.metadata;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Parquet files that have the same columns, ready for an engine to read.
+ *
+ * @param columns the files' top-level columns in order, with the names and types that they were written with; the ids
+ *     tie them to a table's columns of today
+ * @param root what to take off the front of a file's path to get its {@link Column#FILE_NAME}
+ * @param inNanoseconds the places of the timestamps that are held in nanoseconds, as only users' files do
+ */
+public record FileGroup(List<Path> files, List<Column> columns, Path root, Set<Integer> inNanoseconds) {
+
+    public FileGroup(List<Path> files, List<Column> columns, Path root) {
+        this(files, columns, root, Set.of());
+    }
+
+    /** Where among the files' columns a table's column is, or -1 if they lack it. */
+    public int placeOf(Column source) {
+        return columns.stream().map(Column::id).toList().indexOf(source.id());
+    }
+}

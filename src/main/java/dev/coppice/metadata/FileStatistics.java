@@ -1,0 +1,9 @@
+package dev.coppice.metadata;
+
+import java.util.List;
+
+public interface FileStatistics extends Statistics {
+
+    /** In row order. A block is a run of rows whose pages start at the same row in every column. */
+    List<? extends Statistics> blocks();
+}

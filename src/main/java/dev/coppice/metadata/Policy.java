@@ -1,0 +1,46 @@
+package dev.coppice.metadata;
+
+import dev.coppice.common.Names;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Who may do what with one resource.
+ *
+ * @param restrictedColumns the folded names of a table's columns that only a fine-grained reader may read
+ */
+public record Policy(List<Grant> grants, Set<String> restrictedColumns) {
+    public static final Policy NONE = new Policy(List.of(), Set.of());
+
+    public Policy {
+        grants = grants.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Grant::member).thenComparing(Grant::role))
+                .toList();
+        restrictedColumns = restrictedColumns.stream().map(Names::fold).collect(Collectors.toUnmodifiableSet());
+    }
+
+    public boolean restricts(String column) {
+        return restrictedColumns.contains(Names.fold(column));
+    }
+
+    public Policy withGrants(List<Grant> changed) {
+        return new Policy(changed, restrictedColumns);
+    }
+
+    public Policy withRestrictedColumns(Set<String> changed) {
+        return new Policy(grants, changed);
+    }
+
+    public Policy granting(Grant grant) {
+        return withGrants(Stream.concat(grants.stream(), Stream.of(grant)).toList());
+    }
+
+    public Policy revoking(Predicate<Grant> which) {
+        return withGrants(grants.stream().filter(which.negate()).toList());
+    }
+}

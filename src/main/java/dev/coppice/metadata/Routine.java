@@ -1,0 +1,43 @@
+package dev.coppice.metadata;
+
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.type.Type;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function, a table function or a procedure, written in SQL.
+ *
+ * @param returnType null where it is inferred; for a table function, a struct of its columns
+ * @param body an expression, a query or a BEGIN … END block
+ */
+public record Routine(
+        RoutineId id,
+        Kind kind,
+        List<Parameter> parameters,
+        @Nullable Type returnType,
+        String body,
+        String description,
+        Instant created,
+        Instant modified) {
+
+    public enum Kind {
+        SCALAR_FUNCTION,
+        TABLE_VALUED_FUNCTION,
+        PROCEDURE
+    }
+
+    public enum Mode {
+        IN,
+        OUT,
+        INOUT
+    }
+
+    /** A null type is ANY TYPE. */
+    public record Parameter(String name, @Nullable Type type, Mode mode) {}
+
+    public Routine {
+        parameters = List.copyOf(parameters);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.coppice.metadata;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.type.Type;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A table's or a result's columns. {@code lastId} is the highest id that any of its columns has ever had. */
+public record Schema(List<Column> columns, int lastId) implements Serializable {
+    public static final Schema EMPTY = new Schema(List.of(), 0);
+    public static final int MAX_COLUMNS = 10_000;
+    private static final int MAX_NESTING = 15;
+
+    public Schema {
+        columns = List.copyOf(columns);
+    }
+
+    /** A new schema, whose columns get the ids 1, 2, 3 and so on. */
+    public static Schema of(List<Column> columns) {
+        return new Schema(
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> columns.get(i).withId(i + 1))
+                        .toList(),
+                columns.size());
+    }
+
+    public Optional<Column> column(String name) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    /** The column with this id, which the schema or its table's layout must have. */
+    public Column column(int id) {
+        if (id == Column.PARTITION_TIME.id()) {
+            return Column.PARTITION_TIME;
+        }
+        return columns.stream().filter(column -> column.id() == id).findFirst().orElseThrow();
+    }
+
+    public boolean has(int id) {
+        return columns.stream().anyMatch(column -> column.id() == id);
+    }
+
+    public List<Type> types() {
+        return columns.stream().map(Column::type).toList();
+    }
+
+    /** With one more column, which gets a fresh id. */
+    public Schema adding(Column column) {
+        List<Column> longer = new ArrayList<>(columns);
+        longer.add(column.withId(lastId + 1));
+        return new Schema(longer, lastId + 1);
+    }
+
+    /** With this column in place of the one that has its id. */
+    public Schema replacing(Column changed) {
+        return new Schema(
+                columns.stream()
+                        .map(column -> column.id() == changed.id() ? changed : column)
+                        .toList(),
+                lastId);
+    }
+
+    public Schema dropping(Column dropped) {
+        return new Schema(
+                columns.stream().filter(column -> column.id() != dropped.id()).toList(), lastId);
+    }
+
+    /** Refuses columns that a table cannot have. */
+    public void checkStorable() {
+        if (columns.size() > MAX_COLUMNS) {
+            throw CoppiceException.invalid("Too many columns: a table can have at most " + MAX_COLUMNS);
+        }
+        checkNames(columns, 0);
+    }
+
+    private static void checkNames(List<Column> siblings, int depth) {
+        Set<String> seen = new HashSet<>();
+        for (Column column : siblings) {
+            Names.checkColumn(column.name());
+            if (!seen.add(Names.fold(column.name()))) {
+                throw CoppiceException.invalid("Field " + column.name() + " already exists in schema");
+            }
+            if (depth == MAX_NESTING && !column.fields().isEmpty()) {
+                throw CoppiceException.invalid("Field " + column.name() + " is too deeply nested. The limit is "
+                        + MAX_NESTING + " levels of RECORD.");
+            }
+            checkNames(column.fields(), depth + 1);
+        }
+    }
+}

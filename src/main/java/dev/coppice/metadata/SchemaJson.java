@@ -1,0 +1,87 @@
+package dev.coppice.metadata;
+
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.type.TypeLimits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A schema as BigQuery's JSON array of fields, which the API and the console's "Edit as text" share. */
+public final class SchemaJson {
+
+    private SchemaJson() {}
+
+    public static ArrayNode write(List<Column> columns) {
+        ArrayNode fields = JsonNodeFactory.instance.arrayNode();
+        for (Column column : columns) {
+            ObjectNode field = fields.addObject()
+                    .put("name", column.name())
+                    .put("type", FieldTypes.name(column.type()))
+                    .put("mode", FieldTypes.mode(column));
+            if (!column.fields().isEmpty()) {
+                field.set("fields", write(column.fields()));
+            }
+            if (!column.description().isEmpty()) {
+                field.put("description", column.description());
+            }
+            if (column.defaultValue() != null) {
+                field.put("defaultValueExpression", column.defaultValue());
+            }
+            TypeLimits limits = column.limits();
+            if (limits != null && FieldTypes.name(column.type()).endsWith("NUMERIC")) {
+                field.put("precision", Integer.toString(limits.size())).put("scale", Integer.toString(limits.scale()));
+            } else if (limits != null) {
+                field.put("maxLength", Integer.toString(limits.size()));
+            }
+        }
+        return fields;
+    }
+
+    public static Schema read(JsonNode fields) {
+        if (!fields.isArray() && !fields.isMissingNode() && !fields.isNull()) {
+            throw CoppiceException.invalid("A schema must be an array of fields");
+        }
+        return Schema.of(fields.valueStream().map(SchemaJson::column).toList());
+    }
+
+    private static Column column(JsonNode field) {
+        RequestFields.check("Field", field);
+        String name = field.path("name").asString("");
+        List<Column> fields = read(field.path("fields")).columns();
+
+        String defaultValue = field.path("defaultValueExpression").asString("");
+        Column column = FieldTypes.column(
+                        name,
+                        field.path("type").asString("STRING"),
+                        field.path("mode").asString(""),
+                        fields)
+                .withDescription(field.path("description").asString(""))
+                .withDefaultValue(defaultValue.isEmpty() ? null : defaultValue);
+        return column.withLimits(limits(field, column));
+    }
+
+    private static @Nullable TypeLimits limits(JsonNode field, Column column) {
+        String type = FieldTypes.name(column.type());
+        int length = parameter(field, "maxLength", type.equals("STRING") || type.equals("BYTES"));
+        int precision = parameter(field, "precision", type.endsWith("NUMERIC"));
+        int scale = parameter(field, "scale", precision > 0);
+        return length == 0 && precision == 0 ? null : new TypeLimits(Math.max(length, precision), scale);
+    }
+
+    /** Zero where it is absent. */
+    private static int parameter(JsonNode field, String name, boolean applies) {
+        Long value = field.hasNonNull(name) ? Longs.tryParse(field.get(name).asString()) : Long.valueOf(0);
+        if (value == null || value < 0 || (value > 0 && !applies)) {
+            throw CoppiceException.invalid(
+                    "Field " + field.path("name").asString("") + " cannot have " + name + " "
+                            + field.get(name).asString()
+                            + ". STRING and BYTES take a maxLength. NUMERIC and BIGNUMERIC take a precision, and with it a scale.");
+        }
+        return Ints.saturatedCast(value);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.coppice.metadata;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * One version of a table or a view. The catalog stamps {@code modified} and {@code version} when it commits a change.
+ *
+ * @param key tells a table from an earlier one of the same name
+ * @param version changes with anything that could change a query's answer, but not with re-clustering
+ */
+public record Table(
+        TableId id,
+        UUID key,
+        long version,
+        Instant created,
+        Instant modified,
+        Definition definition,
+        Schema schema,
+        Layout layout,
+        TableOptions options,
+        TableFiles files) {
+
+    /** A key goes with its columns, and a snapshot keeps every row, however the table was made or stored. */
+    public Table {
+        if (!options.keys().isEmpty()) {
+            options = options.withKeys(options.keys().stream()
+                    .filter(each -> each.columnIds().stream().allMatch(schema::has))
+                    .toList());
+        }
+        if (definition instanceof Definition.Snapshot) {
+            options = options.withPartitionExpiration(null);
+        }
+    }
+
+    /** An empty, plain table that is not in the catalog yet. */
+    public static Table of(TableId id, Definition definition, Schema schema) {
+        return new Table(
+                id,
+                UUID.randomUUID(),
+                0,
+                Instant.EPOCH,
+                Instant.EPOCH,
+                definition,
+                schema,
+                Layout.PLAIN,
+                TableOptions.NONE,
+                TableFiles.EMPTY);
+    }
+
+    /** What LIKE, a copy, a clone, a snapshot and a restored one take over: all but the rows and the expiration time. */
+    public Table likeness(TableId newId, Definition kind) {
+        return of(newId, Definition.STORED, schema)
+                .withLayout(layout)
+                .withOptions(options.withExpiration(null))
+                .withDefinition(kind);
+    }
+
+    public Table withId(TableId changed) {
+        return new Table(changed, key, version, created, modified, definition, schema, layout, options, files);
+    }
+
+    public Table withDefinition(Definition changed) {
+        return new Table(id, key, version, created, modified, changed, schema, layout, options, files);
+    }
+
+    public Table withSchema(Schema changed) {
+        return new Table(id, key, version, created, modified, definition, changed, layout, options, files);
+    }
+
+    public Table withLayout(Layout changed) {
+        return new Table(id, key, version, created, modified, definition, schema, changed, options, files);
+    }
+
+    public Table withOptions(TableOptions changed) {
+        if (definition instanceof Definition.Snapshot && changed.partitionExpiration() != null) {
+            throw CoppiceException.invalid("A snapshot keeps all its rows, so it cannot have a partition expiration");
+        }
+        return new Table(id, key, version, created, modified, definition, schema, layout, changed, files);
+    }
+
+    public Table withFiles(TableFiles changed) {
+        return new Table(id, key, version, created, modified, definition, schema, layout, options, changed);
+    }
+
+    public Table replacingFiles(Collection<DataFile> removed, Collection<DataFile> added) {
+        return withFiles(files.replacing(removed, added));
+    }
+
+    /** The partition that a decorator names. */
+    public PartitionId partitionNamed(String decorator) {
+        Partitioning partitioning = layout.partitioning();
+        if (partitioning == null) {
+            throw CoppiceException.invalid(
+                    "Cannot use the partition decorator $" + decorator + " on a table that is not partitioned: " + id);
+        }
+        return partitioning.parse(decorator);
+    }
+
+    public List<DataFile> filesOf(PartitionId partition) {
+        return files.partition(partition).map(Partition::files).orElse(List.of());
+    }
+
+    /** With only the files of the partition that a decorator names, if there is one. */
+    public Table narrowedTo(Optional<String> decorator) {
+        return decorator
+                .map(label -> withFiles(TableFiles.of(filesOf(partitionNamed(label)))))
+                .orElse(this);
+    }
+
+    /** The next version, made at this moment. */
+    public Table stamped(Instant now) {
+        Instant born = version == 0 ? now : created;
+        return new Table(id, key, version + 1, born, now, definition, schema, layout, options, files);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.coppice.metadata;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a table's owner can set without touching its rows. */
+public record TableOptions(
+        Labelling labelling,
+        @Nullable Instant expiration,
+        @Nullable Duration partitionExpiration,
+        boolean requirePartitionFilter,
+        List<KeyConstraint> keys) {
+
+    public static final TableOptions NONE = new TableOptions(Labelling.NONE, null, null, false, List.of());
+
+    public TableOptions withLabelling(Labelling changed) {
+        return new TableOptions(changed, expiration, partitionExpiration, requirePartitionFilter, keys);
+    }
+
+    public TableOptions withExpiration(@Nullable Instant moment) {
+        return new TableOptions(labelling, moment, partitionExpiration, requirePartitionFilter, keys);
+    }
+
+    public TableOptions withPartitionExpiration(@Nullable Duration age) {
+        return new TableOptions(labelling, expiration, age, requirePartitionFilter, keys);
+    }
+
+    public TableOptions withRequirePartitionFilter(boolean required) {
+        return new TableOptions(labelling, expiration, partitionExpiration, required, keys);
+    }
+
+    /** The others, with whatever is set here in place of theirs. */
+    public TableOptions over(TableOptions others) {
+        Labelling old = others.labelling;
+        Map<String, String> labels = new HashMap<>(old.labels());
+        labels.putAll(labelling.labels());
+        return new TableOptions(
+                new Labelling(
+                        (labelling.friendlyName().isEmpty() ? old : labelling).friendlyName(),
+                        (labelling.description().isEmpty() ? old : labelling).description(),
+                        labels),
+                expiration == null ? others.expiration : expiration,
+                partitionExpiration == null ? others.partitionExpiration : partitionExpiration,
+                requirePartitionFilter || others.requirePartitionFilter,
+                keys.isEmpty() ? others.keys : keys);
+    }
+
+    public TableOptions withKeys(List<KeyConstraint> changed) {
+        return new TableOptions(
+                labelling, expiration, partitionExpiration, requirePartitionFilter, List.copyOf(changed));
+    }
+}

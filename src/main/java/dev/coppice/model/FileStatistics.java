@@ -1,9 +1,0 @@
-package dev.coppice.model;
-
-import java.util.List;
-
-public interface FileStatistics extends Statistics {
-
-    /** In row order. A block is a run of rows whose pages start at the same row in every column. */
-    List<? extends Statistics> blocks();
-}

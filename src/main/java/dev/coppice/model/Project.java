@@ -1,6 +1,0 @@
-package dev.coppice.model;
-
-import java.time.Instant;
-
-/** @param bucketTaken whether a bucket had its name before it did, which is then not the project's */
-public record Project(ProjectId id, String name, Instant created, boolean bucketTaken) {}

@@ -1,0 +1,48 @@
+package dev.coppice.session;
+
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** All that a statement's answer depends on, besides its text and its parameters. */
+public final class Dependencies {
+    private final Map<TableId, Table> tables = new LinkedHashMap<>();
+
+    private final List<Object> fingerprint = new ArrayList<>();
+    private boolean repeatable = true;
+
+    private record TableVersion(UUID key, long version, Set<String> deniedColumns) {}
+
+    void add(Table table, Set<String> deniedColumns) {
+        if (tables.put(table.id(), table) == null) {
+            fingerprint.add(new TableVersion(table.key(), table.version(), deniedColumns));
+        }
+        repeatable &= !(table.definition() instanceof Definition.External);
+    }
+
+    void add(Routine routine) {
+        fingerprint.add(routine);
+    }
+
+    void markUnrepeatable() {
+        repeatable = false;
+    }
+
+    /** All the tables and views, those inside views too. */
+    public List<TableId> tables() {
+        return List.copyOf(tables.keySet());
+    }
+
+    /** Equal for two runs only if they read the same things. Empty where a second run could differ all the same. */
+    public Optional<List<Object>> fingerprint() {
+        return repeatable ? Optional.of(List.copyOf(fingerprint)) : Optional.empty();
+    }
+}

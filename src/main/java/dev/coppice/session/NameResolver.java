@@ -1,0 +1,75 @@
+package dev.coppice.session;
+
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Completes dotted names from a project and a default dataset. A temporary table hides one of the default dataset. */
+public record NameResolver(
+        ProjectId project,
+        @Nullable DatasetId defaultDataset,
+        @Nullable DatasetId temporary,
+        Snapshot snapshot) {
+    private static final String SESSION = "_SESSION";
+    /** Looser than the rule for a new dataset, since a region is written as one. */
+    private static final Pattern DATASET = Pattern.compile("[\\w-]{1,1024}");
+
+    public DatasetId dataset(List<String> path) {
+        DatasetId id = complete(path);
+        if (!DATASET.matcher(id.dataset()).matches()) {
+            throw CoppiceException.invalid(
+                    "Invalid dataset ID \"" + id.dataset() + "\". Dataset IDs must be alphanumeric "
+                            + "(plus underscores and dashes) and must be at most 1024 characters long.");
+        }
+        return id;
+    }
+
+    private DatasetId complete(List<String> path) {
+        List<String> parts = splitAtColon(path);
+        return switch (parts.size()) {
+            case 1 -> project.dataset(parts.get(0));
+            case 2 -> new DatasetId(parts.get(0), parts.get(1));
+            default ->
+                throw CoppiceException.invalid(
+                        "Invalid project ID '" + String.join(".", parts.subList(0, parts.size() - 1))
+                                + "'. Project IDs " + "must contain 6-63 lowercase letters, digits, or dashes.");
+        };
+    }
+
+    public TableId table(List<String> path) {
+        String name = path.get(path.size() - 1);
+        if (temporary != null
+                && (path.size() == 1
+                        ? snapshot.exists(temporary.table(name))
+                        : path.get(0).equalsIgnoreCase(SESSION))) {
+            return temporary.table(name);
+        }
+        return containerOf(path)
+                .orElseThrow(() -> CoppiceException.invalid(
+                        "Table \"" + name + "\" must be qualified with a dataset (e.g. dataset.table)."))
+                .table(name);
+    }
+
+    /** Empty for a bare name where there is no default dataset. */
+    public Optional<RoutineId> routine(List<String> path) {
+        return containerOf(path).map(dataset -> dataset.routine(path.get(path.size() - 1)));
+    }
+
+    private Optional<DatasetId> containerOf(List<String> path) {
+        return path.size() == 1
+                ? Optional.ofNullable(defaultDataset)
+                : Optional.of(dataset(path.subList(0, path.size() - 1)));
+    }
+
+    /** {@code project:dataset} is how errors and the bq tool write it. */
+    private static List<String> splitAtColon(List<String> path) {
+        return path.size() == 1 ? List.of(path.get(0).split(":", 2)) : path;
+    }
+}

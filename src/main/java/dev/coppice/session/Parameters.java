@@ -1,0 +1,33 @@
+package dev.coppice.session;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A query's parameters. Their names ignore letter case. */
+public record Parameters(Map<String, Literal> named, List<Literal> positional) implements LocalNames {
+    public static final Parameters EMPTY = new Parameters(Map.of(), List.of());
+
+    public Parameters {
+        named = named.entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(
+                        entry -> Names.fold(entry.getKey()), Map.Entry::getValue, (first, second) -> {
+                            throw CoppiceException.invalid("Two query parameters have the same name");
+                        }));
+        positional = List.copyOf(positional);
+    }
+
+    @Override
+    public Optional<Literal> parameter(String name) {
+        return Optional.ofNullable(named.get(Names.fold(name)));
+    }
+
+    @Override
+    public Optional<Literal> parameter(int index) {
+        return index < positional.size() ? Optional.of(positional.get(index)) : Optional.empty();
+    }
+}

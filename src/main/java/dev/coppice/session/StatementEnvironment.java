@@ -1,0 +1,187 @@
+package dev.coppice.session;
+
+import dev.coppice.access.Access;
+import dev.coppice.access.Need;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.MemberId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
+import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the analyzer from a session. It checks access to each thing that it hands out, and remembers it. */
+public final class StatementEnvironment implements Environment {
+    private static final int MAX_WILDCARD_TABLES = 1000;
+
+    private final Session session;
+    private final LocalNames bindings;
+    private final NameResolver paths;
+    private final @Nullable TableId view;
+    private final Dependencies dependencies;
+
+    StatementEnvironment(Session session, LocalNames bindings) {
+        this(session, bindings, session.paths(), null, new Dependencies());
+    }
+
+    private StatementEnvironment(
+            Session session,
+            LocalNames bindings,
+            NameResolver paths,
+            @Nullable TableId view,
+            Dependencies dependencies) {
+        this.session = session;
+        this.bindings = bindings;
+        this.paths = paths;
+        this.view = view;
+        this.dependencies = dependencies;
+    }
+
+    public Dependencies dependencies() {
+        return dependencies;
+    }
+
+    @Override
+    public Table table(List<String> path) {
+        Optional<Table> virtual = inLocation(() -> session.virtualTable(path, paths));
+        if (virtual.isPresent()) {
+            dependencies.markUnrepeatable();
+            return virtual.get();
+        }
+        TableId id = paths.table(path);
+        if (id.table().contains("$")) {
+            throw CoppiceException.invalidQuery("Table \"" + String.join(".", path)
+                    + "\" cannot include decorator. Filter on the partitioning column instead.");
+        }
+        session.access().checkRead(id, view);
+        return readRows(id);
+    }
+
+    @Override
+    public List<Table> tablesWithPrefix(List<String> path) {
+        TableId prefix = paths.table(path);
+        Access access = session.access();
+        if (view == null) {
+            session.authorize(Permission.TABLES_LIST, prefix.datasetId());
+        } else {
+            access.checkRead(prefix, view);
+        }
+        List<TableId> matches = inLocation(() -> session.snapshot().tables(prefix.datasetId())).stream()
+                .map(Table::id)
+                .filter(id -> id.table().startsWith(prefix.table()))
+                .toList();
+        if (matches.isEmpty() || matches.size() > MAX_WILDCARD_TABLES) {
+            throw CoppiceException.invalid(prefix.project() + ":" + prefix.dataset() + "." + prefix.table() + "* "
+                    + (matches.isEmpty()
+                            ? "does not match any table."
+                            : "matches more than " + MAX_WILDCARD_TABLES + " tables."));
+        }
+        dependencies.markUnrepeatable();
+        matches.forEach(id -> access.checkRead(id, view));
+        return matches.stream().map(this::readRows).toList();
+    }
+
+    private Table readRows(TableId id) {
+        Table table = read(id);
+        session.relyOn(new Need.Rows(id, table.key(), view));
+        return table;
+    }
+
+    /** A table of the catalog. It checks no permission. */
+    public Table read(TableId id) {
+        Table table = inLocation(() -> session.table(id));
+
+        dependencies.add(table, session.access().deniedColumns(id));
+        return table;
+    }
+
+    /** In a query, BigQuery adds where it looked. */
+    public static <T> T inLocation(Supplier<T> lookUp) {
+        try {
+            return lookUp.get();
+        } catch (CoppiceException e) {
+            throw e.reason() == Reason.NOT_FOUND
+                            && e.text().matches("Not found: (Table|Dataset) .*")
+                            && !e.text().contains(" was not found in ")
+                    ? new CoppiceException(
+                            e.reason(), e.text() + " was not found in location " + Dataset.DEFAULT_LOCATION)
+                    : e;
+        }
+    }
+
+    @Override
+    public Optional<Routine> routine(List<String> path) {
+        Optional<Routine> temporary = path.size() == 1 ? bindings.temporaryRoutine(path.get(0)) : Optional.empty();
+        // One that the user may not see is as good as missing.
+        Optional<Routine> routine = temporary.or(() -> path.size() > 3
+                ? Optional.empty()
+                : paths.routine(path)
+                        .flatMap(session.snapshot()::findRoutine)
+                        .filter(found -> session.relyOn(Permission.ROUTINES_GET, found.id())));
+        routine.ifPresent(dependencies::add);
+        return routine;
+    }
+
+    @Override
+    public Environment inside(MemberId owner) {
+        if (owner instanceof RoutineId && owner.datasetId().isTemporary()) {
+            LocalNames onlyRoutines = new LocalNames() {
+                @Override
+                public Optional<Routine> temporaryRoutine(String name) {
+                    return bindings.temporaryRoutine(name);
+                }
+            };
+            return new StatementEnvironment(session, onlyRoutines, paths, null, dependencies);
+        }
+        // An authorization covers the view's own text, not that of a routine, which others may edit.
+        TableId ownView = owner instanceof TableId table ? table : null;
+        NameResolver ownPaths = new NameResolver(owner.projectId(), owner.datasetId(), null, session.snapshot());
+        return new StatementEnvironment(session, LocalNames.NONE, ownPaths, ownView, dependencies);
+    }
+
+    @Override
+    public Optional<Literal> variable(String name) {
+        return unrepeatable(bindings.variable(name));
+    }
+
+    @Override
+    public Optional<Literal> systemVariable(String name) {
+        return unrepeatable(bindings.systemVariable(name));
+    }
+
+    @Override
+    public Optional<Literal> parameter(String name) {
+        return bindings.parameter(name);
+    }
+
+    @Override
+    public Optional<Literal> parameter(int index) {
+        return bindings.parameter(index);
+    }
+
+    @Override
+    public Instant now() {
+        dependencies.markUnrepeatable();
+        return session.now();
+    }
+
+    @Override
+    public String user() {
+        dependencies.markUnrepeatable();
+        return session.user().name();
+    }
+
+    private Optional<Literal> unrepeatable(Optional<Literal> value) {
+        value.ifPresent(found -> dependencies.markUnrepeatable());
+        return value;
+    }
+}

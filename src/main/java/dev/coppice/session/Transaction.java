@@ -1,0 +1,77 @@
+package dev.coppice.session;
+
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open transaction: the snapshot that it began with, its changes, and its locks. It never waits for a lock, so there
+ * are no deadlocks. As in BigQuery, one that meets another's change to a table is aborted.
+ */
+public final class Transaction {
+    private final Snapshot start;
+    private final OpenTransactions.Entry entry;
+    private final TableLocks locks;
+    private final List<Consumer<Draft>> changes = new ArrayList<>();
+    private final Set<TableId> locked = new HashSet<>();
+    private @Nullable TableId conflict;
+
+    Transaction(Snapshot start, OpenTransactions.Entry entry, TableLocks locks) {
+        this.start = start;
+        this.entry = entry;
+        this.locks = locks;
+    }
+
+    public static CoppiceException aborted(TableId table) {
+        return CoppiceException.invalidQuery("Transaction is aborted due to concurrent update against table " + table);
+    }
+
+    Snapshot start() {
+        return start;
+    }
+
+    /** Holds the table until the transaction ends, provided that no one else has changed its rows since the start. */
+    void lock(TableId table) {
+        if (!locked.contains(table) && locks.tryLock(table)) {
+            locked.add(table);
+        }
+        if (!locked.contains(table) || entry.missed(table)) {
+            conflict = table;
+            throw aborted(table);
+        }
+    }
+
+    void add(Consumer<Draft> change) {
+        changes.add(change);
+    }
+
+    /** A handler that swallows the conflict cannot commit the rest. */
+    void applyTo(Draft draft) {
+        if (conflict != null) {
+            throw aborted(conflict);
+        }
+        changes.forEach(change -> change.accept(draft));
+    }
+
+    /** The locked tables that it has written to, given how they look to it now. */
+    List<TableId> mutated(Snapshot own) {
+        return locked.stream()
+                .filter(id -> !own.findTable(id)
+                        .map(Table::version)
+                        .equals(start.findTable(id).map(Table::version)))
+                .toList();
+    }
+
+    void end() {
+        locked.forEach(locks::unlock);
+        entry.close();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.coppice.sql.statement;
+
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Table;
+import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import java.util.List;
+
+/** What a statement's analysis needs besides a query's {@link Environment}: the ids of its targets, and constants. */
+public interface AnalysisContext {
+    Environment environment();
+
+    DatasetId datasetId(List<String> path);
+
+    TableId tableId(List<String> path);
+
+    /** The home of the job's temporary tables and functions. */
+    DatasetId temporaryDatasetId();
+
+    RoutineId routineId(List<String> path);
+
+    /** A table of the catalog, once the user is known to have this permission on it. */
+    Table table(TableId id, Permission permission);
+
+    /** The value of an expression that reads no table. */
+    Literal evaluate(Expr constant);
+}

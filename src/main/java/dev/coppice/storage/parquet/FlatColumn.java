@@ -1,0 +1,139 @@
+package dev.coppice.storage.parquet;
+
+import com.google.common.primitives.Longs;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One column of rows on their way into a file. Whatever its type, a cell is NULL, a number or a run of bytes.
+ *
+ * @param numbers each cell's number, or how many bytes it has; that of a NULL means nothing
+ * @param arrays what holds the bytes; none in a column of numbers
+ * @param places for each cell of bytes, its array above and its offset below
+ */
+public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] places) {
+    private static final byte[][] NO_ARRAYS = {};
+    private static final long[] NO_PLACES = {};
+
+    public static FlatColumn ofNumbers(long[] numbers, BitSet nulls) {
+        return new FlatColumn(numbers, nulls, NO_ARRAYS, NO_PLACES);
+    }
+
+    /** @param offsets where each cell starts, and then where the last ends */
+    static FlatColumn ofBytes(byte[] bytes, int[] offsets, BitSet nulls) {
+        long[] lengths = new long[offsets.length - 1];
+        long[] places = new long[lengths.length];
+        for (int row = 0; row < lengths.length; row++) {
+            lengths[row] = offsets[row + 1] - offsets[row];
+            places[row] = offsets[row];
+        }
+        return new FlatColumn(lengths, nulls, new byte[][] {bytes}, places);
+    }
+
+    /** One after another. Each has one array at most. */
+    static FlatColumn concat(List<FlatColumn> parts) {
+        long[] numbers = Longs.concat(parts.stream().map(FlatColumn::numbers).toArray(long[][]::new));
+        long[] places = Longs.concat(parts.stream().map(FlatColumn::places).toArray(long[][]::new));
+        BitSet nulls = new BitSet();
+        for (int part = 0, from = 0;
+                part < parts.size();
+                from += parts.get(part++).size()) {
+            FlatColumn cells = parts.get(part);
+            for (int row = cells.nulls.nextSetBit(0); row >= 0; row = cells.nulls.nextSetBit(row + 1)) {
+                nulls.set(from + row);
+            }
+            for (int row = 0; row < cells.places.length; row++) {
+                places[from + row] |= (long) part << Integer.SIZE;
+            }
+        }
+        return new FlatColumn(
+                numbers,
+                nulls,
+                parts.stream().flatMap(part -> Stream.of(part.arrays)).toArray(byte[][]::new),
+                places);
+    }
+
+    public long memoryBytes() {
+        return (long) Long.BYTES * (numbers.length + places.length)
+                + Stream.of(arrays).mapToLong(array -> array.length).sum();
+    }
+
+    public int size() {
+        return numbers.length;
+    }
+
+    boolean hasBytes() {
+        return arrays.length > 0;
+    }
+
+    byte[] array(int row) {
+        return arrays[(int) (places[row] >>> Integer.SIZE)];
+    }
+
+    int offset(int row) {
+        return (int) places[row];
+    }
+
+    int length(int row) {
+        return (int) numbers[row];
+    }
+
+    /** The cells that part of a list of rows names. Their bytes stay where they are. */
+    public FlatColumn select(int[] rows, int from, int to) {
+        BitSet selectedNulls = new BitSet();
+        if (!nulls.isEmpty()) {
+            long[] words = new long[(to - from + Long.SIZE - 1) / Long.SIZE];
+            for (int i = 0; i < to - from; i++) {
+                words[i / Long.SIZE] |= (nulls.get(rows[from + i]) ? 1L : 0L) << i;
+            }
+            selectedNulls = BitSet.valueOf(words);
+        }
+        return new FlatColumn(
+                select(numbers, rows, from, to),
+                selectedNulls,
+                arrays,
+                hasBytes() ? select(places, rows, from, to) : NO_PLACES);
+    }
+
+    private static long[] select(long[] values, int[] rows, int from, int to) {
+        long[] selected = new long[to - from];
+        for (int i = 0; i < selected.length; i++) {
+            selected[i] = values[rows[from + i]];
+        }
+        return selected;
+    }
+
+    FlatColumn withoutNulls() {
+        if (nulls.isEmpty()) {
+            return this;
+        }
+        int[] rows = new int[size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            rows[count] = row;
+            count += nulls.get(row) ? 0 : 1;
+        }
+        return new FlatColumn(numbers, new BitSet(), arrays, places).select(rows, 0, count);
+    }
+
+    /** With no cell longer than this. */
+    public FlatColumn cut(int length) {
+        if (!hasBytes()) {
+            return this;
+        }
+        long[] lengths = new long[size()];
+        for (int row = 0; row < lengths.length; row++) {
+            lengths[row] = Math.min(numbers[row], length);
+        }
+        return new FlatColumn(lengths, nulls, arrays, places);
+    }
+
+    long sum() {
+        long sum = 0;
+        for (long number : numbers) {
+            sum += number;
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.coppice.storage.parquet;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * {@link FlatColumn} packed into one array, to wait in memory or in a spill: a header, a bit for each NULL, the other cells'
+ * numbers as distances from the least in as few bytes as hold them, and then their bytes.
+ */
+public final class PackedColumn {
+    /** Cells are read eight bytes at a time, so a packed column has this many to spare at its end. */
+    public static final int SLACK = Long.BYTES;
+
+    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private static final int HEADER = 2 + Integer.BYTES + Long.BYTES;
+
+    private PackedColumn() {}
+
+    public static byte[] pack(FlatColumn cells) {
+        FlatColumn present = cells.withoutNulls();
+        long[] numbers = present.numbers();
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (long number : numbers) {
+            least = Math.min(least, number);
+            greatest = Math.max(greatest, number);
+        }
+        int width = Long.BYTES - Long.numberOfLeadingZeros(greatest - least) / Byte.SIZE;
+        byte[] nulls = cells.nulls().toByteArray();
+        int at = HEADER + nulls.length;
+        byte[] packedColumn = new byte
+                [Math.toIntExact(at + (long) width * numbers.length + (cells.hasBytes() ? present.sum() : 0) + SLACK)];
+        ByteBuffer.wrap(packedColumn)
+                .put((byte) (cells.hasBytes() ? 1 : 0))
+                .put((byte) width)
+                .putLong(least)
+                .putInt(nulls.length)
+                .put(nulls);
+        for (long number : numbers) {
+            LONGS.set(packedColumn, at, number - least);
+            at += width;
+        }
+        if (cells.hasBytes()) {
+            copyBytes(present, packedColumn, at);
+        }
+        return packedColumn;
+    }
+
+    /** Cells that lie end to end go in one copy. */
+    private static void copyBytes(FlatColumn cells, byte[] packedColumn, int start) {
+        long[] places = cells.places();
+        int at = start;
+        for (int first = 0, end; first < places.length; first = end) {
+            int length = cells.length(first);
+            for (end = first + 1; end < places.length && places[end] == places[first] + length; end++) {
+                length += cells.length(end);
+            }
+            System.arraycopy(cells.array(first), cells.offset(first), packedColumn, at, length);
+            at += length;
+        }
+    }
+
+    /** One column of all these segments, of which there is at least one. The cells' bytes stay in the packed columns. */
+    static FlatColumn unpack(List<Segment> segments, int column) {
+        byte[][] packedColumns = segments.stream()
+                .map(segment -> segment.packedColumns().get(column))
+                .toArray(byte[][]::new);
+        int size = segments.stream().mapToInt(Segment::rows).sum();
+        FlatColumn cells = packedColumns[0][0] == 0
+                ? FlatColumn.ofNumbers(new long[size], new BitSet())
+                : new FlatColumn(new long[size], new BitSet(), packedColumns, new long[size]);
+        for (int packedColumn = 0, from = 0; packedColumn < packedColumns.length; packedColumn++) {
+            int to = from + segments.get(packedColumn).rows();
+            int bytesAt = unpackNumbers(packedColumns[packedColumn], cells, from, to);
+            if (cells.hasBytes()) {
+                placeBytes((long) packedColumn << Integer.SIZE | bytesAt, cells, from, to);
+            }
+            from = to;
+        }
+        return cells;
+    }
+
+    /** Returns where the numbers end. */
+    private static int unpackNumbers(byte[] packedColumn, FlatColumn cells, int from, int to) {
+        ByteBuffer header = ByteBuffer.wrap(packedColumn).position(1);
+        int width = header.get();
+        long least = header.getLong();
+        int nullBytes = header.getInt();
+        long mask = width == 0 ? 0 : -1L >>> Long.SIZE - Byte.SIZE * width;
+        long[] numbers = cells.numbers();
+        int at = HEADER + nullBytes;
+        for (int row = 0; row < to - from; row++) {
+            if (row / Byte.SIZE < nullBytes && (packedColumn[HEADER + row / Byte.SIZE] >> row % Byte.SIZE & 1) != 0) {
+                cells.nulls().set(from + row);
+            } else {
+                numbers[from + row] = least + ((long) LONGS.get(packedColumn, at) & mask);
+                at += width;
+            }
+        }
+        return at;
+    }
+
+    private static void placeBytes(long start, FlatColumn cells, int from, int to) {
+        long place = start;
+        for (int row = from; row < to; row++) {
+            cells.places()[row] = place;
+            place += cells.numbers()[row];
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.coppice.type;
+
+import dev.coppice.common.Names;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+public record StructType(List<Field> fields) implements Type {
+
+    /** A field with no name has the empty one. Names need not be distinct. */
+    public record Field(String name, Type type) implements Serializable {}
+
+    public StructType {
+        fields = List.copyOf(fields);
+    }
+
+    public static StructType of(Field... fields) {
+        return new StructType(List.of(fields));
+    }
+
+    public Type typeAt(int index) {
+        return fields.get(index).type();
+    }
+
+    @Override
+    public String sql() {
+        return fields.stream()
+                .map(field -> (field.name.isEmpty() ? "" : Names.quoteIfNeeded(field.name) + " ") + field.type.sql())
+                .collect(Collectors.joining(", ", "STRUCT<", ">"));
+    }
+
+    @Override
+    public boolean isEquivalentTo(Type other) {
+        return other instanceof StructType struct
+                && struct.fields.size() == fields.size()
+                && IntStream.range(0, fields.size()).allMatch(i -> typeAt(i).isEquivalentTo(struct.typeAt(i)));
+    }
+
+    @Override
+    public String toString() {
+        return sql();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.coppice.workspace;
+
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import java.time.Clock;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Each user's editor tabs. The last few that were closed are kept too, so that closing one loses nothing. */
+public final class EditorTabs {
+    private static final int MAX_OPEN = 100;
+    private static final int MAX_CLOSED = 30;
+    private static final String UNTITLED = "Query ";
+    private static final String LATEST = "latest";
+
+    private final PersonalItems<EditorTab> tabs;
+    private final PersonalItems<QuerySettings> settings;
+    private final Clock clock;
+
+    public EditorTabs(Database database, Clock clock) {
+        this.tabs = new PersonalItems<>(database, "editor tab", EditorTab.class);
+        this.settings = new PersonalItems<>(database, "query settings", QuerySettings.class);
+        this.clock = clock;
+    }
+
+    /** Oldest first. */
+    public List<EditorTab> open(String user) {
+        return tabs.list(user).stream()
+                .filter(EditorTab::isOpen)
+                .sorted(Comparator.comparing(EditorTab::created))
+                .toList();
+    }
+
+    /** The last that was closed comes first. */
+    public List<EditorTab> closed(String user) {
+        return tabs.list(user).stream()
+                .filter(tab -> !tab.isOpen())
+                .sorted(Comparator.comparing((EditorTab tab) -> Objects.requireNonNull(tab.closed()))
+                        .reversed())
+                .toList();
+    }
+
+    /** A new tab, with the settings that the user chose last. */
+    public synchronized EditorTab create(String user, String sql) {
+        Set<String> titles = open(user).stream().map(EditorTab::title).collect(Collectors.toSet());
+        if (titles.size() >= MAX_OPEN) {
+            throw CoppiceException.invalid("At most " + MAX_OPEN + " editors can be open. Close some first.");
+        }
+        String title = IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> UNTITLED + number)
+                .filter(candidate -> !titles.contains(candidate))
+                .findFirst()
+                .orElseThrow();
+        QuerySettings latest = settings.find(user, LATEST).orElse(QuerySettings.DEFAULT);
+        EditorTab tab =
+                new EditorTab(UUID.randomUUID().toString(), title, clock.instant(), sql, 0, latest, null, null, null);
+        tabs.put(user, tab.id(), tab);
+        return tab;
+    }
+
+    /** The open tab that edits a saved query, or else a new one. */
+    public synchronized EditorTab edit(String user, SavedQuery query) {
+        return open(user).stream()
+                .filter(tab -> query.id().equals(tab.savedQuery()))
+                .findFirst()
+                .orElseGet(() -> update(user, create(user, query.sql()).id(), tab -> tab.savedAs(query)));
+    }
+
+    public EditorTab get(String user, String id) {
+        return tabs.find(user, id)
+                .orElseThrow(
+                        () -> new CoppiceException(
+                                Reason.NOT_FOUND,
+                                "Not found: This editor tab is another user's, or was closed long ago. Saved queries last, and can be shared."));
+    }
+
+    public synchronized EditorTab update(String user, String id, UnaryOperator<EditorTab> change) {
+        EditorTab before = get(user, id);
+        EditorTab after = change.apply(before);
+        if (!after.equals(before)) {
+            tabs.put(user, id, after);
+        }
+        return after;
+    }
+
+    public EditorTab configure(String user, String id, QuerySettings chosen) {
+        settings.put(user, LATEST, chosen.inherited());
+        return update(user, id, tab -> tab.withSettings(chosen));
+    }
+
+    public EditorTab reopen(String user, String id) {
+        return update(user, id, tab -> tab.withClosed(null));
+    }
+
+    public synchronized void close(String user, String id) {
+        update(user, id, tab -> tab.withClosed(clock.instant()));
+        closed(user).stream().skip(MAX_CLOSED).forEach(tab -> tabs.remove(user, tab.id()));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.coppice.history;
+
+import static dev.coppice.testing.TestWarehouse.PROJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
+
+import dev.coppice.catalog.store.Database;
+import dev.coppice.common.DataDirectory;
+import dev.coppice.metadata.User;
+import dev.coppice.testing.MovableClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JobHistoryTest {
+    private static final int LIMIT = 100;
+
+    private final MovableClock clock = new MovableClock();
+    private Database database;
+    private JobHistory history;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        database = new Database(DataDirectory.create(folder));
+        history = new JobHistory(database, clock, LIMIT);
+    }
+
+    @AfterEach
+    void close() {
+        database.close();
+    }
+
+    @Test
+    void aFloodPushesOutOnlyItsOwnOldestJobs() {
+        finish(10, "quiet", null, "");
+        finish(20, "busy", null, "");
+        history.save(JobRecord.pending(submission("running", "busy", "script", ""), clock.instant()));
+        finish(300, "busy", "script", "");
+
+        assertThat(trimmed("quiet")).hasSize(10);
+        assertThat(trimmed("busy"))
+                .hasSize(91)
+                .contains("busy-null-0", "running", "busy-script-230", "busy-script-299")
+                .doesNotContain("busy-script-229");
+    }
+
+    @Test
+    void aLongRecordCountsAsMany() {
+        finish(10, "quiet", null, "");
+        finish(30, "wordy", null, "x".repeat(38_000));
+
+        assertThat(trimmed("quiet")).hasSize(10);
+        assertThat(trimmed("wordy")).hasSize(9).startsWith("wordy-null-29");
+    }
+
+    /** A scan for each of them would take minutes. */
+    @Test
+    void manyAreForgottenQuickly() {
+        finish(20_000, "busy", null, "");
+        history.flush();
+        assertTimeout(Duration.ofSeconds(60), history::trim);
+        assertThat(trimmed("busy")).hasSize(LIMIT);
+    }
+
+    @Test
+    void oldJobsGo() {
+        finish(3, "early", null, "");
+        clock.advance(JobHistory.MAX_AGE);
+        finish(2, "late", null, "");
+
+        assertThat(trimmed("early")).isEmpty();
+        assertThat(trimmed("late")).hasSize(2);
+    }
+
+    private void finish(int count, String user, String parent, String text) {
+        for (int i = 0; i < count; i++) {
+            Instant now = clock.instant();
+            history.save(JobRecord.pending(submission(user + "-" + parent + "-" + i, user, parent, text), now)
+                    .succeeded(Report.NONE, null, now));
+            clock.advance(Duration.ofSeconds(1));
+        }
+    }
+
+    private static Submission submission(String id, String user, String parent, String text) {
+        return new Submission(new JobId(PROJECT, id), parent, user, null, JobType.QUERY, text, null, Map.of(), "");
+    }
+
+    private List<String> trimmed(String user) {
+        history.flush();
+        history.trim();
+        return history.listWithChildren(PROJECT, JobFilter.ALL.ofUser(new User(user, false)))
+                .map(job -> job.id().id())
+                .toList();
+    }
+}
