@@ -8,6 +8,7 @@ import dev.coppice.format.csv.CsvLines;
 import dev.coppice.format.option.FileFormat;
 import dev.coppice.format.option.WriteOptions;
 import dev.coppice.format.parquet.ParquetCopy;
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.storage.Storage;
 import dev.coppice.type.StructType;
@@ -79,7 +80,7 @@ public final class FileWriters {
             Schema schema, RowStream rows, WriteOptions options, OutputStream out, Progress progress)
             throws IOException {
         Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), BUFFER);
-        StructType rowType = ValueJson.rowType(schema.columns());
+        StructType rowType = Column.rowType(schema.columns());
         Function<List<@Nullable Object>, String> lines = row -> ValueJson.of(rowType, row);
         if (options.format() == FileFormat.CSV) {
             CsvLines csv = new CsvLines(schema, options);

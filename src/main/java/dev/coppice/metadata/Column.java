@@ -96,4 +96,11 @@ public record Column(
         Type newType = type instanceof ArrayType ? new ArrayType(struct) : struct;
         return new Column(id, name, newType, required, description, limits, defaultValue, newFields);
     }
+
+    /** The type that makes a row an object. */
+    public static StructType rowType(List<Column> columns) {
+        return new StructType(columns.stream()
+                .map(column -> new StructType.Field(column.name(), column.type()))
+                .toList());
+    }
 }

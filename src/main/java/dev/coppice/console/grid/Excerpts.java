@@ -4,13 +4,13 @@ import dev.coppice.common.ByteSizes;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import dev.coppice.engine.ValueSizes;
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
-import dev.coppice.type.text.ValueJson;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public final class Excerpts {
 
     /** Each text stays longer than so many characters if it was, so that it is still shown as shortened. */
     public static List<List<@Nullable Object>> cut(RowStream rows, Schema schema, int characters) {
-        StructType type = ValueJson.rowType(schema.columns());
+        StructType type = Column.rowType(schema.columns());
         return read(rows, row -> fields(type, row, 2 * characters + 2));
     }
 

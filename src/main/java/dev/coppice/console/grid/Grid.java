@@ -6,7 +6,6 @@ import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
-import dev.coppice.type.text.ValueJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +28,7 @@ public record Grid(List<Header> headers, List<Row> rows) {
                 .flatMap(column ->
                         headers(column.name(), column.type(), column.type().isOrderable()))
                 .toList();
-        StructType rowType = ValueJson.rowType(columns);
+        StructType rowType = Column.rowType(columns);
         List<Row> rows = IntStream.range(0, values.size())
                 .mapToObj(index -> new Row(offset + index + 1, lines(rowType, values.get(index))))
                 .toList();

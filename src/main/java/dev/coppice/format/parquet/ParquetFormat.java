@@ -7,7 +7,6 @@ import dev.coppice.format.read.FormatReader;
 import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
-import dev.coppice.type.text.ValueJson;
 import dev.coppice.vector.RowStream;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -48,7 +47,7 @@ public final class ParquetFormat implements FormatReader {
     private List<Column> widen(List<Column> found, ParquetFile file, Schema table) {
         List<String> names = ParquetNames.of(
                 file.schema(),
-                ValueJson.rowType(
+                Column.rowType(
                         Stream.concat(found.stream(), table.columns().stream()).toList()));
         Schema before = Schema.of(found);
         List<Column> known = Stream.concat(
@@ -60,7 +59,7 @@ public final class ParquetFormat implements FormatReader {
         // Only its values can show that a list has NULL elements, which an array cannot.
         boolean infersLists = reading.options().parquet().listInference() && reading.mayGuess();
         return new ParquetColumns(file, reading, infersLists, true)
-                .columns(names, ValueJson.rowType(known)).stream()
+                .columns(names, Column.rowType(known)).stream()
                         .map(named -> table.column(named.name())
                                 .filter(column ->
                                         column.type().equals(named.value().type()))
@@ -77,7 +76,7 @@ public final class ParquetFormat implements FormatReader {
     @Override
     public RowStream rows(SourceFile source, List<Integer> wanted) {
         ParquetFile file = new ParquetFile(source);
-        List<String> names = ParquetNames.of(file.schema(), ValueJson.rowType(columns));
+        List<String> names = ParquetNames.of(file.schema(), Column.rowType(columns));
         Schema known = Schema.of(columns);
         names.stream()
                 .filter(name -> known.column(name).isEmpty())

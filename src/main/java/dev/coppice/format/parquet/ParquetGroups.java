@@ -13,7 +13,6 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Statistics;
 import dev.coppice.storage.footer.ForeignFooter;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueJson;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,7 +69,7 @@ public final class ParquetGroups {
 
     private Member member(ParquetFile file) {
         List<String> names = ParquetNames.of(
-                file.schema(), ValueJson.rowType(reading.request().schema().columns()));
+                file.schema(), Column.rowType(reading.request().schema().columns()));
         Schema wanted = new Schema(needed, 0);
         List<Column> columns = new ArrayList<>();
         for (Type field : file.schema().getFields()) {

@@ -10,7 +10,6 @@ import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueJson;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import dev.coppice.vector.Vector;
@@ -43,7 +42,7 @@ final class ParquetRows implements RowStream {
         this.file = file;
         this.columns = columns;
         this.values = new ParquetColumns(file, reading, false, false)
-                .columns(names, ValueJson.rowType(columns)).stream()
+                .columns(names, Column.rowType(columns)).stream()
                         .map(ParquetColumns.Named::value)
                         .toList();
         Schema wanted = Schema.of(columns);

@@ -1,6 +1,5 @@
 package dev.coppice.type.text;
 
-import dev.coppice.metadata.Column;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -12,13 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Values as JSON, the way that BigQuery exports them: INT64 and decimals are strings, so that no reader rounds them. */
 public final class ValueJson {
     private ValueJson() {}
-
-    /** The type that makes a row an object. */
-    public static StructType rowType(List<Column> columns) {
-        return new StructType(columns.stream()
-                .map(column -> new StructType.Field(column.name(), column.type()))
-                .toList());
-    }
 
     public static String of(Type type, @Nullable Object value) {
         StringBuilder out = new StringBuilder();
