@@ -13,7 +13,7 @@ import dev.coppice.history.JobRecord;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.User;
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.math.BigDecimal;

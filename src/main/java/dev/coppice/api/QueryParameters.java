@@ -9,7 +9,7 @@ import dev.coppice.type.Bytes;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.coppice.api;
 
 import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

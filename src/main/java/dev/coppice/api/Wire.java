@@ -16,7 +16,7 @@ import dev.coppice.metadata.RequestFields;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.SchemaJson;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;

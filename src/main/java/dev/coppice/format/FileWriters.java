@@ -12,7 +12,7 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.storage.Storage;
 import dev.coppice.type.StructType;
-import dev.coppice.type.text.ValueJson;
+import dev.coppice.type.ValueJson;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.io.BufferedWriter;

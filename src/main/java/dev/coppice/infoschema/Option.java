@@ -8,7 +8,7 @@ import dev.coppice.metadata.Labelling;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

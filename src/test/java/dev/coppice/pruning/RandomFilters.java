@@ -1,7 +1,7 @@
 package dev.coppice.pruning;
 
+import dev.coppice.type.SqlLiterals;
 import dev.coppice.type.Type;
-import dev.coppice.type.text.SqlLiterals;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;

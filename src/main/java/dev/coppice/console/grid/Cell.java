@@ -2,7 +2,7 @@ package dev.coppice.console.grid;
 
 import dev.coppice.console.Formats;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -23,7 +23,7 @@ import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueJson;
+import dev.coppice.type.ValueJson;
 import dev.coppice.vector.RowStream;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;

@@ -4,7 +4,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import dev.coppice.engine.render.CarriedFailures;
 import dev.coppice.engine.render.SubqueryForms;
-import dev.coppice.type.text.Decimals;
+import dev.coppice.type.Decimals;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.List;

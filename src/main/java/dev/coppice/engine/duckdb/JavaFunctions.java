@@ -8,7 +8,7 @@ import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;

@@ -34,7 +34,7 @@ import dev.coppice.sql.statement.Statement;
 import dev.coppice.sql.statement.Statement.Change;
 import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.Vector;
 import java.time.Instant;

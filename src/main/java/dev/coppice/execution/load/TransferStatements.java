@@ -22,7 +22,7 @@ import dev.coppice.sql.analysis.ResultNames;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.statement.Statement;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import dev.coppice.vector.Vector;
 import java.util.HashMap;
 import java.util.Map;

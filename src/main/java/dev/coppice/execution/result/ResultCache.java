@@ -11,7 +11,7 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.session.Parameters;
 import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Expr;
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;

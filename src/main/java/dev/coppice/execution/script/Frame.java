@@ -14,7 +14,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.Bytes;
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

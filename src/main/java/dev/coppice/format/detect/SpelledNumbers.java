@@ -1,10 +1,10 @@
 package dev.coppice.format.detect;
 
 import com.google.common.base.CharMatcher;
+import dev.coppice.type.Decimals;
+import dev.coppice.type.FloatText;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.Decimals;
-import dev.coppice.type.text.FloatText;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

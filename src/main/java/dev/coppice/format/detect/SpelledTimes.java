@@ -1,11 +1,11 @@
 package dev.coppice.format.detect;
 
 import dev.coppice.common.CoppiceException;
+import dev.coppice.type.Decimals;
 import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.Decimals;
-import dev.coppice.type.text.TimeText;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.TimeText;
+import dev.coppice.type.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.coppice.format.detect;
 
 import dev.coppice.format.option.FormatOptions;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.TimeZones;
+import dev.coppice.type.TimeZones;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;

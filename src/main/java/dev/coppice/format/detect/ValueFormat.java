@@ -3,7 +3,7 @@ package dev.coppice.format.detect;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

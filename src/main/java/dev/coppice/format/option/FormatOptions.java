@@ -3,7 +3,7 @@ package dev.coppice.format.option;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import com.google.common.base.Utf8;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.TimeText;
+import dev.coppice.type.TimeText;
 import dev.coppice.vector.Vector;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package dev.coppice.format.parquet;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.Decimals;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.coppice.format.detect.FormatTally.Example;
 import dev.coppice.format.detect.Style;
 import dev.coppice.format.detect.ValueFormat;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;

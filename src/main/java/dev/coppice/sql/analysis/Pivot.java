@@ -19,7 +19,7 @@ import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

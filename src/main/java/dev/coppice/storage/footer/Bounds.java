@@ -2,9 +2,9 @@ package dev.coppice.storage.footer;
 
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.type.Bytes;
+import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Values;
-import dev.coppice.type.text.Decimals;
 import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -2,7 +2,7 @@ package dev.coppice.execution.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -5,7 +5,7 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

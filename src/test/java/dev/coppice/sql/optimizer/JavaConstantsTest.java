@@ -11,7 +11,7 @@ import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.testing.SqlCorpus;
 import dev.coppice.testing.TestWarehouse;
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

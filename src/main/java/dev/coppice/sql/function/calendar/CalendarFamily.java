@@ -5,7 +5,7 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.type.DatePart;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.TimeZones;
+import dev.coppice.type.TimeZones;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.EnumSet;

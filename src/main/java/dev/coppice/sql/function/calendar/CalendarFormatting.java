@@ -9,7 +9,7 @@ import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.text.ValueText;
+import dev.coppice.type.ValueText;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

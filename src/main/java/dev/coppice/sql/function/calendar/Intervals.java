@@ -4,8 +4,8 @@ import com.google.common.math.LongMath;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.type.DatePart;
 import dev.coppice.type.Interval;
+import dev.coppice.type.IntervalText;
 import dev.coppice.type.Micros;
-import dev.coppice.type.text.IntervalText;
 import java.time.LocalDateTime;
 
 /** Arithmetic on intervals. Where one part spills into another, a month is 30 days and a day is 24 hours. */

@@ -2,7 +2,7 @@ package dev.coppice.sql.function.calendar;
 
 import com.google.common.base.Strings;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.type.text.TimeZones;
+import dev.coppice.type.TimeZones;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.coppice.sql.function.calendar;
 
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.type.Micros;
-import dev.coppice.type.text.TimeZones;
+import dev.coppice.type.TimeZones;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -8,7 +8,7 @@ import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.type.ArrayType;
-import dev.coppice.type.text.JsonText;
+import dev.coppice.type.JsonText;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.coppice.sql.function.json;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.json.JsonPath.Step;
-import dev.coppice.type.text.JsonText;
+import dev.coppice.type.JsonText;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;

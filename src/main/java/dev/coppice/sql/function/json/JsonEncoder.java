@@ -1,15 +1,15 @@
 package dev.coppice.sql.function.json;
 
 import dev.coppice.type.ArrayType;
+import dev.coppice.type.FloatText;
 import dev.coppice.type.Interval;
+import dev.coppice.type.IntervalText;
+import dev.coppice.type.JsonText;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
+import dev.coppice.type.ValueText;
 import dev.coppice.type.Values;
-import dev.coppice.type.text.FloatText;
-import dev.coppice.type.text.IntervalText;
-import dev.coppice.type.text.JsonText;
-import dev.coppice.type.text.ValueText;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.DoubleFunction;

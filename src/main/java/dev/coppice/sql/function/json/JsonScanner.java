@@ -1,7 +1,7 @@
 package dev.coppice.sql.function.json;
 
 import dev.coppice.sql.function.json.JsonPath.Step;
-import dev.coppice.type.text.JsonText;
+import dev.coppice.type.JsonText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

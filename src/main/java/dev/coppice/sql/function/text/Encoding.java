@@ -5,7 +5,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.io.BaseEncoding;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.type.Bytes;
-import dev.coppice.type.text.SqlLiterals;
+import dev.coppice.type.SqlLiterals;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;

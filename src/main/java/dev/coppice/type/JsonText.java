@@ -1,8 +1,6 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.type.ScalarType;
-import dev.coppice.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HexFormat;

@@ -1,7 +1,6 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.type.Micros;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -1,7 +1,6 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.type.ScalarType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

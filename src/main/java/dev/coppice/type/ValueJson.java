@@ -1,10 +1,5 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
-import dev.coppice.type.ArrayType;
-import dev.coppice.type.ScalarType;
-import dev.coppice.type.StructType;
-import dev.coppice.type.Type;
-import dev.coppice.type.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

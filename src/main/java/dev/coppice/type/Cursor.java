@@ -1,4 +1,4 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 /** A place in some text. Each {@code take} moves past what it asks for, if that comes next. */
 final class Cursor {

@@ -1,15 +1,8 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.type.ArrayType;
-import dev.coppice.type.Bytes;
-import dev.coppice.type.DatePart;
-import dev.coppice.type.Interval;
-import dev.coppice.type.ScalarType;
-import dev.coppice.type.StructType;
-import dev.coppice.type.Values;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;

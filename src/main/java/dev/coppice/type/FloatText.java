@@ -1,4 +1,4 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 import dev.coppice.common.CoppiceException;
 import java.math.BigDecimal;

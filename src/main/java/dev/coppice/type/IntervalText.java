@@ -1,9 +1,6 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.type.DatePart;
-import dev.coppice.type.Interval;
-import dev.coppice.type.Micros;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

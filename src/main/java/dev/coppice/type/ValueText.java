@@ -1,11 +1,7 @@
-package dev.coppice.type.text;
+package dev.coppice.type;
 
 import com.google.common.primitives.Longs;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.type.Bytes;
-import dev.coppice.type.Interval;
-import dev.coppice.type.ScalarType;
-import dev.coppice.type.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
