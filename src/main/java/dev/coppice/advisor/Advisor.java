@@ -10,7 +10,7 @@ import dev.coppice.common.Reason;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.write.TableWrites;
@@ -66,7 +66,7 @@ public final class Advisor {
             session.authorize(Permission.TABLES_GET_DATA, id);
             Table table = session.table(id);
             Arrangement.ORDER.check(session.access(), table);
-            Arrangement.ORDER.needs(table, session.snapshot()).forEach(session::relyOn);
+            Arrangement.ORDER.needs(table, session.snapshot()).forEach(session.accessControl()::relyOn);
             Optional<Advice> advice = advise(
                     session,
                     table,
@@ -78,7 +78,8 @@ public final class Advisor {
                                             .recentJobs(session, id.projectId())
                                             .get(id))
                             : workloads.pasted(session, table, pasted));
-            advice.ifPresent(made -> given.put(made.id(), new Given(made, session.takeReads())));
+            advice.ifPresent(made ->
+                    given.put(made.id(), new Given(made, session.accessControl().takeReads())));
             return advice;
         });
     }
@@ -87,7 +88,8 @@ public final class Advisor {
     List<Advice> advise(Session session, DatasetId dataset) {
         Multimap<TableId, JobRecord> read = workloads.recentJobs(session, dataset.projectId());
         return session.snapshot().tables(dataset).stream()
-                .filter(table -> read.containsKey(table.id()) && session.relyOn(Arrangement.ORDER, table))
+                .filter(table ->
+                        read.containsKey(table.id()) && session.accessControl().relyOn(Arrangement.ORDER, table))
                 .flatMap(table ->
                         advise(session, table, workloads.recorded(session, table, read.get(table.id()))).stream())
                 .toList();
@@ -99,7 +101,7 @@ public final class Advisor {
         }
         Proposal current = measure(table, workload);
         LayoutSearch search = new LayoutSearch(
-                table, workload, plan -> queries.prepare(plan, session).open(), session.progress());
+                table, workload, plan -> queries.execution(plan, session).open(), session.progress());
         Stream<Proposal> better = search.proposals().stream()
                 .takeWhile(proposal -> !proposal.layout().equals(table.layout())
                         && proposal.totalBytes() < current.totalBytes() * CLEARLY_BETTER)
@@ -167,8 +169,7 @@ public final class Advisor {
                     "The schema or the options of " + id + " have changed since this advice. Ask for it again.");
         }
         Table unguarded = table.withOptions(table.options().withRequirePartitionFilter(false));
-        PreparedQuery rows = queries.prepare(Scan.of(unguarded, layout.storedColumns(table.schema())), session);
-        session.charge(rows.figures());
+        QueryExecution rows = queries.charged(Scan.of(unguarded, layout.storedColumns(table.schema())), session);
         TableFiles files = TableFiles.of(TableWrites.write(session, table.withLayout(layout), rows.open()));
         session.commit(draft -> draft.updateTable(id, current -> {
             if (TableWrites.sameTable(table, current).version() != table.version()) {

@@ -18,7 +18,7 @@ public record Offer(Rewrites.Rewrite rewrite, long bytesProcessed) {
     public static List<Offer> of(String sql, Session session, QueryPlanner queries) {
         Supplier<QueryAnalyzer> analyzer = () -> new QueryAnalyzer(session.environment(LocalNames.NONE));
         ToLongFunction<String> bytes = text ->
-                queries.prepare(analyzer.get().query(text), session).figures().bytesProcessed();
+                queries.prepare(analyzer.get().query(text), session).estimate().bytesProcessed();
         try {
             long before = bytes.applyAsLong(sql);
             return Rewrites.of(sql, analyzer.get(), constants -> queries.evaluate(constants, session.progress()))

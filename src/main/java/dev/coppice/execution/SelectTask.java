@@ -1,7 +1,6 @@
 package dev.coppice.execution;
 
-import dev.coppice.execution.query.Billing;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Result;
@@ -49,7 +48,7 @@ public final class SelectTask {
             return Outcome.of(report, queries.prepare(plan, session)).withRows(schema, null);
         }
         if (writer != null) {
-            PreparedQuery prepared = Billing.charged(plan, queries, session);
+            QueryExecution prepared = queries.charged(plan, session);
             writer.write(prepared, queries);
             Table table = writer.target();
             return Outcome.of(report.withEffect(Effect.Operation.WRITE, table.id()), prepared)
@@ -66,7 +65,7 @@ public final class SelectTask {
         if (cached.isPresent()) {
             return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
         }
-        PreparedQuery prepared = Billing.charged(plan, queries, session);
+        QueryExecution prepared = queries.charged(plan, session);
         Result result = results.store(schema, prepared, session);
         key.ifPresent(known -> cache.put(known, result));
         return Outcome.of(report, prepared).withRows(schema, result.id());

@@ -51,19 +51,20 @@ public record Extent(Session session, ProjectId project, String location, List<D
 
     /** Those whose description the user may read. */
     public Stream<Dataset> describedDatasets() {
-        return datasets.stream().filter(dataset -> session.relyOn(Permission.DATASETS_GET, dataset.id()));
+        return datasets.stream()
+                .filter(dataset -> session.accessControl().relyOn(Permission.DATASETS_GET, dataset.id()));
     }
 
     /** Views too. */
     public Stream<Table> tables() {
         return datasets.stream()
                 .flatMap(dataset -> session.snapshot().tables(dataset.id()).stream())
-                .filter(table -> session.relyOn(Permission.TABLES_GET, table.id()));
+                .filter(table -> session.accessControl().relyOn(Permission.TABLES_GET, table.id()));
     }
 
     public Stream<Routine> routines() {
         return datasets.stream()
                 .flatMap(dataset -> session.snapshot().routines(dataset.id()).stream())
-                .filter(routine -> session.relyOn(Permission.ROUTINES_GET, routine.id()));
+                .filter(routine -> session.accessControl().relyOn(Permission.ROUTINES_GET, routine.id()));
     }
 }

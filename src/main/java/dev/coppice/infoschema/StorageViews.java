@@ -102,7 +102,7 @@ final class StorageViews {
     /** A partition's id tells what its rows hold, so it is only for those who may read them. */
     private static Stream<Part> partitions(Extent extent) {
         return wholeTables(extent)
-                .filter(whole -> extent.session().relyOn(Arrangement.PARTITIONS, whole.table))
+                .filter(whole -> extent.session().accessControl().relyOn(Arrangement.PARTITIONS, whole.table))
                 .flatMap(whole -> {
                     Partitioning partitioning = whole.table.layout().partitioning();
                     return partitioning == null

@@ -24,8 +24,6 @@ import dev.coppice.metadata.User;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -72,7 +70,7 @@ public final class JobRunner implements AutoCloseable {
     /** @param chosenId whether the client chose the id, which may then have been used before */
     Job start(Submission submission, boolean chosenId, User user, @Nullable Duration timeout, Work work) {
         JobId id = submission.id();
-        Job job = new Job(JobRecord.pending(submission, now()), new Progress());
+        Job job = new Job(JobRecord.pending(submission, sessions.now()), new Progress());
         if (unfinished.putIfAbsent(id, job) != null
                 || (chosenId && history.find(id).isPresent())) {
             unfinished.remove(id, job);
@@ -145,20 +143,21 @@ public final class JobRunner implements AutoCloseable {
                 limit.toMillis(),
                 TimeUnit.MILLISECONDS);
         AtomicBoolean committed = new AtomicBoolean();
+        // With its record on the disk first, a job that is sent again after a crash cannot take effect twice.
+        Runnable beforeCommit = () -> {
+            if (!committed.getAndSet(true)) {
+                history.flush();
+            }
+        };
         Ending ending = attempt(job, () -> {
-            try (Session session =
-                    sessions.open(user, submission.id().project(), submission.defaultDataset(), job.progress())) {
-                // With its record on the disk first, a job that is sent again after a crash cannot take effect twice.
-                session.beforeEachCommit(() -> {
-                    if (!committed.getAndSet(true)) {
-                        history.flush();
-                    }
-                });
+            try (Session session = sessions.open(
+                    user, submission.id().project(), submission.defaultDataset(), job.progress(), beforeCommit)) {
                 session.access().check(Permission.JOBS_CREATE, session.project());
                 Outcome outcome = work.run(session, new Children(job, session));
-                return session.notes().isEmpty()
+                List<String> notes = session.notes().list();
+                return notes.isEmpty()
                         ? outcome
-                        : outcome.withReport(outcome.report().withNotes(session.notes()));
+                        : outcome.withReport(outcome.report().withNotes(notes));
             }
         });
         alarm.cancel(false);
@@ -206,7 +205,7 @@ public final class JobRunner implements AutoCloseable {
                     script.defaultDataset(),
                     script.labels(),
                     "");
-            Job child = new Job(JobRecord.pending(submission, now()), parent.progress());
+            Job child = new Job(JobRecord.pending(submission, sessions.now()), parent.progress());
             parent.update(parent.record().withAnotherChild());
             unfinished.put(id, child);
             Ending ending = attempt(child, statement);
@@ -220,14 +219,14 @@ public final class JobRunner implements AutoCloseable {
     private record Ending(JobRecord record, @Nullable Outcome outcome) {}
 
     private Ending attempt(Job job, Supplier<Outcome> work) {
-        job.update(job.record().running(now()));
+        job.update(job.record().running(sessions.now()));
         history.save(job.record());
         try {
             job.progress().check();
             Outcome outcome = work.get();
-            return new Ending(job.record().succeeded(outcome.report(), outcome.rows(), now()), outcome);
+            return new Ending(job.record().succeeded(outcome.report(), outcome.rows(), sessions.now()), outcome);
         } catch (RuntimeException | Error e) {
-            return new Ending(job.record().failed(Failure.of(Faults.explain(e)), now()), null);
+            return new Ending(job.record().failed(Failure.of(Faults.explain(e)), sessions.now()), null);
         }
     }
 
@@ -237,10 +236,6 @@ public final class JobRunner implements AutoCloseable {
         listeners.forEach(listener -> listener.accept(record));
         unfinished.remove(record.id());
         job.finish(record, outcome);
-    }
-
-    private Instant now() {
-        return sessions.clock().instant().truncatedTo(ChronoUnit.MICROS);
     }
 
     @Override

@@ -48,7 +48,7 @@ public final class Jobs {
     public Job query(JobOptions options, QueryRequest request) {
         return start(options, JobType.QUERY, request.sql(), request.defaultDataset(), (session, children) -> {
             if (request.maximumBytesBilled() != null) {
-                session.limitBytesBilled(request.maximumBytesBilled());
+                session.billing().limitJob(request.maximumBytesBilled());
             }
             return scripts.run(request, session, children);
         });
@@ -79,27 +79,36 @@ public final class Jobs {
 
     /** What a run would give and cost. It reads no rows and changes nothing, and throws the run's own errors. */
     public Outcome dryRun(User user, ProjectId project, QueryRequest request) {
-        return inSession(user, project, session -> estimate(request, session));
+        checkMayRun(user, project);
+        return closing(
+                sessions.openDryRun(user, project, request.defaultDataset()), session -> estimate(request, session));
     }
 
     /** A dry run that answers at once, with a note, where it would have to wait for the sample. */
     public Outcome validate(User user, ProjectId project, QueryRequest request) {
-        return inSession(user, project, session -> {
-            session.doNotWaitForPendingTables();
-            return estimate(request, session);
-        });
+        return inValidator(user, project, request.defaultDataset(), session -> estimate(request, session));
     }
 
     private Outcome estimate(QueryRequest request, Session session) {
-        session.setDefaultDataset(request.defaultDataset());
         Outcome outcome = scripts.estimate(request, session);
-        return outcome.withReport(outcome.report().withNotes(session.notes()));
+        return outcome.withReport(outcome.report().withNotes(session.notes().list()));
     }
 
     /** For work that needs a session and is no job, on the caller's thread. */
     public <T> T inSession(User user, ProjectId project, Function<Session, T> work) {
         checkMayRun(user, project);
-        try (Session session = sessions.open(user, project, null, new Progress())) {
+        return closing(sessions.open(user, project, null, new Progress()), work);
+    }
+
+    /** The same for work that only analyzes, and must not wait for the sample. */
+    public <T> T inValidator(
+            User user, ProjectId project, @Nullable DatasetId defaultDataset, Function<Session, T> work) {
+        checkMayRun(user, project);
+        return closing(sessions.openValidator(user, project, defaultDataset), work);
+    }
+
+    private static <T> T closing(Session session, Function<Session, T> work) {
+        try (session) {
             return work.apply(session);
         } catch (StackOverflowError e) {
             throw Faults.explain(e);

@@ -10,10 +10,12 @@ import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.User;
 import dev.coppice.storage.Storage;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What all sessions share. */
+/** Opens sessions, as runs or as dry runs, and holds what they all share. */
 public record Sessions(
         Catalog catalog,
         Accounts accounts,
@@ -35,7 +37,41 @@ public record Sessions(
     }
 
     public Session open(User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
-        return new Session(this, user, project, defaultDataset, progress);
+        return open(user, project, defaultDataset, progress, () -> {});
+    }
+
+    public Session open(
+            User user,
+            ProjectId project,
+            @Nullable DatasetId defaultDataset,
+            Progress progress,
+            Runnable beforeCommit) {
+        Needs needs = new Needs();
+        Leases leases = new Leases(catalog);
+        Committer committer = new DurableCommitter(this, user, progress, needs, leases, beforeCommit);
+        return new Session(
+                this, user, project, defaultDataset, progress, new Session.Mode(committer, needs, leases, true));
+    }
+
+    /** Its commits reach only its own snapshot. */
+    public Session openDryRun(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
+        return dryRun(user, project, defaultDataset, true);
+    }
+
+    /** A dry run that answers at once, with a note, where a run would wait for the sample. */
+    public Session openValidator(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
+        return dryRun(user, project, defaultDataset, false);
+    }
+
+    private Session dryRun(User user, ProjectId project, @Nullable DatasetId defaultDataset, boolean waits) {
+        Leases leases = new Leases(catalog);
+        Session.Mode mode = new Session.Mode(new DryRunCommitter(leases.latest()), new Needs(), leases, waits);
+        return new Session(this, user, project, defaultDataset, new Progress(), mode);
+    }
+
+    /** As precise as a TIMESTAMP. */
+    public Instant now() {
+        return clock.instant().truncatedTo(ChronoUnit.MICROS);
     }
 
     /** For start-up: drops the temporary tables of scripts that a stop cut short. */

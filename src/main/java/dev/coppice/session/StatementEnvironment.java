@@ -92,7 +92,7 @@ public final class StatementEnvironment implements Environment {
 
     private Table readRows(TableId id) {
         Table table = read(id);
-        session.relyOn(new Need.Rows(id, table.key(), view));
+        session.accessControl().relyOn(new Need.Rows(id, table.key(), view));
         return table;
     }
 
@@ -126,7 +126,7 @@ public final class StatementEnvironment implements Environment {
                 ? Optional.empty()
                 : paths.routine(path)
                         .flatMap(session.snapshot()::findRoutine)
-                        .filter(found -> session.relyOn(Permission.ROUTINES_GET, found.id())));
+                        .filter(found -> session.accessControl().relyOn(Permission.ROUTINES_GET, found.id())));
         routine.ifPresent(dependencies::add);
         return routine;
     }

@@ -34,10 +34,6 @@ public final class Transaction {
         return CoppiceException.invalidQuery("Transaction is aborted due to concurrent update against table " + table);
     }
 
-    Snapshot start() {
-        return start;
-    }
-
     /** Holds the table until the transaction ends, provided that no one else has changed its rows since the start. */
     void lock(TableId table) {
         if (!locked.contains(table) && locks.tryLock(table)) {

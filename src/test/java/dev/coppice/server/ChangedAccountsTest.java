@@ -109,13 +109,13 @@ class ChangedAccountsTest {
         User editor = add("editor", false);
         grant("editor", Role.DATA_EDITOR);
         try (Session session = server.get(Sessions.class).open(editor, PROJECT, null, new Progress())) {
-            session.beginTransaction();
+            session.transactions().begin();
             session.authorize(Permission.TABLES_UPDATE_DATA, KEPT);
             session.commit(draft -> draft.updateTable(KEPT, table -> table.withFiles(TableFiles.EMPTY)));
             session.refresh();
             server.get(PolicyService.class)
                     .change(User.ADMIN, PROJECT, policy -> policy.revoking(grant -> grant.reaches("editor")));
-            assertThatThrownBy(session::commitTransaction).hasMessageStartingWith("Access Denied");
+            assertThatThrownBy(session.transactions()::commit).hasMessageStartingWith("Access Denied");
         }
         assertKept();
     }

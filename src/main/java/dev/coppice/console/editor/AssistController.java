@@ -45,10 +45,12 @@ class AssistController {
 
     @PostMapping("/completions")
     Completion complete(Visitor visitor, @RequestParam String sql, @RequestParam int offset) {
-        return jobs.inSession(visitor.user(), visitor.project(), session -> {
-            session.doNotWaitForPendingTables();
-            return Completion.at(sql, offset, session.environment(LocalNames.NONE), path -> namesUnder(path, visitor));
-        });
+        return jobs.inValidator(
+                visitor.user(),
+                visitor.project(),
+                null,
+                session -> Completion.at(
+                        sql, offset, session.environment(LocalNames.NONE), path -> namesUnder(path, visitor)));
     }
 
     /** A path may leave out the picked project. */

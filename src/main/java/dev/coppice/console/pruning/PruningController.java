@@ -123,11 +123,11 @@ class PruningController {
                 .toList();
         List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, project)
                 ? List.of()
-                : jobs.inSession(visitor.user(), project, session -> {
-                    session.setDefaultDataset(request.defaultDataset());
-                    session.doNotWaitForPendingTables();
-                    return Offer.of(request.sql(), session, queries);
-                });
+                : jobs.inValidator(
+                        visitor.user(),
+                        project,
+                        request.defaultDataset(),
+                        session -> Offer.of(request.sql(), session, queries));
         model.addAttribute("figures", outcome.report().figures())
                 .addAttribute("price", price(outcome.report().figures().dollars()))
                 .addAttribute("scans", shown)

@@ -6,9 +6,8 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.dml.DmlTask;
 import dev.coppice.execution.load.FileStatements;
-import dev.coppice.execution.query.Billing;
 import dev.coppice.execution.query.Build;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.write.Conflict;
@@ -48,7 +47,7 @@ public record TableDefinitionTask(Session session, QueryPlanner queries, Report 
         Table table = create.table();
         authorizeCreation(table.id());
         if (create.origin() != null) {
-            session.authorizeWhole(create.origin());
+            session.accessControl().authorizeWhole(create.origin());
         }
         if (table.definition() instanceof Definition.View
                 && report.referencedTables().contains(table.id())) {
@@ -61,7 +60,7 @@ public record TableDefinitionTask(Session session, QueryPlanner queries, Report 
         if (put(new Draft(session.snapshot(), session.now()), table, create.ifTaken()) == Operation.SKIP) {
             return Outcome.of(report.withEffect(Operation.SKIP, table.id())).withRows(table.schema(), null);
         }
-        PreparedQuery rows = Billing.charged(create.rows(), queries, session);
+        QueryExecution rows = queries.charged(create.rows(), session);
         Table filled = table.withFiles(TableFiles.of(write(table, rows)));
         return created(Outcome.of(report, rows), filled, create.ifTaken(), null);
     }
@@ -185,10 +184,10 @@ public record TableDefinitionTask(Session session, QueryPlanner queries, Report 
                 altered.schema(),
                 altered.layout(),
                 altered.options(),
-                TableFiles.of(write(altered, queries.prepare(rows, session).placedAt(Placement.embedded("")))));
+                TableFiles.of(write(altered, queries.execution(rows, session).placedAt(Placement.embedded("")))));
     }
 
-    private List<DataFile> write(Table table, PreparedQuery rows) {
+    private List<DataFile> write(Table table, QueryExecution rows) {
         return session.isDryRun() ? List.of() : TableWrites.write(session, table, rows, Build.Rule.NONE);
     }
 }

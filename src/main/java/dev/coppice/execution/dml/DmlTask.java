@@ -2,9 +2,9 @@ package dev.coppice.execution.dml;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
-import dev.coppice.execution.query.Billing;
 import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.result.Outcome;
@@ -50,7 +50,7 @@ import java.util.stream.Stream;
 public record DmlTask(Session session, QueryPlanner queries, Report report) {
     public Outcome insert(Statement.Insert insert) {
         Table table = insert.target();
-        PreparedQuery rows = Billing.charged(insert.rows(), queries, session);
+        QueryExecution rows = queries.charged(insert.rows(), session);
         if (session.isDryRun()) {
             return Outcome.of(writing(table), rows);
         }
@@ -73,11 +73,11 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
     public Outcome change(Change change) {
         Table table = change.target();
         PreparedQuery billed = queries.prepare(change.billed(), session);
-        PreparedQuery changes = queries.prepare(change.changes(), session);
+        QueryExecution changes = queries.execution(change.changes(), session);
         Optional<List<DataFile>> wholeFiles =
                 changes.pruning().wholeFiles().filter(files -> change.type().equals("DELETE"));
-        Figures figures = wholeFiles.isPresent() && dropsPartitions(table, changes) ? Figures.NONE : billed.figures();
-        session.charge(figures);
+        Figures figures = wholeFiles.isPresent() && dropsPartitions(table, changes) ? Figures.NONE : billed.estimate();
+        session.billing().charge(figures);
         Report done = writing(table);
         if (!session.isDryRun()) {
             done = done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes));
@@ -92,7 +92,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
     }
 
     /** Whether a DELETE chooses its rows by the partitioning column alone, which BigQuery does not bill. */
-    private static boolean dropsPartitions(Table table, PreparedQuery changes) {
+    private static boolean dropsPartitions(Table table, QueryExecution changes) {
         Partitioning partitioning = table.layout().partitioning();
         return partitioning != null
                 && changes.pruning().scans().stream()
@@ -106,7 +106,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
         return new RowCounts(0, 0, TableWrites.rowsIn(files));
     }
 
-    private RowCounts apply(Change change, PreparedQuery query) {
+    private RowCounts apply(Change change, QueryExecution query) {
         Table table = change.target();
         ChangeTally tally = new ChangeTally(change.refusesRepeats());
         try (ScratchTable changes =
@@ -130,7 +130,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
                 added = TableWrites.write(
                         session,
                         table,
-                        ruleOf(table).apply(queries.prepare(rows, session).open()));
+                        ruleOf(table).apply(queries.execution(rows, session).open()));
                 queries.check(table, partlyKept);
             }
             commit(table, removed, added);

@@ -4,7 +4,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import dev.coppice.engine.Cluster;
 import dev.coppice.execution.load.LoadTask.Read;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.write.Destination;
@@ -46,7 +46,7 @@ record ClusterLoad(QueryPlanner queries, Session session, Placement placement) {
             writer.commit(plain);
             return new Loads.Loaded(plain, notes, badRows, placement);
         }
-        PreparedQuery rows = queries.prepare(Scan.of(ScratchTable.over(schema, plain), schema.columns()), session)
+        QueryExecution rows = queries.execution(Scan.of(ScratchTable.over(schema, plain), schema.columns()), session)
                 .placedAt(placement);
         List<DataFile> arranged = writer.write(rows, queries);
         return new Loads.Loaded(arranged, notes, badRows, Objects.requireNonNull(rows.placement()));
@@ -60,7 +60,7 @@ record ClusterLoad(QueryPlanner queries, Session session, Placement placement) {
             if (parts.isPresent()) {
                 return parts.get();
             }
-            session.note("Some rows did not fit the first ones, so one Spark task read all the files again.");
+            session.notes().add("Some rows did not fit the first ones, so one Spark task read all the files again.");
         }
         return run(List.of(task.whole()));
     }

@@ -29,7 +29,8 @@ public record Exports(DataDirectory directory, BucketService buckets, FileWriter
         try (ScratchFile file = new ScratchFile(directory)) {
             long count = writers.write(schema, rows.get(), export.options(), file.path(), session.progress());
             long size = file.size();
-            session.reauthorize();
+            session.progress().check();
+            session.accessControl().reauthorize();
             buckets.put(session.user(), export.file(), file.path());
             return new Transferred(1, size, count, 0, 0);
         }

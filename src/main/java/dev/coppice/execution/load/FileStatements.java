@@ -1,6 +1,6 @@
 package dev.coppice.execution.load;
 
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;
@@ -15,5 +15,5 @@ public interface FileStatements {
     Report load(Statement.Load statement, Report report, Session session);
 
     /** Writes the rows of a query that has been charged for. Returns the report with what was done. */
-    Report export(Statement.Export statement, PreparedQuery rows, Report report, Session session);
+    Report export(Statement.Export statement, QueryExecution rows, Report report, Session session);
 }

@@ -66,7 +66,7 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
                 return new Loaded(written, files.notes(), files.badRows(), placement);
             });
         }
-        loaded.notes.forEach(session::note);
+        loaded.notes.forEach(session.notes()::add);
         return report.withEffect(Effect.Operation.WRITE, destination.table())
                 .withPlacement(loaded.placement)
                 .withTransferred(new Transferred(

@@ -3,7 +3,7 @@ package dev.coppice.execution.load;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.id.TableId;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.write.Destination;
 import dev.coppice.execution.write.WriteMode;
@@ -55,7 +55,9 @@ public final class TransferStatements implements FileStatements {
     public Table externalTable(Statement.CreateExternalTable statement, Session session) {
         Table table = Table.of(statement.id(), new Definition.External(source(statement.input())), statement.schema())
                 .withOptions(statement.options());
-        return session.isDryRun() ? table : external.define(session.user(), table, session.progress(), session::note);
+        return session.isDryRun()
+                ? table
+                : external.define(session.user(), table, session.progress(), session.notes()::add);
     }
 
     /** With the types of WITH PARTITION COLUMNS written into the prefix, as the API has them. */
@@ -109,7 +111,7 @@ public final class TransferStatements implements FileStatements {
     }
 
     @Override
-    public Report export(Statement.Export statement, PreparedQuery rows, Report report, Session session) {
+    public Report export(Statement.Export statement, QueryExecution rows, Report report, Session session) {
         Export export = Export.parse(statement.options());
         if (!export.path().hasWildcard()) {
             throw CoppiceException.invalidQuery(

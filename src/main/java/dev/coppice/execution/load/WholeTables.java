@@ -24,7 +24,7 @@ public record WholeTables(StoredRows stored, QueryPlanner queries) {
         }
         session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
         Table table = Arrangement.narrowed(session.access(), session.table(id.undecorated()), id);
-        session.authorizeWhole(table);
+        session.accessControl().authorizeWhole(table);
         checkStored(table);
         return table;
     }
@@ -40,6 +40,6 @@ public record WholeTables(StoredRows stored, QueryPlanner queries) {
     public RowStream read(Table table, List<Column> columns, Session session) {
         return table.definition().hasFiles()
                 ? stored.read(table, columns, 0, Long.MAX_VALUE)
-                : queries.prepare(Scan.of(table, columns), session).open();
+                : queries.execution(Scan.of(table, columns), session).open();
     }
 }

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The way of every plan: optimize, check its columns, prune. The validator and the run both come through here. */
+/** Optimizes a plan, checks its columns and prunes it. The validator and the run both come through here. */
 public final class QueryPlanner {
     private static final long METADATA_BYTES = 10 << 20;
 
@@ -73,8 +73,20 @@ public final class QueryPlanner {
                     .count();
             Figures estimate =
                     Figures.of(pruning.bytesProcessed(), pruning.bytesAtMost(), pruning.partitionsKept(), billedTables);
-            return new PreparedQuery(pruning, estimate.plus(metadataCharge(tables)), engine, router, inputs, session);
+            return new PreparedQuery(pruning, estimate.plus(metadataCharge(tables)));
         });
+    }
+
+    /** Prepares a plan for a run that is not billed, or whose caller bills it. */
+    public QueryExecution execution(Rel analyzed, Session session) {
+        return new QueryExecution(prepare(analyzed, session), engine, router, inputs, session);
+    }
+
+    /** Prepares a plan for a run, and charges its estimate before a row is read. */
+    public QueryExecution charged(Rel analyzed, Session session) {
+        QueryExecution execution = execution(analyzed, session);
+        session.billing().charge(execution.figures());
+        return execution;
     }
 
     /** BigQuery reports its minimum as the bytes processed for each view of INFORMATION_SCHEMA. */
@@ -101,7 +113,7 @@ public final class QueryPlanner {
     }
 
     /** Runs the query into the scratch folder, for rows that are read more than once. */
-    public ScratchTable materialize(PreparedQuery query, Session session) {
+    public ScratchTable materialize(QueryExecution query, Session session) {
         Schema schema = Schema.of(IntStream.range(0, query.columns().size())
                 .mapToObj(i -> Column.of(0, "c" + i, query.columns().get(i).type()))
                 .toList());

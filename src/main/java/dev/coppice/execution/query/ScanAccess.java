@@ -17,12 +17,12 @@ final class ScanAccess {
     static Rel guard(Rel plan, Session session) {
         for (Scan scan : plan.scans()) {
             Table table = scan.table();
-            session.authorizeColumns(table, ScanInputs.neededBy(scan));
+            session.accessControl().authorizeColumns(table, ScanInputs.neededBy(scan));
             if (table.definition() instanceof Definition.External external) {
                 external.source()
                         .uris()
-                        .forEach(uri -> session.relyOn(
-                                new Need.Bucket(BucketPath.parse(uri).bucket())));
+                        .forEach(uri -> session.accessControl()
+                                .relyOn(new Need.Bucket(BucketPath.parse(uri).bucket())));
             }
         }
         return new StoredOrder(table -> !relyOnOrder(table, session)).hiddenIn(plan);
@@ -33,7 +33,7 @@ final class ScanAccess {
         Need order = Arrangement.ORDER.columns(table, session.snapshot());
         boolean allowed = session.access().allows(order);
         if (allowed) {
-            session.relyOn(order);
+            session.accessControl().relyOn(order);
         }
         return allowed;
     }

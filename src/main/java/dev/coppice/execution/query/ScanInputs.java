@@ -38,6 +38,10 @@ record ScanInputs(Storage storage, ExternalTables external) {
                 .sum();
     }
 
+    Rel withoutNeedlessChecks(Rel plan, Function<Scan, Reading> readings) {
+        return new StoredFloats(storage, readings).withoutNeedlessChecks(plan);
+    }
+
     ScanInput open(Scan scan, Function<Scan, Reading> readings, Session session) {
         Table table = scan.table();
         List<Column> needed = neededBy(scan);

@@ -3,6 +3,7 @@ package dev.coppice.execution.result;
 import dev.coppice.common.id.TableId;
 import dev.coppice.engine.Execution;
 import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Schema;
 import dev.coppice.pruning.QueryPruning;
@@ -25,8 +26,13 @@ public record Outcome(
         return new Outcome(report, Schema.EMPTY, null, null, null);
     }
 
-    /** With the figures, the pruning and the profile of the statement's main query. */
+    /** With the estimate and the pruning of a query that has not run. */
     public static Outcome of(Report report, PreparedQuery query) {
+        return new Outcome(report.withFigures(query.estimate()), Schema.EMPTY, null, query.pruning(), null);
+    }
+
+    /** With the figures, the pruning and the profile of the statement's main query. */
+    public static Outcome of(Report report, QueryExecution query) {
         return new Outcome(
                 report.withFigures(query.figures()).withPlacement(query.placement()),
                 Schema.EMPTY,

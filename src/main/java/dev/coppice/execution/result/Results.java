@@ -11,7 +11,7 @@ import dev.coppice.common.Threads;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.Build;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.query.StoredRows;
 import dev.coppice.metadata.Layout;
@@ -99,7 +99,7 @@ public final class Results implements VirtualTables, AutoCloseable {
     }
 
     /** Runs the query, and keeps its rows. */
-    public Result store(Schema schema, PreparedQuery query, Session session) {
+    public Result store(Schema schema, QueryExecution query, Session session) {
         return query.runOnCluster(() -> buildOf(schema), work -> ScratchTable.gather(storage, schema, work))
                 .map(table -> keep(schema, new Result.OnDisk(table), session))
                 .orElseGet(() -> store(schema, query.inAnyOrder().open(), session));
@@ -140,7 +140,8 @@ public final class Results implements VirtualTables, AutoCloseable {
         TableId id = session.project()
                 .dataset(DATASET)
                 .table("anon" + UUID.randomUUID().toString().replace('-', '_'));
-        Result result = new Result(id, session.user(), schema, session.takeReads(), rows, stored);
+        Result result =
+                new Result(id, session.user(), schema, session.accessControl().takeReads(), rows, stored);
         all.put(id, result);
         return result;
     }
@@ -156,7 +157,7 @@ public final class Results implements VirtualTables, AutoCloseable {
     /** The same for a statement that reads it, and so relies on all that it did. */
     public Result get(TableId id, Session session) {
         Result result = get(id, session.access());
-        result.needs().forEach(session::relyOn);
+        result.needs().forEach(session.accessControl()::relyOn);
         return result;
     }
 

@@ -42,7 +42,7 @@ public final class SortedResults {
                     Rel plan = new Rel.Sort(
                             scan, List.of(new SortKey(scan.columns().get(column), descending, !descending)));
                     Result fresh = results.store(
-                            result.schema(), queries.prepare(plan, session).open(), session);
+                            result.schema(), queries.execution(plan, session).open(), session);
                     sorted.put(key, fresh.id());
                     return fresh;
                 });

@@ -73,7 +73,7 @@ public final class TableData {
             }
             List<Column> columns =
                     table.schema().columns().stream().filter(wanted).toList();
-            session.authorizeColumns(table, columns);
+            session.accessControl().authorizeColumns(table, columns);
             boolean asStored = Arrangement.ORDER.isOpen(session.access(), table);
             return new TableRows(
                     Schema.of(columns),
@@ -92,7 +92,7 @@ public final class TableData {
     private RowStream queried(Table table, List<Column> columns, long offset, long limit, Session session) {
         long rows = table.files().rows();
         Scan scan = Scan.of(table.withOptions(TableOptions.NONE), columns);
-        return queries.prepare(new Rel.Limit(scan, Math.min(limit, rows), Math.min(offset, rows)), session)
+        return queries.execution(new Rel.Limit(scan, Math.min(limit, rows), Math.min(offset, rows)), session)
                 .open();
     }
 

@@ -1,8 +1,7 @@
 package dev.coppice.execution.script;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.execution.query.Billing;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.result.Outcome;
@@ -93,7 +92,7 @@ record Evaluator(Frame frame, QueryPlanner queries) {
     }
 
     RowStream open(Rows rows) {
-        return queries.prepare(rows.table.scan(), frame.session()).open();
+        return queries.execution(rows.table.scan(), frame.session()).open();
     }
 
     /** The one row of EXECUTE IMMEDIATE … INTO, in these types. No row gives NULLs. */
@@ -125,22 +124,22 @@ record Evaluator(Frame frame, QueryPlanner queries) {
             return literal;
         }
         Rel plan = new Rel.Project(Rel.Values.ONE_ROW, List.of(Assignment.of("", value)));
-        Function<PreparedQuery, List<List<@Nullable Object>>> read =
+        Function<QueryExecution, List<List<@Nullable Object>>> read =
                 query -> query.open().toList();
         boolean isPlain = frame.session().isDryRun()
                 ? !value.contains(Expr.Subquery.class::isInstance)
                 : plan.scans().isEmpty();
         List<List<@Nullable Object>> rows =
-                isPlain ? read.apply(queries.prepare(plan, frame.session())) : asChild(plan, node, environment, read);
+                isPlain ? read.apply(queries.execution(plan, frame.session())) : asChild(plan, node, environment, read);
         return new Literal(value.type(), rows.get(0).get(0));
     }
 
     private <T> T asChild(
-            Rel plan, ParserRuleContext node, StatementEnvironment environment, Function<PreparedQuery, T> read) {
+            Rel plan, ParserRuleContext node, StatementEnvironment environment, Function<QueryExecution, T> read) {
         Session session = frame.session();
         List<T> result = new ArrayList<>();
         frame.script().child(Syntax.text(node), () -> {
-            PreparedQuery query = Billing.charged(plan, queries, session);
+            QueryExecution query = queries.charged(plan, session);
             if (!session.isDryRun()) {
                 result.add(read.apply(query));
             }

@@ -27,7 +27,6 @@ public final class ScriptRunner {
 
     /** Goes the way of a run, but reads no rows and changes nothing. */
     public Outcome estimate(QueryRequest request, Session session) {
-        session.makeDryRun();
         return run(request, new ScriptState(session, null, request.scriptOptions()));
     }
 
@@ -62,12 +61,12 @@ public final class ScriptRunner {
         try {
             new Interpreter(frame, statements, queries).runScript(steps);
             if (session.inTransaction()) {
-                session.note("The script ended inside a transaction, which is therefore rolled back.");
+                session.notes().add("The script ended inside a transaction, which is therefore rolled back.");
             }
         } catch (ScriptFailure failure) {
             throw failure.forUser();
         } catch (DryRunStop stop) {
-            session.note(stop.note());
+            session.notes().add(stop.note());
         }
         return frame.script().outcome();
     }

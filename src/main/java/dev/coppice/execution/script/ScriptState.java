@@ -91,7 +91,7 @@ final class ScriptState {
 
     private Outcome withinLimits(Supplier<Outcome> statement) {
         if (options.statementByteBudget() != null) {
-            session.budgetStatement(options.statementByteBudget());
+            session.billing().limitStatement(options.statementByteBudget());
         }
         Duration timeout = options.statementTimeout();
         if (timeout == null) {
@@ -111,8 +111,9 @@ final class ScriptState {
 
     private void noteUnwrittenRows(Report report) {
         if (report.referencedTables().stream().anyMatch(changedTables::contains)) {
-            session.note(
-                    "The script reads tables that it changes first. The estimate counts only the rows that they hold now.");
+            session.notes()
+                    .add(
+                            "The script reads tables that it changes first. The estimate counts only the rows that they hold now.");
         }
         Effect effect = report.effect();
         if (effect != null

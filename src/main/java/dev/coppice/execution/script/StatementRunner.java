@@ -7,8 +7,7 @@ import dev.coppice.execution.ddl.DefinitionTask;
 import dev.coppice.execution.ddl.TableDefinitionTask;
 import dev.coppice.execution.dml.DmlTask;
 import dev.coppice.execution.load.FileStatements;
-import dev.coppice.execution.query.Billing;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Results;
@@ -106,10 +105,10 @@ final class StatementRunner {
             DefinitionTask.prepareFor(load.id(), session);
             return Outcome.of(files.load(load, report, session));
         } else if (statement instanceof Statement.Export export) {
-            PreparedQuery rows = Billing.charged(export.rows(), queries, session);
+            QueryExecution rows = queries.charged(export.rows(), session);
             return Outcome.of(files.export(export, rows, report, session), rows);
         } else if (statement instanceof Statement.Assert assertion) {
-            PreparedQuery condition = Billing.charged(assertion.condition(), queries, session);
+            QueryExecution condition = queries.charged(assertion.condition(), session);
             if (!session.isDryRun()
                     && !Boolean.TRUE.equals(condition.open().toList().get(0).get(0))) {
                 throw CoppiceException.invalidQuery(assertion.message());

@@ -37,16 +37,16 @@ final class TransactionControl {
         if (session.inTransaction()) {
             throw CoppiceException.invalidQuery("A transaction has already begun, and transactions cannot be nested");
         }
-        session.beginTransaction();
+        session.transactions().begin();
     }
 
     private void end(TransactionStepContext node) {
         if (node.ROLLBACK() != null) {
-            session.rollBack();
+            session.transactions().rollBack();
             return;
         }
         try {
-            session.commitTransaction();
+            session.transactions().commit();
         } catch (RuntimeException e) {
             commitFailed = true;
             throw e instanceof Conflict conflict ? conflict.abortingTransaction() : e;

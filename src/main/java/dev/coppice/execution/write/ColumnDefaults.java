@@ -34,7 +34,7 @@ public final class ColumnDefaults {
                 new Rel.Values(List.of(), Collections.nCopies(rows, List.of())), List.of(Assignment.of("", value)));
         return Vector.of(
                 value.type(),
-                queries.prepare(plan, session).open().toList().stream()
+                queries.execution(plan, session).open().toList().stream()
                         .map(row -> row.get(0))
                         .toList());
     }

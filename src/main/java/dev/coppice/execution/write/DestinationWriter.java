@@ -4,7 +4,7 @@ import dev.coppice.access.Arrangement;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.TableId;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.write.Destination.Allowance;
 import dev.coppice.metadata.Column;
@@ -98,7 +98,7 @@ public final class DestinationWriter {
     }
 
     /** The same for a query's rows, on whichever engine suits it. */
-    public List<DataFile> write(PreparedQuery query, QueryPlanner queries) {
+    public List<DataFile> write(QueryExecution query, QueryPlanner queries) {
         Optional<List<DataFile>> files = TableWrites.writeOnCluster(
                 session, target, query, this::withStoredColumns, ColumnMatcher.ofFields(source, stored()));
         files.ifPresent(this::commit);

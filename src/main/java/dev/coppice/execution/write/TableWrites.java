@@ -3,7 +3,7 @@ package dev.coppice.execution.write;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.Build;
-import dev.coppice.execution.query.PreparedQuery;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
@@ -38,19 +38,19 @@ public final class TableWrites {
     }
 
     /** The same for a query's rows, on whichever engine suits it. */
-    public static List<DataFile> write(Session session, Table table, PreparedQuery query, Build.Rule rule) {
+    public static List<DataFile> write(Session session, Table table, QueryExecution query, Build.Rule rule) {
         return writeOnCluster(session, table, query, UnaryOperator.identity(), rule)
                 .orElseGet(() -> write(session, table, rule.apply(open(query, table))));
     }
 
     /** A table that is not clustered keeps its source's order, by which its footers can often skip. */
-    static RowStream open(PreparedQuery query, Table target) {
+    static RowStream open(QueryExecution query, Table target) {
         return (target.layout().isClustered() ? query.inAnyOrder() : query).open();
     }
 
     /** Empty if the query is to run embedded. */
     static Optional<List<DataFile>> writeOnCluster(
-            Session session, Table table, PreparedQuery query, UnaryOperator<Rel> arrangement, Build.Rule rule) {
+            Session session, Table table, QueryExecution query, UnaryOperator<Rel> arrangement, Build.Rule rule) {
         Supplier<Build> build = () -> {
             Schema schema = table.schema();
             schema.checkStorable();
@@ -66,9 +66,10 @@ public final class TableWrites {
     private static List<DataFile> noted(Session session, List<DataFile> files) {
         long partitions = files.stream().map(DataFile::partition).distinct().count();
         if (partitions > BIGQUERY_PARTITIONS_PER_JOB) {
-            session.note("This job wrote " + partitions
-                    + " partitions. BigQuery would refuse it: one job there may write "
-                    + BIGQUERY_PARTITIONS_PER_JOB + ".");
+            session.notes()
+                    .add("This job wrote " + partitions
+                            + " partitions. BigQuery would refuse it: one job there may write "
+                            + BIGQUERY_PARTITIONS_PER_JOB + ".");
         }
         return files;
     }
