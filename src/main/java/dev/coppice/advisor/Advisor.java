@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Multimap;
 import dev.coppice.access.Arrangement;
 import dev.coppice.access.Need;
+import dev.coppice.catalog.commit.RewriteTable;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import dev.coppice.common.id.DatasetId;
@@ -140,10 +141,7 @@ public final class Advisor {
     public Proposal measure(User user, ProjectId project, Advice advice) {
         return jobs.inSession(user, project, session -> {
             session.authorize(Permission.TABLES_GET_DATA, advice.table().id());
-            return measure(
-                    TableWrites.sameTable(
-                            advice.table(), session.table(advice.table().id())),
-                    advice.queries());
+            return measure(latest(session, advice.table()), advice.queries());
         });
     }
 
@@ -158,11 +156,19 @@ public final class Advisor {
                 (session, children) -> rewrite(session, advice.table(), proposal.layout()));
     }
 
+    private static Table latest(Session session, Table advised) {
+        Table table = session.table(advised.id());
+        if (!table.key().equals(advised.key())) {
+            throw CoppiceException.invalid(advised.id() + " has been replaced since this advice. Ask for it again.");
+        }
+        return table;
+    }
+
     private Outcome rewrite(Session session, Table advised, Layout layout) {
         TableId id = advised.id();
         Stream.of(Permission.TABLES_GET_DATA, Permission.TABLES_UPDATE, Permission.TABLES_UPDATE_DATA)
                 .forEach(needed -> session.authorize(needed, id));
-        Table table = TableWrites.sameTable(advised, session.table(id));
+        Table table = latest(session, advised);
         TableWrites.checkWritable(table);
         if (!table.schema().equals(advised.schema()) || !table.options().equals(advised.options())) {
             throw CoppiceException.invalid(
@@ -171,12 +177,7 @@ public final class Advisor {
         Table unguarded = table.withOptions(table.options().withRequirePartitionFilter(false));
         QueryExecution rows = queries.charged(Scan.of(unguarded, layout.storedColumns(table.schema())), session);
         TableFiles files = TableFiles.of(TableWrites.write(session, table.withLayout(layout), rows.open()));
-        session.commit(draft -> draft.updateTable(id, current -> {
-            if (TableWrites.sameTable(table, current).version() != table.version()) {
-                throw TableWrites.conflict(id);
-            }
-            return current.withLayout(layout).withFiles(files);
-        }));
+        session.commit(new RewriteTable(table, table.withLayout(layout).withFiles(files)));
         return Outcome.of(Report.NONE
                 .withFigures(rows.figures())
                 .withReferencedTables(List.of(id))

@@ -29,8 +29,8 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 
 /**
- * Projects, datasets and table versions. Readers take an immutable snapshot from memory. Writers take turns, and each
- * change is on the disk before anyone sees it.
+ * The catalog holds projects, datasets and table versions. Readers take an immutable snapshot from memory.
+ * Writers take turns, and each change is on the disk before anyone sees it.
  */
 public final class Catalog {
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);

@@ -4,7 +4,7 @@ import dev.coppice.common.id.ResourceId;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message is meant for the user, in BigQuery's words where it has some. */
-public final class CoppiceException extends RuntimeException {
+public class CoppiceException extends RuntimeException {
     private final Reason reason;
     private final String text;
     private final @Nullable Position position;

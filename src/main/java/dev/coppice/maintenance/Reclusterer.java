@@ -1,7 +1,8 @@
 package dev.coppice.maintenance;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.RewriteFiles;
+import dev.coppice.catalog.commit.RewriteFiles.FileGroup;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
 import dev.coppice.metadata.Column;
@@ -17,9 +18,7 @@ import dev.coppice.storage.scan.ScanFiles;
 import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Rewrites some of a table's files in its present layout, and swaps them in within the same version. */
 record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransactions transactions) {
@@ -37,17 +36,13 @@ record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransact
                 scanFiles.confirm();
             }
             storage.check(old);
-            Map<DataFile, Swap> swaps = swaps(parts, TableFiles.of(written));
-            transactions.whenThereAreNone(
-                    progress, () -> write.commit(() -> catalog.commit(draft -> swap(draft, table, swaps), written)));
+            RewriteFiles rewrite = new RewriteFiles(table, groups(parts, TableFiles.of(written)));
+            transactions.whenThereAreNone(progress, () -> write.commit(() -> catalog.commit(rewrite, written)));
         }
     }
 
-    private record Swap(List<DataFile> old, List<DataFile> rewritten) {}
-
-    /** By the first of the old files. */
-    private static Map<DataFile, Swap> swaps(List<Partition> parts, TableFiles written) {
-        Map<DataFile, Swap> swaps = new HashMap<>();
+    private static List<FileGroup> groups(List<Partition> parts, TableFiles written) {
+        List<FileGroup> groups = new ArrayList<>();
         for (Partition part : parts) {
             Partition rewritten = written.partition(part.id())
                     .filter(found -> found.rows() == part.rows())
@@ -64,32 +59,8 @@ record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransact
                             file.sortedBy(),
                             file.largeValues()))
                     .toList();
-            swaps.put(part.files().get(0), new Swap(part.files(), files));
+            groups.add(new FileGroup(part.files(), files));
         }
-        return swaps;
-    }
-
-    /** Users come first: where one has replaced any of the old files since, the work on that partition is thrown away. */
-    private static void swap(Draft draft, Table read, Map<DataFile, Swap> swaps) {
-        if (draft.snapshot()
-                .findTable(read.id())
-                .filter(now -> now.key().equals(read.key()))
-                .isEmpty()) {
-            return;
-        }
-        draft.rearrangeTable(read.id(), current -> {
-            List<DataFile> files = current.list();
-            List<DataFile> changed = new ArrayList<>();
-            for (int at = 0; at < files.size(); ) {
-                Swap swap = swaps.get(files.get(at));
-                if (swap != null && swap.old.equals(files.subList(at, Math.min(files.size(), at + swap.old.size())))) {
-                    changed.addAll(swap.rewritten);
-                    at += swap.old.size();
-                } else {
-                    changed.add(files.get(at++));
-                }
-            }
-            return TableFiles.of(changed);
-        });
+        return groups;
     }
 }

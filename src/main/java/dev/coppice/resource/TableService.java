@@ -3,6 +3,9 @@ package dev.coppice.resource;
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.commit.CommitConflictException;
+import dev.coppice.catalog.commit.ReplacePartitions;
+import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.DatasetId;
@@ -70,24 +73,32 @@ public final class TableService {
         });
     }
 
-    /** Changes options, clustering, a view's text, or with {@link SchemaChanges#forEdit} the schema. */
+    /**
+     * Changes options, clustering, a view's text, or with {@link SchemaChanges#forEdit} the schema. If another change comes
+     * first, this one is made again on top of it.
+     */
     public Table update(User user, TableId id, UnaryOperator<Table> change) {
         return inSession(user, id, session -> {
-            session.authorize(Permission.TABLES_UPDATE, id);
-            Table read = session.snapshot().table(id);
-            Table changed = change.apply(read);
-            Arrangement.checkChange(session.access(), read, changed);
-            boolean redefined = !changed.definition().equals(read.definition())
-                    || !changed.schema().equals(read.schema());
-            Table checked = redefined ? analyzed(changed, session) : changed;
-            session.commit(draft -> draft.updateTable(id, current -> {
-                if (!TableWrites.sameTable(read, current).schema().equals(read.schema())
-                        || !current.definition().equals(read.definition())) {
-                    throw TableWrites.conflict(id);
+            while (true) {
+                try {
+                    session.commit(updated(session, id, change));
+                    return;
+                } catch (CommitConflictException overtaken) {
+                    session.refresh();
                 }
-                return change.apply(current).withSchema(checked.schema());
-            }));
+            }
         });
+    }
+
+    private static UpdateMetadata updated(Session session, TableId id, UnaryOperator<Table> change) {
+        session.authorize(Permission.TABLES_UPDATE, id);
+        Table read = session.snapshot().table(id);
+        Table changed = change.apply(read);
+        Arrangement.checkChange(session.access(), read, changed);
+        boolean redefined = !changed.definition().equals(read.definition())
+                || !changed.schema().equals(read.schema());
+        return new UpdateMetadata(
+                read, redefined ? changed.withSchema(analyzed(changed, session).schema()) : changed);
     }
 
     /** With a decorator, deletes that partition's rows alone. */
@@ -108,20 +119,20 @@ public final class TableService {
                             label -> {
                                 Arrangement.PARTITIONS.check(
                                         access, draft.snapshot().table(table));
-                                draft.updateTable(table, current -> without(label, current));
+                                draft.apply(without(label, draft.snapshot().table(table)));
                                 draft.audit(user, "Deleted", id);
                             },
                             () -> draft.dropTable(table));
         });
     }
 
-    private static Table without(String label, Table table) {
+    private static ReplacePartitions without(String label, Table table) {
         TableWrites.checkWritable(table);
         PartitionId partition = table.partitionNamed(label);
         if (partition.isSpecial()) {
             throw CoppiceException.invalid("The partition " + label + " cannot be deleted. Use a DELETE statement.");
         }
-        return table.replacingFiles(table.filesOf(partition), List.of());
+        return new ReplacePartitions(table, partition, List.of());
     }
 
     private Table inSession(User user, TableId id, Consumer<Session> work) {

@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.PendingTables;
+import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
@@ -18,7 +19,6 @@ import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Labelling;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Table;
-import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.metadata.User;
 import dev.coppice.storage.PendingWrite;
@@ -143,8 +143,7 @@ public final class Sample implements AutoCloseable {
     private void build(SampleTable table) {
         try (PendingWrite write = storage.begin()) {
             List<DataFile> files = write.add(table.schema(), Layout.PLAIN, table.rows(), progress);
-            write.commit(() -> catalog.commit(
-                    draft -> draft.updateTable(idOf(table), empty -> empty.withFiles(TableFiles.of(files)))));
+            write.commit(() -> catalog.commit(new AppendFiles(catalog.snapshot().table(idOf(table)), files)));
         }
         pending.finish(idOf(table));
     }

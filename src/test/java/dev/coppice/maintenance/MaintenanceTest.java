@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Lease;
+import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
@@ -114,11 +115,9 @@ class MaintenanceTest {
         warehouse.run(
                 "CREATE TABLE changed PARTITION BY RANGE_BUCKET(n, GENERATE_ARRAY(0, 9000, 3000)) AS" + rows(0, 8999));
         long before = pointBytes("changed");
-        warehouse
-                .get(Catalog.class)
-                .commit(draft -> draft.updateTable(
-                        TestWarehouse.DATASET.table("changed"),
-                        table -> table.withLayout(table.layout().withClustering(List.of(1)))));
+        Catalog catalog = warehouse.get(Catalog.class);
+        Table plain = catalog.snapshot().table(TestWarehouse.DATASET.table("changed"));
+        catalog.commit(new UpdateMetadata(plain, plain.withLayout(plain.layout().withClustering(List.of(1)))));
 
         settle();
 

@@ -9,6 +9,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.commit.ReplacePartitions;
 import dev.coppice.catalog.commit.UnknownOutcomeException;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.Progress;
@@ -28,7 +29,6 @@ import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Role;
-import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.session.Session;
@@ -111,7 +111,7 @@ class ChangedAccountsTest {
         try (Session session = server.get(Sessions.class).open(editor, PROJECT, null, new Progress())) {
             session.transactions().begin();
             session.authorize(Permission.TABLES_UPDATE_DATA, KEPT);
-            session.commit(draft -> draft.updateTable(KEPT, table -> table.withFiles(TableFiles.EMPTY)));
+            session.commit(new ReplacePartitions(session.snapshot().table(KEPT), null, List.of()));
             session.refresh();
             server.get(PolicyService.class)
                     .change(User.ADMIN, PROJECT, policy -> policy.revoking(grant -> grant.reaches("editor")));

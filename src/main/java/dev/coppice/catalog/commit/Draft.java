@@ -22,7 +22,6 @@ import dev.coppice.metadata.Project;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
-import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.User;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * The next snapshot, while it is being made. Its methods keep the catalog's own rules: valid names, schemas and
- * layouts, no orphans, no duplicates. Who may call them is the caller's concern.
+ * A draft is the next snapshot while it is being made. Its methods keep the catalog's own rules: valid names, schemas
+ * and layouts, no orphans, no duplicates, no conflicts. Who may call them is the caller's concern.
  */
 public final class Draft {
     /** No account can have this name. */
@@ -127,22 +126,27 @@ public final class Draft {
         old.ifPresent(replaced -> followPrimaryKey(replaced, table));
     }
 
-    /** Makes the table's next version. The change may throw, to refuse a version that it did not expect. */
-    public void updateTable(TableId id, UnaryOperator<Table> change) {
+    /**
+     * Validates the operation against the table's latest version, and makes the next one.
+     *
+     * @throws CommitConflictException if the table has changed in a way that the operation does not allow for
+     */
+    public void apply(TableOperation operation) {
+        TableId id = operation.base().id();
+        Optional<Table> applied =
+                snapshot.findTable(id).filter(operation::isFor).flatMap(operation::applyTo);
+        if (operation instanceof RewriteFiles) {
+            applied.ifPresent(this::put);
+            return;
+        }
         Table old = snapshot.table(id);
-        Table changed = checked(change.apply(old));
+        Table changed = checked(applied.orElseThrow(() -> new CommitConflictException(id)));
         if (!changed.definition().equals(old.definition())) {
             withdrawAuthorizations(old);
         }
         followRenamedColumns(old, changed);
         put(changed.stamped(now));
         followPrimaryKey(old, changed);
-    }
-
-    /** Swaps files for others with the same rows, within the same version. */
-    public void rearrangeTable(TableId id, UnaryOperator<TableFiles> change) {
-        Table table = snapshot.table(id);
-        put(table.withFiles(change.apply(table.files())));
     }
 
     public void renameTable(TableId from, TableId to) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** When tables and partitions expire. */
+/** Tells when tables and partitions expire, and drops those that have. */
 public final class Expiry {
 
     private Expiry() {}
@@ -66,7 +66,7 @@ public final class Expiry {
                                 .filter(end -> !end.isAfter(now))
                                 .isPresent())
                         .toList();
-                draft.updateTable(table.id(), current -> current.replacingFiles(expired, List.of()));
+                draft.apply(new OverwriteFiles(table, expired, List.of()));
             }
         }
     }

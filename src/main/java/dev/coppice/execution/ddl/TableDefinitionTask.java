@@ -2,6 +2,9 @@ package dev.coppice.execution.ddl;
 
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.RewriteTable;
+import dev.coppice.catalog.commit.TableOperation;
+import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.dml.DmlTask;
@@ -10,7 +13,6 @@ import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
-import dev.coppice.execution.write.Conflict;
 import dev.coppice.execution.write.Restrictions;
 import dev.coppice.execution.write.TableWrites;
 import dev.coppice.history.Effect.Operation;
@@ -84,20 +86,11 @@ public record TableDefinitionTask(Session session, QueryPlanner queries, Report 
         if (!altered.id().equals(id)) {
             authorizeCreation(altered.id());
         }
-        Table next = changesTypes(old, altered) ? rewritten(old, altered) : altered;
+        TableOperation operation = changesTypes(old, altered)
+                ? new RewriteTable(old, rewritten(old, altered))
+                : new UpdateMetadata(old, altered);
         session.commit(draft -> {
-            draft.updateTable(id, current -> {
-                if (!current.key().equals(old.key()) || !current.schema().equals(old.schema())) {
-                    throw new Conflict(id);
-                }
-                if (next.key().equals(old.key())) {
-                    return alter.change().apply(current).withId(id);
-                }
-                if (current.version() != old.version()) {
-                    throw new Conflict(id);
-                }
-                return next.withId(id);
-            });
+            draft.apply(operation);
             if (!altered.id().equals(id)) {
                 draft.renameTable(id, altered.id());
             }

@@ -1,5 +1,7 @@
 package dev.coppice.execution.dml;
 
+import dev.coppice.catalog.commit.AppendFiles;
+import dev.coppice.catalog.commit.OverwriteFiles;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.execution.query.Build;
@@ -8,7 +10,6 @@ import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.result.Outcome;
-import dev.coppice.execution.write.Conflict;
 import dev.coppice.execution.write.TableWrites;
 import dev.coppice.history.Effect;
 import dev.coppice.history.Figures;
@@ -40,7 +41,6 @@ import dev.coppice.vector.Vector;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -55,15 +55,16 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
             return Outcome.of(writing(table), rows);
         }
         List<DataFile> added = TableWrites.write(session, table, rows, ruleOf(table));
-        commit(table, List.of(), added);
+        if (!added.isEmpty()) {
+            session.commit(new AppendFiles(table, added));
+        }
         return Outcome.of(done(table, new RowCounts(TableWrites.rowsIn(added), 0, 0)), rows);
     }
 
     public Outcome truncate(Statement.Truncate truncate) {
         Table table = truncate.target();
         session.commit(draft -> {
-            draft.updateTable(
-                    table.id(), current -> swapped(table, current, table.files().list(), List.of()));
+            draft.apply(new OverwriteFiles(table, table.files().list(), List.of()));
             draft.audit(session.user(), "Truncated", table.id());
         });
         RowCounts counts = new RowCounts(0, 0, table.files().rows());
@@ -207,23 +208,8 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
 
     private void commit(Table read, List<DataFile> removed, List<DataFile> added) {
         if (!removed.isEmpty() || !added.isEmpty()) {
-            session.commit(draft -> draft.updateTable(read.id(), current -> swapped(read, current, removed, added)));
+            session.commit(new OverwriteFiles(read, removed, added));
         }
-    }
-
-    /** The latest version with the statement's change, provided that the files which it replaces are still its rows. */
-    private static Table swapped(Table read, Table current, List<DataFile> removed, List<DataFile> added) {
-        if (!current.key().equals(read.key())) {
-            throw new Conflict(read.id());
-        }
-        if (removed.isEmpty() || Set.copyOf(current.files().list()).containsAll(removed)) {
-            return current.replacingFiles(removed, added);
-        }
-        if (current.version() != read.version()) {
-            throw new Conflict(read.id());
-        }
-        // Only re-clustering came between, so the files that were read still hold the table's rows.
-        return current.withFiles(read.files().replacing(removed, added));
     }
 
     private Report done(Table table, RowCounts counts) {

@@ -1,5 +1,6 @@
 package dev.coppice.execution.script;
 
+import dev.coppice.catalog.commit.CommitConflictException;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.SelectTask;
@@ -11,7 +12,6 @@ import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Results;
-import dev.coppice.execution.write.Conflict;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;
@@ -67,9 +67,9 @@ final class StatementRunner {
         for (int attempt = 1; ; attempt++) {
             try {
                 return execute(analyzed.statement, analyzed.report, frame);
-            } catch (Conflict conflict) {
+            } catch (CommitConflictException conflict) {
                 if (attempt == MAX_ATTEMPTS) {
-                    throw conflict.forUser();
+                    throw conflict;
                 }
                 frame.session().refresh();
                 analyzed = analyze(node, frame);

@@ -1,10 +1,11 @@
 package dev.coppice.execution.script;
 
+import dev.coppice.catalog.commit.CommitConflictException;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.result.Outcome;
-import dev.coppice.execution.write.Conflict;
 import dev.coppice.history.Report;
 import dev.coppice.session.Session;
+import dev.coppice.session.Transaction;
 import dev.coppice.sql.grammar.GoogleSqlParser.TransactionStepContext;
 import java.util.Locale;
 
@@ -49,7 +50,7 @@ final class TransactionControl {
             session.transactions().commit();
         } catch (RuntimeException e) {
             commitFailed = true;
-            throw e instanceof Conflict conflict ? conflict.abortingTransaction() : e;
+            throw e instanceof CommitConflictException conflict ? Transaction.aborted(conflict.table()) : e;
         }
     }
 }

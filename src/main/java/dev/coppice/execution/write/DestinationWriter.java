@@ -1,6 +1,11 @@
 package dev.coppice.execution.write;
 
 import dev.coppice.access.Arrangement;
+import dev.coppice.catalog.commit.AppendFiles;
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.ReplacePartitions;
+import dev.coppice.catalog.commit.UpdateMetadata;
+import dev.coppice.catalog.commit.UpdateSchema;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.TableId;
@@ -30,7 +35,6 @@ import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +78,7 @@ public final class DestinationWriter {
                 destination.decorated().decorator().map(target::partitionNamed).orElse(null);
         target.schema().checkStorable();
         if (existing != null) {
-            replacedFiles(existing);
+            checkEmptyIfAsked(existing);
         }
     }
 
@@ -134,10 +138,10 @@ public final class DestinationWriter {
             throw CoppiceException.invalid("Some rows belong to different partitions rather than destination partition "
                     + destination.decorated().decorator().orElseThrow());
         }
-        if (destination.mode() == WriteMode.WRITE_APPEND || destination.mode() == WriteMode.WRITE_EMPTY) {
-            swapIn(files);
-        } else {
+        if (truncates()) {
             session.mutating(target.id(), () -> swapIn(files));
+        } else {
+            swapIn(files);
         }
     }
 
@@ -148,11 +152,7 @@ public final class DestinationWriter {
                             || !draft.snapshot().exists(target.id()))) {
                 draft.createTable(target.withFiles(TableFiles.of(files)));
             } else {
-                draft.updateTable(target.id(), current -> updated(current, files));
-                if (destination.mode() == WriteMode.WRITE_TRUNCATE
-                        || destination.mode() == WriteMode.WRITE_TRUNCATE_DATA) {
-                    draft.audit(session.user(), "Overwrote", destination.decorated());
-                }
+                writeInto(draft, files);
             }
             if (!originals.isEmpty()) {
                 Restrictions.inherit(draft, session, originals, target.id());
@@ -160,36 +160,35 @@ public final class DestinationWriter {
         });
     }
 
-    private Table updated(Table current, List<DataFile> files) {
-        // Where another job created the table meanwhile, ours joins it if it would have made the same one.
-        Table expected = existing == null ? target : existing;
-        boolean keepsSchema = existing != null && target.schema().equals(existing.schema());
-        boolean suits = (existing == null
-                        ? current.definition().isWritable()
-                        : current.key().equals(existing.key()))
-                && Objects.equals(
-                        current.layout().partitioning(), expected.layout().partitioning())
-                && (keepsSchema
-                        || current.schema().equals(expected.schema())
-                        || current.schema().equals(target.schema()));
-        if (!suits) {
-            throw TableWrites.conflict(target.id());
+    /** The table exists, though perhaps only because another job has created it since this one began. */
+    private void writeInto(Draft draft, List<DataFile> files) {
+        if (existing != null && !target.schema().equals(existing.schema())) {
+            draft.apply(new UpdateSchema(existing, target.schema(), target.layout()));
         }
-        Table changed =
-                keepsSchema ? current : current.withSchema(target.schema()).withLayout(target.layout());
-        return (destination.replacesTable() ? withOptionsAsked(changed) : changed)
-                .replacingFiles(replacedFiles(current), files);
+        if (truncates()) {
+            draft.apply(new ReplacePartitions(target, partition, files));
+        } else {
+            checkEmptyIfAsked(draft.snapshot().table(target.id()));
+            draft.apply(new AppendFiles(target, files));
+        }
+        if (destination.replacesTable()) {
+            Table written = draft.snapshot().table(target.id());
+            draft.apply(new UpdateMetadata(written, withOptionsAsked(written)));
+        }
+        if (truncates()) {
+            draft.audit(session.user(), "Overwrote", destination.decorated());
+        }
     }
 
-    private List<DataFile> replacedFiles(Table table) {
-        if (destination.mode() == WriteMode.WRITE_APPEND) {
-            return List.of();
-        }
-        List<DataFile> files = partition == null ? table.files().list() : table.filesOf(partition);
-        if (destination.mode() == WriteMode.WRITE_EMPTY && !files.isEmpty()) {
+    private boolean truncates() {
+        return destination.mode() == WriteMode.WRITE_TRUNCATE || destination.mode() == WriteMode.WRITE_TRUNCATE_DATA;
+    }
+
+    private void checkEmptyIfAsked(Table table) {
+        if (destination.mode() == WriteMode.WRITE_EMPTY
+                && !(partition == null ? table.files().list() : table.filesOf(partition)).isEmpty()) {
             throw CoppiceException.alreadyExists(destination.decorated());
         }
-        return files;
     }
 
     private Table newTable() {

@@ -1,7 +1,6 @@
 package dev.coppice.execution.write;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.metadata.DataFile;
@@ -72,19 +71,6 @@ public final class TableWrites {
                             + BIGQUERY_PARTITIONS_PER_JOB + ".");
         }
         return files;
-    }
-
-    /** The current version, if files that were written for the earlier one still suit it. */
-    public static Table sameTable(Table read, Table current) {
-        if (!current.key().equals(read.key())) {
-            throw conflict(read.id());
-        }
-        return current;
-    }
-
-    public static CoppiceException conflict(TableId table) {
-        return CoppiceException.invalidQuery("Could not serialize access to table " + table.project() + ":"
-                + table.dataset() + "." + table.table() + " due to concurrent update");
     }
 
     public static void checkWritable(Table table) {

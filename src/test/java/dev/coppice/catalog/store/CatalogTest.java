@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Lease;
 import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.OverwriteFiles;
 import dev.coppice.catalog.commit.UnknownOutcomeException;
+import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.id.DatasetId;
@@ -24,6 +26,7 @@ import dev.coppice.metadata.Role;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
+import dev.coppice.metadata.TableOptions;
 import dev.coppice.metadata.User;
 import dev.coppice.testing.MovableClock;
 import dev.coppice.type.ArrayType;
@@ -153,8 +156,7 @@ class CatalogTest {
 
     @Test
     void aPartitionExpiresCountingFromItsEnd() {
-        catalog.commit(draft -> draft.updateTable(
-                TABLE, table -> table.withOptions(table.options().withPartitionExpiration(Duration.ofHours(6)))));
+        setOptions(TableOptions.NONE.withPartitionExpiration(Duration.ofHours(6)));
         clock.advance(Duration.ofHours(29));
         assertThat(catalog.snapshot().table(TABLE).files().list()).containsExactly(first, second);
         clock.advance(Duration.ofHours(1));
@@ -179,7 +181,8 @@ class CatalogTest {
                 .isInstanceOf(UnknownOutcomeException.class);
         assertThat(deleted).isEmpty();
         database.sql().sql("ALTER TABLE away RENAME TO dropped_file").update();
-        catalog.commit(draft -> draft.updateTable(TABLE, table -> table.replacingFiles(List.of(first), List.of())));
+        catalog.commit(
+                draft -> draft.apply(new OverwriteFiles(draft.snapshot().table(TABLE), List.of(first), List.of())));
         assertThat(deleted).containsExactly(first);
     }
 
@@ -214,8 +217,7 @@ class CatalogTest {
         database = new Database(DataDirectory.create(folder), WatchedFiles.NAME);
         catalog = new Catalog(database, clock, deleted::addAll);
         Instant end = NEW_YEAR.plusSeconds(60);
-        catalog.commit(draft -> draft.updateTable(
-                TABLE, table -> table.withOptions(table.options().withExpiration(end))));
+        setOptions(TableOptions.NONE.withExpiration(end));
         WatchedFiles.watch(() -> {
             throw new IOException("Read-only file system");
         });
@@ -288,6 +290,11 @@ class CatalogTest {
         database.sql().sql("""
                 INSERT INTO "flyway_schema_history" VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 0, '', NOW(), 0, TRUE)""").update();
         assertThatThrownBy(this::reopen).hasMessageContaining("has format version 999, which a newer Coppice wrote");
+    }
+
+    private void setOptions(TableOptions options) {
+        Table table = catalog.snapshot().table(TABLE);
+        catalog.commit(new UpdateMetadata(table, table.withOptions(options)));
     }
 
     private void open() {

@@ -1,0 +1,24 @@
+package dev.coppice.catalog.commit;
+
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.PartitionId;
+import dev.coppice.metadata.Table;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces whatever a partition holds at the moment of the commit. It depends on no row that was read, so it conflicts
+ * with no change to the rows.
+ *
+ * @param partition null for the whole table
+ */
+public record ReplacePartitions(Table base, @Nullable PartitionId partition, List<DataFile> added)
+        implements TableOperation {
+
+    @Override
+    public Optional<Table> applyTo(Table current) {
+        List<DataFile> removed = partition == null ? current.files().list() : current.filesOf(partition);
+        return Optional.of(current.replacingFiles(removed, added));
+    }
+}
