@@ -1,7 +1,6 @@
 package dev.coppice;
 
 import com.google.common.net.InetAddresses;
-import dev.coppice.access.Accounts;
 import dev.coppice.common.CoppiceException;
 import java.net.InetAddress;
 import java.time.Clock;
@@ -51,7 +50,7 @@ public final class Coppice {
         boolean loopback = binder.bind("server.address", InetAddress.class)
                 .map(InetAddress::isLoopbackAddress)
                 .orElse(false);
-        if (!loopback && !warehouse.get(Accounts.class).enabled()) {
+        if (!loopback && !warehouse.hasAccounts()) {
             warehouse.close();
             throw CoppiceException.invalid("Coppice has no accounts, so it listens on loopback only. "
                     + "Set COPPICE_ADMIN_PASSWORD to listen on another address.");
@@ -60,7 +59,7 @@ public final class Coppice {
         beans.registerSingleton("warehouse", warehouse);
         beans.registerDisposableBean("warehouse", warehouse::close);
         warehouse
-                .parts()
-                .forEach(part -> beans.registerSingleton(part.getClass().getName(), part));
+                .beans()
+                .forEach(bean -> beans.registerSingleton(bean.getClass().getName(), bean));
     }
 }

@@ -1,6 +1,7 @@
 package dev.coppice;
 
-import com.google.common.collect.Lists;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
 import dev.coppice.advisor.AdviceView;
@@ -12,6 +13,7 @@ import dev.coppice.catalog.PendingTables;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Threads;
+import dev.coppice.common.id.ProjectId;
 import dev.coppice.engine.Cluster;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.duckdb.DuckDb;
@@ -35,6 +37,7 @@ import dev.coppice.job.JobRunner;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.TransferJobs;
 import dev.coppice.maintenance.Maintenance;
+import dev.coppice.metadata.User;
 import dev.coppice.resource.DatasetService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.ProjectService;
@@ -47,164 +50,215 @@ import dev.coppice.sql.function.library.Functions;
 import dev.coppice.storage.Storage;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
+import org.springframework.util.ReflectionUtils;
 
-/** All of Coppice below HTTP, wired together over one data directory. */
+/** Wires all of Coppice below HTTP over one data directory, by constructors and from the bottom up. */
 public final class Warehouse implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Warehouse.class);
+    private final Closer closer;
+    private final Stores stores;
+    private final Queries queries;
+    private final Execution execution;
+    private final Services services;
+    private final Background background;
 
-    private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
+    /** These own the data directory. */
+    public record Stores(
+            Clock clock,
+            DataDirectory directory,
+            Database database,
+            Storage storage,
+            Catalog catalog,
+            JobHistory history,
+            PendingTables pending,
+            Accounts accounts,
+            ApiTokens tokens,
+            Backup backup) {}
 
-    private Warehouse() {}
+    /** These plan and run a query, and keep its rows. */
+    public record Queries(
+            DuckDb duckDb,
+            Engine engine,
+            Router router,
+            StoredRows stored,
+            Results results,
+            ExternalFiles external,
+            BucketService buckets,
+            FileWriters writers,
+            QueryPlanner planner) {}
+
+    /** These run jobs. */
+    public record Execution(
+            Sessions sessions,
+            JobRunner runner,
+            Jobs jobs,
+            Uploads uploads,
+            TransferJobs transfers,
+            Advisor advisor,
+            StreamingInserts inserts) {}
+
+    /** These serve resources and their rows without a job. */
+    public record Services(
+            ProjectService projects,
+            DatasetService datasets,
+            TableService tables,
+            RoutineService routines,
+            PolicyService policies,
+            TableData tableData,
+            Listings listings) {}
+
+    /** These work on threads of their own. */
+    public record Background(Sample sample, Maintenance maintenance) {}
+
+    private Warehouse(Settings settings, Clock clock, Closer closer) {
+        this.closer = closer;
+        this.stores = openStores(settings, clock);
+        this.queries = wireQueries(settings, stores);
+        this.execution = wireExecution(stores, queries);
+        this.services = wireServices(stores, queries, execution.sessions());
+        this.background = startBackground(settings, stores, queries, execution.sessions());
+    }
 
     public static Warehouse open(Settings settings, Clock clock) {
         // The function library loads while the stores open, so that the first query does not wait for it.
         Threads.named("functions", 0).newThread(Functions::families).start();
-        Warehouse warehouse = new Warehouse();
+        Closer closer = new Closer();
         try {
-            warehouse.openStores(settings, clock);
-            warehouse.connect(settings.spark());
-            warehouse.wireAccounts(settings, clock);
-            warehouse.wireJobs(clock);
-            warehouse.wireResources();
-
-            warehouse.startBackgroundWork(settings, clock);
-            return warehouse;
+            return new Warehouse(settings, clock, closer);
         } catch (RuntimeException e) {
-            warehouse.close();
+            closer.close();
             throw e;
         }
     }
 
-    private void openStores(Settings settings, Clock clock) {
-        add(Clock.class, clock);
-        DataDirectory directory = add(DataDirectory.create(settings.dataDir()));
-        add(DirectoryLock.acquire(directory));
-        Database database = add(new Database(directory));
-        Storage storage = add(new Storage(directory, clock, database::lendSpace));
-        Catalog catalog = add(new Catalog(database, clock, storage::delete));
+    private Stores openStores(Settings settings, Clock clock) {
+        DataDirectory directory = DataDirectory.create(settings.dataDir());
+        closer.register(DirectoryLock.acquire(directory));
+        Database database = closer.register(new Database(directory));
+        Storage storage = new Storage(directory, clock, database::lendSpace);
+        Catalog catalog = new Catalog(database, clock, storage::delete);
         storage.recover(catalog.referencedPaths());
-        DuckDb duckDb = add(new DuckDb(directory, settings.memoryLimit().toBytes()));
-        add(Engine.class, new DuckDbEngine(duckDb));
-        add(new JobHistory(database, clock));
-        add(new PendingTables());
-        add(new Backup(directory, database, catalog, get(JobHistory.class)::flush, storage::copy));
-    }
-
-    private void connect(Settings.Spark spark) {
-        if (spark.remote().isEmpty()) {
-            add(Router.NO_CLUSTER);
-            return;
-        }
-        Cluster cluster = add(Cluster.at(spark.remote(), spark.patience()));
-        cluster.checkSharing(get(DataDirectory.class));
-        add(new Router(cluster, spark.threshold().toBytes(), spark.preferred()));
-    }
-
-    private void wireJobs(Clock clock) {
-        DataDirectory directory = get(DataDirectory.class);
-        Catalog catalog = get(Catalog.class);
-        Storage storage = get(Storage.class);
-        JobHistory history = get(JobHistory.class);
-        StoredRows stored = add(new StoredRows(storage, get(Engine.class)));
-        Results results = add(new Results(storage, stored, clock));
-        catalog.watch(results::keepClosed);
-        ExternalFiles external = add(new ExternalFiles(directory, catalog, storage, get(DuckDb.class)));
-        add(external.buckets());
-        QueryPlanner queries = add(new QueryPlanner(storage, get(Engine.class), get(Router.class), external));
-        List<VirtualTables> virtual =
-                List.of(results, new InformationSchema(history, List.of(AdviceView.of(() -> get(Advisor.class)))));
-        Sessions sessions =
-                add(new Sessions(catalog, get(Accounts.class), storage, get(PendingTables.class), virtual, clock));
-        FileWriters writers = add(new FileWriters(directory, storage, get(DuckDb.class)));
-        TransferStatements files = new TransferStatements(directory, external, writers, queries);
-        JobRunner runner = add(new JobRunner(sessions, history));
-        Jobs jobs = add(new Jobs(runner, history, sessions, new ScriptRunner(queries, results, files)));
-        add(new TransferJobs(jobs, files, stored, add(new Uploads(directory))));
-        add(new Advisor(jobs, history, queries, storage));
-        add(new StreamingInserts(sessions, queries));
-        sessions.dropTemporaryDatasets();
-    }
-
-    private void wireResources() {
-        Catalog catalog = get(Catalog.class);
-        Sessions sessions = get(Sessions.class);
-        Results results = get(Results.class);
-        QueryPlanner queries = get(QueryPlanner.class);
-        add(new ProjectService(catalog, get(BucketService.class), project -> {
-                    get(JobRunner.class).forget(project);
-                    results.forget(project);
-                }))
-                .createInitial();
-        add(new DatasetService(catalog));
-        add(new TableService(sessions, results));
-        add(new TableData(sessions, results, new SortedResults(results, queries), get(StoredRows.class), queries));
-        add(new Listings(get(Catalog.class), get(TableData.class), sessions.clock()));
-        add(new RoutineService(sessions));
-        add(new PolicyService(catalog, get(Accounts.class)));
-    }
-
-    private void wireAccounts(Settings settings, Clock clock) {
-        Database database = get(Database.class);
-        Accounts accounts = add(new Accounts(database, get(Catalog.class), clock, user -> {
-            get(JobRunner.class).stopJobsOf(user);
-            get(Results.class).forget(user);
-        }));
-        add(new ApiTokens(database, get(Catalog.class), accounts, clock));
+        JobHistory history = new JobHistory(database, clock);
+        Accounts accounts = new Accounts(database, catalog, clock, this::forgetUser);
+        ApiTokens tokens = new ApiTokens(database, catalog, accounts, clock);
         if (!settings.adminPassword().isEmpty()) {
             accounts.ensureAdmin(settings.adminPassword());
         }
+        Backup backup = new Backup(directory, database, catalog, history::flush, storage::copy);
+        return new Stores(
+                clock, directory, database, storage, catalog, history, new PendingTables(), accounts, tokens, backup);
     }
 
-    private void startBackgroundWork(Settings settings, Clock clock) {
-        Catalog catalog = get(Catalog.class);
-        Storage storage = get(Storage.class);
-        add(new Sample(
-                catalog, storage, get(PendingTables.class), settings.sample().scale()));
-        add(new Maintenance(
-                catalog, storage, get(Engine.class), get(Sessions.class).transactions(), clock));
-        Chores chores = add(new Chores());
-        chores.every(Duration.ofSeconds(1), get(JobHistory.class)::flush);
-        chores.every(Duration.ofSeconds(1), get(Database.class)::refillReserve);
-        chores.every(Duration.ofMinutes(1), get(JobHistory.class)::trim);
-        chores.every(Duration.ofMinutes(1), get(Results.class)::cleanUp);
+    private Queries wireQueries(Settings settings, Stores stores) {
+        DataDirectory directory = stores.directory();
+        Storage storage = stores.storage();
+        DuckDb duckDb =
+                closer.register(new DuckDb(directory, settings.memoryLimit().toBytes()));
+        Engine engine = new DuckDbEngine(duckDb);
+        Router router = connect(settings.spark(), directory);
+        StoredRows stored = new StoredRows(storage, engine);
+        Results results = closer.register(new Results(storage, stored, stores.clock()));
+        stores.catalog().watch(results::keepClosed);
+        ExternalFiles external = new ExternalFiles(directory, stores.catalog(), storage, duckDb);
+        FileWriters writers = new FileWriters(directory, storage, duckDb);
+        QueryPlanner planner = new QueryPlanner(storage, engine, router, external);
+        return new Queries(duckDb, engine, router, stored, results, external, external.buckets(), writers, planner);
     }
 
-    public <T> T get(Class<T> type) {
-        return type.cast(Objects.requireNonNull(parts.get(type), type.getName()));
+    private Router connect(Settings.Spark spark, DataDirectory directory) {
+        if (spark.remote().isEmpty()) {
+            return Router.NO_CLUSTER;
+        }
+        Cluster cluster = closer.register(Cluster.at(spark.remote(), spark.patience()));
+        cluster.checkSharing(directory);
+        return new Router(cluster, spark.threshold().toBytes(), spark.preferred());
     }
 
-    Collection<Object> parts() {
-        return parts.values();
+    private Execution wireExecution(Stores stores, Queries queries) {
+        JobHistory history = stores.history();
+        QueryPlanner planner = queries.planner();
+        List<VirtualTables> virtual =
+                List.of(queries.results(), new InformationSchema(history, List.of(AdviceView.of(this::advisor))));
+        Sessions sessions = new Sessions(
+                stores.catalog(), stores.accounts(), stores.storage(), stores.pending(), virtual, stores.clock());
+        sessions.dropTemporaryDatasets();
+        TransferStatements files =
+                new TransferStatements(stores.directory(), queries.external(), queries.writers(), planner);
+        JobRunner runner = closer.register(new JobRunner(sessions, history));
+        Jobs jobs = new Jobs(runner, history, sessions, new ScriptRunner(planner, queries.results(), files));
+        Uploads uploads = new Uploads(stores.directory());
+        return new Execution(
+                sessions,
+                runner,
+                jobs,
+                uploads,
+                new TransferJobs(jobs, files, queries.stored(), uploads),
+                new Advisor(jobs, history, planner, stores.storage()),
+                new StreamingInserts(sessions, planner));
     }
 
-    private <T> T add(T part) {
-        parts.put(part.getClass(), part);
-        return part;
+    private Services wireServices(Stores stores, Queries queries, Sessions sessions) {
+        Catalog catalog = stores.catalog();
+        Results results = queries.results();
+        QueryPlanner planner = queries.planner();
+        ProjectService projects = new ProjectService(catalog, queries.buckets(), this::forgetProject);
+        projects.createInitial();
+        TableData tableData =
+                new TableData(sessions, results, new SortedResults(results, planner), queries.stored(), planner);
+        return new Services(
+                projects,
+                new DatasetService(catalog),
+                new TableService(sessions, results),
+                new RoutineService(sessions),
+                new PolicyService(catalog, stores.accounts()),
+                tableData,
+                closer.register(new Listings(catalog, tableData, stores.clock())));
     }
 
-    private <T> void add(Class<T> type, T part) {
-        parts.put(type, part);
+    private Background startBackground(Settings settings, Stores stores, Queries queries, Sessions sessions) {
+        Catalog catalog = stores.catalog();
+        Storage storage = stores.storage();
+        Sample sample = closer.register(
+                new Sample(catalog, storage, stores.pending(), settings.sample().scale()));
+        Maintenance maintenance = closer.register(
+                new Maintenance(catalog, storage, queries.engine(), sessions.transactions(), stores.clock()));
+        Chores chores = closer.register(new Chores());
+        chores.every(Duration.ofSeconds(1), stores.history()::flush);
+        chores.every(Duration.ofSeconds(1), stores.database()::refillReserve);
+        chores.every(Duration.ofMinutes(1), stores.history()::trim);
+        chores.every(Duration.ofMinutes(1), queries.results()::cleanUp);
+        return new Background(sample, maintenance);
     }
 
-    /** Closes the parts in the reverse of the order in which they were made. */
+    private void forgetUser(User user) {
+        execution.runner().stopJobsOf(user);
+        queries.results().forget(user);
+    }
+
+    private void forgetProject(ProjectId project) {
+        execution.runner().forget(project);
+        queries.results().forget(project);
+    }
+
+    private Advisor advisor() {
+        return execution.advisor();
+    }
+
+    boolean hasAccounts() {
+        return stores.accounts().enabled();
+    }
+
+    /** The components of the records above, for Spring to inject into the web layer. */
+    public List<Object> beans() {
+        return Stream.<Record>of(stores, queries, execution, services, background)
+                .flatMap(layer -> Stream.of(layer.getClass().getRecordComponents())
+                        .map(component -> requireNonNull(ReflectionUtils.invokeMethod(component.getAccessor(), layer))))
+                .toList();
+    }
+
     @Override
     public void close() {
-        for (Object part : Lists.reverse(List.copyOf(parts.values()))) {
-            if (part instanceof AutoCloseable closeable) {
-                try {
-                    closeable.close();
-                } catch (Exception e) {
-                    LOG.warn("Could not close {}", part.getClass().getSimpleName(), e);
-                }
-            }
-        }
-        parts.clear();
+        closer.close();
     }
 }

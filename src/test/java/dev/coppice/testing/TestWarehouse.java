@@ -92,7 +92,11 @@ public final class TestWarehouse implements AutoCloseable {
     }
 
     public <T> T get(Class<T> part) {
-        return warehouse.get(part);
+        return warehouse.beans().stream()
+                .filter(part::isInstance)
+                .map(part::cast)
+                .findFirst()
+                .orElseThrow();
     }
 
     public MovableClock clock() {
