@@ -62,7 +62,7 @@ record TableSample(Table table, int rows, Map<Integer, RankedColumn> columns, Ma
                         .mapToObj(batch.columns().get(read.indexOf(column))::get);
                 values.forEach((column, list) -> cells.apply(column).forEach(list::add));
                 sizes.forEach((leaf, list) -> list.addAll(cells.apply(leaf.column())
-                        .mapToInt(value -> (int) LogicalSize.of(leaf.column().type(), value, leaf.path()))));
+                        .mapToInt(value -> (int) leaf.column().type().logicalBytes(value, leaf.path()))));
                 rows += batch.size();
             }
         }

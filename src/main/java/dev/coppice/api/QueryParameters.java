@@ -9,7 +9,6 @@ import dev.coppice.type.Bytes;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
-import dev.coppice.type.ValueText;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -80,7 +79,7 @@ final class QueryParameters {
         try {
             return type == ScalarType.BYTES
                     ? new Bytes(Base64.getDecoder().decode(text))
-                    : ValueText.parse((ScalarType) type, text);
+                    : ((ScalarType) type).parse(text);
         } catch (CoppiceException | IllegalArgumentException e) {
             throw CoppiceException.invalidQuery("Unparseable query parameter `" + name + "` in type `TYPE_" + type.sql()
                     + "`, " + e.getMessage() + " value: '" + text + "'");

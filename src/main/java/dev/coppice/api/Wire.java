@@ -16,7 +16,6 @@ import dev.coppice.metadata.RequestFields;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.SchemaJson;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.ValueText;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
@@ -127,7 +126,7 @@ final class Wire {
 
     static Optional<Instant> timestamp(JsonNode parent, String field) {
         return Optional.of(text(parent, field)).filter(text -> !text.isEmpty()).map(text ->
-                (Instant) ValueText.parse(ScalarType.TIMESTAMP, text));
+                (Instant) ScalarType.TIMESTAMP.parse(text));
     }
 
     static boolean flag(JsonNode parent, String field, boolean otherwise) {

@@ -1,15 +1,11 @@
 package dev.coppice.engine;
 
-import dev.coppice.common.ByteSizes;
-import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Reason;
 import dev.coppice.type.Bytes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How large a value is to an engine, and how large a row may be. */
+/** This estimates the memory that a value takes in an engine, which is not the logical size that BigQuery bills. */
 public final class ValueSizes {
-    private static final long MOST_ROW_BYTES = 100 << 20;
 
     private ValueSizes() {}
 
@@ -26,15 +22,5 @@ public final class ValueSizes {
             }
         }
         return bytes;
-    }
-
-    /** For a row of a result, or a function's arguments. */
-    public static void checkRow(long bytes) {
-        if (bytes > MOST_ROW_BYTES) {
-            throw new CoppiceException(
-                    Reason.RESOURCES_EXCEEDED,
-                    "Resources exceeded during query execution: A row is larger than the limit of "
-                            + ByteSizes.format(MOST_ROW_BYTES) + ".");
-        }
     }
 }

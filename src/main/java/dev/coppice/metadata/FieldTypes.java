@@ -7,10 +7,15 @@ import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** The words in which the API, schema files and the console's Schema tab describe a column. */
 public final class FieldTypes {
+
+    /** The API still uses the names of legacy SQL for the types that had one. */
+    private static final Map<Type, String> LEGACY_NAMES =
+            Map.of(ScalarType.INT64, "INTEGER", ScalarType.FLOAT64, "FLOAT", ScalarType.BOOL, "BOOLEAN");
 
     private FieldTypes() {}
 
@@ -22,12 +27,7 @@ public final class FieldTypes {
         if (type instanceof StructType) {
             return "RECORD";
         }
-        return switch ((ScalarType) type) {
-            case INT64 -> "INTEGER";
-            case FLOAT64 -> "FLOAT";
-            case BOOL -> "BOOLEAN";
-            default -> type.sql();
-        };
+        return LEGACY_NAMES.getOrDefault(type, type.sql());
     }
 
     public static String mode(Column column) {

@@ -83,10 +83,10 @@ final class Phrases {
         return phrases[random.nextInt(phrases.length)];
     }
 
-    void addTitle(SplittableRandom random, byte[] firstTag, byte[] lastTag, BatchBuilder out) {
+    void addTitle(SplittableRandom random, byte[] firstTag, byte[] lastTag, RowAppender out) {
         for (TitlePart part : titles.get(random.nextInt(titles.size()))) {
             out.append(part.text(random, firstTag, lastTag));
         }
-        out.endText();
+        out.endValue();
     }
 }

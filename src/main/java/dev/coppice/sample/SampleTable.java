@@ -14,7 +14,7 @@ final class SampleTable {
     private static final int STEPS_PER_BATCH = 2048;
 
     interface Step {
-        void take(long number, BatchBuilder out);
+        void take(long number, RowAppender out);
     }
 
     private final String name;
@@ -59,18 +59,19 @@ final class SampleTable {
 
     /** In no order, so that a plain copy has no locality to skip by. They can be read once. */
     RowStream rows() {
-        BatchBuilder out = new BatchBuilder(schema.types());
+
         return () -> {
             long from = stepsDone.get();
             if (from == steps) {
                 return null;
             }
             long to = Math.min(steps, from + STEPS_PER_BATCH);
+            RowAppender out = new RowAppender(schema.types(), STEPS_PER_BATCH);
             for (long place = from; place < to; place++) {
                 step.take(shuffled(place), out);
             }
             stepsDone.set(to);
-            return out.take();
+            return out.build();
         };
     }
 

@@ -144,7 +144,7 @@ final class StackOverflow {
         return score < 4 ? score : 3 + heavyTailed(random);
     }
 
-    private void addQuestion(long question, BatchBuilder out) {
+    private void addQuestion(long question, RowAppender out) {
         long place = question * Replies.PLACES;
         SplittableRandom random = random(Fact.POST, place);
         Tags vocabulary = tags.get();
@@ -165,10 +165,10 @@ final class StackOverflow {
         for (int i = 0; i < picked.length; i++) {
             (i == 0 ? out : out.append(BAR)).append(vocabulary.name(picked[i]));
         }
-        out.endText().number(random.nextInt(5, 60) * heavyTailed(random) + 200 * Math.max(0, score));
+        out.endValue().number(random.nextInt(5, 60) * heavyTailed(random) + 200 * Math.max(0, score));
     }
 
-    private void addAnswers(long question, BatchBuilder out) {
+    private void addAnswers(long question, RowAppender out) {
         int slots = answerSlots(question);
         for (int rest = slots; rest != 0; rest &= rest - 1) {
             long place = firstAnswer(question, rest);
@@ -189,7 +189,7 @@ final class StackOverflow {
     }
 
     /** The columns from {@code community_owned_date} to {@code owner_user_id}, which both kinds of post have. */
-    private void addHistory(long place, long lastReply, long favorites, SplittableRandom random, BatchBuilder out) {
+    private void addHistory(long place, long lastReply, long favorites, SplittableRandom random, RowAppender out) {
         double created = when(place, random);
         boolean edited = random.nextInt(5) == 0;
         double editedAt = edited ? created + (1 - created) * random.nextDouble() / 1000 : created;
@@ -207,7 +207,7 @@ final class StackOverflow {
                 .number(owner);
     }
 
-    private void addComments(long question, BatchBuilder out) {
+    private void addComments(long question, RowAppender out) {
         for (int rest = commentSlots(question); rest != 0; rest &= rest - 1) {
             int slot = Integer.numberOfTrailingZeros(rest);
             long place = comments.place(question, slot);
@@ -226,7 +226,7 @@ final class StackOverflow {
         }
     }
 
-    private void addUser(long user, BatchBuilder out) {
+    private void addUser(long user, RowAppender out) {
         SplittableRandom random = random(Fact.USER, user);
         double joined = (double) user / users;
         long reputation = 1 + (heavyTailed(random) - 1) * random.nextInt(5, 50);
@@ -245,7 +245,7 @@ final class StackOverflow {
                 .none();
     }
 
-    private void addBadge(long badge, BatchBuilder out) {
+    private void addBadge(long badge, RowAppender out) {
         SplittableRandom random = random(Fact.BADGE, badge);
         double earned = (badge + random.nextDouble()) / (2 * users);
         boolean forTag = random.nextInt(100) == 0;
@@ -257,7 +257,7 @@ final class StackOverflow {
                 .number(forTag ? 1 : 0);
     }
 
-    private void addTag(long tag, BatchBuilder out) {
+    private void addTag(long tag, RowAppender out) {
         long count = tagCounts.get()[(int) tag];
         if (count > 0) {
             out.number(idAt(tag))

@@ -41,6 +41,14 @@ public final class Decimals {
         return value.stripTrailingZeros().toPlainString();
     }
 
+    static BigDecimal parseNumeric(String text) {
+        return parse(ScalarType.NUMERIC, text);
+    }
+
+    static BigDecimal parseBigNumeric(String text) {
+        return parse(ScalarType.BIGNUMERIC, text);
+    }
+
     public static BigDecimal parse(ScalarType type, String text) {
         return read(text.trim())
                 .flatMap(value -> fit(type, value))

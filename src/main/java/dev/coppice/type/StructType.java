@@ -5,7 +5,9 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
+/** A struct type holds one value for each of its fields, which go by their place. */
 public record StructType(List<Field> fields) implements Type {
 
     /** A field with no name has the empty one. Names need not be distinct. */
@@ -21,6 +23,15 @@ public record StructType(List<Field> fields) implements Type {
 
     public Type typeAt(int index) {
         return fields.get(index).type();
+    }
+
+    @Override
+    public long logicalBytes(@Nullable Object value, List<Integer> fieldPath) {
+        if (value == null || fieldPath.isEmpty()) {
+            return 0;
+        }
+        int field = fieldPath.get(0);
+        return typeAt(field).logicalBytes(Values.parts(value).get(field), fieldPath.subList(1, fieldPath.size()));
     }
 
     @Override

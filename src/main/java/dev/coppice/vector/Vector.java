@@ -2,7 +2,6 @@ package dev.coppice.vector;
 
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
-import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
@@ -11,17 +10,13 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a batch of rows. Most types need no object for each value. Nobody changes one once it is made. */
+/** A vector is one column of a batch of rows. Most types need no object for each value. It never changes. */
 public sealed interface Vector {
 
     boolean isNull(int row);
@@ -36,11 +31,11 @@ public sealed interface Vector {
         if (!(type instanceof ScalarType scalar)) {
             return type instanceof ArrayType array ? Lists.pack(array, all) : Structs.pack((StructType) type, all);
         }
-        return switch (scalar) {
-            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> Longs.pack(scalar, all);
-            case FLOAT64 -> Doubles.pack(all);
-            case STRING, BYTES, JSON -> Binaries.pack(scalar, all);
-            case NUMERIC, BIGNUMERIC, INTERVAL -> new Objects(all);
+        return switch (scalar.storageForm()) {
+            case LONGS -> Longs.pack(scalar, all);
+            case DOUBLES -> Doubles.pack(all);
+            case BINARIES -> Binaries.pack(scalar, all);
+            case OBJECTS -> new Objects(all);
         };
     }
 
@@ -61,31 +56,9 @@ public sealed interface Vector {
             long[] packed = new long[values.length];
             for (int row = 0; row < packed.length; row++) {
                 Object value = values[row];
-                packed[row] = value == null ? 0 : encode(type, value);
+                packed[row] = value == null ? 0 : type.toLong(value);
             }
             return new Longs(type, packed, nullsIn(values));
-        }
-
-        public static long encode(ScalarType type, Object value) {
-            return switch (type) {
-                case BOOL -> (Boolean) value ? 1 : 0;
-                case DATE -> ((LocalDate) value).toEpochDay();
-                case TIME -> ((LocalTime) value).toNanoOfDay() / 1000;
-                case DATETIME -> Micros.of((LocalDateTime) value);
-                case TIMESTAMP -> Micros.of((Instant) value);
-                default -> (Long) value;
-            };
-        }
-
-        public static Object decode(ScalarType type, long value) {
-            return switch (type) {
-                case BOOL -> value != 0;
-                case DATE -> LocalDate.ofEpochDay(value);
-                case TIME -> LocalTime.ofNanoOfDay(value * 1000);
-                case DATETIME -> Micros.toDateTime(value);
-                case TIMESTAMP -> Micros.toInstant(value);
-                default -> value;
-            };
         }
 
         @Override
@@ -95,7 +68,7 @@ public sealed interface Vector {
 
         @Override
         public @Nullable Object get(int row) {
-            return isNull(row) ? null : decode(type, values[row]);
+            return isNull(row) ? null : type.fromLong(values[row]);
         }
     }
 
@@ -128,12 +101,17 @@ public sealed interface Vector {
             int[] offsets = new int[values.length + 1];
             for (int row = 0; row < values.length; row++) {
                 Object value = values[row];
-                parts[row] = value instanceof String text
-                        ? text.getBytes(StandardCharsets.UTF_8)
-                        : value instanceof Bytes bytes ? bytes.array() : new byte[0];
+                parts[row] = bytesOf(value);
                 offsets[row + 1] = Math.addExact(offsets[row], parts[row].length);
             }
             return new Binaries(type, com.google.common.primitives.Bytes.concat(parts), offsets, nullsIn(values));
+        }
+
+        /** Text is UTF-8, and NULL has no bytes. */
+        public static byte[] bytesOf(@Nullable Object value) {
+            return value instanceof String text
+                    ? text.getBytes(StandardCharsets.UTF_8)
+                    : value instanceof Bytes bytes ? bytes.array() : new byte[0];
         }
 
         public int length(int row) {

@@ -1,49 +1,37 @@
 package dev.coppice.vector;
 
 import dev.coppice.type.ScalarType;
+import dev.coppice.type.StorageForm;
 import dev.coppice.type.Type;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a column's values, with no object for each where its type needs none. The latest row may be set again. */
+/** A vector builder gathers a column's values in the order of its rows. The latest row may be set again. */
 public final class VectorBuilder {
     private final Type type;
-    private final Kind kind;
+    private final StorageForm form;
     private final BitSet nulls = new BitSet();
-    private final long[] longs;
-    private final double[] doubles;
-    private final int[] offsets;
-    private final @Nullable Object[] objects;
+    private long[] longs = {};
+    private double[] doubles = {};
+    private int[] offsets = {};
+    private @Nullable Object[] objects = {};
     private byte[] bytes = {};
-
-    private enum Kind {
-        LONGS,
-        DOUBLES,
-        TEXT,
-        OBJECTS
-    }
 
     public VectorBuilder(Type type, int mostRows) {
         this.type = type;
-        this.kind = kindOf(type);
-        this.longs = new long[kind == Kind.LONGS ? mostRows : 0];
-        this.doubles = new double[kind == Kind.DOUBLES ? mostRows : 0];
-        this.offsets = new int[kind == Kind.TEXT ? mostRows + 1 : 0];
-        this.objects = new Object[kind == Kind.OBJECTS ? mostRows : 0];
+        this.form = type instanceof ScalarType scalar ? scalar.storageForm() : StorageForm.OBJECTS;
+        growTo(mostRows);
     }
 
-    private static Kind kindOf(Type type) {
-        if (!(type instanceof ScalarType scalar)) {
-            return Kind.OBJECTS;
+    /** Makes room for so many rows in all. */
+    public void growTo(int mostRows) {
+        switch (form) {
+            case LONGS -> longs = Arrays.copyOf(longs, mostRows);
+            case DOUBLES -> doubles = Arrays.copyOf(doubles, mostRows);
+            case BINARIES -> offsets = Arrays.copyOf(offsets, mostRows + 1);
+            case OBJECTS -> objects = Arrays.copyOf(objects, mostRows);
         }
-        return switch (scalar) {
-            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> Kind.LONGS;
-            case FLOAT64 -> Kind.DOUBLES;
-            case STRING -> Kind.TEXT;
-            case BYTES, JSON, NUMERIC, BIGNUMERIC, INTERVAL -> Kind.OBJECTS;
-        };
     }
 
     /** In the Java class of its type. */
@@ -51,13 +39,10 @@ public final class VectorBuilder {
         if (value == null) {
             nulls.set(row);
         }
-        switch (kind) {
-            case LONGS -> setLong(row, value == null ? 0 : Vector.Longs.encode((ScalarType) type, value));
+        switch (form) {
+            case LONGS -> setLong(row, value == null ? 0 : ((ScalarType) type).toLong(value));
             case DOUBLES -> setDouble(row, value == null ? 0 : (Double) value);
-            case TEXT -> {
-                byte[] utf8 = (value == null ? "" : (String) value).getBytes(StandardCharsets.UTF_8);
-                System.arraycopy(utf8, 0, reserve(row, utf8.length), offsets[row], utf8.length);
-            }
+            case BINARIES -> setBytes(row, 0, Vector.Binaries.bytesOf(value));
             case OBJECTS -> objects[row] = value;
         }
     }
@@ -68,6 +53,15 @@ public final class VectorBuilder {
 
     public void setDouble(int row, double value) {
         doubles[row] = value;
+    }
+
+    /** Adds to the bytes that the row has so far, if any. */
+    public void append(int row, byte[] more) {
+        setBytes(row, Math.max(0, offsets[row + 1] - offsets[row]), more);
+    }
+
+    private void setBytes(int row, int kept, byte[] more) {
+        System.arraycopy(more, 0, reserve(row, kept + more.length), offsets[row] + kept, more.length);
     }
 
     /** Whether it was ASCII. If not, the row must be set again. */
@@ -99,11 +93,11 @@ public final class VectorBuilder {
     }
 
     public Vector build(int rows) {
-        return switch (kind) {
+        return switch (form) {
             case LONGS ->
                 new Vector.Longs((ScalarType) type, rows == longs.length ? longs : Arrays.copyOf(longs, rows), nulls);
             case DOUBLES -> new Vector.Doubles(rows == doubles.length ? doubles : Arrays.copyOf(doubles, rows), nulls);
-            case TEXT -> new Vector.Binaries(ScalarType.STRING, bytes, Arrays.copyOf(offsets, rows + 1), nulls);
+            case BINARIES -> new Vector.Binaries((ScalarType) type, bytes, Arrays.copyOf(offsets, rows + 1), nulls);
             case OBJECTS -> Vector.of(type, Arrays.asList(objects).subList(0, rows));
         };
     }

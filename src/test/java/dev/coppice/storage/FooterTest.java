@@ -21,7 +21,6 @@ import dev.coppice.type.Bytes;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
-import dev.coppice.type.ValueText;
 import dev.coppice.type.Values;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -73,8 +72,8 @@ class FooterTest extends StorageFixture {
                 ScalarType.TIMESTAMP,
                 List.of("1969-12-31 23:00:00", "9999-12-31"));
         pairs.forEach((type, pair) -> {
-            Object min = ValueText.parse(type, pair.get(0));
-            Object max = ValueText.parse(type, pair.get(1));
+            Object min = type.parse(pair.get(0));
+            Object max = type.parse(pair.get(1));
             assertThat(bounds(type, max, min)).isEqualTo(exactly(min, max));
         });
     }

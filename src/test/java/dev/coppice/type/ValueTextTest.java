@@ -50,7 +50,7 @@ class ValueTextTest {
             JSON       | 18446744073709551615    | 18446744073709551615
             """)
     void readsAndWritesAsCastDoes(ScalarType type, String text, String canonical) {
-        assertThat(ValueText.format(type, ValueText.parse(type, text))).isEqualTo(canonical);
+        assertThat(ValueText.format(type, type.parse(text))).isEqualTo(canonical);
     }
 
     @ParameterizedTest
@@ -76,7 +76,7 @@ class ValueTextTest {
             JSON       | 922337203685477580701   | cannot round-trip
             """)
     void refusesWhatCastRefuses(ScalarType type, String text, String message) {
-        assertThatThrownBy(() -> ValueText.parse(type, text)).hasMessageContaining(message);
+        assertThatThrownBy(() -> type.parse(text)).hasMessageContaining(message);
     }
 
     @Test
@@ -91,7 +91,7 @@ class ValueTextTest {
 
     @Test
     void writesTimestampsInAZone() {
-        assertThat(ValueText.format(ScalarType.TIMESTAMP, Instant.EPOCH, TimeZones.parse("UTC-3:30")))
+        assertThat(ScalarType.TIMESTAMP.format(Instant.EPOCH, TimeZones.parse("UTC-3:30")))
                 .isEqualTo("1969-12-31 20:30:00-03:30");
         assertThatThrownBy(() -> TimeZones.parse("PST")).hasMessage("Invalid time zone: PST");
     }

@@ -1,6 +1,6 @@
 package dev.coppice.engine.duckdb;
 
-import dev.coppice.engine.ValueSizes;
+import dev.coppice.type.RowLimit;
 import dev.coppice.type.Type;
 import dev.coppice.vector.Batch;
 import java.nio.ByteBuffer;
@@ -80,7 +80,7 @@ final class ChunkReader {
 
     private void checkSize(int row) {
         if (!isSmall) {
-            ValueSizes.checkRow(bytes(row, row + 1));
+            RowLimit.checkComputed(bytes(row, row + 1));
         }
     }
 

@@ -7,7 +7,6 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
-import dev.coppice.vector.Vector;
 import java.io.File;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -66,7 +65,7 @@ public final class DuckDbText {
             case STRING, JSON -> string((String) value) + "::VARCHAR";
             case BYTES -> blob((Bytes) value);
 
-            case DATETIME, TIMESTAMP -> "make_timestamp(" + Vector.Longs.encode(type, value) + ")";
+            case DATETIME, TIMESTAMP -> "make_timestamp(" + type.toLong(value) + ")";
             case INTERVAL -> {
                 Interval interval = (Interval) value;
                 yield cast(interval.months() + " mon " + interval.days() + " day " + interval.micros() + " us", type);

@@ -3,6 +3,7 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.engine.render.Dialect;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
+import dev.coppice.type.StorageForm;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.nio.ByteBuffer;
@@ -76,7 +77,7 @@ public final class DuckDbTypes {
             case INTERVAL ->
                 "(to_months(" + fieldAt(column, 0) + ") + to_days(" + fieldAt(column, 1) + ") + to_microseconds("
                         + fieldAt(column, 2) + "))";
-            default -> column + "::" + name(type);
+            case BOOL, INT64, NUMERIC, FLOAT64, STRING, BYTES, DATE, TIME, DATETIME, JSON -> column + "::" + name(type);
         };
     }
 
@@ -128,10 +129,8 @@ public final class DuckDbTypes {
     /** Whether a value has nothing beyond its {@link #width}. */
     static boolean hasFixedSize(Type type) {
         return type instanceof ScalarType scalar
-                && switch (scalar) {
-                    case STRING, BYTES, JSON, BIGNUMERIC -> false;
-                    default -> true;
-                };
+                && scalar.storageForm() != StorageForm.BINARIES
+                && scalar != ScalarType.BIGNUMERIC;
     }
 
     /** The type for the C API. The caller destroys it. */

@@ -8,7 +8,6 @@ import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
-import dev.coppice.type.ValueText;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;
@@ -81,7 +80,7 @@ final class JavaFunctions {
     }
 
     private static @Nullable Object parse(Arguments row) {
-        return row.value(0) instanceof String text ? ValueText.parse(ScalarType.BIGNUMERIC, text) : null;
+        return row.value(0) instanceof String text ? ScalarType.BIGNUMERIC.parse(text) : null;
     }
 
     /** Whether the SQL may call Java. A string in it can give a false alarm. */

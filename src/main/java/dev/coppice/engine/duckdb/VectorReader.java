@@ -189,7 +189,7 @@ final class VectorReader {
             return type instanceof ArrayType ? elements(position) : fields(row);
         }
         return switch (scalar) {
-            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> Vector.Longs.decode(scalar, longAt(row));
+            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> scalar.fromLong(longAt(row));
             case FLOAT64 -> data.getDouble(position);
             case STRING, JSON -> new String(strings.get(row), StandardCharsets.UTF_8);
             case BYTES -> new Bytes(strings.get(row));

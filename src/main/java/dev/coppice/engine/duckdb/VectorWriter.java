@@ -2,7 +2,6 @@ package dev.coppice.engine.duckdb;
 
 import com.google.common.collect.Iterables;
 import dev.coppice.type.ArrayType;
-import dev.coppice.type.Bytes;
 import dev.coppice.type.Interval;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -10,9 +9,9 @@ import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import dev.coppice.vector.Vector;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one of DuckDB's vectors. */
@@ -38,10 +37,11 @@ final class VectorWriter {
             int written = first == 0 ? 0 : CApi.LIST_VECTOR_GET_SIZE.number(vector);
             writeElements(vector, data.position(first * width), array.element(), written, values);
         } else {
+            ObjIntConsumer<Object> writer = scalarWriter(vector, data, width, (ScalarType) type);
             for (int row = first; row < end; row++) {
                 Object value = values.get(row - first);
                 if (value != null) {
-                    writeScalar(vector, row, data, row * width, (ScalarType) type, value);
+                    writer.accept(value, row);
                 }
             }
         }
@@ -92,24 +92,23 @@ final class VectorWriter {
         }
     }
 
-    private static void writeScalar(
-            ByteBuffer vector, int row, ByteBuffer data, int position, ScalarType type, Object value) {
-        switch (type) {
-            case BOOL -> data.put(position, (byte) Vector.Longs.encode(type, value));
-            case DATE -> data.putInt(position, (int) Vector.Longs.encode(type, value));
-            case INT64, TIME, DATETIME, TIMESTAMP -> data.putLong(position, Vector.Longs.encode(type, value));
-            case FLOAT64 -> data.putDouble(position, (Double) value);
-            case NUMERIC -> DecimalBytes.writeNumeric(data, position, value);
-            case BIGNUMERIC -> writeBytes(vector, row, DecimalBytes.writeBigNumeric(value));
-            case STRING, JSON -> writeBytes(vector, row, ((String) value).getBytes(StandardCharsets.UTF_8));
-            case BYTES -> writeBytes(vector, row, ((Bytes) value).array());
-            case INTERVAL -> {
-                Interval interval = (Interval) value;
-                data.putInt(position, interval.months())
-                        .putInt(position + 4, interval.days())
-                        .putLong(position + 8, interval.micros());
-            }
-        }
+    private static ObjIntConsumer<Object> scalarWriter(ByteBuffer vector, ByteBuffer data, int width, ScalarType type) {
+        return switch (type) {
+            case BOOL -> (value, row) -> data.put(row * width, (byte) type.toLong(value));
+            case DATE -> (value, row) -> data.putInt(row * width, (int) type.toLong(value));
+            case INT64, TIME, DATETIME, TIMESTAMP -> (value, row) -> data.putLong(row * width, type.toLong(value));
+            case FLOAT64 -> (value, row) -> data.putDouble(row * width, (Double) value);
+            case NUMERIC -> (value, row) -> DecimalBytes.writeNumeric(data, row * width, value);
+            case BIGNUMERIC -> (value, row) -> writeBytes(vector, row, DecimalBytes.writeBigNumeric(value));
+            case STRING, BYTES, JSON -> (value, row) -> writeBytes(vector, row, Vector.Binaries.bytesOf(value));
+            case INTERVAL -> (value, row) -> writeInterval(data, row * width, (Interval) value);
+        };
+    }
+
+    private static void writeInterval(ByteBuffer data, int position, Interval interval) {
+        data.putInt(position, interval.months())
+                .putInt(position + 4, interval.days())
+                .putLong(position + 8, interval.micros());
     }
 
     private static void writeBytes(ByteBuffer vector, int row, byte[] bytes) {

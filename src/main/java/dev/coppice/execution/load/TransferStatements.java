@@ -23,7 +23,6 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.statement.Statement;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.ValueText;
-import dev.coppice.vector.Vector;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -105,8 +104,7 @@ public final class TransferStatements implements FileStatements {
         ScalarType type = partitioning instanceof Partitioning.ByTime ? ScalarType.TIMESTAMP : ScalarType.INT64;
         PartitionId partition = literal.value() == null
                 ? PartitionId.NULL
-                : partitioning.partitionOf(Vector.Longs.encode(
-                        type, ValueText.parse(type, ValueText.format(literal.type(), literal.value()))));
+                : partitioning.partitionOf(type.toLong(type.parse(ValueText.format(literal.type(), literal.value()))));
         return table.id().datasetId().table(table.id().table() + "$" + partitioning.label(partition));
     }
 

@@ -1,8 +1,8 @@
 package dev.coppice.execution.result;
 
-import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
+import dev.coppice.type.ArrayType;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.Vector;
 import java.util.BitSet;
@@ -28,8 +28,7 @@ final class OutputArrays {
     private static Vector settle(Vector vector, Column column, String field) {
         if (vector instanceof Vector.Lists lists) {
             if (IntStream.range(0, lists.elementCount()).anyMatch(lists.elements()::isNull)) {
-                throw CoppiceException.invalidQuery(
-                        "Array cannot have a null element; error in writing field " + field);
+                throw ArrayType.nullElement(field);
             }
             return new Vector.Lists(lists.offsets(), settle(lists.elements(), column, field), new BitSet());
         }

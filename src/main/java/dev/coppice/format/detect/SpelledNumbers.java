@@ -38,11 +38,13 @@ final class SpelledNumbers {
         if (plain == null || (!form.declared() && looksLikeCode(plain))) {
             return null;
         }
-        return switch (form.type()) {
-            case INT64 -> integer(plain, form.declared());
-            case FLOAT64 -> floating(plain, form.declared());
-            default -> form.declared() ? Decimals.parse(form.type(), plain) : exactly(form.type(), plain);
-        };
+        if (form.type() == ScalarType.INT64) {
+            return integer(plain, form.declared());
+        }
+        if (form.type() == ScalarType.FLOAT64) {
+            return floating(plain, form.declared());
+        }
+        return form.declared() ? Decimals.parse(form.type(), plain) : exactly(form.type(), plain);
     }
 
     private static boolean isWhole(String text) {

@@ -47,7 +47,7 @@ final class SpelledTimes {
         }
         if (isNearlyCanonical(text)) {
             try {
-                return ValueText.parse(form.type(), text, form.spellings().zone());
+                return form.type().parse(text, form.spellings().zone());
             } catch (CoppiceException other) {
                 return respelled(form, text);
             }
@@ -77,7 +77,7 @@ final class SpelledTimes {
         if (form.type() == ScalarType.TIME) {
             // On its own, 3:10 may be a score or a duration.
             boolean certain = form.declared() || parts.group("second") != null || parts.group("half") != null;
-            return certain ? ValueText.parse(ScalarType.TIME, time(parts)) : null;
+            return certain ? ScalarType.TIME.parse(time(parts)) : null;
         }
         String date = date(parts, form.style());
         if (date == null) {
@@ -86,7 +86,7 @@ final class SpelledTimes {
         String time = parts.group("hour") == null ? "" : " " + time(parts);
         String zone =
                 parts.group("zone") == null ? "" : " " + parts.group("zone").strip();
-        return ValueText.parse(form.type(), date + time + zone, form.spellings().zone());
+        return form.type().parse(date + time + zone, form.spellings().zone());
     }
 
     private static String time(Matcher parts) {

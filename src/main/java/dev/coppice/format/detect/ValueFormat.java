@@ -3,7 +3,6 @@ package dev.coppice.format.detect;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.ValueText;
 import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ public record ValueFormat(ScalarType type, Style style, boolean declared, Spelli
                 case DATE, TIME, DATETIME, TIMESTAMP -> SpelledTimes.read(this, bare);
                 case BYTES ->
                     new Bytes(Base64.getDecoder().decode(bare.replace('-', '+').replace('_', '/')));
-                case STRING, JSON, INTERVAL -> ValueText.parse(type, bare);
+                case STRING, JSON, INTERVAL -> type.parse(bare);
             };
         } catch (CoppiceException | IllegalArgumentException misfit) {
             return null;

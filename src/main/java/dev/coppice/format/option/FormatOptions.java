@@ -34,7 +34,7 @@ public final class FormatOptions {
     }
 
     public Optional<Boolean> flag(String name) {
-        return take(name, text -> Optional.of((Boolean) ValueText.parse(ScalarType.BOOL, text)));
+        return take(name, text -> Optional.of((Boolean) ScalarType.BOOL.parse(text)));
     }
 
     public Optional<Long> count(String name) {

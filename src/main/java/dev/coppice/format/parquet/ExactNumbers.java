@@ -17,7 +17,9 @@ final class ExactNumbers {
         Optional<?> exact = switch (type) {
             case STRING -> Optional.of(number.toPlainString());
             case FLOAT64 -> Optional.of(number.doubleValue()).filter(value -> keepsDigits(value, number));
-            default -> Decimals.fit(type, number).filter(value -> isSame(value, number));
+            case NUMERIC, BIGNUMERIC -> Decimals.fit(type, number).filter(value -> isSame(value, number));
+            case BOOL, INT64, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
+                throw new IllegalArgumentException("No decimal is read as " + type);
         };
         return exact.orElseThrow(() -> CoppiceException.invalid(type + " cannot hold "
                 + ReadAttempt.quote(Decimals.format(number)) + " exactly. Read it as " + typeThatHolds(number) + "."));

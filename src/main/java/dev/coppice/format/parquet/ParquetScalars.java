@@ -146,7 +146,8 @@ final class ParquetScalars {
                 natural == wanted || (INSTANTS.contains(natural) && INSTANTS.contains(wanted))
                         ? Optional.of(time(sql, column, type, wanted))
                         : Optional.empty();
-            default -> natural == wanted ? Optional.of(cast(sql, wanted)) : Optional.empty();
+            case BOOL, NUMERIC, BIGNUMERIC, FLOAT64, DATETIME, INTERVAL ->
+                natural == wanted ? Optional.of(cast(sql, wanted)) : Optional.empty();
         };
     }
 

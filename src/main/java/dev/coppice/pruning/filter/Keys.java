@@ -5,7 +5,6 @@ import com.google.common.collect.Range;
 import com.google.common.math.LongMath;
 import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.function.Predicate;
 
@@ -15,22 +14,15 @@ record Keys(ScalarType type, long first, long last) {
     private static final long LAST_MICROSECOND = Micros.of(LocalDateTime.of(10_000, 1, 1, 0, 0)) - 1;
 
     static Keys of(ScalarType type) {
-        return switch (type) {
-            case INT64 -> new Keys(type, Long.MIN_VALUE, Long.MAX_VALUE);
-            case DATE -> new Keys(type, FIRST_MICROSECOND / Micros.PER_DAY, LAST_MICROSECOND / Micros.PER_DAY);
-            default -> new Keys(type, FIRST_MICROSECOND, LAST_MICROSECOND);
-        };
+        if (type == ScalarType.INT64) {
+            return new Keys(type, Long.MIN_VALUE, Long.MAX_VALUE);
+        }
+        long unit = type == ScalarType.DATE ? Micros.PER_DAY : 1;
+        return new Keys(type, FIRST_MICROSECOND / unit, LAST_MICROSECOND / unit);
     }
 
     Point point(long key) {
-        return new Point(
-                type,
-                switch (type) {
-                    case DATE -> LocalDate.ofEpochDay(key);
-                    case DATETIME -> Micros.toDateTime(key);
-                    case TIMESTAMP -> Micros.toInstant(key);
-                    default -> key;
-                });
+        return new Point(type, type.fromLong(key));
     }
 
     Range<Point> all() {

@@ -16,9 +16,7 @@ import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.Bytes;
-import dev.coppice.type.JsonText;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.ValueText;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -96,7 +94,7 @@ final class Literals {
         ScalarType type = ScalarType.named(node.kind.getText()).orElseThrow();
         String text = QuotedText.string(node.STRING_LITERAL().getSymbol());
         try {
-            return new Literal(type, type == ScalarType.JSON ? JsonText.canonical(text) : ValueText.parse(type, text));
+            return new Literal(type, type.parse(text));
         } catch (CoppiceException e) {
             String detail = type == ScalarType.JSON ? ": " + e.text() : type.isNumber() ? ": \"" + text + "\"" : "";
             throw Syntax.error(node, "Invalid " + type + " literal" + detail);

@@ -98,7 +98,7 @@ public final class Coercions {
         }
         try {
             String text = operand.digits() != null ? operand.digits() : ValueText.format(literal.type(), value);
-            return new Literal(to, ValueText.parse(target, text));
+            return new Literal(to, target.parse(text));
         } catch (CoppiceException e) {
             CoppiceException failure = CoppiceException.invalidQuery(
                     "Could not cast literal " + SqlLiterals.of(literal.type(), value) + " to type " + to.sql());

@@ -5,7 +5,6 @@ import dev.coppice.type.Bytes;
 import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Values;
-import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -23,7 +22,7 @@ public final class Bounds {
     /** A value in the plain encoding of the physical type that {@code ParquetSchema} gives its type. */
     static Object decode(ScalarType type, ByteBuffer bound) {
         return switch (type) {
-            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> Vector.Longs.decode(type, integer(bound));
+            case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> type.fromLong(integer(bound));
             case FLOAT64 -> Double.longBitsToDouble(integer(bound));
             case NUMERIC -> new BigDecimal(new BigInteger(bytes(bound)), Decimals.scale(type));
             case BIGNUMERIC -> Decimals.parse(type, new String(bytes(bound), StandardCharsets.UTF_8));

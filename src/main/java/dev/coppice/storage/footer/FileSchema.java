@@ -37,7 +37,7 @@ public final class FileSchema {
             if (type == ScalarType.INTERVAL) {
                 return values * (element.name.equals("micros") ? Long.BYTES : Integer.BYTES);
             }
-            return FileSchema.logicalBytes(type, values, textBytes);
+            return type.logicalBytes(values, textBytes);
         }
     }
 
@@ -155,18 +155,6 @@ public final class FileSchema {
             sum += measure.applyAsLong(leaf);
         }
         return sum;
-    }
-
-    /** BigQuery's logical size of so many values, which hold this much text if they are text. */
-    static long logicalBytes(ScalarType type, long values, long textBytes) {
-        return switch (type) {
-            case BOOL -> values;
-            case INT64, FLOAT64, DATE, TIME, DATETIME, TIMESTAMP -> 8 * values;
-            case NUMERIC, INTERVAL -> 16 * values;
-            case BIGNUMERIC -> 32 * values;
-            case STRING, BYTES -> 2 * values + textBytes;
-            case JSON -> textBytes;
-        };
     }
 
     static int leafCount(Type type) {

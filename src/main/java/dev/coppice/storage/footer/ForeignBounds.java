@@ -15,7 +15,6 @@ import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.TimeText;
 import dev.coppice.type.Values;
-import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -69,7 +68,7 @@ public record ForeignBounds(ScalarType type, SchemaElement field) {
             case DATETIME -> TimeText.inRange(((LocalDateTime) bound).toLocalDate());
             case TIMESTAMP -> TimeText.inRange((Instant) bound);
             case NUMERIC, BIGNUMERIC -> Decimals.fit(type, (BigDecimal) bound).isPresent();
-            default -> true;
+            case BOOL, FLOAT64, STRING, BYTES, TIME, INTERVAL, JSON -> true;
         };
     }
 
@@ -119,12 +118,12 @@ public record ForeignBounds(ScalarType type, SchemaElement field) {
 
     private @Nullable Object time(long value, int side) {
         if (field.converted_type == ConvertedType.TIMESTAMP_MILLIS || hasUnit("MILLIS")) {
-            return Vector.Longs.decode(type, LongMath.saturatedMultiply(value, 1000));
+            return type.fromLong(LongMath.saturatedMultiply(value, 1000));
         }
         if (field.converted_type == ConvertedType.TIMESTAMP_MICROS || hasUnit("MICROS")) {
-            return Vector.Longs.decode(type, value);
+            return type.fromLong(value);
         }
-        return hasUnit("NANOS") ? Vector.Longs.decode(type, value / 1000 + side) : null;
+        return hasUnit("NANOS") ? type.fromLong(value / 1000 + side) : null;
     }
 
     private boolean hasUnit(String unit) {

@@ -188,12 +188,12 @@ public final class ForeignFooter implements FileStatistics {
                 return uncompressed;
             }
             var sizes = chunk(field.firstLeaf).size_statistics;
-            return FileSchema.logicalBytes(
-                    (ScalarType) column.type(),
-                    rows() - nullCount(column).orElse(0),
-                    sizes != null && sizes.isSetUnencoded_byte_array_data_bytes()
-                            ? sizes.unencoded_byte_array_data_bytes
-                            : uncompressed);
+            return ((ScalarType) column.type())
+                    .logicalBytes(
+                            rows() - nullCount(column).orElse(0),
+                            sizes != null && sizes.isSetUnencoded_byte_array_data_bytes()
+                                    ? sizes.unencoded_byte_array_data_bytes
+                                    : uncompressed);
         }
 
         @Override

@@ -1,10 +1,8 @@
 package dev.coppice.storage.parquet;
 
 import com.google.common.primitives.Longs;
-import dev.coppice.common.ByteSizes;
-import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Reason;
 import dev.coppice.metadata.Column;
+import dev.coppice.type.RowLimit;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import dev.coppice.vector.Batch;
@@ -19,8 +17,6 @@ import java.util.stream.IntStream;
  * each decimal that it is clustered by, since a decimal's stored bytes are not in its order, and then the rows' weights.
  */
 public final class Flattener {
-    /** BigQuery's limit. */
-    private static final int MAX_ROW_BYTES = 100 << 20;
 
     private final List<Column> columns;
     private final List<Integer> decimalKeys = new ArrayList<>();
@@ -57,10 +53,7 @@ public final class Flattener {
             weigh(cells, weights);
             flat.add(cells);
         }
-        if (Longs.max(weights) > MAX_ROW_BYTES) {
-            throw new CoppiceException(
-                    Reason.RESOURCES_EXCEEDED, "A row is larger than the limit of " + ByteSizes.format(MAX_ROW_BYTES));
-        }
+        RowLimit.checkStored(Longs.max(weights));
         for (int place : decimalKeys) {
             ScalarType type = (ScalarType) columns.get(place).type();
             flat.add(ValueBytes.decimalKeys(type, batch.columns().get(place), batch.size()));

@@ -100,8 +100,7 @@ final class ValueBytes {
         putNumber(offsets[row + 1] - offsets[row]);
         for (int element = offsets[row]; element < offsets[row + 1]; element++) {
             if (lists.elements().isNull(element)) {
-                throw CoppiceException.invalidQuery(
-                        "Array cannot have a null element; error in writing field " + column.name());
+                throw ArrayType.nullElement(column.name());
             }
             putTree(column, elementType, lists.elements(), element);
         }

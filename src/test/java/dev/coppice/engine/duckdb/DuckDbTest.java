@@ -18,7 +18,6 @@ import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
-import dev.coppice.type.ValueText;
 import dev.coppice.type.Values;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
@@ -96,7 +95,7 @@ class DuckDbTest {
                 .forEach((type, texts) -> {
                     values.add(Expr.Literal.nullOf(type));
                     Arrays.stream(texts.split("\\|"))
-                            .forEach(text -> values.add(new Expr.Literal(type, ValueText.parse(type, text))));
+                            .forEach(text -> values.add(new Expr.Literal(type, type.parse(text))));
                 });
         return values;
     }

@@ -6,12 +6,12 @@ import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.Decimals;
 import dev.coppice.type.Interval;
+import dev.coppice.type.RowLimit;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import dev.coppice.vector.Batch;
-import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -39,7 +39,7 @@ public final class SparkRows {
     public static Batch batch(List<Type> types, List<Row> rows) {
         List<List<@Nullable Object>> values =
                 rows.stream().map(row -> read(types, row)).toList();
-        values.forEach(row -> ValueSizes.checkRow(ValueSizes.bytes(row)));
+        values.forEach(row -> RowLimit.checkComputed(ValueSizes.bytes(row)));
         return Batch.of(types, values);
     }
 
@@ -74,7 +74,7 @@ public final class SparkRows {
                         BIGNUMERIC_SCALE);
             case BYTES -> new Bytes((byte[]) value);
             case DATE -> ((LocalDateTime) value).toLocalDate();
-            case TIME -> Vector.Longs.decode(ScalarType.TIME, (Long) value);
+            case TIME -> ScalarType.TIME.fromLong((Long) value);
             case TIMESTAMP -> ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
             case INTERVAL -> {
                 Row parts = (Row) value;
@@ -105,7 +105,7 @@ public final class SparkRows {
             case BIGNUMERIC -> bytesOf((BigDecimal) value);
             case BYTES -> ((Bytes) value).array();
             case DATE, DATETIME, TIMESTAMP -> CivilTimes.of(value);
-            case TIME -> Vector.Longs.encode(ScalarType.TIME, value);
+            case TIME -> ScalarType.TIME.toLong(value);
             case INTERVAL -> write(SparkTypes.INTERVAL_PARTS, partsOf((Interval) value));
         };
     }

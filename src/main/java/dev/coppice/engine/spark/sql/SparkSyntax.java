@@ -15,7 +15,6 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
-import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -86,7 +85,7 @@ enum SparkSyntax implements Dialect {
     private String scalar(ScalarType type, Object value) {
         return switch (type) {
             case BOOL -> value.toString();
-            case INT64, TIME -> whole(Vector.Longs.encode(type, value));
+            case INT64, TIME -> whole(type.toLong(value));
             case FLOAT64 -> cast("'" + value + "'", type);
             case NUMERIC -> cast("'" + ((BigDecimal) value).toPlainString() + "'", type);
             case BIGNUMERIC -> binary(SparkRows.bytesOf((BigDecimal) value));

@@ -13,7 +13,6 @@ import dev.coppice.type.DatePart;
 import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.TimeZones;
-import dev.coppice.type.ValueText;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -101,8 +100,8 @@ public final class CalendarConstructors extends CalendarFamily {
                 takes(TIME).returns(TIME).portable("$1"),
                 takes(STRING)
                         .returns(TIME)
-                        .java(text -> CivilTimes.of(ValueText.parse(
-                                        text.contains("-") ? ScalarType.TIMESTAMP : ScalarType.TIME, text))
+                        .java(text -> CivilTimes.of(
+                                        (text.contains("-") ? ScalarType.TIMESTAMP : ScalarType.TIME).parse(text))
                                 .toLocalTime()),
                 takes(INT64, INT64, INT64).returns(TIME).javaOverArguments(CalendarConstructors::fromFields));
         scalar(
@@ -136,7 +135,7 @@ public final class CalendarConstructors extends CalendarFamily {
         if (NAMES_ZONE.matcher(text).matches()) {
             throw CoppiceException.invalidQuery("Timezone is not allowed in \"" + text + "\"");
         }
-        return ValueText.parse(ScalarType.TIMESTAMP, text, zone);
+        return ScalarType.TIMESTAMP.parse(text, zone);
     }
 
     private static Overload<?> toTimestamp(ScalarType from) {

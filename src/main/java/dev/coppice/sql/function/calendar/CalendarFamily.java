@@ -10,8 +10,10 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What the families of dates and times share. */
 abstract class CalendarFamily extends Family {
@@ -30,6 +32,11 @@ abstract class CalendarFamily extends Family {
             DatePart.QUARTER,
             DatePart.YEAR);
 
+    private static final Map<ScalarType, List<ScalarType>> ALSO_ACCEPTED = Map.of(
+            ScalarType.DATE, List.of(ScalarType.DATETIME, ScalarType.TIMESTAMP),
+            ScalarType.DATETIME, List.of(ScalarType.TIMESTAMP),
+            ScalarType.TIMESTAMP, List.of(ScalarType.DATETIME));
+
     CalendarFamily(String title) {
         super(title);
     }
@@ -41,13 +48,9 @@ abstract class CalendarFamily extends Family {
 
     /** An overload for each type that the functions named after one accept: DATE_ADD also takes a DATETIME. */
     static Overload<?>[] each(ScalarType named, Function<ScalarType, Overload<?>> overload) {
-        List<ScalarType> accepted = switch (named) {
-            case DATE -> List.of(named, ScalarType.DATETIME, ScalarType.TIMESTAMP);
-            case DATETIME -> List.of(named, ScalarType.TIMESTAMP);
-            case TIMESTAMP -> List.of(named, ScalarType.DATETIME);
-            default -> List.of(named);
-        };
-        return accepted.stream().map(overload).toArray(Overload<?>[]::new);
+        return Stream.concat(Stream.of(named), ALSO_ACCEPTED.getOrDefault(named, List.of()).stream())
+                .map(overload)
+                .toArray(Overload<?>[]::new);
     }
 
     /** The parts that a value of the type has, from the finest to ISOYEAR. */

@@ -9,7 +9,6 @@ import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.ValueText;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -40,9 +39,7 @@ public final class CalendarFormatting extends CalendarFamily {
 
     private static Overload<?> canonicalText(ScalarType type) {
         if (type == ScalarType.TIMESTAMP) {
-            return takes(TIMESTAMP, ZONE)
-                    .returns(STRING)
-                    .java((instant, zone) -> ValueText.format(type, instant, zone));
+            return takes(TIMESTAMP, ZONE).returns(STRING).java((instant, zone) -> type.format(instant, zone));
         }
         return takes(civil(type))
                 .returns(STRING)

@@ -82,11 +82,10 @@ record FormatElement(TimeField field, int width, String sample, String source) {
 
     /** Whether values of a type have this element's field. */
     boolean appliesTo(ScalarType type) {
-        return switch (type) {
-            case DATE -> field.isOfDate() || field == TimeField.LITERAL;
-            case TIME -> field.isOfTime() || field == TimeField.LITERAL;
-            case DATETIME -> !field.isOfZone();
-            default -> true;
-        };
+        return field == TimeField.LITERAL
+                || type == ScalarType.TIMESTAMP
+                || (type == ScalarType.DATETIME && !field.isOfZone())
+                || (type == ScalarType.DATE && field.isOfDate())
+                || (type == ScalarType.TIME && field.isOfTime());
     }
 }

@@ -31,11 +31,10 @@ final class SparkCalendar {
     }
 
     static String micros(Type type, String time) {
-        return switch ((ScalarType) type) {
-            case DATE -> "(unix_date(" + time + ") * " + Micros.PER_DAY + "L)";
-            case TIME -> time;
-            default -> "unix_micros(CAST(" + time + " AS TIMESTAMP))";
-        };
+        if (type == ScalarType.DATE) {
+            return "(unix_date(" + time + ") * " + Micros.PER_DAY + "L)";
+        }
+        return type == ScalarType.TIME ? time : "unix_micros(CAST(" + time + " AS TIMESTAMP))";
     }
 
     /** The microseconds at which the part starts, if it is at most a day. */

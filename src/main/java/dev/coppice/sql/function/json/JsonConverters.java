@@ -7,7 +7,6 @@ import dev.coppice.type.FloatText;
 import dev.coppice.type.JsonText;
 import dev.coppice.type.JsonText.WideNumbers;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
@@ -132,7 +131,7 @@ public final class JsonConverters extends Family {
     private static @Nullable Object lax(ScalarType type, JsonNode json) {
         String text = laxString(json);
         try {
-            return text == null ? null : ValueText.parse(type, text);
+            return text == null ? null : type.parse(text);
         } catch (CoppiceException unreadable) {
             return null;
         }

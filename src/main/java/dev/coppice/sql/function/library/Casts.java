@@ -14,7 +14,6 @@ import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.ValueText;
 import dev.coppice.type.Values;
-import dev.coppice.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -60,7 +59,8 @@ public final class Casts extends Family {
                 switch (to) {
                     case INT64 -> below("9000000000000000000", "$1::BIGINT");
                     case FLOAT64 -> below("9000000000000000", "$1::DOUBLE");
-                    default -> "$java";
+                    case BOOL, NUMERIC, BIGNUMERIC, STRING, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
+                        "$java";
                 };
             case DATETIME, TIMESTAMP -> to == ScalarType.STRING ? "$java" : "$1";
             case STRING ->
@@ -85,7 +85,8 @@ public final class Casts extends Family {
                 switch (to) {
                     case INT64 -> below("9000000000000000000", "CAST(round($1) AS BIGINT)");
                     case FLOAT64 -> "CAST($1 AS STRING)";
-                    default -> "$java";
+                    case BOOL, NUMERIC, BIGNUMERIC, STRING, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
+                        "$java";
                 };
             case STRING ->
                 to == ScalarType.BYTES
@@ -105,7 +106,7 @@ public final class Casts extends Family {
             case DATE -> where(matches, DAY, "DATE");
             case DATETIME, TIMESTAMP ->
                 where(matches, DAY + "([ T]([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?)?", timeType);
-            default -> "$java";
+            case BOOL, BIGNUMERIC, STRING, BYTES, TIME, INTERVAL, JSON -> "$java";
         };
     }
 
@@ -146,7 +147,7 @@ public final class Casts extends Family {
 
     private static Object convertScalar(Object value, Type from, ScalarType to) {
         if (value instanceof String text) {
-            return ValueText.parse(to, text);
+            return to.parse(text);
         }
         if (to == ScalarType.STRING) {
             return value instanceof Bytes bytes ? utf8(bytes) : ValueText.format(from, value);
@@ -157,14 +158,11 @@ public final class Casts extends Family {
         if (value instanceof Number number) {
             return number(number, to);
         }
-        long micros = Vector.Longs.encode((ScalarType) from, value) * (from == ScalarType.DATE ? Micros.PER_DAY : 1);
-        return Vector.Longs.decode(
-                to,
-                switch (to) {
-                    case DATE -> Math.floorDiv(micros, Micros.PER_DAY);
-                    case TIME -> Math.floorMod(micros, Micros.PER_DAY);
-                    default -> micros;
-                });
+        long micros = ((ScalarType) from).toLong(value) * (from == ScalarType.DATE ? Micros.PER_DAY : 1);
+        if (to == ScalarType.DATE) {
+            return to.fromLong(Math.floorDiv(micros, Micros.PER_DAY));
+        }
+        return to.fromLong(to == ScalarType.TIME ? Math.floorMod(micros, Micros.PER_DAY) : micros);
     }
 
     private static String utf8(Bytes bytes) {
