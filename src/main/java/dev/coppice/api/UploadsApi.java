@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.io.ByteStreams;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Reason;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.execution.load.Upload;
@@ -46,6 +47,7 @@ final class UploadsApi {
     private final Uploads uploads;
     private final LoadJobs loads;
     private final JobResources resources;
+    private final DataDirectory directory;
     private final Cache<String, Pending> resumable = Caffeine.newBuilder()
             .maximumSize(Uploads.MAX_WAITING)
             .expireAfterAccess(Uploads.KEPT)
@@ -63,10 +65,11 @@ final class UploadsApi {
         }
     }
 
-    UploadsApi(Uploads uploads, LoadJobs loads, JobResources resources) {
+    UploadsApi(Uploads uploads, LoadJobs loads, JobResources resources, DataDirectory directory) {
         this.uploads = uploads;
         this.loads = loads;
         this.resources = resources;
+        this.directory = directory;
     }
 
     @PostMapping(params = "uploadType=multipart")
@@ -160,8 +163,14 @@ final class UploadsApi {
         return contentRange == null || upload.file().size() == total;
     }
 
-    private Pending accept(User user, ProjectId project, InputStream json) {
-        JsonNode job = Wire.JSON.readTree(ByteStreams.limit(json, RequestDecodingFilter.MAX_BODY_BYTES));
+    private Pending accept(User user, ProjectId project, InputStream json) throws IOException {
+        try (AdmittedBody body = AdmittedBody.ofJson(directory)) {
+            InputStream admitted = body.receive(ByteStreams.limit(json, RequestDecodingFilter.MAX_BODY_BYTES));
+            return accept(user, project, Wire.JSON.readTree(admitted));
+        }
+    }
+
+    private Pending accept(User user, ProjectId project, JsonNode job) {
         RequestFields.check("Job", job);
         JsonNode configuration = job.at("/configuration/load");
         if (!configuration.isObject()) {

@@ -1,10 +1,9 @@
 package dev.coppice.server;
 
+import dev.coppice.api.AdmittedBody;
 import dev.coppice.api.ApiErrors;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.DataDirectory;
-import dev.coppice.common.HeapShare;
-import dev.coppice.common.Progress;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -13,7 +12,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
-import java.time.Duration;
+import java.io.PrintWriter;
+import org.springframework.boot.tomcat.autoconfigure.TomcatServerProperties;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -24,29 +24,22 @@ import org.springframework.util.StringUtils;
 /** Large requests take turns in the heap. Small ones never wait. */
 @Configuration(proxyBeanMethods = false)
 class Admission {
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
-    private static final HeapShare BODIES = new HeapShare("large requests", 4, LONGEST_WAIT);
-    private static final HeapShare FORMS = new HeapShare("large forms", 8, LONGEST_WAIT);
-
     private static final int SMALL_FORM_BYTES = 128 << 10;
 
-    /** As bytes, as characters, as strings, and then in use. */
-    private static final int COPIES_OF_FORM = 8;
-
-    /** It comes last, and so sees a body as it is after gunzipping. */
+    /** It comes last, and so sees a body as it is after gunzipping. An upload admits its own JSON. */
     @Bean
     FilterRegistrationBean<Filter> bodies(DataDirectory directory) {
         FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>((request, response, chain) ->
                 admitBody((HttpServletRequest) request, (HttpServletResponse) response, chain, directory));
-        registration.addUrlPatterns("/bigquery/*", "/upload/*");
+        registration.addUrlPatterns("/bigquery/*");
         return registration;
     }
 
     /** It comes before Spring Security, which reads forms. */
     @Bean
-    FilterRegistrationBean<Filter> forms() {
+    FilterRegistrationBean<Filter> forms(DataDirectory directory, TomcatServerProperties limits) {
         FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>((request, response, chain) ->
-                admitForm((HttpServletRequest) request, (HttpServletResponse) response, chain));
+                admitForm((HttpServletRequest) request, (HttpServletResponse) response, chain, directory, limits));
         registration.setOrder(Ordered.HIGHEST_PRECEDENCE + 1);
         return registration;
     }
@@ -54,48 +47,56 @@ class Admission {
     private static void admitBody(
             HttpServletRequest request, HttpServletResponse response, FilterChain chain, DataDirectory directory)
             throws IOException, ServletException {
-        if (bringsFile(request)) {
-            chain.doFilter(request, response);
-            return;
-        }
-        try (AdmittedRequest admitted = new AdmittedRequest(request, BODIES, directory)) {
-            chain.doFilter(admitted, new HttpServletResponseWrapper(response) {
-                /** The client may be slow to read. */
-                @Override
-                public ServletOutputStream getOutputStream() throws IOException {
-                    admitted.leaveRoom();
-                    return super.getOutputStream();
-                }
-            });
+        try (AdmittedBody body = AdmittedBody.ofJson(directory)) {
+            chain.doFilter(new AdmittedRequest(request, body), leavingRoom(response, body));
         }
     }
 
-    /** A file streams to the disk. */
-    private static boolean bringsFile(HttpServletRequest request) {
-        return request.getServletPath().startsWith("/upload/")
-                && (request.getParameter("upload_id") != null
-                        || !"resumable".equals(request.getParameter("uploadType")));
-    }
-
-    /** Tomcat reads a form itself, so the room is taken first. Forms have a share of their own, which slow ones may fill. */
-    private static void admitForm(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+    private static void admitForm(
+            HttpServletRequest request,
+            HttpServletResponse response,
+            FilterChain chain,
+            DataDirectory directory,
+            TomcatServerProperties limits)
             throws IOException, ServletException {
-        long bytes =
-                request.getHeader("Transfer-Encoding") == null ? request.getContentLengthLong() : Integer.MAX_VALUE;
-        boolean isLargeForm = bytes > SMALL_FORM_BYTES
-                && StringUtils.startsWithIgnoreCase(
-                        request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE);
-        HeapShare.Room room;
-        try {
-            room = isLargeForm
-                    ? FORMS.take(COPIES_OF_FORM * Math.min(bytes, Integer.MAX_VALUE), new Progress())
-                    : HeapShare.Room.NONE;
-        } catch (CoppiceException busy) {
-            ApiErrors.send(busy, response);
+        if (!mayBeLargeForm(request)) {
+            chain.doFilter(request, response);
             return;
         }
-        try (room) {
-            chain.doFilter(request, response);
+        try (AdmittedBody body = AdmittedBody.ofForm(directory)) {
+            AdmittedForm form;
+            try {
+                form = new AdmittedForm(request, body, limits);
+            } catch (CoppiceException refused) {
+                ApiErrors.send(refused, response);
+                return;
+            }
+            chain.doFilter(form, leavingRoom(response, body));
         }
+    }
+
+    private static boolean mayBeLargeForm(HttpServletRequest request) {
+        return request.getMethod().equals("POST")
+                && StringUtils.startsWithIgnoreCase(
+                        request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE)
+                && (request.getContentLengthLong() > SMALL_FORM_BYTES
+                        || request.getHeader("Transfer-Encoding") != null);
+    }
+
+    /** The client may be slow to read the reply. */
+    private static HttpServletResponse leavingRoom(HttpServletResponse response, AdmittedBody body) {
+        return new HttpServletResponseWrapper(response) {
+            @Override
+            public ServletOutputStream getOutputStream() throws IOException {
+                body.leaveRoom();
+                return super.getOutputStream();
+            }
+
+            @Override
+            public PrintWriter getWriter() throws IOException {
+                body.leaveRoom();
+                return super.getWriter();
+            }
+        };
     }
 }

@@ -55,6 +55,8 @@ class LargeRequestsTest {
             server.query("CREATE SCHEMA d; CREATE TABLE d.t (i INT64, s STRING)")
                     .ok();
             insertsWaitForEachOtherButNotForSlowClients(server);
+            theJobsOfUploadsTakeTurns(server);
+            formsDoNotWaitForSlowClients(server);
             pagesEndEarlyAndLeaveNoRowOut(server);
             aRowLargerThanAPageArrivesWhole(server);
             theConsoleKeepsOnlyWhatItShows(server);
@@ -71,7 +73,7 @@ class LargeRequestsTest {
         OutputStream stalled = slow.getOutputStream();
         stalled.write(body, 0, body.length - 1);
         stalled.flush();
-        atOnce(number -> {
+        atOnce(200, number -> {
             HttpURLConnection insert = post(server);
             insert.setChunkedStreamingMode(0);
             boolean zips = number % 2 == 0;
@@ -89,10 +91,39 @@ class LargeRequestsTest {
                 .isEqualTo(CLIENTS * ROWS);
     }
 
+    private static void theJobsOfUploadsTakeTurns(TestServer server) {
+        byte[] body = ("--b\r\n\r\n{\"unknown\":[" + "{},".repeat(500_000) + "{}]}\r\n--b\r\n\r\n1\r\n--b--")
+                .getBytes(StandardCharsets.UTF_8);
+        atOnce(400, number -> {
+            HttpURLConnection upload = open(server, "/upload" + TestServer.PROJECT + "/jobs?uploadType=multipart");
+            upload.setDoOutput(true);
+            upload.setRequestProperty("Content-Type", "multipart/related; boundary=b");
+            upload.getOutputStream().write(body);
+            return upload.getResponseCode();
+        });
+    }
+
+    private static void formsDoNotWaitForSlowClients(TestServer server) throws IOException {
+        byte[] body = ("sql=" + "x".repeat(5 << 20)).getBytes(StandardCharsets.UTF_8);
+        HttpURLConnection slow = form(server, body);
+        assertThat(form(server, body).getResponseCode()).isNotEqualTo(429).isEqualTo(slow.getResponseCode());
+    }
+
+    /** It is sent but for its end, which follows when the reply is asked for. */
+    private static HttpURLConnection form(TestServer server, byte[] body) throws IOException {
+        HttpURLConnection form = open(server, "/");
+        form.setDoOutput(true);
+        form.setChunkedStreamingMode(0);
+        form.setRequestProperty("Content-Type", "application/x-www-form-urlencoded");
+        form.getOutputStream().write(body);
+        form.getOutputStream().flush();
+        return form;
+    }
+
     private static void pagesEndEarlyAndLeaveNoRowOut(TestServer server) {
         server.query("CREATE TABLE d.wide AS SELECT i, LPAD('', 500, 'x') AS s FROM UNNEST(GENERATE_ARRAY(1, 22000)) i")
                 .ok();
-        atOnce(number -> {
+        atOnce(200, number -> {
             HttpURLConnection page = open(server, TestServer.PROJECT + "/datasets/d/tables/wide/data");
             try (InputStream in = page.getInputStream()) {
                 ByteStreams.exhaust(in);
@@ -133,11 +164,11 @@ class LargeRequestsTest {
     }
 
     /** Each client asks again for as long as it is told to, as Google's do. */
-    private static void atOnce(Client client) {
+    private static void atOnce(int status, Client client) {
         List<CompletableFuture<Integer>> statuses = IntStream.range(0, CLIENTS)
                 .mapToObj(number -> CompletableFuture.supplyAsync(() -> retrying(client, number), THREADS))
                 .toList();
-        assertThat(statuses.stream().map(CompletableFuture::join)).containsOnly(200);
+        assertThat(statuses.stream().map(CompletableFuture::join)).containsOnly(status);
     }
 
     private static int retrying(Client client, int number) {
