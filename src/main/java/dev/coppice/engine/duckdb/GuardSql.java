@@ -3,8 +3,10 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.RenderScope;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.WindowCall;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@link Guards}. A call into Java is slow, so only the rows whose values are large are counted there. */
 final class GuardSql {
-    private static final int CHUNK_ROWS = 2048;
+    static final int CHUNK_ROWS = 2048;
     private static final int SMALL_ELEMENT_BYTES = 256;
     private static final long MOST_UNCOUNTED_BYTES = 32 << 20;
 
@@ -87,14 +89,8 @@ final class GuardSql {
         if (guard instanceof Guards.Repeating) {
             return expressions.let(expensive(Stream.of(value)), () -> after(copies(value), value));
         }
-        if (guard instanceof Guards.Spreading) {
-            return expressions.let(
-                    expensive(Stream.of(value)),
-                    () -> after(
-                            afterLengths(
-                                    Stream.of(value),
-                                    calls.countLargest("largest of " + scope.freshName(), deep(value), CHUNK_ROWS)),
-                            value));
+        if (guard instanceof Guards.Spreading spreading) {
+            return expressions.let(expensive(Stream.of(value)), () -> after(spread(value, spreading), value));
         }
         if (guard instanceof Guards.Starting start) {
             loops.put(start.loop(), scope.freshName());
@@ -120,6 +116,25 @@ final class GuardSql {
         String bytes = deep(value);
         return afterLengths(
                 Stream.of(value), whenOver(smallRowBytes(), bytes, calls.countCopies(scope.freshName(), bytes)));
+    }
+
+    private String spread(Expr value, Guards.Spreading spreading) {
+        String counts = spreading.windows().stream()
+                .map(window -> calls.countSpread(new WindowCopies(window.frame()), deep(value), bucket(window)))
+                .collect(Collectors.joining(", ", "coalesce(", ")"));
+        return afterLengths(Stream.of(value), counts);
+    }
+
+    /** The same for all rows of a partition. To leave a key out only makes partitions seem larger. */
+    private String bucket(WindowCall window) {
+        return window.partitionBy().stream()
+                .filter(key -> key.type() instanceof ScalarType type
+                        && type != ScalarType.FLOAT64
+                        && type != ScalarType.INTERVAL)
+                .filter(key -> !key.contains(
+                        node -> node instanceof Expr.Subquery || guards.on(node) != null || Functions.isVolatile(node)))
+                .map(key -> ", " + expressions.sql(key))
+                .collect(Collectors.joining("", "hash(0", ") % " + WindowCopies.BUCKETS));
     }
 
     private String making(Expr expr) {

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,7 @@ final class Guards {
     record Repeating() implements Guard {}
 
     /** On a value that a window function may copy to each row of a chunk. */
-    record Spreading() implements Guard {}
+    record Spreading(List<WindowCall> windows) implements Guard {}
 
     /** On an operand of a constant array, which DuckDB would build as it plans, at many times its size. */
     record Hiding() implements Guard {}
@@ -187,11 +188,11 @@ final class Guards {
         Map<Expr, Assignment> keys = new LinkedHashMap<>();
         if (step instanceof Rel.Window window) {
             window.calls().stream()
-                    .map(WindowCall::call)
-                    .filter(this::spreads)
-                    .map(call -> call.arguments().get(0))
-                    .forEach(value ->
-                            keys.put(value, Assignment.of("", marked(value, new Spreading(), weight(value)))));
+                    .filter(each -> spreads(each.call()))
+                    .collect(Collectors.groupingBy(
+                            each -> each.call().arguments().get(0), LinkedHashMap::new, Collectors.toList()))
+                    .forEach((value, windows) ->
+                            keys.put(value, Assignment.of("", marked(value, new Spreading(windows), weight(value)))));
         }
         Rel marked = mapKeys(
                 step,

@@ -7,7 +7,6 @@ import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,18 +77,11 @@ final class JavaCalls implements AutoCloseable {
         return JavaFunctions.countCopies(counter(holding, false), bytes);
     }
 
-    /** The same for as many copies of the largest value as there are rows, up to so many. */
-    String countLargest(String holding, String bytes, int mostCopies) {
-        ValueMemory.Account.Holding held = holdings.computeIfAbsent(holding, name -> memory.new Holding());
-        DoubleSummaryStatistics seen = new DoubleSummaryStatistics();
-        JavaFunctions.Counter largest = (thread, sizes) -> {
-            synchronized (seen) {
-                seen.combine(sizes);
-                held.replace(0, (long) (seen.getMax() * Math.min(seen.getCount(), mostCopies)));
-            }
-        };
-        return JavaFunctions.countCopies(
-                counters.computeIfAbsent(new Counter(holding, false), key -> functions.addCounter(largest)), bytes);
+    /** The same for what a window function may copy of all the values so far. */
+    String countSpread(WindowCopies copies, String bytes, String bucket) {
+        long number = functions.addCounter(copies, memory.new Holding());
+        nameless.add(number);
+        return JavaFunctions.countSpread(number, bytes, bucket);
     }
 
     private long counter(String holding, boolean adds) {

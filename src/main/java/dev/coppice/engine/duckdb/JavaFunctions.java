@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import com.google.common.primitives.Ints;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
@@ -10,6 +11,7 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
@@ -116,6 +118,27 @@ final class JavaFunctions {
         });
     }
 
+    /** The number for {@link #countSpread}. */
+    long addCounter(WindowCopies copies, ValueMemory.Account.Holding held) {
+        return add((thread, chunk, output) -> {
+            int rows = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
+            LongBuffer sizes = integers(chunk, 1, rows);
+            LongBuffer buckets = integers(chunk, 2, rows);
+            synchronized (copies) {
+                for (int row = 0; row < rows; row++) {
+                    copies.add((int) buckets.get(row), Ints.saturatedCast(sizes.get(row)));
+                }
+                held.replace(0, copies.bytes());
+            }
+            VectorWriter.write(output, ScalarType.BOOL, 0, Collections.nCopies(rows, null));
+        });
+    }
+
+    private static LongBuffer integers(ByteBuffer chunk, int column, int rows) {
+        return VectorReader.data(CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, column), ScalarType.INT64, rows)
+                .asLongBuffer();
+    }
+
     private long add(Work work) {
         long number = numbers.incrementAndGet();
         bodies.put(number, work);
@@ -133,6 +156,11 @@ final class JavaFunctions {
     /** The same, which counts a value for each row even where the rows share it. */
     static String countCopies(long number, String bytes) {
         return COUNT_COPIES + "(" + number + "::BIGINT, (" + bytes + ")::DOUBLE)";
+    }
+
+    /** The same, which also tells each row's bucket among {@link WindowCopies}. */
+    static String countSpread(long number, String bytes, String bucket) {
+        return COUNT_COPIES + "(" + number + "::BIGINT, (" + bytes + ")::BIGINT, (" + bucket + ")::BIGINT)";
     }
 
     void remove(long number) {
