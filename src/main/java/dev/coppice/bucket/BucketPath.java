@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * A {@code gs://bucket/object} path that names nothing outside its bucket on any system.
+ * Spells a {@code gs://bucket/object} path, which can name nothing outside its bucket on any system.
  *
  * @param object empty or ending in a slash for a folder; it may hold one {@code *}
  */
 public record BucketPath(String bucket, String object) {
-    private static final String SCHEME = "gs://";
+    static final String SCHEME = "gs://";
     private static final Pattern BUCKET = Pattern.compile("[a-z0-9]([a-z0-9._-]{0,220}[a-z0-9])?");
     private static final Pattern UNSAFE_PART = Pattern.compile("[. ]*|.*[\\\\\\p{Cntrl}].*", Pattern.DOTALL);
     private static final int MAX_OBJECT_BYTES = 1024;

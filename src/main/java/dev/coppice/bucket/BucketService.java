@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Buckets, as a user may see and change them. They are the admins', except that a bucket with a project's name is also
+ * Lets a user see and change buckets. They are the admins', except that a bucket with a project's name is also
  * for those who may read, or write, all the data in that project.
  */
 public final class BucketService {

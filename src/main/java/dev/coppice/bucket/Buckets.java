@@ -1,37 +1,33 @@
 package dev.coppice.bucket;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.base.CharMatcher;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Reason;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.file.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
 
-/** The files behind {@code gs://} paths. Every path is checked, links followed, to lie inside the buckets' folder. */
+/** Keeps the files behind {@code gs://} paths. Each path is checked, links followed, to lie in the buckets' folder. */
 public final class Buckets {
-    private final Path root;
+    private final FileIO io = FileIO.LOCAL;
+    private final Location root;
 
-    /** A bucket, a folder or a file. */
+    /** Describes a bucket, a folder or a file. */
     public record Entry(BucketPath path, long size, Instant modified) {}
 
     public Buckets(DataDirectory directory) {
         try {
-            this.root = directory.buckets().toRealPath();
+            this.root = io.locate(directory.buckets().toRealPath());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -53,62 +49,80 @@ public final class Buckets {
     /** The files that a path names. A wildcard spans folders, and passes over hidden files such as .DS_Store. */
     public List<SourceFile> match(BucketPath path) {
         if (!path.hasWildcard()) {
-            Path file = locate(path);
-            return Files.isRegularFile(file) ? List.of(new SourceFile(path.toString(), file)) : List.of();
+            Location file = locate(path);
+            return file.status().filter(FileStatus::isFile).stream()
+                    .map(status -> new SourceFile(path.toString(), file, status.getLen()))
+                    .toList();
         }
         String[] ends = path.object().split("\\*", -1);
-        Path folder = locate(new BucketPath(path.bucket(), ends[0].substring(0, ends[0].lastIndexOf('/') + 1)));
-        if (!Files.isDirectory(folder)) {
-            return List.of();
-        }
-        // The dot makes a walk enter a folder that is itself a link.
-        try (Stream<Path> walk = Files.walk(folder.resolve("."))) {
-            return walk.map(Path::normalize)
-                    .filter(file -> Files.isRegularFile(file) && !isHidden(file))
-                    .flatMap(file -> nameOf(file).stream())
-                    .filter(name -> name.object().startsWith(ends[0])
-                            && name.object().substring(ends[0].length()).endsWith(ends[1]))
-                    .map(name -> new SourceFile(name.toString(), locate(name)))
-                    .sorted(Comparator.comparing(SourceFile::name))
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        BucketPath folder = new BucketPath(path.bucket(), ends[0].substring(0, ends[0].lastIndexOf('/') + 1));
+        return walk(folder.toString(), locate(folder))
+                .filter(file -> !file.path.name().startsWith(".")
+                        && file.path.object().startsWith(ends[0])
+                        && file.path.object().substring(ends[0].length()).endsWith(ends[1]))
+                .map(file -> new SourceFile(file.path.toString(), locate(file.path), file.size))
+                .sorted(Comparator.comparing(SourceFile::name))
+                .toList();
     }
 
-    private static boolean isHidden(Path file) {
-        return file.getFileName().toString().startsWith(".");
+    /** The files at any depth. It enters no link to a folder, so it cannot go round in circles. */
+    private static Stream<Entry> walk(String uri, Location folder) {
+        if (!folder.isFolder()) {
+            return Stream.empty();
+        }
+        return children(folder).flatMap(child -> {
+            String name = child.getPath().getName();
+            return child.isDirectory()
+                    ? walk(uri + name + "/", folder.resolve(name))
+                    : entry(uri, folder, child).filter(entry -> !entry.path.isFolder()).stream();
+        });
     }
 
     public List<Entry> buckets() {
-        return entries(root).stream().filter(entry -> entry.path().isFolder()).toList();
+        return entries(BucketPath.SCHEME, root).stream()
+                .filter(entry -> entry.path().isFolder())
+                .toList();
     }
 
     /** What a bucket or a folder holds: folders first, and then by name. */
     public List<Entry> list(BucketPath folder) {
-        Path located = locate(folder);
-        if (!Files.isDirectory(located)) {
+        Location located = locate(folder);
+        if (!located.isFolder()) {
             throw new CoppiceException(Reason.NOT_FOUND, "Not found: URI " + folder);
         }
-        return entries(located);
+        return entries(folder + (folder.isFolder() ? "" : "/"), located);
     }
 
-    private List<Entry> entries(Path folder) {
-        try (Stream<Path> children = Files.list(folder)) {
-            List<Entry> entries = new ArrayList<>();
-            for (Path child : children.filter(this::isInside).toList()) {
-                BasicFileAttributes attributes = Files.readAttributes(child, BasicFileAttributes.class);
-                nameOf(child)
-                        .ifPresent(name -> entries.add(new Entry(
-                                name,
-                                attributes.size(),
-                                attributes.lastModifiedTime().toInstant())));
-            }
-            entries.sort(Comparator.comparing((Entry entry) -> !entry.path().isFolder())
-                    .thenComparing(entry -> entry.path().name()));
-            return entries;
+    private List<Entry> entries(String uri, Location folder) {
+        return children(folder)
+                .flatMap(child -> entry(uri, folder, child)
+                        .filter(entry ->
+                                !child.isSymlink() || io.disk().staysInside(folder.resolve(entry.path.name()), root))
+                        .stream())
+                .sorted(Comparator.comparing((Entry entry) -> !entry.path().isFolder())
+                        .thenComparing(entry -> entry.path().name()))
+                .toList();
+    }
+
+    private static Stream<FileStatus> children(Location folder) {
+        try {
+            return folder.list().stream();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Follows a link. Empty for a broken one, and for what was put there by hand under a name that no path spells. */
+    private static Optional<Entry> entry(String uri, Location folder, FileStatus child) {
+        String name = child.getPath().getName();
+        try {
+            return (child.isSymlink() ? folder.resolve(name).status() : Optional.of(child))
+                    .map(status -> new Entry(
+                            BucketPath.parse(uri + name + (status.isDirectory() ? "/" : "")),
+                            status.getLen(),
+                            Instant.ofEpochMilli(status.getModificationTime())));
+        } catch (CoppiceException unspellable) {
+            return Optional.empty();
         }
     }
 
@@ -118,7 +132,7 @@ public final class Buckets {
             throw CoppiceException.invalid("Invalid folder name: " + folder);
         }
         try {
-            Files.createDirectories(locate(folder));
+            locate(folder).mkdirs();
         } catch (IOException e) {
             throw cannotWrite(folder);
         }
@@ -129,13 +143,11 @@ public final class Buckets {
         if (path.isFolder() || path.hasWildcard()) {
             throw CoppiceException.invalid("Invalid file name: " + path);
         }
-        Path target = locate(path);
+        Location target = locate(path);
         try {
-            try (FileChannel channel = FileChannel.open(finished, StandardOpenOption.WRITE)) {
-                channel.force(true);
-            }
-            MoreFiles.createParentDirectories(target);
-            Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
+            io.disk().syncFile(io.locate(finished));
+            target.parent().mkdirs();
+            target.moveFrom(finished);
         } catch (IOException e) {
             throw cannotWrite(path);
         }
@@ -143,7 +155,7 @@ public final class Buckets {
 
     public void rename(BucketPath from, BucketPath to) {
         try {
-            Files.move(locate(from), locate(to));
+            locate(from).renameTo(locate(to));
         } catch (IOException e) {
             throw cannotWrite(to);
         }
@@ -151,12 +163,12 @@ public final class Buckets {
 
     /** Deletes a file, or a folder with all that it holds. A link goes, but not what it points to. */
     public void delete(BucketPath path) {
-        Path located = locate(path);
-        if (!Files.exists(located)) {
+        Location located = locate(path);
+        if (located.status().isEmpty()) {
             throw new CoppiceException(Reason.NOT_FOUND, "Not found: URI " + path);
         }
         try {
-            MoreFiles.deleteRecursively(located, RecursiveDeleteOption.ALLOW_INSECURE);
+            located.delete();
         } catch (IOException e) {
             throw cannotWrite(path);
         }
@@ -167,41 +179,16 @@ public final class Buckets {
                 "Cannot write " + path + ": a file or a folder is in the way, or the disk refuses it");
     }
 
-    private Path locate(BucketPath path) {
-        Path file;
+    private Location locate(BucketPath path) {
         try {
-            file = root.resolve(path.bucket() + "/" + path.object());
-        } catch (InvalidPathException e) {
+            Location file = root.resolve(CharMatcher.is('/').trimTrailingFrom(path.bucket() + "/" + path.object()));
+            if (io.disk().staysInside(file, root)) {
+                return file;
+            }
+        } catch (IllegalArgumentException e) {
             throw CoppiceException.invalid("Invalid path " + path + ". This system cannot name a file so.");
         }
-        Path existing = file;
-        while (existing != null && !Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
-            existing = existing.getParent();
-        }
-        if (existing == null || !isInside(existing)) {
-            throw new CoppiceException(
-                    Reason.ACCESS_DENIED, "Access Denied: File " + path + ": it leads outside the buckets' folder");
-        }
-        return file;
-    }
-
-    private boolean isInside(Path existing) {
-        try {
-            return existing.toRealPath().startsWith(root);
-        } catch (IOException brokenLink) {
-            return false;
-        }
-    }
-
-    /** Empty for a file that was put there by hand under a name that no path can spell. */
-    private Optional<BucketPath> nameOf(Path file) {
-        List<String> parts = new ArrayList<>();
-        root.relativize(file).forEach(part -> parts.add(part.toString()));
-        try {
-            return Optional.of(
-                    BucketPath.parse("gs://" + String.join("/", parts) + (Files.isDirectory(file) ? "/" : "")));
-        } catch (CoppiceException unspellable) {
-            return Optional.empty();
-        }
+        throw new CoppiceException(
+                Reason.ACCESS_DENIED, "Access Denied: File " + path + ": it leads outside the buckets' folder");
     }
 }

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
-/** An upload, or an export on its way to a bucket. Closing deletes it, unless it has been moved away. */
+/** Holds an upload, or an export on its way to a bucket, on this machine. Closing deletes it, unless it has moved. */
 public final class ScratchFile implements AutoCloseable {
     private static final long MAX_UPLOAD_BYTES = 100L << 30;
 
@@ -46,7 +46,11 @@ public final class ScratchFile implements AutoCloseable {
     }
 
     public long size() {
-        return named("").size();
+        try {
+            return Files.size(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public Path path() {
@@ -54,7 +58,7 @@ public final class ScratchFile implements AutoCloseable {
     }
 
     public SourceFile named(String name) {
-        return new SourceFile(name, path);
+        return new SourceFile(name, path, size());
     }
 
     @Override

@@ -1,22 +1,18 @@
 package dev.coppice.bucket;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.file.Location;
 import java.nio.file.Path;
 
-/** A file of the user's. {@code name} is what they call it: its {@code gs://} path, or the name of an upload. */
-public record SourceFile(String name, Path path, long size) {
+/** Stands for a file of the user's. {@code name} is what they call it: its {@code gs://} path, or an upload's name. */
+public record SourceFile(String name, Location location, long size) {
 
-    public SourceFile(String name, Path path) {
-        this(name, path, sizeOf(path));
+    public SourceFile(String name, Path local, long size) {
+        this(name, FileIO.LOCAL.locate(local), size);
     }
 
-    private static long sizeOf(Path path) {
-        try {
-            return Files.size(path);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Where DuckDB, and whatever checks a file for DuckDB, opens it. */
+    public Path path() {
+        return location.localPath();
     }
 }

@@ -7,7 +7,7 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Schema;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.LocalDisk;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.parquet.FooterChecksum;
 import dev.coppice.storage.parquet.ParquetSchema;
@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * New files on their way into the catalog. Closing it deletes them, unless it was told that they got there or may have.
+ * Holds new files on their way into the catalog. Closing it deletes them, unless it was told that they got there or may have.
  * After a crash, {@link Storage#recover} settles it instead.
  */
 public final class PendingWrite implements AutoCloseable {
@@ -70,7 +70,7 @@ public final class PendingWrite implements AutoCloseable {
             pendingFiles.addAll(written);
             return written;
         } catch (IOException e) {
-            throw Disk.failure(e);
+            throw LocalDisk.failure(e);
         }
     }
 
@@ -84,7 +84,7 @@ public final class PendingWrite implements AutoCloseable {
             List<DataFile> made = work.in(staging);
             return made.isEmpty() ? made : moveIn(made);
         } catch (IOException e) {
-            throw Disk.failure(e);
+            throw LocalDisk.failure(e);
         } finally {
             staging.delete(context);
         }
@@ -100,7 +100,7 @@ public final class PendingWrite implements AutoCloseable {
         List<DataFile> files = new ArrayList<>();
         for (DataFile file : made) {
             DataFile moved = file.movedTo(folder + "/" + FooterChecksum.of(file).fileName(files.size()));
-            folders.disk().rename(folders.resolve(file.path()), folders.resolve(moved.path()));
+            folders.resolve(file.path()).renameTo(folders.resolve(moved.path()));
             // A file that this machine sees differently must fail the write, and not a later query.
             context.footers().of(moved);
             files.add(moved);

@@ -3,7 +3,8 @@ package dev.coppice.storage;
 import com.google.common.base.Suppliers;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.metadata.DataFile;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.file.LocalDisk;
 import dev.coppice.storage.file.SharedFolders;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.footer.FileIntegrity;
@@ -11,7 +12,6 @@ import dev.coppice.storage.write.StorageContext;
 import dev.coppice.storage.write.WriteResources;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A folder of the data directory in which other machines make files for one job. The server makes and deletes it, and
+ * Names a folder in which other machines make files for one job. The server makes and deletes it, and
  * no table ever refers to anything inside.
  *
  * @param root of the data directory
@@ -48,7 +48,7 @@ public record StagingDirectory(String root, String folder, Instant now) implemen
                     folders.createStaging(durable),
                     context.clock().instant());
         } catch (IOException e) {
-            throw Disk.failure(e);
+            throw LocalDisk.failure(e);
         }
     }
 
@@ -62,9 +62,9 @@ public record StagingDirectory(String root, String folder, Instant now) implemen
 
     /** On a worker: storage that reads every table's files, and writes only here. */
     public Storage storage() {
-        StorageFolders folders = new StorageFolders(directory(), new Disk(), folder, () -> {});
-        if (!Files.isDirectory(folders.resolve(folder))) {
-            throw SharedFolders.fault(folders.rootOf(folder), SharedFolders.UNSEEN);
+        StorageFolders folders = new StorageFolders(directory(), FileIO.LOCAL, folder, () -> {});
+        if (!folders.resolve(folder).isFolder()) {
+            throw SharedFolders.fault(folders.rootOf(folder).localPath(), SharedFolders.UNSEEN);
         }
         return new Storage(folders, INTEGRITY.get(), RESOURCES.get(), Clock.fixed(now, ZoneOffset.UTC));
     }

@@ -8,7 +8,8 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.FileBlocks;
 import dev.coppice.metadata.FileStatistics;
 import dev.coppice.storage.file.DamagedFileException;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.footer.FileIntegrity;
 import dev.coppice.storage.footer.FileSplit;
@@ -21,8 +22,6 @@ import dev.coppice.storage.write.WriteResources;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,7 +33,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
 /**
- * Tables' Parquet files: writes them, reads their footers, and hands their blocks to an engine. Whatever reads a file
+ * Writes tables' Parquet files, reads their footers, and hands their blocks to an engine. Whatever reads a file
  * that is not as it was written throws a {@code DamagedFileException}.
  */
 public final class Storage {
@@ -49,7 +48,7 @@ public final class Storage {
 
     /** @param makeRoom frees a little of a full disk, so that queries can have their temporary files */
     public Storage(DataDirectory directory, Clock clock, Runnable makeRoom) {
-        this(new StorageFolders(directory, new Disk(), null, makeRoom), WriteResources.forHeap(HEAP), clock);
+        this(new StorageFolders(directory, FileIO.LOCAL, null, makeRoom), WriteResources.forHeap(HEAP), clock);
     }
 
     Storage(StorageFolders folders, WriteResources resources, Clock clock) {
@@ -132,10 +131,10 @@ public final class Storage {
     /** Copies a file, and then throws unless the bytes that it passed on were right. */
     public void copy(DataFile file, OutputStream out) {
         Footer footer = context.footers().of(file);
-        Path path = context.folders().resolve(file.path());
+        Location location = context.folders().resolve(file.path());
         context.footers().integrity().noting(() -> {
-            byte[] tail = FooterChecksum.of(file).readTail(file, path);
-            try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(path), new CRC32C())) {
+            byte[] tail = FooterChecksum.of(file).readTail(file, location);
+            try (CheckedInputStream in = new CheckedInputStream(location.open(), new CRC32C())) {
                 ByteStreams.limit(in, footer.bodyLength()).transferTo(out);
                 DamagedFileException.checkUnaltered(file, in.getChecksum().getValue() == footer.bodyChecksum());
                 out.write(tail);

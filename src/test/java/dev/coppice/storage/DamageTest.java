@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Schema;
 import dev.coppice.storage.file.DamagedFileException;
-import dev.coppice.storage.file.FileStamp;
 import dev.coppice.storage.footer.ChunkIndex;
 import dev.coppice.storage.footer.Footer;
 import dev.coppice.storage.footer.FooterStore;
@@ -90,7 +89,7 @@ class DamageTest extends StorageFixture {
         PageChecksums checksums = footers.split(storage.allBlocks(rotting)).checksums();
         bytes[at] ^= 1;
         Files.write(pathOf(rotting), bytes);
-        footers.integrity().trust(rotting, FileStamp.of(pathOf(rotting)), checksums);
+        footers.integrity().trust(rotting, footers.stamp(rotting), checksums);
     }
 
     @Test

@@ -12,18 +12,28 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Schema;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.file.LocalDisk;
+import dev.coppice.storage.file.Location;
+import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
 import org.junit.jupiter.api.Test;
 
 /** Fails each step of a write in turn, and interrupts writes as a crash would. */
@@ -33,13 +43,15 @@ class FaultTest extends StorageFixture {
     private static final List<List<Object>> ROWS = rows(3000, i -> list((long) i % 3, (long) -i));
     private static final int SPILLING = 1 << 16;
 
-    /** Fails the chosen step, and if it is dead, every step after. */
-    private static final class FailingDisk extends Disk {
+    /** Fails the chosen step of the file system or the disk, and if it is dead, every step after. */
+    private static final class FailingFileSystem extends FilterFileSystem {
         final Set<Path> synced = ConcurrentHashMap.newKeySet();
+        boolean unreadable;
         private final AtomicInteger stepsLeft;
         private final boolean dies;
 
-        FailingDisk(int step, boolean dies) {
+        FailingFileSystem(int step, boolean dies) {
+            super(FileIO.LOCAL.fileSystem());
             this.stepsLeft = new AtomicInteger(step);
             this.dies = dies;
         }
@@ -55,16 +67,41 @@ class FaultTest extends StorageFixture {
             }
         }
 
-        @Override
-        public void createFolder(Path folder) throws IOException {
-            step();
-            super.createFolder(folder);
+        FileIO io() {
+            return new FileIO(this, new LocalDisk() {
+                @Override
+                public void createFolder(Location folder) throws IOException {
+                    step();
+                    super.createFolder(folder);
+                }
+
+                @Override
+                public void syncFile(Location file) throws IOException {
+                    step();
+                    synced.add(file.localPath());
+                }
+
+                @Override
+                public void syncFolder(Location folder) throws IOException {
+                    step();
+                    synced.add(folder.localPath());
+                }
+            });
         }
 
         @Override
-        public OutputStream create(Path file) throws IOException {
+        public FSDataOutputStream createNonRecursive(
+                org.apache.hadoop.fs.Path file,
+                FsPermission permission,
+                EnumSet<CreateFlag> flags,
+                int bufferSize,
+                short replication,
+                long blockSize,
+                Progressable progress)
+                throws IOException {
             step();
-            return new FilterOutputStream(super.create(file)) {
+            OutputStream whole = fs.createNonRecursive(file, permission, flags, 1, replication, blockSize, progress);
+            OutputStream torn = new FilterOutputStream(whole) {
                 @Override
                 public void write(byte[] bytes, int from, int length) throws IOException {
                     out.write(bytes, from, length / 2);
@@ -72,33 +109,40 @@ class FaultTest extends StorageFixture {
                     out.write(bytes, from + length / 2, length - length / 2);
                 }
             };
+            return new FSDataOutputStream(new BufferedOutputStream(torn, bufferSize), null);
         }
 
         @Override
-        public void rename(Path from, Path to) throws IOException {
+        public FSDataInputStream open(org.apache.hadoop.fs.Path file, int bufferSize) throws IOException {
+            if (unreadable) {
+                throw new IOException("Input/output error");
+            }
+            return super.open(file, bufferSize);
+        }
+
+        @Override
+        public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to) throws IOException {
             step();
-            super.rename(from, to);
+            return super.rename(from, to);
         }
 
         @Override
-        public void syncFile(Path file) throws IOException {
-            step();
-            synced.add(file);
-        }
-
-        @Override
-        public void syncFolder(Path folder) throws IOException {
-            step();
-            synced.add(folder);
-        }
-
-        @Override
-        public void delete(Path path) throws IOException {
+        public boolean delete(org.apache.hadoop.fs.Path path, boolean recursive) throws IOException {
             if (dies) {
                 step();
             }
-            super.delete(path);
+            return super.delete(path, recursive);
         }
+    }
+
+    @Test
+    void aFileThatCannotBeOpenedIsNotCalledMissing() {
+        DataFile file = write(INT64, 7L);
+        FailingFileSystem disk = new FailingFileSystem(Integer.MAX_VALUE, false);
+        disk.unreadable = true;
+        restartWith(disk.io(), SPILLING);
+
+        assertThatThrownBy(() -> storage.statistics(file)).hasMessageEndingWith("cannot be read: Input/output error");
     }
 
     @Test
@@ -107,8 +151,8 @@ class FaultTest extends StorageFixture {
         List<Path> before = leftOnDisk();
         int step = 0;
         for (; ; step++) {
-            FailingDisk disk = new FailingDisk(step, false);
-            restartWith(disk, SPILLING);
+            FailingFileSystem disk = new FailingFileSystem(step, false);
+            restartWith(disk.io(), SPILLING);
             Throwable failure = catchThrowable(() -> write(SCHEMA, LAYOUT, ROWS));
             if (!disk.hasFailed()) {
                 assertThat(failure).isNull();
@@ -126,8 +170,8 @@ class FaultTest extends StorageFixture {
     @Test
     void afterADeathAtAnyStepRecoveryLeavesTheWholeWriteOrNothing() throws IOException {
         for (int step = 0; ; step++) {
-            FailingDisk disk = new FailingDisk(step, true);
-            restartWith(disk, SPILLING);
+            FailingFileSystem disk = new FailingFileSystem(step, true);
+            restartWith(disk.io(), SPILLING);
             List<DataFile> committed = new ArrayList<>();
             catchThrowable(() -> committed.addAll(write(SCHEMA, LAYOUT, ROWS)));
 
@@ -147,8 +191,8 @@ class FaultTest extends StorageFixture {
 
     @Test
     void filesAndTheFoldersThatLeadToThemAreSyncedButScratchIsNot() {
-        FailingDisk disk = new FailingDisk(Integer.MAX_VALUE, false);
-        restartWith(disk, SPILLING);
+        FailingFileSystem disk = new FailingFileSystem(Integer.MAX_VALUE, false);
+        restartWith(disk.io(), SPILLING);
         storage.scratch().begin().add(SCHEMA, LAYOUT, stream(SCHEMA, ROWS), new Progress());
 
         List<Path> files =
@@ -188,7 +232,7 @@ class FaultTest extends StorageFixture {
     void aSliceThatCannotBeWrittenLeavesNothing() throws IOException {
         List<DataFile> files = write(SCHEMA, LAYOUT, ROWS);
         List<Path> before = leftOnDisk();
-        restartWith(new FailingDisk(1, false), SPILLING);
+        restartWith(new FailingFileSystem(1, false).io(), SPILLING);
 
         assertThatThrownBy(() -> storage.openExactly(List.of(blocks(files.get(0), 0)), SCHEMA.columns()))
                 .hasMessageContaining("No space left on device");

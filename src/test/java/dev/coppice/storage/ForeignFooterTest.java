@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.FileStatistics;
+import dev.coppice.storage.file.FileIO;
 import dev.coppice.storage.footer.ForeignBounds;
 import dev.coppice.storage.footer.ForeignFooter;
 import dev.coppice.type.Micros;
@@ -41,7 +42,7 @@ class ForeignFooterTest extends StorageFixture {
                 + "' (ROW_GROUP_SIZE 2048)");
         Column id = Column.of(9, "id", INT64);
 
-        FileStatistics file = ForeignFooter.read(path).orElseThrow();
+        FileStatistics file = ForeignFooter.read(FileIO.LOCAL.locate(path)).orElseThrow();
 
         assertThat(file.blocks()).map(block -> block.bounds(id).min()).containsExactly(0L, 2048L);
         assertThat(file.logicalBytes(id, List.of())).isEqualTo(4096 * 8);
@@ -56,7 +57,8 @@ class ForeignFooterTest extends StorageFixture {
     @Test
     void aFileThatIsNotParquetHasNoStatistics() throws IOException {
         for (String content : List.of("", "PAR1", "a,b\n1,2\n3,4\n", "PAR1junk\4\0\0\0PAR1")) {
-            assertThat(ForeignFooter.read(Files.writeString(directory.buckets().resolve("x"), content)))
+            assertThat(ForeignFooter.read(FileIO.LOCAL.locate(
+                            Files.writeString(directory.buckets().resolve("x"), content))))
                     .isEmpty();
         }
     }

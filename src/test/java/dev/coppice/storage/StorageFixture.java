@@ -8,7 +8,7 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.FileBlocks;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Schema;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.FileIO;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.scan.ScanFiles;
 import dev.coppice.storage.write.WriteResources;
@@ -68,8 +68,8 @@ abstract class StorageFixture {
         storage = new Storage(directory, CLOCK);
     }
 
-    void restartWith(Disk disk, long bufferBytes) {
-        storage = new Storage(new StorageFolders(directory, disk), new WriteResources(bufferBytes, 2), CLOCK);
+    void restartWith(FileIO io, long bufferBytes) {
+        storage = new Storage(new StorageFolders(directory, io), new WriteResources(bufferBytes, 2), CLOCK);
     }
 
     /** Columns named a, b, c and so on. */

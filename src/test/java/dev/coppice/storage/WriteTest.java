@@ -19,7 +19,7 @@ import dev.coppice.metadata.Granularity;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Schema;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.FileIO;
 import dev.coppice.storage.parquet.FileShape;
 import dev.coppice.storage.parquet.RowSorter;
 import dev.coppice.storage.scan.ScanFiles;
@@ -194,7 +194,7 @@ class WriteTest extends StorageFixture {
     @ParameterizedTest
     @ValueSource(longs = {1 << 20, 1 << 28})
     void aPlainTableKeepsItsOrderAcrossFiles(long memory) {
-        restartWith(new Disk(), memory);
+        restartWith(FileIO.LOCAL, memory);
 
         List<DataFile> files =
                 write(schema(INT64), Layout.PLAIN, rows(2 * FileShape.MAX_ROWS + 1, i -> list((long) i)));
@@ -218,7 +218,7 @@ class WriteTest extends StorageFixture {
     @ParameterizedTest
     @ValueSource(longs = {1 << 16, 1 << 28})
     void clusteringSortsEachPartitionStablyWhetherOrNotItSpills(long memory) throws IOException {
-        restartWith(new Disk(), memory);
+        restartWith(FileIO.LOCAL, memory);
         Random random = new Random(1);
         String[] texts = {
             null, "", "\0", "a", "a\0", "ab", "z", "é", "\uFF5E", "😀", "a long shared start 1", "a long shared start 2"
@@ -251,7 +251,7 @@ class WriteTest extends StorageFixture {
     @ParameterizedTest
     @ValueSource(longs = {1 << 20, 1 << 24, 1 << 28})
     void aPartitionOfSeveralFilesIsInOrderFromFileToFile(long memory) {
-        restartWith(new Disk(), memory);
+        restartWith(FileIO.LOCAL, memory);
         Random random = new Random(2);
         // Keys that differ only in their low bits beside keys that span all of them, and long runs of ties.
         List<List<Object>> rows = rows(
@@ -310,7 +310,7 @@ class WriteTest extends StorageFixture {
 
     @Test
     void writesAtOnceShareTheMemory() {
-        restartWith(new Disk(), 1 << 18);
+        restartWith(FileIO.LOCAL, 1 << 18);
         List<List<Object>> rows = rows(30_000, i -> list((long) (i * 7919 % 30_000)));
 
         List<CompletableFuture<List<DataFile>>> writes = IntStream.range(0, 4)

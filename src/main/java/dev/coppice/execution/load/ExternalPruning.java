@@ -44,7 +44,7 @@ final class ExternalPruning {
         for (SourceFile file : request.files()) {
             if (file.size() > 0 && mayMatch(file, column -> ColumnBounds.UNKNOWN)) {
                 Optional<FileStatistics> footer =
-                        request.format() == FileFormat.PARQUET ? ForeignFooter.read(file.path()) : Optional.empty();
+                        request.format() == FileFormat.PARQUET ? ForeignFooter.read(file.location()) : Optional.empty();
                 footer.ifPresentOrElse(statistics -> keepBlocks(file, statistics), () -> keepWhole(file));
             }
         }

@@ -4,6 +4,7 @@ import com.google.common.io.CountingInputStream;
 import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.CoppiceException;
 import java.io.BufferedInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -12,8 +13,6 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
@@ -32,7 +31,7 @@ final class TextFile {
         this.file = file;
         this.reading = reading;
         try {
-            this.bytes = new CountingInputStream(Files.newInputStream(file.path()));
+            this.bytes = new CountingInputStream(file.location().open());
             this.text = new InputStreamReader(
                     unzipped(bytes), reading.options().encoding().newDecoder());
         } catch (IOException e) {
@@ -87,7 +86,7 @@ final class TextFile {
         if (failure instanceof CharacterCodingException) {
             return misencoded(firstMisencodedLine());
         }
-        return failure instanceof NoSuchFileException
+        return failure instanceof FileNotFoundException && file.location().isMissing()
                 ? ReadAttempt.failure(file.name() + " was deleted meanwhile.")
                 : new UncheckedIOException(failure);
     }
@@ -101,8 +100,8 @@ final class TextFile {
     /** The strict decoder reads ahead, so it cannot say where it failed. A lenient one leaves a mark there. */
     private long firstMisencodedLine() {
         Charset encoding = reading.options().encoding();
-        try (LineNumberReader lines =
-                new LineNumberReader(new InputStreamReader(unzipped(Files.newInputStream(file.path())), encoding))) {
+        try (LineNumberReader lines = new LineNumberReader(
+                new InputStreamReader(unzipped(file.location().open()), encoding))) {
             int next = lines.read();
             while (next >= 0 && next != '\uFFFD') {
                 next = lines.read();

@@ -4,10 +4,9 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
+import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Takes the checksums of consecutive parts of a file. A thread uses one at a time. */
 public final class ChecksumReader implements Closeable {
@@ -15,15 +14,15 @@ public final class ChecksumReader implements Closeable {
     private static final ThreadLocal<ByteBuffer> BUFFER =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(64 << 10));
 
-    private final FileChannel file;
+    private final FSDataInputStream file;
     private final Consumer<ByteBuffer> listener;
     private final ByteBuffer buffer = BUFFER.get();
     private long position;
     private long end;
 
     /** @param listener is shown all that is read */
-    public ChecksumReader(Path path, Consumer<ByteBuffer> listener) throws IOException {
-        this.file = FileChannel.open(path);
+    public ChecksumReader(Location location, Consumer<ByteBuffer> listener) throws IOException {
+        this.file = location.open();
         this.listener = listener;
     }
 
@@ -39,7 +38,7 @@ public final class ChecksumReader implements Closeable {
         while (position < stop) {
             if (!buffer.hasRemaining()) {
                 buffer.clear().limit((int) Math.min(buffer.capacity(), end - position));
-                if (file.read(buffer, position) <= 0) {
+                if (file.read(position, buffer) <= 0) {
                     throw new EOFException("It ends early");
                 }
                 listener.accept(buffer.flip().duplicate());

@@ -2,10 +2,8 @@ package dev.coppice.storage.file;
 
 import dev.coppice.metadata.DataFile;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
-/** A table's file is not as it was written. Whoever knows the table tells the user which it is. */
+/** Says that a table's file is not as it was written. Whoever knows the table tells the user which it is. */
 public final class DamagedFileException extends RuntimeException {
     private final DataFile file;
 
@@ -14,9 +12,9 @@ public final class DamagedFileException extends RuntimeException {
         this.file = file;
     }
 
-    public static DamagedFileException unreadable(DataFile file, Path path, IOException cause) {
+    public static DamagedFileException unreadable(DataFile file, Location location, IOException cause) {
         return new DamagedFileException(
-                file, Files.notExists(path) ? "is missing" : "cannot be read: " + cause.getMessage());
+                file, location.isMissing() ? "is missing" : "cannot be read: " + cause.getMessage());
     }
 
     public static void checkUnaltered(DataFile file, boolean checksumMatches) {

@@ -24,11 +24,11 @@ public record SharedFolders(String root, String marker) implements Serializable 
             }
             onWorkers.accept(shared);
         } catch (IOException e) {
-            throw Disk.failure(e);
+            throw LocalDisk.failure(e);
         } finally {
             shared.folders().stream()
-                    .map(folder -> folder.resolve(shared.marker))
-                    .forEach(new StorageFolders(directory, new Disk())::delete);
+                    .map(folder -> FileIO.LOCAL.locate(folder.resolve(shared.marker)))
+                    .forEach(new StorageFolders(directory, FileIO.LOCAL)::delete);
         }
     }
 

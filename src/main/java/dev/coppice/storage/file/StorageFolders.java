@@ -1,25 +1,21 @@
 package dev.coppice.storage.file;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.metadata.DataFile;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where files lie, and when they go. The files of one {@code PendingWrite#add} have a folder to themselves, which holds a
- * marker for as long as they may be missing from the catalog.
+ * Decides where files lie, and when they go. The files of one {@code PendingWrite#add} have a folder to themselves,
+ * which holds a marker for as long as they may be missing from the catalog.
  */
 public final class StorageFolders {
     private static final Logger LOG = LoggerFactory.getLogger(StorageFolders.class);
@@ -28,22 +24,28 @@ public final class StorageFolders {
     private static final String STAGING = ".workshop";
 
     private final DataDirectory directory;
-    private final Disk disk;
+    private final LocalDisk disk;
+    private final Location root;
+    private final Location tables;
+    private final Location scratch;
     private final @Nullable String staging;
     private final Runnable makeRoom;
 
-    public StorageFolders(DataDirectory directory, Disk disk) {
-        this(directory, disk, null, () -> {});
+    public StorageFolders(DataDirectory directory, FileIO io) {
+        this(directory, io, null, () -> {});
     }
 
     /**
      * @param staging the folder of a {@code StagingDirectory}, in which all new files must then lie
      * @param makeRoom called before anything is put in the scratch folder
      */
-    public StorageFolders(DataDirectory directory, Disk disk, @Nullable String staging, Runnable makeRoom) {
+    public StorageFolders(DataDirectory directory, FileIO io, @Nullable String staging, Runnable makeRoom) {
         this.makeRoom = makeRoom;
         this.directory = directory;
-        this.disk = disk;
+        this.disk = io.disk();
+        this.root = io.locate(directory.root());
+        this.tables = io.locate(directory.tables());
+        this.scratch = io.locate(directory.scratch());
         this.staging = staging;
     }
 
@@ -51,23 +53,23 @@ public final class StorageFolders {
         return directory;
     }
 
-    public Disk disk() {
+    public LocalDisk disk() {
         return disk;
     }
 
     /** What a {@link DataFile#path()} is relative to. */
-    public Path rootOf(String path) {
-        return path.startsWith(SCRATCH) ? directory.root() : directory.tables();
+    public Location rootOf(String path) {
+        return path.startsWith(SCRATCH) ? root : tables;
     }
 
-    public Path resolve(String path) {
+    public Location resolve(String path) {
         return rootOf(path).resolve(path);
     }
 
     /** A name that is never used again, since an engine may cache what it has read by name. */
-    public Path temporaryFile(String extension) {
+    public Location temporaryFile(String extension) {
         makeRoom.run();
-        return (staging == null ? directory.scratch() : resolve(staging)).resolve(UUID.randomUUID() + "." + extension);
+        return (staging == null ? scratch : resolve(staging)).resolve(UUID.randomUUID() + "." + extension);
     }
 
     public String newFolder(boolean durable) {
@@ -83,10 +85,10 @@ public final class StorageFolders {
 
     /** It is renamed first, so that a task which is still running can add nothing to it. */
     public void deleteStaging(String folder) {
-        Path closed = resolve(folder + STAGING);
+        Location closed = resolve(folder + STAGING);
         tidy(() -> {
-            disk.rename(resolve(folder), closed);
-            MoreFiles.deleteRecursively(closed, RecursiveDeleteOption.ALLOW_INSECURE);
+            resolve(folder).renameTo(closed);
+            closed.delete();
         });
     }
 
@@ -99,7 +101,7 @@ public final class StorageFolders {
             makeRoom.run();
         }
         disk.createFolder(resolve(folder));
-        disk.create(resolve(folder).resolve(MARKER)).close();
+        resolve(folder).resolve(MARKER).create().close();
     }
 
     public void sync(String folder) throws IOException {
@@ -108,7 +110,7 @@ public final class StorageFolders {
     }
 
     public void unmark(String folder) {
-        tidy(() -> disk.delete(resolve(folder).resolve(MARKER)));
+        tidy(resolve(folder).resolve(MARKER)::delete);
         removeIfEmpty(resolve(folder));
     }
 
@@ -117,29 +119,29 @@ public final class StorageFolders {
         tidy(() -> {
             for (String name : namesIn(resolve(folder))) {
                 if (!name.equals(MARKER) && !spared.contains(folder + "/" + name)) {
-                    disk.delete(resolve(folder).resolve(name));
+                    resolve(folder).resolve(name).delete();
                 }
             }
             unmark(folder);
         });
     }
 
-    public void delete(Collection<Path> files) {
+    public void delete(Collection<Location> files) {
         files.forEach(this::delete);
-        files.stream().map(Path::getParent).distinct().forEach(this::removeIfEmpty);
+        files.stream().map(Location::parent).distinct().forEach(this::removeIfEmpty);
     }
 
-    public void delete(Path file) {
-        tidy(() -> disk.delete(file));
+    public void delete(Location file) {
+        tidy(file::delete);
     }
 
     public void recover(Set<String> referencedPaths) {
-        tidy(() -> MoreFiles.deleteDirectoryContents(directory.scratch(), RecursiveDeleteOption.ALLOW_INSECURE));
+        tidy(() -> namesIn(scratch).forEach(name -> delete(scratch.resolve(name))));
         tidy(() -> {
-            for (String folder : namesIn(directory.tables())) {
+            for (String folder : namesIn(tables)) {
                 if (folder.endsWith(STAGING)) {
                     deleteStaging(folder);
-                } else if (Files.exists(resolve(folder).resolve(MARKER))) {
+                } else if (resolve(folder).resolve(MARKER).status().isPresent()) {
                     discard(folder, referencedPaths);
                 } else {
                     removeIfEmpty(resolve(folder));
@@ -148,24 +150,12 @@ public final class StorageFolders {
         });
     }
 
-    private void removeIfEmpty(Path folder) {
-        tidy(() -> {
-            if (Files.isDirectory(folder) && isEmpty(folder)) {
-                disk.delete(folder);
-            }
-        });
+    private void removeIfEmpty(Location folder) {
+        tidy(folder::deleteIfEmpty);
     }
 
-    private static boolean isEmpty(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.findAny().isEmpty();
-        }
-    }
-
-    private static List<String> namesIn(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.map(entry -> entry.getFileName().toString()).toList();
-        }
+    private static List<String> namesIn(Location folder) throws IOException {
+        return folder.list().stream().map(entry -> entry.getPath().getName()).toList();
     }
 
     private interface Step {
@@ -176,8 +166,8 @@ public final class StorageFolders {
     private static void tidy(Step step) {
         try {
             step.run();
-        } catch (NoSuchFileException e) {
-            LOG.debug("Already gone: {}", e.getFile());
+        } catch (FileNotFoundException | NoSuchFileException e) {
+            LOG.debug("Already gone: {}", e.getMessage());
         } catch (IOException e) {
             LOG.warn("Could not delete what is no longer needed: {}", e.toString());
         }

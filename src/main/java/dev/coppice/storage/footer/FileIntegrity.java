@@ -5,15 +5,16 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.file.DamagedFileException;
 import dev.coppice.storage.file.FileStamp;
-import java.nio.file.Path;
+import dev.coppice.storage.file.Location;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What is known of files' bytes. All of a file's are checked at its first use, and whenever the file system says that it
- * has changed. A failing disk does not say so, and so each reader checks its pages against the checksums from that time.
+ * Remembers which files are whole. All of a file's bytes are checked at its first use, and whenever the file system
+ * says that it has changed. A failing disk does not say so, and so each reader checks its pages against the checksums
+ * from that time.
  */
 public final class FileIntegrity {
     private final Cache<String, Checked> intact;
@@ -29,14 +30,14 @@ public final class FileIntegrity {
                 .build();
     }
 
-    PageChecksums checksums(DataFile file, Path path, Footer footer, FileStamp now) {
+    PageChecksums checksums(DataFile file, Location location, Footer footer, FileStamp now) {
         Checked known = intact.getIfPresent(file.path());
-        return known != null && known.stamp.equals(now) ? known.pages : check(file, path, footer, now);
+        return known != null && known.stamp.equals(now) ? known.pages : check(file, location, footer, now);
     }
 
     /** Reads it all. */
-    PageChecksums check(DataFile file, Path path, Footer footer, FileStamp now) {
-        PageChecksums pages = PageChecksums.of(file, path, footer);
+    PageChecksums check(DataFile file, Location location, Footer footer, FileStamp now) {
+        PageChecksums pages = PageChecksums.of(file, location, footer);
         trust(file, now, pages);
         return pages;
     }

@@ -4,15 +4,15 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.file.ChecksumReader;
 import dev.coppice.storage.file.DamagedFileException;
 import dev.coppice.storage.file.FileStamp;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.parquet.FooterChecksum;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.function.IntBinaryOperator;
 
-/** The blocks that a scan wants of one file. */
+/** Names the blocks that a scan wants of one file. */
 public record FileSplit(
-        DataFile file, Path path, Footer footer, FileStamp stamp, PageChecksums checksums, BitSet blocks) {
+        DataFile file, Location location, Footer footer, FileStamp stamp, PageChecksums checksums, BitSet blocks) {
     /** Takes each run of neighbouring blocks, from the first up to but not including the second. */
     public interface RunVisitor {
         void visit(int from, int to);
@@ -27,8 +27,8 @@ public record FileSplit(
 
     /** Checks all that an engine reads of the file itself for these leaves: their pages, and its tail. */
     public void check(int[] leaves) {
-        FooterChecksum.of(file).readTail(file, path);
-        try (ChecksumReader reader = new ChecksumReader(path, bytes -> {})) {
+        FooterChecksum.of(file).readTail(file, location);
+        try (ChecksumReader reader = new ChecksumReader(location, bytes -> {})) {
             for (int leaf : leaves) {
                 ChunkIndex chunk = footer.chunk(leaf);
                 reader.select(chunk.start(), chunk.length());
@@ -39,7 +39,7 @@ public record FileSplit(
                 }
             }
         } catch (IOException e) {
-            throw DamagedFileException.unreadable(file, path, e);
+            throw DamagedFileException.unreadable(file, location, e);
         }
     }
 

@@ -6,10 +6,10 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.FileBlocks;
 import dev.coppice.storage.file.DamagedFileException;
 import dev.coppice.storage.file.FileStamp;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.parquet.FooterChecksum;
 import java.io.IOException;
-import java.nio.file.Path;
 
 /** Reads each file's footer once, and sees to it that nothing is believed of a file that has changed. */
 public final class FooterStore {
@@ -48,30 +48,30 @@ public final class FooterStore {
     }
 
     private Footer read(DataFile file) {
-        return new Footer(FooterChecksum.of(file).readTail(file, pathOf(file)), file.physicalBytes());
+        return new Footer(FooterChecksum.of(file).readTail(file, locate(file)), file.physicalBytes());
     }
 
     /** Blocks that are about to be read. */
     public FileSplit split(FileBlocks some) {
         DataFile file = some.file();
         Footer footer = of(file);
-        Path path = pathOf(file);
+        Location location = locate(file);
         FileStamp stamp = stamp(file);
-        PageChecksums checksums = integrity.noting(() -> integrity.checksums(file, path, footer, stamp));
-        return new FileSplit(file, path, footer, stamp, checksums, some.blocks());
+        PageChecksums checksums = integrity.noting(() -> integrity.checksums(file, location, footer, stamp));
+        return new FileSplit(file, location, footer, stamp, checksums, some.blocks());
     }
 
     /** Reads all its bytes. */
     public void check(DataFile file) {
-        integrity.noting(() -> integrity.check(file, pathOf(file), of(file), stamp(file)));
+        integrity.noting(() -> integrity.check(file, locate(file), of(file), stamp(file)));
     }
 
     public FileStamp stamp(DataFile file) {
         return integrity.noting(() -> {
             try {
-                return FileStamp.of(pathOf(file));
+                return folders.disk().stamp(locate(file));
             } catch (IOException e) {
-                throw DamagedFileException.unreadable(file, pathOf(file), e);
+                throw DamagedFileException.unreadable(file, locate(file), e);
             }
         });
     }
@@ -87,7 +87,7 @@ public final class FooterStore {
         integrity.forget(file);
     }
 
-    private Path pathOf(DataFile file) {
+    private Location locate(DataFile file) {
         return folders.resolve(file.path());
     }
 }

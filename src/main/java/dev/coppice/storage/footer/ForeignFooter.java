@@ -6,13 +6,11 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.FileStatistics;
 import dev.coppice.metadata.Statistics;
+import dev.coppice.storage.file.Location;
 import dev.coppice.type.ScalarType;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.RandomAccessFile;
-import java.nio.channels.Channels;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -23,6 +21,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -49,14 +48,14 @@ public final class ForeignFooter implements FileStatistics {
     }
 
     /** Empty unless the file ends in a footer that makes sense; reading its rows then says what is wrong. */
-    public static Optional<FileStatistics> read(Path file) {
-        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+    public static Optional<FileStatistics> read(Location file) {
+        try (FSDataInputStream in = file.open()) {
             byte[] trailer = new byte[Footer.TRAILER];
-            in.seek(in.length() - trailer.length);
-            in.readFully(trailer);
+            long trailerAt = file.length() - trailer.length;
+            in.readFully(trailerAt, trailer);
             int length = Footer.metadataLength(trailer);
-            in.seek(in.length() - trailer.length - length);
-            InputStream footer = new BufferedInputStream(Channels.newInputStream(in.getChannel()));
+            in.seek(trailerAt - length);
+            InputStream footer = new BufferedInputStream(in);
             return Optional.of(new ForeignFooter(Util.readFileMetaData(footer, length)));
         } catch (IOException | RuntimeException e) {
             return Optional.empty();

@@ -3,16 +3,16 @@ package dev.coppice.storage.footer;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.file.ChecksumReader;
 import dev.coppice.storage.file.DamagedFileException;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.parquet.FooterChecksum;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.parquet.format.PageLocation;
 
 /**
- * A checksum of each page of a file, taken while the whole was checked, so that a reader need check only what it reads.
- * Parquet's own leave out the page's header, and DuckDB ignores them.
+ * Holds a checksum of each page of a file, taken while the whole was checked, so that a reader need check only what it
+ * reads. Parquet's own leave out the page's header, and DuckDB ignores them.
  */
 public final class PageChecksums {
     /** In place of a block's number. */
@@ -25,11 +25,11 @@ public final class PageChecksums {
     }
 
     /** Reads every byte of the file, and throws unless it is as it was written. */
-    static PageChecksums of(DataFile file, Path path, Footer footer) {
-        FooterChecksum.of(file).readTail(file, path);
+    static PageChecksums of(DataFile file, Location location, Footer footer) {
+        FooterChecksum.of(file).readTail(file, location);
         int[][] pages = new int[footer.schema().leafCount()][];
         CRC32C body = new CRC32C();
-        try (ChecksumReader reader = new ChecksumReader(path, body::update)) {
+        try (ChecksumReader reader = new ChecksumReader(location, body::update)) {
             reader.select(0, footer.bodyLength());
             for (int leaf = 0; leaf < pages.length; leaf++) {
                 ChunkIndex chunk = footer.chunk(leaf);
@@ -43,7 +43,7 @@ public final class PageChecksums {
             }
             reader.upTo(footer.bodyLength());
         } catch (IOException e) {
-            throw DamagedFileException.unreadable(file, path, e);
+            throw DamagedFileException.unreadable(file, location, e);
         }
         DamagedFileException.checkUnaltered(file, body.getValue() == footer.bodyChecksum());
         return new PageChecksums(pages);

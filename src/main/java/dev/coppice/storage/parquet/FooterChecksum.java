@@ -2,12 +2,12 @@ package dev.coppice.storage.parquet;
 
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.file.DamagedFileException;
+import dev.coppice.storage.file.Location;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
+import org.apache.hadoop.fs.FSDataInputStream;
 
 /**
  * The length and checksum of a file's tail: its page indexes and its footer, which in turn holds the checksum of all
@@ -38,19 +38,18 @@ public record FooterChecksum(int tailLength, long tailChecksum) {
     }
 
     /** Throws unless the file has its length, and this footer checksum. */
-    public byte[] readTail(DataFile file, Path path) {
-        try (RandomAccessFile in = new RandomAccessFile(path.toFile(), "r")) {
-            if (in.length() != file.physicalBytes()) {
-                throw new DamagedFileException(
-                        file, "has " + in.length() + " bytes instead of " + file.physicalBytes());
+    public byte[] readTail(DataFile file, Location location) {
+        try (FSDataInputStream in = location.open()) {
+            long length = location.length();
+            if (length != file.physicalBytes()) {
+                throw new DamagedFileException(file, "has " + length + " bytes instead of " + file.physicalBytes());
             }
             byte[] tail = new byte[tailLength];
-            in.seek(file.physicalBytes() - tail.length);
-            in.readFully(tail);
+            in.readFully(length - tail.length, tail);
             DamagedFileException.checkUnaltered(file, of(tail).equals(this));
             return tail;
         } catch (IOException e) {
-            throw DamagedFileException.unreadable(file, path, e);
+            throw DamagedFileException.unreadable(file, location, e);
         }
     }
 }

@@ -5,10 +5,10 @@ import dev.coppice.common.Reason;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.file.ChecksumReader;
 import dev.coppice.storage.file.FileStamp;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.footer.FooterStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -16,7 +16,7 @@ import java.util.Map;
 public final class FileWatch {
     private final FooterStore footers;
     private final Map<DataFile, FileStamp> stamps = new LinkedHashMap<>();
-    private final Map<Path, Written> slices = new LinkedHashMap<>();
+    private final Map<Location, Written> slices = new LinkedHashMap<>();
 
     private record Written(FileStamp stamp, int checksum) {}
 
@@ -29,8 +29,8 @@ public final class FileWatch {
     }
 
     /** @param checksum the CRC32C of all that was written to it */
-    void addSlice(Path slice, int checksum) throws IOException {
-        slices.put(slice, new Written(FileStamp.of(slice), checksum));
+    void addSlice(Location slice, int checksum) throws IOException {
+        slices.put(slice, new Written(slice.io().disk().stamp(slice), checksum));
     }
 
     /** A file that was written to fails the reading even if it is whole now, as it may not have been meanwhile. */
@@ -50,11 +50,11 @@ public final class FileWatch {
         return now;
     }
 
-    private static Written checkSlice(Path slice, Written then) {
+    private static Written checkSlice(Location slice, Written then) {
         try {
-            FileStamp now = FileStamp.of(slice);
+            FileStamp now = slice.io().disk().stamp(slice);
             if (!now.equals(then.stamp) && (now.showsWriteSince(then.stamp) || checksum(slice, now) != then.checksum)) {
-                throw changed(slice.getFileName());
+                throw changed(slice.name());
             }
             return new Written(now, then.checksum);
         } catch (IOException e) {
@@ -62,14 +62,14 @@ public final class FileWatch {
         }
     }
 
-    private static int checksum(Path slice, FileStamp stamp) throws IOException {
+    private static int checksum(Location slice, FileStamp stamp) throws IOException {
         try (ChecksumReader reader = new ChecksumReader(slice, bytes -> {})) {
             reader.select(0, stamp.size());
             return reader.upTo(stamp.size());
         }
     }
 
-    private static CoppiceException changed(Object file) {
+    private static CoppiceException changed(String file) {
         return new CoppiceException(
                 Reason.INTERNAL_ERROR, "Another program modified the file " + file + " while it was read. Try again.");
     }

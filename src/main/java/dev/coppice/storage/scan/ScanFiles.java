@@ -3,13 +3,13 @@ package dev.coppice.storage.scan;
 import dev.coppice.common.Progress;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.FileGroup;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.LocalDisk;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.footer.FileIntegrity;
 import dev.coppice.storage.footer.FileSchema;
 import dev.coppice.storage.footer.FileSplit;
 import dev.coppice.storage.footer.FooterStore;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 
-/** What an engine reads for one scan: for each set of files with the same columns, the files or a slice of them. */
+/** Gives an engine one scan's input: for each set of files with the same columns, the files or a slice of them. */
 public final class ScanFiles implements AutoCloseable {
     /** Decoding a compressed byte takes DuckDB about this many times as long as copying it takes us. */
     private static final int DECODING_COST = 3;
@@ -45,7 +45,7 @@ public final class ScanFiles implements AutoCloseable {
     /** A failing disk leaves no trace in a file's times, so a reading that took this long has its pages checked again. */
     private static final Duration LONG_READING = Duration.ofSeconds(1);
 
-    private record Kind(FileSchema schema, Path root) {}
+    private record Kind(FileSchema schema, Location root) {}
 
     /** Files that the engine reads by itself. */
     private record Whole(List<FileSplit> splits, List<FileSchema.Field> fields, long bytes) {}
@@ -56,7 +56,7 @@ public final class ScanFiles implements AutoCloseable {
     private final Progress progress;
     private final List<FileGroup> groups = new ArrayList<>();
     private final List<Whole> wholes = new ArrayList<>();
-    private final List<Path> slices = new ArrayList<>();
+    private final List<Location> slices = new ArrayList<>();
     private long checkedAtNanos;
     private long bytesRead;
 
@@ -115,14 +115,17 @@ public final class ScanFiles implements AutoCloseable {
                 } catch (IOException e) {
                     // On a full disk the files themselves will do.
                     if (required) {
-                        throw Disk.failure(e);
+                        throw LocalDisk.failure(e);
                     }
                 }
             }
         }
         splits.forEach(split -> watch.add(split.file(), split.stamp()));
         wholes.add(new Whole(splits, fields, wholeBytes));
-        groups.add(new FileGroup(splits.stream().map(FileSplit::path).toList(), kind.schema.columns(), kind.root));
+        groups.add(new FileGroup(
+                splits.stream().map(split -> split.location().localPath()).toList(),
+                kind.schema.columns(),
+                kind.root.localPath()));
         bytesRead += wholeBytes;
     }
 
@@ -139,21 +142,21 @@ public final class ScanFiles implements AutoCloseable {
     }
 
     private void addSlice(Slice slice) throws IOException {
-        Path path = folders.temporaryFile("parquet");
+        Location file = folders.temporaryFile("parquet");
         try {
             long bytes;
             CRC32C checksum = new CRC32C();
-            try (OutputStream out = new BufferedOutputStream(
-                    new CheckedOutputStream(folders.disk().create(path), checksum))) {
+            try (OutputStream out = new CheckedOutputStream(file.create(), checksum)) {
                 bytes = slice.writeTo(out);
             }
-            watch.addSlice(path, (int) checksum.getValue());
-            slices.add(path);
+            watch.addSlice(file, (int) checksum.getValue());
+            slices.add(file);
             bytesRead += bytes;
         } catch (IOException | RuntimeException e) {
-            folders.delete(path);
+            folders.delete(file);
             throw e;
         }
+        Path path = file.localPath();
         groups.add(new FileGroup(List.of(path), slice.columns(), path.getRoot()));
     }
 

@@ -7,18 +7,18 @@ import dev.coppice.storage.footer.PageChecksums;
 import dev.coppice.storage.parquet.PageBytes;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.util.zip.CRC32C;
+import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Reads a split's compressed pages from its file, and checks each. */
 final class SplitPageReader implements Closeable {
     private final FileSplit split;
-    private final RandomAccessFile file;
+    private final FSDataInputStream file;
 
     SplitPageReader(FileSplit split) {
         this.split = split;
         try {
-            this.file = new RandomAccessFile(split.path().toFile(), "r");
+            this.file = split.location().open();
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -66,15 +66,14 @@ final class SplitPageReader implements Closeable {
 
     private void read(int start, byte[] target, int at, int length) {
         try {
-            file.seek(start);
-            file.readFully(target, at, length);
+            file.readFully(start, target, at, length);
         } catch (IOException e) {
             throw unreadable(e);
         }
     }
 
     private DamagedFileException unreadable(IOException cause) {
-        return DamagedFileException.unreadable(split.file(), split.path(), cause);
+        return DamagedFileException.unreadable(split.file(), split.location(), cause);
     }
 
     @Override

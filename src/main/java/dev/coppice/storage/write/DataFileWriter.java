@@ -5,7 +5,8 @@ import com.google.common.base.Throwables;
 import dev.coppice.common.Progress;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.PartitionId;
-import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.LocalDisk;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.footer.Footer;
 import dev.coppice.storage.parquet.FileEncoder;
@@ -13,10 +14,8 @@ import dev.coppice.storage.parquet.FooterChecksum;
 import dev.coppice.storage.parquet.ParquetSchema;
 import dev.coppice.storage.parquet.RowSelection;
 import dev.coppice.storage.parquet.Segment;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** Encodes, writes and syncs the files of one folder, several at a time. */
 public final class DataFileWriter implements AutoCloseable {
     private static final int TINY_BYTES = 256 << 10;
-    private static final int WRITE_SIZE = 64 << 10;
 
     private final StorageContext context;
     private final String folder;
@@ -90,14 +88,13 @@ public final class DataFileWriter implements AutoCloseable {
         progress.check();
         RowSelection rows = RowSelection.of(segments).sortedByColumns(keys);
         try {
-            Disk disk = context.folders().disk();
-            Path unsealed = context.folders().resolve(folder + "/" + number);
+            Location unsealed = context.folders().resolve(folder + "/" + number);
             FileEncoder.Encoded encoded;
-            try (OutputStream out = new BufferedOutputStream(disk.create(unsealed), WRITE_SIZE)) {
+            try (OutputStream out = unsealed.create()) {
                 encoded = FileEncoder.encode(schema, rows, !sortedBy.isEmpty(), out);
             }
             String path = folder + "/" + FooterChecksum.of(encoded.tail()).fileName(number);
-            disk.rename(unsealed, context.folders().resolve(path));
+            unsealed.renameTo(context.folders().resolve(path));
             Footer footer = new Footer(encoded.tail(), encoded.length());
             context.footers().add(path, footer);
             rowsWritten.addAndGet(rows.size());
@@ -111,7 +108,7 @@ public final class DataFileWriter implements AutoCloseable {
                     sortedBy,
                     rows.largeValues(schema.columns()));
         } catch (IOException e) {
-            throw Disk.failure(e);
+            throw LocalDisk.failure(e);
         }
     }
 
@@ -120,7 +117,7 @@ public final class DataFileWriter implements AutoCloseable {
             context.folders().disk().syncFile(context.folders().resolve(file.path()));
             return file;
         } catch (IOException e) {
-            throw Disk.failure(e);
+            throw LocalDisk.failure(e);
         }
     }
 

@@ -1,21 +1,20 @@
 package dev.coppice.storage.write;
 
 import com.google.common.io.CountingOutputStream;
+import dev.coppice.storage.file.Location;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.parquet.Segment;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The segments of one write that do not wait in memory, one after another in a temporary file. */
+/** Keeps the segments of one write that do not wait in memory, one after another in a temporary file. */
 public final class SpillFile implements Closeable {
     private static final int BUFFER_BYTES = 64 << 10;
 
@@ -23,18 +22,17 @@ public final class SpillFile implements Closeable {
     record Extent(long start, long end, int segments) {}
 
     private final StorageFolders folders;
-    private final Path path;
+    private final Location location;
     private @Nullable CountingOutputStream out;
 
     public SpillFile(StorageFolders folders) {
         this.folders = folders;
-        this.path = folders.temporaryFile("spill");
+        this.location = folders.temporaryFile("spill");
     }
 
     Extent append(List<Segment> segments) throws IOException {
         if (out == null) {
-            out = new CountingOutputStream(
-                    new BufferedOutputStream(folders.disk().create(path), BUFFER_BYTES));
+            out = new CountingOutputStream(location.create());
         }
         long start = out.getCount();
         DataOutputStream data = new DataOutputStream(out);
@@ -56,9 +54,9 @@ public final class SpillFile implements Closeable {
             return segments;
         }
         out.flush();
-        try (FileInputStream file = new FileInputStream(path.toFile())) {
+        try (FSDataInputStream file = location.open()) {
             for (Extent extent : extents) {
-                file.getChannel().position(extent.start);
+                file.seek(extent.start);
                 DataInputStream data = new DataInputStream(
                         new BufferedInputStream(file, (int) Math.min(BUFFER_BYTES, extent.end - extent.start)));
                 for (int i = 0; i < extent.segments; i++) {
@@ -85,7 +83,7 @@ public final class SpillFile implements Closeable {
         try (Closeable written = out) {
             out = null;
         } finally {
-            folders.delete(path);
+            folders.delete(location);
         }
     }
 }

@@ -355,7 +355,8 @@ class ParquetValuesTest extends TransferFixture {
     void aFileThatIsReplacedWhileItIsReadIsRefused() throws IOException, SQLException {
         write("f.parquet", "SELECT 1 AS n");
         write("next.parquet", "SELECT 2 AS n");
-        SourceFile file = new SourceFile("f.parquet", bucket.resolve("f.parquet"));
+        SourceFile file =
+                new SourceFile("f.parquet", bucket.resolve("f.parquet"), Files.size(bucket.resolve("f.parquet")));
         FileRequest request = new FileRequest(List.of(file), ReadOptions.parse(Map.of()), Schema.EMPTY, true);
         FileReaders readers = new FileReaders(() -> warehouse.get(DuckDb.class));
         try (RowStream rows = readers.guess(request, new Progress()).rows()) {
