@@ -83,7 +83,6 @@ final class CsvFiles {
                             first.skipped(),
                             first.labels(),
                             width,
-                            named.quotesEverything(),
                             named.units()),
                     inOrder);
         }

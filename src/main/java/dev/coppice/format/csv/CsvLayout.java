@@ -23,7 +23,6 @@ record CsvLayout(
         long skipped,
         List<String> labels,
         int width,
-        boolean quotesEverything,
         CsvHeader.@Nullable Units units) {
 
     /** That of the first file. */
@@ -64,12 +63,11 @@ record CsvLayout(
                 skipped,
                 labels(header, width),
                 width,
-                sample.quotesEverything(),
                 mayHaveUnits ? new CsvHeader(sample).units(body.get(0)) : null);
     }
 
     static CsvLayout headless(CsvSample sample, long skipped, int width) {
-        return new CsvLayout(sample.delimiter(), skipped, List.of(), width, sample.quotesEverything(), null);
+        return new CsvLayout(sample.delimiter(), skipped, List.of(), width, null);
     }
 
     private static Optional<CsvRecord> header(CsvSample sample, @Nullable Long skipped, Schema known) {
