@@ -72,7 +72,7 @@ public final class FileReaders {
                         first.add(batch.row(row));
                     }
                 }
-                if (checksAll) {
+                if (checksAll || (limit == 0 && !files.repeatedKeys().isEmpty())) {
                     rows.drain();
                 }
             }

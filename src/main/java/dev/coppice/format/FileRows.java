@@ -31,9 +31,6 @@ public final class FileRows {
                 .filter(column ->
                         Schema.of(folders.columns()).column(column.name()).isEmpty())
                 .toList();
-        if (inFiles.size() < format.columns().size()) {
-            reading.note("A column of the files has the name of a folder's key, and takes the folder's value.");
-        }
         if (inFiles.isEmpty()) {
             throw ReadAttempt.failure("Schema has no fields: "
                     + reading.request().files().get(0).name() + " has no rows to detect them from.");
@@ -79,10 +76,25 @@ public final class FileRows {
                 makers.add(batch -> batch.columns().get(place));
             }
         }
-        return format.rows(file, wanted)
-                .map(batch -> new Batch(
-                        batch.size(),
-                        makers.stream().map(maker -> maker.apply(batch)).toList()));
+        List<Column> repeated = repeatedKeys();
+        int firstRepeated = wanted.size();
+        repeated.forEach(column -> wanted.add(column.id() - 1));
+        return format.rows(file, wanted).map(batch -> {
+            for (int i = 0; i < repeated.size(); i++) {
+                folders.checkAgrees(repeated.get(i), batch.columns().get(firstRepeated + i), batch.size(), file);
+            }
+            return new Batch(
+                    batch.size(),
+                    makers.stream().map(maker -> maker.apply(batch)).toList());
+        });
+    }
+
+    /** The files' own columns that have the names of their folders' keys. */
+    List<Column> repeatedKeys() {
+        Schema inFolders = Schema.of(folders.columns());
+        return Schema.of(format.columns()).columns().stream()
+                .filter(column -> inFolders.column(column.name()).isPresent())
+                .toList();
     }
 
     /** What the user should know of how the files were read, so far. */

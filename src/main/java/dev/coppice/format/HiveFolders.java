@@ -11,6 +11,8 @@ import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
+import dev.coppice.type.ValueText;
+import dev.coppice.vector.Vector;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -127,27 +129,56 @@ public final class HiveFolders {
         }
     }
 
+    /** A file may repeat a key as a column of its own. The table gets the folder's value, so no other may be there. */
+    void checkAgrees(Column own, Vector values, int rows, SourceFile file) {
+        Column key = Schema.of(columns).column(own.name()).orElseThrow();
+        Object expected = valueOf(key, file);
+        Object written = read(own, textOf(key, file));
+        for (int row = 0; row < rows; row++) {
+            Object value = values.get(row);
+            if (value == null || value.equals(written)) {
+                continue;
+            }
+            String text = own.type() instanceof ScalarType
+                    ? ValueText.format(own.type(), value)
+                    : own.type().sql();
+            if (expected == null || !expected.equals(read(key, text))) {
+                throw ReadAttempt.failure(file.name() + ", column " + own.name() + ": The file has "
+                        + ReadAttempt.quote(text) + ", but its folder has " + ReadAttempt.quote(textOf(key, file))
+                        + ". Rename the folders' key, or leave out hive_partition_uri_prefix.");
+            }
+        }
+    }
+
     public List<Column> columns() {
         return columns;
     }
 
     /** What one of {@link #columns()} holds in every row of a file. */
     public @Nullable Object valueOf(Column column, SourceFile file) {
-        String text = keysOf(file).entrySet().stream()
-                .filter(key -> key.getKey().equalsIgnoreCase(column.name()))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElseThrow();
+        String text = textOf(column, file);
         if (text.equals(NULL_VALUE)) {
             return null;
         }
-        Object value = column.type() instanceof ScalarType type
-                ? new ValueFormat(type, Style.PLAIN, true, spellings).read(text)
-                : null;
+        Object value = read(column, text);
         if (value == null) {
             throw ReadAttempt.failure(file.name() + ", column " + column.name() + ": Could not parse "
                     + ReadAttempt.quote(text) + " as " + column.type().sql() + ".");
         }
         return value;
+    }
+
+    private String textOf(Column column, SourceFile file) {
+        return keysOf(file).entrySet().stream()
+                .filter(key -> key.getKey().equalsIgnoreCase(column.name()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private @Nullable Object read(Column column, String text) {
+        return column.type() instanceof ScalarType type
+                ? new ValueFormat(type, Style.PLAIN, true, spellings).read(text)
+                : null;
     }
 }

@@ -196,4 +196,21 @@ class BucketTablesTest extends TransferFixture {
                 .extracting(entry -> entry.path().bucket())
                 .containsExactly("my-project");
     }
+
+    @Test
+    void aFileMayRepeatItsFoldersKeyButNotContradictIt() {
+        String hive = "hive_partition_uri_prefix = 'gs://b/s'";
+        put("s/month=01/0.csv", "n,Month\n1,1\n2,01\n3,\n");
+        load("s/*", hive);
+        assertThat(rows()).containsExactly("1, 1", "2, 1", "3, 1");
+        put("s/month=02/0.csv", "n,Month\n4,2\n5,3\n");
+        assertThatThrownBy(() -> load("s/*", hive))
+                .hasMessageContaining("month=02/0.csv, column Month: The file has '3', but its folder has '02'");
+
+        warehouse.run("EXPORT DATA OPTIONS (uri = 'gs://b/p/k=1/*.parquet', format = 'PARQUET') AS SELECT 0 n, 1 k");
+        warehouse.run("EXPORT DATA OPTIONS (uri = 'gs://b/p/k=2/*.parquet', format = 'PARQUET') AS SELECT 0 n, 7 k");
+        assertThatThrownBy(() -> warehouse.run("CREATE EXTERNAL TABLE e WITH PARTITION COLUMNS OPTIONS"
+                        + " (uris = ['gs://b/p/*.parquet'], hive_partition_uri_prefix = 'gs://b/p')"))
+                .hasMessageContaining("The file has '7', but its folder has '2'");
+    }
 }
