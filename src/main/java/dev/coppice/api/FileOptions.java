@@ -30,7 +30,7 @@ final class FileOptions {
                     alike(
                             "",
                             "maxBadRecords ignoreUnknownValues compression decimalTargetTypes decimalSeparator timeZone"),
-                    alike("", "dateFormat timeFormat datetimeFormat timestampFormat"),
+                    alike("", "dateFormat timeFormat datetimeFormat timestampFormat exactNumbers"),
                     alike(CSV, "fieldDelimiter quote encoding skipLeadingRows nullMarker nullMarkers allowJaggedRows"),
                     alike(CSV, "allowQuotedNewlines preserveAsciiControlCharacters sourceColumnMatch skipEmptyRows"),
                     alike(CSV, "skipRowsAfterHeader skipTrailingRows"),

@@ -44,7 +44,7 @@ public final class HiveFolders {
     public HiveFolders(FileRequest request) {
         String stated = Objects.requireNonNullElse(request.options().hive().prefix(), "");
         this.prefix = stated.isEmpty() ? "" : stated.replaceFirst("/*(\\{.*)?$", "/");
-        this.spellings = request.options().spellings();
+        this.spellings = request.options().spellings().lenient();
         List<Map<String, String>> folders =
                 request.files().stream().map(this::keysOf).toList();
         for (int i = 0; i < folders.size(); i++) {

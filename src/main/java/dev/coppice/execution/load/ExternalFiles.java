@@ -12,6 +12,7 @@ import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.write.LimitedValues;
 import dev.coppice.format.FilePreview;
 import dev.coppice.format.FileReaders;
+import dev.coppice.format.detect.Spellings;
 import dev.coppice.format.option.FileFormat;
 import dev.coppice.format.parquet.ParquetGroups;
 import dev.coppice.format.read.FileRequest;
@@ -75,10 +76,17 @@ public final class ExternalFiles implements ExternalTables {
             found.notes().forEach(notes);
             settled.put("format", request.format().name());
             settled.putAll(detects ? found.detectedOptions() : Map.of());
+            if (detects && request.format() != FileFormat.PARQUET) {
+                settled.put(Spellings.EXACT_NUMBERS, "true");
+            }
         }
         settled.putIfAbsent(
                 "format", FileFormat.ofFileName(source.uris().get(0)).name());
         settled.putAll(source.options());
+        if (ReadOptions.looksDetectedByFirstVersion(settled)) {
+            // Stating the default, which that version lacked, shows that these are the user's own.
+            settled.put(Spellings.EXACT_NUMBERS, "false");
+        }
         options.checkSuits(Objects.requireNonNull(ReadOptions.parse(settled).format()));
         return table.withSchema(schema).withDefinition(new Definition.External(new FileSource(source.uris(), settled)));
     }
@@ -92,7 +100,7 @@ public final class ExternalFiles implements ExternalTables {
         FileSource source = sourceOf(scan.table());
         FileRequest all = new FileRequest(
                 buckets.files(session.user(), source.uris()),
-                ReadOptions.parse(source.options()),
+                ReadOptions.parseStored(source.options()),
                 scan.table().schema(),
                 false);
         List<Column> needed =

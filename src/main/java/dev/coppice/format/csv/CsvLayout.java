@@ -18,12 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels the header's text for each field of a row; empty if there is no header, or it is not gone by
  * @param units the row under the header, if that may be a second one
  */
-record CsvLayout(
-        String delimiter,
-        long skipped,
-        List<String> labels,
-        int width,
-        CsvHeader.@Nullable Units units) {
+record CsvLayout(String delimiter, long skipped, List<String> labels, int width, CsvHeader.@Nullable Units units) {
 
     /** That of the first file. */
     static CsvLayout of(CsvSample sample, ReadAttempt reading) {

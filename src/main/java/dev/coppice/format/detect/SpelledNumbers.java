@@ -35,16 +35,17 @@ final class SpelledNumbers {
     /** Null, or CAST's error, if the text is not such a number. */
     static @Nullable Object read(ValueFormat form, String text) {
         String plain = plain(text, form.style());
-        if (plain == null || (!form.declared() && looksLikeCode(plain))) {
+        boolean mayChange = form.declared() && !form.spellings().exactNumbers();
+        if (plain == null || (!mayChange && looksLikeCode(plain))) {
             return null;
         }
         if (form.type() == ScalarType.INT64) {
             return integer(plain, form.declared());
         }
         if (form.type() == ScalarType.FLOAT64) {
-            return floating(plain, form.declared());
+            return floating(plain, mayChange);
         }
-        return form.declared() ? Decimals.parse(form.type(), plain) : exactly(form.type(), plain);
+        return mayChange ? Decimals.parse(form.type(), plain) : exactly(form.type(), plain);
     }
 
     private static boolean isWhole(String text) {
@@ -102,12 +103,12 @@ final class SpelledNumbers {
         return number.compareTo(new BigDecimal(text)) == 0 ? number : null;
     }
 
-    private static @Nullable Double floating(String text, boolean declared) {
+    private static @Nullable Double floating(String text, boolean mayChange) {
         double value = FloatText.parse(text);
         if (Double.isInfinite(value) && Character.isDigit(text.charAt(text.length() - 1))) {
             return null;
         }
-        return declared || !Double.isFinite(value) || keepsDigits(text, value) ? value : null;
+        return mayChange || !Double.isFinite(value) || keepsDigits(text, value) ? value : null;
     }
 
     /** Whether the text says no more than the FLOAT64 that is nearest to it. */

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** The ways in which a text file may spell its values, as far as the options have narrowed them. */
 public final class Spellings {
+    public static final String EXACT_NUMBERS = "exact_numbers";
+
     private static final List<ScalarType> TIMES =
             List.of(ScalarType.DATE, ScalarType.TIME, ScalarType.DATETIME, ScalarType.TIMESTAMP);
 
@@ -32,13 +34,19 @@ public final class Spellings {
     private final List<Style> dateStyles;
     private final Map<ScalarType, TimeFormat> formats;
     private final ZoneId zone;
+    private final boolean exactNumbers;
 
     private Spellings(
-            List<Style> numberStyles, List<Style> dateStyles, Map<ScalarType, TimeFormat> formats, ZoneId zone) {
+            List<Style> numberStyles,
+            List<Style> dateStyles,
+            Map<ScalarType, TimeFormat> formats,
+            ZoneId zone,
+            boolean exactNumbers) {
         this.numberStyles = numberStyles;
         this.dateStyles = dateStyles;
         this.formats = formats;
         this.zone = zone;
+        this.exactNumbers = exactNumbers;
     }
 
     public static Spellings parse(FormatOptions options) {
@@ -57,12 +65,22 @@ public final class Spellings {
                         .map(List::of)
                         .orElse(List.of(Style.PLAIN, Style.MONTH_FIRST, Style.DAY_FIRST)),
                 formats,
-                options.take("time_zone", TimeZones::find).orElse(ZoneOffset.UTC));
+                options.take("time_zone", TimeZones::find).orElse(ZoneOffset.UTC),
+                options.flag(EXACT_NUMBERS).orElse(false));
     }
 
     /** For a format whose numbers have one spelling. */
     public Spellings withPlainNumbers() {
-        return new Spellings(List.of(Style.PLAIN), dateStyles, formats, zone);
+        return new Spellings(List.of(Style.PLAIN), dateStyles, formats, zone, exactNumbers);
+    }
+
+    /** With declared types that round a number, and drop the zeros before it. */
+    public Spellings lenient() {
+        return new Spellings(numberStyles, dateStyles, formats, zone, false);
+    }
+
+    boolean exactNumbers() {
+        return exactNumbers;
     }
 
     /** The forms that a column of unknown type may have, best first. */

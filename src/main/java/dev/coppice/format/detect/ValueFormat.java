@@ -45,6 +45,13 @@ public record ValueFormat(ScalarType type, Style style, boolean declared, Spelli
         }
     }
 
+    /** Whether the text is refused only because it is a number that this type would change. */
+    public boolean wouldChange(String text) {
+        return declared
+                && read(text) == null
+                && new ValueFormat(type, style, true, spellings.lenient()).read(text) != null;
+    }
+
     private @Nullable Boolean truth(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true" -> true;

@@ -27,6 +27,9 @@ public final class BadRow extends RuntimeException {
     }
 
     public static String unparsed(String text, ValueFormat form) {
-        return "Could not parse " + ReadAttempt.quote(text) + " as " + form.type() + ".";
+        return "Could not parse " + ReadAttempt.quote(text) + " as " + form.type()
+                + (form.wouldChange(text)
+                        ? " without changing it. Create the table again to detect its types anew, or set exact_numbers to false."
+                        : ".");
     }
 }

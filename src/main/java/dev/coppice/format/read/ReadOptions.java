@@ -1,5 +1,6 @@
 package dev.coppice.format.read;
 
+import com.google.common.collect.Maps;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.format.detect.Spellings;
 import dev.coppice.format.option.FileFormat;
@@ -35,6 +36,7 @@ public record ReadOptions(
         NAME
     }
 
+    /** @param wereDetected whether version 0.1.0 stored these for an external table whose schema it had detected */
     public record Csv(
             @Nullable String delimiter,
             char quote,
@@ -44,13 +46,8 @@ public record ReadOptions(
             Set<String> nullMarkers,
             boolean allowJaggedRows,
             @Nullable Match match,
-            @Nullable Boolean skipEmptyRows) {
-
-        /** Version 0.1.0 stored these with an external table whose schema it had detected, and no match. */
-        public boolean wereDetected() {
-            return match == null && delimiter != null && skipLeadingRows != null && Boolean.TRUE.equals(skipEmptyRows);
-        }
-    }
+            @Nullable Boolean skipEmptyRows,
+            boolean wereDetected) {}
 
     /** @param decimalTypes those that a DECIMAL may become, in order of preference */
     public record Parquet(
@@ -61,6 +58,24 @@ public record ReadOptions(
 
     /** Reads options by their names in SQL. */
     public static ReadOptions parse(Map<String, String> given) {
+        return parse(given, false);
+    }
+
+    /** Those of an external table. Version 0.1.0 added skip_empty_rows to what it detected, unasked, so that is void. */
+    public static ReadOptions parseStored(Map<String, String> stored) {
+        return looksDetectedByFirstVersion(stored)
+                ? parse(Maps.filterKeys(stored, name -> !name.equals("skip_empty_rows")), true)
+                : parse(stored);
+    }
+
+    public static boolean looksDetectedByFirstVersion(Map<String, String> stored) {
+        return stored.keySet().containsAll(Set.of("field_delimiter", "skip_leading_rows"))
+                && "true".equals(stored.get("skip_empty_rows"))
+                && !stored.containsKey("source_column_match")
+                && !stored.containsKey(Spellings.EXACT_NUMBERS);
+    }
+
+    private static ReadOptions parse(Map<String, String> given, boolean wereDetected) {
         FormatOptions options = new FormatOptions(given, "OPTIONS");
         ReadOptions parsed = new ReadOptions(
                 options.text("format").map(ReadOptions::format).orElse(null),
@@ -68,7 +83,7 @@ public record ReadOptions(
                 options.flag("ignore_unknown_values").orElse(false),
                 options.take("encoding", ReadOptions::charset).orElse(StandardCharsets.UTF_8),
                 Spellings.parse(options),
-                csv(options),
+                csv(options, wereDetected),
                 parquet(options),
                 new Hive(
                         options.text("hive_partition_uri_prefix").orElse(null),
@@ -125,7 +140,7 @@ public record ReadOptions(
         }
     }
 
-    private static Csv csv(FormatOptions options) {
+    private static Csv csv(FormatOptions options, boolean wereDetected) {
         Csv csv = new Csv(
                 options.delimiter().orElse(null),
                 options.take("quote", ReadOptions::quote).orElse('"'),
@@ -140,7 +155,8 @@ public record ReadOptions(
                 options.choice("source_column_match", "POSITION", "NAME")
                         .map(Match::valueOf)
                         .orElse(null),
-                options.flag("skip_empty_rows").orElse(null));
+                options.flag("skip_empty_rows").orElse(null),
+                wereDetected);
         if (csv.delimiter != null && csv.delimiter.indexOf(csv.quote) >= 0) {
             throw CoppiceException.invalid("The options field_delimiter and quote must differ");
         }

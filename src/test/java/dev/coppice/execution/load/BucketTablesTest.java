@@ -213,4 +213,22 @@ class BucketTablesTest extends TransferFixture {
                         + " (uris = ['gs://b/p/*.parquet'], hive_partition_uri_prefix = 'gs://b/p')"))
                 .hasMessageContaining("The file has '7', but its folder has '2'");
     }
+
+    @Test
+    void aDetectedTypeChangesNoNumberOfALaterFile() {
+        put("1.csv", "n,x\n1,0.5\n");
+        warehouse.run("CREATE EXTERNAL TABLE t OPTIONS (uris = 'gs://b/*.csv')");
+        put("2.csv", "n,x\n2.0,0.10000000000000001\n");
+        assertThat(rows()).containsExactlyInAnyOrder("1, 0.5", "2, 0.1");
+        put("2.csv", "n,x\n007,1\n");
+        assertThatThrownBy(this::rows).hasMessageContaining("'007' as INT64 without changing it");
+
+        put("1.json", "{\"x\": 0.5}");
+        warehouse.run("CREATE EXTERNAL TABLE j OPTIONS (uris = 'gs://b/*.json')");
+        warehouse.run("CREATE EXTERNAL TABLE given (x FLOAT64) OPTIONS (uris = 'gs://b/*.json')");
+        put("2.json", "{\"x\": 12345678901234567.89}");
+        assertThatThrownBy(() -> rows("SELECT x FROM j"))
+                .hasMessageContainingAll("2.json, line 1", "'12345678901234567.89' as FLOAT64 without changing it");
+        assertThat(rows("SELECT x FROM given")).hasSize(2);
+    }
 }

@@ -3,6 +3,11 @@ package dev.coppice.execution.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.catalog.Catalog;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.FileSource;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,13 +17,42 @@ class CsvColumnOrderTest extends TransferFixture {
     private static final String DETECTED = "CREATE EXTERNAL TABLE t OPTIONS (uris = 'gs://b/*.csv')";
     private static final String GIVEN =
             "CREATE OR REPLACE EXTERNAL TABLE t (a INT64, b INT64) OPTIONS (uris = 'gs://b/*.csv', skip_leading_rows = 1";
-    private static final String DETECTED_BY_0_1_0 = GIVEN + ", field_delimiter = ',', skip_empty_rows = true)";
 
     @ParameterizedTest
-    @ValueSource(strings = {DETECTED, DETECTED_BY_0_1_0, GIVEN + ", source_column_match = 'NAME')"})
+    @ValueSource(strings = {DETECTED, GIVEN + ", source_column_match = 'NAME')"})
     void aLaterFileIsMatchedByName(String create) {
         put("1.csv", "a,b\n1,2\n");
         warehouse.run(create);
+        assertLaterFilesAreMatchedByName();
+    }
+
+    @Test
+    void aTableThatTheFirstVersionDetectedKeepsItsColumnsAndRows() {
+        put("1.csv", "a,b\n1,2\n");
+        warehouse.run(DETECTED);
+        FileSource stored = new FileSource(
+                List.of("gs://b/*.csv"),
+                Map.of("format", "CSV", "field_delimiter", ",", "skip_leading_rows", "1", "skip_empty_rows", "true"));
+        warehouse
+                .get(Catalog.class)
+                .commit(draft ->
+                        draft.replaceTable(warehouse.table("t").withDefinition(new Definition.External(stored))));
+        assertLaterFilesAreMatchedByName();
+        put("0.csv", "a,b\n,\n");
+        assertThat(rows()).containsExactlyInAnyOrder("NULL, NULL", "1, 2", "5, 6");
+    }
+
+    @Test
+    void skippingEmptyRowsDoesNotChangeHowColumnsAreMatched() {
+        put("1.csv", "b,a\n1,2\n,\n");
+        String options = "field_delimiter = ',', skip_empty_rows = true";
+        loadInto("INTO u (a INT64, b INT64)", "1.csv", "skip_leading_rows = 1", options);
+        assertThat(rows("SELECT * FROM u")).containsExactly("1, 2");
+        warehouse.run(GIVEN + ", " + options + ")");
+        assertThat(rows()).containsExactly("1, 2");
+    }
+
+    private void assertLaterFilesAreMatchedByName() {
         put("0.csv", "B,A\n4,3\n");
         put("2.csv", "b,a\n6,5\n");
         assertThat(rows()).containsExactlyInAnyOrder("1, 2", "3, 4", "5, 6");

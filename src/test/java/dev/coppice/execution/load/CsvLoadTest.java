@@ -44,7 +44,9 @@ class CsvLoadTest extends TransferFixture {
                 Named.of("empty lines", CLEAN.replace("\n", "\n  \n\n")),
                 Named.of("trailing separator", CLEAN.replace("\n", ",\n")),
                 Named.of("spaces after separators", CLEAN.replaceAll(",(?! )", ", ")),
-                Named.of("quotes around all values", CLEAN.replaceAll("(?m)(?<=^|,)([\\w.-]+)(?=,(?! )|$)(?<!\")", "\"$1\"")),
+                Named.of(
+                        "quotes around all values",
+                        CLEAN.replaceAll("(?m)(?<=^|,)([\\w.-]+)(?=,(?! )|$)(?<!\")", "\"$1\"")),
                 Named.of("header with a space", CLEAN.replace("unit_price", " unit price ")),
                 Named.of("day first", CLEAN.replaceAll("2024-01-(\\d\\d)", "$1.01.2024")),
                 Named.of("month first", CLEAN.replaceAll("2024-01-0?(\\d+)", "1/$1/24")),
