@@ -1,7 +1,7 @@
 package dev.coppice.job;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
+import dev.coppice.common.LruCache;
+
 import com.google.common.collect.Comparators;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
@@ -38,13 +38,17 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The queue, and each job's life in it: pending, running, done, recorded. */
+/** Takes each job through its life: pending in the queue, running, done and recorded. */
 public final class JobRunner implements AutoCloseable {
     public static final int MAX_RUNNING = 32;
     public static final int MAX_QUEUED = 1000;
     public static final Duration MAX_TIME = Duration.ofHours(6);
 
-    /** BigQuery lets a job that is quick enough finish, however short its timeout. */
+    /**
+     * BigQuery lets a quick job outlive its timeout. Its reference for JobConfiguration.jobTimeoutMs says that it "attempts
+     * to stop the job, but might not always succeed in canceling it before the job completes", and in a recorded run it
+     * counted 100 million rows under a timeout of 1 ms. It names no floor, so the length of this one is our choice.
+     */
     private static final Duration MIN_TIME = Duration.ofSeconds(2);
 
     /** Plans are walked by recursion, and a long chain of operators makes a deep one. */
@@ -54,10 +58,8 @@ public final class JobRunner implements AutoCloseable {
     private final JobHistory history;
     private final List<Consumer<JobRecord>> listeners = new CopyOnWriteArrayList<>();
     private final Map<JobId, Job> unfinished = new ConcurrentHashMap<>();
-    private final Cache<JobId, Job> recent =
-            CacheBuilder.newBuilder().maximumSize(500).build();
-    private final Cache<JobId, Job> recentStatements =
-            CacheBuilder.newBuilder().maximumSize(500).build();
+    private final LruCache<JobId, Job> recent = new LruCache<>(500);
+    private final LruCache<JobId, Job> recentStatements = new LruCache<>(500);
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Threads.named("job-timer", 0));
     private final JobQueue workers = new JobQueue(MAX_RUNNING, MAX_QUEUED, Threads.named("job", STACK_BYTES));
 
@@ -98,8 +100,8 @@ public final class JobRunner implements AutoCloseable {
 
     Optional<Job> find(JobId id) {
         return Optional.ofNullable(unfinished.get(id))
-                .or(() -> Optional.ofNullable(recent.getIfPresent(id)))
-                .or(() -> Optional.ofNullable(recentStatements.getIfPresent(id)))
+                .or(() -> recent.find(id))
+                .or(() -> recentStatements.find(id))
                 .or(() -> history.find(id).map(record -> new Job(record, new Progress())));
     }
 
@@ -120,7 +122,7 @@ public final class JobRunner implements AutoCloseable {
         running.forEach(job -> job.await(Duration.ofSeconds(5)));
         List.of(recent, recentStatements)
                 .forEach(jobs ->
-                        jobs.asMap().keySet().removeIf(id -> id.project().equals(project)));
+                        jobs.removeIf(job -> job.record().id().project().equals(project)));
         history.forget(project);
     }
 

@@ -1,11 +1,11 @@
 package dev.coppice.execution.result;
 
-import com.google.common.base.Ticker;
+import com.github.benmanes.caffeine.cache.Ticker;
 import java.time.Clock;
 import java.util.concurrent.TimeUnit;
 
 /** Lets a cache age by the warehouse's clock. */
-final class ClockTicker extends Ticker {
+final class ClockTicker implements Ticker {
     private final Clock clock;
 
     ClockTicker(Clock clock) {

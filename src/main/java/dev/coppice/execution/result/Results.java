@@ -1,8 +1,8 @@
 package dev.coppice.execution.result;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.RemovalCause;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.coppice.common.LruCache;
+
 import dev.coppice.access.Access;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
@@ -38,8 +38,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
 /**
- * The anonymous tables that hold queries' rows. They last for a day, or until the server stops or newer ones need the
- * room. These are Guava's caches, which always let the newest entry in and evict the least recently used.
+ * Keeps the anonymous tables that hold queries' rows. They last for a day, or until the server stops or newer ones need the
+ * room.
  */
 public final class Results implements VirtualTables, AutoCloseable {
     public static final Duration LIFETIME = Duration.ofHours(24);
@@ -52,8 +52,8 @@ public final class Results implements VirtualTables, AutoCloseable {
 
     private final Storage storage;
     private final StoredRows stored;
-    private final Cache<TableId, Result> all;
-    private final Cache<Result, Long> inMemory;
+    private final LruCache<TableId, Result> all;
+    private final LruCache<Result, Long> inMemory;
 
     /** Moves old results to disk off the query's path. Only if it falls behind does the query do so itself. */
     private final ExecutorService spills = new ThreadPoolExecutor(
@@ -68,25 +68,14 @@ public final class Results implements VirtualTables, AutoCloseable {
     public Results(Storage storage, StoredRows stored, Clock clock) {
         this.storage = storage;
         this.stored = stored;
-        this.inMemory = CacheBuilder.newBuilder()
-                .concurrencyLevel(1)
-                .maximumWeight(MAX_MEMORY_BYTES)
-                .<Result, Long>weigher((result, bytes) -> bytes.intValue())
-                .<Result, Long>removalListener(removal -> {
-                    if (removal.getCause() == RemovalCause.SIZE) {
-                        Result evicted = Objects.requireNonNull(removal.getKey());
-                        spills.execute(() -> evicted.moveToDisk(storage));
-                    }
-                })
-                .build();
-        this.all = CacheBuilder.newBuilder()
-                .concurrencyLevel(1)
-                .ticker(new ClockTicker(clock))
-                .expireAfterWrite(LIFETIME)
-                .maximumWeight(MAX_RESULTS)
-                .<TableId, Result>weigher((id, result) -> weightOf(result))
-                .<TableId, Result>removalListener(removal -> discard(Objects.requireNonNull(removal.getValue())))
-                .build();
+        this.inMemory = new LruCache<>(Caffeine.newBuilder(), MAX_MEMORY_BYTES, (result, bytes) -> bytes.intValue());
+        this.all = new LruCache<>(
+                Caffeine.newBuilder()
+                        .ticker(new ClockTicker(clock))
+                        .expireAfterWrite(LIFETIME)
+                        .<TableId, Result>removalListener((id, result, cause) -> discard(Objects.requireNonNull(result))),
+                MAX_RESULTS,
+                (id, result) -> weightOf(result));
     }
 
     /** One bound serves for both the count and the disk. A huge result is still kept, at the cost of half the others. */
@@ -131,7 +120,7 @@ public final class Results implements VirtualTables, AutoCloseable {
         }
         Result result = keep(schema, kept, session);
         if (kept instanceof Result.InMemory) {
-            inMemory.put(result, bytes);
+            inMemory.put(result, bytes).forEach(evicted -> spills.execute(() -> evicted.moveToDisk(storage)));
         }
         return result;
     }
@@ -162,7 +151,7 @@ public final class Results implements VirtualTables, AutoCloseable {
     }
 
     Optional<Result> find(TableId id) {
-        return Optional.ofNullable(all.getIfPresent(id));
+        return all.find(id);
     }
 
     @Override
@@ -179,15 +168,13 @@ public final class Results implements VirtualTables, AutoCloseable {
 
     /** Deletes the results that a project has, and those that were read from it. */
     public void forget(ProjectId project) {
-        all.asMap()
-                .values()
-                .removeIf(result -> result.id().projectId().equals(project)
+        all.removeIf(result -> result.id().projectId().equals(project)
                         || result.needs().stream()
                                 .anyMatch(need -> need.resource().projectId().equals(project)));
     }
 
     public void forget(User owner) {
-        all.asMap().values().removeIf(result -> result.owner().is(owner));
+        all.removeIf(result -> result.owner().is(owner));
     }
 
     /** A policy goes with the dataset, the table or the column that it protects. What it kept closed must not open then. */
@@ -199,12 +186,12 @@ public final class Results implements VirtualTables, AutoCloseable {
                                 || (id instanceof TableId table
                                         && !before.findTable(table).equals(after.findTable(table))));
         if (policyWent) {
-            all.asMap().values().removeIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
+            all.removeIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
         }
     }
 
     private void discard(Result result) {
-        inMemory.invalidate(result);
+        inMemory.remove(result);
         result.delete();
     }
 
