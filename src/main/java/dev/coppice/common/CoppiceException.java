@@ -8,16 +8,22 @@ public class CoppiceException extends RuntimeException {
     private final Reason reason;
     private final String text;
     private final @Nullable Position position;
+    private final transient @Nullable ResourceId missing;
 
     public CoppiceException(Reason reason, String text) {
         this(reason, text, null, null);
     }
 
     public CoppiceException(Reason reason, String text, @Nullable Position position, @Nullable Throwable cause) {
+        this(reason, text, position, cause, null);
+    }
+
+    private CoppiceException(Reason reason, String text, @Nullable Position position, @Nullable Throwable cause, @Nullable ResourceId missing) {
         super(position == null ? text : text + " at " + position, cause, true, reason == Reason.INTERNAL_ERROR);
         this.reason = reason;
         this.text = text;
         this.position = position;
+        this.missing = missing;
     }
 
     public static CoppiceException invalidQuery(String text) {
@@ -40,7 +46,7 @@ public class CoppiceException extends RuntimeException {
     }
 
     public static CoppiceException notFound(ResourceId id) {
-        return new CoppiceException(Reason.NOT_FOUND, "Not found: " + id.describe());
+        return new CoppiceException(Reason.NOT_FOUND, "Not found: " + id.describe(), null, null, id);
     }
 
     public static CoppiceException alreadyExists(ResourceId id) {
@@ -49,7 +55,7 @@ public class CoppiceException extends RuntimeException {
 
     /** This failure at a place in the SQL text, unless it has a more exact one already. */
     public CoppiceException at(Position place) {
-        return position == null ? new CoppiceException(reason, text, place, getCause()) : this;
+        return position == null ? new CoppiceException(reason, text, place, getCause(), missing) : this;
     }
 
     public Reason reason() {
@@ -63,6 +69,11 @@ public class CoppiceException extends RuntimeException {
 
     public @Nullable Position position() {
         return position;
+    }
+
+    /** The resource that {@link #notFound} was given. Null for any other failure. */
+    public @Nullable ResourceId missing() {
+        return missing;
     }
 
     @Override

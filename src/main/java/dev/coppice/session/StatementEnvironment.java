@@ -1,9 +1,10 @@
 package dev.coppice.session;
 
+import dev.coppice.common.id.DatasetId;
+
 import dev.coppice.access.Access;
 import dev.coppice.access.Need;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Reason;
 import dev.coppice.common.id.MemberId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
@@ -99,7 +100,6 @@ public final class StatementEnvironment implements Environment {
     /** A table of the catalog. It checks no permission. */
     public Table read(TableId id) {
         Table table = inLocation(() -> session.table(id));
-
         dependencies.add(table, session.access().deniedColumns(id));
         return table;
     }
@@ -109,9 +109,7 @@ public final class StatementEnvironment implements Environment {
         try {
             return lookUp.get();
         } catch (CoppiceException e) {
-            throw e.reason() == Reason.NOT_FOUND
-                            && e.text().matches("Not found: (Table|Dataset) .*")
-                            && !e.text().contains(" was not found in ")
+            throw e.missing() instanceof TableId || e.missing() instanceof DatasetId
                     ? new CoppiceException(
                             e.reason(), e.text() + " was not found in location " + Dataset.DEFAULT_LOCATION)
                     : e;
