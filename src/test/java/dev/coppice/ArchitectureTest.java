@@ -1,5 +1,7 @@
 package dev.coppice;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +10,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.Recognizer;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.junit.jupiter.api.Test;
 
 /** Holds the table in docs/architecture.md. */
@@ -67,6 +71,27 @@ class ArchitectureTest {
                             "java.sql..",
                             "org.springframework.."));
         }
+    }
+
+    @Test
+    void onlyTheFrontEndKnowsTheGrammar() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(tree("sql"))
+                .should()
+                .dependOnClassesThat(resideInAPackage("org.antlr..")
+                        .or(assignableTo(ParseTree.class))
+                        .or(assignableTo(Recognizer.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noCacheIsGuavas() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.google.common.cache")
+                .check(PRODUCT);
     }
 
     @Test

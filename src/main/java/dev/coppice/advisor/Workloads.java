@@ -19,8 +19,7 @@ import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.session.Session;
-import dev.coppice.sql.parse.SqlParser;
-import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.script.ScriptParser;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -99,8 +98,7 @@ record Workloads(Jobs jobs, JobHistory history) {
 
     /** The statements of a text, between semicolons. Each must read the table. */
     List<RecordedQuery> pasted(Session session, Table table, String text) {
-        List<String> statements =
-                SqlParser.script(text).step().stream().map(Syntax::text).toList();
+        List<String> statements = ScriptParser.split(text);
         if (statements.size() > MAX_QUERIES) {
             throw CoppiceException.invalid("The advisor takes at most " + MAX_QUERIES + " queries.");
         }

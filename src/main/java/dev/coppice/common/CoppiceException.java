@@ -18,7 +18,12 @@ public class CoppiceException extends RuntimeException {
         this(reason, text, position, cause, null);
     }
 
-    private CoppiceException(Reason reason, String text, @Nullable Position position, @Nullable Throwable cause, @Nullable ResourceId missing) {
+    private CoppiceException(
+            Reason reason,
+            String text,
+            @Nullable Position position,
+            @Nullable Throwable cause,
+            @Nullable ResourceId missing) {
         super(position == null ? text : text + " at " + position, cause, true, reason == Reason.INTERNAL_ERROR);
         this.reason = reason;
         this.text = text;

@@ -1,16 +1,15 @@
 package dev.coppice.common;
 
-import java.util.function.Predicate;
-import java.util.ArrayList;
-import java.util.Set;
-import java.util.Optional;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.List;
-import java.time.Duration;
-
-import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.Weigher;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A cache that always admits the newest entry, and makes room by dropping the least recently used. It is for values that

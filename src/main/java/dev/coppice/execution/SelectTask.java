@@ -3,6 +3,7 @@ package dev.coppice.execution;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.result.Result;
 import dev.coppice.execution.result.ResultCache;
 import dev.coppice.execution.result.Results;
@@ -16,12 +17,13 @@ import dev.coppice.session.Session;
 import dev.coppice.session.StatementEnvironment;
 import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.sql.analysis.ResultNames;
-import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.script.ParsedQuery;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Runs a statement that is a bare query: from the cache, into an anonymous table, or into a destination. */
+/** Prepares a statement that is a bare query, whose rows come from the cache, or go into an anonymous table or a destination. */
 public final class SelectTask {
     private static final String SELECT = "SELECT";
 
@@ -36,39 +38,43 @@ public final class SelectTask {
     }
 
     /** For a statement inside a script, pass a request with the cache off. */
-    public Outcome run(QueryContext query, QueryRequest request, LocalNames bindings, Session session) {
+    public PreparedStatement prepare(ParsedQuery query, QueryRequest request, LocalNames bindings, Session session) {
         StatementEnvironment environment = session.environment(bindings);
         QueryAnalyzer analyzer = new QueryAnalyzer(environment);
-        Rel plan = analyzer.query(query);
+        Rel plan = query.analyze(analyzer);
         Schema schema = schemaOf(plan, request);
         Report report = reportOf(environment);
-        DestinationWriter writer =
-                request.destination() == null ? null : new DestinationWriter(session, request.destination(), schema);
-        if (session.isDryRun()) {
-            return Outcome.of(report, queries.prepare(plan, session)).withRows(schema, null);
+        Supplier<Outcome> estimate =
+                () -> Outcome.of(report, queries.prepare(plan, session)).withRows(schema, null);
+        if (request.destination() != null) {
+            DestinationWriter writer = new DestinationWriter(session, request.destination(), schema);
+            return new PreparedStatement(estimate, () -> write(queries.charged(plan, session), writer, report));
         }
-        if (writer != null) {
-            QueryExecution prepared = queries.charged(plan, session);
-            writer.write(prepared, queries);
-            Table table = writer.target();
-            return Outcome.of(report.withEffect(Effect.Operation.WRITE, table.id()), prepared)
-                    .withRows(table.schema(), table.id());
-        }
-        Optional<ResultCache.Key> key = environment
-                .dependencies()
-                .fingerprint()
-                .filter(versions -> request.useCache() && analyzer.isCacheable() && !session.inTransaction())
-                .map(versions -> ResultCache.Key.of(session, request.sql(), request.parameters(), versions));
-        Optional<Result> cached = key.flatMap(
-                        known -> cache.find(known, session.access().snapshot()))
-                .filter(found -> isSound(found, environment, session));
-        if (cached.isPresent()) {
-            return Outcome.of(report.asCacheHit()).withRows(schema, cached.get().id());
-        }
-        QueryExecution prepared = queries.charged(plan, session);
-        Result result = results.store(schema, prepared, session);
-        key.ifPresent(known -> cache.put(known, result));
-        return Outcome.of(report, prepared).withRows(schema, result.id());
+        return new PreparedStatement(estimate, () -> {
+            Optional<ResultCache.Key> key = environment
+                    .dependencies()
+                    .fingerprint()
+                    .filter(versions -> request.useCache() && analyzer.isCacheable() && !session.inTransaction())
+                    .map(versions -> ResultCache.Key.of(session, request.sql(), request.parameters(), versions));
+            Optional<Result> cached = key.flatMap(
+                            known -> cache.find(known, session.access().snapshot()))
+                    .filter(found -> isSound(found, environment, session));
+            if (cached.isPresent()) {
+                return Outcome.of(report.asCacheHit())
+                        .withRows(schema, cached.get().id());
+            }
+            QueryExecution rows = queries.charged(plan, session);
+            Result result = results.store(schema, rows, session);
+            key.ifPresent(known -> cache.put(known, result));
+            return Outcome.of(report, rows).withRows(schema, result.id());
+        });
+    }
+
+    private Outcome write(QueryExecution rows, DestinationWriter writer, Report report) {
+        writer.write(rows, queries);
+        Table table = writer.target();
+        return Outcome.of(report.withEffect(Effect.Operation.WRITE, table.id()), rows)
+                .withRows(table.schema(), table.id());
     }
 
     private boolean isSound(Result cached, StatementEnvironment environment, Session session) {

@@ -1,9 +1,8 @@
 package dev.coppice.job;
 
-import dev.coppice.common.LruCache;
-
 import com.google.common.collect.Comparators;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.LruCache;
 import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
 import dev.coppice.common.Threads;
@@ -121,8 +120,8 @@ public final class JobRunner implements AutoCloseable {
         running.forEach(job -> job.progress().stop(stopped("The project was shut down")));
         running.forEach(job -> job.await(Duration.ofSeconds(5)));
         List.of(recent, recentStatements)
-                .forEach(jobs ->
-                        jobs.removeIf(job -> job.record().id().project().equals(project)));
+                .forEach(
+                        jobs -> jobs.removeIf(job -> job.record().id().project().equals(project)));
         history.forget(project);
     }
 

@@ -1,10 +1,9 @@
 package dev.coppice.session;
 
-import dev.coppice.common.id.DatasetId;
-
 import dev.coppice.access.Access;
 import dev.coppice.access.Need;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.MemberId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;

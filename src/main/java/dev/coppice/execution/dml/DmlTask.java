@@ -10,6 +10,7 @@ import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.write.TableWrites;
 import dev.coppice.history.Effect;
 import dev.coppice.history.Figures;
@@ -41,37 +42,37 @@ import dev.coppice.vector.Vector;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Runs DML. An UPDATE, a DELETE or a MERGE first writes its changes to the scratch folder, and then writes anew only the
+ * Prepares DML. An UPDATE, a DELETE or a MERGE first writes its changes to the scratch folder, and then writes anew only the
  * files that hold a changed row.
  */
 public record DmlTask(Session session, QueryPlanner queries, Report report) {
-    public Outcome insert(Statement.Insert insert) {
+    public PreparedStatement insert(Statement.Insert insert) {
         Table table = insert.target();
         QueryExecution rows = queries.charged(insert.rows(), session);
-        if (session.isDryRun()) {
-            return Outcome.of(writing(table), rows);
-        }
-        List<DataFile> added = TableWrites.write(session, table, rows, ruleOf(table));
-        if (!added.isEmpty()) {
-            session.commit(new AppendFiles(table, added));
-        }
-        return Outcome.of(done(table, new RowCounts(TableWrites.rowsIn(added), 0, 0)), rows);
+        return new PreparedStatement(() -> Outcome.of(writing(table), rows), () -> {
+            List<DataFile> added = TableWrites.write(session, table, rows, ruleOf(table));
+            if (!added.isEmpty()) {
+                session.commit(new AppendFiles(table, added));
+            }
+            return Outcome.of(done(table, new RowCounts(TableWrites.rowsIn(added), 0, 0)), rows);
+        });
     }
 
-    public Outcome truncate(Statement.Truncate truncate) {
+    public PreparedStatement truncate(Statement.Truncate truncate) {
         Table table = truncate.target();
         session.commit(draft -> {
             draft.apply(new OverwriteFiles(table, table.files().list(), List.of()));
             draft.audit(session.user(), "Truncated", table.id());
         });
         RowCounts counts = new RowCounts(0, 0, table.files().rows());
-        return Outcome.of(session.isDryRun() ? writing(table) : done(table, counts));
+        return new PreparedStatement(() -> Outcome.of(writing(table)), () -> Outcome.of(done(table, counts)));
     }
 
-    public Outcome change(Change change) {
+    public PreparedStatement change(Change change) {
         Table table = change.target();
         PreparedQuery billed = queries.prepare(change.billed(), session);
         QueryExecution changes = queries.execution(change.changes(), session);
@@ -79,17 +80,17 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
                 changes.pruning().wholeFiles().filter(files -> change.type().equals("DELETE"));
         Figures figures = wholeFiles.isPresent() && dropsPartitions(table, changes) ? Figures.NONE : billed.estimate();
         session.billing().charge(figures);
-        Report done = writing(table);
-        if (!session.isDryRun()) {
-            done = done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes));
-        }
-        return new Outcome(
+        Function<Report, Outcome> outcome = done -> new Outcome(
                 done.withFigures(figures.withBytesRead(changes.figures().bytesRead()))
                         .withPlacement(changes.placement()),
                 Schema.EMPTY,
                 null,
                 billed.pruning(),
                 changes.profile().orElse(null));
+        return new PreparedStatement(
+                () -> outcome.apply(writing(table)),
+                () -> outcome.apply(
+                        done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes))));
     }
 
     /** Whether a DELETE chooses its rows by the partitioning column alone, which BigQuery does not bill. */

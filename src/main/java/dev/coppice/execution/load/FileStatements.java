@@ -1,6 +1,7 @@
 package dev.coppice.execution.load;
 
 import dev.coppice.execution.query.QueryExecution;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;
@@ -11,9 +12,9 @@ public interface FileStatements {
     /** The table to create, with its options checked and, unless this is a dry run, its schema detected if need be. */
     Table externalTable(Statement.CreateExternalTable statement, Session session);
 
-    /** Authorizes, loads and commits. Returns the report with what was done. */
-    Report load(Statement.Load statement, Report report, Session session);
+    /** A run authorizes, loads and commits. */
+    PreparedStatement load(Statement.Load statement, Report report, Session session);
 
-    /** Writes the rows of a query that has been charged for. Returns the report with what was done. */
-    Report export(Statement.Export statement, QueryExecution rows, Report report, Session session);
+    /** Writes the rows of a query that has been charged for. */
+    PreparedStatement export(Statement.Export statement, QueryExecution rows, Report report, Session session);
 }

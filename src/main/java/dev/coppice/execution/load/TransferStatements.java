@@ -5,6 +5,8 @@ import dev.coppice.common.DataDirectory;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.write.Destination;
 import dev.coppice.execution.write.WriteMode;
 import dev.coppice.format.FileWriters;
@@ -25,6 +27,7 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.ValueText;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** CREATE EXTERNAL TABLE, LOAD DATA and EXPORT DATA. */
@@ -75,18 +78,20 @@ public final class TransferStatements implements FileStatements {
     }
 
     @Override
-    public Report load(Statement.Load statement, Report report, Session session) {
+    public PreparedStatement load(Statement.Load statement, Report report, Session session) {
         FileSource source = source(statement.input());
         Destination destination = Destination.of(
                         decorated(statement, session),
                         statement.overwrites() ? WriteMode.WRITE_TRUNCATE : WriteMode.WRITE_APPEND)
                 .withLayout(statement.layout(), statement.options());
-        if (!session.isDryRun()) {
-            return loads.load(FileInput.of(source, statement.schema()), destination, report, session);
-        }
-        Loads.authorize(destination, session);
-        external.buckets().checkReadable(session.user(), source.uris());
-        return report.withEffect(Effect.Operation.WRITE, statement.id());
+        Supplier<Outcome> estimate = () -> {
+            Loads.authorize(destination, session);
+            external.buckets().checkReadable(session.user(), source.uris());
+            return Outcome.of(report.withEffect(Effect.Operation.WRITE, statement.id()));
+        };
+        return new PreparedStatement(
+                estimate,
+                () -> Outcome.of(loads.load(FileInput.of(source, statement.schema()), destination, report, session)));
     }
 
     /** {@code PARTITIONS (column = value)} names the partition that holds the value. */
@@ -109,7 +114,7 @@ public final class TransferStatements implements FileStatements {
     }
 
     @Override
-    public Report export(Statement.Export statement, QueryExecution rows, Report report, Session session) {
+    public PreparedStatement export(Statement.Export statement, QueryExecution rows, Report report, Session session) {
         Export export = Export.parse(statement.options());
         if (!export.path().hasWildcard()) {
             throw CoppiceException.invalidQuery(
@@ -117,6 +122,8 @@ public final class TransferStatements implements FileStatements {
         }
         Schema schema = ResultNames.schema(rows.columns());
         exports.check(export, schema, session);
-        return session.isDryRun() ? report : report.withTransferred(exports.write(export, schema, rows::open, session));
+        return new PreparedStatement(
+                () -> Outcome.of(report, rows),
+                () -> Outcome.of(report.withTransferred(exports.write(export, schema, rows::open, session)), rows));
     }
 }

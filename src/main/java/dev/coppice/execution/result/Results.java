@@ -1,11 +1,10 @@
 package dev.coppice.execution.result;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.coppice.common.LruCache;
-
 import dev.coppice.access.Access;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.LruCache;
 import dev.coppice.common.Reason;
 import dev.coppice.common.Threads;
 import dev.coppice.common.id.ProjectId;
@@ -73,7 +72,8 @@ public final class Results implements VirtualTables, AutoCloseable {
                 Caffeine.newBuilder()
                         .ticker(new ClockTicker(clock))
                         .expireAfterWrite(LIFETIME)
-                        .<TableId, Result>removalListener((id, result, cause) -> discard(Objects.requireNonNull(result))),
+                        .<TableId, Result>removalListener(
+                                (id, result, cause) -> discard(Objects.requireNonNull(result))),
                 MAX_RESULTS,
                 (id, result) -> weightOf(result));
     }
@@ -169,8 +169,8 @@ public final class Results implements VirtualTables, AutoCloseable {
     /** Deletes the results that a project has, and those that were read from it. */
     public void forget(ProjectId project) {
         all.removeIf(result -> result.id().projectId().equals(project)
-                        || result.needs().stream()
-                                .anyMatch(need -> need.resource().projectId().equals(project)));
+                || result.needs().stream()
+                        .anyMatch(need -> need.resource().projectId().equals(project)));
     }
 
     public void forget(User owner) {

@@ -5,24 +5,22 @@ import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Report;
-import dev.coppice.session.Session;
 import dev.coppice.session.StatementEnvironment;
 import dev.coppice.sql.analysis.QueryAnalyzer;
-import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.library.Functions;
-import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.SubqueryContext;
-import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.script.ParsedExpression;
+import dev.coppice.sql.script.ParsedQuery;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
@@ -31,42 +29,36 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates a script's expressions and queries. One that reads a table is a child job, and is billed. */
 record Evaluator(Frame frame, QueryPlanner queries) {
 
     /** With a type, the expression must coerce to it. */
-    Literal value(ExpressionContext node, @Nullable Type type) {
+    Literal value(ParsedExpression node, @Nullable Type type) {
         StatementEnvironment environment = frame.session().environment(frame);
-        QueryAnalyzer analyzer = new QueryAnalyzer(environment);
-        Expr value = type == null
-                ? analyzer.expression(node, Namespace.EMPTY, "a script expression")
-                : analyzer.expression(node, Namespace.EMPTY, "a script expression", type);
-        if (type != null && !value.type().equals(type)) {
-            throw Syntax.error(
-                    node,
-                    "Cannot coerce expression " + Syntax.text(node) + " of type "
-                            + value.type().sql() + " to type " + type.sql());
-        }
-        return valueOf(value, node, environment);
+        return valueOf(node.analyze(environment, type), node.span(), environment);
     }
 
-    boolean holds(ExpressionContext condition) {
+    boolean holds(ParsedExpression condition) {
         return Literal.TRUE.equals(value(condition, ScalarType.BOOL));
     }
 
     /** Whether a CASE statement's subject equals the value of a WHEN. */
-    boolean matches(Literal subject, ExpressionContext node) {
+    boolean matches(Literal subject, ParsedExpression node) {
         Literal candidate = value(node, null);
         StatementEnvironment environment = frame.session().environment(frame);
-        Expr equal = Syntax.at(node, () -> {
+        return Literal.TRUE.equals(valueOf(equality(subject, candidate, node.span()), node.span(), environment));
+    }
+
+    private static Expr equality(Literal subject, Literal candidate, Span place) {
+        try {
             SqlFunction.Resolved call = Functions.get(Operator.EQUAL.function())
                     .resolve(List.of(Operand.of(subject), operandOf(candidate)));
             return Operator.EQUAL.test(call.arguments().toArray(Expr[]::new));
-        });
-        return Literal.TRUE.equals(valueOf(equal, node, environment));
+        } catch (CoppiceException e) {
+            throw e.at(place.position());
+        }
     }
 
     /** The rows of a FOR loop, which stay as they are whatever its body does, and the type of each. */
@@ -77,18 +69,14 @@ record Evaluator(Frame frame, QueryPlanner queries) {
         }
     }
 
-    Rows rows(SubqueryContext node) {
-        SubqueryContext inner = node;
-        while (inner.query() == null) {
-            inner = inner.subquery();
-        }
+    Rows rows(ParsedQuery node) {
         StatementEnvironment environment = frame.session().environment(frame);
-        Rel plan = new QueryAnalyzer(environment).query(inner.query());
+        Rel plan = node.analyze(new QueryAnalyzer(environment));
         StructType type = new StructType(plan.columns().stream()
                 .map(column -> new StructType.Field(column.name(), column.type()))
                 .toList());
         return new Rows(
-                type, asChild(plan, inner.query(), environment, query -> queries.materialize(query, frame.session())));
+                type, asChild(plan, node.span(), environment, query -> queries.materialize(query, frame.session())));
     }
 
     RowStream open(Rows rows) {
@@ -96,9 +84,9 @@ record Evaluator(Frame frame, QueryPlanner queries) {
     }
 
     /** The one row of EXECUTE IMMEDIATE … INTO, in these types. No row gives NULLs. */
-    List<@Nullable Object> onlyRow(QueryContext node, List<Type> types) {
+    List<@Nullable Object> onlyRow(ParsedQuery node, List<Type> types) {
         StatementEnvironment environment = frame.session().environment(frame);
-        Rel plan = new QueryAnalyzer(environment).query(node, types);
+        Rel plan = node.analyze(new QueryAnalyzer(environment), types);
         List<Type> found = plan.columns().stream().map(PlanColumn::type).toList();
         if (!found.equals(types)) {
             throw CoppiceException.invalidQuery(
@@ -106,7 +94,7 @@ record Evaluator(Frame frame, QueryPlanner queries) {
         }
         List<List<@Nullable Object>> rows = asChild(
                 new Rel.Limit(plan, 2, 0),
-                node,
+                node.span(),
                 environment,
                 query -> query.open().toList());
         if (rows.size() > 1) {
@@ -119,38 +107,32 @@ record Evaluator(Frame frame, QueryPlanner queries) {
         return value.value() == null ? Operand.NULL : Operand.literal(value);
     }
 
-    private Literal valueOf(Expr value, ExpressionContext node, StatementEnvironment environment) {
+    private Literal valueOf(Expr value, Span place, StatementEnvironment environment) {
         if (value instanceof Literal literal) {
             return literal;
         }
         Rel plan = new Rel.Project(Rel.Values.ONE_ROW, List.of(Assignment.of("", value)));
         Function<QueryExecution, List<List<@Nullable Object>>> read =
                 query -> query.open().toList();
-        boolean isPlain = frame.session().isDryRun()
-                ? !value.contains(Expr.Subquery.class::isInstance)
-                : plan.scans().isEmpty();
-        List<List<@Nullable Object>> rows =
-                isPlain ? read.apply(queries.execution(plan, frame.session())) : asChild(plan, node, environment, read);
+        List<List<@Nullable Object>> rows = frame.script().mode().needsChild(value, plan)
+                ? asChild(plan, place, environment, read)
+                : read.apply(queries.execution(plan, frame.session()));
         return new Literal(value.type(), rows.get(0).get(0));
     }
 
-    private <T> T asChild(
-            Rel plan, ParserRuleContext node, StatementEnvironment environment, Function<QueryExecution, T> read) {
-        Session session = frame.session();
+    /** A dry run counts the query's cost, and then stops for want of its rows. */
+    private <T> T asChild(Rel plan, Span place, StatementEnvironment environment, Function<QueryExecution, T> read) {
+        Report report = Report.of("SELECT")
+                .withReferencedTables(environment.dependencies().tables());
         List<T> result = new ArrayList<>();
-        frame.script().child(Syntax.text(node), () -> {
-            QueryExecution query = queries.charged(plan, session);
-            if (!session.isDryRun()) {
+        frame.script().child(place.text(), () -> {
+            QueryExecution query = queries.charged(plan, frame.session());
+            return new PreparedStatement(() -> Outcome.of(report, query), () -> {
                 result.add(read.apply(query));
-            }
-            return Outcome.of(
-                    Report.of("SELECT")
-                            .withReferencedTables(environment.dependencies().tables()),
-                    query);
+                return Outcome.of(report, query);
+            });
         });
-        if (result.isEmpty()) {
-            throw new DryRunStop(node);
-        }
+        frame.script().mode().requireRun(place);
         return result.get(0);
     }
 }

@@ -10,9 +10,8 @@ import dev.coppice.metadata.Routine;
 import dev.coppice.session.LocalNames;
 import dev.coppice.session.Parameters;
 import dev.coppice.session.Session;
-import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
-import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.script.Step;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.SqlLiterals;
 import java.util.HashMap;
@@ -72,10 +71,10 @@ final class Frame implements LocalNames {
         variables.remove(Names.fold(name));
     }
 
-    Column declaration(IdentifierContext name) {
-        Variable variable = variables.get(Names.fold(Syntax.name(name)));
+    Column declaration(Step.Name name) {
+        Variable variable = variables.get(Names.fold(name.value()));
         if (variable == null) {
-            throw Syntax.error(name, "Undeclared variable: " + Syntax.name(name));
+            throw name.span().error("Undeclared variable: " + name.value());
         }
         return variable.declaration;
     }

@@ -3,36 +3,17 @@ package dev.coppice.execution.script;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.metadata.Column;
 import dev.coppice.session.Parameters;
 import dev.coppice.session.Session;
-import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.BranchContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.CallStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.CaseStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.DeclareStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.ExecuteStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.IfStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.JumpStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.LabelledStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.LoopContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.RaiseStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.ReturnStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.SetStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StatementStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StepsContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.TransactionStepContext;
-import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
-import dev.coppice.sql.statement.ScriptChecker;
+import dev.coppice.sql.script.Step;
 import dev.coppice.type.ScalarType;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the steps of a script, or of one call of a procedure. */
@@ -59,8 +40,9 @@ final class Interpreter {
             RETURN
         }
 
-        boolean is(Kind wanted, String loopLabel) {
-            return kind == wanted && (label.isEmpty() || label.equals(loopLabel));
+        /** What is left of it once a loop or a block has taken the jumps of this kind that are meant for it. */
+        Flow past(Kind taken, String ownLabel) {
+            return kind == taken && (label.isEmpty() || label.equals(ownLabel)) ? ONWARD : this;
         }
     }
 
@@ -91,15 +73,15 @@ final class Interpreter {
         return assignments;
     }
 
-    void runScript(List<StepContext> steps) {
+    void runScript(List<Step> steps) {
         steps(steps);
     }
 
-    void runProcedure(BlockContext body) {
+    void runProcedure(Step.Block body) {
         block(body);
     }
 
-    private Flow steps(List<StepContext> steps) {
+    private Flow steps(List<Step> steps) {
         try {
             return script.nested(() -> {
                 Flow flow = Flow.ONWARD;
@@ -110,16 +92,16 @@ final class Interpreter {
             });
         } finally {
             steps.stream()
-                    .takeWhile(DeclareStepContext.class::isInstance)
-                    .flatMap(step -> ((DeclareStepContext) step).identifier().stream())
-                    .forEach(name -> frame.forget(Syntax.name(name)));
+                    .takeWhile(Step.Declare.class::isInstance)
+                    .flatMap(step -> ((Step.Declare) step).variables().stream())
+                    .forEach(name -> frame.forget(name.value()));
         }
     }
 
-    private Flow placingErrors(StepContext step) {
+    private Flow placingErrors(Step step) {
         try {
             begin();
-            script.checkForeseeable(step);
+            script.beforeStep(step);
             return step(step);
         } catch (CoppiceException e) {
             throw new ScriptFailure(e, step);
@@ -131,100 +113,96 @@ final class Interpreter {
         session.refresh();
     }
 
-    private Flow step(StepContext step) {
-        if (step instanceof IfStepContext choice) {
-            return choose(choice.branch(), evaluator::holds, choice.otherwise);
-        } else if (step instanceof CaseStepContext choice) {
-            Literal subject = choice.expression() == null ? null : evaluator.value(choice.expression(), null);
-            return choose(
-                    choice.branch(),
-                    test -> subject == null ? evaluator.holds(test) : evaluator.matches(subject, test),
-                    choice.otherwise);
-        } else if (step instanceof LabelledStepContext labelled) {
-            return labelled(labelled);
-        } else if (step instanceof JumpStepContext jump) {
-            return new Flow(
-                    ScriptChecker.continues(jump) ? Flow.Kind.CONTINUE : Flow.Kind.BREAK, ScriptChecker.labelOf(jump));
-        } else if (step instanceof ReturnStepContext) {
+    private Flow step(Step step) {
+        if (step instanceof Step.Choice choice) {
+            return steps(choose(choice));
+        } else if (step instanceof Step.Block block) {
+            Flow flow = block(block);
+            return flow.label.isEmpty() ? flow : flow.past(Flow.Kind.BREAK, block.label());
+        } else if (step instanceof Step.Loop loop) {
+            return repeat(loop).past(Flow.Kind.BREAK, loop.label());
+        } else if (step instanceof Step.ForEach loop) {
+            return forEachRow(loop).past(Flow.Kind.BREAK, loop.label());
+        } else if (step instanceof Step.Jump jump) {
+            return new Flow(jump.continues() ? Flow.Kind.CONTINUE : Flow.Kind.BREAK, jump.label());
+        } else if (step instanceof Step.Return) {
             return Flow.RETURN;
         }
         act(step);
         return Flow.ONWARD;
     }
 
-    private void act(StepContext step) {
-        if (step instanceof StatementStepContext statement) {
-            script.statement(Syntax.text(step), () -> statements.run(statement.statement(), UNCACHED, frame));
-        } else if (step instanceof DeclareStepContext declaration) {
+    private void act(Step step) {
+        if (step instanceof Step.Sql sql) {
+            script.statement(step, () -> statements.prepare(sql.statement(), UNCACHED, frame));
+        } else if (step instanceof Step.Declare declaration) {
             assignments.declare(declaration);
-        } else if (step instanceof SetStepContext set) {
+        } else if (step instanceof Step.SetVariable set) {
             assignments.set(set);
-        } else if (step instanceof CallStepContext call) {
+        } else if (step instanceof Step.SetVariables set) {
+            assignments.set(set);
+        } else if (step instanceof Step.SetSystemVariable set) {
+            assignments.set(set);
+        } else if (step instanceof Step.Call call) {
             new ProcedureCalls(this).call(call);
-        } else if (step instanceof ExecuteStepContext execute) {
+        } else if (step instanceof Step.ExecuteImmediate execute) {
             new ProcedureCalls(this).execute(execute);
-        } else if (step instanceof TransactionStepContext transaction) {
-            script.statement(Syntax.text(step), () -> script.transactions().run(transaction));
+        } else if (step instanceof Step.Transaction transaction) {
+            script.statement(
+                    step, () -> PreparedStatement.of(() -> script.transactions().run(transaction.action())));
         } else {
-            raise((RaiseStepContext) step);
+            raise((Step.Raise) step);
         }
     }
 
-    private Flow choose(
-            List<BranchContext> branches, Predicate<ExpressionContext> test, @Nullable StepsContext otherwise) {
-        for (BranchContext branch : branches) {
-            if (test.test(branch.expression())) {
-                return steps(branch.steps().step());
+    private List<Step> choose(Step.Choice choice) {
+        Literal subject = choice.subject() == null ? null : evaluator.value(choice.subject(), null);
+        for (Step.Branch branch : choice.branches()) {
+            if (subject == null ? evaluator.holds(branch.test()) : evaluator.matches(subject, branch.test())) {
+                return branch.body();
             }
         }
-        return otherwise == null ? Flow.ONWARD : steps(otherwise.step());
+        return choice.otherwise();
     }
 
-    private Flow labelled(LabelledStepContext node) {
-        String label = ScriptChecker.labelOf(node);
-        if (node.block() != null) {
-            Flow flow = block(node.block());
-            return !flow.label.isEmpty() && flow.is(Flow.Kind.BREAK, label) ? Flow.ONWARD : flow;
-        }
-        Flow flow = node.loop().subquery() != null ? forEachRow(node.loop(), label) : repeat(node.loop(), label);
-        return flow.is(Flow.Kind.BREAK, label) ? Flow.ONWARD : flow;
-    }
-
-    private Flow block(BlockContext block) {
+    private Flow block(Step.Block block) {
         try {
-            return steps(block.body.step());
+            return steps(block.body());
         } catch (ScriptFailure failure) {
-            if (block.handler == null || !failure.canBeHandled()) {
+            List<Step> handler = block.handler();
+            if (handler == null || !failure.canBeHandled()) {
                 throw failure;
             }
             script.variables().handled().push(failure);
             try {
-                return steps(block.handler.step());
+                return steps(handler);
             } finally {
                 script.variables().handled().pop();
             }
         }
     }
 
-    private Flow repeat(LoopContext loop, String label) {
-        while (loop.whileCondition == null || evaluator.holds(loop.whileCondition)) {
-            Flow flow = turn(loop, label);
-            if (!flow.equals(Flow.ONWARD) || (loop.untilCondition != null && evaluator.holds(loop.untilCondition))) {
+    private Flow repeat(Step.Loop loop) {
+        while (loop.whileCondition() == null || evaluator.holds(loop.whileCondition())) {
+            script.mode().requireRun(loop.span());
+            Flow flow = turn(loop.body(), loop.label());
+            if (!flow.equals(Flow.ONWARD)
+                    || (loop.untilCondition() != null && evaluator.holds(loop.untilCondition()))) {
                 return flow;
             }
         }
         return Flow.ONWARD;
     }
 
-    private Flow forEachRow(LoopContext loop, String label) {
-        Evaluator.Rows rows = evaluator.rows(loop.subquery());
-        Column variable = Column.of(0, Syntax.name(loop.identifier()), rows.type());
+    private Flow forEachRow(Step.ForEach loop) {
+        Evaluator.Rows rows = evaluator.rows(loop.rows());
+        Column variable = Column.of(0, loop.variable(), rows.type());
         try (rows;
                 RowStream stream = evaluator.open(rows)) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 for (List<@Nullable Object> row : batch.rows()) {
                     frame.declare(variable, row);
-                    Flow flow = turn(loop, label);
+                    Flow flow = turn(loop.body(), loop.label());
                     if (!flow.equals(Flow.ONWARD)) {
                         return flow;
                     }
@@ -237,20 +215,15 @@ final class Interpreter {
     }
 
     /** Runs a loop's body once. */
-    private Flow turn(LoopContext loop, String label) {
-        if (session.isDryRun()) {
-            throw new DryRunStop(loop);
-        }
-        Flow flow = steps(loop.steps().step());
+    private Flow turn(List<Step> body, String label) {
+        Flow flow = steps(body);
         begin();
-        return flow.is(Flow.Kind.CONTINUE, label) ? Flow.ONWARD : flow;
+        return flow.past(Flow.Kind.CONTINUE, label);
     }
 
-    private void raise(RaiseStepContext node) {
-        Literal message = node.expression() == null ? null : evaluator.value(node.expression(), ScalarType.STRING);
-        if (session.isDryRun()) {
-            throw new DryRunStop(node);
-        }
+    private void raise(Step.Raise step) {
+        Literal message = step.message() == null ? null : evaluator.value(step.message(), ScalarType.STRING);
+        script.mode().requireRun(step.span());
         throw message == null
                 ? script.variables().handled().element()
                 : CoppiceException.invalidQuery(Objects.toString(message.value(), ""));

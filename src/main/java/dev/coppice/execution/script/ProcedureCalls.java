@@ -6,19 +6,11 @@ import dev.coppice.common.Position;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Routine;
 import dev.coppice.session.Parameters;
-import dev.coppice.sql.grammar.GoogleSqlParser.AliasedContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.CallStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.ExecuteStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StatementStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.TransactionStepContext;
-import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
-import dev.coppice.sql.statement.Nodes;
-import dev.coppice.sql.statement.ScriptChecker;
-import dev.coppice.sql.statement.StoredText;
+import dev.coppice.sql.script.ParsedExpression;
+import dev.coppice.sql.script.ParsedQuery;
+import dev.coppice.sql.script.ScriptParser;
+import dev.coppice.sql.script.Step;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
@@ -32,131 +24,118 @@ import java.util.Map;
 record ProcedureCalls(Interpreter caller) {
     private static final String EXECUTE = "EXECUTE IMMEDIATE";
 
-    void call(CallStepContext node) {
-        Routine procedure = find(node);
+    void call(Step.Call step) {
+        Routine procedure = find(step);
         List<Routine.Parameter> parameters = procedure.parameters();
-        if (parameters.size() != node.expression().size()) {
-            throw Syntax.error(
-                    node,
-                    "Procedure " + procedure.id() + " expects " + parameters.size() + " argument(s) but "
-                            + node.expression().size() + " were provided");
+        if (parameters.size() != step.arguments().size()) {
+            throw step.span()
+                    .error("Procedure " + procedure.id() + " expects " + parameters.size() + " argument(s) but "
+                            + step.arguments().size() + " were provided");
         }
         Interpreter callee = caller.forOtherText(Parameters.EMPTY);
         Map<String, Column> outputs = new LinkedHashMap<>();
         for (int i = 0; i < parameters.size(); i++) {
             Routine.Parameter parameter = parameters.get(i);
             if (parameter.mode() != Routine.Mode.IN) {
-                outputs.put(parameter.name(), output(node.expression(i), parameter, outputs.values()));
+                outputs.put(parameter.name(), output(step.arguments().get(i), parameter, outputs.values()));
             }
-            Literal value = caller.evaluator().value(node.expression(i), parameter.type());
+            Literal value = caller.evaluator().value(step.arguments().get(i), parameter.type());
             callee.frame()
                     .declare(
                             Column.of(0, parameter.name(), value.type()),
                             parameter.mode() == Routine.Mode.OUT ? null : value.value());
         }
-        inOtherText(procedure.id().toString(), node, () -> callee.runProcedure(StoredText.procedureBody(procedure)));
+        inOtherText(procedure.id().toString(), step, () -> callee.runProcedure(ScriptParser.bodyOf(procedure)));
         outputs.forEach((name, variable) -> caller.frame()
                 .declare(variable, callee.frame().variable(name).orElseThrow().value()));
     }
 
-    void execute(ExecuteStepContext node) {
-        if (!(caller.evaluator().value(node.expression(), ScalarType.STRING).value() instanceof String text)) {
-            throw Syntax.error(node.expression(), "EXECUTE IMMEDIATE sql string cannot be NULL");
+    void execute(Step.ExecuteImmediate step) {
+        if (!(caller.evaluator().value(step.sql(), ScalarType.STRING).value() instanceof String text)) {
+            throw step.sql().span().error("EXECUTE IMMEDIATE sql string cannot be NULL");
         }
-        List<Column> variables = caller.assignments().variables(node.identifier());
-        Interpreter callee = caller.forOtherText(parameters(node.aliased()));
-        inOtherText(EXECUTE, node, () -> {
-            StepContext step = onlyStep(text);
+        List<Column> variables = caller.assignments().variables(step.into());
+        Interpreter callee = caller.forOtherText(parameters(step.using()));
+        inOtherText(EXECUTE, step, () -> {
+            Step only = onlyStep(text);
+            ParsedQuery query = only instanceof Step.Sql sql ? sql.statement().asQuery() : null;
             if (variables.isEmpty()) {
-                callee.runScript(List.of(step));
-            } else if (step instanceof StatementStepContext statement
-                    && statement.statement().query() != null) {
-                caller.assignments()
-                        .setAll(
-                                variables,
-                                callee.evaluator()
-                                        .onlyRow(
-                                                statement.statement().query(),
-                                                variables.stream()
-                                                        .map(Column::type)
-                                                        .toList()));
+                callee.runScript(List.of(only));
+            } else if (query != null) {
+                List<Type> types = variables.stream().map(Column::type).toList();
+                caller.assignments().setAll(variables, callee.evaluator().onlyRow(query, types));
             } else {
                 throw CoppiceException.invalidQuery("INTO needs a statement that is a query");
             }
         });
     }
 
-    private Routine find(CallStepContext node) {
-        List<String> path = Syntax.path(node.tablePath());
+    private Routine find(Step.Call step) {
+        List<String> path = step.path();
         return caller.frame()
                 .session()
                 .environment(caller.frame())
                 .routine(path)
                 .filter(routine -> routine.kind() == Routine.Kind.PROCEDURE)
-                .orElseThrow(() -> Syntax.error(node.tablePath(), "Procedure is not found: " + String.join(".", path)));
+                .orElseThrow(() -> step.pathSpan().error("Procedure is not found: " + String.join(".", path)));
     }
 
     /** The caller's variable that an OUT or INOUT parameter is written to. */
-    private Column output(ExpressionContext argument, Routine.Parameter parameter, Collection<Column> earlier) {
-        IdentifierContext name = Nodes.only(argument, IdentifierContext.class);
+    private Column output(ParsedExpression argument, Routine.Parameter parameter, Collection<Column> earlier) {
+        Step.Name name = argument.asName();
         if (name == null) {
-            throw Syntax.error(
-                    argument,
-                    "Argument " + parameter.name() + " is " + parameter.mode() + ", so it must be a variable");
+            throw argument.span()
+                    .error("Argument " + parameter.name() + " is " + parameter.mode() + ", so it must be a variable");
         }
         Column variable = caller.frame().declaration(name);
         if (earlier.contains(variable)) {
-            throw Syntax.error(
-                    argument, "Variable " + variable.name() + " cannot be passed as two OUT or INOUT arguments");
+            throw argument.span()
+                    .error("Variable " + variable.name() + " cannot be passed as two OUT or INOUT arguments");
         }
         Type type = parameter.type();
         if (type != null && !type.isEquivalentTo(variable.type())) {
-            throw Syntax.error(
-                    argument,
-                    "Argument " + parameter.name() + " has type " + type.sql() + ", but the variable " + variable.name()
-                            + " has type " + variable.type().sql());
+            throw argument.span()
+                    .error("Argument " + parameter.name() + " has type " + type.sql() + ", but the variable "
+                            + variable.name() + " has type " + variable.type().sql());
         }
         return variable;
     }
 
-    private Parameters parameters(List<AliasedContext> arguments) {
+    private Parameters parameters(List<Step.Argument> arguments) {
         Map<String, Literal> named = new HashMap<>();
         List<Literal> positional = new ArrayList<>();
-        for (AliasedContext argument : arguments) {
-            Literal value = caller.evaluator().value(argument.expression(), null);
-            if (argument.alias() == null) {
+        for (Step.Argument argument : arguments) {
+            Literal value = caller.evaluator().value(argument.value(), null);
+            if (argument.name() == null) {
                 positional.add(value);
-            } else if (named.put(Names.fold(Syntax.name(argument.alias().identifier())), value) != null) {
-                throw Syntax.error(argument.alias(), "Duplicate parameter name in USING");
+            } else if (named.put(Names.fold(argument.name().value()), value) != null) {
+                throw argument.name().span().error("Duplicate parameter name in USING");
             }
         }
         if (!named.isEmpty() && !positional.isEmpty()) {
-            throw Syntax.error(arguments.get(0), "USING cannot mix named and positional parameters");
+            throw arguments.get(0).value().span().error("USING cannot mix named and positional parameters");
         }
         return new Parameters(named, positional);
     }
 
-    private static StepContext onlyStep(String text) {
-        List<StepContext> steps = ScriptChecker.parse(text);
-        StepContext step = steps.get(0);
-        if (steps.size() > 1 || !(step instanceof StatementStepContext || step instanceof TransactionStepContext)) {
-
+    private static Step onlyStep(String text) {
+        List<Step> steps = ScriptParser.parse(text);
+        Step step = steps.get(0);
+        if (steps.size() > 1 || !(step instanceof Step.Sql || step instanceof Step.Transaction)) {
             throw CoppiceException.invalidQuery(
                     "EXECUTE IMMEDIATE runs a single SQL statement, which cannot be one of the procedural language");
         }
         return step;
     }
 
-    private void inOtherText(String name, StepContext node, Runnable work) {
-        if (caller.frame().session().isDryRun()) {
-            throw new DryRunStop(node);
-        }
+    private void inOtherText(String name, Step step, Runnable work) {
+        caller.frame().script().mode().requireRun(step.span());
         try {
             work.run();
         } catch (CoppiceException e) {
-            throw new ScriptFailure(e.at(new Position(1, 1)), node).leaving(name, node);
+            throw new ScriptFailure(e.at(new Position(1, 1)), step).leaving(name, step);
         } catch (ScriptFailure failure) {
-            throw failure.leaving(name, node);
+            throw failure.leaving(name, step);
         }
     }
 }

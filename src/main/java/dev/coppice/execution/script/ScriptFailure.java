@@ -3,8 +3,8 @@ package dev.coppice.execution.script;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Position;
 import dev.coppice.common.Reason;
-import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.script.Step;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -14,7 +14,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** An error on its way out of a script's statements, with the places that it has passed. A handler may catch it. */
@@ -37,11 +36,12 @@ final class ScriptFailure extends RuntimeException {
         }
     }
 
-    ScriptFailure(CoppiceException error, ParserRuleContext step) {
+    ScriptFailure(CoppiceException error, Step step) {
         this(
                 error,
-                Syntax.text(step),
-                List.of(new Place(Objects.requireNonNullElse(error.position(), Syntax.position(step)), null)));
+                step.span().text(),
+                List.of(new Place(
+                        Objects.requireNonNullElse(error.position(), step.span().position()), null)));
     }
 
     private ScriptFailure(CoppiceException error, String statement, List<Place> trace) {
@@ -52,10 +52,10 @@ final class ScriptFailure extends RuntimeException {
     }
 
     /** This failure as it leaves other text for the step that ran it. */
-    ScriptFailure leaving(String routine, ParserRuleContext caller) {
+    ScriptFailure leaving(String routine, Step caller) {
         List<Place> longer = new ArrayList<>(trace);
         longer.set(trace.size() - 1, new Place(trace.get(trace.size() - 1).position, routine));
-        longer.add(new Place(Syntax.position(caller), null));
+        longer.add(new Place(caller.span().position(), null));
         return new ScriptFailure(error, statement, longer);
     }
 

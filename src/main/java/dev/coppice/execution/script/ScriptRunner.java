@@ -8,11 +8,9 @@ import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Results;
 import dev.coppice.session.Session;
-import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StatementStepContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
-import dev.coppice.sql.parse.Syntax;
-import dev.coppice.sql.statement.ScriptChecker;
+import dev.coppice.sql.script.ParsedStatement;
+import dev.coppice.sql.script.ScriptParser;
+import dev.coppice.sql.script.Step;
 import java.util.List;
 
 /** Runs SQL text: one statement as the job itself, or a script whose statements are its child jobs. */
@@ -25,38 +23,45 @@ public final class ScriptRunner {
         this.statements = new StatementRunner(queries, results, files);
     }
 
-    /** Goes the way of a run, but reads no rows and changes nothing. */
+    /** Goes the way of a run, but reads no rows. The session must have been opened as a dry run. */
     public Outcome estimate(QueryRequest request, Session session) {
-        return run(request, new ScriptState(session, null, request.scriptOptions()));
+        return run(request, session, new DryRun(session.notes()), new SystemVariables(session, null));
     }
 
     public Outcome run(QueryRequest request, Session session, ChildJobs children) {
         session.askFor(request.engine());
-        return run(request, new ScriptState(session, children, request.scriptOptions()));
+        return run(
+                request,
+                session,
+                new Run(session, children, request.scriptOptions()),
+                new SystemVariables(session, children));
     }
 
-    private Outcome run(QueryRequest request, ScriptState script) {
-        List<StepContext> steps = ScriptChecker.parse(request.sql());
-        Frame frame = new Frame(script, request.parameters());
-        List<StatementContext> parts = asOneStatement(steps);
-        StatementContext main = parts.isEmpty() ? null : parts.get(parts.size() - 1);
-        if (request.destination() != null && (main == null || main.query() == null)) {
+    private Outcome run(QueryRequest request, Session session, ExecutionMode mode, SystemVariables variables) {
+        List<Step> steps = ScriptParser.parse(request.sql());
+        Frame frame =
+                new Frame(new ScriptState(session, mode, variables, request.scriptOptions()), request.parameters());
+        List<ParsedStatement> parts = asOneStatement(steps);
+        ParsedStatement main = parts.isEmpty() ? null : parts.get(parts.size() - 1);
+        if (request.destination() != null && (main == null || main.asQuery() == null)) {
             throw CoppiceException.invalid("Cannot set destination table in jobs with "
                     + (main == null ? "scripts" : "DDL or DML statements"));
         }
         if (main == null) {
             return runScript(steps, frame);
         }
-        if (main.create() != null && main.create().temporary() != null) {
-            throw Syntax.error(
-                    main,
-                    "What CREATE TEMPORARY makes lasts only until its script ends, so the statements that use it must follow it");
+        if (main.createsTemporary()) {
+            throw steps.get(0)
+                    .span()
+                    .error(
+                            "What CREATE TEMPORARY makes lasts only until its script ends, so the statements that use it must follow it");
         }
-        parts.subList(0, parts.size() - 1).forEach(function -> statements.run(function, request, frame));
-        return statements.run(main, request, frame);
+        parts.subList(0, parts.size() - 1)
+                .forEach(function -> mode.execute(statements.prepare(function, request, frame)));
+        return mode.execute(statements.prepare(main, request, frame));
     }
 
-    private Outcome runScript(List<StepContext> steps, Frame frame) {
+    private Outcome runScript(List<Step> steps, Frame frame) {
         Session session = frame.session();
         try {
             new Interpreter(frame, statements, queries).runScript(steps);
@@ -65,26 +70,22 @@ public final class ScriptRunner {
             }
         } catch (ScriptFailure failure) {
             throw failure.forUser();
-        } catch (DryRunStop stop) {
-            session.notes().add(stop.note());
+        } catch (DryRun.Stop stop) {
+            return frame.script().outcome();
         }
         return frame.script().outcome();
     }
 
     /** A lone statement, or a query after its temporary functions, which BigQuery counts as one. Empty for a script. */
-    private static List<StatementContext> asOneStatement(List<StepContext> steps) {
-        if (!steps.stream().allMatch(StatementStepContext.class::isInstance)) {
+    private static List<ParsedStatement> asOneStatement(List<Step> steps) {
+        if (!steps.stream().allMatch(Step.Sql.class::isInstance)) {
             return List.of();
         }
-        List<StatementContext> parts = steps.stream()
-                .map(step -> ((StatementStepContext) step).statement())
-                .toList();
+        List<ParsedStatement> parts =
+                steps.stream().map(step -> ((Step.Sql) step).statement()).toList();
         int last = parts.size() - 1;
-        boolean isQueryWithFunctions = parts.get(last).query() != null
-                && parts.subList(0, last).stream()
-                        .map(StatementContext::create)
-                        .allMatch(create ->
-                                create != null && create.temporary() != null && create.createRoutine() != null);
+        boolean isQueryWithFunctions = parts.get(last).asQuery() != null
+                && parts.subList(0, last).stream().allMatch(ParsedStatement::createsTemporaryRoutine);
         return last == 0 || isQueryWithFunctions ? parts : List.of();
     }
 }

@@ -1,22 +1,17 @@
 package dev.coppice.execution.script;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
-import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.ScriptOptions;
-import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
-import dev.coppice.history.Effect;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Placement;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Routine;
 import dev.coppice.session.Session;
-import dev.coppice.sql.grammar.GoogleSqlParser.StepContext;
-import java.time.Duration;
+import dev.coppice.sql.script.Step;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,14 +26,12 @@ final class ScriptState {
     private static final int MAX_DEPTH = 250;
 
     private final Session session;
-    private final @Nullable ChildJobs children;
+    private final ExecutionMode mode;
     private final ScriptOptions options;
     private final SystemVariables variables;
     private final TransactionControl transactions;
     private final Map<String, Routine> temporaryRoutines = new HashMap<>();
     private final Set<TableId> referencedTables = new LinkedHashSet<>();
-
-    private final Set<ResourceId> changedTables = new HashSet<>();
 
     private Outcome last = Outcome.of(Report.NONE);
     private @Nullable Outcome firstSelect;
@@ -49,12 +42,11 @@ final class ScriptState {
     private int steps;
     private int depth;
 
-    /** A dry run has no child jobs. */
-    ScriptState(Session session, @Nullable ChildJobs children, ScriptOptions options) {
+    ScriptState(Session session, ExecutionMode mode, SystemVariables variables, ScriptOptions options) {
         this.session = session;
-        this.children = children;
+        this.mode = mode;
         this.options = options;
-        this.variables = new SystemVariables(session, children);
+        this.variables = variables;
         this.transactions = new TransactionControl(session);
     }
 
@@ -66,6 +58,10 @@ final class ScriptState {
         return temporaryRoutines;
     }
 
+    ExecutionMode mode() {
+        return mode;
+    }
+
     TransactionControl transactions() {
         return transactions;
     }
@@ -75,66 +71,24 @@ final class ScriptState {
     }
 
     /** Runs a statement as a child job, and adds its cost to the script's. */
-    Outcome child(String text, Supplier<Outcome> statement) {
-        Outcome outcome = children == null ? statement.get() : children.run(text, () -> withinLimits(statement));
+    Outcome child(String text, Supplier<PreparedStatement> statement) {
+        Outcome outcome = mode.executeChild(text, statement);
         variables.addChildJob(outcome.report());
         referencedTables.addAll(outcome.report().referencedTables());
         Placement ran = outcome.report().placement();
         if (ran != null && (ran.isSpark() || placement == null || !placement.isSpark())) {
             placement = ran;
         }
-        if (session.isDryRun()) {
-            noteUnwrittenRows(outcome.report());
-        }
         return outcome;
     }
 
-    private Outcome withinLimits(Supplier<Outcome> statement) {
-        if (options.statementByteBudget() != null) {
-            session.billing().limitStatement(options.statementByteBudget());
-        }
-        Duration timeout = options.statementTimeout();
-        if (timeout == null) {
-            return statement.get();
-        }
-        Progress.Registration alarm = session.progress()
-                .stopAfter(
-                        timeout,
-                        new CoppiceException(
-                                Reason.STOPPED,
-                                "Job execution was cancelled: A statement timed out after " + timeout.toMillis()
-                                        + " ms"));
-        try (alarm) {
-            return statement.get();
-        }
-    }
-
-    private void noteUnwrittenRows(Report report) {
-        if (report.referencedTables().stream().anyMatch(changedTables::contains)) {
-            session.notes()
-                    .add(
-                            "The script reads tables that it changes first. The estimate counts only the rows that they hold now.");
-        }
-        Effect effect = report.effect();
-        if (effect != null
-                && (effect.operation() == Effect.Operation.WRITE
-                        || report.statementType().endsWith("AS_SELECT"))) {
-            changedTables.add(effect.target());
-        }
-    }
-
-    /** A dry run reads no files, so it cannot know the columns that they have given to a table. */
-    void checkForeseeable(StepContext next) {
-        if (session.isDryRun()
-                && Set.of("LOAD_DATA", "CREATE_EXTERNAL_TABLE")
-                        .contains(last.report().statementType())) {
-            throw new DryRunStop(next);
-        }
+    void beforeStep(Step next) {
+        mode.beforeStep(next, last.report());
     }
 
     /** Runs a child job whose result is the script's, unless another follows. */
-    void statement(String text, Supplier<Outcome> statement) {
-        last = child(text, statement);
+    void statement(Step step, Supplier<PreparedStatement> statement) {
+        last = child(step.span().text(), statement);
         variables.setRowCount(last.report().rowCounts());
         if (firstSelect == null && options.keyResult() == ScriptOptions.KeyResult.FIRST_SELECT && isSelect(last)) {
             firstSelect = last;

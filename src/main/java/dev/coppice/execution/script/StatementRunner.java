@@ -1,5 +1,7 @@
 package dev.coppice.execution.script;
 
+import static dev.coppice.session.StatementEnvironment.inLocation;
+
 import dev.coppice.catalog.commit.CommitConflictException;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.QueryRequest;
@@ -11,17 +13,18 @@ import dev.coppice.execution.load.FileStatements;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.result.Results;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;
 import dev.coppice.session.StatementEnvironment;
-import dev.coppice.sql.grammar.GoogleSqlParser.StatementContext;
+import dev.coppice.sql.script.ParsedQuery;
+import dev.coppice.sql.script.ParsedStatement;
 import dev.coppice.sql.statement.Statement;
-import dev.coppice.sql.statement.StatementAnalyzer;
 import org.jspecify.annotations.Nullable;
 
-/** Analyzes and runs one statement, in a session that is real or a dry run. */
+/** Analyzes one statement and hands it to its task. A run also locks the table that it changes, and tries again after a conflict. */
 final class StatementRunner {
     private static final int MAX_ATTEMPTS = 20;
 
@@ -37,21 +40,26 @@ final class StatementRunner {
         this.files = files;
     }
 
-    Outcome run(StatementContext node, QueryRequest request, Frame frame) {
-        Session session = frame.session();
-        if (node.query() != null) {
-            return selects.run(node.query(), request, frame, session);
+    PreparedStatement prepare(ParsedStatement node, QueryRequest request, Frame frame) {
+        ParsedQuery query = node.asQuery();
+        if (query != null) {
+            return selects.prepare(query, request, frame, frame.session());
         }
-        return StatementEnvironment.inLocation(() -> {
-            Analyzed analyzed = analyze(node, frame);
-            Table target = mutatedBy(analyzed.statement);
-            if (target == null || session.isDryRun()) {
-                return runUntilCommitted(analyzed, node, frame);
-            }
-            return session.mutating(target.id(), () -> {
-                session.refresh();
-                return runUntilCommitted(session.inTransaction() ? analyzed : analyze(node, frame), node, frame);
-            });
+        Analyzed analyzed = inLocation(() -> analyze(node, frame));
+        return new PreparedStatement(
+                () -> inLocation(() -> task(analyzed, frame).estimate()),
+                () -> inLocation(() -> runLocked(analyzed, node, frame)));
+    }
+
+    private Outcome runLocked(Analyzed analyzed, ParsedStatement node, Frame frame) {
+        Session session = frame.session();
+        Table target = mutatedBy(analyzed.statement);
+        if (target == null) {
+            return runUntilCommitted(analyzed, node, frame);
+        }
+        return session.mutating(target.id(), () -> {
+            session.refresh();
+            return runUntilCommitted(session.inTransaction() ? analyzed : analyze(node, frame), node, frame);
         });
     }
 
@@ -62,11 +70,11 @@ final class StatementRunner {
         return statement instanceof Statement.Truncate truncate ? truncate.target() : null;
     }
 
-    private Outcome runUntilCommitted(Analyzed first, StatementContext node, Frame frame) {
+    private Outcome runUntilCommitted(Analyzed first, ParsedStatement node, Frame frame) {
         Analyzed analyzed = first;
         for (int attempt = 1; ; attempt++) {
             try {
-                return execute(analyzed.statement, analyzed.report, frame);
+                return task(analyzed, frame).run();
             } catch (CommitConflictException conflict) {
                 if (attempt == MAX_ATTEMPTS) {
                     throw conflict;
@@ -77,17 +85,18 @@ final class StatementRunner {
         }
     }
 
-    private Analyzed analyze(StatementContext node, Frame frame) {
+    private Analyzed analyze(ParsedStatement node, Frame frame) {
         StatementEnvironment environment = frame.session().environment(frame);
-        Statement statement =
-                new StatementAnalyzer(new SessionAnalysisContext(frame.session(), environment, queries)).analyze(node);
+        Statement statement = node.analyze(new SessionAnalysisContext(frame.session(), environment, queries));
         return new Analyzed(
                 statement,
                 Report.of(statement.type())
                         .withReferencedTables(environment.dependencies().tables()));
     }
 
-    private Outcome execute(Statement statement, Report report, Frame frame) {
+    private PreparedStatement task(Analyzed analyzed, Frame frame) {
+        Statement statement = analyzed.statement;
+        Report report = analyzed.report;
         Session session = frame.session();
         if (statement instanceof Statement.Insert insert) {
             return new DmlTask(session, queries, report).insert(insert);
@@ -96,25 +105,27 @@ final class StatementRunner {
         } else if (statement instanceof Statement.Truncate truncate) {
             return new DmlTask(session, queries, report).truncate(truncate);
         } else if (statement instanceof Statement.CreateTable create) {
-            return new TableDefinitionTask(session, queries, report).create(create);
+            return PreparedStatement.of(() -> new TableDefinitionTask(session, queries, report).create(create));
         } else if (statement instanceof Statement.CreateExternalTable create) {
-            return new TableDefinitionTask(session, queries, report).createExternal(create, files);
+            return PreparedStatement.of(
+                    () -> new TableDefinitionTask(session, queries, report).createExternal(create, files));
         } else if (statement instanceof Statement.AlterTable alter) {
-            return new TableDefinitionTask(session, queries, report).alter(alter);
+            return PreparedStatement.of(() -> new TableDefinitionTask(session, queries, report).alter(alter));
         } else if (statement instanceof Statement.Load load) {
             DefinitionTask.prepareFor(load.id(), session);
-            return Outcome.of(files.load(load, report, session));
+            return files.load(load, report, session);
         } else if (statement instanceof Statement.Export export) {
-            QueryExecution rows = queries.charged(export.rows(), session);
-            return Outcome.of(files.export(export, rows, report, session), rows);
+            return files.export(export, queries.charged(export.rows(), session), report, session);
         } else if (statement instanceof Statement.Assert assertion) {
             QueryExecution condition = queries.charged(assertion.condition(), session);
-            if (!session.isDryRun()
-                    && !Boolean.TRUE.equals(condition.open().toList().get(0).get(0))) {
-                throw CoppiceException.invalidQuery(assertion.message());
-            }
-            return Outcome.of(report, condition);
+            return new PreparedStatement(() -> Outcome.of(report, condition), () -> {
+                if (!Boolean.TRUE.equals(condition.open().toList().get(0).get(0))) {
+                    throw CoppiceException.invalidQuery(assertion.message());
+                }
+                return Outcome.of(report, condition);
+            });
         }
-        return Outcome.of(new DefinitionTask(session, frame.temporaryRoutines(), report).run(statement));
+        return PreparedStatement.of(
+                () -> Outcome.of(new DefinitionTask(session, frame.temporaryRoutines(), report).run(statement)));
     }
 }

@@ -6,8 +6,7 @@ import dev.coppice.execution.result.Outcome;
 import dev.coppice.history.Report;
 import dev.coppice.session.Session;
 import dev.coppice.session.Transaction;
-import dev.coppice.sql.grammar.GoogleSqlParser.TransactionStepContext;
-import java.util.Locale;
+import dev.coppice.sql.script.Step.Transaction.Action;
 
 /** Runs a script's BEGIN, COMMIT and ROLLBACK. */
 final class TransactionControl {
@@ -20,18 +19,17 @@ final class TransactionControl {
         this.session = session;
     }
 
-    Outcome run(TransactionStepContext node) {
-        String keyword = node.kind.getText().toUpperCase(Locale.ROOT);
-        boolean isRolledBack = commitFailed && node.ROLLBACK() != null;
+    Outcome run(Action action) {
+        boolean isRolledBack = commitFailed && action == Action.ROLLBACK;
         commitFailed = false;
-        if (node.BEGIN() != null) {
+        if (action == Action.BEGIN) {
             begin();
         } else if (session.inTransaction()) {
-            end(node);
+            end(action);
         } else if (!isRolledBack) {
-            throw CoppiceException.invalidQuery(keyword + " TRANSACTION needs a transaction that has begun");
+            throw CoppiceException.invalidQuery(action + " TRANSACTION needs a transaction that has begun");
         }
-        return Outcome.of(Report.of(keyword + "_TRANSACTION"));
+        return Outcome.of(Report.of(action + "_TRANSACTION"));
     }
 
     private void begin() {
@@ -41,8 +39,8 @@ final class TransactionControl {
         session.transactions().begin();
     }
 
-    private void end(TransactionStepContext node) {
-        if (node.ROLLBACK() != null) {
+    private void end(Action action) {
+        if (action == Action.ROLLBACK) {
             session.transactions().rollBack();
             return;
         }

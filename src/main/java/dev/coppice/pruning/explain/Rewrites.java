@@ -18,7 +18,7 @@ import dev.coppice.sql.function.calendar.CivilTimes;
 import dev.coppice.sql.optimizer.ConstantEvaluator;
 import dev.coppice.sql.optimizer.ConstantFolding;
 import dev.coppice.sql.optimizer.Traits;
-import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
  * Finds the filters in a query's text that wrap a column in functions, and restates each on the bare column. The new
@@ -42,7 +41,7 @@ public final class Rewrites {
 
     private final String sql;
     private final ConstantFolding folding;
-    private final Multimap<Expr, ParserRuleContext> places = LinkedHashMultimap.create();
+    private final Multimap<Expr, Span> places = LinkedHashMultimap.create();
 
     /** The whole query with one filter replaced. */
     public record Rewrite(TableId table, String before, String after, String sql) {
@@ -161,33 +160,29 @@ public final class Rewrites {
     /** A condition that is written twice is left alone: in the other place, FALSE and NULL may differ. */
     private Optional<Rewrite> replace(Expr condition, Domain values, TableId table) {
         return innermost(places.get(condition).stream()).flatMap(place -> {
-            Stream<ParserRuleContext> references = places
+            Stream<Span> references = places
                     .get(Traits.columnsOf(condition).iterator().next())
                     .stream()
-                    .filter(reference -> encloses(place, reference));
+                    .filter(place::encloses);
             return references
                     .findFirst()
-                    .flatMap(reference -> DomainText.of(Syntax.text(reference), values))
-                    .map(after -> new Rewrite(table, Syntax.text(place), after, spliced(place, after)));
+                    .flatMap(reference -> DomainText.of(reference.text(), values))
+                    .map(after -> new Rewrite(table, place.text(), after, spliced(place, after)));
         });
     }
 
     /** Parentheses give an expression a second place, around its first. */
-    private static Optional<ParserRuleContext> innermost(Stream<ParserRuleContext> candidates) {
-        List<ParserRuleContext> all = candidates.toList();
+    private static Optional<Span> innermost(Stream<Span> candidates) {
+        List<Span> all = candidates.toList();
         return all.stream()
-                .filter(place -> all.stream().allMatch(other -> encloses(other, place)))
+                .filter(place -> all.stream().allMatch(other -> other.encloses(place)))
                 .findFirst();
     }
 
-    private static boolean encloses(ParserRuleContext outer, ParserRuleContext inner) {
-        return outer.getSourceInterval().properlyContains(inner.getSourceInterval());
-    }
-
     /** The parser counts code points. */
-    private String spliced(ParserRuleContext place, String replacement) {
-        int start = sql.offsetByCodePoints(0, place.getStart().getStartIndex());
-        int end = sql.offsetByCodePoints(0, place.getStop().getStopIndex() + 1);
+    private String spliced(Span place, String replacement) {
+        int start = sql.offsetByCodePoints(0, place.start());
+        int end = sql.offsetByCodePoints(0, place.end());
         String before = start > 0 && Character.isLetter(sql.charAt(start - 1)) ? " " : "";
         String after = end < sql.length() && Character.isLetter(sql.charAt(end)) ? " " : "";
         return sql.substring(0, start) + before + replacement + after + sql.substring(end);

@@ -10,6 +10,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromClauseContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromItemContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
  * Turns the queries and expressions of one statement into typed plans. Every error in the text is a
@@ -35,8 +35,8 @@ public final class QueryAnalyzer {
     }
 
     /** Reports each expression of the statement's own text as it is resolved, perhaps more than once. */
-    public void onExpression(BiConsumer<Expr, ParserRuleContext> listener) {
-        analysis.listener = listener;
+    public void onExpression(BiConsumer<Expr, Span> listener) {
+        analysis.listener = (expr, node) -> listener.accept(expr, new Span(node));
     }
 
     /** Whether nothing analyzed was left to chance. The environment knows the other reasons not to cache. */
