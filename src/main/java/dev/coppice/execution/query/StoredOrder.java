@@ -2,6 +2,8 @@ package dev.coppice.execution.query;
 
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Table;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Statistic;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.AggregateCall;
@@ -13,7 +15,6 @@ import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.sql.plan.SortKey;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -23,8 +24,6 @@ import java.util.function.Predicate;
  * @param isSecret is asked only about the tables whose order would show
  */
 record StoredOrder(Predicate<Table> isSecret) {
-    private static final Set<String> COMMUTATIVE =
-            Set.of("COUNT", "COUNTIF", "SUM", "AVG", "MIN", "MAX", "LOGICAL_AND", "LOGICAL_OR");
 
     Rel hiddenIn(Rel node) {
         if (node instanceof Rel.Sort sort && isTotal(sort)) {
@@ -85,8 +84,8 @@ record StoredOrder(Predicate<Table> isSecret) {
 
     /** Not so a sum of floats, which is rounded at each step. */
     private static boolean isCommutative(AggregateCall call) {
-        return COMMUTATIVE.contains(call.function())
-                && (call.function().equals("COUNT")
+        return Functions.is(call, Trait.ORDER_INSENSITIVE)
+                && (Functions.is(call, Statistic.COUNT)
                         || call.arguments().stream().allMatch(argument -> Traits.equalMeansSame(argument.type())));
     }
 

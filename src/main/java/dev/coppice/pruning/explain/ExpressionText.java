@@ -2,6 +2,7 @@ package dev.coppice.pruning.explain;
 
 import dev.coppice.common.Names;
 import dev.coppice.sql.function.SqlFunction;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -18,24 +19,24 @@ import java.util.stream.IntStream;
 /** A plan's expression as people would write it. It is for reading: a subquery and a long list are cut short. */
 final class ExpressionText {
     private static final int MAX_MEMBERS = 5;
-    private static final Map<String, String> INFIX = Map.ofEntries(
-            Map.entry("$AND", "AND"),
-            Map.entry("$OR", "OR"),
-            Map.entry("$EQUAL", "="),
-            Map.entry("$NOT_EQUAL", "<>"),
-            Map.entry("$LESS", "<"),
-            Map.entry("$LESS_OR_EQUAL", "<="),
-            Map.entry("$GREATER", ">"),
-            Map.entry("$GREATER_OR_EQUAL", ">="),
-            Map.entry("$IS_DISTINCT_FROM", "IS DISTINCT FROM"),
-            Map.entry("$LIKE", "LIKE"),
-            Map.entry("$ADD", "+"),
-            Map.entry("$SUBTRACT", "-"),
-            Map.entry("$MULTIPLY", "*"),
-            Map.entry("$DIVIDE", "/"),
-            Map.entry("$CONCATENATE", "||"),
-            Map.entry("$BIT_AND", "&"),
-            Map.entry("$BIT_OR", "|"));
+    private static final Map<Operator, String> INFIX = Map.ofEntries(
+            Map.entry(Operator.AND, "AND"),
+            Map.entry(Operator.OR, "OR"),
+            Map.entry(Operator.EQUAL, "="),
+            Map.entry(Operator.NOT_EQUAL, "<>"),
+            Map.entry(Operator.LESS, "<"),
+            Map.entry(Operator.LESS_OR_EQUAL, "<="),
+            Map.entry(Operator.GREATER, ">"),
+            Map.entry(Operator.GREATER_OR_EQUAL, ">="),
+            Map.entry(Operator.IS_DISTINCT_FROM, "IS DISTINCT FROM"),
+            Map.entry(Operator.LIKE, "LIKE"),
+            Map.entry(Operator.ADD, "+"),
+            Map.entry(Operator.SUBTRACT, "-"),
+            Map.entry(Operator.MULTIPLY, "*"),
+            Map.entry(Operator.DIVIDE, "/"),
+            Map.entry(Operator.CONCATENATE, "||"),
+            Map.entry(Operator.BIT_AND, "&"),
+            Map.entry(Operator.BIT_OR, "|"));
 
     private ExpressionText() {}
 
@@ -53,7 +54,7 @@ final class ExpressionText {
                     : DomainText.literal(literal.type(), literal.value());
         }
         if (expression instanceof Expr.Call call) {
-            return call(call);
+            return Operator.of(call).map(operator -> operation(operator, call)).orElseGet(() -> call(call));
         }
         if (expression instanceof Expr.Cast cast) {
             return (cast.safe() ? "SAFE_CAST(" : "CAST(") + of(cast.operand()) + " AS "
@@ -78,31 +79,33 @@ final class ExpressionText {
     }
 
     private static String call(Expr.Call call) {
+        return (call.safe() ? "SAFE." : "") + call.function().replace("$", "") + "(" + arguments(call) + ")";
+    }
+
+    private static String operation(Operator operator, Expr.Call call) {
         List<Expr> arguments = call.arguments();
-        String function = call.function();
-        if (INFIX.containsKey(function)) {
+        if (INFIX.containsKey(operator)) {
             return arguments.stream()
                     .map(each -> call.is(Operator.AND) || call.is(Operator.OR) ? part(each) : operand(each))
-                    .collect(Collectors.joining(" " + INFIX.get(function) + " "));
+                    .collect(Collectors.joining(" " + INFIX.get(operator) + " "));
         }
         String first = arguments.isEmpty() ? "" : operand(arguments.get(0));
-        return switch (function) {
-            case "$NOT" -> "NOT " + first;
-            case "$NEGATE" -> "-" + first;
-            case "$IS_NULL", "$IS_TRUE", "$IS_FALSE" -> first + " IS " + function.substring("$IS_".length());
-            case "$BETWEEN" -> first + " BETWEEN " + operand(call.argument(1)) + " AND " + operand(call.argument(2));
-            case "$IN" -> first + " IN (" + list(arguments.subList(1, arguments.size())) + ")";
-            case "$IN_ARRAY" -> first + " IN UNNEST(" + of(call.argument(1)) + ")";
-            case "$EXTRACT" ->
+        return switch (operator) {
+            case NOT -> "NOT " + first;
+            case NEGATE -> "-" + first;
+            case IS_NULL, IS_TRUE, IS_FALSE -> first + " " + operator.name().replace('_', ' ');
+            case BETWEEN -> first + " BETWEEN " + operand(call.argument(1)) + " AND " + operand(call.argument(2));
+            case IN -> first + " IN (" + list(arguments.subList(1, arguments.size())) + ")";
+            case IN_ARRAY -> first + " IN UNNEST(" + of(call.argument(1)) + ")";
+            case EXTRACT ->
                 "EXTRACT(" + keyword(call.argument(1)) + " FROM " + first
                         + (arguments.size() > 2 ? " AT TIME ZONE " + of(call.argument(2)) : "") + ")";
-            default -> (call.safe() ? "SAFE." : "") + function.replace("$", "") + "(" + arguments(call) + ")";
+            default -> call(call);
         };
     }
 
     private static String arguments(Expr.Call call) {
-        if (call.function().matches("(DATE|TIME).*_(ADD|SUB)")
-                && call.arguments().size() == 3) {
+        if (Functions.is(call, Transform.ADD_PARTS) || Functions.is(call, Transform.SUBTRACT_PARTS)) {
             return of(call.argument(0)) + ", INTERVAL " + of(call.argument(1)) + " " + keyword(call.argument(2));
         }
         SqlFunction function = Functions.get(call.function());

@@ -1,6 +1,8 @@
 package dev.coppice.pruning.filter;
 
 import com.google.common.collect.Range;
+import dev.coppice.sql.function.ValueTest;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Call;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -11,6 +13,7 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,34 +39,45 @@ public final class FilterReader {
         if (!(condition instanceof Call call)) {
             return compare(Operator.EQUAL, condition, Literal.TRUE);
         }
-        return switch (call.function()) {
-            case "$AND" -> TruthValues.and(conditions(call));
-            case "$OR" -> TruthValues.or(conditions(call));
-            case "$NOT" -> condition(call.argument(0)).not();
-            case "$IS_TRUE" -> TruthValues.neverNull(condition(call.argument(0)).whenTrue());
-            case "$IS_FALSE" ->
-                TruthValues.neverNull(condition(call.argument(0)).whenFalse());
-            case "$IS_NULL" -> isNull(call.argument(0));
-            case "$IS_DISTINCT_FROM" ->
-                isSame(call.argument(0), call.argument(1)).not();
-            case "$EQUAL", "$LESS", "$LESS_OR_EQUAL", "$GREATER", "$GREATER_OR_EQUAL" ->
-                compare(Operator.valueOf(call.function().substring(1)), call.argument(0), call.argument(1));
-            case "$NOT_EQUAL" ->
+        Optional<ValueTest> test = Functions.get(call.function()).property(ValueTest.class);
+        return test.map(known -> tested(known, call))
+                .or(() -> Operator.of(call).map(operator -> operated(operator, call)))
+                .orElseGet(() -> compare(Operator.EQUAL, call, Literal.TRUE));
+    }
+
+    private TruthValues tested(ValueTest test, Call call) {
+        return switch (test) {
+            case HAS_PREFIX -> match(call, TextPattern::startsWith);
+            case HAS_PART -> TruthValues.unknown(Obstacle.LEADING_WILDCARD);
+            case MATCHES_LIKE -> match(call, TextPattern::like);
+            case MATCHES_REGEX -> match(call, TextPattern::regularExpression);
+            case IS_NAN -> on(call.argument(0), operand -> operand.isIn(only(operand, Double.NaN)));
+        };
+    }
+
+    private TruthValues operated(Operator operator, Call call) {
+        return switch (operator) {
+            case AND -> TruthValues.and(conditions(call));
+            case OR -> TruthValues.or(conditions(call));
+            case NOT -> condition(call.argument(0)).not();
+            case IS_TRUE -> TruthValues.neverNull(condition(call.argument(0)).whenTrue());
+            case IS_FALSE -> TruthValues.neverNull(condition(call.argument(0)).whenFalse());
+            case IS_NULL -> isNull(call.argument(0));
+            case IS_DISTINCT_FROM -> isSame(call.argument(0), call.argument(1)).not();
+            case EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
+                compare(operator, call.argument(0), call.argument(1));
+            case NOT_EQUAL ->
                 compare(Operator.EQUAL, call.argument(0), call.argument(1)).not();
-            case "$BETWEEN" ->
+            case BETWEEN ->
                 TruthValues.and(List.of(
                         compare(Operator.GREATER_OR_EQUAL, call.argument(0), call.argument(1)),
                         compare(Operator.LESS_OR_EQUAL, call.argument(0), call.argument(2))));
-            case "$IN" ->
+            case IN ->
                 inList(
                         call.argument(0),
                         call.arguments().subList(1, call.arguments().size()));
-            case "$IN_ARRAY" -> inArray(call.argument(0), call.argument(1));
-            case "$LIKE" -> match(call, TextPattern::like);
-            case "STARTS_WITH" -> match(call, TextPattern::startsWith);
-            case "REGEXP_CONTAINS" -> match(call, TextPattern::regularExpression);
-            case "ENDS_WITH", "CONTAINS_SUBSTR" -> TruthValues.unknown(Obstacle.LEADING_WILDCARD);
-            case "IS_NAN" -> on(call.argument(0), operand -> operand.isIn(only(operand, Double.NaN)));
+            case IN_ARRAY -> inArray(call.argument(0), call.argument(1));
+
             default -> compare(Operator.EQUAL, call, Literal.TRUE);
         };
     }

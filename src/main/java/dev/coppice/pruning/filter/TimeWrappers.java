@@ -6,6 +6,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.coppice.metadata.Layout;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.calendar.CivilTimes;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Call;
@@ -49,29 +50,26 @@ final class TimeWrappers {
         return convert(time, ZoneOffset.UTC, cast.type());
     }
 
-    static Optional<Wrapper> of(Call call) {
-        String function = call.function().replaceFirst("^(DATE|DATETIME|TIMESTAMP)_", "");
-        if (function.equals("DIFF")) {
+    static Optional<Wrapper> of(Transform transform, Call call) {
+        if (transform == Transform.COUNT_PARTS) {
             return difference(call);
         }
-        if (function.startsWith("FORMAT_")) {
+        if (transform == Transform.FORMAT_TIME) {
             return format(call);
         }
         if (!Wrappers.hasConstantsAfterFirst(call)
                 || !Layout.canPartitionByTime(call.argument(0).type())) {
             return Optional.empty();
         }
-        Optional<Wrapper> wrapper = switch (function) {
-            case "DATE", "DATETIME", "TIMESTAMP" ->
-                zone(call, 1).flatMap(zone -> convert(call.argument(0), zone, call.type()));
-            case "$EXTRACT" -> zone(call, 2).flatMap(zone -> extract(call, zone));
-            case "TRUNC" -> zone(call, 2).flatMap(zone -> truncate(call, zone));
-            case "ADD", "$ADD" -> shift(call, 1);
-            case "SUB", "$SUBTRACT" -> shift(call, -1);
-            case "UNIX_DATE" -> sinceEpoch(call, Micros.PER_DAY);
-            case "UNIX_SECONDS" -> sinceEpoch(call, Micros.PER_SECOND);
-            case "UNIX_MILLIS" -> sinceEpoch(call, 1000);
-            case "UNIX_MICROS" -> sinceEpoch(call, 1);
+        Optional<Wrapper> wrapper = switch (transform) {
+            case CONVERT_TIME -> zone(call, 1).flatMap(zone -> convert(call.argument(0), zone, call.type()));
+            case EXTRACT_PART -> zone(call, 2).flatMap(zone -> extract(call, zone));
+            case TRUNCATE_TO_PART -> zone(call, 2).flatMap(zone -> truncate(call, zone));
+            case ADD_PARTS -> shift(call, 1, Wrapping.CALENDAR);
+            case SUBTRACT_PARTS -> shift(call, -1, Wrapping.CALENDAR);
+            case ADD -> shift(call, 1, Wrapping.OTHER);
+            case SUBTRACT -> shift(call, -1, Wrapping.OTHER);
+            case TO_EPOCH -> sinceEpoch(call, Wrappers.epochMicros(call));
             default -> Optional.empty();
         };
         return call.safe() && Layout.canPartitionByTime(call.type()) ? wrapper.map(Wrapper::safe) : wrapper;
@@ -113,9 +111,8 @@ final class TimeWrappers {
     }
 
     /** Adding months keeps the order of dates only: January 30 at noon and 31 at dawn both reach February 28. */
-    private static Optional<Wrapper> shift(Call call, int sign) {
+    private static Optional<Wrapper> shift(Call call, int sign, Wrapping wrapping) {
         Expr time = call.argument(0);
-        Wrapping wrapping = call.function().startsWith("$") ? Wrapping.OTHER : Wrapping.CALENDAR;
         Object amount = constant(call, 1);
         if (amount instanceof Interval interval && (interval.months() == 0 || time.type() == ScalarType.DATE)) {
             return rising(

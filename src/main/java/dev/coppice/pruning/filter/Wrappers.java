@@ -7,6 +7,9 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.math.LongMath;
 import dev.coppice.metadata.Layout;
+import dev.coppice.sql.function.EpochUnit;
+import dev.coppice.sql.function.Transform;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Call;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -14,7 +17,9 @@ import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
 import java.math.BigDecimal;
 import java.util.Optional;
+import java.util.function.LongBinaryOperator;
 import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
 
 /** The functions and casts that a filter may put around a column and still be decided from the column's bounds. */
 final class Wrappers {
@@ -25,24 +30,39 @@ final class Wrappers {
         if (expression instanceof Expr.Cast cast) {
             return cast.operand().type() == ScalarType.INT64 ? widening(cast) : TimeWrappers.of(cast);
         }
-        if (!(expression instanceof Call call) || call.arguments().isEmpty()) {
-            return Optional.empty();
-        }
-        if (call.function().equals("IFNULL") || call.function().equals("COALESCE")) {
+        return expression instanceof Call call
+                ? Functions.transformOf(call).flatMap(transform -> of(transform, call))
+                : Optional.empty();
+    }
+
+    private static Optional<Wrapper> of(Transform transform, Call call) {
+        if (transform == Transform.REPLACE_NULL) {
             return defaulting(call);
         }
         if (call.arguments().stream().anyMatch(argument -> Layout.canPartitionByTime(argument.type()))) {
-            return TimeWrappers.of(call);
+            return TimeWrappers.of(transform, call);
         }
         if (call.safe() || !hasConstantsAfterFirst(call)) {
             return Optional.empty();
         }
-        return switch (call.function()) {
-            case "TIMESTAMP_SECONDS" -> sinceEpoch(call, Micros.PER_SECOND);
-            case "TIMESTAMP_MILLIS" -> sinceEpoch(call, 1000);
-            case "TIMESTAMP_MICROS" -> sinceEpoch(call, 1);
-            default -> call.type() == ScalarType.INT64 ? arithmetic(call) : leftPart(call);
+        return switch (transform) {
+            case FROM_EPOCH -> sinceEpoch(call, epochMicros(call));
+            case ADD -> arithmetic(call, by -> true, LongMath::saturatedAdd);
+            case SUBTRACT -> arithmetic(call, by -> true, LongMath::saturatedSubtract);
+            case MULTIPLY -> arithmetic(call, by -> by > 0, LongMath::saturatedMultiply);
+            case DIVIDE_WHOLE -> arithmetic(call, by -> by > 0, (value, by) -> value / by);
+            case PREFIX -> leftPart(call);
+            case SUBSTRING ->
+                call.arguments().size() == 3 && constant(call, 1).equals(1L) ? leftPart(call) : Optional.empty();
+            default -> Optional.empty();
         };
+    }
+
+    static long epochMicros(Call call) {
+        return Functions.get(call.function())
+                .property(EpochUnit.class)
+                .orElseThrow()
+                .micros();
     }
 
     static boolean hasConstantsAfterFirst(Call call) {
@@ -64,21 +84,11 @@ final class Wrappers {
     }
 
     /** A result that overflows is an error, so it may count as any value. */
-    private static Optional<Wrapper> arithmetic(Call call) {
+    private static Optional<Wrapper> arithmetic(Call call, LongPredicate rises, LongBinaryOperator operation) {
         Expr argument = call.argument(0);
-        if (argument.type() != ScalarType.INT64
-                || call.arguments().size() != 2
-                || !(constant(call, 1) instanceof Long by)) {
-            return Optional.empty();
-        }
-        return switch (call.function()) {
-            case "$ADD" -> ofInteger(argument, value -> LongMath.saturatedAdd(value, by));
-            case "$SUBTRACT" -> ofInteger(argument, value -> LongMath.saturatedSubtract(value, by));
-            case "$MULTIPLY" ->
-                by > 0 ? ofInteger(argument, value -> LongMath.saturatedMultiply(value, by)) : Optional.empty();
-            case "DIV" -> by > 0 ? ofInteger(argument, value -> value / by) : Optional.empty();
-            default -> Optional.empty();
-        };
+        return argument.type() == ScalarType.INT64 && constant(call, 1) instanceof Long by && rises.test(by)
+                ? ofInteger(argument, value -> operation.applyAsLong(value, by))
+                : Optional.empty();
     }
 
     private static Optional<Wrapper> sinceEpoch(Call call, long micros) {
@@ -92,12 +102,7 @@ final class Wrappers {
 
     private static Optional<Wrapper> leftPart(Call call) {
         int count = call.arguments().size();
-        boolean fromStart = switch (call.function()) {
-            case "LEFT" -> true;
-            case "SUBSTR", "SUBSTRING" -> count == 3 && constant(call, 1).equals(1L);
-            default -> false;
-        };
-        if (!fromStart || call.type() != ScalarType.STRING || (Long) constant(call, count - 1) < 0) {
+        if (call.type() != ScalarType.STRING || (Long) constant(call, count - 1) < 0) {
             return Optional.empty();
         }
         long length = (Long) constant(call, count - 1);

@@ -3,11 +3,12 @@ package dev.coppice.pruning.shortcut;
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Statistics;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.calendar.CivilTimes;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
-import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.type.DatePart;
@@ -68,11 +69,13 @@ record Grain(Scan.Binding binding, Set<DatePart> parts) {
                     : Optional.empty();
         }
         if (call.arguments().size() != 2) {
-            return call.function().equals("DATE") && call.arguments().size() == 1
+            return Functions.is(call, Transform.CONVERT_TIME)
+                            && call.type() == ScalarType.DATE
+                            && call.arguments().size() == 1
                     ? Optional.of(DatePart.DAY)
                     : Optional.empty();
         }
-        if (call.function().startsWith("FORMAT_")
+        if (Functions.is(call, Transform.FORMAT_TIME)
                 && call.argument(0) instanceof Literal format
                 && format.value() instanceof String text) {
             return DATE_FORMAT.matcher(text).matches() ? Optional.of(DatePart.DAY) : Optional.empty();
@@ -80,10 +83,10 @@ record Grain(Scan.Binding binding, Set<DatePart> parts) {
         if (!(call.argument(1) instanceof Literal keyword) || !(keyword.value() instanceof String name)) {
             return Optional.empty();
         }
-        if (call.function().endsWith("_TRUNC")) {
+        if (Functions.is(call, Transform.TRUNCATE_TO_PART)) {
             return Optional.of(DatePart.valueOf(name));
         }
-        return call.is(Operator.EXTRACT) ? extracted(DatePart.valueOf(name)) : Optional.empty();
+        return Functions.is(call, Transform.EXTRACT_PART) ? extracted(DatePart.valueOf(name)) : Optional.empty();
     }
 
     /** A week's number also changes with the year. */

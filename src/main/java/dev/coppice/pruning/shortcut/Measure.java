@@ -2,6 +2,7 @@ package dev.coppice.pruning.shortcut;
 
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.Statistics;
+import dev.coppice.sql.function.Statistic;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
@@ -13,30 +14,31 @@ import dev.coppice.sql.plan.Scan;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Values;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate that a footer may know for a run of rows: COUNT, MIN or MAX.
+ * A measure is an aggregate that a footer may know for a run of rows.
  *
  * @param argument null where every row counts
  */
-record Measure(AggregateCall call, Scan.@Nullable Binding argument) {
+record Measure(AggregateCall call, Statistic statistic, Scan.@Nullable Binding argument) {
 
     static Optional<Measure> of(AggregateCall call, Projected input) {
-        if (!Set.of("COUNT", "MIN", "MAX").contains(call.function()) || call.distinct() || call.having() != null) {
+        Statistic statistic =
+                Functions.get(call.function()).property(Statistic.class).orElse(null);
+        if (statistic == null || call.distinct() || call.having() != null) {
             return Optional.empty();
         }
-        boolean countsRows = call.function().equals("COUNT")
+        boolean countsRows = statistic == Statistic.COUNT
                 && call.arguments().stream()
                         .allMatch(each -> each instanceof Literal literal && literal.value() != null);
         return countsRows
-                ? Optional.of(new Measure(call, null))
-                : input.binding(call.arguments().get(0)).map(binding -> new Measure(call, binding));
+                ? Optional.of(new Measure(call, statistic, null))
+                : input.binding(call.arguments().get(0)).map(binding -> new Measure(call, statistic, binding));
     }
 
     boolean isCount() {
-        return call.function().equals("COUNT");
+        return statistic == Statistic.COUNT;
     }
 
     /** A bound that was cut short or widened is no row's value. */
@@ -61,7 +63,7 @@ record Measure(AggregateCall call, Scan.@Nullable Binding argument) {
             return run.rows() - run.nullCount(argument.source()).orElseThrow();
         }
         ColumnBounds bounds = run.bounds(argument.source());
-        return call.function().equals("MIN") ? bounds.min() : bounds.max();
+        return statistic == Statistic.MIN ? bounds.min() : bounds.max();
     }
 
     /** The same for one row. */
@@ -83,7 +85,7 @@ record Measure(AggregateCall call, Scan.@Nullable Binding argument) {
             return (Long) one + (Long) other;
         }
         boolean less = Values.compare((ScalarType) call.column().type(), one, other) < 0;
-        return less == call.function().equals("MIN") ? one : other;
+        return less == (statistic == Statistic.MIN) ? one : other;
     }
 
     /** The engine's form of {@link #combine}. */

@@ -8,6 +8,7 @@ import dev.coppice.pruning.KeptFile;
 import dev.coppice.pruning.Reading;
 import dev.coppice.pruning.ScanPruning;
 import dev.coppice.pruning.Shortcut;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.optimizer.UnusedColumns;
@@ -33,7 +34,6 @@ final class Readings {
     static final long WORK_OF_A_PROBE = 100_000;
 
     private static final long WORK_OF_A_FILE = 2_000;
-    private static final Set<String> REPEATABLE_AGGREGATES = Set.of("COUNT", "MIN", "MAX", "SUM");
 
     private final Probe probe;
     private final Map<UUID, Reading> readings = new HashMap<>();
@@ -142,7 +142,7 @@ final class Readings {
             return aggregate.keys().stream()
                             .allMatch(key -> Traits.equalMeansSame(key.column().type()))
                     && aggregate.calls().stream()
-                            .allMatch(call -> REPEATABLE_AGGREGATES.contains(call.function())
+                            .allMatch(call -> Functions.is(call, Trait.ORDER_INSENSITIVE)
                                     && Traits.equalMeansSame(call.column().type()));
         }
         return !(node instanceof Rel.Limit

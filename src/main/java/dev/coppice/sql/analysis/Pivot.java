@@ -5,6 +5,8 @@ import dev.coppice.sql.analysis.scope.Namespace.Entry;
 import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.AliasedContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.PivotContext;
@@ -97,18 +99,15 @@ final class Pivot {
             return call.having(new SortKey(mark, true, false), result);
         }
         List<Expr> arguments = new ArrayList<>(call.arguments().isEmpty() ? List.of(Literal.TRUE) : call.arguments());
-        // MAX_BY and MIN_BY pass over the rows whose second argument is NULL.
-        int index = call.function().endsWith("_BY") ? 1 : 0;
+        int index = Functions.is(call, Trait.KEYED_BY_SECOND_ARGUMENT) ? 1 : 0;
         Expr value = arguments.get(index);
         arguments.set(index, Expr.Case.of(condition, value, Literal.nullOf(value.type())));
         return AggregateCalls.changed(call, result, arguments, call.nulls());
     }
 
-    /** Of the two that can, only ARRAY_AGG does so unasked. */
     private static boolean keepsNulls(AggregateCall call) {
         return call.nulls() == AggregateCall.Nulls.RESPECT
-                || (call.nulls() == AggregateCall.Nulls.DEFAULT
-                        && call.function().equals("ARRAY_AGG"));
+                || (call.nulls() == AggregateCall.Nulls.DEFAULT && Functions.is(call, Trait.RESPECTS_NULLS));
     }
 
     private static List<Assignment> keys(

@@ -7,14 +7,18 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A built-in function or operator. It is filled in while its {@link Family} is declared, and never changes after. */
+/**
+ * A function is a built-in one or an operator, with its overloads and its {@link Property properties}. It is filled in
+ * while its {@link Family} is declared, and never changes after.
+ */
 public final class SqlFunction {
 
     public enum Kind {
@@ -25,7 +29,8 @@ public final class SqlFunction {
         ANALYTIC
     }
 
-    public enum Trait {
+    /** A trait is a property that a function simply has or lacks. */
+    public enum Trait implements Property {
         /** Two calls may differ, so it is neither folded nor cached. */
         VOLATILE,
         ALLOWS_DISTINCT,
@@ -40,7 +45,23 @@ public final class SqlFunction {
         /** It may be written with no parentheses, as CURRENT_DATE may. */
         BARE,
         /** Its last two parameters, a count and a date part, are written as one {@code INTERVAL n part}. */
-        TAKES_INTERVAL_PARTS
+        TAKES_INTERVAL_PARTS,
+        /** No arguments make it fail, so it may be computed for rows that would not have reached it. */
+        NEVER_FAILS,
+        /** It is NULL wherever an argument is. */
+        STRICT,
+        /** It never compares its arguments, so an engine may hold them in a form that has no order. */
+        NEVER_COMPARES,
+        /** Its result is no further from zero than its furthest argument. */
+        KEEPS_MAGNITUDE,
+        /** It reads a value from text, and fails on text of another form. */
+        PARSES_TEXT,
+        /** The order of rows makes no difference to it, but for rounding and the choice among equal values. */
+        ORDER_INSENSITIVE,
+        /** It aggregates NULLs too, unless told to ignore them. */
+        RESPECTS_NULLS,
+        /** It passes over the rows whose second argument is NULL, rather than their first. */
+        KEYED_BY_SECOND_ARGUMENT
     }
 
     /** A call whose overload is chosen, with its arguments coerced and in the order of the parameters. */
@@ -50,7 +71,7 @@ public final class SqlFunction {
     private final Kind kind;
     private final List<Overload<?>> overloads;
     private final List<String> aliases = new ArrayList<>();
-    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    private final Set<Property> properties = new LinkedHashSet<>();
     private String label;
 
     SqlFunction(String name, Kind kind, List<Overload<?>> overloads) {
@@ -66,8 +87,8 @@ public final class SqlFunction {
         return this;
     }
 
-    public SqlFunction with(Trait... more) {
-        traits.addAll(List.of(more));
+    public SqlFunction with(Property... more) {
+        properties.addAll(List.of(more));
         return this;
     }
 
@@ -77,9 +98,10 @@ public final class SqlFunction {
         return this;
     }
 
-    /** Takes in the overloads that another family declared under the same name. */
+    /** Takes in the overloads and properties that another family declared under the same name. */
     public void absorb(SqlFunction other) {
         overloads.addAll(other.overloads);
+        properties.addAll(other.properties);
     }
 
     /** In upper case. The name of an operator, or of a function that only the analyzer calls, starts with "$". */
@@ -99,8 +121,13 @@ public final class SqlFunction {
         return List.copyOf(aliases);
     }
 
-    public boolean is(Trait trait) {
-        return traits.contains(trait);
+    public boolean is(Property property) {
+        return properties.contains(property);
+    }
+
+    /** Its property of a kind of which a function has at most one, such as {@link Transform}. */
+    public <P extends Property> Optional<P> property(Class<P> kind) {
+        return properties.stream().filter(kind::isInstance).map(kind::cast).findFirst();
     }
 
     /** Whether the argument at this index is a bare word, to be passed as {@link Operand#keyword}. */

@@ -2,8 +2,10 @@ package dev.coppice.sql.optimizer;
 
 import com.google.common.base.Suppliers;
 import dev.coppice.metadata.Column;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.library.FloatFormulas;
 import dev.coppice.sql.function.library.FloatTotals;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -16,7 +18,6 @@ import dev.coppice.type.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.UnaryOperator;
@@ -28,7 +29,6 @@ import java.util.stream.Stream;
  */
 public final class FloatSizes {
     private static final double UNKNOWN = Double.POSITIVE_INFINITY;
-    private static final Set<String> NO_LARGER = Set.of(Operator.NEGATE.function(), "ABS", "COALESCE", "IFNULL");
 
     private final ToDoubleBiFunction<Scan, Column> stored;
 
@@ -127,7 +127,7 @@ public final class FloatSizes {
         if (call.is(Operator.ADD) || call.is(Operator.SUBTRACT)) {
             return size(call.argument(0)) + size(call.argument(1));
         }
-        return NO_LARGER.contains(call.function()) || FloatFormulas.isModest(call)
+        return Functions.is(call, Trait.KEEPS_MAGNITUDE) || FloatFormulas.isModest(call)
                 ? largest(call.arguments().stream())
                 : UNKNOWN;
     }

@@ -1,6 +1,8 @@
 package dev.coppice.sql.optimizer;
 
 import dev.coppice.metadata.Layout;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -12,17 +14,9 @@ import dev.coppice.type.Type;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
-/** What must be known of an expression before it is moved. Every answer errs towards leaving it where it is. */
+/** These tests tell whether an expression may be moved. Every answer errs towards leaving it where it is. */
 public final class Traits {
-    private static final Set<String> COMPARISONS = Set.of(
-            "$EQUAL", "$NOT_EQUAL", "$LESS", "$LESS_OR_EQUAL", "$GREATER", "$GREATER_OR_EQUAL", "$LIKE", "STARTS_WITH");
-    private static final Pattern NEVER_FAILS = Pattern.compile("\\$(AND|OR|NOT|IS_\\w+|BETWEEN|IN|IN_ARRAY)"
-            + "|IFNULL|COALESCE|NULLIF|IS_NAN|ENDS_WITH|LOWER|UPPER|LENGTH|UNIX_(DATE|SECONDS|MILLIS|MICROS)");
-    private static final Pattern CALENDAR = Pattern.compile(
-            "\\$EXTRACT|(FORMAT_)?(DATE|DATETIME|TIMESTAMP)|(DATE|DATETIME|TIMESTAMP)_(TRUNC|ADD|SUB|DIFF)");
-
     private Traits() {}
 
     /** Whether it may be computed for rows that would not have reached it: it cannot fail, and reads nothing more. */
@@ -54,10 +48,7 @@ public final class Traits {
                     && pattern.value() instanceof String text
                     && !text.endsWith("\\"));
         }
-        return !(call.safe()
-                || staysInCalendar(call)
-                || COMPARISONS.contains(call.function())
-                || NEVER_FAILS.matcher(call.function()).matches());
+        return !(call.safe() || staysInCalendar(call) || Functions.is(call, Trait.NEVER_FAILS));
     }
 
     /** Adding to a time can leave the years 1 to 9999, and so can a time zone or the start of a week. */
@@ -66,12 +57,14 @@ public final class Traits {
             return false;
         }
         int count = call.arguments().size();
-        if (call.function().endsWith("_TRUNC")) {
+        if (Functions.is(call, Transform.TRUNCATE_TO_PART)) {
             return count == 2
                     && call.argument(1) instanceof Literal part
                     && !String.valueOf(part.value()).matches(".*WEEK.*|ISOYEAR");
         }
-        return count == 1 || call.function().endsWith("_DIFF") || (count == 2 && call.is(Operator.EXTRACT));
+        return count == 1
+                || Functions.is(call, Transform.COUNT_PARTS)
+                || (count == 2 && Functions.is(call, Transform.EXTRACT_PART));
     }
 
     private static boolean alwaysConverts(Type from, Type to) {
@@ -93,25 +86,25 @@ public final class Traits {
 
     /** Once it reaches a wildcard's tables, such a call is a constant that decides whether each is read. */
     private static boolean parsesSuffix(Expr.Call call) {
-        return call.function().startsWith("PARSE_")
+        return Functions.is(call, Trait.PARSES_TEXT)
                 && columnsOf(call).stream().allMatch(column -> column.name().equalsIgnoreCase("_TABLE_SUFFIX"));
     }
 
     private static boolean isCalendar(Expr.Call call) {
-        return CALENDAR.matcher(call.function()).matches()
+        return Functions.transformOf(call).filter(Transform::isCalendar).isPresent()
                 && call.arguments().stream().anyMatch(argument -> Layout.canPartitionByTime(argument.type()));
     }
 
     /** Whether the condition cannot be TRUE when all these columns are NULL. */
     static boolean rejectsNulls(Expr condition, Set<PlanColumn> columns) {
-        if (!(condition instanceof Expr.Call call)) {
+        if (!(condition instanceof Expr.Call call) || Operator.of(call).isEmpty()) {
             return isNullWith(condition, columns);
         }
-        return switch (call.function()) {
-            case "$AND" -> call.arguments().stream().anyMatch(part -> rejectsNulls(part, columns));
-            case "$OR" -> call.arguments().stream().allMatch(part -> rejectsNulls(part, columns));
-            case "$IN_ARRAY", "$IS_TRUE", "$IS_FALSE" -> isNullWith(call.argument(0), columns);
-            case "$NOT" ->
+        return switch (Operator.of(call).orElseThrow()) {
+            case AND -> call.arguments().stream().anyMatch(part -> rejectsNulls(part, columns));
+            case OR -> call.arguments().stream().allMatch(part -> rejectsNulls(part, columns));
+            case IN_ARRAY, IS_TRUE, IS_FALSE -> isNullWith(call.argument(0), columns);
+            case NOT ->
                 call.argument(0) instanceof Expr.Call inner && inner.is(Operator.IS_NULL)
                         ? isNullWith(inner.argument(0), columns)
                         : isNullWith(call.argument(0), columns);
@@ -124,7 +117,7 @@ public final class Traits {
             if (call.is(Operator.BETWEEN) || call.is(Operator.IN)) {
                 return isNullWith(call.argument(0), columns);
             }
-            return (COMPARISONS.contains(call.function()) || isCalendar(call))
+            return (Functions.is(call, Trait.STRICT) || isCalendar(call))
                     && call.arguments().stream().anyMatch(argument -> isNullWith(argument, columns));
         }
         if (value instanceof Expr.Cast || value instanceof Expr.Field) {

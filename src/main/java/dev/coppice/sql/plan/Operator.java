@@ -1,7 +1,10 @@
 package dev.coppice.sql.plan;
 
+import com.google.common.collect.Maps;
 import dev.coppice.type.ScalarType;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The functions that SQL writes with symbols or keywords. NOT IN, IS NOT NULL and the like are NOT over these. */
 public enum Operator {
@@ -50,7 +53,14 @@ public enum Operator {
     /** {@code INTERVAL n part}: an INT64 and a {@code DatePart}. */
     INTERVAL;
 
+    private static final Map<String, Operator> BY_FUNCTION = Maps.uniqueIndex(List.of(values()), Operator::function);
+
     private final String function = "$" + name();
+
+    /** The operator that a call applies, unless it is of a function with a name. */
+    public static Optional<Operator> of(Expr.Call call) {
+        return Optional.ofNullable(BY_FUNCTION.get(call.function()));
+    }
 
     /** The name under which it is declared. No user can write it. */
     public String function() {

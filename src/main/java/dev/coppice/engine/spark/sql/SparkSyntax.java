@@ -5,6 +5,7 @@ import dev.coppice.engine.render.Dialect;
 import dev.coppice.engine.render.OrderKey;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Fold;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.calendar.CivilTimes;
 import dev.coppice.type.ArrayType;
@@ -19,7 +20,6 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +33,10 @@ enum SparkSyntax implements Dialect {
 
     private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~').and(CharMatcher.noneOf("'\\$"));
 
-    /** The functions that take an INTERVAL, or something that holds one, and never compare it. */
-    private static final Pattern PASS_VALUES_ON =
-            Pattern.compile("\\$(IS_NULL|CONCATENATE|ARRAY_\\w+)|ARRAY_\\w+|COALESCE"
-                    + "|IFNULL|COUNT|SUM|AVG|ANY_VALUE|LEAD|LAG|\\w+_VALUE");
-
     @Override
     public Template template(BoundCall call) {
         Template template = call.sparkTemplate().orElseThrow(() -> new Refusal(describe(call)));
-        if (!template.equals(Template.JAVA)
-                && !PASS_VALUES_ON.matcher(call.function().name()).matches()) {
+        if (!template.equals(Template.JAVA) && !call.function().is(Trait.NEVER_COMPARES)) {
             call.arguments().forEach(argument -> SparkTypes.requireComparable(argument.type()));
         }
         return template;

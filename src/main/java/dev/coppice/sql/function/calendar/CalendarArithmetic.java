@@ -5,6 +5,7 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.DatePart;
@@ -29,10 +30,12 @@ public final class CalendarArithmetic extends CalendarFamily {
     protected void declare() {
         extract();
         for (ScalarType type : List.of(ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIMESTAMP, ScalarType.TIME)) {
-            scalar(type + "_ADD", each(type, accepted -> shift(accepted, 1))).with(Trait.TAKES_INTERVAL_PARTS);
-            scalar(type + "_SUB", each(type, accepted -> shift(accepted, -1))).with(Trait.TAKES_INTERVAL_PARTS);
-            scalar(type + "_DIFF", each(type, CalendarArithmetic::difference));
-            scalar(type + "_TRUNC", each(type, CalendarArithmetic::truncation));
+            scalar(type + "_ADD", each(type, accepted -> shift(accepted, 1)))
+                    .with(Trait.TAKES_INTERVAL_PARTS, Transform.ADD_PARTS);
+            scalar(type + "_SUB", each(type, accepted -> shift(accepted, -1)))
+                    .with(Trait.TAKES_INTERVAL_PARTS, Transform.SUBTRACT_PARTS);
+            scalar(type + "_DIFF", each(type, CalendarArithmetic::difference)).with(Transform.COUNT_PARTS);
+            scalar(type + "_TRUNC", each(type, CalendarArithmetic::truncation)).with(Transform.TRUNCATE_TO_PART);
             if (type != ScalarType.TIME) {
                 scalar(type + "_BUCKET", each(type, CalendarArithmetic::bucket));
             }
@@ -78,7 +81,8 @@ public final class CalendarArithmetic extends CalendarFamily {
                         extraction(ScalarType.DATETIME, ofDateTime),
                         extraction(ScalarType.TIME, partsOf(ScalarType.TIME)),
                         extraction(ScalarType.INTERVAL, ofInterval))
-                .labelled("function EXTRACT");
+                .labelled("function EXTRACT")
+                .with(Transform.EXTRACT_PART);
     }
 
     private static Overload<?> extraction(ScalarType type, Set<DatePart> parts) {

@@ -5,8 +5,10 @@ import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.EpochUnit;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.DatePart;
@@ -39,8 +41,9 @@ public final class CalendarConstructors extends CalendarFamily {
         current();
         constructors();
         scalar(
-                "UNIX_DATE",
-                takes(DATE).returns(INT64).sql("$1 - DATE '1970-01-01'").spark("unix_date($1)"));
+                        "UNIX_DATE",
+                        takes(DATE).returns(INT64).sql("$1 - DATE '1970-01-01'").spark("unix_date($1)"))
+                .with(Trait.NEVER_FAILS, Transform.TO_EPOCH, new EpochUnit(Micros.PER_DAY));
         scalar("DATE_FROM_UNIX_DATE", fromEpoch(ScalarType.DATE, DatePart.DAY));
         epoch("SECONDS", DatePart.SECOND);
         epoch("MILLIS", DatePart.MILLISECOND);
@@ -72,27 +75,29 @@ public final class CalendarConstructors extends CalendarFamily {
 
     private void constructors() {
         scalar(
-                "DATE",
-                fromTimestamp(DatePart.DATE),
-                takes(DATETIME).returns(DATE).portable("$1"),
-                takes(DATE).returns(DATE).portable("$1"),
-                fromText(ScalarType.DATE),
-                takes(INT64, INT64, INT64)
-                        .returns(DATE)
-                        .sql(unless(
-                                "$1 NOT BETWEEN 1 AND 9999 OR $2 NOT BETWEEN 1 AND 12 OR $3 NOT BETWEEN 1 AND 28",
-                                "make_date($1, $2, $3)"))
-                        .javaOverArguments(CalendarConstructors::fromFields));
+                        "DATE",
+                        fromTimestamp(DatePart.DATE),
+                        takes(DATETIME).returns(DATE).portable("$1"),
+                        takes(DATE).returns(DATE).portable("$1"),
+                        fromText(ScalarType.DATE),
+                        takes(INT64, INT64, INT64)
+                                .returns(DATE)
+                                .sql(unless(
+                                        "$1 NOT BETWEEN 1 AND 9999 OR $2 NOT BETWEEN 1 AND 12 OR $3 NOT BETWEEN 1 AND 28",
+                                        "make_date($1, $2, $3)"))
+                                .javaOverArguments(CalendarConstructors::fromFields))
+                .with(Transform.CONVERT_TIME);
         scalar(
-                "DATETIME",
-                fromTimestamp(DatePart.DATETIME),
-                takes(DATE, TIME).returns(DATETIME).sql("$1 + $2").java(LocalDateTime::of),
-                takes(DATE).returns(DATETIME).portable("$1"),
-                takes(DATETIME).returns(DATETIME).portable("$1"),
-                fromText(ScalarType.DATETIME),
-                takes(INT64, INT64, INT64, INT64, INT64, INT64)
-                        .returns(DATETIME)
-                        .java(CalendarConstructors::fromFields));
+                        "DATETIME",
+                        fromTimestamp(DatePart.DATETIME),
+                        takes(DATE, TIME).returns(DATETIME).sql("$1 + $2").java(LocalDateTime::of),
+                        takes(DATE).returns(DATETIME).portable("$1"),
+                        takes(DATETIME).returns(DATETIME).portable("$1"),
+                        fromText(ScalarType.DATETIME),
+                        takes(INT64, INT64, INT64, INT64, INT64, INT64)
+                                .returns(DATETIME)
+                                .java(CalendarConstructors::fromFields))
+                .with(Transform.CONVERT_TIME);
         scalar(
                 "TIME",
                 fromTimestamp(DatePart.TIME),
@@ -105,14 +110,17 @@ public final class CalendarConstructors extends CalendarFamily {
                                 .toLocalTime()),
                 takes(INT64, INT64, INT64).returns(TIME).javaOverArguments(CalendarConstructors::fromFields));
         scalar(
-                "TIMESTAMP",
-                takes(STRING)
-                        .returns(TIMESTAMP)
-                        .rewrite((call, context) -> new Expr.Cast(call.argument(0), call.type(), call.safe())),
-                takes(STRING, STRING.as(TimeZones::parse)).returns(TIMESTAMP).java(CalendarConstructors::parseIn),
-                toTimestamp(ScalarType.DATE),
-                toTimestamp(ScalarType.DATETIME),
-                takes(TIMESTAMP).returns(TIMESTAMP).portable("$1"));
+                        "TIMESTAMP",
+                        takes(STRING)
+                                .returns(TIMESTAMP)
+                                .rewrite((call, context) -> new Expr.Cast(call.argument(0), call.type(), call.safe())),
+                        takes(STRING, STRING.as(TimeZones::parse))
+                                .returns(TIMESTAMP)
+                                .java(CalendarConstructors::parseIn),
+                        toTimestamp(ScalarType.DATE),
+                        toTimestamp(ScalarType.DATETIME),
+                        takes(TIMESTAMP).returns(TIMESTAMP).portable("$1"))
+                .with(Transform.CONVERT_TIME);
     }
 
     private static Overload<?> fromTimestamp(DatePart part) {
@@ -173,11 +181,13 @@ public final class CalendarConstructors extends CalendarFamily {
     }
 
     private void epoch(String suffix, DatePart unit) {
-        String whole = "epoch_us(date_trunc('" + unit + "', $1)) // " + CivilTimes.micros(unit);
+        EpochUnit counted = new EpochUnit(CivilTimes.micros(unit));
+        String whole = "epoch_us(date_trunc('" + unit + "', $1)) // " + counted.micros();
         scalar(
-                "UNIX_" + suffix,
-                takes(TIMESTAMP).returns(INT64).sql(whole).spark("unix_" + Names.fold(suffix) + "($1)"));
-        scalar("TIMESTAMP_" + suffix, fromEpoch(ScalarType.TIMESTAMP, unit));
+                        "UNIX_" + suffix,
+                        takes(TIMESTAMP).returns(INT64).sql(whole).spark("unix_" + Names.fold(suffix) + "($1)"))
+                .with(Trait.NEVER_FAILS, Transform.TO_EPOCH, counted);
+        scalar("TIMESTAMP_" + suffix, fromEpoch(ScalarType.TIMESTAMP, unit)).with(Transform.FROM_EPOCH, counted);
     }
 
     private static Overload<?> fromEpoch(ScalarType type, DatePart unit) {

@@ -5,7 +5,9 @@ import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.CallContext;
 import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
@@ -30,8 +32,8 @@ public final class CalendarFormatting extends CalendarFamily {
     @Override
     protected void declare() {
         for (ScalarType type : List.of(ScalarType.TIMESTAMP, ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIME)) {
-            scalar("FORMAT_" + type, each(type, CalendarFormatting::formatting));
-            scalar("PARSE_" + type, parsing(type));
+            scalar("FORMAT_" + type, each(type, CalendarFormatting::formatting)).with(Transform.FORMAT_TIME);
+            scalar("PARSE_" + type, parsing(type)).with(Trait.PARSES_TEXT);
             castFormats(type);
             scalar("STRING", canonicalText(type));
         }

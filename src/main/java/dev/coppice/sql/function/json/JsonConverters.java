@@ -3,6 +3,7 @@ package dev.coppice.sql.function.json;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.type.FloatText;
 import dev.coppice.type.JsonText;
 import dev.coppice.type.JsonText.WideNumbers;
@@ -24,10 +25,11 @@ public final class JsonConverters extends Family {
     @Override
     protected void declare() {
         scalar(
-                "PARSE_JSON",
-                takes(STRING, wideNumbers("exact"))
-                        .returns(JSON)
-                        .java((text, mode) -> JsonText.format(JsonText.parse(text, mode))));
+                        "PARSE_JSON",
+                        takes(STRING, wideNumbers("exact"))
+                                .returns(JSON)
+                                .java((text, mode) -> JsonText.format(JsonText.parse(text, mode))))
+                .with(Trait.PARSES_TEXT);
         scalar(
                 "TO_JSON",
                 takes(ANY, BOOL.option("stringify_wide_numbers", false))

@@ -8,6 +8,7 @@ import dev.coppice.sql.function.Fold;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Statistic;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
@@ -41,13 +42,16 @@ final class AggregateFunctions extends Family {
                         "COUNT",
                         plain("count", takes().returns(INT64)),
                         plain("count", takes(ANY).returns(INT64)))
-                .with(Trait.ALLOWS_DISTINCT);
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Trait.NEVER_COMPARES, Statistic.COUNT);
         aggregate("COUNTIF", takes(BOOL).returns(INT64).portableTemplate(AggregateFunctions::countIf))
-                .with(Trait.ALLOWS_DISTINCT);
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE);
         aggregate("GROUPING", plain("grouping", takes(ANY).returns(INT64))).with(Trait.NO_OVER);
-        aggregate("ANY_VALUE", plain("any_value", takes(T).returns(T))).with(Trait.ALLOWS_DISTINCT);
-        aggregate("LOGICAL_AND", plain("bool_and", takes(BOOL).returns(BOOL))).with(Trait.ALLOWS_DISTINCT);
-        aggregate("LOGICAL_OR", plain("bool_or", takes(BOOL).returns(BOOL))).with(Trait.ALLOWS_DISTINCT);
+        aggregate("ANY_VALUE", plain("any_value", takes(T).returns(T)))
+                .with(Trait.ALLOWS_DISTINCT, Trait.NEVER_COMPARES);
+        aggregate("LOGICAL_AND", plain("bool_and", takes(BOOL).returns(BOOL)))
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE);
+        aggregate("LOGICAL_OR", plain("bool_or", takes(BOOL).returns(BOOL)))
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE);
         for (String name : List.of("BIT_AND", "BIT_OR", "BIT_XOR")) {
             aggregate(name, plain(name, takes(INT64).returns(INT64))).with(Trait.ALLOWS_DISTINCT);
         }
@@ -82,15 +86,24 @@ final class AggregateFunctions extends Family {
     }
 
     private void declareExtremes() {
-        aggregate("MAX", plain("max", orderable("MAX"))).with(Trait.ALLOWS_DISTINCT);
+        aggregate("MAX", plain("max", orderable("MAX")))
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Statistic.MAX);
         aggregate("MIN", orderable("MIN").portableTemplate(AggregateFunctions::minimum))
-                .with(Trait.ALLOWS_DISTINCT);
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Statistic.MIN);
         aggregate(
-                "MAX_BY",
-                takes(T, ORDERABLE).returns(T).template(by("arg_max_null")).sparkTemplate(by("max_by")));
+                        "MAX_BY",
+                        takes(T, ORDERABLE)
+                                .returns(T)
+                                .template(by("arg_max_null"))
+                                .sparkTemplate(by("max_by")))
+                .with(Trait.KEYED_BY_SECOND_ARGUMENT);
         aggregate(
-                "MIN_BY",
-                takes(T, ORDERABLE).returns(T).template(by("arg_min_null")).sparkTemplate(by("min_by")));
+                        "MIN_BY",
+                        takes(T, ORDERABLE)
+                                .returns(T)
+                                .template(by("arg_min_null"))
+                                .sparkTemplate(by("min_by")))
+                .with(Trait.KEYED_BY_SECOND_ARGUMENT);
     }
 
     /** A NaN among the keys is their extreme, and equals no row's. */
@@ -141,7 +154,7 @@ final class AggregateFunctions extends Family {
                                 .template(call -> Template.JAVA.over(sum(call)))
                                 .javaOverArguments(AggregateFunctions::checkedSum),
                         takes(INTERVAL).returns(INTERVAL).portableTemplate(call -> intervals(call, false)))
-                .with(Trait.ALLOWS_DISTINCT);
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Trait.NEVER_COMPARES);
         aggregate(
                         "AVG",
                         takes(INT64)
@@ -153,7 +166,7 @@ final class AggregateFunctions extends Family {
                         decimalAverage(NUMERIC).sparkTemplate(AggregateFunctions::sumAndCount),
                         decimalAverage(BIGNUMERIC),
                         takes(INTERVAL).returns(INTERVAL).portableTemplate(call -> intervals(call, true)))
-                .with(Trait.ALLOWS_DISTINCT);
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Trait.NEVER_COMPARES);
     }
 
     private static Fold sum(BoundCall call) {

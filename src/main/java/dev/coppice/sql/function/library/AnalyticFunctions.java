@@ -51,7 +51,7 @@ final class AnalyticFunctions extends Family {
                             takes(T, INT64.constant().optional(), T.optional())
                                     .returns(T)
                                     .checking(atLeast(1, 0)))
-                    .with(Trait.REQUIRES_WINDOW_ORDER);
+                    .with(Trait.REQUIRES_WINDOW_ORDER, Trait.NEVER_COMPARES);
         }
         navigation("FIRST_VALUE", takes(T));
         navigation("LAST_VALUE", takes(T));
@@ -68,7 +68,7 @@ final class AnalyticFunctions extends Family {
                     Fold fold = Fold.of(name, call.type(), call.arguments());
                     return (nulls(call) == AggregateCall.Nulls.IGNORE ? fold.in(Fold.Mode.IGNORE_NULLS) : fold).alone();
                 }))
-                .with(Trait.REQUIRES_WINDOW_ORDER, Trait.ALLOWS_NULL_HANDLING);
+                .with(Trait.REQUIRES_WINDOW_ORDER, Trait.ALLOWS_NULL_HANDLING, Trait.NEVER_COMPARES);
     }
 
     private static AggregateCall.Nulls nulls(BoundCall call) {

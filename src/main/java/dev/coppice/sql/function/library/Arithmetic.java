@@ -7,7 +7,10 @@ import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.SqlFunction;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.Decimals;
@@ -42,17 +45,19 @@ final class Arithmetic extends Family {
 
     @Override
     protected void declare() {
-        additive(Operator.ADD, "+", Math::addExact, BigDecimal::add);
-        additive(Operator.SUBTRACT, "-", Math::subtractExact, BigDecimal::subtract);
+        additive(Operator.ADD, "+", Math::addExact, BigDecimal::add).with(Transform.ADD);
+        additive(Operator.SUBTRACT, "-", Math::subtractExact, BigDecimal::subtract)
+                .with(Transform.SUBTRACT);
         operator(
-                Operator.MULTIPLY,
-                "*",
-                integers("*", Math::multiplyExact).sql("$1 * $2").spark(attempt(Operator.MULTIPLY, "BIGINT")),
-                floats("*"),
-                decimals(NUMERIC, "*", BigDecimal::multiply)
-                        .sql(Arithmetic::decimalProduct)
-                        .spark(attempt(Operator.MULTIPLY, "DECIMAL(38,9)")),
-                decimals(BIGNUMERIC, "*", BigDecimal::multiply));
+                        Operator.MULTIPLY,
+                        "*",
+                        integers("*", Math::multiplyExact).sql("$1 * $2").spark(attempt(Operator.MULTIPLY, "BIGINT")),
+                        floats("*"),
+                        decimals(NUMERIC, "*", BigDecimal::multiply)
+                                .sql(Arithmetic::decimalProduct)
+                                .spark(attempt(Operator.MULTIPLY, "DECIMAL(38,9)")),
+                        decimals(BIGNUMERIC, "*", BigDecimal::multiply))
+                .with(Transform.MULTIPLY);
         operator(
                 Operator.DIVIDE,
                 "/",
@@ -60,18 +65,19 @@ final class Arithmetic extends Family {
                 decimals(NUMERIC, "/", (left, right) -> quotient(ScalarType.NUMERIC, left, right)),
                 decimals(BIGNUMERIC, "/", (left, right) -> quotient(ScalarType.BIGNUMERIC, left, right)));
         operator(
-                Operator.NEGATE,
-                "-",
-                takes(INT64)
-                        .returns(INT64)
-                        .sql("- $1")
-                        .spark(unlessLeast("- $1"))
-                        .java(value -> -notLeast(value)),
-                takes(FLOAT64).returns(FLOAT64).portable("- $1"),
-                takes(NUMERIC).returns(NUMERIC).sql("- $1").spark("CAST(0 AS DECIMAL(38,9)) - $1"),
-                takes(BIGNUMERIC)
-                        .returns(BIGNUMERIC)
-                        .java(value -> fit(BIGNUMERIC.type(), value.negate(), () -> "-(" + text(value) + ")")));
+                        Operator.NEGATE,
+                        "-",
+                        takes(INT64)
+                                .returns(INT64)
+                                .sql("- $1")
+                                .spark(unlessLeast("- $1"))
+                                .java(value -> -notLeast(value)),
+                        takes(FLOAT64).returns(FLOAT64).portable("- $1"),
+                        takes(NUMERIC).returns(NUMERIC).sql("- $1").spark("CAST(0 AS DECIMAL(38,9)) - $1"),
+                        takes(BIGNUMERIC)
+                                .returns(BIGNUMERIC)
+                                .java(value -> fit(BIGNUMERIC.type(), value.negate(), () -> "-(" + text(value) + ")")))
+                .with(Trait.KEEPS_MAGNITUDE);
         declareSafeForms();
         declareIntegerDivision();
     }
@@ -86,9 +92,9 @@ final class Arithmetic extends Family {
         return left < 0 || expr.children().stream().anyMatch(child -> nestsProducts(child, left));
     }
 
-    private void additive(
+    private SqlFunction additive(
             Operator operator, String symbol, LongBinaryOperator whole, BinaryOperator<BigDecimal> exact) {
-        operator(
+        return operator(
                 operator,
                 symbol,
                 integers(symbol, whole).sql("$1 " + symbol + " $2").spark(attempt(operator, "BIGINT")),
@@ -189,18 +195,20 @@ final class Arithmetic extends Family {
 
     private void declareIntegerDivision() {
         scalar(
-                "DIV",
-                integers(
-                                "/",
-                                (left, right) -> wholeQuotient(BigDecimal.valueOf(left), BigDecimal.valueOf(right))
-                                        .longValueExact())
-                        .spark(call -> dividing(call, "$1 div $2"))
-                        .sql(call -> hasPositiveDivisor(call)
-                                ? "$1 // $2"
-                                : "CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN fail('division by zero: ' || $1 || ' / 0')"
-                                        + " ELSE $1 // $2 END"),
-                decimals(NUMERIC, "/", Arithmetic::wholeQuotient),
-                decimals(BIGNUMERIC, "/", Arithmetic::wholeQuotient));
+                        "DIV",
+                        integers(
+                                        "/",
+                                        (left, right) -> wholeQuotient(
+                                                        BigDecimal.valueOf(left), BigDecimal.valueOf(right))
+                                                .longValueExact())
+                                .spark(call -> dividing(call, "$1 div $2"))
+                                .sql(call -> hasPositiveDivisor(call)
+                                        ? "$1 // $2"
+                                        : "CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN fail('division by zero: ' || $1 || ' / 0')"
+                                                + " ELSE $1 // $2 END"),
+                        decimals(NUMERIC, "/", Arithmetic::wholeQuotient),
+                        decimals(BIGNUMERIC, "/", Arithmetic::wholeQuotient))
+                .with(Transform.DIVIDE_WHOLE);
         scalar(
                 "MOD",
                 takes(INT64, INT64)

@@ -7,6 +7,7 @@ import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.Values;
@@ -38,18 +39,21 @@ final class ArrayFunctions extends Family {
 
     @Override
     protected void declare() {
-        scalar("ARRAY_LENGTH", takes(ARRAY).returns(INT64).sql("len($1)").spark("size($1)"));
+        scalar("ARRAY_LENGTH", takes(ARRAY).returns(INT64).sql("len($1)").spark("size($1)"))
+                .with(Trait.NEVER_COMPARES);
         scalar(
-                "ARRAY_REVERSE",
-                takes(ARRAY).returns(ARRAY).sql("list_reverse($1)").spark("reverse($1)"));
+                        "ARRAY_REVERSE",
+                        takes(ARRAY).returns(ARRAY).sql("list_reverse($1)").spark("reverse($1)"))
+                .with(Trait.NEVER_COMPARES);
         scalar(
-                "ARRAY_CONCAT",
-                takes(ARRAY, ARRAY.repeated())
-                        .returns(ARRAY)
-                        .sql(ArrayFunctions::concatenation)
-                        .spark("concat($*)"));
-        scalar("ARRAY_FIRST", end("ARRAY_FIRST cannot get the first", 1));
-        scalar("ARRAY_LAST", end("ARRAY_LAST cannot get the last", -1));
+                        "ARRAY_CONCAT",
+                        takes(ARRAY, ARRAY.repeated())
+                                .returns(ARRAY)
+                                .sql(ArrayFunctions::concatenation)
+                                .spark("concat($*)"))
+                .with(Trait.NEVER_COMPARES);
+        scalar("ARRAY_FIRST", end("ARRAY_FIRST cannot get the first", 1)).with(Trait.NEVER_COMPARES);
+        scalar("ARRAY_LAST", end("ARRAY_LAST cannot get the last", -1)).with(Trait.NEVER_COMPARES);
         scalar("ARRAY_SLICE", takes(ARRAY, INT64, INT64).returns(ARRAY).java(ArrayFunctions::slice));
         scalar(
                 "ARRAY_TO_STRING",

@@ -32,7 +32,12 @@ final class CollectingFunctions extends Family {
                                 .checking(CollectingFunctions::refuseArrays)
                                 .template(call -> Template.of(limited(call)).over(collect(call, ignoresNulls(call))))
                                 .sparkTemplate(call -> onSpark(call, ignoresNulls(call), "$x1")))
-                .with(Trait.ALLOWS_DISTINCT, Trait.ALLOWS_NULL_HANDLING, Trait.ALLOWS_ORDER_AND_LIMIT);
+                .with(
+                        Trait.ALLOWS_DISTINCT,
+                        Trait.ALLOWS_NULL_HANDLING,
+                        Trait.ALLOWS_ORDER_AND_LIMIT,
+                        Trait.RESPECTS_NULLS,
+                        Trait.NEVER_COMPARES);
         aggregate(
                         "ARRAY_CONCAT_AGG",
                         takes(arrayOf(T))
@@ -40,7 +45,7 @@ final class CollectingFunctions extends Family {
                                 .template(call -> Template.of("flatten(" + limited(call) + ")")
                                         .over(collect(call, true)))
                                 .sparkTemplate(call -> onSpark(call, true, "flatten($x1)")))
-                .with(Trait.ALLOWS_ORDER_AND_LIMIT);
+                .with(Trait.ALLOWS_ORDER_AND_LIMIT, Trait.NEVER_COMPARES);
         aggregate(
                         "STRING_AGG",
                         takes(STRING, STRING.constant().orElse(","))

@@ -6,6 +6,7 @@ import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -46,28 +47,33 @@ public final class Comparisons extends Family {
         comparison(Operator.GREATER, ">", "Greater than", Type::isOrderable);
         comparison(Operator.GREATER_OR_EQUAL, ">=", "Greater than", Type::isOrderable);
         operator(
-                Operator.IS_DISTINCT_FROM,
-                "IS DISTINCT FROM",
-                test(takes(T, T), "IS DISTINCT FROM", Comparisons::hasEquality).portable("$1 IS DISTINCT FROM $2"));
+                        Operator.IS_DISTINCT_FROM,
+                        "IS DISTINCT FROM",
+                        test(takes(T, T), "IS DISTINCT FROM", Comparisons::hasEquality)
+                                .portable("$1 IS DISTINCT FROM $2"))
+                .with(Trait.NEVER_FAILS);
         operator(
-                Operator.BETWEEN,
-                "BETWEEN",
-                test(takes(T, T, T), "BETWEEN", Type::isOrderable)
-                        .template(ComparisonSql::between)
-                        .sparkTemplate(ComparisonSql::betweenBounds));
+                        Operator.BETWEEN,
+                        "BETWEEN",
+                        test(takes(T, T, T), "BETWEEN", Type::isOrderable)
+                                .template(ComparisonSql::between)
+                                .sparkTemplate(ComparisonSql::betweenBounds))
+                .with(Trait.NEVER_FAILS);
         operator(
-                Operator.IN,
-                "IN",
-                test(takes(T, T, T.repeated()), "IN", Comparisons::hasEquality)
-                        .template(ComparisonSql::in)
-                        .sparkTemplate(ComparisonSql::inOnSpark));
+                        Operator.IN,
+                        "IN",
+                        test(takes(T, T, T.repeated()), "IN", Comparisons::hasEquality)
+                                .template(ComparisonSql::in)
+                                .sparkTemplate(ComparisonSql::inOnSpark))
+                .with(Trait.NEVER_FAILS);
         operator(
-                Operator.IN_ARRAY,
-                "IN UNNEST",
-                test(takes(T, arrayOf(T)), "IN UNNEST", Comparisons::hasEquality)
-                        .template(ComparisonSql::inArray)
-                        .sparkTemplate(ComparisonSql::inArrayOnSpark)
-                        .javaOverNulls(Comparisons::contains));
+                        Operator.IN_ARRAY,
+                        "IN UNNEST",
+                        test(takes(T, arrayOf(T)), "IN UNNEST", Comparisons::hasEquality)
+                                .template(ComparisonSql::inArray)
+                                .sparkTemplate(ComparisonSql::inArrayOnSpark)
+                                .javaOverNulls(Comparisons::contains))
+                .with(Trait.NEVER_FAILS);
         scalar(DISTINCT, takes(arrayOf(T)).returns(arrayOf(T)).java(Comparisons::withoutRepeats));
         scalar(
                 NAN_AS_NULL,
@@ -79,11 +85,12 @@ public final class Comparisons extends Family {
 
     private void comparison(Operator operator, String symbol, String name, Predicate<Type> defined) {
         operator(
-                operator,
-                symbol,
-                test(takes(T, T), name, defined)
-                        .template(call -> ComparisonSql.compare(operator, symbol, call))
-                        .sparkTemplate(call -> ComparisonSql.compareOnSpark(operator, symbol, call)));
+                        operator,
+                        symbol,
+                        test(takes(T, T), name, defined)
+                                .template(call -> ComparisonSql.compare(operator, symbol, call))
+                                .sparkTemplate(call -> ComparisonSql.compareOnSpark(operator, symbol, call)))
+                .with(Trait.NEVER_FAILS, Trait.STRICT);
     }
 
     private static <F> Overload<F> test(Overload<F> overload, String name, Predicate<Type> defined) {

@@ -2,7 +2,9 @@ package dev.coppice.sql.function.library;
 
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.ScalarType;
@@ -25,16 +27,19 @@ final class ConditionalFunctions extends Family {
                         .returns(T)
                         .rewrite(
                                 (call, context) -> Expr.Case.of(call.argument(0), call.argument(1), call.argument(2))));
-        scalar("COALESCE", takes(T, T.repeated()).returns(T).portable("coalesce($*)"));
-        scalar("IFNULL", takes(T, T).returns(T).portable("coalesce($1, $2)"));
+        scalar("COALESCE", takes(T, T.repeated()).returns(T).portable("coalesce($*)"))
+                .with(Trait.NEVER_FAILS, Trait.NEVER_COMPARES, Trait.KEEPS_MAGNITUDE, Transform.REPLACE_NULL);
+        scalar("IFNULL", takes(T, T).returns(T).portable("coalesce($1, $2)"))
+                .with(Trait.NEVER_FAILS, Trait.NEVER_COMPARES, Trait.KEEPS_MAGNITUDE, Transform.REPLACE_NULL);
         scalar(
-                "NULLIF",
-                takes(T, T)
-                        .returns(T)
-                        .checking(Comparisons.requiring("NULLIF", Comparisons::hasEquality))
-                        .portableTemplate(call -> Template.of(
-                                "CASE WHEN $x1 THEN NULL ELSE $1 END",
-                                Operator.EQUAL.test(call.argument(0), call.argument(1)))));
+                        "NULLIF",
+                        takes(T, T)
+                                .returns(T)
+                                .checking(Comparisons.requiring("NULLIF", Comparisons::hasEquality))
+                                .portableTemplate(call -> Template.of(
+                                        "CASE WHEN $x1 THEN NULL ELSE $1 END",
+                                        Operator.EQUAL.test(call.argument(0), call.argument(1)))))
+                .with(Trait.NEVER_FAILS);
         scalar(
                 "IFERROR",
                 takes(T, T).returns(T).sql("struct_extract(coalesce(" + ATTEMPT + ", struct_pack(v := $2)), 'v')"));

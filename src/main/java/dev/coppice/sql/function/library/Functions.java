@@ -4,8 +4,10 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.function.Property;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Resolved;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.calendar.CalendarArithmetic;
 import dev.coppice.sql.function.calendar.CalendarConstructors;
 import dev.coppice.sql.function.calendar.CalendarFormatting;
@@ -29,7 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Every built-in function and operator. */
+/** This finds every built-in function and operator by its name, and so the declaration behind a call in a plan. */
 public final class Functions {
     private static final Pattern UNSUPPORTED = Pattern.compile("(ST|S2|RANGE|KLL_QUANTILES|DLP|TF)_\\w+"
             + "|(ML|AI|AEAD|KEYS|HLL_COUNT|KLL_QUANTILES|OBJ|VECTOR_INDEX)\\.\\w+|DETERMINISTIC_(EN|DE)CRYPT\\w*"
@@ -115,8 +117,20 @@ public final class Functions {
                 .bind(new Resolved(call.arguments(), call.column().type()), call.safe(), call);
     }
 
+    public static boolean is(Expr.Call call, Property property) {
+        return get(call.function()).is(property);
+    }
+
+    public static boolean is(AggregateCall call, Property property) {
+        return get(call.function()).is(property);
+    }
+
+    public static Optional<Transform> transformOf(Expr.Call call) {
+        return get(call.function()).property(Transform.class);
+    }
+
     /** Whether this node itself may give two results for the same arguments, as RAND does. */
     public static boolean isVolatile(Expr expr) {
-        return expr instanceof Expr.Call call && get(call.function()).is(SqlFunction.Trait.VOLATILE);
+        return expr instanceof Expr.Call call && is(call, SqlFunction.Trait.VOLATILE);
     }
 }

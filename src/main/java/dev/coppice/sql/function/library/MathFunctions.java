@@ -6,6 +6,7 @@ import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.ValueTest;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
@@ -26,15 +27,16 @@ final class MathFunctions extends Family {
     @Override
     protected void declare() {
         scalar(
-                "ABS",
-                takes(INT64)
-                        .returns(INT64)
-                        .sql("abs($1)")
-                        .spark(Arithmetic.unlessLeast("abs($1)"))
-                        .java(value -> Math.abs(Arithmetic.notLeast(value))),
-                takes(FLOAT64).returns(FLOAT64).portable("abs($1)"),
-                decimal("ABS", NUMERIC, BigDecimal::abs).sql("abs($1)"),
-                decimal("ABS", BIGNUMERIC, BigDecimal::abs));
+                        "ABS",
+                        takes(INT64)
+                                .returns(INT64)
+                                .sql("abs($1)")
+                                .spark(Arithmetic.unlessLeast("abs($1)"))
+                                .java(value -> Math.abs(Arithmetic.notLeast(value))),
+                        takes(FLOAT64).returns(FLOAT64).portable("abs($1)"),
+                        decimal("ABS", NUMERIC, BigDecimal::abs).sql("abs($1)"),
+                        decimal("ABS", BIGNUMERIC, BigDecimal::abs))
+                .with(Trait.KEEPS_MAGNITUDE);
         scalar(
                 "SIGN",
                 takes(INT64).returns(INT64).portable("sign($1)"),
@@ -45,7 +47,8 @@ final class MathFunctions extends Family {
                 takes(NUMERIC).returns(NUMERIC).portable("sign($1)"),
                 decimal("SIGN", BIGNUMERIC, value -> BigDecimal.valueOf(value.signum())));
         scalar("IS_INF", takes(FLOAT64).returns(BOOL).sql("isinf($1)").spark("abs($1) = 'inf'::DOUBLE"));
-        scalar("IS_NAN", takes(FLOAT64).returns(BOOL).sql("isnan($1)").spark("$1 = 'nan'::DOUBLE"));
+        scalar("IS_NAN", takes(FLOAT64).returns(BOOL).sql("isnan($1)").spark("$1 = 'nan'::DOUBLE"))
+                .with(Trait.NEVER_FAILS, ValueTest.IS_NAN);
         scalar("RAND", takes().returns(FLOAT64).portable("random()")).with(Trait.VOLATILE);
         scalar(
                 "RANGE_BUCKET",

@@ -3,6 +3,8 @@ package dev.coppice.sql.function.library;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.ValueTest;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.ScalarType;
@@ -20,35 +22,42 @@ final class Operators extends Family {
     protected void declare() {
         for (Operator connective : List.of(Operator.AND, Operator.OR)) {
             operator(
-                    connective,
-                    connective.name(),
-                    takes(BOOL, BOOL, BOOL.repeated())
-                            .returns(BOOL)
-                            .portable(call -> call.marks(1, " " + connective + " ")));
+                            connective,
+                            connective.name(),
+                            takes(BOOL, BOOL, BOOL.repeated())
+                                    .returns(BOOL)
+                                    .portable(call -> call.marks(1, " " + connective + " ")))
+                    .with(Trait.NEVER_FAILS);
         }
-        operator(Operator.NOT, "NOT", takes(BOOL).returns(BOOL).portable("NOT $1"));
-        operator(Operator.IS_NULL, "IS NULL", takes(ANY).returns(BOOL).portable("$1 IS NULL"));
-        operator(Operator.IS_TRUE, "IS TRUE", takes(BOOL).returns(BOOL).portable("$1 IS NOT DISTINCT FROM true"));
-        operator(Operator.IS_FALSE, "IS FALSE", takes(BOOL).returns(BOOL).portable("$1 IS NOT DISTINCT FROM false"));
+        operator(Operator.NOT, "NOT", takes(BOOL).returns(BOOL).portable("NOT $1"))
+                .with(Trait.NEVER_FAILS);
+        operator(Operator.IS_NULL, "IS NULL", takes(ANY).returns(BOOL).portable("$1 IS NULL"))
+                .with(Trait.NEVER_FAILS, Trait.NEVER_COMPARES);
+        operator(Operator.IS_TRUE, "IS TRUE", takes(BOOL).returns(BOOL).portable("$1 IS NOT DISTINCT FROM true"))
+                .with(Trait.NEVER_FAILS);
+        operator(Operator.IS_FALSE, "IS FALSE", takes(BOOL).returns(BOOL).portable("$1 IS NOT DISTINCT FROM false"))
+                .with(Trait.NEVER_FAILS);
         operator(
-                Operator.LIKE,
-                "LIKE",
-                takes(STRING, STRING)
-                        .returns(BOOL)
-                        .sql(Operators::like)
-                        .spark(Operators::likeOnSpark)
-                        .java(Wildcards::matches),
-                takes(BYTES, BYTES).returns(BOOL).java(Wildcards::matches));
+                        Operator.LIKE,
+                        "LIKE",
+                        takes(STRING, STRING)
+                                .returns(BOOL)
+                                .sql(Operators::like)
+                                .spark(Operators::likeOnSpark)
+                                .java(Wildcards::matches),
+                        takes(BYTES, BYTES).returns(BOOL).java(Wildcards::matches))
+                .with(Trait.STRICT, ValueTest.MATCHES_LIKE);
         operator(
-                Operator.CONCATENATE,
-                "||",
-                takes(STRING, STRING).returns(STRING).portable("$1 || $2"),
-                takes(BYTES, BYTES).returns(BYTES).portable("$1 || $2"),
-                takes(arrayOf(T), arrayOf(T))
-                        .returns(arrayOf(T))
-                        .sql("CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN list_concat($1, $2) END")
-                        .spark("concat($1, $2)"),
-                takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite((call, context) -> concatenateAsText(call)));
+                        Operator.CONCATENATE,
+                        "||",
+                        takes(STRING, STRING).returns(STRING).portable("$1 || $2"),
+                        takes(BYTES, BYTES).returns(BYTES).portable("$1 || $2"),
+                        takes(arrayOf(T), arrayOf(T))
+                                .returns(arrayOf(T))
+                                .sql("CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN list_concat($1, $2) END")
+                                .spark("concat($1, $2)"),
+                        takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite((call, context) -> concatenateAsText(call)))
+                .with(Trait.NEVER_COMPARES);
         subscript(Operator.ARRAY_OFFSET, "OFFSET", 0);
         subscript(Operator.ARRAY_ORDINAL, "ORDINAL", 1);
     }
@@ -88,16 +97,17 @@ final class Operators extends Family {
                 " WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN fail('Array index ' || $2 || ' is out of bounds ('"
                         + " || CASE WHEN $2 < " + first + " THEN 'underflow)' ELSE 'overflow)' END)";
         operator(
-                operator,
-                "[" + word + "()]",
-                takes(arrayOf(T), INT64)
-                        .returns(T)
-                        .sql(call -> inside + (call.safe() ? "" : outside) + " END")
-                        .spark(call -> "CASE WHEN $2 >= " + first + " AND $2 < size($1) + " + first
-                                + " THEN get($1, try_cast($2 - " + first + " AS INT))"
-                                + (call.safe() ? "" : " ELSE $java")
-                                + " END")
-                        .java((array, index) -> element(array, index, first)));
+                        operator,
+                        "[" + word + "()]",
+                        takes(arrayOf(T), INT64)
+                                .returns(T)
+                                .sql(call -> inside + (call.safe() ? "" : outside) + " END")
+                                .spark(call -> "CASE WHEN $2 >= " + first + " AND $2 < size($1) + " + first
+                                        + " THEN get($1, try_cast($2 - " + first + " AS INT))"
+                                        + (call.safe() ? "" : " ELSE $java")
+                                        + " END")
+                                .java((array, index) -> element(array, index, first)))
+                .with(Trait.NEVER_COMPARES);
     }
 
     private static @Nullable Object element(List<@Nullable Object> array, long index, int first) {

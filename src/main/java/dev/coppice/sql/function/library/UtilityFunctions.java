@@ -40,8 +40,10 @@ final class UtilityFunctions extends Family {
                         .javaOverNulls(row -> {
                             throw CoppiceException.invalidQuery(Objects.toString(row.value(0), NO_MESSAGE));
                         }));
-        scalar("PARSE_NUMERIC", takes(STRING).returns(NUMERIC).java(text -> parse(ScalarType.NUMERIC, text)));
-        scalar("PARSE_BIGNUMERIC", takes(STRING).returns(BIGNUMERIC).java(text -> parse(ScalarType.BIGNUMERIC, text)));
+        scalar("PARSE_NUMERIC", takes(STRING).returns(NUMERIC).java(text -> parse(ScalarType.NUMERIC, text)))
+                .with(Trait.PARSES_TEXT);
+        scalar("PARSE_BIGNUMERIC", takes(STRING).returns(BIGNUMERIC).java(text -> parse(ScalarType.BIGNUMERIC, text)))
+                .with(Trait.PARSES_TEXT);
     }
 
     private static BigDecimal parse(ScalarType type, String text) {

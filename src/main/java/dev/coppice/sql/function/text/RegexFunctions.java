@@ -3,6 +3,7 @@ package dev.coppice.sql.function.text;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.ValueTest;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
@@ -17,9 +18,10 @@ public final class RegexFunctions extends TextFamily {
     @Override
     protected void declare() {
         textual(
-                "REGEXP_CONTAINS",
-                text -> takes(text, regex(text)).returns(BOOL).java((whole, regex) -> regex.isIn(whole)),
-                natively((call, regex) -> "regexp_matches($1, $2)"));
+                        "REGEXP_CONTAINS",
+                        text -> takes(text, regex(text)).returns(BOOL).java((whole, regex) -> regex.isIn(whole)),
+                        natively((call, regex) -> "regexp_matches($1, $2)"))
+                .with(ValueTest.MATCHES_REGEX);
         textual(
                         "REGEXP_EXTRACT",
                         text -> takes(text, regex(text), ORDINAL, ORDINAL)

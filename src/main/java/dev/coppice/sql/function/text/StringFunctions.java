@@ -1,7 +1,10 @@
 package dev.coppice.sql.function.text;
 
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.Transform;
+import dev.coppice.sql.function.ValueTest;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
@@ -18,9 +21,10 @@ public final class StringFunctions extends TextFamily {
     @Override
     protected void declare() {
         scalar(
-                "LENGTH",
-                takes(STRING).returns(INT64).portable("length($1)"),
-                takes(BYTES).returns(INT64).portable("octet_length($1)"));
+                        "LENGTH",
+                        takes(STRING).returns(INT64).portable("length($1)"),
+                        takes(BYTES).returns(INT64).portable("octet_length($1)"))
+                .with(Trait.NEVER_FAILS);
         scalar("CHAR_LENGTH", takes(STRING).returns(INT64).portable("length($1)"))
                 .alias("CHARACTER_LENGTH");
         scalar(
@@ -63,11 +67,13 @@ public final class StringFunctions extends TextFamily {
                                 .spark(call -> isPlainPosition(call, 1) && isPlainPosition(call, 2)
                                         ? "substr($1, CAST($2 AS INT), CAST($3 AS INT))"
                                         : "$java"))
-                .alias("SUBSTRING");
+                .alias("SUBSTRING")
+                .with(Transform.SUBSTRING);
         textual(
-                "LEFT",
-                text -> takes(text, INT64).returns(text).java(Strings::left),
-                "CASE WHEN $2" + UNUSUAL_LENGTH + " THEN $java ELSE left($1, $2) END");
+                        "LEFT",
+                        text -> takes(text, INT64).returns(text).java(Strings::left),
+                        "CASE WHEN $2" + UNUSUAL_LENGTH + " THEN $java ELSE left($1, $2) END")
+                .with(Transform.PREFIX);
         textual(
                 "RIGHT",
                 text -> takes(text, INT64).returns(text).java(Strings::right),
@@ -96,13 +102,15 @@ public final class StringFunctions extends TextFamily {
 
     private void searching() {
         textual(
-                "STARTS_WITH",
-                text -> takes(text, text).returns(BOOL).java(String::startsWith),
-                overload -> overload.sql("starts_with($1, $2)").spark("startswith($1, $2)"));
+                        "STARTS_WITH",
+                        text -> takes(text, text).returns(BOOL).java(String::startsWith),
+                        overload -> overload.sql("starts_with($1, $2)").spark("startswith($1, $2)"))
+                .with(Trait.NEVER_FAILS, Trait.STRICT, ValueTest.HAS_PREFIX);
         textual(
-                "ENDS_WITH",
-                text -> takes(text, text).returns(BOOL).java(String::endsWith),
-                overload -> overload.sql("ends_with($1, $2)").spark("endswith($1, $2)"));
+                        "ENDS_WITH",
+                        text -> takes(text, text).returns(BOOL).java(String::endsWith),
+                        overload -> overload.sql("ends_with($1, $2)").spark("endswith($1, $2)"))
+                .with(Trait.NEVER_FAILS, ValueTest.HAS_PART);
         textual(
                 "STRPOS",
                 text -> takes(text, text).returns(INT64).java((whole, sought) -> Strings.find(whole, sought, 1, 1)),

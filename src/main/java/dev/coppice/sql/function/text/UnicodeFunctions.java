@@ -6,7 +6,9 @@ import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Collation;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.ValueTest;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ArrayType;
@@ -47,12 +49,13 @@ public final class UnicodeFunctions extends TextFamily {
         scalar("NORMALIZE_AND_CASEFOLD", takes(STRING, form).returns(STRING).java(Letters::normalizeAndFold));
         scalar("SOUNDEX", takes(STRING).returns(STRING).java(Letters::soundex));
         scalar(
-                "CONTAINS_SUBSTR",
-                takes(ANY, STRING.constant(), STRING.option("json_scope", JSON_SCOPES.get(0)))
-                        .returns(BOOL)
-                        .checking(UnicodeFunctions::checkSearch)
-                        .template(UnicodeFunctions::searchSql)
-                        .javaOverArguments(UnicodeFunctions::search));
+                        "CONTAINS_SUBSTR",
+                        takes(ANY, STRING.constant(), STRING.option("json_scope", JSON_SCOPES.get(0)))
+                                .returns(BOOL)
+                                .checking(UnicodeFunctions::checkSearch)
+                                .template(UnicodeFunctions::searchSql)
+                                .javaOverArguments(UnicodeFunctions::search))
+                .with(ValueTest.HAS_PART);
     }
 
     private void collation() {
@@ -83,21 +86,23 @@ public final class UnicodeFunctions extends TextFamily {
     private void letterCase() {
         // DuckDB maps one code point to one. In lower case, only two letters need more than that.
         scalar(
-                "LOWER",
-                takes(STRING)
-                        .returns(STRING)
-                        .sql("CASE WHEN contains($1, 'İ') OR contains($1, 'Σ') THEN $java ELSE lower($1) END")
-                        .spark(inAscii("lower($1)"))
-                        .java(text -> text.toLowerCase(Locale.ROOT)),
-                takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toLowerCase(text))));
+                        "LOWER",
+                        takes(STRING)
+                                .returns(STRING)
+                                .sql("CASE WHEN contains($1, 'İ') OR contains($1, 'Σ') THEN $java ELSE lower($1) END")
+                                .spark(inAscii("lower($1)"))
+                                .java(text -> text.toLowerCase(Locale.ROOT)),
+                        takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toLowerCase(text))))
+                .with(Trait.NEVER_FAILS);
         scalar(
-                "UPPER",
-                takes(STRING)
-                        .returns(STRING)
-                        .sql(BEYOND_ASCII + "upper($1) END")
-                        .spark(inAscii("upper($1)"))
-                        .java(text -> text.toUpperCase(Locale.ROOT)),
-                takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toUpperCase(text))));
+                        "UPPER",
+                        takes(STRING)
+                                .returns(STRING)
+                                .sql(BEYOND_ASCII + "upper($1) END")
+                                .spark(inAscii("upper($1)"))
+                                .java(text -> text.toUpperCase(Locale.ROOT)),
+                        takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toUpperCase(text))))
+                .with(Trait.NEVER_FAILS);
         scalar(
                 "INITCAP",
                 takes(STRING, STRING.orElse(Letters.WORD_DELIMITERS))
