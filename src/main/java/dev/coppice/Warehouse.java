@@ -18,6 +18,7 @@ import dev.coppice.engine.Cluster;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbEngine;
+import dev.coppice.execution.ddl.DataDefinition;
 import dev.coppice.execution.load.ExternalFiles;
 import dev.coppice.execution.load.StreamingInserts;
 import dev.coppice.execution.load.TransferStatements;
@@ -98,7 +99,7 @@ public final class Warehouse implements AutoCloseable {
             Advisor advisor,
             StreamingInserts inserts) {}
 
-    /** These serve resources and their rows without a job. */
+    /** These serve resources and their rows, to statements and to requests. */
     public record Services(
             ProjectService projects,
             DatasetService datasets,
@@ -115,9 +116,10 @@ public final class Warehouse implements AutoCloseable {
         this.closer = closer;
         this.stores = openStores(settings, clock);
         this.queries = wireQueries(settings, stores);
-        this.execution = wireExecution(stores, queries);
-        this.services = wireServices(stores, queries, execution.sessions());
-        this.background = startBackground(settings, stores, queries, execution.sessions());
+        Sessions sessions = openSessions(stores, queries);
+        this.services = wireServices(stores, queries, sessions);
+        this.execution = wireExecution(stores, queries, sessions, services);
+        this.background = startBackground(settings, stores, queries, sessions);
     }
 
     public static Warehouse open(Settings settings, Clock clock) {
@@ -175,18 +177,25 @@ public final class Warehouse implements AutoCloseable {
         return new Router(cluster, spark.threshold().toBytes(), spark.preferred());
     }
 
-    private Execution wireExecution(Stores stores, Queries queries) {
-        JobHistory history = stores.history();
-        QueryPlanner planner = queries.planner();
-        List<VirtualTables> virtual =
-                List.of(queries.results(), new InformationSchema(history, List.of(AdviceView.of(this::advisor))));
+    private Sessions openSessions(Stores stores, Queries queries) {
+        List<VirtualTables> virtual = List.of(
+                queries.results(), new InformationSchema(stores.history(), List.of(AdviceView.of(this::advisor))));
         Sessions sessions = new Sessions(
                 stores.catalog(), stores.accounts(), stores.storage(), stores.pending(), virtual, stores.clock());
         sessions.dropTemporaryDatasets();
+        return sessions;
+    }
+
+    private Execution wireExecution(Stores stores, Queries queries, Sessions sessions, Services services) {
+        JobHistory history = stores.history();
+        QueryPlanner planner = queries.planner();
         TransferStatements files =
                 new TransferStatements(stores.directory(), queries.external(), queries.writers(), planner);
         JobRunner runner = closer.register(new JobRunner(sessions, history));
-        Jobs jobs = new Jobs(runner, history, sessions, new ScriptRunner(planner, queries.results(), files));
+        DataDefinition definitions = new DataDefinition(
+                services.datasets(), services.tables(), services.routines(), services.policies(), planner, files);
+        Jobs jobs =
+                new Jobs(runner, history, sessions, new ScriptRunner(planner, queries.results(), files, definitions));
         Uploads uploads = new Uploads(stores.directory());
         return new Execution(
                 sessions,
@@ -208,10 +217,10 @@ public final class Warehouse implements AutoCloseable {
                 new TableData(sessions, results, new SortedResults(results, planner), queries.stored(), planner);
         return new Services(
                 projects,
-                new DatasetService(catalog),
-                new TableService(sessions, results),
+                new DatasetService(sessions),
+                new TableService(sessions, queries.buckets(), results),
                 new RoutineService(sessions),
-                new PolicyService(catalog, stores.accounts()),
+                new PolicyService(sessions),
                 tableData,
                 closer.register(new Listings(catalog, tableData, stores.clock())));
     }

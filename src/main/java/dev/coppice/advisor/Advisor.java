@@ -169,7 +169,7 @@ public final class Advisor {
         Stream.of(Permission.TABLES_GET_DATA, Permission.TABLES_UPDATE, Permission.TABLES_UPDATE_DATA)
                 .forEach(needed -> session.authorize(needed, id));
         Table table = latest(session, advised);
-        TableWrites.checkWritable(table);
+        table.checkWritable();
         if (!table.schema().equals(advised.schema()) || !table.options().equals(advised.options())) {
             throw CoppiceException.invalid(
                     "The schema or the options of " + id + " have changed since this advice. Ask for it again.");

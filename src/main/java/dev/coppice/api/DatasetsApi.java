@@ -1,6 +1,5 @@
 package dev.coppice.api;
 
-import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.metadata.Dataset;
@@ -76,10 +75,7 @@ final class DatasetsApi {
     ObjectNode insert(User user, ProjectId project, @RequestBody JsonNode body) {
         RequestFields.check("Dataset", body);
         DatasetId id = Wire.datasetId(body.path("datasetReference"), project);
-        String location = Wire.text(body, "location");
-        Dataset dataset =
-                read(body, Dataset.of(id).withLocation(location.isEmpty() ? Dataset.DEFAULT_LOCATION : location));
-        datasets.create(user, dataset, AccessLists.read(body.path("access")));
+        datasets.create(user, read(body, Dataset.of(id)), AccessLists.read(body.path("access")));
         return get(user, id);
     }
 
@@ -118,10 +114,6 @@ final class DatasetsApi {
             if (mode == UpdateMode.UPDATE_ACL) {
                 return current;
             }
-            String location = Wire.text(body, "location");
-            if (!location.isEmpty() && !location.equalsIgnoreCase(current.location())) {
-                throw CoppiceException.invalid("The location of a dataset cannot be changed");
-            }
             return read(method.equals(HttpMethod.PUT) ? body : Wire.patched(resource, body), current);
         });
         return get(user, id);
@@ -143,7 +135,9 @@ final class DatasetsApi {
 
     private static Dataset read(JsonNode resource, Dataset base) {
         String billing = Wire.text(resource, "storageBillingModel");
-        return base.withLabelling(Labels.readLabelling(resource))
+        String location = Wire.text(resource, "location");
+        return base.withLocation(location.isEmpty() ? base.location() : location)
+                .withLabelling(Labels.readLabelling(resource))
                 .withStorage(new StorageSettings(
                         Wire.int64(resource, "maxTimeTravelHours")
                                 .filter(hours -> hours != 0)

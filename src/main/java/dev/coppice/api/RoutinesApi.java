@@ -54,7 +54,7 @@ final class RoutinesApi {
         RequestFields.check("Routine", body);
         Wire.checkInside(dataset, body.path("routineReference"));
         RoutineId id = dataset.routine(Wire.required(body.path("routineReference"), "routineId"));
-        return describe(routines.put(user, read(id, body), false));
+        return describe(routines.create(user, read(id, body)));
     }
 
     @GetMapping("/{routine}")

@@ -1,15 +1,10 @@
 package dev.coppice.api;
 
-import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.load.ExternalFiles;
 import dev.coppice.execution.result.Results;
-import dev.coppice.execution.write.SchemaChanges;
-import dev.coppice.format.read.ReadOptions;
 import dev.coppice.metadata.Definition;
-import dev.coppice.metadata.Layout;
-import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.SchemaJson;
@@ -17,15 +12,15 @@ import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.metadata.User;
+import dev.coppice.resource.SchemaEdit;
 import dev.coppice.resource.TableService;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Objects;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Tables from and to their JSON. */
+/** Translates tables from and to their JSON. */
 @Component
 final class TableResources {
     private static final String EXTERNAL = "externalDataConfiguration";
@@ -58,44 +53,22 @@ final class TableResources {
                 .withOptions(options(resource, TableOptions.NONE));
     }
 
-    /** The table as a whole resource states it. Its kind and its partitioning cannot change. */
+    /** The table as a whole resource states it. */
     Table readChanged(User user, Table table, JsonNode resource) {
-        Definition definition = definition(resource, table.definition());
-        if (definition.getClass() != table.definition().getClass()) {
-            throw CoppiceException.invalid(
-                    "Cannot change the type of " + table.id().describe());
-        }
-        if (definition instanceof Definition.External files && !definition.equals(table.definition())) {
-            ReadOptions options = ReadOptions.parse(files.source().options());
-            options.checkSuits(Objects.requireNonNull(options.format()));
-        }
-        Schema schema = table.schema();
-        if (schemaIn(resource).isObject()) {
-            Schema edited = SchemaJson.read(schemaIn(resource).path("fields"));
-            schema = definition.hasFiles() ? SchemaChanges.forEdit(table, edited) : edited;
-        }
-        Layout layout = Layouts.read(resource).resolve(schema);
-        if (!Objects.equals(layout.partitioning(), table.layout().partitioning())) {
-            throw CoppiceException.invalid("Cannot change the partitioning of an existing table. "
-                    + table.id().describe() + " has "
-                    + LayoutSpec.of(table.layout(), table.schema()).describe());
-        }
+        Schema schema = schemaIn(resource).isObject()
+                ? SchemaEdit.apply(table, SchemaJson.read(schemaIn(resource).path("fields")))
+                : table.schema();
         return withKeys(
                 user,
-                table.withDefinition(definition)
+                table.withDefinition(definition(resource, table.definition()))
                         .withSchema(schema)
-                        .withLayout(layout)
+                        .withLayout(Layouts.read(resource).resolve(schema))
                         .withOptions(options(resource, table.options())),
                 resource);
     }
 
     private Table withKeys(User user, Table table, JsonNode resource) {
-        Table keyed = TableConstraints.read(resource, table, parent -> tables.get(user, parent));
-        if (table.definition() instanceof Definition.View
-                && !keyed.options().keys().isEmpty()) {
-            throw CoppiceException.invalid("A view cannot have tableConstraints");
-        }
-        return keyed;
+        return TableConstraints.read(resource, table, parent -> tables.get(user, parent));
     }
 
     private static JsonNode schemaIn(JsonNode resource) {

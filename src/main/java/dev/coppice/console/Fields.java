@@ -2,7 +2,6 @@ package dev.coppice.console;
 
 import com.google.common.base.Splitter;
 import dev.coppice.common.CoppiceException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what people type into the fields that several forms share. */
 public final class Fields {
-    private static final double MAX_DAYS = 1_000_000;
-
     private Fields() {}
 
     /** For a deletion that is confirmed by typing a name. */
@@ -19,17 +16,6 @@ public final class Fields {
         if (!typed.strip().equals(name)) {
             throw CoppiceException.invalid("Type " + name + " to confirm.");
         }
-    }
-
-    public static @Nullable Duration days(@Nullable Double days) {
-        if (days == null) {
-            return null;
-        }
-        if (!(days > 0 && days <= MAX_DAYS)) {
-            throw CoppiceException.invalid(
-                    "An expiration must be more than 0 days and at most a million. Leave it empty for none.");
-        }
-        return Duration.ofMillis(Math.round(days * Duration.ofDays(1).toMillis()));
     }
 
     /** One {@code key:value} a line. */

@@ -45,7 +45,15 @@ public record Dataset(
     }
 
     public Dataset withDefaultExpirations(@Nullable Duration tables, @Nullable Duration partitions) {
-        return new Dataset(id, created, modified, location, labelling, tables, partitions, storage);
+        return new Dataset(
+                id,
+                created,
+                modified,
+                location,
+                labelling,
+                Expirations.checked(tables),
+                Expirations.checked(partitions),
+                storage);
     }
 
     public Dataset withStorage(StorageSettings changed) {

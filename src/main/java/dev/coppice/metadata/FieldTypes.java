@@ -37,6 +37,16 @@ public final class FieldTypes {
         return column.required() ? "REQUIRED" : "NULLABLE";
     }
 
+    /** Words how a stated column differs from one of the same name, in its type or in being repeated. */
+    public static Optional<String> difference(Column old, Column stated) {
+        if (!name(old.type()).equals(name(stated.type()))) {
+            return Optional.of("has changed type from " + name(old.type()) + " to " + name(stated.type()));
+        }
+        return old.type() instanceof ArrayType == stated.type() instanceof ArrayType
+                ? Optional.empty()
+                : Optional.of("has changed mode from " + mode(old) + " to " + mode(stated));
+    }
+
     /** A column from those words, in any letter case. Only a RECORD has fields. */
     public static Column column(String name, String typeName, String mode, List<Column> fields) {
         boolean record = typeName.equalsIgnoreCase("RECORD") || typeName.equalsIgnoreCase("STRUCT");

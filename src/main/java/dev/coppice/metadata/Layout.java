@@ -116,4 +116,9 @@ public record Layout(@Nullable Partitioning partitioning, List<Integer> clusteri
         }
         return column.type() == ScalarType.DATE ? name : "DATE(" + name + ")";
     }
+
+    /** Whether it partitions or clusters by the column. */
+    public boolean arrangesBy(Column column) {
+        return clustering.contains(column.id()) || (partitioning != null && partitioning.columnId() == column.id());
+    }
 }

@@ -70,7 +70,14 @@ public final class SchemaJson {
         int length = parameter(field, "maxLength", type.equals("STRING") || type.equals("BYTES"));
         int precision = parameter(field, "precision", type.endsWith("NUMERIC"));
         int scale = parameter(field, "scale", precision > 0);
-        return length == 0 && precision == 0 ? null : new TypeLimits(Math.max(length, precision), scale);
+        if (precision == 0) {
+            return length == 0 ? null : new TypeLimits(length, 0);
+        }
+        TypeLimits limits = new TypeLimits(precision, scale);
+        limits.faultAs(FieldTypes.scalar(type).orElseThrow()).ifPresent(fault -> {
+            throw CoppiceException.invalid("Field " + column.name() + " has invalid parameters. " + fault);
+        });
+        return limits;
     }
 
     /** Zero where it is absent. */

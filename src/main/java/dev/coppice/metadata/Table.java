@@ -92,6 +92,14 @@ public record Table(
         return withFiles(files.replacing(removed, added));
     }
 
+    /** Refuses a view, a snapshot and an external table. */
+    public void checkWritable() {
+        if (!definition.isWritable()) {
+            throw CoppiceException.invalid(id.describe()
+                    + " is not allowed for this operation because it currently has type " + definition.tableType());
+        }
+    }
+
     /** The partition that a decorator names. */
     public PartitionId partitionNamed(String decorator) {
         Partitioning partitioning = layout.partitioning();

@@ -17,16 +17,24 @@ public record TableOptions(
 
     public static final TableOptions NONE = new TableOptions(Labelling.NONE, null, null, false, List.of());
 
+    public TableOptions {
+        // Earlier releases stored any moment, even one that could not be shown.
+        if (expiration != null && expiration.isAfter(Expirations.LATEST)) {
+            expiration = Expirations.LATEST;
+        }
+    }
+
     public TableOptions withLabelling(Labelling changed) {
         return new TableOptions(changed, expiration, partitionExpiration, requirePartitionFilter, keys);
     }
 
     public TableOptions withExpiration(@Nullable Instant moment) {
-        return new TableOptions(labelling, moment, partitionExpiration, requirePartitionFilter, keys);
+        return new TableOptions(
+                labelling, Expirations.checked(moment), partitionExpiration, requirePartitionFilter, keys);
     }
 
     public TableOptions withPartitionExpiration(@Nullable Duration age) {
-        return new TableOptions(labelling, expiration, age, requirePartitionFilter, keys);
+        return new TableOptions(labelling, expiration, Expirations.checked(age), requirePartitionFilter, keys);
     }
 
     public TableOptions withRequirePartitionFilter(boolean required) {

@@ -4,24 +4,34 @@ import dev.coppice.access.Access;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.history.Effect.Operation;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.User;
+import dev.coppice.session.Session;
+import dev.coppice.session.Sessions;
+import dev.coppice.sql.statement.Statement.IfTaken;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Datasets, as a user may see and change them. */
+/**
+ * Holds the rules for seeing and changing datasets. A statement passes its session. A request passes its user, and gets
+ * a session of its own.
+ */
 public final class DatasetService {
+    private final Sessions sessions;
     private final Catalog catalog;
 
-    public DatasetService(Catalog catalog) {
-        this.catalog = catalog;
+    public DatasetService(Sessions sessions) {
+        this.sessions = sessions;
+        this.catalog = sessions.catalog();
     }
 
     /** Hidden ones too, but not scripts' temporary ones. */
@@ -41,52 +51,76 @@ public final class DatasetService {
         return snapshot.dataset(id);
     }
 
-    public Dataset create(User user, Dataset dataset) {
-        return create(user, dataset, List.of());
-    }
-
     /** With these grants besides its creator's. */
-    public Dataset create(User user, Dataset dataset, List<Grant> grants) {
-        Names.checkDataset(dataset.id().dataset());
-        return catalog.commit(draft -> {
-                    new Access(user, draft.snapshot())
-                            .check(Permission.DATASETS_CREATE, dataset.id().projectId());
-                    draft.actAs(user);
-                    draft.createDataset(dataset, user);
-                    grants.forEach(
-                            grant -> Sharing.change(draft, user, dataset.id(), policy -> policy.granting(grant)));
-                })
-                .dataset(dataset.id());
+    public Operation create(Session session, Dataset dataset, List<Grant> grants, IfTaken ifTaken) {
+        DatasetId id = dataset.id();
+        Definitions.prepare(session, id);
+        session.authorize(Permission.DATASETS_CREATE, id.projectId());
+        Names.checkDataset(id.dataset());
+        return Definitions.commit(session, draft -> {
+            Operation operation = Definitions.creation(id, draft.snapshot().exists(id), ifTaken);
+            if (operation != Operation.SKIP) {
+                draft.createDataset(dataset, session.user());
+                grants.forEach(grant -> Sharing.change(draft, session.user(), id, policy -> policy.granting(grant)));
+            }
+            return operation;
+        });
     }
 
-    public Dataset update(User user, DatasetId id, UnaryOperator<Dataset> change) {
-        return update(user, id, null, change);
+    public void create(User user, Dataset dataset, List<Grant> grants) {
+        try (Session session = Definitions.open(sessions, user, dataset.id())) {
+            create(session, dataset, grants, IfTaken.FAIL);
+        }
+    }
+
+    public void create(User user, Dataset dataset) {
+        create(user, dataset, List.of());
     }
 
     /** @param grants replace the dataset's own in the same commit, unless null */
-    public Dataset update(User user, DatasetId id, @Nullable List<Grant> grants, UnaryOperator<Dataset> change) {
-        return catalog.commit(draft -> {
-                    new Access(user, draft.snapshot()).check(Permission.DATASETS_UPDATE, id);
-                    draft.actAs(user);
-                    draft.updateDataset(id, change);
-                    if (grants != null) {
-                        Sharing.change(draft, user, id, policy -> policy.withGrants(grants));
-                    }
-                })
-                .dataset(id);
+    public Operation update(
+            Session session,
+            DatasetId id,
+            boolean ifExists,
+            @Nullable List<Grant> grants,
+            UnaryOperator<Dataset> change) {
+        Definitions.prepare(session, id);
+        session.authorize(Permission.DATASETS_UPDATE, id);
+        return Definitions.commit(session, id, ifExists, Operation.ALTER, draft -> {
+            draft.updateDataset(id, old -> inSameLocation(old, change.apply(old)));
+            if (grants != null) {
+                Sharing.change(draft, session.user(), id, policy -> policy.withGrants(grants));
+            }
+        });
     }
 
-    public void delete(User user, DatasetId id, boolean withContents) {
-        delete(user, id, withContents, current -> {});
+    public void update(User user, DatasetId id, @Nullable List<Grant> grants, UnaryOperator<Dataset> change) {
+        try (Session session = Definitions.open(sessions, user, id)) {
+            update(session, id, false, grants, change);
+        }
     }
 
     /** @param precondition sees it in the same commit, and may throw */
-    public void delete(User user, DatasetId id, boolean withContents, Consumer<Dataset> precondition) {
-        catalog.commit(draft -> {
-            new Access(user, draft.snapshot()).check(Permission.DATASETS_DELETE, id);
-            draft.actAs(user);
+    public Operation delete(
+            Session session, DatasetId id, boolean ifExists, boolean withContents, Consumer<Dataset> precondition) {
+        Definitions.prepare(session, id);
+        session.authorize(Permission.DATASETS_DELETE, id);
+        return Definitions.commit(session, id, ifExists, Operation.DROP, draft -> {
             precondition.accept(draft.snapshot().dataset(id));
             draft.dropDataset(id, withContents);
         });
+    }
+
+    public void delete(User user, DatasetId id, boolean withContents, Consumer<Dataset> precondition) {
+        try (Session session = Definitions.open(sessions, user, id)) {
+            delete(session, id, false, withContents, precondition);
+        }
+    }
+
+    private static Dataset inSameLocation(Dataset old, Dataset changed) {
+        if (!changed.location().equalsIgnoreCase(old.location())) {
+            throw CoppiceException.invalid("The location of a dataset cannot be changed");
+        }
+        return changed.withLocation(old.location());
     }
 }

@@ -1,7 +1,6 @@
 package dev.coppice.resource;
 
 import dev.coppice.access.Access;
-import dev.coppice.access.Accounts;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.AuditEntry;
@@ -9,22 +8,24 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.User;
+import dev.coppice.session.Session;
+import dev.coppice.session.Sessions;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Grants and restricted columns, for those who may change them. */
+/** Shows and changes grants and restricted columns, for those who may. */
 public final class PolicyService {
+    private final Sessions sessions;
     private final Catalog catalog;
-    private final Accounts accounts;
 
-    public PolicyService(Catalog catalog, Accounts accounts) {
-        this.catalog = catalog;
-        this.accounts = accounts;
+    public PolicyService(Sessions sessions) {
+        this.sessions = sessions;
+        this.catalog = sessions.catalog();
     }
 
     /** For a page to decide which of its buttons to show. */
     public Access accessOf(User user) {
-        return new Access(accounts.current(user), catalog.snapshot());
+        return new Access(sessions.accounts().current(user), catalog.snapshot());
     }
 
     public Policy get(User user, ResourceId resource) {
@@ -36,9 +37,16 @@ public final class PolicyService {
         return access.snapshot().policy(resource);
     }
 
+    public void change(Session session, ResourceId resource, UnaryOperator<Policy> change) {
+        Definitions.prepare(session, resource);
+        session.commit(draft -> Sharing.change(draft, session.user(), resource, change));
+    }
+
     public Policy change(User user, ResourceId resource, UnaryOperator<Policy> change) {
-        return catalog.commit(draft -> Sharing.change(draft, accounts.current(user), resource, change))
-                .policy(resource);
+        try (Session session = Definitions.open(sessions, user, resource)) {
+            change(session, resource, change);
+            return session.snapshot().policy(resource);
+        }
     }
 
     /** Newest first. */

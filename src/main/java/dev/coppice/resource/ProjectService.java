@@ -11,7 +11,7 @@ import dev.coppice.metadata.User;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Projects, as a user may see and change them. */
+/** Holds the rules for seeing, creating and shutting down projects. No statement does these, so it needs no session. */
 public final class ProjectService {
     public static final ProjectId FIRST = new ProjectId("my-project");
 

@@ -1,24 +1,32 @@
 package dev.coppice.resource;
 
 import dev.coppice.access.Access;
+import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Progress;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.RoutineId;
+import dev.coppice.history.Effect.Operation;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.User;
 import dev.coppice.session.LocalNames;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
+import dev.coppice.sql.statement.ObjectKind;
+import dev.coppice.sql.statement.Statement.IfTaken;
 import dev.coppice.sql.statement.StoredText;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Stored functions and procedures, as a user may see and change them without SQL. */
+/**
+ * Holds the rules for seeing and changing stored functions and procedures. A statement passes its session. A request
+ * passes its user, and gets a session of its own.
+ */
 public final class RoutineService {
     private final Sessions sessions;
 
@@ -34,53 +42,82 @@ public final class RoutineService {
         return checked(user, Permission.ROUTINES_GET, id).routine(id);
     }
 
-    /** @param replace whether it must exist already, or must not */
-    public Routine put(User user, Routine routine, boolean replace) {
-        return put(user, routine, replace, current -> {});
-    }
-
-    /** @param precondition sees it in the same commit, and may throw */
-    public Routine update(User user, Routine routine, Consumer<Routine> precondition) {
-        return put(user, routine, true, precondition);
-    }
-
-    private Routine put(User user, Routine routine, boolean replace, Consumer<Routine> precondition) {
+    public Operation create(Session session, Routine routine, IfTaken ifTaken) {
         RoutineId id = routine.id();
-        try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
-            session.authorize(Permission.ROUTINES_UPDATE, id);
-            new StoredText(session.environment(LocalNames.NONE)).check(routine);
-            session.commit(draft -> {
-                if (!replace && draft.snapshot().exists(id)) {
-                    throw CoppiceException.alreadyExists(id);
-                }
-                draft.snapshot().findRoutine(id).ifPresent(precondition);
-                Instant created = replace ? draft.snapshot().routine(id).created() : draft.now();
-                draft.putRoutine(new Routine(
-                        id,
-                        routine.kind(),
-                        routine.parameters(),
-                        routine.returnType(),
-                        routine.body(),
-                        routine.description(),
-                        created,
-                        draft.now()));
-            });
-            return session.snapshot().routine(id);
+        check(session, routine);
+        return Definitions.commit(session, draft -> {
+            Operation operation = Definitions.creation(id, draft.snapshot().exists(id), ifTaken);
+            if (operation != Operation.SKIP) {
+                put(draft, routine, draft.now());
+            }
+            return operation;
+        });
+    }
+
+    public Routine create(User user, Routine routine) {
+        try (Session session = Definitions.open(sessions, user, routine.id())) {
+            create(session, routine, IfTaken.FAIL);
+            return session.snapshot().routine(routine.id());
         }
     }
 
-    public void delete(User user, RoutineId id) {
-        delete(user, id, current -> {});
+    /** @param precondition sees the old one in the same commit, and may throw */
+    public Routine update(User user, Routine routine, Consumer<Routine> precondition) {
+        try (Session session = Definitions.open(sessions, user, routine.id())) {
+            check(session, routine);
+            session.commit(draft -> {
+                Routine old = draft.snapshot().routine(routine.id());
+                precondition.accept(old);
+                put(draft, routine, old.created());
+            });
+            return session.snapshot().routine(routine.id());
+        }
     }
 
     /** @param precondition sees it in the same commit, and may throw */
-    public void delete(User user, RoutineId id, Consumer<Routine> precondition) {
-        sessions.catalog().commit(draft -> {
-            new Access(user, draft.snapshot()).check(Permission.ROUTINES_UPDATE, id);
-            draft.actAs(user);
+    public Operation delete(Session session, RoutineId id, boolean ifExists, Consumer<Routine> precondition) {
+        Definitions.prepare(session, id);
+        session.authorize(Permission.ROUTINES_UPDATE, id);
+        return Definitions.commit(session, id, ifExists, Operation.DROP, draft -> {
             precondition.accept(draft.snapshot().routine(id));
             draft.dropRoutine(id);
         });
+    }
+
+    public void delete(User user, RoutineId id, Consumer<Routine> precondition) {
+        try (Session session = Definitions.open(sessions, user, id)) {
+            delete(session, id, false, precondition);
+        }
+    }
+
+    private static void check(Session session, Routine routine) {
+        Definitions.prepare(session, routine.id());
+        session.authorize(Permission.ROUTINES_UPDATE, routine.id().datasetId());
+        Type returned = routine.returnType();
+        if (returned != null && routine.kind() == Routine.Kind.PROCEDURE) {
+            throw CoppiceException.invalid("A procedure cannot have a return type");
+        }
+        if (returned != null
+                && routine.kind() == Routine.Kind.TABLE_VALUED_FUNCTION
+                && !(returned instanceof StructType)) {
+            throw CoppiceException.invalid("A table function returns a table, not " + returned.sql());
+        }
+        new StoredText(session.environment(LocalNames.NONE)).check(routine);
+    }
+
+    /** A routine is replaced only by one of its own kind, since its callers could call no other. */
+    private static void put(Draft draft, Routine routine, Instant created) {
+        RoutineId id = routine.id();
+        draft.snapshot().findRoutine(id).ifPresent(old -> ObjectKind.of(routine).checkIs(ObjectKind.of(old), id));
+        draft.putRoutine(new Routine(
+                id,
+                routine.kind(),
+                routine.parameters(),
+                routine.returnType(),
+                routine.body(),
+                routine.description(),
+                created,
+                draft.now()));
     }
 
     private Snapshot checked(User user, Permission permission, ResourceId resource) {

@@ -2,38 +2,54 @@ package dev.coppice.resource;
 
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
+import dev.coppice.bucket.BucketService;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.CommitConflictException;
+import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.ReplacePartitions;
+import dev.coppice.catalog.commit.RewriteTable;
+import dev.coppice.catalog.commit.TableOperation;
 import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Progress;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
-import dev.coppice.execution.result.Results;
-import dev.coppice.execution.write.TableWrites;
+import dev.coppice.history.Effect.Operation;
+import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.User;
-import dev.coppice.session.LocalNames;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
-import dev.coppice.sql.statement.StoredText;
+import dev.coppice.sql.statement.Alteration;
+import dev.coppice.sql.statement.Statement.IfTaken;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Tables and views, as a user may see and change them without SQL. */
+/**
+ * Holds the rules for seeing and changing tables and views. A statement passes its session. A request passes its user,
+ * and gets a session of its own.
+ */
 public final class TableService {
     private final Sessions sessions;
     private final Catalog catalog;
-    private final Results results;
+    private final BucketService buckets;
+    private final AnonymousTables anonymous;
 
-    public TableService(Sessions sessions, Results results) {
+    /** Writes a table's rows anew, in the columns of its next version, and commits nothing. */
+    public interface Rewriter {
+        List<DataFile> rewrite(Table old, Table altered);
+    }
+
+    public TableService(Sessions sessions, BucketService buckets, AnonymousTables anonymous) {
         this.sessions = sessions;
         this.catalog = sessions.catalog();
-        this.results = results;
+        this.buckets = buckets;
+        this.anonymous = anonymous;
     }
 
     /** All of them for one who may list the dataset, and otherwise those that were shared one by one. Show only names and kinds. */
@@ -51,11 +67,10 @@ public final class TableService {
     /** With a decorator, the table with that partition's files alone. */
     public Table get(User user, TableId id) {
         Access access = new Access(user, catalog.snapshot());
-        if (Results.isAnonymous(id)) {
-            return results.get(id, access).asTable();
-        }
-        access.check(Permission.TABLES_GET, id.undecorated());
-        return Arrangement.narrowed(access, access.snapshot().table(id.undecorated()), id);
+        return anonymous.find(id, access).orElseGet(() -> {
+            access.check(Permission.TABLES_GET, id.undecorated());
+            return Arrangement.narrowed(access, access.snapshot().table(id.undecorated()), id);
+        });
     }
 
     /** Whether it is one of the sample's, and still waits for its rows. */
@@ -63,86 +78,163 @@ public final class TableService {
         return sessions.pending().contains(id);
     }
 
-    /** Creates an empty table, an external one or a view. A view gets its query's schema. */
+    /** For a caller that reads files before it knows the table. */
+    public void authorizeCreation(Session session, TableId id) {
+        Definitions.prepare(session, id);
+        session.authorize(Permission.TABLES_CREATE, id.datasetId());
+        session.snapshot().dataset(id.datasetId());
+    }
+
+    /** Tells what {@code create} would do, and refuses what it would, before the caller works to make the rows. */
+    public Operation checkCreation(Session session, Table table, IfTaken ifTaken) {
+        Table checked = checked(session, table);
+        return put(new Draft(session.snapshot(), session.now()), checked, ifTaken);
+    }
+
+    /** Creates a table with the files that it has, an external one, or a view, which gets its query's schema. */
+    public Operation create(Session session, Table table, IfTaken ifTaken) {
+        Table checked = checked(session, table);
+        return Definitions.commit(session, draft -> put(draft, checked, ifTaken));
+    }
+
     public Table create(User user, Table table) {
-        return inSession(user, table.id(), session -> {
-            session.authorize(Permission.TABLES_CREATE, table.id().datasetId());
-            session.snapshot().dataset(table.id().datasetId());
-            Table checked = analyzed(table, session);
-            session.commit(draft -> draft.createTable(checked));
+        try (Session session = Definitions.open(sessions, user, table.id())) {
+            create(session, table, IfTaken.FAIL);
+            return session.snapshot().table(table.id());
+        }
+    }
+
+    /** Creates a copy, a clone or a snapshot, which shares its origin's files and takes over its restricted columns. */
+    public Operation copy(Session session, Table origin, Table copy, IfTaken ifTaken) {
+        authorizeCreation(session, copy.id());
+        session.accessControl().authorizeWhole(origin);
+        return Definitions.commit(session, draft -> {
+            Operation operation = put(draft, copy, ifTaken);
+            if (operation != Operation.SKIP) {
+                Restrictions.inherit(draft, session, List.of(origin), copy.id());
+            }
+            return operation;
         });
     }
 
     /**
-     * Changes options, clustering, a view's text, or with {@link SchemaChanges#forEdit} the schema. If another change comes
-     * first, this one is made again on top of it.
+     * Changes a table's name, options, clustering, definition or columns.
+     *
+     * @throws CommitConflictException if another change came first
      */
+    public Operation update(
+            Session session, TableId id, boolean ifExists, List<Alteration> alterations, Rewriter rewriter) {
+        Definitions.prepare(session, id);
+        session.authorize(Permission.TABLES_UPDATE, id);
+        if (ifExists && !session.snapshot().exists(id)) {
+            return Operation.SKIP;
+        }
+        Table old = session.snapshot().table(id);
+        Table altered = new TableRules(session, buckets).altered(old, alterations);
+        boolean renamed = !altered.id().equals(id);
+        if (renamed) {
+            authorizeCreation(session, altered.id());
+        }
+        TableOperation operation =
+                old.definition().hasFiles() && ColumnRules.needsNewFiles(old.schema(), altered.schema())
+                        ? new RewriteTable(old, rewritten(altered, rewriter.rewrite(old, altered)))
+                        : new UpdateMetadata(old, altered);
+        session.commit(draft -> {
+            draft.apply(operation);
+            if (renamed) {
+                draft.renameTable(id, altered.id());
+            }
+        });
+        return Operation.ALTER;
+    }
+
+    /** A request rewrites no rows. If another change comes first, this one is made again on top of it. */
     public Table update(User user, TableId id, UnaryOperator<Table> change) {
-        return inSession(user, id, session -> {
+        try (Session session = Definitions.open(sessions, user, id)) {
             while (true) {
                 try {
-                    session.commit(updated(session, id, change));
-                    return;
+                    update(session, id, false, List.of(new Alteration(change, null)), (old, altered) -> {
+                        throw CoppiceException.invalid(SchemaEdit.ONLY_SQL_RETYPES);
+                    });
+                    return session.snapshot().table(id);
                 } catch (CommitConflictException overtaken) {
                     session.refresh();
                 }
             }
+        }
+    }
+
+    /** @param precondition sees it in the same commit, and may throw */
+    public Operation delete(Session session, TableId id, boolean ifExists, Consumer<Table> precondition) {
+        Definitions.prepare(session, id);
+        session.authorize(Permission.TABLES_DELETE, id);
+        return Definitions.commit(session, id, ifExists, Operation.DROP, draft -> {
+            precondition.accept(draft.snapshot().table(id));
+            draft.dropTable(id);
         });
     }
 
-    private static UpdateMetadata updated(Session session, TableId id, UnaryOperator<Table> change) {
-        session.authorize(Permission.TABLES_UPDATE, id);
-        Table read = session.snapshot().table(id);
-        Table changed = change.apply(read);
-        Arrangement.checkChange(session.access(), read, changed);
-        boolean redefined = !changed.definition().equals(read.definition())
-                || !changed.schema().equals(read.schema());
-        return new UpdateMetadata(
-                read, redefined ? changed.withSchema(analyzed(changed, session).schema()) : changed);
+    /** With a decorator, deletes that partition's rows alone. */
+    public void delete(User user, TableId id, Consumer<Table> precondition) {
+        try (Session session = Definitions.open(sessions, user, id)) {
+            id.decorator()
+                    .ifPresentOrElse(
+                            label -> deletePartition(session, id, label, precondition),
+                            () -> delete(session, id, false, precondition));
+        }
     }
 
-    /** With a decorator, deletes that partition's rows alone. */
     public void delete(User user, TableId id) {
         delete(user, id, current -> {});
     }
 
-    /** @param precondition sees it in the same commit, and may throw */
-    public void delete(User user, TableId id, Consumer<Table> precondition) {
-        TableId table = id.undecorated();
-        catalog.commit(draft -> {
-            Access access = new Access(user, draft.snapshot());
-            access.check(Permission.TABLES_DELETE, table);
-            precondition.accept(draft.snapshot().table(table));
-            draft.actAs(user);
-            id.decorator()
-                    .ifPresentOrElse(
-                            label -> {
-                                Arrangement.PARTITIONS.check(
-                                        access, draft.snapshot().table(table));
-                                draft.apply(without(label, draft.snapshot().table(table)));
-                                draft.audit(user, "Deleted", id);
-                            },
-                            () -> draft.dropTable(table));
+    private Table checked(Session session, Table table) {
+        authorizeCreation(session, table.id());
+        return new TableRules(session, buckets).created(table);
+    }
+
+    private static Operation put(Draft draft, Table table, IfTaken ifTaken) {
+        Optional<Table> old = draft.snapshot().findTable(table.id());
+        Operation operation = Definitions.creation(table.id(), old.isPresent(), ifTaken);
+        if (operation != Operation.SKIP) {
+            old.ifPresent(replaced -> TableRules.checkReplaceable(replaced, table));
+            draft.replaceTable(table);
+        }
+        return operation;
+    }
+
+    /** Files hold a column in one type, so a new type takes new files. The new key turns away writers of the old type. */
+    private static Table rewritten(Table altered, List<DataFile> files) {
+        return new Table(
+                altered.id(),
+                UUID.randomUUID(),
+                altered.version(),
+                altered.created(),
+                altered.modified(),
+                altered.definition(),
+                altered.schema(),
+                altered.layout(),
+                altered.options(),
+                TableFiles.of(files));
+    }
+
+    private static void deletePartition(Session session, TableId id, String label, Consumer<Table> precondition) {
+        session.authorize(Permission.TABLES_DELETE, id.undecorated());
+        session.commit(draft -> {
+            Table table = draft.snapshot().table(id.undecorated());
+            precondition.accept(table);
+            Arrangement.PARTITIONS.check(new Access(session.user(), draft.snapshot()), table);
+            draft.apply(without(label, table));
+            draft.audit(session.user(), "Deleted", id);
         });
     }
 
     private static ReplacePartitions without(String label, Table table) {
-        TableWrites.checkWritable(table);
+        table.checkWritable();
         PartitionId partition = table.partitionNamed(label);
         if (partition.isSpecial()) {
             throw CoppiceException.invalid("The partition " + label + " cannot be deleted. Use a DELETE statement.");
         }
         return new ReplacePartitions(table, partition, List.of());
-    }
-
-    private Table inSession(User user, TableId id, Consumer<Session> work) {
-        try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
-            work.accept(session);
-            return session.snapshot().table(id);
-        }
-    }
-
-    private static Table analyzed(Table table, Session session) {
-        return new StoredText(session.environment(LocalNames.NONE)).checked(table);
     }
 }

@@ -32,7 +32,7 @@ class ResourcesTest {
     private void put(Routine.Kind kind, String body, Routine.Parameter... parameters) {
         Routine routine = new Routine(
                 DATASET.routine("r"), kind, List.of(parameters), null, body, "", Instant.EPOCH, Instant.EPOCH);
-        warehouse.get(RoutineService.class).put(User.ADMIN, routine, false);
+        warehouse.get(RoutineService.class).create(User.ADMIN, routine);
     }
 
     @Test

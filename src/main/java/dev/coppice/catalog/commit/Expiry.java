@@ -1,9 +1,11 @@
 package dev.coppice.catalog.commit;
 
+import com.google.common.collect.Comparators;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Table;
@@ -81,7 +83,8 @@ public final class Expiry {
                     : table;
         }
         return options.expiration() == null && dataset.defaultTableExpiration() != null
-                ? table.withOptions(options.withExpiration(now.plus(dataset.defaultTableExpiration())))
+                ? table.withOptions(options.withExpiration(
+                        Comparators.min(now.plus(dataset.defaultTableExpiration()), Expirations.LATEST)))
                 : table;
     }
 }

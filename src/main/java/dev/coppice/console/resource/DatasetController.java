@@ -7,6 +7,7 @@ import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.DatasetService;
@@ -74,7 +75,7 @@ class DatasetController {
             @RequestParam(defaultValue = "false") boolean forTable) {
         Dataset dataset = Dataset.of(project.dataset(name.strip()))
                 .withLocation(location)
-                .withDefaultExpirations(Fields.days(tableDays), null);
+                .withDefaultExpirations(Expirations.ofDays(tableDays), null);
         datasets.create(visitor.user(), dataset);
         return forTable
                 ? new ModelAndView("redirect:/new-table")
@@ -94,10 +95,12 @@ class DatasetController {
         datasets.update(
                 visitor.user(),
                 id,
+                null,
                 dataset -> dataset.withLabelling(dataset.labelling()
                                 .withDescription(form.description)
                                 .withLabels(Fields.labels(form.labels)))
-                        .withDefaultExpirations(Fields.days(form.tableDays), Fields.days(form.partitionDays)));
+                        .withDefaultExpirations(
+                                Expirations.ofDays(form.tableDays), Expirations.ofDays(form.partitionDays)));
         return Notice.of("Saved the details of " + id.dataset() + ".");
     }
 
@@ -117,7 +120,7 @@ class DatasetController {
     @PostMapping(Links.DATASET + "/delete")
     Notice delete(Visitor visitor, DatasetId id, @RequestParam String confirmation) {
         Fields.confirm(confirmation, id.dataset());
-        datasets.delete(visitor.user(), id, true);
+        datasets.delete(visitor.user(), id, true, dataset -> {});
         return Notice.of("Deleted the dataset " + id.dataset() + ".")
                 .closing(Links.of(id))
                 .opening(Links.of(id.projectId()));

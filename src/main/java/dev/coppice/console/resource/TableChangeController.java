@@ -7,12 +7,13 @@ import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.schema.SchemaForm;
-import dev.coppice.execution.write.SchemaChanges;
+import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableOptions;
+import dev.coppice.resource.SchemaEdit;
 import dev.coppice.resource.TableService;
 import java.time.Clock;
 import java.time.LocalDateTime;
@@ -57,7 +58,7 @@ class TableChangeController {
                     .clusteredBy(Fields.chosen(clustering))
                     .resolve(table.schema());
             return table.withLayout(layout)
-                    .withOptions(options.withPartitionExpiration(Fields.days(partitionDays))
+                    .withOptions(options.withPartitionExpiration(Expirations.ofDays(partitionDays))
                             .withRequirePartitionFilter(requireFilter != null));
         }
     }
@@ -93,7 +94,7 @@ class TableChangeController {
     @PostMapping("/schema")
     Notice editSchema(Visitor visitor, TableId id, @RequestParam MultiValueMap<String, String> values) {
         Schema edited = SchemaForm.read(values).toSchema();
-        tables.update(visitor.user(), id, table -> table.withSchema(SchemaChanges.forEdit(table, edited)));
+        tables.update(visitor.user(), id, table -> table.withSchema(SchemaEdit.apply(table, edited)));
         return Notice.of("Saved the schema of " + id.table() + ".");
     }
 

@@ -17,6 +17,7 @@ import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
+import dev.coppice.resource.AnonymousTables;
 import dev.coppice.session.NameResolver;
 import dev.coppice.session.Session;
 import dev.coppice.session.VirtualTables;
@@ -40,7 +41,7 @@ import java.util.function.UnaryOperator;
  * Keeps the anonymous tables that hold queries' rows. They last for a day, or until the server stops or newer ones need the
  * room.
  */
-public final class Results implements VirtualTables, AutoCloseable {
+public final class Results implements VirtualTables, AnonymousTables, AutoCloseable {
     public static final Duration LIFETIME = Duration.ofHours(24);
 
     private static final String DATASET = "_anonymous_results";
@@ -159,6 +160,11 @@ public final class Results implements VirtualTables, AutoCloseable {
         return path.size() >= 2 && path.get(path.size() - 2).equals(DATASET)
                 ? Optional.of(get(paths.table(path), session).asTable())
                 : Optional.empty();
+    }
+
+    @Override
+    public Optional<Table> find(TableId id, Access access) {
+        return isAnonymous(id) ? Optional.of(get(id, access).asTable()) : Optional.empty();
     }
 
     /** Frees what has expired. */

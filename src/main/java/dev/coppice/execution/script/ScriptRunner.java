@@ -2,6 +2,7 @@ package dev.coppice.execution.script;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.ddl.DataDefinition;
 import dev.coppice.execution.load.FileStatements;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.ChildJobs;
@@ -18,9 +19,9 @@ public final class ScriptRunner {
     private final QueryPlanner queries;
     private final StatementRunner statements;
 
-    public ScriptRunner(QueryPlanner queries, Results results, FileStatements files) {
+    public ScriptRunner(QueryPlanner queries, Results results, FileStatements files, DataDefinition definitions) {
         this.queries = queries;
-        this.statements = new StatementRunner(queries, results, files);
+        this.statements = new StatementRunner(queries, results, files, definitions);
     }
 
     /** Goes the way of a run, but reads no rows. The session must have been opened as a dry run. */

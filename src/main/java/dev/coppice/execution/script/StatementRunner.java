@@ -6,8 +6,7 @@ import dev.coppice.catalog.commit.CommitConflictException;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.SelectTask;
-import dev.coppice.execution.ddl.DefinitionTask;
-import dev.coppice.execution.ddl.TableDefinitionTask;
+import dev.coppice.execution.ddl.DataDefinition;
 import dev.coppice.execution.dml.DmlTask;
 import dev.coppice.execution.load.FileStatements;
 import dev.coppice.execution.query.QueryExecution;
@@ -17,6 +16,7 @@ import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.result.Results;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Table;
+import dev.coppice.resource.Definitions;
 import dev.coppice.session.Session;
 import dev.coppice.session.StatementEnvironment;
 import dev.coppice.sql.script.ParsedQuery;
@@ -31,13 +31,15 @@ final class StatementRunner {
     private final QueryPlanner queries;
     private final SelectTask selects;
     private final FileStatements files;
+    private final DataDefinition definitions;
 
     private record Analyzed(Statement statement, Report report) {}
 
-    StatementRunner(QueryPlanner queries, Results results, FileStatements files) {
+    StatementRunner(QueryPlanner queries, Results results, FileStatements files, DataDefinition definitions) {
         this.queries = queries;
         this.selects = new SelectTask(queries, results);
         this.files = files;
+        this.definitions = definitions;
     }
 
     PreparedStatement prepare(ParsedStatement node, QueryRequest request, Frame frame) {
@@ -104,15 +106,8 @@ final class StatementRunner {
             return new DmlTask(session, queries, report).change(change);
         } else if (statement instanceof Statement.Truncate truncate) {
             return new DmlTask(session, queries, report).truncate(truncate);
-        } else if (statement instanceof Statement.CreateTable create) {
-            return PreparedStatement.of(() -> new TableDefinitionTask(session, queries, report).create(create));
-        } else if (statement instanceof Statement.CreateExternalTable create) {
-            return PreparedStatement.of(
-                    () -> new TableDefinitionTask(session, queries, report).createExternal(create, files));
-        } else if (statement instanceof Statement.AlterTable alter) {
-            return PreparedStatement.of(() -> new TableDefinitionTask(session, queries, report).alter(alter));
         } else if (statement instanceof Statement.Load load) {
-            DefinitionTask.prepareFor(load.id(), session);
+            Definitions.prepare(session, load.id());
             return files.load(load, report, session);
         } else if (statement instanceof Statement.Export export) {
             return files.export(export, queries.charged(export.rows(), session), report, session);
@@ -125,7 +120,6 @@ final class StatementRunner {
                 return Outcome.of(report, condition);
             });
         }
-        return PreparedStatement.of(
-                () -> Outcome.of(new DefinitionTask(session, frame.temporaryRoutines(), report).run(statement)));
+        return PreparedStatement.of(() -> definitions.run(statement, report, session, frame.temporaryRoutines()));
     }
 }

@@ -25,6 +25,7 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.TableOptions;
+import dev.coppice.resource.Restrictions;
 import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
@@ -224,7 +225,7 @@ public final class DestinationWriter {
     }
 
     private Table changedTable(Table table) {
-        TableWrites.checkWritable(table);
+        table.checkWritable();
         LayoutSpec layout = LayoutSpec.of(table.layout(), table.schema());
         LayoutSpec asked = destination.layout();
         LayoutSpec comparable = asked.partitioning() == null ? layout.clusteredBy(asked.clustering()) : asked;

@@ -7,14 +7,12 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.FieldTypes;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
-import dev.coppice.type.ArrayType;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** How a table's schema may meet another, by columns' names, without a file being rewritten. */
-public final class SchemaChanges {
+/** Decides how a table's schema meets that of appended rows, by columns' names, without a file being rewritten. */
+final class SchemaChanges {
     private final TableId table;
     private final Set<Allowance> allowances;
 
@@ -25,35 +23,27 @@ public final class SchemaChanges {
 
     /** The table's schema once rows of another have been appended. Those rows may lack columns. */
     static Schema forAppend(Table table, Schema appended, Set<Allowance> allowances) {
-        return new SchemaChanges(table.id(), allowances).merge(table.schema(), appended.columns(), "", false);
+        return new SchemaChanges(table.id(), allowances).merge(table.schema(), appended.columns(), "");
     }
 
-    /** The table's schema after an edit, which states every column, and may add, relax and describe them. */
-    public static Schema forEdit(Table table, Schema edited) {
-        return new SchemaChanges(table.id(), EnumSet.allOf(Allowance.class))
-                .merge(table.schema(), edited.columns(), "", true);
-    }
-
-    private Schema merge(Schema existing, List<Column> incoming, String prefix, boolean edit) {
+    private Schema merge(Schema existing, List<Column> incoming, String prefix) {
         Schema merged = existing;
         for (Column column : incoming) {
             String path = prefix + column.name();
             Optional<Column> old = existing.column(column.name());
             if (old.isPresent()) {
-                merged = merged.replacing(merge(old.get(), column, path, edit));
+                merged = merged.replacing(merge(old.get(), column, path));
             } else if (!allowances.contains(Allowance.ALLOW_FIELD_ADDITION)) {
                 throw mismatch("Cannot add fields (field: " + path + ")");
-            } else if (column.required() && edit) {
-                throw mismatch("Cannot add required fields to an existing schema. (field: " + path + ")");
             } else {
                 merged = merged.adding(column.withRequired(false));
             }
         }
         Schema others = Schema.of(incoming);
         for (Column column : existing.columns()) {
-            boolean needed = edit || (column.required() && column.defaultValue() == null);
+            boolean needed = column.required() && column.defaultValue() == null;
             if (needed && others.column(column.name()).isEmpty()) {
-                if (edit || !allowances.contains(Allowance.ALLOW_FIELD_RELAXATION)) {
+                if (!allowances.contains(Allowance.ALLOW_FIELD_RELAXATION)) {
                     throw mismatch("Field " + prefix + column.name() + " is missing in new schema");
                 }
                 merged = merged.replacing(column.withRequired(false));
@@ -62,29 +52,16 @@ public final class SchemaChanges {
         return merged;
     }
 
-    private Column merge(Column old, Column incoming, String path, boolean edit) {
-        if (!FieldTypes.name(old.type()).equals(FieldTypes.name(incoming.type()))) {
-            throw mismatch("Field " + path + " has changed type from " + FieldTypes.name(old.type()) + " to "
-                    + FieldTypes.name(incoming.type()));
-        }
-        if (old.type() instanceof ArrayType != incoming.type() instanceof ArrayType
-                || (edit && incoming.required() && !old.required())) {
-            throw mismatch("Field " + path + " has changed mode from " + FieldTypes.mode(old) + " to "
-                    + FieldTypes.mode(incoming));
-        }
-        if (edit && incoming.limits() != null && !incoming.limits().equals(old.limits())) {
-            throw mismatch(
-                    "Field " + path + " has changed its maxLength, precision or scale. Use ALTER COLUMN SET DATA TYPE");
-        }
+    private Column merge(Column old, Column incoming, String path) {
+        FieldTypes.difference(old, incoming).ifPresent(difference -> {
+            throw mismatch("Field " + path + " " + difference);
+        });
         Column merged = allowances.contains(Allowance.ALLOW_FIELD_RELAXATION) && !incoming.required()
                 ? old.withRequired(false)
                 : old;
-        if (edit) {
-            merged = merged.withDescription(incoming.description()).withDefaultValue(incoming.defaultValue());
-        }
         return old.fields().isEmpty()
                 ? merged
-                : merged.withFields(merge(Schema.of(old.fields()), incoming.fields(), path + ".", edit)
+                : merged.withFields(merge(Schema.of(old.fields()), incoming.fields(), path + ".")
                         .columns());
     }
 

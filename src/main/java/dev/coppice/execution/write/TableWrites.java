@@ -1,6 +1,5 @@
 package dev.coppice.execution.write;
 
-import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.metadata.DataFile;
@@ -71,14 +70,6 @@ public final class TableWrites {
                             + BIGQUERY_PARTITIONS_PER_JOB + ".");
         }
         return files;
-    }
-
-    public static void checkWritable(Table table) {
-        if (!table.definition().isWritable()) {
-            throw CoppiceException.invalid(
-                    table.id().describe() + " is not allowed for this operation because it currently has type "
-                            + table.definition().tableType());
-        }
     }
 
     public static long rowsIn(List<DataFile> files) {

@@ -79,22 +79,12 @@ public final class Types {
     }
 
     private static TypeLimits decimalLimits(ScalarType type, List<TypeParameterContext> parameters) {
-        int wholeDigits = type == ScalarType.NUMERIC ? 29 : 38;
-        int precision = number(parameters.get(0));
         int scale = parameters.size() == 2 ? number(parameters.get(1)) : 0;
-        if (scale > Decimals.scale(type)) {
-            throw Syntax.error(
-                    parameters.get(1), "In " + type + "(P, S), S must be between 0 and " + Decimals.scale(type));
-        }
-        if (precision < Math.max(1, scale) || precision > wholeDigits + scale) {
-            throw Syntax.error(
-                    parameters.get(0),
-                    parameters.size() == 1
-                            ? "In " + type + "(P), P must be between 1 and " + wholeDigits
-                            : "In " + type + "(P, " + scale + "), P must be between " + Math.max(1, scale) + " and "
-                                    + (wholeDigits + scale));
-        }
-        return new TypeLimits(precision, scale);
+        TypeLimits limits = new TypeLimits(number(parameters.get(0)), scale);
+        limits.faultAs(type).ifPresent(fault -> {
+            throw Syntax.error(parameters.get(scale > Decimals.scale(type) ? 1 : 0), fault);
+        });
+        return limits;
     }
 
     private static int number(TypeParameterContext parameter) {

@@ -1,5 +1,6 @@
 package dev.coppice.sql.statement;
 
+import dev.coppice.common.Position;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Dataset;
@@ -14,17 +15,19 @@ import dev.coppice.sql.grammar.GoogleSqlParser.AlterationContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnAlterationContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.DropColumnContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.DropKeyContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.RenameColumnContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.RenameTableContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.SetOptionsContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import dev.coppice.sql.parse.Syntax;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
-/** Turns ALTER into a function, which is applied to whichever version is the latest when it commits. */
+/** Turns ALTER into functions, which are applied to the latest version and checked by whoever runs the statement. */
 record AlterAnalyzer(StatementAnalysis analysis) {
     Statement alter(AlterContext node) {
         List<String> path = Syntax.path(node.tablePath());
@@ -42,23 +45,24 @@ record AlterAnalyzer(StatementAnalysis analysis) {
                 kind,
                 id,
                 ifExists,
-                Alterations.inTurn(node.alteration().stream()
-                        .map(alteration -> ofTable(alteration, id, kind))
-                        .toList()));
+                node.alteration().stream()
+                        .map(step -> new Alteration(ofTable(step, id, kind), positionOf(step)))
+                        .toList());
+    }
+
+    /** That of the column, where the alteration names one. */
+    private static Position positionOf(AlterationContext node) {
+        return Syntax.position(
+                node instanceof AddColumnContext add
+                        ? add.columnDefinition()
+                        : Objects.requireNonNullElse(node.getRuleContext(IdentifierContext.class, 0), node));
     }
 
     private UnaryOperator<Dataset> ofDataset(AlterationContext node) {
         if (!(node instanceof SetOptionsContext set)) {
             throw Syntax.error(node, "ALTER SCHEMA supports only SET OPTIONS");
         }
-        UnaryOperator<Dataset> change = new Options(analysis, set.optionList()).forDataset();
-        return old -> {
-            Dataset changed = change.apply(old);
-            if (!changed.location().equalsIgnoreCase(old.location())) {
-                throw Syntax.error(node, "The location of a dataset cannot be changed");
-            }
-            return changed;
-        };
+        return new Options(analysis, set.optionList()).forDataset();
     }
 
     private UnaryOperator<Table> ofTable(AlterationContext node, TableId id, ObjectKind kind) {
@@ -78,15 +82,17 @@ record AlterAnalyzer(StatementAnalysis analysis) {
             return table -> add.ifNotExists() != null
                             && table.schema().column(column.name()).isPresent()
                     ? table
-                    : addKeys.apply(
-                            table.withSchema(Syntax.at(add.columnDefinition(), () -> Alterations.add(table, column))));
+                    : addKeys.apply(table.withSchema(table.schema().adding(column)));
         } else if (node instanceof DropColumnContext drop) {
-            return Alterations.onColumn(drop.identifier(), drop.ifExists(), Alterations::drop);
+            return Alterations.onColumn(
+                    drop.identifier(),
+                    drop.ifExists(),
+                    (table, column) -> table.schema().dropping(column));
         } else if (node instanceof RenameColumnContext rename) {
             return Alterations.onColumn(
                     rename.from,
                     rename.ifExists(),
-                    (table, column) -> Alterations.rename(table, column, Syntax.name(rename.to)));
+                    (table, column) -> table.schema().replacing(column.withName(Syntax.name(rename.to))));
         } else if (node instanceof AddKeyContext add) {
             return new KeyAnalyzer(analysis).add(add.keyConstraint());
         } else if (node instanceof DropKeyContext drop) {
@@ -99,7 +105,7 @@ record AlterAnalyzer(StatementAnalysis analysis) {
     private BiFunction<Table, Column, Schema> ofColumn(ColumnAlterationContext node, ColumnAnalyzer columns) {
         if (node.columnSchema() != null) {
             Column wanted = columns.column("", node.columnSchema());
-            return (table, column) -> Alterations.retype(table, column, wanted);
+            return (table, column) -> table.schema().replacing(Alterations.retyped(column, wanted));
         }
         UnaryOperator<Column> change;
         if (node.optionList() != null) {

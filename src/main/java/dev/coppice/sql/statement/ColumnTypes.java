@@ -50,6 +50,12 @@ public final class ColumnTypes {
         return column.type() instanceof ArrayType ? "ARRAY<" + text + ">" : text;
     }
 
+    /** BigQuery's words for a change of type that could lose a value. */
+    public static String notAssignable(Column old, Column wanted) {
+        return "ALTER TABLE ALTER COLUMN SET DATA TYPE requires that the existing column type (" + sql(old)
+                + ") is assignable to the new type (" + sql(wanted) + ")";
+    }
+
     private static String parameters(@Nullable TypeLimits limits) {
         return limits == null ? "" : "(" + limits.size() + (limits.scale() == 0 ? "" : ", " + limits.scale()) + ")";
     }

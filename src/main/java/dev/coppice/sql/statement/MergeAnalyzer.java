@@ -156,8 +156,7 @@ final class MergeAnalyzer {
         if (part instanceof PlanColumn column) {
             return target.scan()
                     .sourceOf(column)
-                    .filter(stored ->
-                            Alterations.arranges(stored, target.table().layout()))
+                    .filter(stored -> target.table().layout().arrangesBy(stored))
                     .isEmpty();
         }
         return part instanceof Expr.Subquery || Functions.isVolatile(part);

@@ -3,6 +3,7 @@ package dev.coppice.sql.statement;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.FileSource;
 import dev.coppice.metadata.Labelling;
 import dev.coppice.metadata.StorageSettings;
@@ -35,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 final class Options {
     private static final Type LABELS = new ArrayType(
             StructType.of(new StructType.Field("", ScalarType.STRING), new StructType.Field("", ScalarType.STRING)));
-    private static final double MAX_DAYS = 3_650_000;
     private static final Set<String> NOT_SUPPORTED = Set.of(
             "kms_key_name",
             "default_kms_key_name",
@@ -222,12 +222,6 @@ final class Options {
     }
 
     private static @Nullable Duration duration(Literal given) {
-        if (!(given.value() instanceof Double days)) {
-            return null;
-        }
-        if (!(days > 0 && days <= MAX_DAYS)) {
-            throw CoppiceException.invalidQuery("An expiration must be more than 0 days and at most 10,000 years");
-        }
-        return Duration.ofMillis(Math.round(days * Duration.ofDays(1).toMillis()));
+        return Expirations.ofDays((Double) given.value());
     }
 }

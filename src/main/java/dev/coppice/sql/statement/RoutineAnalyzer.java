@@ -1,6 +1,7 @@
 package dev.coppice.sql.statement;
 
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.Position;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.metadata.Routine;
@@ -24,14 +25,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes CREATE FUNCTION, CREATE TABLE FUNCTION and CREATE PROCEDURE. */
 record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
-    private static final Pattern NAME = Pattern.compile("\\w{1,256}");
-
     Statement routine() {
         CreateRoutineContext node = create.createRoutine();
         RoutineHeaderContext header = node.getRuleContext(RoutineHeaderContext.class, 0);
@@ -109,12 +107,10 @@ record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
     private RoutineId idOf(TablePathContext node) {
         List<String> path = Syntax.path(node);
         String name = path.get(path.size() - 1);
-        if (!NAME.matcher(name).matches()) {
-            throw Syntax.error(
-                    node,
-                    "Invalid routine ID \"" + name
-                            + "\". Routine IDs must be alphanumeric (plus underscores) and must be at most 256 characters long");
-        }
+        Syntax.at(node, () -> {
+            Names.checkRoutine(name);
+            return name;
+        });
         if (create.temporary() == null) {
             return analysis.surroundings().routineId(path);
         }

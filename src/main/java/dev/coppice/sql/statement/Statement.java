@@ -134,8 +134,9 @@ public sealed interface Statement {
         }
     }
 
-    /** The change may alter the table's id, and its columns' types. */
-    record AlterTable(ObjectKind kind, TableId id, boolean ifExists, UnaryOperator<Table> change) implements Statement {
+    /** The alterations apply in turn. They may change the table's id, and its columns' types. */
+    record AlterTable(ObjectKind kind, TableId id, boolean ifExists, List<Alteration> alterations)
+            implements Statement {
         @Override
         public String type() {
             return "ALTER_" + kind.name();

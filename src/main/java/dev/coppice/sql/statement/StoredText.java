@@ -3,13 +3,8 @@ package dev.coppice.sql.statement;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.TableId;
-import dev.coppice.metadata.Column;
-import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Routine;
-import dev.coppice.metadata.Schema;
-import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.QueryAnalyzer;
-import dev.coppice.sql.analysis.ResultNames;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
@@ -21,31 +16,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Checks the SQL that is kept with a table, a view or a routine, whether DDL, the API or the console brings it. */
+/** Analyzes the SQL that is kept with a view or a routine, whether DDL, the API or the console brings it. */
 public record StoredText(Environment environment) {
     static final String ONLY_PROCEDURES = "Only a procedure's arguments can be IN, OUT or INOUT";
 
-    /** A view gets its query's schema, with the descriptions that it has. */
-    public Table checked(Table table) {
-        if (!(table.definition() instanceof Definition.View view)) {
-            table.schema().columns().forEach(column -> DefaultValues.of(column, environment.inside(table.id())));
-            return table;
-        }
-        if (!view.columnNames().isEmpty()) {
-            return table;
-        }
-        Schema produced = ResultNames.tableSchema(
-                analyzerOfView(table.id()).query(view.query()).columns());
-        return table.withSchema(Schema.of(produced.columns().stream()
-                .map(column -> column.withDescription(table.schema()
-                        .column(column.name())
-                        .map(Column::description)
-                        .orElse("")))
-                .toList()));
-    }
-
     /** Names resolve as they will in the view. Any authorization that the view has was for its old text, and so has no say. */
-    QueryAnalyzer analyzerOfView(TableId view) {
+    public QueryAnalyzer analyzerOfView(TableId view) {
         return new QueryAnalyzer(environment.inside(view.datasetId().routine(view.table())));
     }
 

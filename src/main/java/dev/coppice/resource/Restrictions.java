@@ -1,4 +1,4 @@
-package dev.coppice.execution.write;
+package dev.coppice.resource;
 
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.common.id.TableId;
@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Column restrictions go where a table's rows are copied, whether by a job or by SQL. */
+/** Carries column restrictions to wherever a table's rows are copied, whether by a job or by SQL. */
 public final class Restrictions {
     private Restrictions() {}
 

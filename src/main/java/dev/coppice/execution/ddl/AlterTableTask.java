@@ -1,0 +1,61 @@
+package dev.coppice.execution.ddl;
+
+import dev.coppice.execution.dml.DmlTask;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.history.Effect.Operation;
+import dev.coppice.history.Placement;
+import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Table;
+import dev.coppice.resource.TableService;
+import dev.coppice.session.Session;
+import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.statement.Alteration;
+import dev.coppice.sql.statement.ObjectKind;
+import dev.coppice.sql.statement.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs ALTER TABLE and ALTER VIEW, and rewrites the rows where a column gets another type. */
+record AlterTableTask(TableService tables, QueryPlanner queries, Session session) {
+    Operation run(Statement.AlterTable alter) {
+        List<Alteration> alterations = alter.alterations().stream()
+                .map(step -> new Alteration(table -> apply(step, alter.kind(), table), step.position()))
+                .toList();
+        return tables.update(session, alter.id(), alter.ifExists(), alterations, this::rewrite);
+    }
+
+    /** The statement must call the table by its kind, and has no clauses for the columns of an external one. */
+    private static Table apply(Alteration step, ObjectKind kind, Table table) {
+        if (kind == ObjectKind.VIEW || ObjectKind.of(table) == ObjectKind.VIEW) {
+            kind.checkIs(ObjectKind.of(table), table.id());
+        }
+        Table altered = step.change().apply(table);
+        if (ObjectKind.of(table) == ObjectKind.EXTERNAL_TABLE
+                && !altered.schema().equals(table.schema())) {
+            table.checkWritable();
+        }
+        return altered;
+    }
+
+    private List<DataFile> rewrite(Table old, Table altered) {
+        Scan scan = DmlTask.scanOf(old, old.files().list());
+        Map<Integer, Expr> values = new HashMap<>();
+        scan.bindings().forEach(binding -> values.put(binding.source().id(), binding.column()));
+        Rel rows = new Rel.Project(
+                scan,
+                altered.layout().storedColumns(altered.schema()).stream()
+                        .map(column -> Assignment.of(
+                                "",
+                                Expr.Cast.to(
+                                        column.type(),
+                                        values.getOrDefault(column.id(), Literal.nullOf(column.type())))))
+                        .toList());
+        return CreateTableTask.write(
+                session, altered, queries.execution(rows, session).placedAt(Placement.embedded("")));
+    }
+}

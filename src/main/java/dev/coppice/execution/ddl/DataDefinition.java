@@ -1,0 +1,89 @@
+package dev.coppice.execution.ddl;
+
+import dev.coppice.common.Names;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.load.FileStatements;
+import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.history.Effect.Operation;
+import dev.coppice.history.Report;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Routine;
+import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.Definitions;
+import dev.coppice.resource.PolicyService;
+import dev.coppice.resource.RoutineService;
+import dev.coppice.resource.TableService;
+import dev.coppice.session.Session;
+import dev.coppice.sql.statement.ObjectKind;
+import dev.coppice.sql.statement.Statement;
+import java.util.List;
+import java.util.Map;
+
+/** Translates DDL, GRANT and REVOKE into calls of the services that hold each resource's rules. */
+public record DataDefinition(
+        DatasetService datasets,
+        TableService tables,
+        RoutineService routines,
+        PolicyService policies,
+        QueryPlanner queries,
+        FileStatements files) {
+    /** @param temporaryRoutines the script's own functions, by folded name, which never reach the catalog */
+    public Outcome run(Statement statement, Report report, Session session, Map<String, Routine> temporaryRoutines) {
+        if (statement instanceof Statement.CreateTable create) {
+            return new CreateTableTask(tables, queries, session, report).run(create);
+        } else if (statement instanceof Statement.CreateExternalTable create) {
+            return new CreateTableTask(tables, queries, session, report).run(create, files);
+        } else if (statement instanceof Statement.AlterTable alter) {
+            return done(report, alter.id(), new AlterTableTask(tables, queries, session).run(alter));
+        } else if (statement instanceof Statement.CreateDataset create) {
+            Dataset dataset = create.dataset();
+            return done(report, dataset.id(), datasets.create(session, dataset, List.of(), create.ifTaken()));
+        } else if (statement instanceof Statement.AlterDataset alter) {
+            return done(
+                    report, alter.id(), datasets.update(session, alter.id(), alter.ifExists(), null, alter.change()));
+        } else if (statement instanceof Statement.CreateRoutine create) {
+            return done(report, create.routine().id(), createRoutine(create, session, temporaryRoutines));
+        } else if (statement instanceof Statement.Drop drop) {
+            return done(report, drop.id(), drop(drop, session, temporaryRoutines));
+        }
+        Statement.Share share = (Statement.Share) statement;
+        policies.change(session, share.resource(), share.change());
+        return done(report, share.resource(), Operation.ALTER);
+    }
+
+    private Operation createRoutine(Statement.CreateRoutine create, Session session, Map<String, Routine> temporary) {
+        Routine routine = create.routine();
+        if (!routine.id().datasetId().isTemporary()) {
+            return routines.create(session, routine, create.ifTaken());
+        }
+        String name = Names.fold(routine.id().routine());
+        Operation operation = Definitions.creation(routine.id(), temporary.containsKey(name), create.ifTaken());
+        if (operation != Operation.SKIP) {
+            temporary.put(name, routine);
+        }
+        return operation;
+    }
+
+    private Operation drop(Statement.Drop drop, Session session, Map<String, Routine> temporary) {
+        ObjectKind kind = drop.kind();
+        if (drop.id() instanceof TableId id) {
+            return tables.delete(session, id, drop.ifExists(), table -> kind.checkIs(ObjectKind.of(table), id));
+        }
+        if (!(drop.id() instanceof RoutineId id)) {
+            return datasets.delete(session, (DatasetId) drop.id(), drop.ifExists(), drop.cascades(), dataset -> {});
+        }
+        if (id.datasetId().isTemporary()) {
+            temporary.remove(Names.fold(id.routine()));
+            return Operation.DROP;
+        }
+        return routines.delete(session, id, drop.ifExists(), routine -> kind.checkIs(ObjectKind.of(routine), id));
+    }
+
+    private static Outcome done(Report report, ResourceId id, Operation operation) {
+        return Outcome.of(report.withEffect(operation, id));
+    }
+}

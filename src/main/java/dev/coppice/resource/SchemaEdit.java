@@ -1,0 +1,63 @@
+package dev.coppice.resource;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.FieldTypes;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import java.util.Optional;
+
+/**
+ * Reads a whole schema, as the API and the console state one, as a change to a table's own. Columns are paired by name,
+ * so it cannot rename, drop or retype them. Whether the change is allowed is for {@link TableService} to decide.
+ */
+public final class SchemaEdit {
+    static final String ONLY_SQL_RETYPES = "Only ALTER COLUMN SET DATA TYPE can give a column another type";
+
+    private final TableId table;
+
+    private SchemaEdit(TableId table) {
+        this.table = table;
+    }
+
+    /** Where no file holds the columns, the stated ones simply take their place. */
+    public static Schema apply(Table table, Schema stated) {
+        return table.definition().hasFiles() ? new SchemaEdit(table.id()).merge(table.schema(), stated, "") : stated;
+    }
+
+    private Schema merge(Schema existing, Schema stated, String prefix) {
+        stated.checkStorable();
+        Schema merged = existing;
+        for (Column column : stated.columns()) {
+            Optional<Column> old = existing.column(column.name());
+            merged = old.isPresent()
+                    ? merged.replacing(merge(old.get(), column, prefix + column.name()))
+                    : merged.adding(column);
+        }
+        for (Column column : existing.columns()) {
+            if (stated.column(column.name()).isEmpty()) {
+                throw mismatch("Field " + prefix + column.name() + " is missing in new schema");
+            }
+        }
+        return merged;
+    }
+
+    private Column merge(Column old, Column stated, String path) {
+        FieldTypes.difference(old, stated).ifPresent(difference -> {
+            throw mismatch("Field " + path + " " + difference + ". " + ONLY_SQL_RETYPES);
+        });
+        Column merged = old.withRequired(stated.required())
+                .withLimits(stated.limits())
+                .withDescription(stated.description())
+                .withDefaultValue(stated.defaultValue());
+        return old.fields().isEmpty()
+                ? merged
+                : merged.withFields(merge(Schema.of(old.fields()), Schema.of(stated.fields()), path + ".")
+                        .columns());
+    }
+
+    private CoppiceException mismatch(String cause) {
+        return CoppiceException.invalid("Provided Schema does not match " + table.describe() + ". " + cause);
+    }
+}

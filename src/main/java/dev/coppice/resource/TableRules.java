@@ -1,0 +1,112 @@
+package dev.coppice.resource;
+
+import dev.coppice.access.Arrangement;
+import dev.coppice.bucket.BucketService;
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Position;
+import dev.coppice.format.read.ReadOptions;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
+import dev.coppice.session.LocalNames;
+import dev.coppice.session.Session;
+import dev.coppice.sql.statement.Alteration;
+import dev.coppice.sql.statement.DefaultValues;
+import dev.coppice.sql.statement.ObjectKind;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what a table or a view may be, and become. It reads through a session, and changes nothing. */
+record TableRules(Session session, BucketService buckets) {
+    /** Returns the new table as it is to be stored. */
+    Table created(Table table) {
+        checkSuitsKind(table, Table.of(table.id(), table.definition(), Schema.EMPTY));
+        return resolved(table, null);
+    }
+
+    /** Returns the table's next version as it is to be stored. An error has the place of its alteration, if there is one. */
+    Table altered(Table old, List<Alteration> alterations) {
+        Table altered = old;
+        for (Alteration alteration : alterations) {
+            Table before = altered;
+            altered = alteration.change().apply(before);
+            checkColumns(before, altered, alteration.position());
+        }
+        if (altered.definition().getClass() != old.definition().getClass()) {
+            throw CoppiceException.invalid(
+                    "Cannot change the type of " + old.id().describe());
+        }
+        if (!Objects.equals(altered.layout().partitioning(), old.layout().partitioning())) {
+            throw CoppiceException.invalid("Cannot change the partitioning of an existing table. "
+                    + old.id().describe() + " has " + layoutOf(old));
+        }
+        if (old.definition().hasFiles()
+                && !(altered.schema().equals(old.schema()) && altered.layout().equals(old.layout()))) {
+            old.checkWritable();
+        }
+        if (altered.definition() instanceof Definition.External files && !files.equals(old.definition())) {
+            ReadOptions options = ReadOptions.parse(files.source().options());
+            options.checkSuits(Objects.requireNonNull(options.format()));
+            buckets.checkReadable(session.user(), files.source().uris());
+        }
+        checkSuitsKind(altered, old);
+        Arrangement.checkChange(session.access(), old, altered);
+        return resolved(altered, old);
+    }
+
+    static void checkReplaceable(Table old, Table table) {
+        ObjectKind.of(table).checkIs(ObjectKind.of(old), old.id());
+        if (!layoutOf(old).equalsIgnoreCase(layoutOf(table))) {
+            throw CoppiceException.invalid(
+                    "Cannot replace a table with a different partitioning spec. Instead, DROP the "
+                            + "table, and then recreate it. New partitioning spec is " + layoutOf(table)
+                            + " and existing spec is " + layoutOf(old));
+        }
+    }
+
+    private static void checkColumns(Table before, Table after, @Nullable Position position) {
+        if (!before.definition().isWritable() || after.schema().equals(before.schema())) {
+            return;
+        }
+        try {
+            ColumnRules.check(before, after);
+        } catch (CoppiceException e) {
+            throw position == null ? e : CoppiceException.invalidQuery(e.text()).at(position);
+        }
+    }
+
+    private static void checkSuitsKind(Table table, Table old) {
+        if (table.definition() instanceof Definition.View
+                && !table.options().keys().isEmpty()) {
+            throw CoppiceException.invalid("A view cannot have tableConstraints");
+        }
+        if (!table.definition().hasFiles()
+                && !table.layout().equals(Layout.PLAIN)
+                && !table.layout().equals(old.layout())) {
+            throw CoppiceException.invalid(
+                    table.id().describe() + " cannot be partitioned or clustered, because it has type "
+                            + table.definition().tableType());
+        }
+    }
+
+    /** Analyzes whatever SQL is new in it: a view's query, or its columns' defaults. */
+    private Table resolved(Table table, @Nullable Table old) {
+        if (table.definition() instanceof Definition.View view) {
+            return table.withSchema(Views.schemaOf(session, table, view, old));
+        }
+        Schema before = old == null ? Schema.EMPTY : old.schema();
+        table.schema().columns().stream()
+                .filter(column ->
+                        column.defaultValue() != null && !before.columns().contains(column))
+                .forEach(column -> DefaultValues.of(
+                        column, session.environment(LocalNames.NONE).inside(table.id())));
+        return table;
+    }
+
+    private static String layoutOf(Table table) {
+        return LayoutSpec.of(table.layout(), table.schema()).describe();
+    }
+}

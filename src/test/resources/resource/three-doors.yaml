@@ -1,0 +1,392 @@
+# One table of cases for SQL, REST and the console. Each starts from the empty dataset `doors`.
+#   given  a script that sets the scene
+#   sql    a statement
+#   rest   a method, a path from the dataset, and a body
+#   form   the fields of a form, and under `to` its path
+#   error  what each door says, while nothing changes; or
+#   then   a script that succeeds only after the change
+# A door is left out where it has no way to ask. In a body or a field, ' stands for ".
+
+# Creating
+
+- name: A table is created
+  sql: CREATE TABLE doors.t (a INT64)
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    dataset: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}]"
+  then: INSERT doors.t (a) VALUES (1)
+
+- name: A name is taken once
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: CREATE TABLE doors.t (a INT64)
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    dataset: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}]"
+  error: Already Exists
+
+- name: A default has the type of its column
+  sql: CREATE TABLE doors.t (a INT64 DEFAULT TRUE)
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'INTEGER', 'defaultValueExpression': 'TRUE'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    dataset: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'INTEGER', 'defaultValueExpression': 'TRUE'}]"
+  error: cannot be assigned to column type INT64
+
+- name: A scale is within its type
+  sql: CREATE TABLE doors.t (a NUMERIC(20, 12))
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC', 'precision': '20', 'scale': '12'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    dataset: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '20', 'scale': '12'}]"
+  error: S must be between 0 and 9
+
+- name: A precision is at least the scale
+  sql: CREATE TABLE doors.t (a NUMERIC(2, 5))
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC', 'precision': '2', 'scale': '5'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    dataset: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '2', 'scale': '5'}]"
+  error: P must be between 5 and 34
+
+# Columns
+
+- name: A column is added
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: ALTER TABLE doors.t ADD COLUMN b STRING
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]"
+  then: ASSERT (SELECT a = 1 AND b IS NULL FROM doors.t)
+
+- name: A new column is not required
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: ALTER TABLE doors.t ADD COLUMN b STRING NOT NULL
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING', 'mode': 'REQUIRED'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING', 'mode': 'REQUIRED'}]"
+  error: Cannot add required fields
+
+- name: A new column has no default
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: ALTER TABLE doors.t ADD COLUMN b INT64 DEFAULT 1
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'INTEGER', 'defaultValueExpression': '1'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'INTEGER', 'defaultValueExpression': '1'}]"
+  error: Add field with default value
+
+- name: A column is not added twice
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: ALTER TABLE doors.t ADD COLUMN A INT64
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'A', 'type': 'INTEGER'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'A', 'type': 'INTEGER'}]"
+  error: already exists
+
+- name: A column is relaxed
+  given: CREATE TABLE doors.t (a INT64 NOT NULL)
+  sql: ALTER TABLE doors.t ALTER COLUMN a DROP NOT NULL
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}]"
+  then: INSERT doors.t VALUES (NULL)
+
+- name: A field does not become required
+  given: CREATE TABLE doors.t AS SELECT STRUCT(1 AS a) AS r
+  sql: ALTER TABLE doors.t ALTER COLUMN r SET DATA TYPE STRUCT<a INT64 NOT NULL>
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'r', 'type': 'RECORD', 'fields': [{'name': 'a', 'type': 'INTEGER', 'mode': 'REQUIRED'}]}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'r', 'type': 'RECORD', 'fields': [{'name': 'a', 'type': 'INTEGER', 'mode': 'REQUIRED'}]}]"
+  error: Field r.a has changed mode from NULLABLE to REQUIRED
+
+- name: A struct gains a field
+  given: CREATE TABLE doors.t AS SELECT STRUCT(1 AS a) AS r
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'r', 'type': 'RECORD', 'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'r', 'type': 'RECORD', 'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]}]"
+  then: ASSERT (SELECT r.a = 1 AND r.b IS NULL FROM doors.t)
+
+- name: A precision widens
+  given: CREATE TABLE doors.t (a NUMERIC(5, 2)); INSERT doors.t VALUES (1.25)
+  sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE NUMERIC(8, 3)
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC', 'precision': '8', 'scale': '3'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '8', 'scale': '3'}]"
+  then: INSERT doors.t VALUES (12345.125); ASSERT (SELECT SUM(a) = 12346.375 FROM doors.t)
+
+- name: A precision is lifted
+  given: CREATE TABLE doors.t (a NUMERIC(5, 2)); INSERT doors.t VALUES (1.25)
+  sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE NUMERIC
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC'}]"
+  then: INSERT doors.t VALUES (12345.125); ASSERT (SELECT SUM(a) = 12346.375 FROM doors.t)
+
+- name: A scale does not take whole digits
+  given: CREATE TABLE doors.t (a NUMERIC(5, 2)); INSERT doors.t VALUES (1.25)
+  sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE NUMERIC(5, 3)
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC', 'precision': '5', 'scale': '3'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '5', 'scale': '3'}]"
+  error: is assignable to the new type (NUMERIC(5, 3))
+
+- name: A length widens
+  given: CREATE TABLE doors.t (a STRING(20))
+  sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE STRING(30)
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'STRING', 'maxLength': '30'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'STRING', 'maxLength': '30'}]"
+  then: INSERT doors.t VALUES (REPEAT('x', 30))
+
+- name: A length is lifted
+  given: CREATE TABLE doors.t (a STRING(20))
+  sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE STRING
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'STRING'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'STRING'}]"
+  then: INSERT doors.t VALUES (REPEAT('x', 30))
+
+- name: A length does not narrow
+  given: CREATE TABLE doors.t (a STRING(20))
+  sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE STRING(10)
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'STRING', 'maxLength': '10'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'STRING', 'maxLength': '10'}]"
+  error: is assignable to the new type (STRING(10))
+
+- name: Only SQL gives a column another type
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC'}]"
+  error: Only ALTER COLUMN SET DATA TYPE can
+
+# Snapshots
+
+- name: A snapshot gains no column
+  given: CREATE TABLE doors.t AS SELECT 1 AS a; CREATE SNAPSHOT TABLE doors.s CLONE doors.t
+  sql: ALTER TABLE doors.s ADD COLUMN b STRING
+  rest: "PATCH tables/s {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]}}"
+  form:
+    to: tables/s/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]"
+  error: currently has type SNAPSHOT
+
+- name: A snapshot is not clustered anew
+  given: CREATE TABLE doors.t AS SELECT 1 AS a; CREATE SNAPSHOT TABLE doors.s CLONE doors.t
+  rest: "PATCH tables/s {'clustering': {'fields': ['a']}}"
+  error: currently has type SNAPSHOT
+
+- name: A snapshot can be described
+  given: CREATE TABLE doors.t AS SELECT 1 AS a; CREATE SNAPSHOT TABLE doors.s CLONE doors.t
+  sql: ALTER TABLE doors.s SET OPTIONS (description = 'Kept')
+  rest: "PATCH tables/s {'description': 'Kept'}"
+  form:
+    to: tables/s/details
+    description: Kept
+    labels: ""
+  then: ASSERT EXISTS (SELECT 1 FROM doors.INFORMATION_SCHEMA.TABLE_OPTIONS WHERE option_value LIKE '%Kept%')
+
+# Views
+
+- name: A view is created
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: CREATE VIEW doors.v AS SELECT a FROM doors.t
+  rest: "POST tables {'tableReference': {'tableId': 'v'}, 'view': {'query': 'SELECT a FROM doors.t'}}"
+  form:
+    to: /views
+    dataset: my-project.doors
+    table: v
+    sql: SELECT a FROM doors.t
+  then: ASSERT (SELECT a = 1 FROM doors.v)
+
+- name: A view has a valid query
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: CREATE VIEW doors.v AS SELECT b FROM doors.t
+  rest: "POST tables {'tableReference': {'tableId': 'v'}, 'view': {'query': 'SELECT b FROM doors.t'}}"
+  form:
+    to: /views
+    dataset: my-project.doors
+    table: v
+    sql: SELECT b FROM doors.t
+  error: "Unrecognized name: b"
+
+- name: A view does not read itself
+  given: CREATE VIEW doors.v AS SELECT 1 AS a
+  sql: CREATE OR REPLACE VIEW doors.v AS SELECT a FROM doors.v
+  rest: "PATCH tables/v {'view': {'query': 'SELECT a FROM doors.v'}}"
+  error: would refer to itself
+
+- name: A view does not read itself through another
+  given: CREATE VIEW doors.v AS SELECT 1 AS a; CREATE VIEW doors.w AS SELECT a FROM doors.v
+  sql: CREATE OR REPLACE VIEW doors.v AS SELECT a FROM doors.w
+  rest: "PATCH tables/v {'view': {'query': 'SELECT a FROM doors.w'}}"
+  error: would refer to itself
+
+- name: A view does not read itself through a function
+  given: CREATE VIEW doors.v AS SELECT 1 AS a; CREATE TABLE FUNCTION doors.f() AS SELECT a FROM doors.v
+  sql: CREATE OR REPLACE VIEW doors.v AS SELECT a FROM doors.f()
+  rest: "PATCH tables/v {'view': {'query': 'SELECT a FROM doors.f()'}}"
+  error: would refer to itself
+
+- name: The columns of a view follow its query
+  given: CREATE VIEW doors.v AS SELECT 1 AS a
+  sql: CREATE OR REPLACE VIEW doors.v AS SELECT 2 AS b
+  rest: "PATCH tables/v {'view': {'query': 'SELECT 2 AS b'}}"
+  then: ASSERT (SELECT column_name = 'b' FROM doors.INFORMATION_SCHEMA.COLUMNS)
+
+- name: A view gains no column
+  given: CREATE VIEW doors.v AS SELECT 1 AS a
+  rest: "PATCH tables/v {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]}}"
+  form:
+    to: tables/v/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]"
+  error: Its query has no column b
+
+- name: A view that names its columns gains none
+  given: CREATE VIEW doors.v (a) AS SELECT 1
+  rest: "PATCH tables/v {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]}}"
+  form:
+    to: tables/v/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]"
+  error: Its query has no column b
+
+- name: A column of a view is described
+  given: CREATE VIEW doors.v (a) AS SELECT 1
+  sql: ALTER VIEW doors.v ALTER COLUMN a SET OPTIONS (description = 'One')
+  rest: "PATCH tables/v {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER', 'description': 'One'}]}}"
+  form:
+    to: tables/v/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER', 'description': 'One'}]"
+  then: ASSERT (SELECT description = 'One' FROM doors.INFORMATION_SCHEMA.COLUMN_FIELD_PATHS)
+
+- name: A view is not clustered
+  given: CREATE VIEW doors.v AS SELECT 1 AS a
+  rest: "PATCH tables/v {'clustering': {'fields': ['a']}}"
+  error: cannot be partitioned or clustered
+
+# Routines
+
+- name: A function is replaced
+  given: CREATE FUNCTION doors.f() AS (1)
+  sql: CREATE OR REPLACE FUNCTION doors.f() AS (2)
+  rest: "PUT routines/f {'routineType': 'SCALAR_FUNCTION', 'definitionBody': '2'}"
+  then: ASSERT doors.f() = 2
+
+- name: A function does not become a procedure
+  given: CREATE FUNCTION doors.f() AS (1)
+  sql: CREATE OR REPLACE PROCEDURE doors.f() BEGIN SELECT 1; END
+  rest: "PUT routines/f {'routineType': 'PROCEDURE', 'definitionBody': 'SELECT 1'}"
+  error: has type FUNCTION, not PROCEDURE
+
+- name: A routine has a plain name
+  sql: CREATE FUNCTION doors.`a-b`() AS (1)
+  rest: "POST routines {'routineReference': {'routineId': 'a-b'}, 'definitionBody': '1'}"
+  error: Routine IDs must contain only letters
+
+- name: A procedure returns nothing
+  rest: "POST routines {'routineReference': {'routineId': 'p'}, 'routineType': 'PROCEDURE', 'definitionBody': 'SELECT 1', 'returnType': {'typeKind': 'INT64'}}"
+  error: cannot have a return type
+
+# Expirations
+
+- name: A default expiration is bounded
+  sql: ALTER SCHEMA doors SET OPTIONS (default_table_expiration_days = 1e11)
+  rest: "PATCH . {'defaultTableExpirationMs': '9223372036854775807'}"
+  form:
+    to: details
+    description: ""
+    labels: ""
+    tableDays: "100000000000"
+  error: at most 10,000 years
+
+- name: The longest default expiration can be shown
+  sql: ALTER SCHEMA doors SET OPTIONS (default_table_expiration_days = 3650000)
+  rest: "PATCH . {'defaultTableExpirationMs': '315360000000000'}"
+  form:
+    to: details
+    description: ""
+    labels: ""
+    tableDays: "3650000"
+  then: CREATE TABLE doors.t AS SELECT 1 AS a; ASSERT (SELECT option_value LIKE '%9999-12-31%' FROM doors.INFORMATION_SCHEMA.TABLE_OPTIONS)
+
+- name: A partition expiration is bounded
+  given: CREATE TABLE doors.t (d DATE) PARTITION BY d
+  sql: ALTER TABLE doors.t SET OPTIONS (partition_expiration_days = 1e11)
+  rest: "PATCH tables/t {'timePartitioning': {'expirationMs': '9223372036854775807'}}"
+  form:
+    to: tables/t/details
+    description: ""
+    labels: ""
+    partitionDays: "100000000000"
+  error: at most 10,000 years
+
+- name: A table expires within the range of TIMESTAMP
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  rest: "PATCH tables/t {'expirationTime': '9223372036854775807'}"
+  form:
+    to: tables/t/details
+    description: ""
+    labels: ""
+    expiration: +10000-01-01T00:00
+  error: before the year 10000
+
+# Datasets, and deleting
+
+- name: A dataset stays where it is
+  sql: ALTER SCHEMA doors SET OPTIONS (location = 'EU')
+  rest: "PATCH . {'location': 'EU'}"
+  error: The location of a dataset cannot be changed
+
+- name: A dataset with tables is not deleted unasked
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: DROP SCHEMA doors
+  rest: DELETE .
+  error: is still in use
+
+- name: A table is deleted
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: DROP TABLE doors.t
+  rest: DELETE tables/t
+  form:
+    to: tables/t/delete
+    confirmation: t
+  then: CREATE TABLE doors.t AS SELECT 1 AS a
+
+- name: A missing table is not deleted
+  sql: DROP TABLE doors.t
+  rest: DELETE tables/t
+  form:
+    to: tables/t/delete
+    confirmation: t
+  error: "Not found: Table"
