@@ -21,6 +21,12 @@ if [ ! -x "$home/bin/mvn" ]; then
   else
     wget --quiet --output-document "$download/maven.tar.gz" "$url"
   fi
+  expected=$(cat .mvn/maven-sha512)
+  found=$({ sha512sum || shasum -a 512; } <"$download/maven.tar.gz" 2>/dev/null | cut -d ' ' -f 1)
+  if [ "$found" != "$expected" ]; then
+    echo "The download from $url does not have the checksum in .mvn/maven-sha512" >&2
+    exit 1
+  fi
   tar -xzf "$download/maven.tar.gz" -C "$download"
   mv "$download/apache-maven-$version" "$home"
   rm -rf "$download"

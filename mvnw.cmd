@@ -15,6 +15,13 @@ if exist "%MAVEN%" goto run
 echo Downloading Maven %VERSION%
 if not exist "%FOLDER%" mkdir "%FOLDER%"
 curl --fail --silent --show-error --location --output "%FOLDER%\maven.tar.gz" "https://archive.apache.org/dist/maven/maven-3/%VERSION%/binaries/apache-maven-%VERSION%-bin.tar.gz" || exit /b 1
+set /p EXPECTED=<.mvn\maven-sha512
+certutil -hashfile "%FOLDER%\maven.tar.gz" SHA512 | find /i "%EXPECTED%" >nul
+if errorlevel 1 (
+  echo The download does not have the checksum in .mvn\maven-sha512
+  del "%FOLDER%\maven.tar.gz"
+  exit /b 1
+)
 tar -xzf "%FOLDER%\maven.tar.gz" -C "%FOLDER%" || exit /b 1
 del "%FOLDER%\maven.tar.gz"
 

@@ -120,6 +120,14 @@ public final class TestWarehouse implements AutoCloseable {
         return run(User.ADMIN, request(sql).withEngine(engine).withCache(false));
     }
 
+    /** For text that may never end: cancels it after a few seconds, and throws its failure. */
+    public void runBriefly(String sql) {
+        Job job = start(sql);
+        job.await(Duration.ofSeconds(3));
+        get(Jobs.class).cancel(User.ADMIN, job.record().id());
+        job.join();
+    }
+
     /** Starts it, and does not wait. */
     public Job start(String sql) {
         return get(Jobs.class).query(JobOptions.of(User.ADMIN, PROJECT), request(sql));

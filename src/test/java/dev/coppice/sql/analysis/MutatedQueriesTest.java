@@ -19,7 +19,7 @@ import org.antlr.v4.runtime.Token;
 import org.junit.jupiter.api.Test;
 
 /**
- * Damages the tested queries token by token. Each must then give a plan or a user's error, and completion must work
+ * Damages the tested queries token by token. Each must then give rows or a user's error, and completion must work
  * anywhere in it. {@code -Dmutations=N} makes N from each query, and {@code -Dseed=N} makes others.
  */
 class MutatedQueriesTest {
@@ -28,10 +28,10 @@ class MutatedQueriesTest {
     private final Random random = new Random(Long.getLong("seed", 1));
     private final Environment environment = new FixedEnvironment().withTable("t", "x INT64");
     private final List<String> faults = new ArrayList<>();
-    private int plans;
+    private int answers;
 
     @Test
-    void giveAPlanOrAUsersError() {
+    void giveRowsOrAUsersError() {
         List<List<SqlCase>> files = SqlCorpus.files("query");
         List<List<String>> donors = files.stream()
                 .flatMap(List::stream)
@@ -49,7 +49,7 @@ class MutatedQueriesTest {
             }
         }
         assertThat(faults).isEmpty();
-        assertThat(plans).isGreaterThan(MUTATIONS * 5);
+        assertThat(answers).isGreaterThan(MUTATIONS * 5);
     }
 
     private void check(String sql, TestWarehouse warehouse) {
@@ -57,7 +57,8 @@ class MutatedQueriesTest {
             Completion.at(sql, random.nextInt(sql.length() + 1), environment, path -> List.of());
             SqlFormatter.format(sql);
             warehouse.dryRun(sql);
-            plans++;
+            warehouse.runBriefly(sql);
+            answers++;
         } catch (RuntimeException e) {
             if (!(e instanceof CoppiceException failure) || failure.reason() == Reason.INTERNAL_ERROR) {
                 faults.add(sql + "\n  " + e + "\n");

@@ -9,6 +9,8 @@ import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.editor.Completion;
 import dev.coppice.sql.editor.PastedText;
 import dev.coppice.sql.editor.SqlFormatter;
+import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.testing.TestWarehouse;
 import dev.coppice.testing.SqlCase;
 import dev.coppice.testing.SqlCorpus;
 import java.io.IOException;
@@ -19,26 +21,28 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
- * Fuzzes the parser, the analyzer and the editor's helpers with Jazzer, starting from the SQL tests. It runs only when
+ * Fuzzes queries from the parser to their rows, and the editor's helpers, with Jazzer, starting from the SQL tests. It runs only when
  * named: {@code ./mvnw test -Dtest=QueryFuzzing -Dfuzz.seconds=1800}. Jazzer's log, and each input that failed, are left
  * in {@code target/fuzz}.
  */
 public class QueryFuzzing {
     private static final Path FOLDER = Path.of("target/fuzz");
-    private static final Environment TABLES = new FixedEnvironment()
-            .withTable("t", "x INT64, odd INT64, band STRING")
-            .withTable("l", "k INT64, x STRING")
-            .withTable("r", "k INT64, y STRING")
-            .withTable("people", "id INT64, name STRING, age INT64")
-            .withTable("sales", "region STRING, item STRING, year INT64, n INT64")
-            .withTable("wide", "item STRING, q1 INT64, q2 INT64, q3 INT64, q4 INT64")
-            .withTable("staff", "name STRING, boss STRING, pay INT64")
-            .withTable(
-                    "orders",
-                    "id INT64, customer STRING, placed DATE, amount NUMERIC, status STRING, tags STRING, "
-                            + "detail STRING, lines ARRAY<STRUCT<item STRING, n INT64>>")
-            .withFunction("pair", "[x, x]")
-            .withFunction("larger", "(SELECT COUNT(*) FROM people WHERE age > x)");
+    private static final String TABLES = """
+            CREATE TABLE t CLUSTER BY x AS SELECT x, MOD(x, 2) odd, IF(x < 3, 'low', NULL) band FROM UNNEST([1, 2, 3, NULL]) x;
+            CREATE TABLE l AS SELECT x AS k, band AS x FROM d.t;
+            CREATE TABLE r AS SELECT x + 1 AS k, band AS y FROM t;
+            CREATE TABLE people AS SELECT x AS id, band AS name, x * 20 AS age FROM t;
+            CREATE TABLE sales AS SELECT band AS region, 'tea' AS item, 2020 + x AS year, odd AS n FROM t;
+            CREATE TABLE wide AS SELECT band AS item, x AS q1, odd AS q2, 0 AS q3, -x AS q4 FROM t;
+            CREATE TABLE staff AS SELECT CAST(x AS STRING) AS name, CAST(x - 1 AS STRING) AS boss, x AS pay FROM t;
+            CREATE TABLE orders PARTITION BY placed AS SELECT x AS id, band AS customer, DATE '2024-01-01' + x AS placed,
+              NUMERIC '1.5' * x AS amount, 'open' AS status, 'a|b' AS tags, '{"a": 1}' AS detail,
+              [STRUCT(band AS item, x AS n)] AS lines FROM t;
+            CREATE FUNCTION pair(x ANY TYPE) AS ([x, x]);
+            CREATE FUNCTION larger(x ANY TYPE) AS ((SELECT COUNT(*) FROM d.people WHERE age > x))""";
+    private static final Environment NAMES = new FixedEnvironment().withTable("t", "x INT64, odd INT64, band STRING");
+
+    private static TestWarehouse warehouse;
 
     @Test
     void findsNothing() throws IOException, InterruptedException {
@@ -49,7 +53,7 @@ public class QueryFuzzing {
         }
         Process jazzer = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx512m",
+                        "-Xmx1g",
                         "-cp",
                         System.getProperty("java.class.path"),
                         "com.code_intelligence.jazzer.Jazzer",
@@ -72,6 +76,8 @@ public class QueryFuzzing {
 
     /** Instrumenting classes as they load is slow, and would count against the first input's time. */
     public static void fuzzerInitialize() {
+        warehouse = TestWarehouse.fresh();
+        warehouse.run(TABLES);
         fuzzerTestOneInput("SELECT UPPER(band), SUM(x) FROM t GROUP BY 1".getBytes(StandardCharsets.UTF_8));
     }
 
@@ -79,10 +85,12 @@ public class QueryFuzzing {
     public static void fuzzerTestOneInput(byte[] input) {
         String sql = new String(input, StandardCharsets.UTF_8);
         PastedText.mend(sql);
-        Completion.at(sql, sql.length() * 2 / 3, TABLES, path -> List.of());
+        Completion.at(sql, sql.length() * 2 / 3, NAMES, path -> List.of());
         try {
             SqlFormatter.format(sql);
-            new QueryAnalyzer(TABLES).query(sql);
+            // Other statements would change the tables under the next input.
+            SqlParser.query(sql);
+            warehouse.runBriefly(sql);
         } catch (CoppiceException e) {
             assertThat(e.reason()).isNotEqualTo(Reason.INTERNAL_ERROR);
         }
