@@ -2,6 +2,8 @@ package dev.coppice;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -91,6 +93,28 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.google.common.cache")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void duckDbsInternalsAreUsedInOnePackage() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.coppice.engine.duckdb.internal", "org.duckdb")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("org[.]duckdb[.](DuckDBBindings|ScalarCallback|DuckDBNative)|.*[.]CApi")
+                .orShould()
+                .callMethodWhere(target(name("setAccessible")))
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.coppice..")
+                .and()
+                .resideOutsideOfPackage(tree("engine.duckdb"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.duckdb")
                 .check(PRODUCT);
     }
 

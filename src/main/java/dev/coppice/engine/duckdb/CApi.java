@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The functions of DuckDB's C API that the driver binds but keeps to its own package. Its public vectors carry no
- * bytes, times, intervals, lists or structs, and its chunked result takes a failure for the end of the rows. Only this and
- * {@link org.duckdb.ScalarCallback} reach into the driver. Pointers are direct buffers.
+ * bytes, times, intervals, lists or structs, and its chunked result takes a failure for the end of the rows. Only this
+ * package reaches into the driver or touches native memory. Pointers are direct buffers.
  */
 enum CApi {
     FETCH_CHUNK,

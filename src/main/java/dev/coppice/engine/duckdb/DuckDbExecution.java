@@ -4,8 +4,6 @@ import dev.coppice.common.HeapShare;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.Execution;
 import dev.coppice.vector.Batch;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,11 +26,11 @@ final class DuckDbExecution implements Execution {
 
     private final Runner runner;
     private final Request request;
+    private final ResultChunks chunks;
     private final Progress progress;
     private final Consumer<Runner> release;
     private Progress.@Nullable Registration stopping;
     private @Nullable DuckDBChunkedResult result;
-    private @Nullable ByteBuffer chunk;
     private @Nullable ChunkReader reader;
     private @Nullable String profile;
     private HeapShare.Room room = HeapShare.Room.NONE;
@@ -41,6 +39,7 @@ final class DuckDbExecution implements Execution {
     private DuckDbExecution(Runner runner, Request request, Progress progress, Consumer<Runner> release) {
         this.runner = runner;
         this.request = request;
+        this.chunks = new ResultChunks(request.types());
         this.progress = progress;
         this.release = release;
     }
@@ -84,21 +83,14 @@ final class DuckDbExecution implements Execution {
         leaveRoom();
         Batch batch = reader == null ? null : reader.take(this::takeRoom);
         while (batch == null) {
-            dropChunk();
-            ByteBuffer rows = CApi.pointerOf(open);
-            if (CApi.FETCH_CHUNK.call(rows) instanceof ByteBuffer fetched) {
-                chunk = fetched;
-                reader = new ChunkReader(fetched, 0, request.types());
-                request.check().run();
-                batch = reader.take(this::takeRoom);
-            } else if (CApi.RESULT_ERROR.call(rows) instanceof byte[] error) {
-                throw new SQLException(new String(error, StandardCharsets.UTF_8));
-            } else {
-                request.check().run();
+            reader = chunks.next(open);
+            request.check().run();
+            if (reader == null) {
                 profile = runner.finish(open);
                 close();
                 return null;
             }
+            batch = reader.take(this::takeRoom);
         }
         return batch;
     }
@@ -111,14 +103,6 @@ final class DuckDbExecution implements Execution {
     private void leaveRoom() {
         room.close();
         room = HeapShare.Room.NONE;
-    }
-
-    private void dropChunk() {
-        if (chunk != null) {
-            CApi.DESTROY_DATA_CHUNK.call(chunk);
-            chunk = null;
-            reader = null;
-        }
     }
 
     /** DuckDB forgets an interrupt that comes before the query has begun, so it is repeated. */
@@ -148,7 +132,8 @@ final class DuckDbExecution implements Execution {
         if (stopping != null) {
             stopping.close();
         }
-        dropChunk();
+        reader = null;
+        chunks.close();
         leaveRoom();
         result = null;
         if (profile == null) {

@@ -9,7 +9,6 @@ import dev.coppice.sql.function.Body;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,24 +30,24 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
     private static final long SERIES_BYTES = 48 << 20;
 
     /**
-     * Fills the output with a result for each row of the chunk.
+     * Writes a result for each row of the call.
      *
      * @param firstColumn where in the chunk the arguments begin
      * @param counter is told the size of the results so far, which DuckDB does not count against its own limit
      */
-    void apply(ByteBuffer chunk, int firstColumn, ByteBuffer output, Progress progress, LongConsumer counter) {
-        ChunkReader rows = new ChunkReader(chunk, firstColumn, types);
+    void apply(ScalarCall call, int firstColumn, Progress progress, LongConsumer counter) {
+        ChunkReader rows = call.arguments(firstColumn, types);
         boolean mayBeSeries = result instanceof ArrayType array
                 && array.element() != ScalarType.INT64
                 && types.stream().allMatch(GuardSql::isSmall);
         long needed = mayBeSeries ? SERIES_BYTES : BOXING * rows.largeRowBytes();
         HeapShare.Room room = needed == 0 ? HeapShare.Room.NONE : LARGE_CALLS.take(needed, progress);
         try (room) {
-            apply(rows, output, counter);
+            apply(rows, call, counter);
         }
     }
 
-    private void apply(ChunkReader rows, ByteBuffer output, LongConsumer counter) {
+    private void apply(ChunkReader rows, ScalarCall call, LongConsumer counter) {
         List<@Nullable Object> waiting = new ArrayList<>(rows.size());
         long bytes = 0;
         long writtenBytes = 0;
@@ -64,7 +63,7 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
             bytes += ValueSizes.bytes(value);
             if (bytes - writtenBytes > MOST_WAITING_BYTES || row == rows.size() - 1) {
                 counter.accept(bytes);
-                VectorWriter.write(output, result, row + 1 - waiting.size(), waiting);
+                call.write(result, row + 1 - waiting.size(), waiting);
                 waiting.clear();
                 writtenBytes = bytes;
             }

@@ -9,10 +9,6 @@ import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
-import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.LongBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -20,10 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.ScalarCallback;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,17 +35,10 @@ final class JavaFunctions {
     private static final String PARSE_BIGNUMERIC = "parse_bignumeric";
     private static final String COUNT = "count_bytes";
     private static final String COUNT_COPIES = "count_copies";
-    private static final int ANY_TYPE_ID = 34;
-    private static final int NULL_TYPE_ID = 36;
     private static final int MOST_STRUCT_TYPES = 10_000;
 
     /** The result's type is DuckDB's, in which the names of fields make no difference. */
     private record Shape(String result, boolean isVolatile) {}
-
-    private interface Work {
-        /** @param thread the same for each chunk that one thread gives to one expression */
-        void apply(int thread, ByteBuffer chunk, ByteBuffer output);
-    }
 
     /** Is told the sizes of the values in a thread's chunk of rows. */
     interface Counter {
@@ -58,23 +47,20 @@ final class JavaFunctions {
 
     private final DuckDBConnection connection;
     private final Map<Shape, String> names = new HashMap<>();
-    private final Map<Long, Work> bodies = new ConcurrentHashMap<>();
+    private final Map<Long, Consumer<ScalarCall>> bodies = new ConcurrentHashMap<>();
     private final AtomicLong numbers = new AtomicLong();
     private int structTypes;
 
     JavaFunctions(DuckDBConnection connection) {
         this.connection = connection;
-        // The type of NULL fits any branch of a CASE. Unlike DuckDB's own error(), this may stand under TRY.
-        registerOfText(FAIL, CApi.CREATE_LOGICAL_TYPE.pointer(NULL_TYPE_ID), ScalarType.BOOL, JavaFunctions::fail);
-        registerOfText(
+        // Unlike DuckDB's own error(), this may stand under TRY.
+        register(FAIL, ScalarFunction.takingText().returningNull(), ofText(ScalarType.BOOL, JavaFunctions::fail));
+        register(
                 PARSE_BIGNUMERIC,
-                DuckDbTypes.create(ScalarType.BIGNUMERIC),
-                ScalarType.BIGNUMERIC,
-                JavaFunctions::parse);
-        register(takingAnything(), COUNT, DuckDbTypes.create(ScalarType.BOOL), this::callNumbered);
-        ByteBuffer forEachRow = takingAnything();
-        CApi.SCALAR_FUNCTION_SET_VOLATILE.call(forEachRow);
-        register(forEachRow, COUNT_COPIES, DuckDbTypes.create(ScalarType.BOOL), this::callNumbered);
+                ScalarFunction.takingText().returning(ScalarType.BIGNUMERIC),
+                ofText(ScalarType.BIGNUMERIC, JavaFunctions::parse));
+        registerNumbered(COUNT, ScalarType.BOOL, false);
+        registerNumbered(COUNT_COPIES, ScalarType.BOOL, true);
     }
 
     private static Object fail(Arguments row) {
@@ -93,10 +79,10 @@ final class JavaFunctions {
     /** The number by which SQL calls the body, until it is removed. */
     long add(JavaBody body, ValueMemory.Account memory) {
         ValueMemory.Account.Holding results = memory.new Holding();
-        return add((thread, chunk, output) -> {
+        return add(call -> {
             memory.check();
             try {
-                body.apply(chunk, 1, output, memory.progress(), bytes -> results.replace(thread, bytes));
+                body.apply(call, 1, memory.progress(), bytes -> results.replace(call.thread(), bytes));
             } catch (OutOfMemoryError e) {
                 throw memory.refuse(DuckDbErrors.outOfMemory());
             } catch (CoppiceException e) {
@@ -107,39 +93,28 @@ final class JavaFunctions {
 
     /** The number for {@link #count}, which tells the counter of each chunk of rows. */
     long addCounter(Counter counter) {
-        return add((thread, chunk, output) -> {
-            int rows = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
-            DoubleBuffer sizes = VectorReader.data(
-                            CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 1), ScalarType.FLOAT64, rows)
-                    .asDoubleBuffer();
-            counter.count(
-                    thread, IntStream.range(0, rows).mapToDouble(sizes::get).summaryStatistics());
-            VectorWriter.write(output, ScalarType.BOOL, 0, Collections.nCopies(rows, null));
+        return add(call -> {
+            counter.count(call.thread(), call.doubles(1).summaryStatistics());
+            call.write(ScalarType.BOOL, 0, Collections.nCopies(call.rows(), null));
         });
     }
 
     /** The number for {@link #countSpread}. */
     long addCounter(WindowCopies copies, ValueMemory.Account.Holding held) {
-        return add((thread, chunk, output) -> {
-            int rows = CApi.DATA_CHUNK_GET_SIZE.number(chunk);
-            LongBuffer sizes = integers(chunk, 1, rows);
-            LongBuffer buckets = integers(chunk, 2, rows);
+        return add(call -> {
+            long[] sizes = call.integers(1);
+            long[] buckets = call.integers(2);
             synchronized (copies) {
-                for (int row = 0; row < rows; row++) {
-                    copies.add((int) buckets.get(row), Ints.saturatedCast(sizes.get(row)));
+                for (int row = 0; row < sizes.length; row++) {
+                    copies.add((int) buckets[row], Ints.saturatedCast(sizes[row]));
                 }
                 held.replace(0, copies.bytes());
             }
-            VectorWriter.write(output, ScalarType.BOOL, 0, Collections.nCopies(rows, null));
+            call.write(ScalarType.BOOL, 0, Collections.nCopies(sizes.length, null));
         });
     }
 
-    private static LongBuffer integers(ByteBuffer chunk, int column, int rows) {
-        return VectorReader.data(CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, column), ScalarType.INT64, rows)
-                .asLongBuffer();
-    }
-
-    private long add(Work work) {
+    private long add(Consumer<ScalarCall> work) {
         long number = numbers.incrementAndGet();
         bodies.put(number, work);
         return number;
@@ -202,86 +177,38 @@ final class JavaFunctions {
                         + " different STRUCT types since the server started.");
             }
             String name = PREFIX + names.size();
-            ByteBuffer function = takingAnything();
-            if (isVolatile) {
-                CApi.SCALAR_FUNCTION_SET_VOLATILE.call(function);
-            }
-            register(function, name, DuckDbTypes.create(result), this::callNumbered);
+            registerNumbered(name, result, isVolatile);
             return name;
         });
     }
 
-    private static ByteBuffer takingAnything() {
-        ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
-        setType(CApi.SCALAR_FUNCTION_SET_VARARGS, function, CApi.CREATE_LOGICAL_TYPE.pointer(ANY_TYPE_ID));
-        return function;
+    private void registerNumbered(String name, Type result, boolean isVolatile) {
+        register(name, ScalarFunction.takingAnything().returning(result).volatileIf(isVolatile), call -> {
+            Consumer<ScalarCall> body = bodies.get(call.constant(0));
+            if (body == null) {
+                throw new CoppiceException(Reason.STOPPED, "The query has ended");
+            }
+            body.accept(call);
+        });
     }
 
-    private void callNumbered(int thread, ByteBuffer chunk, ByteBuffer output) {
-        ByteBuffer first = CApi.DATA_CHUNK_GET_VECTOR.pointer(chunk, 0);
-        Work body = bodies.get(VectorReader.data(first, ScalarType.INT64, 1).getLong(0));
-        if (body == null) {
-            throw new CoppiceException(Reason.STOPPED, "The query has ended");
-        }
-        body.apply(thread, chunk, output);
-    }
-
-    private void registerOfText(String name, ByteBuffer declaredResult, Type result, Body body) {
-        ByteBuffer function = CApi.CREATE_SCALAR_FUNCTION.pointer();
-        setType(CApi.SCALAR_FUNCTION_ADD_PARAMETER, function, DuckDbTypes.create(ScalarType.STRING));
+    private static Consumer<ScalarCall> ofText(Type result, Body body) {
         JavaBody ofText = new JavaBody(List.of(ScalarType.STRING), result, body, false, false);
-        register(
-                function,
-                name,
-                declaredResult,
-                (thread, chunk, output) -> ofText.apply(chunk, 0, output, new Progress(), bytes -> {}));
+        return call -> ofText.apply(call, 0, new Progress(), bytes -> {});
     }
 
-    private static void setType(CApi setter, ByteBuffer function, ByteBuffer type) {
-        setter.call(function, type);
-        CApi.DESTROY_LOGICAL_TYPE.call(type);
-    }
-
-    private void register(ByteBuffer function, String name, ByteBuffer resultType, Work work) {
-        CApi.SCALAR_FUNCTION_SET_NAME.call(function, name.getBytes(StandardCharsets.UTF_8));
-        setType(CApi.SCALAR_FUNCTION_SET_RETURN_TYPE, function, resultType);
-        CApi.SCALAR_FUNCTION_SET_SPECIAL_HANDLING.call(function);
-        CApi.SCALAR_FUNCTION_SET_EXTRA_INFO.call(function, new ScalarCallback() {
-            @Override
-            public void execute(ByteBuffer call, ByteBuffer chunk, ByteBuffer output) {
-                reportingFailures(call, () -> work.apply(threadOf(call), chunk, output));
+    private void register(String name, ScalarFunction function, Consumer<ScalarCall> work) {
+        function.register(connection, name, call -> {
+            try {
+                work.accept(call);
+            } catch (CoppiceException e) {
+                call.fail(CarriedFailures.wrap(e));
+            } catch (OutOfMemoryError | StackOverflowError e) {
+                call.fail(CarriedFailures.wrap(DuckDbErrors.outOfMemory()));
+            } catch (RuntimeException e) {
+                LOG.error("A function failed", e);
+                call.fail(CarriedFailures.wrap(CoppiceException.unexpected(e)));
             }
         });
-        CApi.SCALAR_FUNCTION_SET_FUNCTION.call(function);
-        int status = CApi.REGISTER_SCALAR_FUNCTION.number(CApi.pointerOf(connection), function);
-        CApi.DESTROY_SCALAR_FUNCTION.call(function);
-        if (status != 0) {
-            throw new IllegalStateException("The function " + name + " could not be registered");
-        }
-    }
-
-    /**
-     * DuckDB's threads join the JVM anew for each call, so they are told apart by the call's address, which is on the
-     * thread's stack.
-     */
-    private static int threadOf(ByteBuffer call) {
-        return call.alignmentOffset(0, 1 << 30);
-    }
-
-    private static void reportingFailures(ByteBuffer call, Runnable work) {
-        try {
-            work.run();
-        } catch (CoppiceException e) {
-            report(call, e);
-        } catch (OutOfMemoryError | StackOverflowError e) {
-            report(call, DuckDbErrors.outOfMemory());
-        } catch (RuntimeException e) {
-            LOG.error("A function failed", e);
-            report(call, CoppiceException.invalidQuery("A function failed on its arguments"));
-        }
-    }
-
-    private static void report(ByteBuffer call, CoppiceException failure) {
-        CApi.SCALAR_FUNCTION_SET_ERROR.call(call, CarriedFailures.wrap(failure).getBytes(StandardCharsets.UTF_8));
     }
 }

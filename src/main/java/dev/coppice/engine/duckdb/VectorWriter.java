@@ -80,7 +80,7 @@ final class VectorWriter {
             all.add(parts);
         }
         if (CApi.LIST_VECTOR_RESERVE.number(vector, count) != 0) {
-            throw DuckDbErrors.outOfMemory();
+            throw new OutOfMemoryError("DuckDB has no room for " + count + " elements");
         }
         CApi.LIST_VECTOR_SET_SIZE.call(vector, count);
         ByteBuffer child = CApi.LIST_VECTOR_GET_CHILD.pointer(vector);

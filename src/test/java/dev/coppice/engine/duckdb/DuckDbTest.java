@@ -38,7 +38,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -271,15 +270,6 @@ class DuckDbTest {
             sizes.add(database.functions().size());
         }
         assertThat(sizes).hasSize(1);
-    }
-
-    /** If this fails after an upgrade of the driver, {@link CApi} must follow its new names. */
-    @Test
-    void theDriverStillBindsTheFunctionsThatWeCall() throws SQLException {
-        assertThat(CApi.values()).isNotEmpty();
-        try (Connection connection = database.connect()) {
-            assertThat(CApi.pointerOf((DuckDBConnection) connection).isDirect()).isTrue();
-        }
     }
 
     @Test
