@@ -39,10 +39,10 @@ final class DuckDbFolds extends FoldSql {
             return Optional.empty();
         }
         // Outside a struct, a NULL would be passed over.
-        return Optional.of(DuckDbTypes.mapElements(
+        return Optional.of(ValueSql.mapElements(
                 "arg_min(struct_pack(v := " + expressions.list(list.arguments()) + "), "
                         + DuckDbSyntax.sortKey(expressions.order(list.order())) + ", " + limit + ")" + filter(list),
-                entry -> DuckDbTypes.fieldAt(entry, 0)));
+                entry -> ValueSql.fieldAt(entry, 0)));
     }
 
     /** Distinct values that come in an order, as those written in the query do, keep it. DuckDB would shuffle them. */

@@ -45,12 +45,12 @@ enum DuckDbSyntax implements Dialect {
 
     @Override
     public String struct(List<String> fields) {
-        return DuckDbTypes.struct(fields);
+        return ValueSql.struct(fields);
     }
 
     @Override
     public String field(String struct, int index) {
-        return DuckDbTypes.fieldAt(struct, index);
+        return ValueSql.fieldAt(struct, index);
     }
 
     @Override

@@ -41,7 +41,7 @@ public final class DuckDbText {
             return "NULL::" + DuckDbTypes.name(type);
         }
         if (type instanceof StructType struct) {
-            return DuckDbTypes.struct(
+            return ValueSql.struct(
                     struct, i -> literal(struct.typeAt(i), Values.parts(value).get(i)));
         }
         if (type instanceof ArrayType array) {

@@ -300,7 +300,7 @@ final class GuardSql {
         if (type instanceof StructType struct) {
             return IntStream.range(0, struct.fields().size())
                     .boxed()
-                    .flatMap(i -> traces(struct.typeAt(i), DuckDbTypes.fieldAt(value, i)));
+                    .flatMap(i -> traces(struct.typeAt(i), ValueSql.fieldAt(value, i)));
         }
         return Stream.of(isSmall(type) ? value : length(type, value));
     }
@@ -327,7 +327,7 @@ final class GuardSql {
         }
         if (type instanceof StructType struct) {
             return sum(IntStream.range(0, struct.fields().size())
-                    .mapToObj(i -> deep(struct.typeAt(i), DuckDbTypes.fieldAt(value, i))));
+                    .mapToObj(i -> deep(struct.typeAt(i), ValueSql.fieldAt(value, i))));
         }
         String bytes = length(type, value);
         if (type instanceof ArrayType array) {

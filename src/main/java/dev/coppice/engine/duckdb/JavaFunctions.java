@@ -167,7 +167,7 @@ final class JavaFunctions {
      * DuckDB's exception. The vectors of a function's arguments are not counted, so the call is made one of those.
      */
     private static String outsideMemoryLimit(String call) {
-        return DuckDbTypes.fieldAt("row(" + call + ")", 0);
+        return ValueSql.fieldAt("row(" + call + ")", 0);
     }
 
     private synchronized String nameOf(Type result, boolean isVolatile) {

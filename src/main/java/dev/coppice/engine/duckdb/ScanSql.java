@@ -46,7 +46,7 @@ final class ScanSql {
         for (Scan.Binding binding : scan.bindings()) {
             int place = group.placeOf(binding.source());
             if (group.inNanoseconds().contains(place)) {
-                scope.define(stored.get(place), DuckDbTypes.cutNanoseconds(scope.sqlOf(stored.get(place))));
+                scope.define(stored.get(place), ValueSql.cutNanoseconds(scope.sqlOf(stored.get(place))));
             }
             String sql = place < 0
                     ? absent(binding.source(), group)
@@ -78,12 +78,12 @@ final class ScanSql {
             return DuckDbText.literal(type, null);
         }
         if (!(type instanceof StructType struct) || paths.contains(List.of())) {
-            return DuckDbTypes.convert(column, type);
+            return ValueSql.convert(column, type);
         }
-        return DuckDbTypes.struct(
+        return ValueSql.struct(
                 struct,
                 i -> convertFields(
-                        DuckDbTypes.fieldAt(column, i), struct.typeAt(i), ReferencedFields.within(paths, i)));
+                        ValueSql.fieldAt(column, i), struct.typeAt(i), ReferencedFields.within(paths, i)));
     }
 
     /** A pseudo column, or one that was added after the files were written. */

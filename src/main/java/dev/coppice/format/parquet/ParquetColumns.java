@@ -1,5 +1,6 @@
 package dev.coppice.format.parquet;
 
+import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.engine.duckdb.DuckDbTypes;
@@ -129,7 +130,7 @@ final class ParquetColumns {
             boolean interval =
                     wanted == ScalarType.INTERVAL && group.containsField("months") && group.containsField("micros");
             return interval
-                    ? ParquetValue.direct(ScalarType.INTERVAL, DuckDbTypes.convert(place.sql, ScalarType.INTERVAL))
+                    ? ParquetValue.direct(ScalarType.INTERVAL, ValueSql.convert(place.sql, ScalarType.INTERVAL))
                     : struct(group, place, wanted, fields -> ParquetNames.of(group, fields));
         }
         if (collection && logical.equals(LogicalTypeAnnotation.listType())) {

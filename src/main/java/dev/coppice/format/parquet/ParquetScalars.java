@@ -1,5 +1,6 @@
 package dev.coppice.format.parquet;
 
+import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.engine.duckdb.DuckDbTypes;
 import dev.coppice.format.read.ReadAttempt;
@@ -152,14 +153,14 @@ final class ParquetScalars {
     }
 
     private static ParquetValue cast(String sql, ScalarType wanted) {
-        return ParquetValue.direct(wanted, DuckDbTypes.convert(sql, wanted));
+        return ParquetValue.direct(wanted, ValueSql.convert(sql, wanted));
     }
 
     private static ParquetValue exactly(
             String sql, ScalarType held, Function<Object, BigDecimal> number, String column, ScalarType wanted) {
         return new ParquetValue(
                 wanted,
-                DuckDbTypes.convert(sql, held),
+                ValueSql.convert(sql, held),
                 held,
                 Conversion.ofEach(column, wanted, value -> ExactNumbers.as(wanted, number.apply(value))));
     }
@@ -203,8 +204,8 @@ final class ParquetScalars {
         }
         // DuckDB takes the greatest and least values for infinities, and converts those to NULL.
         String timestamp = isNanoseconds(type)
-                ? DuckDbTypes.cutNanoseconds(sql)
-                : "coalesce(" + DuckDbTypes.convert(sql, ScalarType.TIMESTAMP) + ", CASE WHEN " + sql
+                ? ValueSql.cutNanoseconds(sql)
+                : "coalesce(" + ValueSql.convert(sql, ScalarType.TIMESTAMP) + ", CASE WHEN " + sql
                         + " IS NOT NULL THEN 'infinity'::TIMESTAMP END)";
         return new ParquetValue(wanted, timestamp, wanted, checked);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbText;
@@ -115,7 +116,7 @@ class PublicFilesTest extends TransferFixture {
 
     private void assertSameAs(String reader, List<Column> columns) {
         String theirs = columns.stream()
-                .map(column -> ", " + DuckDbTypes.convert("c" + column.id(), column.type()))
+                .map(column -> ", " + ValueSql.convert("c" + column.id(), column.type()))
                 .collect(Collectors.joining());
         String aliases = warehouse.table("t").schema().columns().stream()
                 .map(column -> "c" + column.id())
