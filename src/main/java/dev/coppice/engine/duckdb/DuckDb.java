@@ -100,7 +100,7 @@ public final class DuckDb implements AutoCloseable {
     /**
      * Streams the rows of a SELECT.
      *
-     * @param types of its columns, each of which is held as {@link DuckDbTypes} says
+     * @param types of its columns, each of which is held as {@code DuckDbTypes} says
      */
     public RowStream query(String sql, List<Type> types, Progress progress) {
         return execute(Request.of(sql, types), progress);

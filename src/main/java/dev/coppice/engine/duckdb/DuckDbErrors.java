@@ -2,6 +2,7 @@ package dev.coppice.engine.duckdb;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.CarriedFailures;
 import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.type.Decimals;

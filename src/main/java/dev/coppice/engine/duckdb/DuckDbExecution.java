@@ -3,6 +3,8 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.common.HeapShare;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.Execution;
+import dev.coppice.engine.duckdb.internal.ChunkReader;
+import dev.coppice.engine.duckdb.internal.ResultChunks;
 import dev.coppice.vector.Batch;
 import java.sql.SQLException;
 import java.time.Duration;

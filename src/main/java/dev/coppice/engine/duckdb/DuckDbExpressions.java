@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.ConditionSql;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.Marks;

@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.Dialect;
 import dev.coppice.engine.render.OrderKey;
 import dev.coppice.sql.function.BoundCall;

@@ -1,5 +1,7 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.duckdb.internal.DecimalBytes;
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.Interval;
@@ -35,7 +37,7 @@ public final class DuckDbText {
         return string(plain ? name : GLOB_CHARACTER.matcher(name).replaceAll("[$0]"));
     }
 
-    /** The value, of exactly the type that {@link DuckDbTypes} gives. */
+    /** The value, of exactly the type that {@code DuckDbTypes} gives. */
     static String literal(Type type, @Nullable Object value) {
         if (value == null) {
             return "NULL::" + DuckDbTypes.name(type);

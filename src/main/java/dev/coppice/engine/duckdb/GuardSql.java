@@ -1,6 +1,7 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.RenderScope;
 import dev.coppice.sql.function.library.Functions;

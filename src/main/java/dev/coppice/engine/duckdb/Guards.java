@@ -1,6 +1,7 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.engine.ValueSizes;
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;

@@ -4,6 +4,8 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.HeapShare;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.ValueSizes;
+import dev.coppice.engine.duckdb.internal.ChunkReader;
+import dev.coppice.engine.duckdb.internal.ScalarCall;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
 import dev.coppice.type.ArrayType;

@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.RenderScope;
 import dev.coppice.engine.render.SelectBuilder;
@@ -82,8 +83,7 @@ final class ScanSql {
         }
         return ValueSql.struct(
                 struct,
-                i -> convertFields(
-                        ValueSql.fieldAt(column, i), struct.typeAt(i), ReferencedFields.within(paths, i)));
+                i -> convertFields(ValueSql.fieldAt(column, i), struct.typeAt(i), ReferencedFields.within(paths, i)));
     }
 
     /** A pseudo column, or one that was added after the files were written. */

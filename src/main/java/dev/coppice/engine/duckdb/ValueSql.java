@@ -1,13 +1,11 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.Dialect;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -36,7 +34,8 @@ public final class ValueSql {
             case INTERVAL ->
                 "(to_months(" + fieldAt(column, 0) + ") + to_days(" + fieldAt(column, 1) + ") + to_microseconds("
                         + fieldAt(column, 2) + "))";
-            case BOOL, INT64, NUMERIC, FLOAT64, STRING, BYTES, DATE, TIME, DATETIME, JSON -> column + "::" + DuckDbTypes.name(type);
+            case BOOL, INT64, NUMERIC, FLOAT64, STRING, BYTES, DATE, TIME, DATETIME, JSON ->
+                column + "::" + DuckDbTypes.name(type);
         };
     }
 

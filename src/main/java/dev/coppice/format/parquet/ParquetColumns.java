@@ -1,9 +1,8 @@
 package dev.coppice.format.parquet;
 
-import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
-import dev.coppice.engine.duckdb.DuckDbTypes;
+import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;

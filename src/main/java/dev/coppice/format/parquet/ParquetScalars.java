@@ -1,8 +1,7 @@
 package dev.coppice.format.parquet;
 
-import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.engine.duckdb.DuckDbTypes;
+import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.type.Bytes;

@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbText;
-import dev.coppice.engine.duckdb.DuckDbTypes;
+import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;

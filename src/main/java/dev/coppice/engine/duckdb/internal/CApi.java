@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;

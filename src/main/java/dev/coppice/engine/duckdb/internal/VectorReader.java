@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;

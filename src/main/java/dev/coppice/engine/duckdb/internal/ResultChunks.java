@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import dev.coppice.type.Type;
 import java.nio.ByteBuffer;
@@ -9,17 +9,16 @@ import org.duckdb.DuckDBChunkedResult;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches a result's chunks, and holds the latest in native memory until the next is fetched or this is closed. */
-final class ResultChunks implements AutoCloseable {
+public final class ResultChunks implements AutoCloseable {
     private final List<Type> types;
     private @Nullable ByteBuffer chunk;
 
-    ResultChunks(List<Type> types) {
+    public ResultChunks(List<Type> types) {
         this.types = types;
     }
 
     /** Null after the last. Unlike the driver, it does not take a failure for the end of the rows. */
-    @Nullable
-    ChunkReader next(DuckDBChunkedResult result) throws SQLException {
+    public @Nullable ChunkReader next(DuckDBChunkedResult result) throws SQLException {
         close();
         ByteBuffer rows = CApi.pointerOf(result);
         if (CApi.FETCH_CHUNK.call(rows) instanceof ByteBuffer fetched) {

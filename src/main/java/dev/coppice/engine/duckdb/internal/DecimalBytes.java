@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -7,13 +7,13 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** The bytes of DuckDB's DECIMAL(38, 9) and BIGNUM. */
-final class DecimalBytes {
+public final class DecimalBytes {
     /** A BIGNUM is a sign bit, a 23-bit length and a magnitude. Every bit of a negative one is flipped. */
     private static final int BIGNUM_HEADER = 3;
 
     private DecimalBytes() {}
 
-    static BigInteger unscaled(Object decimal, int scale) {
+    public static BigInteger unscaled(Object decimal, int scale) {
         return ((BigDecimal) decimal).setScale(scale, RoundingMode.HALF_UP).unscaledValue();
     }
 

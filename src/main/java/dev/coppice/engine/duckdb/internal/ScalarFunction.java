@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
@@ -9,7 +9,7 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.ScalarCallback;
 
 /** Declares one Java function to DuckDB. It must end with {@link #register}, which frees it. */
-final class ScalarFunction {
+public final class ScalarFunction {
     private static final int ANY_TYPE_ID = 34;
     private static final int NULL_TYPE_ID = 36;
 
@@ -17,25 +17,25 @@ final class ScalarFunction {
 
     private ScalarFunction() {}
 
-    static ScalarFunction takingAnything() {
+    public static ScalarFunction takingAnything() {
         return new ScalarFunction()
                 .set(CApi.SCALAR_FUNCTION_SET_VARARGS, CApi.CREATE_LOGICAL_TYPE.pointer(ANY_TYPE_ID));
     }
 
-    static ScalarFunction takingText() {
+    public static ScalarFunction takingText() {
         return new ScalarFunction().set(CApi.SCALAR_FUNCTION_ADD_PARAMETER, DuckDbTypes.create(ScalarType.STRING));
     }
 
-    ScalarFunction returning(Type type) {
+    public ScalarFunction returning(Type type) {
         return set(CApi.SCALAR_FUNCTION_SET_RETURN_TYPE, DuckDbTypes.create(type));
     }
 
     /** The type of NULL fits any branch of a CASE. */
-    ScalarFunction returningNull() {
+    public ScalarFunction returningNull() {
         return set(CApi.SCALAR_FUNCTION_SET_RETURN_TYPE, CApi.CREATE_LOGICAL_TYPE.pointer(NULL_TYPE_ID));
     }
 
-    ScalarFunction volatileIf(boolean isVolatile) {
+    public ScalarFunction volatileIf(boolean isVolatile) {
         if (isVolatile) {
             CApi.SCALAR_FUNCTION_SET_VOLATILE.call(function);
         }
@@ -49,7 +49,7 @@ final class ScalarFunction {
     }
 
     /** @param body sees NULL arguments too, and reports a failure through its call instead of throwing */
-    void register(DuckDBConnection connection, String name, Consumer<ScalarCall> body) {
+    public void register(DuckDBConnection connection, String name, Consumer<ScalarCall> body) {
         CApi.SCALAR_FUNCTION_SET_NAME.call(function, name.getBytes(StandardCharsets.UTF_8));
         CApi.SCALAR_FUNCTION_SET_SPECIAL_HANDLING.call(function);
         CApi.SCALAR_FUNCTION_SET_EXTRA_INFO.call(function, new ScalarCallback() {

@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import com.google.common.collect.Iterables;
 import dev.coppice.type.ArrayType;

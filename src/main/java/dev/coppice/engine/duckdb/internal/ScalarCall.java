@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a Java function one chunk of arguments, and takes its results. It is valid only until the function returns. */
-final class ScalarCall {
+public final class ScalarCall {
     private final ByteBuffer info;
     private final ByteBuffer chunk;
     private final ByteBuffer output;
@@ -26,32 +26,32 @@ final class ScalarCall {
      * The same for each chunk that one thread gives to one expression. DuckDB's threads join the JVM anew for each call,
      * so they are told apart by the call's address, which is on the thread's stack.
      */
-    int thread() {
+    public int thread() {
         return info.alignmentOffset(0, 1 << 30);
     }
 
-    int rows() {
+    public int rows() {
         return CApi.DATA_CHUNK_GET_SIZE.number(chunk);
     }
 
-    ChunkReader arguments(int firstColumn, List<Type> types) {
+    public ChunkReader arguments(int firstColumn, List<Type> types) {
         return new ChunkReader(chunk, firstColumn, types);
     }
 
     /** The value of a BIGINT column that is a constant. */
-    long constant(int column) {
+    public long constant(int column) {
         return data(column, ScalarType.INT64, 1).getLong(0);
     }
 
     /** The values of a BIGINT column that has no NULL. */
-    long[] integers(int column) {
+    public long[] integers(int column) {
         long[] values = new long[rows()];
         data(column, ScalarType.INT64, values.length).asLongBuffer().get(values);
         return values;
     }
 
     /** The values of a DOUBLE column that has no NULL. */
-    DoubleStream doubles(int column) {
+    public DoubleStream doubles(int column) {
         int rows = rows();
         DoubleBuffer values = data(column, ScalarType.FLOAT64, rows).asDoubleBuffer();
         return IntStream.range(0, rows).mapToDouble(values::get);
@@ -62,11 +62,11 @@ final class ScalarCall {
     }
 
     /** @param first the row of the first value; all the rows before it have been written */
-    void write(Type type, int first, List<@Nullable Object> results) {
+    public void write(Type type, int first, List<@Nullable Object> results) {
         VectorWriter.write(output, type, first, results);
     }
 
-    void fail(String message) {
+    public void fail(String message) {
         CApi.SCALAR_FUNCTION_SET_ERROR.call(info, message.getBytes(StandardCharsets.UTF_8));
     }
 }

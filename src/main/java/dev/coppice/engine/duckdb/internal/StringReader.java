@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import dev.coppice.type.RowLimit;
 import dev.coppice.type.Type;
@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings rows from DuckDB's memory to the heap: a few at a time where they are large, and none past the limit. */
-final class ChunkReader {
+public final class ChunkReader {
     private static final long MOST_BATCH_BYTES = 2 << 20;
 
     private final int size;
@@ -28,12 +28,11 @@ final class ChunkReader {
         this.isSmall = bytes(0, size) <= MOST_BATCH_BYTES;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    @Nullable
-    Object[] row(int row) {
+    public @Nullable Object[] row(int row) {
         checkSize(row);
         @Nullable Object[] values = new Object[columns.size()];
         for (int i = 0; i < values.length; i++) {
@@ -43,7 +42,7 @@ final class ChunkReader {
     }
 
     /** The size of the largest row, if that is more than a batch should have, or else 0. */
-    long largeRowBytes() {
+    public long largeRowBytes() {
         return isSmall
                 ? 0
                 : IntStream.range(0, size).mapToLong(this::sizeIfLarge).max().orElse(0);
@@ -59,8 +58,7 @@ final class ChunkReader {
      *
      * @param makeRoom is told the size of a row that is larger than a batch should be, before it is copied
      */
-    @Nullable
-    Batch take(LongConsumer makeRoom) {
+    public @Nullable Batch take(LongConsumer makeRoom) {
         if (next == size) {
             return null;
         }

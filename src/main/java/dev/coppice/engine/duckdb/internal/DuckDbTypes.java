@@ -1,4 +1,4 @@
-package dev.coppice.engine.duckdb;
+package dev.coppice.engine.duckdb.internal;
 
 import dev.coppice.engine.render.Dialect;
 import dev.coppice.type.ArrayType;
@@ -10,8 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -21,8 +19,8 @@ import java.util.stream.IntStream;
  * fields are named by their place.
  */
 public final class DuckDbTypes {
-    static final int NUMERIC_SCALE = 9;
-    static final int BIGNUMERIC_SCALE = 38;
+    public static final int NUMERIC_SCALE = 9;
+    public static final int BIGNUMERIC_SCALE = 38;
 
     private DuckDbTypes() {}
 
@@ -67,12 +65,12 @@ public final class DuckDbTypes {
     }
 
     /** The bytes that one value takes in a vector. A list's are an offset and a length. */
-    static int width(Type type) {
+    public static int width(Type type) {
         return type instanceof ScalarType scalar ? scalar(scalar).width : 16;
     }
 
     /** Whether a value has nothing beyond its {@link #width}. */
-    static boolean hasFixedSize(Type type) {
+    public static boolean hasFixedSize(Type type) {
         return type instanceof ScalarType scalar
                 && scalar.storageForm() != StorageForm.BINARIES
                 && scalar != ScalarType.BIGNUMERIC;
