@@ -24,14 +24,16 @@ final class AggregateCalls {
         checkModifiers(function, node);
 
         if (node.OVER() != null) {
-            Windows windows = scope.clause().windowsForCall();
+            SelectWindows windows = scope.clause().windowsForCall();
             Scope inside = scope.withClause(scope.clause().insideWindow());
-            WindowCall call = windows.over(function, call(function, safe, node, inside), node, inside);
-            return Operand.of(windows.calls.add(
-                    call.call().column().type(),
-                    column ->
-                            new WindowCall(into(column, call.call()), call.partitionBy(), call.orderBy(), call.frame()),
-                    node));
+            WindowCall call = Windows.over(
+                    function, call(function, safe, node, inside), node, windows.resolve(node.window()), inside);
+            return Operand.of(windows.calls()
+                    .add(
+                            call.call().column().type(),
+                            column -> new WindowCall(
+                                    into(column, call.call()), call.partitionBy(), call.orderBy(), call.frame()),
+                            node));
         }
         if (function.kind() == SqlFunction.Kind.ANALYTIC) {
             throw Syntax.error(

@@ -32,23 +32,65 @@ final class Analysis {
 
     private static final int STEPS_PER_TABLE = 50;
 
+    private final NestedQueryAnalyzer nestedQueries;
+
     /** The views and routines being inlined, one inside the next. */
     final Set<MemberId> inlining = new HashSet<>();
 
-    /** The columns of the subqueries that {@link Bindings} has made. */
-    final Set<PlanColumn> bindingResults = new HashSet<>();
-
-    /** Where each reference to a column was written. Equal references are distinct objects. */
-    final Map<Expr, ParserRuleContext> references = new IdentityHashMap<>();
-
-    BiConsumer<Expr, ParserRuleContext> listener = (expr, node) -> {};
-    int volatileCalls;
-    boolean samples;
-
+    private final Set<PlanColumn> bindingResults = new HashSet<>();
+    private final Map<Expr, ParserRuleContext> references = new IdentityHashMap<>();
     private final Map<String, QueryContext> queries = new HashMap<>();
     private final Map<String, ExpressionContext> expressions = new HashMap<>();
+    private BiConsumer<Expr, ParserRuleContext> listener = (expr, node) -> {};
+    private int volatileCalls;
+    private boolean samples;
     private int steps;
     private int depth;
+
+    Analysis(NestedQueryAnalyzer nestedQueries) {
+        this.nestedQueries = nestedQueries;
+    }
+
+    NestedQueryAnalyzer nestedQueries() {
+        return nestedQueries;
+    }
+
+    /** The columns of the subqueries that stand for volatile values until the plan is flattened. */
+    Set<PlanColumn> bindingResults() {
+        return bindingResults;
+    }
+
+    /** Where each reference to a column was written. Equal references are distinct objects. */
+    Map<Expr, ParserRuleContext> references() {
+        return references;
+    }
+
+    void onExpression(BiConsumer<Expr, ParserRuleContext> newListener) {
+        listener = newListener;
+    }
+
+    /** Tells the listener, unless the expression is in the text of a view or a routine. */
+    void resolved(Expr expr, ParserRuleContext node) {
+        if (inlining.isEmpty()) {
+            listener.accept(expr, node);
+        }
+    }
+
+    void countVolatileCall() {
+        volatileCalls++;
+    }
+
+    int volatileCalls() {
+        return volatileCalls;
+    }
+
+    void noteSample() {
+        samples = true;
+    }
+
+    boolean isDeterministic() {
+        return !samples && volatileCalls == 0;
+    }
 
     QueryContext parseQuery(String text) {
         return queries.computeIfAbsent(text, SqlParser::query);

@@ -30,11 +30,11 @@ final class Bindings {
         private int uses;
 
         Value(Supplier<Operand> analyze) {
-            int before = analysis.volatileCalls;
+            int before = analysis.volatileCalls();
             this.analyze = analyze;
             first = analyze.get();
             column = PlanColumn.fresh("", first.type());
-            isVolatile = analysis.volatileCalls > before;
+            isVolatile = analysis.volatileCalls() > before;
         }
 
         @Override
@@ -88,13 +88,13 @@ final class Bindings {
 
     private static Expr binding(Rel values, Expr body, Analysis analysis) {
         Assignment result = Assignment.of("", body);
-        analysis.bindingResults.add(result.column());
+        analysis.bindingResults().add(result.column());
         return new Expr.Subquery(Expr.Subquery.Kind.SCALAR, new Rel.Project(values, List.of(result)), null);
     }
 
     /** Computes volatile values under the steps that use them, since an engine may run a subquery once for all rows. */
     static Rel flatten(Rel plan, Analysis analysis) {
-        return analysis.bindingResults.isEmpty() ? plan : plan.rewrite(step -> flattenStep(step, analysis));
+        return analysis.bindingResults().isEmpty() ? plan : plan.rewrite(step -> flattenStep(step, analysis));
     }
 
     private static void refuseUnflattened(Expr expr, Analysis analysis) {
@@ -139,6 +139,6 @@ final class Bindings {
     private static boolean isBinding(Expr expr, Analysis analysis) {
         return expr instanceof Expr.Subquery subquery
                 && subquery.kind() == Expr.Subquery.Kind.SCALAR
-                && analysis.bindingResults.contains(subquery.plan().columns().get(0));
+                && analysis.bindingResults().contains(subquery.plan().columns().get(0));
     }
 }

@@ -55,7 +55,7 @@ final class Calls {
         }
         checkScalar(node, function.name());
         if (function.is(Trait.VOLATILE)) {
-            scope.analysis().volatileCalls++;
+            scope.analysis().countVolatileCall();
         }
         return function.call(arguments(function, node, scope), safe, scope);
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record Clause(
         String name,
         @Nullable CallList<AggregateCall> aggregates,
-        @Nullable Windows windows) {
+        @Nullable SelectWindows windows) {
 
     static final Clause AGGREGATE_ARGUMENT = plain("aggregate function arguments");
 
@@ -35,7 +35,7 @@ record Clause(
         return aggregates;
     }
 
-    Windows windowsForCall() {
+    SelectWindows windowsForCall() {
         if (windows == null) {
             throw refuseWindow();
         }

@@ -32,7 +32,7 @@ final class CommonTable {
     CommonTable(NamedQueryContext node, int index, Scope scope, boolean mayRecurse, Deque<CommonTable> underway) {
         this.name = Syntax.name(node.identifier());
         this.index = index;
-        this.query = Queries.inside(node.subquery());
+        this.query = Syntax.inside(node.subquery());
         this.scope = scope;
         this.mayRecurse = mayRecurse;
         this.underway = underway;

@@ -16,10 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param visible how many of the clause's tables, from its first
  */
-record CommonTables(
-        Map<String, CommonTable> byName,
-        int visible,
-        @Nullable CommonTables outer) {
+record CommonTables(Map<String, CommonTable> byName, int visible, Scope.WithTables outer) implements Scope.WithTables {
 
     /** Checks each table of the clause, and gives the scope in which all are in sight. */
     static Scope declare(@Nullable WithClauseContext node, Scope outer) {
@@ -43,12 +40,9 @@ record CommonTables(
         return outer.withTables(new CommonTables(byName, queries.size(), outer.tables()));
     }
 
-    @Nullable
-    CommonTable find(String name) {
+    @Override
+    public @Nullable QueryResult reference(String name) {
         CommonTable table = byName.get(Names.fold(name));
-        if (table != null && table.index < visible) {
-            return table;
-        }
-        return outer == null ? null : outer.find(name);
+        return table != null && table.index < visible ? table.reference() : outer.reference(name);
     }
 }

@@ -51,8 +51,8 @@ final class Expressions {
         try {
             Operand operand = node instanceof PrimaryContext primary ? primary(primary, scope) : operation(node, scope);
             analysis.spendOnType(operand.type());
-            if (analysis.inlining.isEmpty() && operand.form() != Operand.Form.COLLATED) {
-                analysis.listener.accept(operand.expr(), node);
+            if (operand.form() != Operand.Form.COLLATED) {
+                analysis.resolved(operand.expr(), node);
             }
             return operand.at(position);
         } catch (CoppiceException e) {

@@ -73,13 +73,12 @@ final class FromItems {
     private static Relation named(NamedSourceContext node, @Nullable AliasContext aliasNode, Scope outer) {
         List<String> path = Syntax.path(node.tablePath());
         if (node.OPEN() != null) {
-            return Routines.callTableFunction(path, node.argument(), outer).as(alias(aliasNode, ""));
+            return TableFunctions.call(path, node.argument(), outer).as(alias(aliasNode, ""));
         }
         String alias = alias(aliasNode, Syntax.implicitAlias(node.tablePath()));
         boolean isOneName = path.size() == 1 || node.tablePath().getChildCount() == 1;
-        CommonTable common =
-                isOneName && outer.tables() != null ? outer.tables().find(String.join(".", path)) : null;
-        return common != null ? common.reference().as(alias) : Tables.read(path, alias, outer);
+        QueryResult common = isOneName ? outer.tables().reference(String.join(".", path)) : null;
+        return common != null ? common.as(alias) : Tables.read(path, alias, outer);
     }
 
     static Relation sample(Relation input, SampleContext node, Scope outer) {
@@ -94,7 +93,7 @@ final class FromItems {
         if (!(percent.doubleValue() >= 0 && percent.doubleValue() <= 100)) {
             throw Syntax.error(node.expression(), "PERCENT value must be in the range [0, 100]");
         }
-        outer.analysis().samples = true;
+        outer.analysis().noteSample();
         return input.withPlan(new Rel.Sample(input.plan(), percent.doubleValue()));
     }
 }

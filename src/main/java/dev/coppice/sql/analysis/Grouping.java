@@ -94,7 +94,7 @@ final class Grouping {
             return keys.get(index).column();
         }
         if (expr instanceof PlanColumn column && input.contains(column)) {
-            ParserRuleContext reference = analysis.references.get(column);
+            ParserRuleContext reference = analysis.references().get(column);
             String name = reference == null
                     ? "column " + column.name()
                     : (reference instanceof NameContext ? "column " : "") + reference.getText();

@@ -196,7 +196,7 @@ final class Paths {
                 return expr;
             }
             PlanColumn copy = new PlanColumn(column.id(), column.name(), column.type());
-            scope.analysis().references.put(copy, node);
+            scope.analysis().references().put(copy, node);
             return copy;
         }));
     }

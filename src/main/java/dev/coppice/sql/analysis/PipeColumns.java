@@ -23,13 +23,13 @@ final class PipeColumns {
     private PipeColumns() {}
 
     static Relation where(Relation input, WherePipeContext node, Scope outer) {
-        Windows windows = new Windows(null);
+        SelectWindows windows = new SelectWindows(null);
         Expr condition = Expressions.condition(node.expression(), scope(input, "pipe WHERE clause", windows, outer));
         return input.withPlan(new Rel.Filter(withWindows(input, windows), condition));
     }
 
     static Relation extend(Relation input, ExtendPipeContext node, Scope outer) {
-        Windows windows = new Windows(node.windowClause());
+        SelectWindows windows = new SelectWindows(node.windowClause());
         SelectList list = new SelectList(scope(input, "pipe EXTEND", windows, outer));
         node.selectItem().forEach(list::add);
         List<Entry> entries = new ArrayList<>(input.names().entries());
@@ -38,7 +38,7 @@ final class PipeColumns {
     }
 
     static Relation set(Relation input, SetPipeContext node, Scope outer) {
-        Windows windows = new Windows(null);
+        SelectWindows windows = new SelectWindows(null);
         SelectList list = new SelectList(scope(input, "pipe SET", windows, outer));
         List<Entry> entries = new ArrayList<>(input.names().entries());
         for (PipeAssignmentContext assignment : node.pipeAssignment()) {
@@ -87,17 +87,17 @@ final class PipeColumns {
                 column, "Column name in pipe " + operator + " not found in input table: " + Syntax.name(column));
     }
 
-    private static Scope scope(Relation input, String clause, Windows windows, Scope outer) {
+    private static Scope scope(Relation input, String clause, SelectWindows windows, Scope outer) {
         return outer.nested(input.names(), new Clause(clause, null, windows));
     }
 
-    private static Rel withWindows(Relation input, Windows windows) {
+    private static Rel withWindows(Relation input, SelectWindows windows) {
         List<WindowCall> calls =
-                windows.calls.found().stream().map(CallList.Found::call).toList();
+                windows.calls().found().stream().map(CallList.Found::call).toList();
         return calls.isEmpty() ? input.plan() : new Rel.Window(input.plan(), calls);
     }
 
-    private static Rel compute(Relation input, Windows windows, SelectList list) {
+    private static Rel compute(Relation input, SelectWindows windows, SelectList list) {
         Rel plan = withWindows(input, windows);
         for (List<SelectItem> items : List.of(list.structs, list.items)) {
             plan = Relation.extend(

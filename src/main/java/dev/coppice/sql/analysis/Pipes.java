@@ -140,7 +140,7 @@ final class Pipes {
         List<QueryResult> operands = new ArrayList<>(List.of(QueryResult.of(input)));
         List<ParserRuleContext> places = new ArrayList<>(List.of(node));
         for (SubqueryContext subquery : node.subquery()) {
-            operands.add(Queries.analyze(Queries.inside(subquery), outer));
+            operands.add(Queries.analyze(Syntax.inside(subquery), outer));
             places.add(subquery);
         }
         return SetOperations.combine(List.of(node.setOperator()), operands, places)

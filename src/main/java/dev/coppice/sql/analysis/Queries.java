@@ -5,7 +5,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.NestedTermContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryTermContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.SelectTermContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.SubqueryContext;
+import dev.coppice.sql.parse.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,10 +30,6 @@ final class Queries {
         } finally {
             outer.analysis().ascend();
         }
-    }
-
-    static QueryContext inside(SubqueryContext node) {
-        return node.query() != null ? node.query() : inside(node.subquery());
     }
 
     private static QueryResult beforePipes(QueryContext node, Scope scope) {
@@ -63,7 +59,7 @@ final class Queries {
             return Select.analyze(term.select(), null, scope);
         }
         return node instanceof NestedTermContext nested
-                ? analyze(inside(nested.subquery()), scope)
+                ? analyze(Syntax.inside(nested.subquery()), scope)
                 : QueryResult.of(Joins.analyze(((FromTermContext) node).fromClause(), scope));
     }
 }

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
  * {@link CoppiceException} with its place. {@link Types} reads types, and {@link ResultNames} names a result's columns.
  */
 public final class QueryAnalyzer {
-    private final Analysis analysis = new Analysis();
+    private final Analysis analysis = new Analysis(Queries::analyze);
     private final Scope root;
 
     public QueryAnalyzer(Environment environment) {
@@ -36,12 +36,12 @@ public final class QueryAnalyzer {
 
     /** Reports each expression of the statement's own text as it is resolved, perhaps more than once. */
     public void onExpression(BiConsumer<Expr, Span> listener) {
-        analysis.listener = (expr, node) -> listener.accept(expr, new Span(node));
+        analysis.onExpression((expr, node) -> listener.accept(expr, new Span(node)));
     }
 
     /** Whether nothing analyzed was left to chance. The environment knows the other reasons not to cache. */
     public boolean isCacheable() {
-        return !analysis.samples && analysis.volatileCalls == 0;
+        return analysis.isDeterministic();
     }
 
     public Rel query(String text) {
@@ -110,7 +110,7 @@ public final class QueryAnalyzer {
                 Scope.root(analysis, root.environment().inside(routine.id())).withLocals(Routines.unknowns(routine));
         return Analysis.guarded(() -> routine.kind() == Routine.Kind.SCALAR_FUNCTION
                 ? Routines.scalarBody(routine, scope).type()
-                : Routines.tableBody(routine, scope).as("").names().asStruct().type());
+                : TableFunctions.body(routine, scope).as("").names().asStruct().type());
     }
 
     private Rel plan(Supplier<Rel> work) {

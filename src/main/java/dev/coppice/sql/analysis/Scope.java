@@ -4,26 +4,25 @@ import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.function.CallContext;
 import dev.coppice.sql.function.Operand;
+import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that a name may mean at one place in the text. Each level of query has one, and looks in the next one out for
  * what it lacks.
- *
- * @param tables the innermost WITH table in sight
  */
 record Scope(
         Analysis analysis,
         Environment environment,
-        @Nullable CommonTables tables,
+        WithTables tables,
         @Nullable Scope outer,
         Namespace names,
         Locals locals,
         Clause clause)
         implements CallContext {
 
-    /** Names that come before a FROM clause's: SELECT aliases, a function's parameters, WITH variables. */
+    /** Finds the names that come before a FROM clause's: SELECT aliases, a function's parameters, WITH variables. */
     interface Locals {
         Locals NONE = (name, clause) -> null;
 
@@ -31,8 +30,18 @@ record Scope(
         Operand find(String name, Clause clause);
     }
 
+    /** Gives the tables of the WITH clauses that are in sight. */
+    interface WithTables {
+        WithTables NONE = name -> null;
+
+        /** A plan of its own for one reference, or null if none has that name. */
+        @Nullable
+        QueryResult reference(String name);
+    }
+
     static Scope root(Analysis analysis, Environment environment) {
-        return new Scope(analysis, environment, null, null, Namespace.EMPTY, Locals.NONE, Clause.plain("this place"));
+        return new Scope(
+                analysis, environment, WithTables.NONE, null, Namespace.EMPTY, Locals.NONE, Clause.plain("this place"));
     }
 
     /** The scope of a clause of a query inside this scope. */
@@ -44,7 +53,11 @@ record Scope(
         return nested(inner, Clause.plain(clauseName));
     }
 
-    Scope withTables(@Nullable CommonTables changed) {
+    QueryResult analyzeNested(QueryContext node) {
+        return analysis.nestedQueries().analyze(node, this);
+    }
+
+    Scope withTables(WithTables changed) {
         return new Scope(analysis, environment, changed, outer, names, locals, clause);
     }
 

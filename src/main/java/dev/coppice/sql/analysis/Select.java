@@ -40,7 +40,7 @@ final class Select {
     private final Scope outer;
     private final Namespace names;
     private final CallList<AggregateCall> aggregates = new CallList<>();
-    private final Windows windows;
+    private final SelectWindows windows;
     private final SelectList list;
     private final Set<SelectItem> computed = new HashSet<>();
     private Rel plan;
@@ -52,7 +52,7 @@ final class Select {
         this.outer = outer;
         names = input.names();
         plan = input.plan();
-        windows = new Windows(named);
+        windows = new SelectWindows(named);
         list = new SelectList(
                 outer.nested(names, new Clause(clause, clause.equals(LIST) ? aggregates : null, windows)));
         node.selectItem().forEach(list::add);
@@ -91,7 +91,7 @@ final class Select {
         Expr qualify =
                 node.qualify == null ? null : Expressions.condition(node.qualify, afterList("QUALIFY clause", windows));
         checkUngrouped(node.qualify, "QUALIFY");
-        if (qualify != null && windows.calls.uses() == 0) {
+        if (qualify != null && windows.calls().uses() == 0) {
             throw Syntax.error(node.qualify, "The QUALIFY clause requires analytic function to be present");
         }
         List<SortKey> order = orderBy == null
@@ -118,7 +118,7 @@ final class Select {
         return finish(node.selectList(), order, orderBy == null ? node : orderBy);
     }
 
-    private Scope afterList(String clause, @Nullable Windows allowed) {
+    private Scope afterList(String clause, @Nullable SelectWindows allowed) {
         return outer.nested(names, new Clause(clause, aggregates, allowed)).withLocals(list);
     }
 
@@ -152,8 +152,8 @@ final class Select {
     }
 
     private void addWindows() {
-        if (windows.calls.uses() > 0) {
-            List<WindowCall> calls = windows.calls.found().stream()
+        if (windows.calls().uses() > 0) {
+            List<WindowCall> calls = windows.calls().found().stream()
                     .map(found -> found.call().mapExpressions(expr -> grouped(expr, "Window", found.node())))
                     .toList();
             computeFor(new Rel.Window(plan, calls).expressions());

@@ -66,8 +66,8 @@ final class SelectList implements Scope.Locals {
     }
 
     private int windowUses() {
-        Windows windows = scope.clause().windows();
-        return windows == null ? 0 : windows.calls.uses();
+        SelectWindows windows = scope.clause().windows();
+        return windows == null ? 0 : windows.calls().uses();
     }
 
     private List<SelectItem> allColumns(SelectItemContext node) {
@@ -88,14 +88,14 @@ final class SelectList implements Scope.Locals {
         if (range != null && range.row() == null) {
             return columnsOf(range.columns(), node);
         }
-        int volatileBefore = scope.analysis().volatileCalls;
+        int volatileBefore = scope.analysis().volatileCalls();
         SelectItem struct = item("", node);
         if (!(struct.value.type() instanceof StructType type)) {
             throw Syntax.error(
                     node,
                     "Dot-star is not supported for type " + struct.value.type().sql());
         }
-        boolean once = scope.analysis().volatileCalls > volatileBefore
+        boolean once = scope.analysis().volatileCalls() > volatileBefore
                 || struct.value.contains(Expr.Subquery.class::isInstance);
         if (once) {
             structs.add(struct);

@@ -17,7 +17,7 @@ final class Subqueries {
     private Subqueries() {}
 
     static Operand scalar(QueryContext node, Scope scope) {
-        Rel plan = Queries.analyze(node, scope).plan();
+        Rel plan = scope.analyzeNested(node).plan();
         if (plan.columns().size() != 1) {
             throw tooManyColumns("Scalar");
         }
@@ -25,7 +25,7 @@ final class Subqueries {
     }
 
     static Operand arrayOrExists(KeywordSubqueryContext node, Scope scope) {
-        Rel plan = Queries.analyze(Queries.inside(node.subquery()), scope).plan();
+        Rel plan = scope.analyzeNested(Syntax.inside(node.subquery())).plan();
         if (node.EXISTS() != null) {
             return Operand.of(new Expr.Subquery(Expr.Subquery.Kind.EXISTS, plan, null));
         }
@@ -59,7 +59,7 @@ final class Subqueries {
     }
 
     static QueryResult oneColumn(QueryContext node, Scope scope) {
-        QueryResult result = Queries.analyze(node, scope);
+        QueryResult result = scope.analyzeNested(node);
         if (result.columns().size() != 1) {
             throw Syntax.error(node, "Subquery of type IN must have only one output column");
         }

@@ -23,7 +23,7 @@ public final class VisibleNames {
     public record Name(String text, @Nullable Type type) {}
 
     public VisibleNames(Environment environment) {
-        scope = Scope.root(new Analysis(), environment);
+        scope = Scope.root(new Analysis(Queries::analyze), environment);
     }
 
     /** Moves inside a WITH clause. */

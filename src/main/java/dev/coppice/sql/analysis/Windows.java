@@ -1,6 +1,6 @@
 package dev.coppice.sql.analysis;
 
-import dev.coppice.common.Names;
+import dev.coppice.sql.analysis.SelectWindows.Specification;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.function.SqlFunction;
@@ -9,11 +9,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FrameBoundContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FrameContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FunctionCallContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.NamedWindowContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.OperandContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.OrderByContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.WindowClauseContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.WindowContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
@@ -24,83 +20,37 @@ import dev.coppice.sql.plan.WindowCall.Bound;
 import dev.coppice.sql.plan.WindowCall.Edge;
 import dev.coppice.sql.plan.WindowCall.Frame;
 import dev.coppice.type.ScalarType;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The named windows and the analytic calls of one SELECT. */
 final class Windows {
-    final CallList<WindowCall> calls = new CallList<>();
+    private Windows() {}
 
-    private final Map<String, Parts> named = new HashMap<>();
-
-    /** A window's clauses, with those that it takes from a named one. */
-    private record Parts(
-            List<ExpressionContext> partitionBy,
-            @Nullable OrderByContext orderBy,
-            @Nullable FrameContext frame) {}
-
-    Windows(@Nullable WindowClauseContext clause) {
-        for (NamedWindowContext window : clause == null ? List.<NamedWindowContext>of() : clause.namedWindow()) {
-            String name = Syntax.name(window.identifier());
-            if (named.put(Names.fold(name), parts(window.window())) != null) {
-                throw Syntax.error(window, "Duplicate window alias " + name);
-            }
-        }
-    }
-
-    WindowCall over(SqlFunction function, AggregateCall call, FunctionCallContext node, Scope scope) {
-        Parts parts = parts(node.window());
-        check(function, parts, node);
-        List<Expr> partitionBy =
-                parts.partitionBy.stream().map(key -> partitionKey(key, scope)).toList();
-        List<SortKey> orderBy = parts.orderBy == null ? List.of() : Ordering.keys(parts.orderBy, scope);
-        Frame frame = parts.frame == null ? null : frame(parts.frame, orderBy, scope);
+    static WindowCall over(
+            SqlFunction function, AggregateCall call, FunctionCallContext node, Specification window, Scope scope) {
+        check(function, window, node);
+        List<Expr> partitionBy = window.partitionBy().stream()
+                .map(key -> partitionKey(key, scope))
+                .toList();
+        List<SortKey> orderBy = window.orderBy() == null ? List.of() : Ordering.keys(window.orderBy(), scope);
+        Frame frame = window.frame() == null ? null : frame(window.frame(), orderBy, scope);
         return new WindowCall(call, partitionBy, orderBy, frame)
                 .mapExpressions(expr -> Bindings.apart(expr, scope.analysis()));
     }
 
-    private Parts parts(WindowContext node) {
-        if (node.identifier() == null) {
-            return new Parts(node.expression(), node.orderBy(), node.frame());
-        }
-        String name = Syntax.name(node.identifier());
-        Parts base = named.get(Names.fold(name));
-        if (base == null) {
-            throw Syntax.error(node.identifier(), "Unrecognized window alias " + name);
-        }
-        if (node.PARTITION() != null) {
-            throw Syntax.error(node, "Adding a PARTITION BY clause to a named window is not allowed");
-        }
-        if (node.orderBy() != null && (base.orderBy != null || base.frame != null)) {
-            throw Syntax.error(
-                    node.orderBy(),
-                    "Adding an ORDER BY clause is not allowed here because the referenced window has an ORDER BY or a frame");
-        }
-        if (node.frame() != null && base.frame != null) {
-            throw Syntax.error(
-                    node.frame(), "Adding a window frame is not allowed here because the referenced window has one");
-        }
-        return new Parts(
-                base.partitionBy,
-                node.orderBy() != null ? node.orderBy() : base.orderBy,
-                node.frame() != null ? node.frame() : base.frame);
-    }
-
-    private static void check(SqlFunction function, Parts parts, FunctionCallContext node) {
+    private static void check(SqlFunction function, Specification window, FunctionCallContext node) {
         String subject = "analytic function " + function.name();
-        if (parts.orderBy == null && function.is(Trait.REQUIRES_WINDOW_ORDER)) {
+        if (window.orderBy() == null && function.is(Trait.REQUIRES_WINDOW_ORDER)) {
             throw Syntax.error(node.window(), "Window ORDER BY is required for " + subject);
         }
-        if (parts.orderBy != null && function.is(Trait.NO_WINDOW_ORDER)) {
-            throw Syntax.error(parts.orderBy, "Window ORDER BY is not allowed for " + subject);
+        if (window.orderBy() != null && function.is(Trait.NO_WINDOW_ORDER)) {
+            throw Syntax.error(window.orderBy(), "Window ORDER BY is not allowed for " + subject);
         }
-        if (parts.frame != null && function.is(Trait.NO_WINDOW_FRAME)) {
-            throw Syntax.error(parts.frame, "Window framing clause is not allowed for " + subject);
+        if (window.frame() != null && function.is(Trait.NO_WINDOW_FRAME)) {
+            throw Syntax.error(window.frame(), "Window framing clause is not allowed for " + subject);
         }
-        if (parts.orderBy != null && node.DISTINCT() != null) {
-            throw Syntax.error(parts.orderBy, "Window ORDER BY is not allowed if DISTINCT is specified");
+        if (window.orderBy() != null && node.DISTINCT() != null) {
+            throw Syntax.error(window.orderBy(), "Window ORDER BY is not allowed if DISTINCT is specified");
         }
     }
 

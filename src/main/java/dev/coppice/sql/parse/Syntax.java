@@ -4,6 +4,8 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Position;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.SubqueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import java.util.List;
 import java.util.function.Supplier;
@@ -61,6 +63,11 @@ public final class Syntax {
     /** The place of a {@code ?} among all those of its text, from 0. */
     public static int parameterIndex(Token questionMark) {
         return ((SqlTokens.PositionalParameter) questionMark).ordinal;
+    }
+
+    /** The query within any number of parentheses. */
+    public static QueryContext inside(SubqueryContext node) {
+        return node.query() != null ? node.query() : inside(node.subquery());
     }
 
     public static Position position(Token token) {
