@@ -1,9 +1,20 @@
 package dev.coppice.sql.analysis;
 
 import dev.coppice.metadata.Routine;
+import dev.coppice.sql.analysis.expression.ExpressionAnalyzer;
+import dev.coppice.sql.analysis.expression.SqlFunctionInliner;
+import dev.coppice.sql.analysis.expression.ValueBindings;
+import dev.coppice.sql.analysis.relation.FromItemAnalyzer;
+import dev.coppice.sql.analysis.relation.JoinAnalyzer;
+import dev.coppice.sql.analysis.relation.QueryExpressionAnalyzer;
+import dev.coppice.sql.analysis.relation.TableFunctionInliner;
+import dev.coppice.sql.analysis.relation.TableReferenceAnalyzer;
+import dev.coppice.sql.analysis.scope.AnalysisState;
+import dev.coppice.sql.analysis.scope.AnalyzedQuery;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Relation;
+import dev.coppice.sql.analysis.scope.Scope;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
@@ -24,10 +35,10 @@ import java.util.function.Supplier;
 
 /**
  * Turns the queries and expressions of one statement into typed plans. Every error in the text is a
- * {@link CoppiceException} with its place. {@link Types} reads types, and {@link ResultNames} names a result's columns.
+ * {@link CoppiceException} with its place. {@code TypeResolver} reads types, and {@link ResultNames} names a result's columns.
  */
 public final class QueryAnalyzer {
-    private final Analysis analysis = new Analysis(Queries::analyze);
+    private final AnalysisState analysis = new AnalysisState(QueryExpressionAnalyzer::analyze);
     private final Scope root;
 
     public QueryAnalyzer(Environment environment) {
@@ -50,16 +61,17 @@ public final class QueryAnalyzer {
 
     /** The plan's columns bear the result's names, which may be empty or repeated. */
     public Rel query(QueryContext node) {
-        return plan(() -> Queries.analyze(node, root).flattened().plan());
+        return plan(
+                () -> QueryExpressionAnalyzer.analyze(node, root).flattened().plan());
     }
 
     /** A query whose columns take these types, each where it coerces. The caller compares what it gets. */
     public Rel query(QueryContext node, List<Type> targets) {
         return plan(() -> {
-            QueryResult whole = Queries.analyze(node, root);
+            AnalyzedQuery whole = QueryExpressionAnalyzer.analyze(node, root);
             boolean fillsOneColumn =
                     targets.size() == 1 && Coercions.coerces(whole.columns().get(0), targets.get(0));
-            QueryResult result = fillsOneColumn ? whole : whole.flattened();
+            AnalyzedQuery result = fillsOneColumn ? whole : whole.flattened();
             List<Type> types = new ArrayList<>();
             for (Operand column : result.columns()) {
                 Type target = types.size() < targets.size() ? targets.get(types.size()) : column.type();
@@ -71,34 +83,35 @@ public final class QueryAnalyzer {
 
     /** The columns of a scan under an alias, as for the target of an UPDATE. */
     public static Relation relation(Scan scan, String alias) {
-        return new Relation(scan, Tables.columns(scan).as(alias));
+        return new Relation(scan, TableReferenceAnalyzer.columns(scan).as(alias));
     }
 
     public Relation from(FromClauseContext node) {
-        Relation relation = Analysis.guarded(() -> Joins.analyze(node, root));
+        Relation relation = AnalysisState.guarded(() -> JoinAnalyzer.analyze(node, root));
         return relation.withPlan(plan(relation::plan));
     }
 
     public Relation from(FromItemContext node) {
-        Relation relation = Analysis.guarded(() -> FromItems.analyze(node, root));
+        Relation relation = AnalysisState.guarded(() -> FromItemAnalyzer.analyze(node, root));
         return relation.withPlan(plan(relation::plan));
     }
 
     /** {@code clause} is the place as an error names it, such as "UPDATE clause". */
     public Expr expression(ExpressionContext node, Namespace names, String clause) {
-        return expr(() -> Expressions.analyze(node, root.nested(names, clause)).expr());
+        return expr(() ->
+                ExpressionAnalyzer.analyze(node, root.nested(names, clause)).expr());
     }
 
     /** An expression that takes the target type if it coerces. The caller compares what it gets. */
     public Expr expression(ExpressionContext node, Namespace names, String clause, Type target) {
         return expr(() -> {
-            Operand operand = Expressions.analyze(node, root.nested(names, clause));
+            Operand operand = ExpressionAnalyzer.analyze(node, root.nested(names, clause));
             return Coercions.coerces(operand, target) ? Coercions.coerce(operand, target) : operand.expr();
         });
     }
 
     public Expr condition(ExpressionContext node, Namespace names, String clause) {
-        return expr(() -> Expressions.condition(node, root.nested(names, clause)));
+        return expr(() -> ExpressionAnalyzer.condition(node, root.nested(names, clause)));
     }
 
     /**
@@ -106,18 +119,22 @@ public final class QueryAnalyzer {
      * table function, a struct of its columns. An error's place is in the body.
      */
     public Type resultType(Routine routine) {
-        Scope scope =
-                Scope.root(analysis, root.environment().inside(routine.id())).withLocals(Routines.unknowns(routine));
-        return Analysis.guarded(() -> routine.kind() == Routine.Kind.SCALAR_FUNCTION
-                ? Routines.scalarBody(routine, scope).type()
-                : TableFunctions.body(routine, scope).as("").names().asStruct().type());
+        Scope scope = Scope.root(analysis, root.environment().inside(routine.id()))
+                .withLocals(SqlFunctionInliner.unknowns(routine));
+        return AnalysisState.guarded(() -> routine.kind() == Routine.Kind.SCALAR_FUNCTION
+                ? SqlFunctionInliner.scalarBody(routine, scope).type()
+                : TableFunctionInliner.body(routine, scope)
+                        .as("")
+                        .names()
+                        .asStruct()
+                        .type());
     }
 
     private Rel plan(Supplier<Rel> work) {
-        return Analysis.guarded(() -> {
+        return AnalysisState.guarded(() -> {
             Rel plan = work.get();
             analysis.checkDepth(plan);
-            return Bindings.flatten(plan, analysis);
+            return ValueBindings.flatten(plan, analysis);
         });
     }
 

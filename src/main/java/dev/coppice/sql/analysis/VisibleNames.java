@@ -1,9 +1,16 @@
 package dev.coppice.sql.analysis;
 
 import dev.coppice.common.CoppiceException;
+import dev.coppice.sql.analysis.expression.ExpressionAnalyzer;
+import dev.coppice.sql.analysis.expression.PathResolver;
+import dev.coppice.sql.analysis.relation.JoinAnalyzer;
+import dev.coppice.sql.analysis.relation.QueryExpressionAnalyzer;
+import dev.coppice.sql.analysis.relation.WithClause;
+import dev.coppice.sql.analysis.scope.AnalysisState;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Relation;
+import dev.coppice.sql.analysis.scope.Scope;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr;
@@ -23,19 +30,19 @@ public final class VisibleNames {
     public record Name(String text, @Nullable Type type) {}
 
     public VisibleNames(Environment environment) {
-        scope = Scope.root(new Analysis(Queries::analyze), environment);
+        scope = Scope.root(new AnalysisState(QueryExpressionAnalyzer::analyze), environment);
     }
 
     /** Moves inside a WITH clause. */
     public void enterWith(String text) {
-        scope = attempt(() -> CommonTables.declare(SqlParser.parse(text, GoogleSqlParser::withClause), scope))
+        scope = attempt(() -> WithClause.declare(SqlParser.parse(text, GoogleSqlParser::withClause), scope))
                 .orElse(scope);
     }
 
     /** Moves inside a query whose FROM clause has these items, and tells whether they are sound. */
     public boolean enterFrom(String text) {
         Optional<Relation> relation =
-                attempt(() -> Joins.analyze(SqlParser.parse(text, GoogleSqlParser::fromClause), scope));
+                attempt(() -> JoinAnalyzer.analyze(SqlParser.parse(text, GoogleSqlParser::fromClause), scope));
         relation.ifPresent(found -> scope = scope.nested(found.names(), "this place"));
         return relation.isPresent();
     }
@@ -58,8 +65,10 @@ public final class VisibleNames {
 
     /** Before a dot, a name may mean a table where alone it would mean a column. */
     private Expr owner(ParserRuleContext path) {
-        Namespace.Range table = Paths.range(path, scope);
-        return table != null ? table.value() : Expressions.analyze(path, scope).expr();
+        Namespace.Range table = PathResolver.range(path, scope);
+        return table != null
+                ? table.value()
+                : ExpressionAnalyzer.analyze(path, scope).expr();
     }
 
     private static List<Name> columns(Namespace names) {
@@ -71,7 +80,7 @@ public final class VisibleNames {
 
     private static <T> Optional<T> attempt(Supplier<T> work) {
         try {
-            return Optional.of(Analysis.guarded(work));
+            return Optional.of(AnalysisState.guarded(work));
         } catch (CoppiceException e) {
             return Optional.empty();
         }

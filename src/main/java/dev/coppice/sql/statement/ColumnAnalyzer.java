@@ -4,7 +4,7 @@ import dev.coppice.common.Names;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
-import dev.coppice.sql.analysis.Types;
+import dev.coppice.sql.analysis.expression.TypeResolver;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnAttributeContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnDefinitionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ColumnSchemaContext;
@@ -82,8 +82,8 @@ record ColumnAnalyzer(StatementAnalysis analysis, TableId table) {
             throw Syntax.notSupported(node, "The RANGE type");
         }
         if (node.typeName() != null) {
-            ScalarType type = Types.scalar(node.typeName());
-            return Column.of(0, name, type).withLimits(Types.limits(type, node.typeParameter()));
+            ScalarType type = TypeResolver.scalar(node.typeName());
+            return Column.of(0, name, type).withLimits(TypeResolver.limits(type, node.typeParameter()));
         }
         if (node.STRUCT() != null) {
             return Column.of(0, name, StructType.of())

@@ -3,7 +3,7 @@ package dev.coppice.sql.statement;
 import com.google.common.collect.Streams;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Column;
-import dev.coppice.sql.analysis.Types;
+import dev.coppice.sql.analysis.expression.TypeResolver;
 import dev.coppice.sql.grammar.GoogleSqlParser.TypeContext;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
@@ -19,12 +19,12 @@ public final class ColumnTypes {
 
     /** A nameless column with a variable's type and its parameters. */
     public static Column declared(TypeContext node) {
-        Type type = Types.of(node);
+        Type type = TypeResolver.of(node);
         if (node.arrayType() != null) {
             Column element = declared(node.arrayType().type());
             return new Column(0, "", type, false, "", element.limits(), null, element.fields());
         }
-        Column column = Column.of(0, "", type).withLimits(Types.limits(type, node.typeParameter()));
+        Column column = Column.of(0, "", type).withLimits(TypeResolver.limits(type, node.typeParameter()));
         return node.structType() == null
                 ? column
                 : column.withFields(Streams.zip(

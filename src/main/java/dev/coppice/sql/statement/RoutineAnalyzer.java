@@ -5,7 +5,7 @@ import dev.coppice.common.Names;
 import dev.coppice.common.Position;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.metadata.Routine;
-import dev.coppice.sql.analysis.Types;
+import dev.coppice.sql.analysis.expression.TypeResolver;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateFunctionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateProcedureContext;
@@ -46,7 +46,7 @@ record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
         ParserRuleContext body;
         if (node instanceof CreateFunctionContext function) {
             kind = Routine.Kind.SCALAR_FUNCTION;
-            returnType = function.type() == null ? null : Types.of(function.type());
+            returnType = function.type() == null ? null : TypeResolver.of(function.type());
             body = bodyOf(function);
         } else if (node instanceof CreateTableFunctionContext function) {
             kind = Routine.Kind.TABLE_VALUED_FUNCTION;
@@ -133,7 +133,8 @@ record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
             Routine.Mode mode = node.direction == null
                     ? Routine.Mode.IN
                     : Routine.Mode.valueOf(node.direction.getText().toUpperCase(Locale.ROOT));
-            parameters.add(new Routine.Parameter(name, node.type() == null ? null : Types.of(node.type()), mode));
+            parameters.add(
+                    new Routine.Parameter(name, node.type() == null ? null : TypeResolver.of(node.type()), mode));
         }
         return parameters;
     }
@@ -144,7 +145,7 @@ record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
                     if (field.identifier() == null) {
                         throw Syntax.error(field, "Each column of RETURNS TABLE needs a name");
                     }
-                    return new StructType.Field(Syntax.name(field.identifier()), Types.of(field.type()));
+                    return new StructType.Field(Syntax.name(field.identifier()), TypeResolver.of(field.type()));
                 })
                 .toList());
     }

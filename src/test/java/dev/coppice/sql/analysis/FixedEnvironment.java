@@ -8,6 +8,7 @@ import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
+import dev.coppice.sql.analysis.expression.TypeResolver;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -27,7 +28,7 @@ public final class FixedEnvironment implements Environment {
 
     /** The columns are written as the fields of a struct are. */
     public FixedEnvironment withTable(String name, String columns) {
-        StructType row = (StructType) Types.of(SqlParser.type("STRUCT<" + columns + ">"));
+        StructType row = (StructType) TypeResolver.of(SqlParser.type("STRUCT<" + columns + ">"));
         Schema schema = Schema.of(row.fields().stream()
                 .map(field -> Column.of(0, field.name(), field.type()))
                 .toList());

@@ -1,0 +1,190 @@
+package dev.coppice.sql.analysis.scope;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.MemberId;
+import dev.coppice.metadata.Schema;
+import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.StructType;
+import dev.coppice.type.Type;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** What one statement's analysis has met so far, and its limits. */
+public final class AnalysisState {
+    /** Of expressions, and of plans. Everything after the analyzer walks them by recursion. */
+    public static final int MAX_DEPTH = 500;
+
+    /** A step is an expression or a column. Inlining can multiply them, so the text's length is no bound. */
+    private static final int MAX_STEPS = 1_000_000;
+
+    private static final int STEPS_PER_TABLE = 50;
+
+    private final NestedQueryAnalyzer nestedQueries;
+
+    /** The views and routines being inlined, one inside the next. */
+    final Set<MemberId> inlining = new HashSet<>();
+
+    private final Set<PlanColumn> bindingResults = new HashSet<>();
+    private final Map<Expr, ParserRuleContext> references = new IdentityHashMap<>();
+    private final Map<String, QueryContext> queries = new HashMap<>();
+    private final Map<String, ExpressionContext> expressions = new HashMap<>();
+    private BiConsumer<Expr, ParserRuleContext> listener = (expr, node) -> {};
+    private int volatileCalls;
+    private boolean samples;
+    private int steps;
+    private int depth;
+
+    public AnalysisState(NestedQueryAnalyzer nestedQueries) {
+        this.nestedQueries = nestedQueries;
+    }
+
+    NestedQueryAnalyzer nestedQueries() {
+        return nestedQueries;
+    }
+
+    /** The columns of the subqueries that stand for volatile values until the plan is flattened. */
+    public Set<PlanColumn> bindingResults() {
+        return bindingResults;
+    }
+
+    /** Where each reference to a column was written. Equal references are distinct objects. */
+    public Map<Expr, ParserRuleContext> references() {
+        return references;
+    }
+
+    public void onExpression(BiConsumer<Expr, ParserRuleContext> newListener) {
+        listener = newListener;
+    }
+
+    /** Tells the listener, unless the expression is in the text of a view or a routine. */
+    public void resolved(Expr expr, ParserRuleContext node) {
+        if (inlining.isEmpty()) {
+            listener.accept(expr, node);
+        }
+    }
+
+    public void countVolatileCall() {
+        volatileCalls++;
+    }
+
+    public int volatileCalls() {
+        return volatileCalls;
+    }
+
+    public void noteSample() {
+        samples = true;
+    }
+
+    public boolean isDeterministic() {
+        return !samples && volatileCalls == 0;
+    }
+
+    public QueryContext parseQuery(String text) {
+        return queries.computeIfAbsent(text, SqlParser::query);
+    }
+
+    public ExpressionContext parseExpression(String text) {
+        return expressions.computeIfAbsent(text, SqlParser::expression);
+    }
+
+    public void spend(int more) {
+        steps += more;
+        if (steps > MAX_STEPS) {
+            throw tooComplex();
+        }
+    }
+
+    public void spendOnTable(int columns) {
+        spend(STEPS_PER_TABLE + columns);
+    }
+
+    /** A struct of two structs doubles in size at no cost in text. */
+    public void spendOnType(Type type) {
+        int fields = fieldCount(type);
+        if (fields > Schema.MAX_COLUMNS) {
+            throw CoppiceException.invalidQuery(
+                    "A STRUCT can have at most " + Schema.MAX_COLUMNS + " fields, nested ones included");
+        }
+        spend(fields / 8);
+    }
+
+    private static int fieldCount(Type type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream()
+                    .mapToInt(field -> 1 + fieldCount(field.type()))
+                    .sum();
+        }
+        return type instanceof ArrayType array ? fieldCount(array.element()) : 0;
+    }
+
+    public void descend() {
+        spend(1);
+        if (++depth > MAX_DEPTH) {
+            throw tooDeep();
+        }
+    }
+
+    public void ascend() {
+        depth--;
+    }
+
+    /** Refuses a plan that inlining has made too deep, though no part of its text was. */
+    public void checkDepth(Rel plan) {
+        if (steps > MAX_DEPTH) {
+            checkDepth(plan, 0);
+        }
+    }
+
+    private static void checkDepth(Rel plan, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw tooDeep();
+        }
+        plan.inputs().forEach(input -> checkDepth(input, depth + 1));
+        plan.expressions().forEach(expr -> checkDepth(expr, depth + 1));
+    }
+
+    private static void checkDepth(Expr expr, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw tooDeep();
+        }
+        if (expr instanceof Expr.Subquery subquery) {
+            checkDepth(subquery.plan(), depth + 1);
+        }
+        expr.children().forEach(child -> checkDepth(child, depth + 1));
+    }
+
+    /** Inlining can stack deep expressions on each other before their depth is measured. */
+    public static <T> T guarded(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StackOverflowError e) {
+            throw tooDeep();
+        }
+    }
+
+    public static CoppiceException tooDeep() {
+        return new CoppiceException(
+                Reason.RESOURCES_EXCEEDED,
+                "The query is nested too deeply: with its views and functions it may have " + MAX_DEPTH + " levels");
+    }
+
+    private static CoppiceException tooComplex() {
+        return new CoppiceException(
+                Reason.RESOURCES_EXCEEDED,
+                "Resources exceeded during query execution: Not enough resources for query planning - too many "
+                        + "subqueries or query is too complex.");
+    }
+}
