@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  */
 public record RewriteFiles(Table base, List<FileGroup> groups) implements TableOperation {
 
-    /** Neighbouring files of one partition, and those that take their place. */
+    /** A group pairs neighbouring files of one partition with those that take their place. */
     public record FileGroup(List<DataFile> removed, List<DataFile> added) {}
 
     @Override

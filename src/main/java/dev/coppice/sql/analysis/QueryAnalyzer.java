@@ -35,7 +35,7 @@ import java.util.function.Supplier;
 
 /**
  * Turns the queries and expressions of one statement into typed plans. Every error in the text is a
- * {@link CoppiceException} with its place. {@code TypeResolver} reads types, and {@link ResultNames} names a result's columns.
+ * {@link CoppiceException} with its place. {@link ResultNames} names a result's columns.
  */
 public final class QueryAnalyzer {
     private final AnalysisState analysis = new AnalysisState(QueryExpressionAnalyzer::analyze);

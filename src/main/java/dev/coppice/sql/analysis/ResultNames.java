@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** The names that BigQuery gives to the columns of a result. */
+/** Names the columns of a result as BigQuery does. */
 public final class ResultNames {
     private ResultNames() {}
 

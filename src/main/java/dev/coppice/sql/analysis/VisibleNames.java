@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** What an expression may name inside some nested queries. It is for completion, so it passes over every error. */
+/** Tells what an expression may name inside some nested queries. It is for completion, so it passes over every error. */
 public final class VisibleNames {
     private Scope scope;
 

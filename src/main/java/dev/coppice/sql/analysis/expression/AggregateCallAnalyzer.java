@@ -18,7 +18,7 @@ import dev.coppice.sql.plan.WindowCall;
 import dev.coppice.type.ScalarType;
 import java.util.List;
 
-/** Calls of aggregate and analytic functions. Each becomes a column, which a step of its SELECT computes. */
+/** Analyzes calls of aggregate and analytic functions. Each becomes a column, which a step of its SELECT computes. */
 public final class AggregateCallAnalyzer {
     public static final String GROUPING = "GROUPING";
 

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Array and struct constructors. */
+/** Analyzes array and struct constructors. */
 public final class ConstructorAnalyzer {
     private ConstructorAnalyzer() {}
 

@@ -40,7 +40,7 @@ import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** The way in to the analysis of an expression. It hands each kind of node to the class that knows it. */
+/** Turns an expression's text into a typed operand. It hands each kind of node to the class that knows it. */
 public final class ExpressionAnalyzer {
     private ExpressionAnalyzer() {}
 

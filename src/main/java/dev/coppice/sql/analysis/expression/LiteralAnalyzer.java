@@ -24,7 +24,7 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
-/** Literals, query parameters and system variables. */
+/** Analyzes literals, query parameters and system variables. */
 public final class LiteralAnalyzer {
     private LiteralAnalyzer() {}
 

@@ -25,7 +25,7 @@ import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
-/** Logical, arithmetic and subscript operators. */
+/** Analyzes logical, arithmetic and subscript operators. */
 public final class OperatorAnalyzer {
     private static final Set<String> SUBSCRIPT_WORDS = Set.of("offset", "ordinal", "safe_offset", "safe_ordinal");
 

@@ -23,7 +23,7 @@ import java.util.OptionalInt;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
-/** The keys of an ORDER BY, and the ordinals that it and GROUP BY accept. */
+/** Analyzes ORDER BY and LIMIT, and the ordinals that ORDER BY and GROUP BY accept. */
 public final class OrderByAnalyzer {
     private OrderByAnalyzer() {}
 

@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Comparisons, BETWEEN, IN, LIKE and IS. */
+/** Analyzes comparisons, BETWEEN, IN, LIKE and IS. */
 final class PredicateAnalyzer {
     private PredicateAnalyzer() {}
 

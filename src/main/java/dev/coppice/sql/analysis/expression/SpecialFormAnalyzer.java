@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The expressions that have a syntax of their own: CASE, CAST, EXTRACT, INTERVAL and WITH. */
+/** Analyzes the expressions that have a syntax of their own: CASE, CAST, EXTRACT, INTERVAL and WITH. */
 final class SpecialFormAnalyzer {
     private SpecialFormAnalyzer() {}
 

@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Users' SQL functions and table functions. A call is replaced by the body, with the arguments in it. */
+/** Replaces a call of a user's SQL function by its body, with the arguments in it. */
 public final class SqlFunctionInliner {
     private SqlFunctionInliner() {}
 

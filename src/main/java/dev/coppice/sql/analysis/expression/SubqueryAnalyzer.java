@@ -14,7 +14,7 @@ import dev.coppice.type.ArrayType;
 import dev.coppice.type.Type;
 import java.util.List;
 
-/** Queries inside expressions. */
+/** Analyzes queries inside expressions. */
 final class SubqueryAnalyzer {
     private SubqueryAnalyzer() {}
 

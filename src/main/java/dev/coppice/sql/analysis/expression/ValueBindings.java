@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * Values that are written once and may be used many times, as a SQL function's arguments are. Most are simply analyzed
+ * Binds values that are written once and may be used many times, as a SQL function's arguments are. Most are simply analyzed
  * anew for each use. A volatile one, such as RAND(), becomes a column, so that every use sees the same value.
  */
 public final class ValueBindings {

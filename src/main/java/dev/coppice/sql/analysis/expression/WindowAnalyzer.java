@@ -23,7 +23,7 @@ import dev.coppice.sql.plan.WindowCall.Frame;
 import dev.coppice.type.ScalarType;
 import java.util.List;
 
-/** The named windows and the analytic calls of one SELECT. */
+/** Analyzes the OVER clause of an analytic call: its partitioning, its order and its frame. */
 final class WindowAnalyzer {
     private WindowAnalyzer() {}
 

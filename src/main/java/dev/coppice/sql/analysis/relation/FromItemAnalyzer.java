@@ -21,7 +21,7 @@ import dev.coppice.sql.plan.Rel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One item of a FROM clause, with its alias and the operators that follow it. */
+/** Analyzes one item of a FROM clause, with its alias and the operators that follow it. */
 public final class FromItemAnalyzer {
     private FromItemAnalyzer() {}
 

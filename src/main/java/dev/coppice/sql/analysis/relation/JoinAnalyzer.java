@@ -35,7 +35,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A FROM clause: its items, joined from left to right. */
+/** Analyzes a FROM clause, joining its items from left to right. */
 public final class JoinAnalyzer {
     private final List<JoinContext> joins;
     private final Scope outer;

@@ -41,7 +41,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** Pipe syntax. Each operator makes a relation from the one before it. */
+/** Analyzes pipe syntax. Each operator makes a relation from the one before it. */
 final class PipeAnalyzer {
     private PipeAnalyzer() {}
 

@@ -23,7 +23,7 @@ import dev.coppice.sql.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The pipe operators that keep their input's table aliases, and may call analytic functions. */
+/** Analyzes the pipe operators that keep their input's table aliases, and may call analytic functions. */
 final class PipeColumnAnalyzer {
     private PipeColumnAnalyzer() {}
 

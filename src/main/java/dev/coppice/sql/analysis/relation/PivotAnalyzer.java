@@ -36,7 +36,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** PIVOT: a GROUP BY of the columns that it does not mention, with an aggregate for each value. */
+/** Turns a PIVOT into a GROUP BY of the columns that it does not mention, with an aggregate for each value. */
 final class PivotAnalyzer {
     private PivotAnalyzer() {}
 

@@ -12,7 +12,7 @@ import dev.coppice.sql.parse.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A whole query: its WITH clause, its terms, its order and limit, and its pipe operators. */
+/** Analyzes a whole query: its WITH clause, its terms, its order and limit, and its pipe operators. */
 public final class QueryExpressionAnalyzer {
     private QueryExpressionAnalyzer() {}
 

@@ -40,7 +40,7 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One SELECT. All its clauses are analyzed over the FROM clause's columns, and then stacked in the order in which they
+ * Analyzes one SELECT. All its clauses are analyzed over the FROM clause's columns, and then stacked in the order in which they
  * run. A column of the list is computed as late as can be: just before the first clause that uses its alias.
  */
 final class SelectAnalyzer {

@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** UNION, INTERSECT and EXCEPT. */
+/** Analyzes UNION, INTERSECT and EXCEPT. */
 final class SetOperationAnalyzer {
     private SetOperationAnalyzer() {}
 

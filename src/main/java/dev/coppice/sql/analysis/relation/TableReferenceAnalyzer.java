@@ -30,7 +30,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Tables, views and wildcard tables, with their pseudo columns. */
+/** Analyzes references to tables, views and wildcard tables, with their pseudo columns. */
 public final class TableReferenceAnalyzer {
     private static final String TABLE_SUFFIX = "_TABLE_SUFFIX";
 

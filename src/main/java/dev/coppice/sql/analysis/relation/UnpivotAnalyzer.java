@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** UNPIVOT: each row is joined with an array that has a struct for each group of its columns. */
+/** Turns an UNPIVOT into a join of each row with an array that has a struct for each group of its columns. */
 final class UnpivotAnalyzer {
     private UnpivotAnalyzer() {}
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables of one WITH clause that are in sight at some place, and those of the clauses around it.
+ * Gives the tables of one WITH clause that are in sight at some place, and those of the clauses around it.
  *
  * @param visible how many of the clause's tables, from its first
  */

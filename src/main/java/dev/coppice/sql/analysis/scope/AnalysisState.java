@@ -22,7 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** What one statement's analysis has met so far, and its limits. */
+/** Holds what one statement's analysis has met so far, and refuses a statement that is too deep or too complex. */
 public final class AnalysisState {
     /** Of expressions, and of plans. Everything after the analyzer walks them by recursion. */
     public static final int MAX_DEPTH = 500;

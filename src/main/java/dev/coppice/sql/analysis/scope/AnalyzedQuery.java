@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * An analyzed query.
+ * An analyzed query is a plan, with what the text around it must know of its columns.
  *
  * @param columns the plan's columns, except that a literal stands for its column, since it coerces more freely
  * @param isValueTable whether its rows are the values of its one column, as after SELECT AS STRUCT

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** The aggregate or the analytic calls of one SELECT. Equal calls share a column. */
+/** Collects the aggregate or the analytic calls of one SELECT. Equal calls share a column. */
 public final class CallList<T> {
     private final Map<T, PlanColumn> columns = new HashMap<>();
     private final List<Found<T>> found = new ArrayList<>();
     private int uses;
 
-    /** A call, and where it was first written. */
+    /** Pairs a call with the place where it was first written. */
     public record Found<T>(T call, ParserRuleContext node) {}
 
     /** Adds the call that {@code call} makes for a column, and gives the column that holds its result. */

@@ -5,7 +5,7 @@ import dev.coppice.sql.plan.AggregateCall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The place of an expression, which decides whether it may hold aggregate and analytic calls.
+ * A clause is the place of an expression, which decides whether it may hold aggregate and analytic calls.
  *
  * @param name as errors say it, such as "WHERE clause"
  * @param aggregates where aggregate calls go; null if there may be none

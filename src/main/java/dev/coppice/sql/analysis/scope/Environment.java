@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * All that the analyzer may know of the world outside the text. A path is a name split at its dots, inside backticks
+ * Tells the analyzer all that it may know of the world outside the text. A path is a name split at its dots, inside backticks
  * too, so it has one to four parts.
  */
 public interface Environment {

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The names that a FROM clause offers: its columns, and its range variables. */
+/** A namespace holds the names that a FROM clause offers: its columns, and its range variables. */
 public final class Namespace {
     public static final Namespace EMPTY = new Namespace(List.of(), List.of());
 

@@ -5,7 +5,7 @@ import dev.coppice.sql.plan.Rel;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Rows, and the names by which expressions read them. */
+/** A relation is a plan's rows, with the names by which expressions read them. */
 public record Relation(Rel plan, Namespace names) {
     public static final Relation ONE_ROW = new Relation(Rel.Values.ONE_ROW, Namespace.EMPTY);
 

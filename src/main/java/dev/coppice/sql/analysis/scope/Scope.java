@@ -7,7 +7,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a name may mean at one place in the text. Each level of query has one, and looks in the next one out for
+ * A scope holds all that a name may mean at one place in the text. Each level of query has one, and looks in the next one out for
  * what it lacks.
  */
 public record Scope(
