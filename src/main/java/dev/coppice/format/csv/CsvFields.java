@@ -150,7 +150,7 @@ final class CsvFields {
     /** With a null marker of the user's, BigQuery takes an empty field for empty text, and refuses it for other types. */
     private boolean isNull(ValueFormat form, boolean quoted) {
         if (form.isText()) {
-            return emptyIsNull && !quoted;
+            return emptyIsNull && (!quoted || layout.quotesEverything());
         }
         return emptyIsNull || !form.declared();
     }

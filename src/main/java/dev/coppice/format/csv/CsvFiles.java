@@ -78,7 +78,14 @@ final class CsvFiles {
         boolean detects = reading.request().detect();
         if (detects && (options.match() == Match.POSITION || header.folded().equals(firstHeader.folded()))) {
             return new Placed(
-                    new CsvLayout(first.delimiter(), first.skipped(), first.labels(), width, named.units()), inOrder);
+                    new CsvLayout(
+                            first.delimiter(),
+                            first.skipped(),
+                            first.labels(),
+                            width,
+                            named.quotesEverything(),
+                            named.units()),
+                    inOrder);
         }
         if (options.match() == Match.NAME || (!detects && options.wereDetected() && !places.contains(ABSENT))) {
             checkNames(header, named.labels(), places);

@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param labels the header's text for each field of a row; empty if there is no header, or it is not gone by
  * @param units the row under the header, if that may be a second one
  */
-record CsvLayout(String delimiter, long skipped, List<String> labels, int width, CsvHeader.@Nullable Units units) {
+record CsvLayout(
+        String delimiter,
+        long skipped,
+        List<String> labels,
+        int width,
+        boolean quotesEverything,
+        CsvHeader.@Nullable Units units) {
 
     /** That of the first file. */
     static CsvLayout of(CsvSample sample, ReadAttempt reading) {
@@ -58,11 +64,12 @@ record CsvLayout(String delimiter, long skipped, List<String> labels, int width,
                 skipped,
                 labels(header, width),
                 width,
+                sample.quotesEverything(),
                 mayHaveUnits ? new CsvHeader(sample).units(body.get(0)) : null);
     }
 
     static CsvLayout headless(CsvSample sample, long skipped, int width) {
-        return new CsvLayout(sample.delimiter(), skipped, List.of(), width, null);
+        return new CsvLayout(sample.delimiter(), skipped, List.of(), width, sample.quotesEverything(), null);
     }
 
     private static Optional<CsvRecord> header(CsvSample sample, @Nullable Long skipped, Schema known) {

@@ -1,5 +1,6 @@
 package dev.coppice.format.csv;
 
+import com.google.common.base.CharMatcher;
 import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.format.read.FileRequest;
@@ -32,6 +33,9 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
 
     private static final Pattern PUNCTUATION = Pattern.compile(", |\\d,\\d");
 
+    /** No writer has to quote such a field. */
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_.-]+");
+
     /** With the delimiter that suits the quotes, and gives the most rows the same number of fields. */
     static CsvSample take(SourceFile file, ReadAttempt reading) {
         String stated = reading.options().csv().delimiter();
@@ -56,11 +60,12 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
         return padded.score() >= best.score() ? padded : best;
     }
 
-    /** For each of many files. Two rows will do, unless they hint at a trailing delimiter or units. */
+    /** For each of many files. Two rows will do, unless they hint at quotes around all, a trailing delimiter or units. */
     static CsvSample brief(SourceFile file, String delimiter, long skipped, ReadAttempt reading) {
         CsvSample two = take(file, delimiter, skipped, 2, reading);
         List<CsvRecord> rows = two.rows();
         boolean plain = rows.size() == 2
+                && rows.get(1).quotedFields() < rows.get(1).size()
                 && (skipped == 0 || rows.get(0).extent() == rows.get(0).size())
                 && (!reading.request().detect() || CsvHeader.hasValue(rows.get(1)));
         return plain ? two : take(file, delimiter, skipped, ROWS, reading);
@@ -157,5 +162,16 @@ record CsvSample(String delimiter, List<CsvRecord> records, boolean clean) {
                 .anyMatch(row -> IntStream.range(1, row.size())
                         .mapToObj(place -> row.isQuoted(place) ? null : row.field(place))
                         .allMatch(field -> field != null && field.startsWith(" ")));
+    }
+
+    /** Whether its writer quotes every field, so that quotes around nothing do not tell empty text from NULL. */
+    boolean quotesEverything() {
+        List<CsvRecord> rows = rows();
+        return rows.stream().allMatch(row -> row.quotedFields() == row.size())
+                && rows.stream()
+                        .flatMap(row -> row.filled().mapToObj(row::field))
+                        .anyMatch(field -> field != null
+                                && WORD.matcher(field).matches()
+                                && CharMatcher.anyOf(delimiter).matchesNoneOf(field));
     }
 }

@@ -44,9 +44,7 @@ class CsvLoadTest extends TransferFixture {
                 Named.of("empty lines", CLEAN.replace("\n", "\n  \n\n")),
                 Named.of("trailing separator", CLEAN.replace("\n", ",\n")),
                 Named.of("spaces after separators", CLEAN.replaceAll(",(?! )", ", ")),
-                Named.of(
-                        "quotes around all values",
-                        CLEAN.replaceAll("(?m)(?<=^|,)([\\w.-]+)(?=,(?! )|$)(?<!\")", "\"$1\"")),
+                Named.of("quotes around all", CLEAN.replaceAll("(?m)(?<=^|,)([\\w.-]*)(?=,(?! )|$)(?<!\")", "\"$1\"")),
                 Named.of("header with a space", CLEAN.replace("unit_price", " unit price ")),
                 Named.of("day first", CLEAN.replaceAll("2024-01-(\\d\\d)", "$1.01.2024")),
                 Named.of("month first", CLEAN.replaceAll("2024-01-0?(\\d+)", "1/$1/24")),
@@ -388,12 +386,5 @@ class CsvLoadTest extends TransferFixture {
         assertThatThrownBy(() -> load("f.csv")).hasMessageContaining("a row of more than 16777216 characters");
         put("f.csv", "1,".repeat(20_000));
         assertThatThrownBy(() -> load("f.csv")).hasMessageContaining("at most 10000 fields");
-    }
-
-    @Test
-    void emptyTextIsKeptInAFileThatQuotesEveryField() {
-        put("f.csv", "\"id\",\"s\",\"n\"\n\"1\",\"\",\"\"\n\"2\",\"a\",\"3\"\n");
-        load("f.csv");
-        assertThat(rows()).containsExactly("1, \"\", NULL", "2, \"a\", 3");
     }
 }
