@@ -8,6 +8,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.ArrayList;
@@ -121,6 +122,16 @@ class ArchitectureTest {
     @Test
     void noPackagesFormACycle() {
         slices().matching("dev.coppice.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    /** So that a search for a name finds one file. A nested class is known by its outer one. */
+    @Test
+    void noTwoClassesHaveTheSameName() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     private static void forbid(String name, List<String> packages) {

@@ -2,7 +2,7 @@ package dev.coppice.maintenance;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.RewriteFiles;
-import dev.coppice.catalog.commit.RewriteFiles.FileGroup;
+import dev.coppice.catalog.commit.RewriteFiles.RewriteGroup;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
 import dev.coppice.metadata.Column;
@@ -41,8 +41,8 @@ record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransact
         }
     }
 
-    private static List<FileGroup> groups(List<Partition> parts, TableFiles written) {
-        List<FileGroup> groups = new ArrayList<>();
+    private static List<RewriteGroup> groups(List<Partition> parts, TableFiles written) {
+        List<RewriteGroup> groups = new ArrayList<>();
         for (Partition part : parts) {
             Partition rewritten = written.partition(part.id())
                     .filter(found -> found.rows() == part.rows())
@@ -59,7 +59,7 @@ record Reclusterer(Catalog catalog, Storage storage, Engine engine, OpenTransact
                             file.sortedBy(),
                             file.largeValues()))
                     .toList();
-            groups.add(new FileGroup(part.files(), files));
+            groups.add(new RewriteGroup(part.files(), files));
         }
         return groups;
     }

@@ -14,19 +14,19 @@ import java.util.stream.Collectors;
  * Swaps files for others with the same rows, and keeps the table's version. It never fails, but yields to users: a group
  * is left out if any of its files has been replaced since, and all are if the table has.
  */
-public record RewriteFiles(Table base, List<FileGroup> groups) implements TableOperation {
+public record RewriteFiles(Table base, List<RewriteGroup> groups) implements TableOperation {
 
     /** A group pairs neighbouring files of one partition with those that take their place. */
-    public record FileGroup(List<DataFile> removed, List<DataFile> added) {}
+    public record RewriteGroup(List<DataFile> removed, List<DataFile> added) {}
 
     @Override
     public Optional<Table> applyTo(Table current) {
-        Map<DataFile, FileGroup> byFirstFile =
+        Map<DataFile, RewriteGroup> byFirstFile =
                 groups.stream().collect(Collectors.toMap(group -> group.removed.get(0), Function.identity()));
         List<DataFile> files = current.files().list();
         List<DataFile> changed = new ArrayList<>();
         for (int at = 0; at < files.size(); ) {
-            FileGroup group = byFirstFile.get(files.get(at));
+            RewriteGroup group = byFirstFile.get(files.get(at));
             if (group != null
                     && group.removed.equals(files.subList(at, Math.min(files.size(), at + group.removed.size())))) {
                 changed.addAll(group.added);

@@ -3,7 +3,7 @@ package dev.coppice.catalog.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.catalog.commit.RewriteFiles.FileGroup;
+import dev.coppice.catalog.commit.RewriteFiles.RewriteGroup;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
@@ -130,7 +130,7 @@ class TableOperationTest {
             case "overwrite" -> new OverwriteFiles(base, files("a"), added);
             case "overwriteB" -> new OverwriteFiles(base, files("b"), added);
             case "replace" -> new ReplacePartitions(base, DAILY.partitionOf(0L), added);
-            case "rewrite" -> new RewriteFiles(base, List.of(new FileGroup(files("a"), added)));
+            case "rewrite" -> new RewriteFiles(base, List.of(new RewriteGroup(files("a"), added)));
             case "rewriteTable" -> new RewriteTable(base, rewritten.withLayout(new Layout(DAILY, List.of(1))));
             case "repartition" -> new RewriteTable(base, rewritten.withLayout(Layout.PLAIN));
             case "metadata" ->

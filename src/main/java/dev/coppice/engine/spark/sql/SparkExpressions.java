@@ -21,12 +21,12 @@ final class SparkExpressions extends ExprSql {
     /** That of an argument with four operators, each on the result of the last. */
     private static final int MOST_REPEATED_WEIGHT = 48;
 
-    private final Needs needs;
+    private final StatementReferences references;
     private final ConditionSql conditions;
 
-    SparkExpressions(RenderScope scope, Needs needs, Function<Rel, SelectBuilder> plans) {
+    SparkExpressions(RenderScope scope, StatementReferences references, Function<Rel, SelectBuilder> plans) {
         super(scope, SparkSyntax.INSTANCE, plans);
-        this.needs = needs;
+        this.references = references;
         this.conditions = new SparkConditions(scope, this);
     }
 
@@ -70,7 +70,7 @@ final class SparkExpressions extends ExprSql {
         String row = SparkSyntax.INSTANCE.struct(arguments.stream()
                 .map(argument -> SparkTypes.toJava(sql(argument), argument.type()))
                 .toList());
-        return SparkTypes.fromJava(needs.nameOf(new JavaCall(call, arguments)) + "(" + row + ")", call.type());
+        return SparkTypes.fromJava(references.nameOf(new JavaCall(call, arguments)) + "(" + row + ")", call.type());
     }
 
     /** Spark gives FALSE for NULL from both IN and NOT IN, which only a condition can overlook. */

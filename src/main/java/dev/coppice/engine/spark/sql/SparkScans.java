@@ -24,13 +24,13 @@ import java.util.stream.IntStream;
 final class SparkScans {
     private final RenderScope scope;
     private final ExprSql expressions;
-    private final Needs needs;
+    private final StatementReferences references;
     private final ReferencedFields fields;
 
-    SparkScans(RenderScope scope, ExprSql expressions, Needs needs, ReferencedFields fields) {
+    SparkScans(RenderScope scope, ExprSql expressions, StatementReferences references, ReferencedFields fields) {
         this.scope = scope;
         this.expressions = expressions;
-        this.needs = needs;
+        this.references = references;
         this.fields = fields;
     }
 
@@ -51,7 +51,9 @@ final class SparkScans {
             }
         }
         SelectBuilder rows = SelectBuilder.table(
-                scope, needs.nameOf(new Needs.Source(group.files(), wanted)), List.copyOf(stored.values()));
+                scope,
+                references.nameOf(new StatementReferences.Source(group.files(), wanted)),
+                List.copyOf(stored.values()));
         stored.values().forEach(column -> scope.define(column, held(scope.sqlOf(column), column.type())));
         for (Scan.Binding binding : scan.bindings()) {
             Type type = binding.column().type();

@@ -70,7 +70,9 @@ public final class SparkSql {
     /** Why Spark cannot give BigQuery's answer to the plan, in words for users. It needs no cluster and no files. */
     public static Optional<String> refusal(Rel plan) {
         try {
-            return SparkSteps.statement(plan, new Needs(), SparkSql::anyFile).length() > LONGEST_STATEMENT
+            return SparkSteps.statement(plan, new StatementReferences(), SparkSql::anyFile)
+                                    .length()
+                            > LONGEST_STATEMENT
                     ? Optional.of("The query is too long for Spark to plan")
                     : Optional.empty();
         } catch (Refusal | CoppiceException e) {
@@ -91,15 +93,17 @@ public final class SparkSql {
      */
     public Dataset<Row> frame(Rel plan, Function<Scan, List<FileGroup>> inputs) {
         Map<Scan, List<FileGroup>> groups = new IdentityHashMap<>();
-        Needs needs = new Needs();
-        String sql = SparkSteps.statement(plan, needs, scan -> groups.computeIfAbsent(scan, inputs));
-        needs.calls().forEach((name, call) -> registered.asMap().computeIfAbsent(name, any -> register(name, call)));
+        StatementReferences references = new StatementReferences();
+        String sql = SparkSteps.statement(plan, references, scan -> groups.computeIfAbsent(scan, inputs));
+        references
+                .calls()
+                .forEach((name, call) -> registered.asMap().computeIfAbsent(name, any -> register(name, call)));
         Relation.Builder query = Relation.newBuilder();
         query.getSqlBuilder().setQuery(sql);
         WithRelations.Builder statement = WithRelations.newBuilder().setRoot(query);
-        needs.sources().forEach((source, name) -> statement.addReferences(read(source, name)));
+        references.sources().forEach((source, name) -> statement.addReferences(read(source, name)));
         return session.newDataFrame(relation -> {
-            if (needs.sources().isEmpty()) {
+            if (references.sources().isEmpty()) {
                 relation.setSql(query.getSql());
             } else {
                 relation.setWithRelations(statement);
@@ -113,7 +117,7 @@ public final class SparkSql {
         return call;
     }
 
-    private Relation read(Needs.Source source, String name) {
+    private Relation read(StatementReferences.Source source, String name) {
         return session.read()
                 .schema(SparkTypes.schemaOf(source.columns()))
                 // Each path is one file, never a pattern.

@@ -29,19 +29,19 @@ final class SparkSteps extends RelSql {
     private final ExprSql expressions;
     private final SparkScans scans;
 
-    private SparkSteps(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
+    private SparkSteps(Rel plan, StatementReferences references, Function<Scan, List<FileGroup>> inputs) {
         super(SparkSyntax.INSTANCE, inputs);
-        this.expressions = new SparkExpressions(scope, needs, this::select);
-        this.scans = new SparkScans(scope, expressions, needs, new ReferencedFields(plan));
+        this.expressions = new SparkExpressions(scope, references, this::select);
+        this.scans = new SparkScans(scope, expressions, references, new ReferencedFields(plan));
     }
 
     /** A query whose columns are those of the plan, in the types that Java reads. */
-    static String statement(Rel plan, Needs needs, Function<Scan, List<FileGroup>> inputs) {
-        SparkSteps writer = new SparkSteps(plan, needs, inputs);
+    static String statement(Rel plan, StatementReferences references, Function<Scan, List<FileGroup>> inputs) {
+        SparkSteps writer = new SparkSteps(plan, references, inputs);
         if (SubqueryForms.mentions(plan, writer::skipsAQuery)) {
             throw new Refusal("a subquery that reads a column from two queries out");
         }
-        return writer.withClause(plan, step -> new SparkSteps(step, needs, inputs))
+        return writer.withClause(plan, step -> new SparkSteps(step, references, inputs))
                 + writer.results(plan).inOrder();
     }
 

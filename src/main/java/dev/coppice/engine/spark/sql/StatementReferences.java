@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What a statement refers to by name, and must be given: Java functions, and files. */
-final class Needs {
+/** Collects what a statement refers to by name, and must be given: Java functions, and files. */
+final class StatementReferences {
     private static final AtomicLong TABLES = new AtomicLong();
 
     /** Files, and those of their columns that are read. */
