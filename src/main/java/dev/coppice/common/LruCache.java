@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * A cache that always admits the newest entry, and makes room by dropping the least recently used. It is for values that
+ * This cache always admits the newest entry, and makes room by dropping the least recently used. It is for values that
  * cannot be made again: Caffeine's own bound prefers popular entries, and may turn a new one away before its first use.
  */
 public final class LruCache<K, V> {

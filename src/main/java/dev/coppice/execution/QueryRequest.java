@@ -6,7 +6,7 @@ import dev.coppice.metadata.EngineKind;
 import dev.coppice.session.Parameters;
 import org.jspecify.annotations.Nullable;
 
-/** SQL text, with the settings that it runs under. */
+/** A request gives SQL text and the settings that it runs under. */
 public record QueryRequest(
         String sql,
         @Nullable DatasetId defaultDataset,

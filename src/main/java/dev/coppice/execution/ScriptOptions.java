@@ -3,7 +3,7 @@ package dev.coppice.execution;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The limits on each statement of a script, and which of them gives the script its rows. */
+/** These limit each statement of a script, and say which of them gives the script its rows. */
 public record ScriptOptions(
         @Nullable Duration statementTimeout, @Nullable Long statementByteBudget, KeyResult keyResult) {
 

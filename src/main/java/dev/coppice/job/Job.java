@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A job as it goes. One from history has only its record. */
+/** Shows a job's state as it changes, and lets callers wait for its end. One from history has only its record. */
 public final class Job {
     private final Progress progress;
     private final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();

@@ -28,7 +28,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs, as the console and the API start, watch and stop them. */
+/** Starts, finds and stops jobs for the console and the API, and checks who may do so. */
 public final class Jobs {
     private static final int MAX_RECORDED_TEXT = 1 << 20;
 

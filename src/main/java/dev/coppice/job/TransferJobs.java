@@ -25,7 +25,7 @@ import dev.coppice.metadata.User;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Load, copy and extract jobs, as the console and the API start them. */
+/** Starts load, copy and extract jobs for the console and the API. */
 public final class TransferJobs {
     private static final int PREVIEW_ROWS = 10;
 

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** All that a statement's answer depends on, besides its text and its parameters. */
+/** Gathers all that a statement's answer depends on, besides its text and its parameters. */
 public final class Dependencies {
     private final Map<TableId, Table> tables = new LinkedHashMap<>();
 

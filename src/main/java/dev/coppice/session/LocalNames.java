@@ -4,7 +4,7 @@ import dev.coppice.metadata.Routine;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.util.Optional;
 
-/** The names that a statement can use besides the catalog's. By default there are none. */
+/** Resolves the names that a statement can use besides the catalog's. By default there are none. */
 public interface LocalNames {
     LocalNames NONE = new LocalNames() {};
 

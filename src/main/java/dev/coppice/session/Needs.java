@@ -7,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The rights that a session has relied on so far. */
+/** Remembers the rights that a session has relied on so far. */
 final class Needs {
     private final Set<Need> ofStatement = new LinkedHashSet<>();
     private final Set<Need> ofTransaction = new LinkedHashSet<>();

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A query's parameters. Their names ignore letter case. */
+/** Binds a query's parameters to their values, by position or by a name that ignores letter case. */
 public record Parameters(Map<String, Literal> named, List<Literal> positional) implements LocalNames {
     public static final Parameters EMPTY = new Parameters(Map.of(), List.of());
 

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open transaction: the snapshot that it began with, its changes, and its locks. It never waits for a lock, so there
+ * An open transaction holds the snapshot that it began with, its changes, and its locks. It never waits for a lock, so there
  * are no deadlocks. As in BigQuery, one that meets another's change to a table is aborted.
  */
 public final class Transaction {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The files that a session has written and not yet committed. */
+/** Owns the files that a session has written and not yet committed. */
 final class UncommittedFiles {
     private final Storage storage;
     private final List<PendingWrite> writes = new ArrayList<>();

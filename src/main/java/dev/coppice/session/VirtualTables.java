@@ -4,7 +4,7 @@ import dev.coppice.metadata.Table;
 import java.util.List;
 import java.util.Optional;
 
-/** Tables that have a name but are not in the catalog: INFORMATION_SCHEMA's, and stored results. */
+/** Finds tables that have a name but are not in the catalog: INFORMATION_SCHEMA's, and stored results. */
 public interface VirtualTables {
 
     /** The table, if this path is one of ours. It holds only what the session's user may see. */

@@ -8,7 +8,7 @@ import java.io.Serializable;
 import java.util.function.UnaryOperator;
 
 /**
- * The files that a cluster is to make of a query's rows.
+ * Describes the files that a cluster is to make of a query's rows.
  *
  * @param arrangement gives the query's plan one column for each that the files hold
  * @param rule checks and settles the rows before they are written

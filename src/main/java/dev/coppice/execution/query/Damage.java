@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Storage knows a damaged file only by its path. Users know tables and partitions. */
+/** Names a damaged file, which storage knows only by its path, by its table and its partition. */
 public final class Damage {
 
     private Damage() {}

@@ -5,7 +5,7 @@ import dev.coppice.storage.scan.ScanFiles;
 import java.util.List;
 
 /**
- * What the engine is handed for one scan.
+ * Holds the files that the engine is handed for one scan, until they are released.
  *
  * @param bytesProcessed logical bytes that pruning could not count beforehand
  * @param confirm throws if the files changed while the engine read them

@@ -16,7 +16,7 @@ import dev.coppice.vector.RowStream;
 import java.util.List;
 import java.util.function.Function;
 
-/** Rows in the scratch folder, in order, which a plan can scan as often as it likes, free of charge, until this is closed. */
+/** Holds rows in order in the scratch folder, where plans can scan them free of charge until it is closed. */
 public final class ScratchTable implements AutoCloseable {
     private final PendingWrite write;
     private final Table table;

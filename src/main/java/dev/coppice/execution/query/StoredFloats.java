@@ -10,7 +10,7 @@ import dev.coppice.storage.Storage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How large the floats in a table's files are, as their footers tell. */
+/** Learns from footers how large a table's floats are, to drop the checks that they cannot fail. */
 record StoredFloats(Storage storage, Function<Scan, Reading> readings) {
 
     /** The plan with no checks for overflows that cannot happen in what it reads. */

@@ -3,7 +3,7 @@ package dev.coppice.execution.result;
 import java.util.function.Supplier;
 
 /**
- * A statement that has been analyzed and checked by the code that a run and a dry run share. The job's mode then calls
+ * A prepared statement has been analyzed and checked by the code that a run and a dry run share. The job's mode then calls
  * one of its two methods, once.
  */
 public final class PreparedStatement {

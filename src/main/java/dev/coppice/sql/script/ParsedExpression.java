@@ -12,7 +12,7 @@ import dev.coppice.sql.statement.Nodes;
 import dev.coppice.type.Type;
 import org.jspecify.annotations.Nullable;
 
-/** An expression of a script, which is analyzed each time that it is reached, with the variables' values of that moment. */
+/** Holds a script's expression, to be analyzed each time that it is reached, with the variables' values of that moment. */
 public final class ParsedExpression {
     private static final String CLAUSE = "a script expression";
 

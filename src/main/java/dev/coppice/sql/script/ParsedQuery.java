@@ -7,7 +7,7 @@ import dev.coppice.sql.plan.Rel;
 import dev.coppice.type.Type;
 import java.util.List;
 
-/** A query of a script, which is analyzed each time that it is reached. */
+/** Holds a script's query, to be analyzed each time that it is reached. */
 public final class ParsedQuery {
     private final QueryContext node;
 

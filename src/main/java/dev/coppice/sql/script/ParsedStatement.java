@@ -6,7 +6,7 @@ import dev.coppice.sql.statement.Statement;
 import dev.coppice.sql.statement.StatementAnalyzer;
 import org.jspecify.annotations.Nullable;
 
-/** A statement of a script that is not procedural, which is analyzed each time that it is reached or tried again. */
+/** Holds a statement that is not procedural, to be analyzed each time that it is reached or tried again. */
 public final class ParsedStatement {
     private final StatementContext node;
 

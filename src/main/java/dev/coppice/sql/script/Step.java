@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One step of a script: a statement, or a construct of the procedural language. A label is folded, and empty for none. */
+/** A step of a script is a statement, or a construct of the procedural language. A label is folded, and empty for none. */
 public sealed interface Step {
     Span span();
 
