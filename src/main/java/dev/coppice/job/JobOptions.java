@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who starts a job, and under which name.
+ * These say who starts a job, and under which name.
  *
  * @param id null to have one made
  * @param configuration the JSON that an API client sent, to be given back; empty otherwise

@@ -184,10 +184,6 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    public boolean isDryRun() {
-        return committer instanceof DryRunCommitter;
-    }
-
     public boolean inTransaction() {
         return committer.isOpen();
     }

@@ -1,9 +1,15 @@
 package dev.coppice.execution.ddl;
 
 import dev.coppice.execution.dml.DmlTask;
+import dev.coppice.execution.query.Build;
+import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
+import dev.coppice.execution.write.TableWrites;
 import dev.coppice.history.Effect.Operation;
 import dev.coppice.history.Placement;
+import dev.coppice.history.Report;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.TableService;
@@ -19,14 +25,27 @@ import dev.coppice.sql.statement.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
-/** Runs ALTER TABLE and ALTER VIEW, and rewrites the rows where a column gets another type. */
-record AlterTableTask(TableService tables, QueryPlanner queries, Session session) {
-    Operation run(Statement.AlterTable alter) {
+/** Prepares ALTER TABLE and ALTER VIEW. A run rewrites the rows where a column gets another type. */
+record AlterTableTask(TableService tables, QueryPlanner queries, Session session, Report report) {
+    PreparedStatement prepare(Statement.AlterTable alter) {
+        return new PreparedStatement(
+                () -> alter(alter, (altered, rows) -> List.of()),
+                () -> alter(alter, (altered, rows) -> TableWrites.write(session, altered, rows, Build.Rule.NONE)));
+    }
+
+    private Outcome alter(Statement.AlterTable alter, BiFunction<Table, QueryExecution, List<DataFile>> write) {
         List<Alteration> alterations = alter.alterations().stream()
                 .map(step -> new Alteration(table -> apply(step, alter.kind(), table), step.position()))
                 .toList();
-        return tables.update(session, alter.id(), alter.ifExists(), alterations, this::rewrite);
+        Operation operation = tables.update(
+                session,
+                alter.id(),
+                alter.ifExists(),
+                alterations,
+                (old, altered) -> write.apply(altered, converted(old, altered)));
+        return Outcome.of(report.withEffect(operation, alter.id()));
     }
 
     /** The statement must call the table by its kind, and has no clauses for the columns of an external one. */
@@ -42,7 +61,7 @@ record AlterTableTask(TableService tables, QueryPlanner queries, Session session
         return altered;
     }
 
-    private List<DataFile> rewrite(Table old, Table altered) {
+    private QueryExecution converted(Table old, Table altered) {
         Scan scan = DmlTask.scanOf(old, old.files().list());
         Map<Integer, Expr> values = new HashMap<>();
         scan.bindings().forEach(binding -> values.put(binding.source().id(), binding.column()));
@@ -55,7 +74,6 @@ record AlterTableTask(TableService tables, QueryPlanner queries, Session session
                                         column.type(),
                                         values.getOrDefault(column.id(), Literal.nullOf(column.type())))))
                         .toList());
-        return CreateTableTask.write(
-                session, altered, queries.execution(rows, session).placedAt(Placement.embedded("")));
+        return queries.execution(rows, session).placedAt(Placement.embedded(""));
     }
 }

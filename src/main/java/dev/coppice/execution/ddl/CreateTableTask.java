@@ -5,43 +5,49 @@ import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.write.TableWrites;
 import dev.coppice.history.Effect.Operation;
 import dev.coppice.history.Report;
-import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
 import dev.coppice.resource.TableService;
 import dev.coppice.session.Session;
 import dev.coppice.sql.statement.Statement;
-import java.util.List;
+import dev.coppice.sql.statement.Statement.IfTaken;
 
-/** Runs CREATE TABLE in all its forms, and CREATE VIEW. It makes the rows, and leaves the rules to {@link TableService}. */
+/** Prepares CREATE TABLE in all its forms, and CREATE VIEW. It makes the rows, and leaves the rules to {@link TableService}. */
 record CreateTableTask(TableService tables, QueryPlanner queries, Session session, Report report) {
-    Outcome run(Statement.CreateTable create) {
+    PreparedStatement prepare(Statement.CreateTable create) {
         Table table = create.table();
-        if (create.origin() != null) {
-            return done(Outcome.of(report), table, tables.copy(session, create.origin(), table, create.ifTaken()));
+        Table origin = create.origin();
+        if (origin != null) {
+            return PreparedStatement.of(
+                    () -> done(Outcome.of(report), table, tables.copy(session, origin, table, create.ifTaken())));
         }
         if (create.rows() == null) {
-            return done(Outcome.of(report), table, tables.create(session, table, create.ifTaken()));
+            return PreparedStatement.of(() -> create(Outcome.of(report), table, create.ifTaken()));
         }
         if (tables.checkCreation(session, table, create.ifTaken()) == Operation.SKIP) {
-            return done(Outcome.of(report), table, Operation.SKIP);
+            return PreparedStatement.of(() -> done(Outcome.of(report), table, Operation.SKIP));
         }
         QueryExecution rows = queries.charged(create.rows(), session);
-        Table filled = table.withFiles(TableFiles.of(write(session, table, rows)));
-        return done(Outcome.of(report, rows), table, tables.create(session, filled, create.ifTaken()));
+        return new PreparedStatement(() -> create(Outcome.of(report, rows), table, create.ifTaken()), () -> {
+            Table filled = table.withFiles(TableFiles.of(TableWrites.write(session, table, rows, Build.Rule.NONE)));
+            return create(Outcome.of(report, rows), filled, create.ifTaken());
+        });
     }
 
-    Outcome run(Statement.CreateExternalTable create, FileStatements files) {
+    PreparedStatement prepare(Statement.CreateExternalTable create, FileStatements files) {
         tables.authorizeCreation(session, create.id());
-        Table table = files.externalTable(create, session);
-        return done(Outcome.of(report), table, tables.create(session, table, create.ifTaken()));
+        Table declared = files.declaredTable(create);
+        return new PreparedStatement(
+                () -> create(Outcome.of(report), declared, create.ifTaken()),
+                () -> create(Outcome.of(report), files.detectSchema(declared, session), create.ifTaken()));
     }
 
-    static List<DataFile> write(Session session, Table table, QueryExecution rows) {
-        return session.isDryRun() ? List.of() : TableWrites.write(session, table, rows, Build.Rule.NONE);
+    private Outcome create(Outcome outcome, Table table, IfTaken ifTaken) {
+        return done(outcome, table, tables.create(session, table, ifTaken));
     }
 
     private static Outcome done(Outcome outcome, Table table, Operation operation) {

@@ -8,6 +8,7 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.execution.load.FileStatements;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
+import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Effect.Operation;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Dataset;
@@ -32,14 +33,21 @@ public record DataDefinition(
         QueryPlanner queries,
         FileStatements files) {
     /** @param temporaryRoutines the script's own functions, by folded name, which never reach the catalog */
-    public Outcome run(Statement statement, Report report, Session session, Map<String, Routine> temporaryRoutines) {
+    public PreparedStatement prepare(
+            Statement statement, Report report, Session session, Map<String, Routine> temporaryRoutines) {
         if (statement instanceof Statement.CreateTable create) {
-            return new CreateTableTask(tables, queries, session, report).run(create);
+            return new CreateTableTask(tables, queries, session, report).prepare(create);
         } else if (statement instanceof Statement.CreateExternalTable create) {
-            return new CreateTableTask(tables, queries, session, report).run(create, files);
+            return new CreateTableTask(tables, queries, session, report).prepare(create, files);
         } else if (statement instanceof Statement.AlterTable alter) {
-            return done(report, alter.id(), new AlterTableTask(tables, queries, session).run(alter));
-        } else if (statement instanceof Statement.CreateDataset create) {
+            return new AlterTableTask(tables, queries, session, report).prepare(alter);
+        }
+        return PreparedStatement.of(() -> commit(statement, report, session, temporaryRoutines));
+    }
+
+    private Outcome commit(
+            Statement statement, Report report, Session session, Map<String, Routine> temporaryRoutines) {
+        if (statement instanceof Statement.CreateDataset create) {
             Dataset dataset = create.dataset();
             return done(report, dataset.id(), datasets.create(session, dataset, List.of(), create.ifTaken()));
         } else if (statement instanceof Statement.AlterDataset alter) {

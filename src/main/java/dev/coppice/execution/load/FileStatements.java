@@ -7,10 +7,13 @@ import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;
 import dev.coppice.sql.statement.Statement;
 
-/** The work of the statements that read and write users' files. In a dry run they check all that they can, and move no rows. */
+/** Prepares the statements that read and write users' files. Their estimates check all that they can, and move no rows. */
 public interface FileStatements {
-    /** The table to create, with its options checked and, unless this is a dry run, its schema detected if need be. */
-    Table externalTable(Statement.CreateExternalTable statement, Session session);
+    /** The table as its statement gives it, with its options checked. No file is read. */
+    Table declaredTable(Statement.CreateExternalTable statement);
+
+    /** The external table with the columns of its files, if it has declared none. */
+    Table detectSchema(Table declared, Session session);
 
     /** A run authorizes, loads and commits. */
     PreparedStatement load(Statement.Load statement, Report report, Session session);

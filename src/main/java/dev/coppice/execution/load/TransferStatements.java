@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** CREATE EXTERNAL TABLE, LOAD DATA and EXPORT DATA. */
+/** Prepares CREATE EXTERNAL TABLE, LOAD DATA and EXPORT DATA. */
 public final class TransferStatements implements FileStatements {
     private static final String PREFIX = "hive_partition_uri_prefix";
 
@@ -54,12 +54,14 @@ public final class TransferStatements implements FileStatements {
     }
 
     @Override
-    public Table externalTable(Statement.CreateExternalTable statement, Session session) {
-        Table table = Table.of(statement.id(), new Definition.External(source(statement.input())), statement.schema())
+    public Table declaredTable(Statement.CreateExternalTable statement) {
+        return Table.of(statement.id(), new Definition.External(source(statement.input())), statement.schema())
                 .withOptions(statement.options());
-        return session.isDryRun()
-                ? table
-                : external.define(session.user(), table, session.progress(), session.notes()::add);
+    }
+
+    @Override
+    public Table detectSchema(Table declared, Session session) {
+        return external.define(session.user(), declared, session.progress(), session.notes()::add);
     }
 
     /** With the types of WITH PARTITION COLUMNS written into the prefix, as the API has them. */

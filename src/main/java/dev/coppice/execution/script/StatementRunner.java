@@ -120,6 +120,6 @@ final class StatementRunner {
                 return Outcome.of(report, condition);
             });
         }
-        return PreparedStatement.of(() -> definitions.run(statement, report, session, frame.temporaryRoutines()));
+        return definitions.prepare(statement, report, session, frame.temporaryRoutines());
     }
 }
