@@ -295,7 +295,25 @@
   rest: "PATCH tables/v {'clustering': {'fields': ['a']}}"
   error: cannot be partitioned or clustered
 
+# External tables
+
+- name: An external table gains no key
+  given: CREATE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
+  sql: ALTER TABLE doors.e ADD PRIMARY KEY (a) NOT ENFORCED
+  rest: "PATCH tables/e {'tableConstraints': {'primaryKey': {'columns': ['a']}}}"
+  error: cannot have tableConstraints
+
+- name: An external table keeps to buckets
+  given: CREATE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
+  sql: CREATE OR REPLACE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['a.csv'])
+  rest: "PATCH tables/e {'externalDataConfiguration': {'sourceUris': ['a.csv']}}"
+  error: gs://
+
 # Routines
+
+- name: A table function returns a table
+  rest: "POST routines {'routineReference': {'routineId': 'f'}, 'routineType': 'TABLE_VALUED_FUNCTION', 'definitionBody': 'SELECT 1 AS a', 'returnType': {'typeKind': 'INT64'}}"
+  error: returns a table with named columns
 
 - name: A function is replaced
   given: CREATE FUNCTION doors.f() AS (1)

@@ -13,7 +13,7 @@ import dev.coppice.sql.statement.Statement.IfTaken;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** These are the steps that every change to a definition takes, whatever the resource. */
+/** Holds the steps that every change to a definition takes, whatever the resource. */
 public final class Definitions {
     private Definitions() {}
 

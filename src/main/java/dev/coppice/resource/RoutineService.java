@@ -99,8 +99,11 @@ public final class RoutineService {
         }
         if (returned != null
                 && routine.kind() == Routine.Kind.TABLE_VALUED_FUNCTION
-                && !(returned instanceof StructType)) {
-            throw CoppiceException.invalid("A table function returns a table, not " + returned.sql());
+                && !(returned instanceof StructType columns
+                        && columns.fields().stream()
+                                .noneMatch(column -> column.name().isEmpty()))) {
+            throw CoppiceException.invalid(
+                    "A table function returns a table with named columns, not " + returned.sql());
         }
         new StoredText(session.environment(LocalNames.NONE)).check(routine);
     }

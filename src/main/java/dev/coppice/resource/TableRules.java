@@ -78,17 +78,17 @@ record TableRules(Session session, BucketService buckets) {
         }
     }
 
+    /** Only a table with files gains keys or a layout. One that an earlier release allowed them may keep them. */
     private static void checkSuitsKind(Table table, Table old) {
-        if (table.definition() instanceof Definition.View
-                && !table.options().keys().isEmpty()) {
-            throw CoppiceException.invalid("A view cannot have tableConstraints");
+        if (table.definition().hasFiles()) {
+            return;
         }
-        if (!table.definition().hasFiles()
-                && !table.layout().equals(Layout.PLAIN)
-                && !table.layout().equals(old.layout())) {
-            throw CoppiceException.invalid(
-                    table.id().describe() + " cannot be partitioned or clustered, because it has type "
-                            + table.definition().tableType());
+        String because = ", because it has type " + table.definition().tableType();
+        if (!old.options().keys().containsAll(table.options().keys())) {
+            throw CoppiceException.invalid(table.id().describe() + " cannot have tableConstraints" + because);
+        }
+        if (!table.layout().equals(Layout.PLAIN) && !table.layout().equals(old.layout())) {
+            throw CoppiceException.invalid(table.id().describe() + " cannot be partitioned or clustered" + because);
         }
     }
 

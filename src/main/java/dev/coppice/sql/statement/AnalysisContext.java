@@ -10,7 +10,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.util.List;
 
-/** What a statement's analysis needs besides a query's {@link Environment}: the ids of its targets, and constants. */
+/** Gives a statement's analysis what it needs besides a query's {@link Environment}: the ids of its targets, and constants. */
 public interface AnalysisContext {
     Environment environment();
 

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A column's type as DDL writes it, with its parameters. */
+/** Reads and writes a column's type as DDL spells it, with its parameters. */
 public final class ColumnTypes {
     private ColumnTypes() {}
 

@@ -6,7 +6,7 @@ import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 
-/** The kinds of thing that DDL names. */
+/** Tells apart the kinds of thing that DDL names, so that none is dropped or replaced as another. */
 public enum ObjectKind {
     SCHEMA,
     TABLE,

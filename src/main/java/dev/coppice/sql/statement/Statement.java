@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A statement other than a bare query, with its names resolved and its types checked. */
+/** Describes a statement other than a bare query. Its names are resolved and its types checked, and nothing has run. */
 public sealed interface Statement {
     /** As a job's statistics spell it, such as {@code CREATE_TABLE_AS_SELECT}. */
     String type();
