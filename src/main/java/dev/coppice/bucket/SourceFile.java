@@ -11,7 +11,7 @@ public record SourceFile(String name, Location location, long size) {
         this(name, FileIO.LOCAL.locate(local), size);
     }
 
-    /** Where DuckDB, and whatever checks a file for DuckDB, opens it. */
+    /** For DuckDB, which opens it by itself. */
     public Path path() {
         return location.localPath();
     }

@@ -5,10 +5,11 @@ import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.storage.footer.ForeignFooter;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
@@ -34,7 +35,7 @@ final class ParquetFile {
         this.source = source;
         this.version = FileVersion.of(source);
         try {
-            this.footer = ParquetFooter.read(source.path());
+            this.footer = ForeignFooter.readMetadata(source.location());
             this.schema = new ParquetMetadataConverter()
                     .fromParquetMetadata(new FileMetaData(footer.version, footer.schema, 0, List.of()))
                     .getFileMetaData()
@@ -81,8 +82,8 @@ final class ParquetFile {
 
     /** Fails unless DuckDB can decode these leaves, and their pages match the checksums that they have. */
     void checkPages(List<Leaf> read, Progress progress) {
-        try (FileChannel channel = FileChannel.open(source.path())) {
-            ParquetPages pages = new ParquetPages(channel);
+        try (FSDataInputStream in = source.location().open()) {
+            ParquetPages pages = new ParquetPages(in);
             for (RowGroup group : footer.row_groups) {
                 for (Leaf leaf : read) {
                     progress.check();

@@ -1,9 +1,9 @@
 package dev.coppice.format.parquet;
 
-import java.io.BufferedInputStream;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.footer.ForeignFooter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -18,26 +18,18 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
-/** The end of a Parquet file: its footer, the footer's length, and a mark. */
+/** Rewrites the footer of a temporary Parquet file. */
 public final class ParquetFooter {
     private static final int TRAILER_BYTES = 8;
 
     private ParquetFooter() {}
-
-    public static FileMetaData read(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file)) {
-            int length = seekFooter(channel);
-            InputStream footer = new BufferedInputStream(Channels.newInputStream(channel));
-            return Util.readFileMetaData(footer, length);
-        }
-    }
 
     /**
      * Changes what some leaves' bytes mean, and drops the statistics that held for their old meaning. DuckDB has no
      * decimal of more than 38 digits, so it reads and writes those as plain bytes.
      */
     public static void relabel(Path file, List<Integer> leaves, Consumer<SchemaElement> change) throws IOException {
-        FileMetaData footer = read(file);
+        FileMetaData footer = ForeignFooter.readMetadata(FileIO.LOCAL.locate(file));
         List<SchemaElement> fields = footer.schema.stream()
                 .filter(element -> element.isSetType() && element.num_children == 0)
                 .toList();
@@ -60,11 +52,9 @@ public final class ParquetFooter {
         }
     }
 
-    /** Returns its length. */
-    private static int seekFooter(FileChannel channel) throws IOException {
+    private static void seekFooter(FileChannel channel) throws IOException {
         long trailer = channel.size() - TRAILER_BYTES;
         int length = BytesUtils.readIntLittleEndian(Channels.newInputStream(channel.position(trailer)));
         channel.position(trailer - length);
-        return length;
     }
 }

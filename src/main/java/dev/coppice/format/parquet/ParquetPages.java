@@ -4,20 +4,19 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
 /** Checks the checksums of a Parquet file's pages, which DuckDB ignores. */
 final class ParquetPages {
-    private final FileChannel file;
+    private final FSDataInputStream file;
     private final byte[] buffer = new byte[1 << 16];
 
-    ParquetPages(FileChannel file) {
+    ParquetPages(FSDataInputStream file) {
         this.file = file;
     }
 
@@ -27,8 +26,8 @@ final class ParquetPages {
         boolean dictionaryFirst =
                 chunk.dictionary_page_offset > 0 && chunk.dictionary_page_offset < chunk.data_page_offset;
         try {
-            file.position(dictionaryFirst ? chunk.dictionary_page_offset : chunk.data_page_offset);
-            InputStream pages = new BufferedInputStream(Channels.newInputStream(file));
+            file.seek(dictionaryFirst ? chunk.dictionary_page_offset : chunk.data_page_offset);
+            InputStream pages = new BufferedInputStream(file);
             for (long values = 0; values < chunk.num_values; ) {
                 PageHeader header = Util.readPageHeader(pages);
                 if (!header.isSetCrc() && values == 0 && valuesIn(header) > 0) {

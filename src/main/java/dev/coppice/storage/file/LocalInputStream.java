@@ -53,6 +53,12 @@ final class LocalInputStream extends FSInputStream implements ByteBufferPosition
     }
 
     @Override
+    public long skip(long count) {
+        position += count;
+        return count;
+    }
+
+    @Override
     public void seek(long to) {
         position = to;
     }

@@ -17,7 +17,7 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One leaf's pages in one file: a page for each block. Its indexes stay in Parquet's compact form until a query asks,
+ * Indexes one leaf's pages in a file, one for each block. Its indexes stay in Parquet's compact form until a query asks,
  * since few columns are ever filtered on. Threads that race to decode them get equal results.
  */
 public final class ChunkIndex {

@@ -20,7 +20,7 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a file, as {@code ParquetSchema} laid them out. Files with the same columns share one instance. */
+/** Describes a file's columns, as {@code ParquetSchema} laid them out. Files with the same columns share one. */
 public final class FileSchema {
     private record Key(List<SchemaElement> elements, String scalarTypes) {}
 
@@ -28,7 +28,7 @@ public final class FileSchema {
             Caffeine.newBuilder().weakValues().build();
 
     /**
-     * One of Parquet's own columns: a scalar, or one of the three parts of an INTERVAL.
+     * Describes one of Parquet's own columns: a scalar, or one of the three parts of an INTERVAL.
      *
      * @param definition the definition level of a value that is present
      */
@@ -41,7 +41,7 @@ public final class FileSchema {
         }
     }
 
-    /** A top-level column, its part of Parquet's schema, and its leaves, from {@code firstLeaf} up to {@code endLeaf}. */
+    /** Ties a top-level column to its part of the schema, and to the leaves from {@code firstLeaf} up to {@code endLeaf}. */
     public record Field(Column column, List<SchemaElement> elements, int firstLeaf, int endLeaf) {}
 
     private final Map<Integer, Field> fields = new LinkedHashMap<>();

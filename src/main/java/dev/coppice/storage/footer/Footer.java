@@ -24,7 +24,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.Util;
 
-/** What the tail of one of our files says: its schema, and each block's place, bounds and sizes. */
+/** Holds what the tail of one of our files says: its schema, and each block's place, bounds and sizes. */
 public final class Footer implements FileStatistics {
     /** The footer's length and the magic number, which end every Parquet file. */
     static final int TRAILER = 8;

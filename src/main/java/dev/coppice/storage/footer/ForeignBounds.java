@@ -28,7 +28,7 @@ import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bounds that are safe to take from another writer's statistics, for a field that is read as a column of this type.
+ * Takes the bounds that are safe from another writer's statistics, for a field that is read as a column of this type.
  * None is exact, and none is out of the type's range. INT96, and fields that are converted on the way, have none.
  */
 public record ForeignBounds(ScalarType type, SchemaElement field) {

@@ -10,7 +10,6 @@ import dev.coppice.storage.file.Location;
 import dev.coppice.type.ScalarType;
 import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -31,7 +30,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
 /**
- * The statistics of a Parquet file that someone else wrote. Its blocks are its row groups, columns are matched by name,
+ * Gives the statistics of a file that someone else wrote. Its blocks are its row groups, columns are matched by name,
  * and of one that it lacks nothing is known, since a folder's name may supply it. Logical sizes are estimates.
  */
 public final class ForeignFooter implements FileStatistics {
@@ -49,16 +48,21 @@ public final class ForeignFooter implements FileStatistics {
 
     /** Empty unless the file ends in a footer that makes sense; reading its rows then says what is wrong. */
     public static Optional<FileStatistics> read(Location file) {
+        try {
+            return Optional.of(new ForeignFooter(readMetadata(file)));
+        } catch (IOException | RuntimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    public static FileMetaData readMetadata(Location file) throws IOException {
         try (FSDataInputStream in = file.open()) {
             byte[] trailer = new byte[Footer.TRAILER];
             long trailerAt = file.length() - trailer.length;
             in.readFully(trailerAt, trailer);
             int length = Footer.metadataLength(trailer);
             in.seek(trailerAt - length);
-            InputStream footer = new BufferedInputStream(in);
-            return Optional.of(new ForeignFooter(Util.readFileMetaData(footer, length)));
-        } catch (IOException | RuntimeException e) {
-            return Optional.empty();
+            return Util.readFileMetaData(new BufferedInputStream(in), length);
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
-/** The memory and the threads that all writes share. */
+/** Holds the memory and the threads that all writes share. */
 public final class WriteResources {
     /** Syncs mostly wait, and a file system commits those that wait together as one. */
     private static final int SYNC_THREADS = 16;

@@ -8,10 +8,11 @@ import dev.coppice.common.Progress;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbText;
 import dev.coppice.format.FileReaders;
-import dev.coppice.format.parquet.ParquetFooter;
 import dev.coppice.format.read.FileRequest;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.metadata.Schema;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.footer.ForeignFooter;
 import dev.coppice.vector.RowStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -232,7 +233,7 @@ class ParquetValuesTest extends TransferFixture {
     void aBigNumericIsExportedAsADecimal() throws IOException {
         warehouse.run("EXPORT DATA OPTIONS (uri = 'gs://b/*.parquet', format = 'PARQUET') AS SELECT BIGNUMERIC '-"
                 + WIDE + "' AS a, INTERVAL 1 DAY AS i, b'x' AS b, [STRUCT(BIGNUMERIC '0.5' AS c), STRUCT(NULL)] AS s");
-        assertThat(ParquetFooter.read(bucket.resolve("000000000000.parquet")).schema)
+        assertThat(ForeignFooter.readMetadata(FileIO.LOCAL.locate(bucket.resolve("000000000000.parquet"))).schema)
                 .filteredOn(field -> field.precision == 76 && field.scale == 38)
                 .extracting(field -> field.name)
                 .containsExactly("a", "c");
