@@ -9,17 +9,23 @@ import dev.coppice.common.id.TableId;
  * committed, so the caller may read the table again and repeat its work.
  */
 public final class CommitConflictException extends CoppiceException {
-    private final transient TableId table;
+    private final transient TableOperation operation;
 
-    CommitConflictException(TableId table) {
-        super(
-                Reason.INVALID_QUERY,
-                "Could not serialize access to table " + table.project() + ":" + table.dataset() + "." + table.table()
-                        + " due to concurrent update");
-        this.table = table;
+    CommitConflictException(TableOperation operation) {
+        super(Reason.INVALID_QUERY, message(operation.base().id()));
+        this.operation = operation;
+    }
+
+    private static String message(TableId table) {
+        return "Could not serialize access to table " + table.project() + ":" + table.dataset() + "." + table.table()
+                + " due to concurrent update";
+    }
+
+    public TableOperation operation() {
+        return operation;
     }
 
     public TableId table() {
-        return table;
+        return operation.base().id();
     }
 }

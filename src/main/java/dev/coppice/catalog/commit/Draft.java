@@ -140,7 +140,7 @@ public final class Draft {
             return;
         }
         Table old = snapshot.table(id);
-        Table changed = checked(applied.orElseThrow(() -> new CommitConflictException(id)));
+        Table changed = checked(applied.orElseThrow(() -> new CommitConflictException(operation)));
         if (!changed.definition().equals(old.definition())) {
             withdrawAuthorizations(old);
         }

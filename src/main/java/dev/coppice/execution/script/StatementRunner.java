@@ -3,6 +3,7 @@ package dev.coppice.execution.script;
 import static dev.coppice.session.StatementEnvironment.inLocation;
 
 import dev.coppice.catalog.commit.CommitConflictException;
+import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.SelectTask;
@@ -78,7 +79,8 @@ final class StatementRunner {
             try {
                 return task(analyzed, frame).run();
             } catch (CommitConflictException conflict) {
-                if (attempt == MAX_ATTEMPTS) {
+                // A change of metadata costs nothing to repeat, so it outlasts any number of others.
+                if (attempt >= MAX_ATTEMPTS && !(conflict.operation() instanceof UpdateMetadata)) {
                     throw conflict;
                 }
                 frame.session().refresh();

@@ -6,6 +6,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.job.Job;
 import dev.coppice.maintenance.Maintenance;
 import dev.coppice.testing.TestWarehouse;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -44,6 +46,24 @@ class ConcurrencyTest {
     @AfterEach
     void close() {
         warehouse.close();
+    }
+
+    @Test
+    void clientsThatAlterOneTableAllSucceed() {
+        warehouse.run("CREATE TABLE t (k INT64)");
+        String script = "ALTER TABLE t SET OPTIONS (description = 'd%d_%d');";
+        IntStream.range(0, CLIENTS)
+                .mapToObj(client -> warehouse.start(IntStream.range(0, ROUNDS)
+                                .mapToObj(round -> String.format(Locale.ROOT, script, client, round))
+                                .collect(Collectors.joining())
+                        + "ALTER TABLE t ADD COLUMN c" + client + " INT64"))
+                .toList()
+                .forEach(Job::join);
+
+        assertThat(warehouse
+                        .run("SELECT COUNT(*) FROM d.INFORMATION_SCHEMA.COLUMNS")
+                        .value())
+                .isEqualTo(CLIENTS + 1L);
     }
 
     @Test
