@@ -10,6 +10,7 @@ import dev.coppice.engine.render.SelectBuilder;
 import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.SqlFunction;
+import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
@@ -54,7 +55,7 @@ final class DuckDbExpressions extends ExprSql {
 
     @Override
     protected String call(Expr.Call call) {
-        if (Growth.catches(call)) {
+        if (Functions.is(call, Trait.CATCHES_ERRORS)) {
             return sizes.catching(call, () -> guarded(call));
         }
         return startsLongChain(call) ? longChain(call) : guarded(call);

@@ -4,6 +4,7 @@ import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.RenderScope;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
@@ -160,12 +161,15 @@ final class GuardSql {
     /** One guard serves a whole chain of joins. */
     private void takeApart(Expr whole, int copies, List<Expr> chain, List<Part> parts) {
         chain.add(whole);
-        boolean joins = whole instanceof Expr.Call && Growth.of(whole) == Growth.JOINS;
+        boolean joins = whole instanceof Expr.Call && GrowthBounds.growthOf(whole) == ValueGrowth.JOINS;
         List<Expr> operands = whole.children();
         for (int i = 0; i < operands.size(); i++) {
             Expr operand = operands.get(i);
             int links = joins && whole.type() instanceof ScalarType ? operands.size() - Math.max(1, i) : 1;
-            if (joins && operand instanceof Expr.Call && Growth.of(operand) == Growth.JOINS && covers(operand)) {
+            if (joins
+                    && operand instanceof Expr.Call
+                    && GrowthBounds.growthOf(operand) == ValueGrowth.JOINS
+                    && covers(operand)) {
                 takeApart(operand, copies + links, chain, parts);
             } else {
                 parts.add(new Part(operand, copies + Math.max(1, links)));
@@ -179,25 +183,25 @@ final class GuardSql {
 
     private Size size(Expr expr, List<Part> parts) {
         List<Expr> operands = expr.children();
-        return switch (Growth.of(expr)) {
+        return switch (GrowthBounds.growthOf(expr)) {
             case JOINS -> new Size(sum(parts.stream().map(part -> part.copies + " * " + deep(part.value))));
             case ENCODES -> new Size("2 * " + deep(operands.get(0)));
             case CUTS ->
                 new Size(
                         deep(operands.get(0)),
-                        Growth.hasLength(expr)
+                        GrowthBounds.hasLength(expr)
                                 ? "least(" + deep(operands.get(0)) + ", "
                                         + characters(operands.get(operands.size() - 1)) + ")"
                                 : deep(operands.get(0)));
-            case REPLACES -> replaced((Expr.Call) expr);
+            case REPLACES, REPLACES_MATCHES -> replaced((Expr.Call) expr);
             case PADS -> new Size("least(" + number(operands.get(1)) + ", 1e6)");
             case DELIMITS ->
                 new Size(deep(operands.get(0)) + " + len(" + expressions.sql(operands.get(0)) + ")::DOUBLE * "
                         + sum(operands.stream().skip(1).map(this::deep)));
             case COUNTS -> counted(operands);
-            case SPLITS -> split((Expr.Call) expr);
+            case SPLITS, SPLITS_INTO_MATCHES -> split((Expr.Call) expr);
             case OTHER -> new Size("2 * " + sum(operands.stream().map(this::deep)));
-            default -> new Size(deep(operands.get(0)));
+            case PICKS, COPIES, READS, INFLATES -> new Size(deep(operands.get(0)));
         };
     }
 
@@ -206,7 +210,8 @@ final class GuardSql {
         String text = deep(call.argument(0));
         String replacement = deep(call.argument(2));
         String matches = "(" + deep(replacing(call, "x")) + " - " + deep(replacing(call, "")) + ")";
-        long references = !call.function().equals("REPLACE") && call.argument(2) instanceof Expr.Literal literal
+        long references = Functions.is(call, ValueGrowth.REPLACES_MATCHES)
+                        && call.argument(2) instanceof Expr.Literal literal
                 ? String.valueOf(literal.value()).chars().filter(c -> c == '\\').count()
                 : 0;
         return new Size(
@@ -218,14 +223,15 @@ final class GuardSql {
     /** Any character may be a piece, but those of a SPLIT are quick to count. */
     private Size split(Expr.Call call) {
         String text = deep(call.argument(0));
-        String atMost = (1 + Growth.BYTES_PER_PIECE) + " * " + text;
-        if (!call.function().equals("SPLIT")) {
+        String atMost = (1 + GrowthBounds.BYTES_PER_PIECE) + " * " + text;
+        if (Functions.is(call, ValueGrowth.SPLITS_INTO_MATCHES)) {
             return new Size(atMost);
         }
         String delimiter = call.arguments().size() == 1 ? "','" : expressions.sql(call.argument(1));
         String rest = "CASE WHEN " + delimiter + " = '' THEN 0 ELSE strlen(replace(" + expressions.sql(call.argument(0))
                 + ", " + delimiter + ", '')) END";
-        return new Size(atMost, "coalesce(" + atMost + " - " + Growth.BYTES_PER_PIECE + " * " + rest + ", 0)", text);
+        return new Size(
+                atMost, "coalesce(" + atMost + " - " + GrowthBounds.BYTES_PER_PIECE + " * " + rest + ", 0)", text);
     }
 
     private static Expr replacing(Expr.Call call, String replacement) {
@@ -244,7 +250,7 @@ final class GuardSql {
     }
 
     private String characters(Expr count) {
-        return Growth.BYTES_PER_CHARACTER + " * " + number(count);
+        return GrowthBounds.BYTES_PER_CHARACTER + " * " + number(count);
     }
 
     private String number(Expr value) {

@@ -3,6 +3,8 @@ package dev.coppice.engine.duckdb;
 import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.SubqueryForms;
+import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
@@ -45,9 +47,6 @@ final class Guards {
 
     /** That of 100,000 numbers. */
     private static final double MOST_FOLDED_WEIGHT = 12_500;
-
-    private static final Set<String> PICKING_AGGREGATES = Set.of(
-            "MIN", "MAX", "ANY_VALUE", "MIN_BY", "MAX_BY", "LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE");
 
     sealed interface Guard {}
 
@@ -208,9 +207,8 @@ final class Guards {
     }
 
     private boolean spreads(AggregateCall call) {
-        return PICKING_AGGREGATES.contains(call.function())
-                && !call.function().equals("LAG")
-                && !call.function().equals("LEAD")
+        return Functions.is(call, ValueGrowth.PICKS)
+                && !Functions.is(call, Trait.SHIFTS_ROWS)
                 && weight(call.arguments().get(0)) > MOST_COPIED_WEIGHT
                 && !call.arguments().get(0).contains(Functions::isVolatile);
     }
@@ -235,8 +233,7 @@ final class Guards {
     private static boolean makesKeys(AggregateCall call) {
         return !call.order().isEmpty()
                 || call.having() != null
-                || (PICKING_AGGREGATES.contains(call.function())
-                        && !(call.column().type() instanceof ScalarType));
+                || (Functions.is(call, ValueGrowth.PICKS) && !(call.column().type() instanceof ScalarType));
     }
 
     private Rel result(Rel plan) {
@@ -284,7 +281,7 @@ final class Guards {
     }
 
     private void define(AggregateCall call) {
-        if (PICKING_AGGREGATES.contains(call.function())) {
+        if (Functions.is(call, ValueGrowth.PICKS)) {
             define(
                     call.column(),
                     call.arguments().stream().mapToDouble(this::weight).max().orElse(0));
@@ -359,18 +356,20 @@ final class Guards {
         if (expr instanceof PlanColumn || expr instanceof Expr.Literal || isOfSmallValues(expr)) {
             return expr;
         }
-        if (expr instanceof Expr.Call call && Growth.catches(call) && weight(call.argument(0)) > MOST_COPIED_WEIGHT) {
+        if (expr instanceof Expr.Call call
+                && Functions.is(call, Trait.CATCHES_ERRORS)
+                && weight(call.argument(0)) > MOST_COPIED_WEIGHT) {
             return retried(call);
         }
-        Growth growth = Growth.of(expr);
-        double weight = growth.weight(expr, this::weight);
-        if (weight > MOST_FOLDED_WEIGHT && growth != Growth.PICKS) {
+        ValueGrowth growth = GrowthBounds.growthOf(expr);
+        double weight = GrowthBounds.weight(expr, this::weight);
+        if (weight > MOST_FOLDED_WEIGHT && growth != ValueGrowth.PICKS) {
             expr = hidden(expr);
         }
         weights.put(expr, weight);
         if (weight <= MODEST_WEIGHT && unguardedWeight <= MOST_UNGUARDED_WEIGHT) {
-            unguardedWeight += growth == Growth.PICKS || GuardSql.isSmall(expr.type()) ? 0 : weight;
-        } else if (growth.isMeasured(expr)) {
+            unguardedWeight += growth == ValueGrowth.PICKS || GuardSql.isSmall(expr.type()) ? 0 : weight;
+        } else if (GrowthBounds.isMeasured(expr)) {
             guards.put(expr, new Making());
         }
         return expr;
@@ -378,7 +377,7 @@ final class Guards {
 
     /** After an error DuckDB goes through the chunk row by row, and keeps a copy of each value. */
     private Expr retried(Expr.Call call) {
-        double weight = Growth.PICKS.weight(call, this::weight);
+        double weight = GrowthBounds.weight(call, this::weight);
         List<PlanColumn> row = outerColumns(new Rel.Project(Rel.Values.ONE_ROW, List.of(Assignment.of("", call))));
         if (row.isEmpty()) {
             weights.put(call, weight);
@@ -415,7 +414,7 @@ final class Guards {
         loop = own;
         Expr.Subquery subquery = original.withPlan(visit(original.plan()));
         boolean isBounded = own == null ? subquery.kind() == Expr.Subquery.Kind.SCALAR : !own.isGuarded;
-        double weight = isBounded ? resultWeight(subquery) : Growth.UNBOUNDED;
+        double weight = isBounded ? resultWeight(subquery) : GrowthBounds.UNBOUNDED;
         loop = outerLoop;
         Expr result = own != null && own.gathers
                 ? guarded(subquery, new Starting(own, outerColumns(subquery.plan())), own)
@@ -442,12 +441,12 @@ final class Guards {
 
     private double weight(Expr expr) {
         if (GuardSql.isSmall(expr.type())) {
-            return (double) DuckDbTypes.width(expr.type()) / Growth.BYTES_PER_WEIGHT;
+            return (double) DuckDbTypes.width(expr.type()) / GrowthBounds.BYTES_PER_WEIGHT;
         } else if (expr instanceof Expr.Literal literal) {
-            return (double) ValueSizes.bytes(literal.value()) / Growth.BYTES_PER_WEIGHT;
+            return (double) ValueSizes.bytes(literal.value()) / GrowthBounds.BYTES_PER_WEIGHT;
         } else if (expr instanceof PlanColumn column) {
-            return columns.getOrDefault(column.id(), Growth.UNBOUNDED);
+            return columns.getOrDefault(column.id(), GrowthBounds.UNBOUNDED);
         }
-        return weights.getOrDefault(expr, Growth.UNBOUNDED);
+        return weights.getOrDefault(expr, GrowthBounds.UNBOUNDED);
     }
 }

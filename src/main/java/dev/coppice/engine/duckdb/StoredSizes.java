@@ -7,7 +7,7 @@ import dev.coppice.sql.plan.Scan;
 import java.util.HashMap;
 import java.util.Map;
 
-/** How large the values that a scan reads may be, as {@link Growth} weighs them. */
+/** How large the values that a scan reads may be, as {@link GrowthBounds} weighs them. */
 final class StoredSizes {
     private final boolean areKnown;
     private final Map<Integer, Integer> largest = new HashMap<>();
@@ -39,6 +39,6 @@ final class StoredSizes {
     double weight(Column source) {
         return areKnown
                 ? (double) Math.max(largestOfAny, largest.getOrDefault(source.id(), 0)) / DataFile.SMALL_VALUE_BYTES
-                : Growth.UNBOUNDED;
+                : GrowthBounds.UNBOUNDED;
     }
 }

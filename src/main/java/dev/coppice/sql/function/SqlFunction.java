@@ -48,6 +48,8 @@ public final class SqlFunction {
         TAKES_INTERVAL_PARTS,
         /** No arguments make it fail, so it may be computed for rows that would not have reached it. */
         NEVER_FAILS,
+        /** It catches the errors of its first argument, which therefore cannot be worked out beforehand. */
+        CATCHES_ERRORS,
         /** It is NULL wherever an argument is. */
         STRICT,
         /** It never compares its arguments, so an engine may hold them in a form that has no order. */
@@ -58,6 +60,8 @@ public final class SqlFunction {
         PARSES_TEXT,
         /** The order of rows makes no difference to it, but for rounding and the choice among equal values. */
         ORDER_INSENSITIVE,
+        /** It gives each row the value of the row at a fixed distance, so no value is repeated. */
+        SHIFTS_ROWS,
         /** It aggregates NULLs too, unless told to ignore them. */
         RESPECTS_NULLS,
         /** It passes over the rows whose second argument is NULL, rather than their first. */

@@ -6,6 +6,7 @@ import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Transform;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.DatePart;
@@ -49,7 +50,7 @@ public final class CalendarArithmetic extends CalendarFamily {
                                         unitOf(ScalarType.DATE).orElse(DatePart.DAY))
                                 .returns(arrayOf(DATE))
                                 .java((start, end, step, part) -> series(ScalarType.DATE, start, end, step, part)))
-                .with(Trait.TAKES_INTERVAL_PARTS);
+                .with(Trait.TAKES_INTERVAL_PARTS, ValueGrowth.INFLATES);
         scalar(
                         "GENERATE_TIMESTAMP_ARRAY",
                         takes(
@@ -59,7 +60,7 @@ public final class CalendarArithmetic extends CalendarFamily {
                                         unitOf(ScalarType.TIMESTAMP))
                                 .returns(arrayOf(TIMESTAMP))
                                 .java((start, end, step, part) -> series(ScalarType.TIMESTAMP, start, end, step, part)))
-                .with(Trait.TAKES_INTERVAL_PARTS);
+                .with(Trait.TAKES_INTERVAL_PARTS, ValueGrowth.INFLATES);
         scalar("LAST_DAY", lastDay(ScalarType.DATE), lastDay(ScalarType.DATETIME));
     }
 

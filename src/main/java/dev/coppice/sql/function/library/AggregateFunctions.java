@@ -10,6 +10,7 @@ import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Statistic;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -47,7 +48,7 @@ final class AggregateFunctions extends Family {
                 .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE);
         aggregate("GROUPING", plain("grouping", takes(ANY).returns(INT64))).with(Trait.NO_OVER);
         aggregate("ANY_VALUE", plain("any_value", takes(T).returns(T)))
-                .with(Trait.ALLOWS_DISTINCT, Trait.NEVER_COMPARES);
+                .with(Trait.ALLOWS_DISTINCT, Trait.NEVER_COMPARES, ValueGrowth.PICKS);
         aggregate("LOGICAL_AND", plain("bool_and", takes(BOOL).returns(BOOL)))
                 .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE);
         aggregate("LOGICAL_OR", plain("bool_or", takes(BOOL).returns(BOOL)))
@@ -87,23 +88,23 @@ final class AggregateFunctions extends Family {
 
     private void declareExtremes() {
         aggregate("MAX", plain("max", orderable("MAX")))
-                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Statistic.MAX);
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Statistic.MAX, ValueGrowth.PICKS);
         aggregate("MIN", orderable("MIN").portableTemplate(AggregateFunctions::minimum))
-                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Statistic.MIN);
+                .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Statistic.MIN, ValueGrowth.PICKS);
         aggregate(
                         "MAX_BY",
                         takes(T, ORDERABLE)
                                 .returns(T)
                                 .template(by("arg_max_null"))
                                 .sparkTemplate(by("max_by")))
-                .with(Trait.KEYED_BY_SECOND_ARGUMENT);
+                .with(Trait.KEYED_BY_SECOND_ARGUMENT, ValueGrowth.PICKS);
         aggregate(
                         "MIN_BY",
                         takes(T, ORDERABLE)
                                 .returns(T)
                                 .template(by("arg_min_null"))
                                 .sparkTemplate(by("min_by")))
-                .with(Trait.KEYED_BY_SECOND_ARGUMENT);
+                .with(Trait.KEYED_BY_SECOND_ARGUMENT, ValueGrowth.PICKS);
     }
 
     /** A NaN among the keys is their extreme, and equals no row's. */

@@ -10,6 +10,7 @@ import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -51,7 +52,7 @@ final class AnalyticFunctions extends Family {
                             takes(T, INT64.constant().optional(), T.optional())
                                     .returns(T)
                                     .checking(atLeast(1, 0)))
-                    .with(Trait.REQUIRES_WINDOW_ORDER, Trait.NEVER_COMPARES);
+                    .with(Trait.REQUIRES_WINDOW_ORDER, Trait.NEVER_COMPARES, Trait.SHIFTS_ROWS, ValueGrowth.PICKS);
         }
         navigation("FIRST_VALUE", takes(T));
         navigation("LAST_VALUE", takes(T));
@@ -68,7 +69,7 @@ final class AnalyticFunctions extends Family {
                     Fold fold = Fold.of(name, call.type(), call.arguments());
                     return (nulls(call) == AggregateCall.Nulls.IGNORE ? fold.in(Fold.Mode.IGNORE_NULLS) : fold).alone();
                 }))
-                .with(Trait.REQUIRES_WINDOW_ORDER, Trait.ALLOWS_NULL_HANDLING, Trait.NEVER_COMPARES);
+                .with(Trait.REQUIRES_WINDOW_ORDER, Trait.ALLOWS_NULL_HANDLING, Trait.NEVER_COMPARES, ValueGrowth.PICKS);
     }
 
     private static AggregateCall.Nulls nulls(BoundCall call) {

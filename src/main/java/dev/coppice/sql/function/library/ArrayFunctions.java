@@ -8,6 +8,7 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Series;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.Values;
@@ -40,43 +41,48 @@ final class ArrayFunctions extends Family {
     @Override
     protected void declare() {
         scalar("ARRAY_LENGTH", takes(ARRAY).returns(INT64).sql("len($1)").spark("size($1)"))
-                .with(Trait.NEVER_COMPARES);
+                .with(Trait.NEVER_COMPARES, ValueGrowth.READS);
         scalar(
                         "ARRAY_REVERSE",
                         takes(ARRAY).returns(ARRAY).sql("list_reverse($1)").spark("reverse($1)"))
-                .with(Trait.NEVER_COMPARES);
+                .with(Trait.NEVER_COMPARES, ValueGrowth.COPIES);
         scalar(
                         "ARRAY_CONCAT",
                         takes(ARRAY, ARRAY.repeated())
                                 .returns(ARRAY)
                                 .sql(ArrayFunctions::concatenation)
                                 .spark("concat($*)"))
-                .with(Trait.NEVER_COMPARES);
-        scalar("ARRAY_FIRST", end("ARRAY_FIRST cannot get the first", 1)).with(Trait.NEVER_COMPARES);
-        scalar("ARRAY_LAST", end("ARRAY_LAST cannot get the last", -1)).with(Trait.NEVER_COMPARES);
+                .with(Trait.NEVER_COMPARES, ValueGrowth.JOINS);
+        scalar("ARRAY_FIRST", end("ARRAY_FIRST cannot get the first", 1)).with(Trait.NEVER_COMPARES, ValueGrowth.PICKS);
+        scalar("ARRAY_LAST", end("ARRAY_LAST cannot get the last", -1)).with(Trait.NEVER_COMPARES, ValueGrowth.PICKS);
         scalar("ARRAY_SLICE", takes(ARRAY, INT64, INT64).returns(ARRAY).java(ArrayFunctions::slice));
         scalar(
-                "ARRAY_TO_STRING",
-                takes(arrayOf(STRING), STRING, STRING.optional())
-                        .returns(STRING)
-                        .sql(ArrayFunctions::joinSql)
+                        "ARRAY_TO_STRING",
+                        takes(arrayOf(STRING), STRING, STRING.optional())
+                                .returns(STRING)
+                                .sql(ArrayFunctions::joinSql)
 
-                        // Spark's code for the third argument gives NULL unless one of the others can be NULL too.
-                        .spark(call -> call.arguments().size() == 2 ? "array_join($*)" : "$java")
-                        .javaOverArguments(row -> String.join(row.get(1, STRING), present(row, String.class))),
-                takes(arrayOf(BYTES), BYTES, BYTES.optional()).returns(BYTES).javaOverArguments(ArrayFunctions::join));
+                                // Spark's code for the third argument gives NULL unless one of the others can be NULL
+                                // too.
+                                .spark(call -> call.arguments().size() == 2 ? "array_join($*)" : "$java")
+                                .javaOverArguments(row -> String.join(row.get(1, STRING), present(row, String.class))),
+                        takes(arrayOf(BYTES), BYTES, BYTES.optional())
+                                .returns(BYTES)
+                                .javaOverArguments(ArrayFunctions::join))
+                .with(ValueGrowth.DELIMITS);
         scalar(
-                "GENERATE_ARRAY",
-                takes(INT64, INT64, INT64.orElse(1L))
-                        .returns(arrayOf(INT64))
-                        .sql(ArrayFunctions::integersSql)
-                        .spark(INTEGERS_ON_SPARK)
-                        .java(ArrayFunctions::integers),
-                takes(FLOAT64, FLOAT64, FLOAT64.orElse(1.0))
-                        .returns(arrayOf(FLOAT64))
-                        .java(ArrayFunctions::floats),
-                decimals(NUMERIC),
-                decimals(BIGNUMERIC));
+                        "GENERATE_ARRAY",
+                        takes(INT64, INT64, INT64.orElse(1L))
+                                .returns(arrayOf(INT64))
+                                .sql(ArrayFunctions::integersSql)
+                                .spark(INTEGERS_ON_SPARK)
+                                .java(ArrayFunctions::integers),
+                        takes(FLOAT64, FLOAT64, FLOAT64.orElse(1.0))
+                                .returns(arrayOf(FLOAT64))
+                                .java(ArrayFunctions::floats),
+                        decimals(NUMERIC),
+                        decimals(BIGNUMERIC))
+                .with(ValueGrowth.COUNTS);
     }
 
     private static String concatenation(BoundCall call) {

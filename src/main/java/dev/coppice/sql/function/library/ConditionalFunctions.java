@@ -5,6 +5,7 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.Transform;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.ScalarType;
@@ -28,9 +29,19 @@ final class ConditionalFunctions extends Family {
                         .rewrite(
                                 (call, context) -> Expr.Case.of(call.argument(0), call.argument(1), call.argument(2))));
         scalar("COALESCE", takes(T, T.repeated()).returns(T).portable("coalesce($*)"))
-                .with(Trait.NEVER_FAILS, Trait.NEVER_COMPARES, Trait.KEEPS_MAGNITUDE, Transform.REPLACE_NULL);
+                .with(
+                        Trait.NEVER_FAILS,
+                        Trait.NEVER_COMPARES,
+                        Trait.KEEPS_MAGNITUDE,
+                        Transform.REPLACE_NULL,
+                        ValueGrowth.PICKS);
         scalar("IFNULL", takes(T, T).returns(T).portable("coalesce($1, $2)"))
-                .with(Trait.NEVER_FAILS, Trait.NEVER_COMPARES, Trait.KEEPS_MAGNITUDE, Transform.REPLACE_NULL);
+                .with(
+                        Trait.NEVER_FAILS,
+                        Trait.NEVER_COMPARES,
+                        Trait.KEEPS_MAGNITUDE,
+                        Transform.REPLACE_NULL,
+                        ValueGrowth.PICKS);
         scalar(
                         "NULLIF",
                         takes(T, T)
@@ -39,12 +50,16 @@ final class ConditionalFunctions extends Family {
                                 .portableTemplate(call -> Template.of(
                                         "CASE WHEN $x1 THEN NULL ELSE $1 END",
                                         Operator.EQUAL.test(call.argument(0), call.argument(1)))))
-                .with(Trait.NEVER_FAILS);
+                .with(Trait.NEVER_FAILS, ValueGrowth.PICKS);
         scalar(
-                "IFERROR",
-                takes(T, T).returns(T).sql("struct_extract(coalesce(" + ATTEMPT + ", struct_pack(v := $2)), 'v')"));
-        scalar("ISERROR", takes(ANY).returns(BOOL).sql(ATTEMPT + " IS NULL"));
-        scalar("NULLIFERROR", takes(T).returns(T).sql("TRY($1)"));
+                        "IFERROR",
+                        takes(T, T)
+                                .returns(T)
+                                .sql("struct_extract(coalesce(" + ATTEMPT + ", struct_pack(v := $2)), 'v')"))
+                .with(Trait.CATCHES_ERRORS, ValueGrowth.PICKS);
+        scalar("ISERROR", takes(ANY).returns(BOOL).sql(ATTEMPT + " IS NULL"))
+                .with(Trait.CATCHES_ERRORS, ValueGrowth.PICKS);
+        scalar("NULLIFERROR", takes(T).returns(T).sql("TRY($1)")).with(Trait.CATCHES_ERRORS, ValueGrowth.PICKS);
         scalar("GREATEST", extreme("GREATEST", "greatest"));
         scalar("LEAST", extreme("LEAST", "least"));
     }

@@ -4,6 +4,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.ValueTest;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
@@ -57,7 +58,7 @@ final class Operators extends Family {
                                 .sql("CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN list_concat($1, $2) END")
                                 .spark("concat($1, $2)"),
                         takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite((call, context) -> concatenateAsText(call)))
-                .with(Trait.NEVER_COMPARES);
+                .with(Trait.NEVER_COMPARES, ValueGrowth.JOINS);
         subscript(Operator.ARRAY_OFFSET, "OFFSET", 0);
         subscript(Operator.ARRAY_ORDINAL, "ORDINAL", 1);
     }
@@ -107,7 +108,7 @@ final class Operators extends Family {
                                         + (call.safe() ? "" : " ELSE $java")
                                         + " END")
                                 .java((array, index) -> element(array, index, first)))
-                .with(Trait.NEVER_COMPARES);
+                .with(Trait.NEVER_COMPARES, ValueGrowth.PICKS);
     }
 
     private static @Nullable Object element(List<@Nullable Object> array, long index, int first) {

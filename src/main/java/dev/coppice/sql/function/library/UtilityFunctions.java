@@ -3,6 +3,7 @@ package dev.coppice.sql.function.library;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
@@ -33,13 +34,14 @@ final class UtilityFunctions extends Family {
                         .rewrite((call, context) ->
                                 Literal.of(call.argumentType(0).sql())));
         scalar(
-                "ERROR",
-                takes(STRING)
-                        .returns(ANY)
-                        .sql("fail(coalesce($1, '" + NO_MESSAGE + "'))")
-                        .javaOverNulls(row -> {
-                            throw CoppiceException.invalidQuery(Objects.toString(row.value(0), NO_MESSAGE));
-                        }));
+                        "ERROR",
+                        takes(STRING)
+                                .returns(ANY)
+                                .sql("fail(coalesce($1, '" + NO_MESSAGE + "'))")
+                                .javaOverNulls(row -> {
+                                    throw CoppiceException.invalidQuery(Objects.toString(row.value(0), NO_MESSAGE));
+                                }))
+                .with(ValueGrowth.PICKS);
         scalar("PARSE_NUMERIC", takes(STRING).returns(NUMERIC).java(text -> parse(ScalarType.NUMERIC, text)))
                 .with(Trait.PARSES_TEXT);
         scalar("PARSE_BIGNUMERIC", takes(STRING).returns(BIGNUMERIC).java(text -> parse(ScalarType.BIGNUMERIC, text)))

@@ -2,6 +2,7 @@ package dev.coppice.sql.function.text;
 
 import com.google.common.hash.Hashing;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.type.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -18,9 +19,11 @@ public final class EncodingFunctions extends TextFamily {
 
     @Override
     protected void declare() {
-        scalar("TO_HEX", takes(BYTES).returns(STRING).portable("lower(hex($1))"));
+        scalar("TO_HEX", takes(BYTES).returns(STRING).portable("lower(hex($1))"))
+                .with(ValueGrowth.ENCODES);
         scalar("TO_BASE32", takes(BYTES).returns(STRING).java(Encoding.BASE32::encode));
-        scalar("TO_BASE64", takes(BYTES).returns(STRING).sql("to_base64($1)").java(Bytes::base64));
+        scalar("TO_BASE64", takes(BYTES).returns(STRING).sql("to_base64($1)").java(Bytes::base64))
+                .with(ValueGrowth.ENCODES);
         for (Encoding encoding : new Encoding[] {Encoding.HEX, Encoding.BASE32, Encoding.BASE64}) {
             scalar("FROM_" + encoding, takes(STRING).returns(BYTES).java(encoding::decode));
         }
@@ -36,9 +39,10 @@ public final class EncodingFunctions extends TextFamily {
             String sql = "unhex(" + digest + "($1))";
             String spark = digest.equals("SHA256") ? "unhex(sha2($1, 256))" : sql;
             scalar(
-                    digest,
-                    takes(STRING).returns(BYTES).sql(sql).spark(spark),
-                    takes(BYTES).returns(BYTES).sql(sql).spark(spark));
+                            digest,
+                            takes(STRING).returns(BYTES).sql(sql).spark(spark),
+                            takes(BYTES).returns(BYTES).sql(sql).spark(spark))
+                    .with(ValueGrowth.READS);
         }
         hash(
                 "SHA512",

@@ -2,6 +2,7 @@ package dev.coppice.sql.function.text;
 
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.ValueGrowth;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -15,7 +16,8 @@ public final class FormatFunctions extends Family {
 
     @Override
     protected void declare() {
-        scalar("FORMAT", takes(STRING, ANY.repeated()).returns(STRING).javaOverNulls(Printf::format));
+        scalar("FORMAT", takes(STRING, ANY.repeated()).returns(STRING).javaOverNulls(Printf::format))
+                .with(ValueGrowth.INFLATES);
         Parameter<NumberPicture> picture = STRING.as(format -> NumberPicture.parse(format));
         for (Parameter<BigDecimal> exact : List.of(INT64.as(value -> BigDecimal.valueOf(value)), NUMERIC, BIGNUMERIC)) {
             scalar(

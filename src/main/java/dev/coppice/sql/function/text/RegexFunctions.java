@@ -3,6 +3,7 @@ package dev.coppice.sql.function.text;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.ValueTest;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -21,7 +22,7 @@ public final class RegexFunctions extends TextFamily {
                         "REGEXP_CONTAINS",
                         text -> takes(text, regex(text)).returns(BOOL).java((whole, regex) -> regex.isIn(whole)),
                         natively((call, regex) -> "regexp_matches($1, $2)"))
-                .with(ValueTest.MATCHES_REGEX);
+                .with(ValueTest.MATCHES_REGEX, ValueGrowth.READS);
         textual(
                         "REGEXP_EXTRACT",
                         text -> takes(text, regex(text), ORDINAL, ORDINAL)
@@ -31,12 +32,15 @@ public final class RegexFunctions extends TextFamily {
                         natively(RegexFunctions::extractSql))
                 .alias("REGEXP_SUBSTR");
         textual(
-                "REGEXP_EXTRACT_ALL",
-                text -> takes(text, regex(text)).returns(arrayOf(text)).java((whole, regex) -> regex.extractAll(whole)),
-                natively((call, regex) -> regex.groups() > 1 || regex.mayMatchNothing()
-                        ? "$java"
-                        : "list_transform(regexp_extract_all($1, $2, " + regex.groups()
-                                + "), lambda m: coalesce(m, ''))"));
+                        "REGEXP_EXTRACT_ALL",
+                        text -> takes(text, regex(text))
+                                .returns(arrayOf(text))
+                                .java((whole, regex) -> regex.extractAll(whole)),
+                        natively((call, regex) -> regex.groups() > 1 || regex.mayMatchNothing()
+                                ? "$java"
+                                : "list_transform(regexp_extract_all($1, $2, " + regex.groups()
+                                        + "), lambda m: coalesce(m, ''))"))
+                .with(ValueGrowth.SPLITS_INTO_MATCHES);
         textual(
                 "REGEXP_INSTR",
                 text -> takes(text, text, ORDINAL, ORDINAL, INT64.orElse(0L))
@@ -44,14 +48,16 @@ public final class RegexFunctions extends TextFamily {
                         .java(row -> Regex.compile(row.get(1, text))
                                 .position(row.get(0, text), row.get(2, INT64), row.get(3, INT64), row.get(4, INT64))));
         textual(
-                "REGEXP_REPLACE",
-                text -> takes(text, regex(text), text)
-                        .returns(text)
-                        .java((whole, regex, replacement) -> regex.replace(whole, replacement)),
-                natively((call, regex) ->
-                        call.constant(2, String.class).filter(regex::accepts).isPresent()
+                        "REGEXP_REPLACE",
+                        text -> takes(text, regex(text), text)
+                                .returns(text)
+                                .java((whole, regex, replacement) -> regex.replace(whole, replacement)),
+                        natively((call, regex) -> call.constant(2, String.class)
+                                        .filter(regex::accepts)
+                                        .isPresent()
                                 ? "regexp_replace($1, $2, $3, 'g')"
-                                : "$java"));
+                                : "$java"))
+                .with(ValueGrowth.REPLACES_MATCHES);
     }
 
     private static Parameter<Regex> regex(Parameter<String> text) {

@@ -4,6 +4,7 @@ import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.Transform;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.ValueTest;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -24,14 +25,16 @@ public final class StringFunctions extends TextFamily {
                         "LENGTH",
                         takes(STRING).returns(INT64).portable("length($1)"),
                         takes(BYTES).returns(INT64).portable("octet_length($1)"))
-                .with(Trait.NEVER_FAILS);
+                .with(Trait.NEVER_FAILS, ValueGrowth.READS);
         scalar("CHAR_LENGTH", takes(STRING).returns(INT64).portable("length($1)"))
-                .alias("CHARACTER_LENGTH");
+                .alias("CHARACTER_LENGTH")
+                .with(ValueGrowth.READS);
         scalar(
                         "BYTE_LENGTH",
                         takes(STRING).returns(INT64).sql("strlen($1)").spark("octet_length($1)"),
                         takes(BYTES).returns(INT64).portable("octet_length($1)"))
-                .alias("OCTET_LENGTH");
+                .alias("OCTET_LENGTH")
+                .with(ValueGrowth.READS);
         concat();
         cutting();
         searching();
@@ -44,17 +47,18 @@ public final class StringFunctions extends TextFamily {
     private void concat() {
 
         scalar(
-                "CONCAT",
-                takes(STRING, STRING.repeated()).returns(STRING).portable(call -> call.marks(1, " || ")),
-                takes(BYTES, BYTES.repeated()).returns(BYTES).portable(call -> call.marks(1, " || ")),
-                takes(PRINTABLE, PRINTABLE.repeated())
-                        .returns(STRING)
-                        .rewrite((call, context) -> new Expr.Call(
-                                "CONCAT",
-                                call.arguments().stream()
-                                        .map(argument -> Expr.Cast.to(ScalarType.STRING, argument))
-                                        .toList(),
-                                call.type())));
+                        "CONCAT",
+                        takes(STRING, STRING.repeated()).returns(STRING).portable(call -> call.marks(1, " || ")),
+                        takes(BYTES, BYTES.repeated()).returns(BYTES).portable(call -> call.marks(1, " || ")),
+                        takes(PRINTABLE, PRINTABLE.repeated())
+                                .returns(STRING)
+                                .rewrite((call, context) -> new Expr.Call(
+                                        "CONCAT",
+                                        call.arguments().stream()
+                                                .map(argument -> Expr.Cast.to(ScalarType.STRING, argument))
+                                                .toList(),
+                                        call.type())))
+                .with(ValueGrowth.JOINS);
     }
 
     private void cutting() {
@@ -68,22 +72,24 @@ public final class StringFunctions extends TextFamily {
                                         ? "substr($1, CAST($2 AS INT), CAST($3 AS INT))"
                                         : "$java"))
                 .alias("SUBSTRING")
-                .with(Transform.SUBSTRING);
+                .with(Transform.SUBSTRING, ValueGrowth.CUTS);
         textual(
                         "LEFT",
                         text -> takes(text, INT64).returns(text).java(Strings::left),
                         "CASE WHEN $2" + UNUSUAL_LENGTH + " THEN $java ELSE left($1, $2) END")
-                .with(Transform.PREFIX);
+                .with(Transform.PREFIX, ValueGrowth.CUTS);
         textual(
-                "RIGHT",
-                text -> takes(text, INT64).returns(text).java(Strings::right),
-                "CASE WHEN $2" + UNUSUAL_LENGTH + " THEN $java ELSE right($1, $2) END");
+                        "RIGHT",
+                        text -> takes(text, INT64).returns(text).java(Strings::right),
+                        "CASE WHEN $2" + UNUSUAL_LENGTH + " THEN $java ELSE right($1, $2) END")
+                .with(ValueGrowth.CUTS);
         textual(
-                "SPLIT",
-                text -> takes(text, text.type() == ScalarType.STRING ? text.orElse(",") : text)
-                        .returns(arrayOf(text))
-                        .java(Strings::split),
-                "CASE WHEN $2 IS NOT NULL THEN string_split($1, $2) END");
+                        "SPLIT",
+                        text -> takes(text, text.type() == ScalarType.STRING ? text.orElse(",") : text)
+                                .returns(arrayOf(text))
+                                .java(Strings::split),
+                        "CASE WHEN $2 IS NOT NULL THEN string_split($1, $2) END")
+                .with(ValueGrowth.SPLITS);
     }
 
     private static String substringSql(BoundCall call) {
@@ -105,22 +111,26 @@ public final class StringFunctions extends TextFamily {
                         "STARTS_WITH",
                         text -> takes(text, text).returns(BOOL).java(String::startsWith),
                         overload -> overload.sql("starts_with($1, $2)").spark("startswith($1, $2)"))
-                .with(Trait.NEVER_FAILS, Trait.STRICT, ValueTest.HAS_PREFIX);
+                .with(Trait.NEVER_FAILS, Trait.STRICT, ValueTest.HAS_PREFIX, ValueGrowth.READS);
         textual(
                         "ENDS_WITH",
                         text -> takes(text, text).returns(BOOL).java(String::endsWith),
                         overload -> overload.sql("ends_with($1, $2)").spark("endswith($1, $2)"))
-                .with(Trait.NEVER_FAILS, ValueTest.HAS_PART);
+                .with(Trait.NEVER_FAILS, ValueTest.HAS_PART, ValueGrowth.READS);
         textual(
-                "STRPOS",
-                text -> takes(text, text).returns(INT64).java((whole, sought) -> Strings.find(whole, sought, 1, 1)),
-                overload -> overload.portable("instr($1, $2)"));
+                        "STRPOS",
+                        text -> takes(text, text)
+                                .returns(INT64)
+                                .java((whole, sought) -> Strings.find(whole, sought, 1, 1)),
+                        overload -> overload.portable("instr($1, $2)"))
+                .with(ValueGrowth.READS);
         textual(
-                "INSTR",
-                text -> takes(text, text, INT64.orElse(1L), INT64.orElse(1L))
-                        .returns(INT64)
-                        .java(Strings::find),
-                "CASE WHEN $3 = 1 AND $4 = 1 THEN instr($1, $2) ELSE $java END");
+                        "INSTR",
+                        text -> takes(text, text, INT64.orElse(1L), INT64.orElse(1L))
+                                .returns(INT64)
+                                .java(Strings::find),
+                        "CASE WHEN $3 = 1 AND $4 = 1 THEN instr($1, $2) ELSE $java END")
+                .with(ValueGrowth.READS);
         textual(
                 "EDIT_DISTANCE",
                 text -> takes(text, text, INT64.option("max_distance", Long.MAX_VALUE))
@@ -129,31 +139,39 @@ public final class StringFunctions extends TextFamily {
     }
 
     private void editing() {
-        textual("REPLACE", text -> takes(text, text, text).returns(text).java(Strings::replace), "replace($1, $2, $3)");
+        textual("REPLACE", text -> takes(text, text, text).returns(text).java(Strings::replace), "replace($1, $2, $3)")
+                .with(ValueGrowth.REPLACES);
         textual("TRANSLATE", text -> takes(text, text, text).returns(text).java(Strings::translate));
-        textual("REPEAT", text -> takes(text, INT64).returns(text).java(Strings::repeat));
+        textual("REPEAT", text -> takes(text, INT64).returns(text).java(Strings::repeat))
+                .with(ValueGrowth.INFLATES);
         // Beyond ASCII, DuckDB keeps combining marks with their letters.
         textual(
-                "REVERSE",
-                text -> takes(text)
-                        .returns(text)
-                        .java(whole -> new StringBuilder(whole).reverse().toString()),
-                "CASE WHEN strlen($1) <> length($1) THEN $java ELSE reverse($1) END");
+                        "REVERSE",
+                        text -> takes(text)
+                                .returns(text)
+                                .java(whole ->
+                                        new StringBuilder(whole).reverse().toString()),
+                        "CASE WHEN strlen($1) <> length($1) THEN $java ELSE reverse($1) END")
+                .with(ValueGrowth.COPIES);
         String unusual = "CASE WHEN $2 NOT BETWEEN 0 AND 100000 OR $3 = '' THEN $java ELSE ";
         textual(
-                "LPAD",
-                text -> takes(text, INT64, orElse(text, " "))
-                        .returns(text)
-                        .java((whole, length, pattern) ->
-                                Strings.padding(whole, length, pattern) + Strings.left(whole, length)),
-                unusual + "lpad($1, CAST($2 AS INTEGER), $3) END");
+                        "LPAD",
+                        text -> takes(text, INT64, orElse(text, " "))
+                                .returns(text)
+                                .java((whole, length, pattern) ->
+                                        Strings.padding(whole, length, pattern) + Strings.left(whole, length)),
+                        unusual + "lpad($1, CAST($2 AS INTEGER), $3) END")
+                .with(ValueGrowth.PADS);
         textual(
-                "RPAD",
-                text -> takes(text, INT64, orElse(text, " ")).returns(text).java((whole, length, pattern) -> {
-                    String padding = Strings.padding(whole, length, pattern);
-                    return Strings.left(whole, length) + padding;
-                }),
-                unusual + "rpad($1, CAST($2 AS INTEGER), $3) END");
+                        "RPAD",
+                        text -> takes(text, INT64, orElse(text, " "))
+                                .returns(text)
+                                .java((whole, length, pattern) -> {
+                                    String padding = Strings.padding(whole, length, pattern);
+                                    return Strings.left(whole, length) + padding;
+                                }),
+                        unusual + "rpad($1, CAST($2 AS INTEGER), $3) END")
+                .with(ValueGrowth.PADS);
     }
 
     private void trim(String name, boolean leading, boolean trailing) {
@@ -165,17 +183,19 @@ public final class StringFunctions extends TextFamily {
                 "invoke(lambda t: CASE WHEN " + hasMore + " THEN " + name + "(t, $x1) ELSE t END, " + name + "($1))",
                 Literal.of(Letters.WHITESPACE));
         scalar(
-                name,
-                takes(STRING, STRING.optional())
-                        .returns(STRING)
-                        .template(call -> call.arguments().size() == 1 ? whitespace : Template.of(name + "($1, $2)"))
-                        .javaOverArguments(row -> Strings.trim(
-                                row.get(0, STRING),
-                                row.size() == 1 ? Letters.WHITESPACE : row.get(1, STRING),
-                                leading,
-                                trailing)),
-                takes(OCTETS, OCTETS)
-                        .returns(BYTES)
-                        .java((text, unwanted) -> toBytes(Strings.trim(text, unwanted, leading, trailing))));
+                        name,
+                        takes(STRING, STRING.optional())
+                                .returns(STRING)
+                                .template(call ->
+                                        call.arguments().size() == 1 ? whitespace : Template.of(name + "($1, $2)"))
+                                .javaOverArguments(row -> Strings.trim(
+                                        row.get(0, STRING),
+                                        row.size() == 1 ? Letters.WHITESPACE : row.get(1, STRING),
+                                        leading,
+                                        trailing)),
+                        takes(OCTETS, OCTETS)
+                                .returns(BYTES)
+                                .java((text, unwanted) -> toBytes(Strings.trim(text, unwanted, leading, trailing))))
+                .with(ValueGrowth.COPIES);
     }
 }

@@ -8,6 +8,7 @@ import dev.coppice.sql.function.Collation;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.ValueTest;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -93,7 +94,7 @@ public final class UnicodeFunctions extends TextFamily {
                                 .spark(inAscii("lower($1)"))
                                 .java(text -> text.toLowerCase(Locale.ROOT)),
                         takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toLowerCase(text))))
-                .with(Trait.NEVER_FAILS);
+                .with(Trait.NEVER_FAILS, ValueGrowth.COPIES);
         scalar(
                         "UPPER",
                         takes(STRING)
@@ -102,7 +103,7 @@ public final class UnicodeFunctions extends TextFamily {
                                 .spark(inAscii("upper($1)"))
                                 .java(text -> text.toUpperCase(Locale.ROOT)),
                         takes(OCTETS).returns(BYTES).java(text -> toBytes(Ascii.toUpperCase(text))))
-                .with(Trait.NEVER_FAILS);
+                .with(Trait.NEVER_FAILS, ValueGrowth.COPIES);
         scalar(
                 "INITCAP",
                 takes(STRING, STRING.orElse(Letters.WORD_DELIMITERS))
