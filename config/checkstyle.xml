@@ -34,9 +34,9 @@
       <property name="max" value="2"/>
     </module>
     <module name="MatchXpath">
-      <property name="query" value="//LITERAL_SWITCH[.//LITERAL_CASE][parent::SLIST or */LITERAL_DEFAULT]
-          [every $label in */LITERAL_CASE/EXPR satisfies $label/IDENT/@text = ('BOOL', 'INT64', 'NUMERIC', 'BIGNUMERIC',
-          'FLOAT64', 'STRING', 'BYTES', 'DATE', 'TIME', 'DATETIME', 'TIMESTAMP', 'INTERVAL', 'JSON')]"/>
+      <property name="query" value="//LITERAL_SWITCH[parent::SLIST or */LITERAL_DEFAULT]
+          [not(*/LITERAL_CASE/EXPR[not(IDENT[@text = ('BOOL', 'INT64', 'NUMERIC', 'BIGNUMERIC', 'FLOAT64', 'STRING',
+          'BYTES', 'DATE', 'TIME', 'DATETIME', 'TIMESTAMP', 'INTERVAL', 'JSON')])])]"/>
       <message key="matchxpath.match" value="Switch over types in an expression with no default, so that a new type fails to compile."/>
     </module>
     <module name="TodoComment">
