@@ -8,7 +8,7 @@ import dev.coppice.pruning.filter.Obstacle;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.pruning.filter.Wrapping;
 
-/** The parts of a filter by which BigQuery prunes, and so bills. Footers let us skip more than that. */
+/** This rule picks the parts of a filter by which BigQuery prunes, and so bills. Footers let us skip more than that. */
 public final class BigQueryRule {
 
     private BigQueryRule() {}

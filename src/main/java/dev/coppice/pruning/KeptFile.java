@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A file in which some row may pass a test. Nobody changes the sets.
+ * A kept file is one in which some row may pass a test. Nobody changes the sets.
  *
  * @param blocks those in which some row may pass
  * @param whole those of them in which every row passes

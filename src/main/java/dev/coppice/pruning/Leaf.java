@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A column that is not a struct, or such a field of one: the unit that BigQuery bills.
+ * A leaf is a column that is not a struct, or such a field of one: the unit that BigQuery bills.
  *
  * @param path field indexes, through arrays too
  */

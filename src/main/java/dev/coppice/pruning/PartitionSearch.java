@@ -16,7 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Judges partitions by their ids alone. It halves the list, so a long run of skipped ones costs one verdict. */
+/**
+ * A partition search judges partitions by their ids alone. It halves the list, so a long run of skipped ones costs one
+ * verdict.
+ */
 public final class PartitionSearch {
     private final Partitioning partitioning;
     private final Column column;

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Decides which blocks a plan must read, and what BigQuery would bill for it. */
+/** The pruner decides which blocks a plan must read, and what BigQuery would bill for it. */
 public final class Pruner {
 
     private Pruner() {}

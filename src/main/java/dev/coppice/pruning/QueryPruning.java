@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What one plan reads and is billed for. */
+/** A query's pruning says what its plan reads and is billed for. */
 public final class QueryPruning {
     private final Rel plan;
     private final List<ScanPruning> scans;

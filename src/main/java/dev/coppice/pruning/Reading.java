@@ -4,7 +4,7 @@ import dev.coppice.metadata.FileBlocks;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The blocks of a scan that the engine is handed, and the shortcuts that left others out. */
+/** A reading holds the blocks of a scan that the engine is handed, and the shortcuts that left others out. */
 public record Reading(List<KeptFile> files, List<Shortcut> shortcuts) {
 
     /** With fewer blocks, for this reason. */

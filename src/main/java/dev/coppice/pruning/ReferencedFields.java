@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the fields of struct columns that a plan reads, by following each reader back to its scan. */
+/** This pass finds the fields of struct columns that a plan reads, by following each reader back to its scan. */
 public final class ReferencedFields {
     private static final List<Integer> WHOLE = List.of();
 

@@ -12,8 +12,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One scan's verdicts: what BigQuery would keep, and what we read. Recent jobs hold on to these, so lists of files are
- * worked out when they are asked for, and not kept for long.
+ * A scan's pruning holds its verdicts: what BigQuery would keep, and what we read. Recent jobs hold on to these, so
+ * lists of files are worked out when they are asked for, and not kept for long.
  */
 public final class ScanPruning {
     private final Scan scan;

@@ -1,6 +1,9 @@
 package dev.coppice.pruning;
 
-/** A reason not to read blocks in which rows may pass the filters. None of them lowers the bytes processed. */
+/**
+ * A shortcut is a reason not to read blocks in which rows may pass the filters. None of them lowers the bytes
+ * processed.
+ */
 public enum Shortcut {
     /** Footers hold all that the aggregates need of them. */
     FOOTERS,

@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
 
-/** A BYTES value. It takes over the array that it is given, which nobody may change afterwards. */
+/** This is a BYTES value. It takes over the array that it is given, which nobody may change afterwards. */
 public final class Bytes implements Comparable<Bytes> {
     private final byte[] array;
 

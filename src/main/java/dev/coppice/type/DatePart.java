@@ -2,7 +2,7 @@ package dev.coppice.type;
 
 import java.time.DayOfWeek;
 
-/** The units and fields of dates and times. {@code WEEK(SUNDAY)} is {@link #WEEK}. */
+/** A date part is a unit or a field of dates and times. {@code WEEK(SUNDAY)} is {@link #WEEK}. */
 public enum DatePart {
     MICROSECOND,
     MILLISECOND,

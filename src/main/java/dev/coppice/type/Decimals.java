@@ -7,7 +7,10 @@ import java.math.RoundingMode;
 import java.util.Optional;
 import tools.jackson.core.io.NumberInput;
 
-/** The digits that NUMERIC and BIGNUMERIC can hold. Values made here have their type's full scale. */
+/**
+ * These methods keep numbers to the digits that NUMERIC and BIGNUMERIC can hold. Values made here have their type's
+ * full scale.
+ */
 public final class Decimals {
     private static final BigInteger NUMERIC_LIMIT = BigInteger.TEN.pow(38);
     private static final int MOST_WHOLE_DIGITS = 39;

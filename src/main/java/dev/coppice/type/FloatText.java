@@ -8,7 +8,10 @@ import java.util.Locale;
 import tools.jackson.core.io.NumberInput;
 import tools.jackson.core.io.NumberOutput;
 
-/** FLOAT64 as text. Jackson finds the shortest digits, which JDK 17's {@code Double.toString} sometimes misses. */
+/**
+ * These methods write and read FLOAT64 as text. Jackson finds the shortest digits, which JDK 17's
+ * {@code Double.toString} sometimes misses.
+ */
 public final class FloatText {
     private static final MathContext SHORT = new MathContext(15, RoundingMode.HALF_EVEN);
     private static final MathContext FULL = new MathContext(17, RoundingMode.HALF_EVEN);

@@ -2,7 +2,7 @@ package dev.coppice.type;
 
 import java.math.BigInteger;
 
-/** An INTERVAL value. Its three parts are independent, and each has its own sign. */
+/** An interval has three independent parts, and each has its own sign. */
 public record Interval(int months, int days, long micros) implements Comparable<Interval> {
 
     /** Compares lengths, with a month as 30 days and a day as 24 hours, so unequal records may tie. */

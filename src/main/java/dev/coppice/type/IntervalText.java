@@ -7,7 +7,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** INTERVAL as text: the canonical {@code Y-M D H:M:S.F}, any run of its parts, and ISO 8601's {@code P1Y2M3DT4H}. */
+/**
+ * These methods write and read INTERVAL as text: the canonical {@code Y-M D H:M:S.F}, any run of its parts, and ISO
+ * 8601's {@code P1Y2M3DT4H}.
+ */
 public final class IntervalText {
     private static final long MOST_MONTHS = 120_000;
     private static final long MOST_DAYS = 3_660_000;

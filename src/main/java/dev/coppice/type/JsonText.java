@@ -18,8 +18,8 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * JSON values as BigQuery keeps them. A number is a 64-bit integer, signed or not, or a FLOAT64; of two equal keys the
- * first counts; and the canonical text has no spaces and its keys in order.
+ * These methods write and read JSON values as BigQuery keeps them. A number is a 64-bit integer, signed or not, or a
+ * FLOAT64; of two equal keys the first counts; and the canonical text has no spaces and its keys in order.
  */
 public final class JsonText {
     public static final int MAX_DEPTH = 500;

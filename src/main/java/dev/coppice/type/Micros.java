@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 
-/** Times as microseconds since 1970, which is how files and engines hold them. */
+/** These methods convert times to and from microseconds since 1970, which is how files and engines hold them. */
 public final class Micros {
     public static final long PER_SECOND = 1_000_000;
     public static final long PER_MINUTE = 60 * PER_SECOND;

@@ -119,6 +119,15 @@ public enum ScalarType implements Type {
     }
 
     @Override
+    public boolean isOrderable() {
+        return switch (this) {
+            case BOOL, INT64, NUMERIC, BIGNUMERIC, FLOAT64, STRING, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL ->
+                true;
+            case JSON -> false;
+        };
+    }
+
+    @Override
     public String sql() {
         return name();
     }

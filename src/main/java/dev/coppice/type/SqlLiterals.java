@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Values as GoogleSQL text, in the form of {@code FORMAT('%T')}. */
+/** These methods write values as GoogleSQL text, in the form of {@code FORMAT('%T')}. */
 public final class SqlLiterals {
     private SqlLiterals() {}
 

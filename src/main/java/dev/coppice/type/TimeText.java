@@ -11,7 +11,9 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
-/** The canonical spellings of DATE, TIME, DATETIME and TIMESTAMP, and their range: the years 1 to 9999. */
+/**
+ * These methods write and read DATE, TIME, DATETIME and TIMESTAMP, and keep them to their range: the years 1 to 9999.
+ */
 public final class TimeText {
     private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");

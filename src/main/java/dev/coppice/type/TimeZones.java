@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Time zones by BigQuery's spellings: a name in the tz database, or an offset such as -8, +05:30 or UTC+3. */
+/**
+ * These methods find time zones by BigQuery's spellings: a name in the tz database, or an offset such as -8, +05:30 or
+ * UTC+3.
+ */
 public final class TimeZones {
     private static final int MOST_MINUTES = 14 * 60;
     private static final Map<String, String> NAMES = names();

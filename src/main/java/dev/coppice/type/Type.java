@@ -21,6 +21,6 @@ public sealed interface Type extends Serializable permits ScalarType, ArrayType,
 
     /** Whether values can be sorted and compared with {@code <}. */
     default boolean isOrderable() {
-        return this instanceof ScalarType && this != ScalarType.JSON;
+        return false;
     }
 }

@@ -3,7 +3,10 @@ package dev.coppice.type;
 import java.io.Serializable;
 import java.util.Optional;
 
-/** A parameterized type's parameters: the length of STRING(10), or the precision and scale of NUMERIC(5, 2). */
+/**
+ * Type limits are a parameterized type's parameters: the length of STRING(10), or the precision and scale of NUMERIC(5,
+ * 2).
+ */
 public record TypeLimits(int size, int scale) implements Serializable {
     /** Says why a NUMERIC or a BIGNUMERIC cannot have this precision and scale, if it cannot. */
     public Optional<String> faultAs(ScalarType decimal) {

@@ -3,7 +3,10 @@ package dev.coppice.type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Values as JSON, the way that BigQuery exports them: INT64 and decimals are strings, so that no reader rounds them. */
+/**
+ * These methods write values as JSON, the way that BigQuery exports them: INT64 and decimals are strings, so that no
+ * reader rounds them.
+ */
 public final class ValueJson {
     private ValueJson() {}
 

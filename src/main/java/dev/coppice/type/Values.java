@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What holds for values of every type. */
+/** These methods make and take apart arrays and structs, and order scalars. */
 public final class Values {
 
     private Values() {}

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some rows, by column. */
+/** A batch holds some rows, by column. */
 public record Batch(int size, List<Vector> columns) {
 
     public static Batch of(List<Type> types, List<List<@Nullable Object>> rows) {

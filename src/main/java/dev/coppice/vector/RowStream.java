@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are read once, a batch at a time. A batch stays valid after the next is read. */
+/** A row stream is read once, a batch at a time. A batch stays valid after the next is read. */
 public interface RowStream extends AutoCloseable {
 
     /** The next rows, or null after the last. */

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every partition of a scanned table, and the blocks of those that BigQuery would keep.
+ * A block map shows every partition of a scanned table, and the blocks of those that BigQuery would keep.
  *
  * @param partitionsWithoutBlocks kept partitions whose blocks are left out, to keep the map small
  */

@@ -1,7 +1,7 @@
 package dev.coppice.pruning.explain;
 
 /**
- * What one filter did for a scan.
+ * A filter note says what one filter did for a scan.
  *
  * @param filter as the scan has it, with its constants worked out
  */

@@ -33,8 +33,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the filters in a query's text that wrap a column in functions, and restates each on the bare column. The new
- * filter is the pruner's own reading of the old one, written out, so the two pass the same rows.
+ * This finds the filters in a query's text that wrap a column in functions, and restates each on the bare column. The
+ * new filter is the pruner's own reading of the old one, written out, so the two pass the same rows.
  */
 public final class Rewrites {
     private static final int MAX_YEARS = 8;

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * One scan's pruning, explained. It reads the footer of every file of the table, so it is made only on request.
+ * A scan report explains one scan's pruning. It reads the footer of every file of the table, so it is made only on
+ * request.
  *
  * @param funnel logical bytes, each stage within the one before
  * @param filters first those that reached the scan, in its order

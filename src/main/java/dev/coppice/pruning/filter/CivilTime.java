@@ -17,7 +17,10 @@ import java.time.temporal.TemporalUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 
-/** What undoing the calendar's functions needs beyond {@link CivilTimes}. Times here may lie outside SQL's years. */
+/**
+ * These methods give what undoing the calendar's functions needs beyond {@link CivilTimes}. Times here may lie outside
+ * SQL's years.
+ */
 public final class CivilTime {
 
     private CivilTime() {}

@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A set of values of one type: some ranges, and perhaps NULL and NaN, which no range holds. */
+/** A domain is a set of values of one type: some ranges, and perhaps NULL and NaN, which no range holds. */
 public record Domain(ScalarType type, ImmutableRangeSet<Point> ranges, boolean hasNull, boolean hasNaN) {
 
     public Domain {

@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a scan's filters into tests that bounds can decide. Whatever it does not know, it leaves undecided. */
+/**
+ * A filter reader turns a scan's filters into tests that bounds can decide. Whatever it does not know, it leaves
+ * undecided.
+ */
 public final class FilterReader {
     private final Scan scan;
 

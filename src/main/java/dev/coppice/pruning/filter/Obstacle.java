@@ -1,6 +1,6 @@
 package dev.coppice.pruning.filter;
 
-/** Why bounds say nothing about a condition. */
+/** An obstacle is why bounds say nothing about a condition. */
 public enum Obstacle {
     /** A pattern that can match anywhere in the text. */
     LEADING_WILDCARD,

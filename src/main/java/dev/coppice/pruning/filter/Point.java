@@ -3,7 +3,7 @@ package dev.coppice.pruning.filter;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Values;
 
-/** A value other than NULL and NaN, in SQL's order. */
+/** A point is a value other than NULL and NaN, in SQL's order. */
 public record Point(ScalarType type, Object value) implements Comparable<Point> {
 
     @Override

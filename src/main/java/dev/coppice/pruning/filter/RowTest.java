@@ -10,8 +10,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Whether a row passes a filter, in a form that bounds can decide. It has two outcomes, not SQL's three: {@link
- * FilterReader} has settled what NULL does, so a test and its complement add up to all rows.
+ * A row test says whether a row passes a filter, in a form that bounds can decide. It has two outcomes, not SQL's
+ * three: {@link FilterReader} has settled what NULL does, so a test and its complement add up to all rows.
  */
 public sealed interface RowTest {
     RowTest TRUE = new Always(true);

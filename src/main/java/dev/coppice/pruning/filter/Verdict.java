@@ -1,6 +1,6 @@
 package dev.coppice.pruning.filter;
 
-/** How many of some rows pass a test. Only {@link #SOME} needs no proof. */
+/** A verdict says how many of some rows pass a test. Only {@link #SOME} needs no proof. */
 public enum Verdict {
     NONE,
     SOME,

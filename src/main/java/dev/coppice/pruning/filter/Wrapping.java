@@ -1,6 +1,6 @@
 package dev.coppice.pruning.filter;
 
-/** What a filter does to a column before it compares it, from least to most hindering. */
+/** A wrapping is what a filter does to a column before it compares it, from least to most hindering. */
 public enum Wrapping {
     BARE,
     /** Functions through which BigQuery prunes time partitions, though not blocks. */

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a small plan ahead of a query, to learn which of the query's blocks matter. */
+/** A probe runs a small plan ahead of a query, to learn which of the query's blocks matter. */
 @FunctionalInterface
 public interface Probe {
     /** For a query that is only explained. */

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A plan that gives the same answer as a pruned one, and reads less. Filters alone decide the bill, so this is worked
- * out only when a query is about to run.
+ * Shortcuts make a plan that gives the same answer as a pruned one, and reads less. Filters alone decide the bill, so
+ * this is worked out only when a query is about to run.
  */
 public final class Shortcuts {
     private final Readings readings;

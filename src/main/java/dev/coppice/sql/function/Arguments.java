@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One row's values for a Java body, with the types of the call. */
+/** Arguments are one row's values for a Java body, with the types of the call. */
 public record Arguments(List<Type> types, List<@Nullable Object> values, Type resultType) {
 
     public int size() {

@@ -3,8 +3,8 @@ package dev.coppice.sql.function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function written in Java over the model's values. It returns a value in the Java class of its result type (an
- * Integer passes for a Long), and throws a {@code CoppiceException} for a user's error.
+ * A body computes a function in Java. It returns a value in the Java class of its result type (an Integer passes for a
+ * Long), and throws a {@code CoppiceException} for a user's error.
  */
 @FunctionalInterface
 public interface Body {

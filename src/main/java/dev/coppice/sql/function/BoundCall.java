@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call with its overload.
+ * A bound call is a call with its overload.
  *
  * @param arguments those of the call, then the defaults of any that it left out
  * @param aggregate the modifiers of an aggregate or analytic call, once it is in a plan

@@ -2,7 +2,7 @@ package dev.coppice.sql.function;
 
 import java.time.Instant;
 
-/** What a function may ask of the statement that calls it. */
+/** A call context answers what a function may ask of the statement that calls it. */
 public interface CallContext {
 
     Instant now();

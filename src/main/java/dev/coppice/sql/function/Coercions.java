@@ -31,7 +31,9 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
-/** GoogleSQL's conversion rules: what changes type silently, what CAST allows, and what types have in common. */
+/**
+ * These are GoogleSQL's conversion rules: what changes type silently, what CAST allows, and what types have in common.
+ */
 public final class Coercions {
     private static final Set<Type> CALENDAR_TYPES = Set.of(DATE, TIME, DATETIME, TIMESTAMP);
 

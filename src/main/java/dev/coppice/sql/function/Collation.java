@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * COLLATE. Types carry no collation here, so one cannot travel through a query. It holds for the comparison or the sort
- * that the call stands directly in, and is refused anywhere else.
+ * These rules implement COLLATE. Types carry no collation here, so one cannot travel through a query. It holds for the
+ * comparison or the sort that the call stands directly in, and is refused anywhere else.
  */
 public final class Collation {
     public static final String FUNCTION = "COLLATE";

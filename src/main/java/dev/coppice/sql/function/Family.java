@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group of related functions, and the vocabulary in which they are declared:
+ * A family is a group of related functions, and gives the vocabulary in which they are declared:
  *
  * <pre>{@code
  * scalar("REVERSE",

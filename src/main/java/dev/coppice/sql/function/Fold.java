@@ -8,9 +8,9 @@ import dev.coppice.type.Type;
 import java.util.List;
 
 /**
- * One of an engine's own aggregate or window functions, as a part of a {@link Template}. A window's fold may use the
- * results of the others. On either engine, {@code list} gathers values with their NULLs and is NULL for no rows, and
- * {@code any_value} passes over NULLs.
+ * A fold is one of an engine's own aggregate or window functions, as a part of a {@link Template}. A window's fold may
+ * use the results of the others. On either engine, {@code list} gathers values with their NULLs and is NULL for no
+ * rows, and {@code any_value} passes over NULLs.
  *
  * @param result its type need be exact only where a Java body or an expression reads it
  * @param filter which rows it sees

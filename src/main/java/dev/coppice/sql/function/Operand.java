@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression together with the way it was written, which decides what it coerces to.
+ * An operand is an expression together with the way it was written, which decides what it coerces to.
  *
  * @param parts the operands of a {@link Form#CONSTRUCTOR}
  * @param digits a floating point literal's text, which a decimal type keeps exactly

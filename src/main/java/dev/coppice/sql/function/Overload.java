@@ -11,9 +11,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One signature of a function and its implementation: a Java body, a template for either engine, any mix of those, or a
- * rewrite. An engine with no template of its own runs the Java body, so a scalar function's body is the whole function.
- * It is filled in while its {@link Family} is declared, and never changes afterwards.
+ * An overload is one signature of a function and its implementation: a Java body, a template for either engine, any mix
+ * of those, or a rewrite. An engine with no template of its own runs the Java body, so a scalar function's body is the
+ * whole function. It is filled in while its {@link Family} is declared, and never changes afterwards.
  *
  * @param <F> the lambda that fits its parameters
  */

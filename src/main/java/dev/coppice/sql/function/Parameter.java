@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place in a signature. {@link Family} has the plain ones, and the methods here refine them.
+ * A parameter is one place in a signature. {@link Family} has the plain ones, and the methods here refine them.
  *
  * @param <J> what a Java body receives for it
  */

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** What the functions that generate arrays share. */
+/** The functions that generate arrays share these rules. */
 public final class Series {
     public static final String ZERO_STEP = "Sequence step cannot be 0.";
 

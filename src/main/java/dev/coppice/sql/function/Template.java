@@ -4,8 +4,8 @@ import dev.coppice.sql.plan.Expr;
 import java.util.List;
 
 /**
- * A call's SQL, for DuckDB or for Spark. It holds no subquery. The engine casts it to the call's type, unless that is BOOL, and replaces
- * these marks:
+ * A template is a call's SQL, for DuckDB or for Spark. It holds no subquery. The engine casts it to the call's type,
+ * unless that is BOOL, and replaces these marks:
  *
  * <ul>
  *   <li>{@code $1}, {@code $2} and so on: an argument, defaults included. One that is used many times, or anywhere in a

@@ -4,7 +4,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.util.List;
 
-/** Computes expressions that read no column and hold no subquery. */
+/** A constant evaluator computes expressions that read no column and hold no subquery. */
 @FunctionalInterface
 public interface ConstantEvaluator {
 

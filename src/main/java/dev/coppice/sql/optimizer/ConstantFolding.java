@@ -22,8 +22,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces the constant parts of conditions by their values, in Java or else in one call of the evaluator. A constant that fails
- * stays as it is, since it may be in a branch that no row takes.
+ * Constant folding replaces the constant parts of conditions by their values, in Java or else in one call of the
+ * evaluator. A constant that fails stays as it is, since it may be in a branch that no row takes.
  */
 public final class ConstantFolding {
     /** A larger array or string is cheaper to compute again than to write into the plan. */

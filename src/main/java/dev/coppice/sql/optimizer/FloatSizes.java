@@ -24,8 +24,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Finds the floats that are known to be far from overflowing, and marks them so, which spares their arithmetic and their
- * totals a check for each row. A size is at least the magnitude of every value but NaN, and is infinite if unknown.
+ * This pass finds the floats that are known to be far from overflowing, and marks them so, which spares their
+ * arithmetic and their totals a check for each row. A size is at least the magnitude of every value but NaN, and is
+ * infinite if unknown.
  */
 public final class FloatSizes {
     private static final double UNKNOWN = Double.POSITIVE_INFINITY;

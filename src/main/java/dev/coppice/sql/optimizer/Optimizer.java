@@ -2,7 +2,7 @@ package dev.coppice.sql.optimizer;
 
 import dev.coppice.sql.plan.Rel;
 
-/** Prepares a plan for pruning. Join order and the like are left to the engine. */
+/** The optimizer prepares a plan for pruning. Join order and the like are left to the engine. */
 public final class Optimizer {
 
     private Optimizer() {}

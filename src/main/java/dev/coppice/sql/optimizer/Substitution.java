@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Restates conditions on a node's columns as conditions on its input. */
+/** A substitution restates conditions on a node's columns as conditions on its input. */
 public record Substitution(Map<PlanColumn, Expr> values) {
     /** Copying values without a limit would double a condition at each of a chain of projections. */
     private static final int MAX_ADDED_NODES = 100;

@@ -15,8 +15,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Drops the columns, aggregates and window calls that nothing reads. It works from the root down, so every reader of a
- * column has been seen before the node that defines it.
+ * This pass drops the columns, aggregates and window calls that nothing reads. It works from the root down, so every
+ * reader of a column has been seen before the node that defines it.
  */
 public final class UnusedColumns {
     private final Set<Long> used = new HashSet<>();

@@ -8,7 +8,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.xerial.snappy.Snappy;
 
-/** Compresses one file's pages. Parquet's own codec factory would load Hadoop's configuration. */
+/** A codec compresses one file's pages. Parquet's own codec factory would load Hadoop's configuration. */
 public final class Codec implements BytesInputCompressor {
     public static final CompressionCodec NAME = CompressionCodec.SNAPPY;
 

@@ -13,7 +13,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 
-/** Makes one Parquet file, of one row group. */
+/** A file encoder makes one Parquet file, of one row group. */
 public final class FileEncoder {
     /** Longer bounds are cut short, and the upper one is raised. */
     public static final int BOUND_BYTES = 64;

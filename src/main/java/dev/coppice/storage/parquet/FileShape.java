@@ -3,7 +3,7 @@ package dev.coppice.storage.parquet;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
 
-/** How rows are cut into files, and files into blocks. */
+/** A file shape says how rows are cut into files, and files into blocks. */
 public final class FileShape {
     /** A file is one row group, and this is about what DuckDB likes to give one thread at a time. */
     public static final int MAX_ROWS = 131_072;

@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One column of rows on their way into a file. Whatever its type, a cell is NULL, a number or a run of bytes.
+ * A flat column is one column of rows on their way into a file. Whatever its type, a cell is NULL, a number or a run of
+ * bytes.
  *
  * @param numbers each cell's number, or how many bytes it has; that of a NULL means nothing
  * @param arrays what holds the bytes; none in a column of numbers

@@ -13,8 +13,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Turns a batch into {@link FlatColumn}, and refuses rows that a table cannot hold. After the table's own columns comes one for
- * each decimal that it is clustered by, since a decimal's stored bytes are not in its order, and then the rows' weights.
+ * A flattener turns a batch into {@link FlatColumn flat columns}, and refuses rows that a table cannot hold. After the
+ * table's own columns comes one for each decimal that it is clustered by, since a decimal's stored bytes are not in its
+ * order, and then the rows' weights.
  */
 public final class Flattener {
 

@@ -10,8 +10,9 @@ import java.util.zip.CRC32C;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /**
- * The length and checksum of a file's tail: its page indexes and its footer, which in turn holds the checksum of all
- * that comes before. The footer checksum is part of the file's name, so the catalog vouches for every byte.
+ * A footer checksum holds the length and checksum of a file's tail: its page indexes and its footer, which in turn
+ * holds the checksum of all that comes before. The footer checksum is part of the file's name, so the catalog vouches
+ * for every byte.
  */
 public record FooterChecksum(int tailLength, long tailChecksum) {
     /** The footer's key for the checksum of everything before the tail. */

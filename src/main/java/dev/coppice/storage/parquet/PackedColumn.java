@@ -8,8 +8,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * {@link FlatColumn} packed into one array, to wait in memory or in a spill: a header, a bit for each NULL, the other cells'
- * numbers as distances from the least in as few bytes as hold them, and then their bytes.
+ * A packed column is a {@link FlatColumn} in one array, to wait in memory or in a spill: a header, a bit for each NULL,
+ * the other cells' numbers as distances from the least in as few bytes as hold them, and then their bytes.
  */
 public final class PackedColumn {
     /** Cells are read eight bytes at a time, so a packed column has this many to spare at its end. */

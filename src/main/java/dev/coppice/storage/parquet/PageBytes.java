@@ -4,7 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.bytes.BytesInput;
 
-/** Part of a page, in Parquet's encodings for runs of integers. Parquet's own encoders take them one call at a time. */
+/**
+ * This buffer holds part of a page, in Parquet's encodings for runs of integers. Parquet's own encoders take them one
+ * call at a time.
+ */
 public final class PageBytes {
     private static final int DELTA_BLOCK = 128;
     private static final int MINIBLOCK = 32;

@@ -26,7 +26,8 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 
 /**
- * How columns lie in Parquet. Every field is optional, so that relaxing a column changes nothing in its files.
+ * A Parquet schema says how columns lie in Parquet. Every field is optional, so that relaxing a column changes nothing
+ * in its files.
  *
  * @param scalarTypes the footer's note of each scalar's type in turn, since Parquet has no BIGNUMERIC or INTERVAL
  */

@@ -13,8 +13,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Some rows, in any order. Whatever is done to them is done a column at a time, so that only one column is ever
- * unpacked, and it stays in the processor's cache.
+ * A row selection is some rows, in any order. Whatever is done to them is done a column at a time, so that only one
+ * column is ever unpacked, and it stays in the processor's cache.
  *
  * @param columns gives the cells of a column, whose last is the rows' weights
  * @param order each row's place in its columns

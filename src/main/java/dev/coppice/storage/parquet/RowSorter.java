@@ -4,8 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Orders rows by their keys, NULL first, keeping the order of those that tie. A few bytes of each row's key and the row's
- * place make one long, so the sort itself touches no row; those that tie are sorted again by what comes next.
+ * A row sorter orders rows by their keys, NULL first, keeping the order of those that tie. A few bytes of each row's
+ * key and the row's place make one long, so the sort itself touches no row; those that tie are sorted again by what
+ * comes next.
  */
 public final class RowSorter {
     /** As in BigQuery, only the start of a long string decides its place. */

@@ -3,8 +3,8 @@ package dev.coppice.storage.parquet;
 import java.util.List;
 
 /**
- * Some rows, as a {@link PackedColumn} for each column. The last column is each row's weight, which is about its bytes before
- * any packing, so that rows can be cut into files of a size in any order.
+ * A segment holds some rows, as a {@link PackedColumn} for each column. The last column is each row's weight, which is
+ * about its bytes before any packing, so that rows can be cut into files of a size in any order.
  *
  * @param weight of all its rows
  */

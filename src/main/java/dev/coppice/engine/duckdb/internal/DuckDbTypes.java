@@ -3,7 +3,6 @@ package dev.coppice.engine.duckdb.internal;
 import dev.coppice.engine.render.Dialect;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.StorageForm;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.nio.ByteBuffer;
@@ -72,8 +71,10 @@ public final class DuckDbTypes {
     /** Whether a value has nothing beyond its {@link #width}. */
     public static boolean hasFixedSize(Type type) {
         return type instanceof ScalarType scalar
-                && scalar.storageForm() != StorageForm.BINARIES
-                && scalar != ScalarType.BIGNUMERIC;
+                && switch (scalar) {
+                    case STRING, BYTES, JSON, BIGNUMERIC -> false;
+                    case BOOL, INT64, NUMERIC, FLOAT64, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL -> true;
+                };
     }
 
     /** The type for the C API. The caller destroys it. */

@@ -19,7 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** Takes dates and times apart, rounds them, moves them and measures between them. */
+/** This family takes dates and times apart, rounds them, moves them and measures between them. */
 public final class CalendarArithmetic extends CalendarFamily {
     private static final Parameter<DatePart> ANY_PART = datePart(EnumSet.allOf(DatePart.class));
 

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Makes dates and times from the clock, from numbers and from one another. */
+/** This family makes dates and times from the clock, from numbers and from one another. */
 public final class CalendarConstructors extends CalendarFamily {
     private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
     private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);

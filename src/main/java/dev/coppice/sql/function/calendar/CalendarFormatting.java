@@ -18,7 +18,7 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Dates and times to and from text. */
+/** This family converts dates and times to and from text. */
 public final class CalendarFormatting extends CalendarFamily {
     /** The formats that mean the same to DuckDB, from the year 1000 on. */
     private static final Pattern PLAIN = Pattern.compile("(?:[ -$&-~]|%[YymdjHIMSpAaBbFT])++");

@@ -5,7 +5,10 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 
-/** Reads text as {@code CAST(text AS type FORMAT format)} does, with its errors, for callers outside a query. */
+/**
+ * A cast reader reads text as {@code CAST(text AS type FORMAT format)} does, with its errors, for callers outside a
+ * query.
+ */
 public final class CastReader {
     private final ScalarType type;
     private final List<FormatElement> elements;

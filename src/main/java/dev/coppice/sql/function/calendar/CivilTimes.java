@@ -18,7 +18,10 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAdjusters;
 
-/** The calendar's rules, written once: a value of any of the four date and time types is worked on as a DATETIME. */
+/**
+ * These are the calendar's rules, written once: a value of any of the four date and time types is worked on as a
+ * DATETIME.
+ */
 public final class CivilTimes {
 
     private CivilTimes() {}

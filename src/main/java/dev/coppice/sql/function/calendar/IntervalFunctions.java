@@ -17,7 +17,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** Intervals, and the arithmetic operators on them and on dates and times. */
+/** This family declares intervals, and the arithmetic operators on them and on dates and times. */
 public final class IntervalFunctions extends CalendarFamily {
     private static final List<DatePart> FIELDS =
             List.of(DatePart.YEAR, DatePart.MONTH, DatePart.DAY, DatePart.HOUR, DatePart.MINUTE, DatePart.SECOND);

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes and changes JSON values. */
+/** This family makes and changes JSON values. */
 public final class JsonBuilders extends Family {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final Parameter<JsonPath> PATH =

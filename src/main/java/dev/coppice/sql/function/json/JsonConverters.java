@@ -14,7 +14,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** JSON to and from SQL's values. */
+/** This family converts JSON to and from SQL's values. */
 public final class JsonConverters extends Family {
     static final Parameter<JsonNode> TREE = JSON.as(JsonText::parse);
 

@@ -17,7 +17,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** SQL's values in the JSON encoding of TO_JSON and TO_JSON_STRING, which is not that of exported files. */
+/**
+ * A JSON encoder writes SQL's values in the JSON encoding of TO_JSON and TO_JSON_STRING, which is not that of exported
+ * files.
+ */
 public final class JsonEncoder {
     private static final BigDecimal LARGEST_EXACT_INTEGER = BigDecimal.valueOf(1L << 53);
 

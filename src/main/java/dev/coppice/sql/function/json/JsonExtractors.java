@@ -25,7 +25,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
-/** Takes parts out of JSON values, and out of strings that hold JSON. */
+/** This family takes parts out of JSON values, and out of strings that hold JSON. */
 public final class JsonExtractors extends Family {
 
     public JsonExtractors() {

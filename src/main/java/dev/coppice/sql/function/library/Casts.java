@@ -21,7 +21,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** CAST. An engine converts the values for which it agrees with BigQuery, and Java the rest. */
+/** This family declares CAST. An engine converts the values for which it agrees with BigQuery, and Java the rest. */
 public final class Casts extends Family {
     private static final String CAST = "$CAST";
     private static final String DAY = "[1-9]\\d{3}-\\d\\d-\\d\\d";

@@ -26,9 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The comparison operators. The engines take NaN for the highest number and equal to itself, and NULL fields for equal.
- * The guards against that are left out wherever they can be, so that an engine still sees a plain comparison to hash on
- * or to push into a scan.
+ * This family declares the comparison operators. The engines take NaN for the highest number and equal to itself, and
+ * NULL fields for equal. The guards against that are left out wherever they can be, so that an engine still sees a
+ * plain comparison to hash on or to push into a scan.
  */
 public final class Comparisons extends Family {
     private static final String NAN_AS_NULL = "$NAN_AS_NULL";

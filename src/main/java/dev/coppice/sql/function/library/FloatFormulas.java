@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
- * Checks float arithmetic at the least cost. An overflow or a division by zero leaves an infinity or a NaN, which stays
- * one through further arithmetic. So a formula is checked only at its end, and if need be Java redoes it to find the
- * step that failed. A formula is called with its steps in postfix order, and then its terms.
+ * This family checks float arithmetic at the least cost. An overflow or a division by zero leaves an infinity or a NaN,
+ * which stays one through further arithmetic. So a formula is checked only at its end, and if need be Java redoes it to
+ * find the step that failed. A formula is called with its steps in postfix order, and then its terms.
  */
 public final class FloatFormulas extends Family {
     /** Not even the squares of any number of such floats add up to an overflow. */

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Aggregates of floats, whose running totals the engines let overflow. Beside each goes a total of the same numbers scaled
- * down, which is finite exactly when they all are.
+ * These templates make the aggregates of floats, whose running totals the engines let overflow. Beside each goes a
+ * total of the same numbers scaled down, which is finite exactly when they all are.
  */
 public final class FloatTotals {
     /** No count of rows makes up for it. As a power of two, it changes no digit of a large number. */

@@ -10,7 +10,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 
-/** Bytes as text, and hashes. */
+/** This family hashes bytes, and converts them to and from text. */
 public final class EncodingFunctions extends TextFamily {
 
     public EncodingFunctions() {

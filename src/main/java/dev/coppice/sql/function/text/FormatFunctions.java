@@ -7,7 +7,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
-/** Values as text, laid out by a format. */
+/** This family writes values as text, laid out by a format. */
 public final class FormatFunctions extends Family {
 
     public FormatFunctions() {

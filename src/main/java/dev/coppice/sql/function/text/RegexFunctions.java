@@ -8,7 +8,9 @@ import dev.coppice.sql.function.ValueTest;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
-/** Regular expressions. DuckDB has RE2 too, so it runs any call whose pattern is a valid constant. */
+/**
+ * This family matches regular expressions. DuckDB has RE2 too, so it runs any call whose pattern is a valid constant.
+ */
 public final class RegexFunctions extends TextFamily {
     private static final Parameter<Long> ORDINAL = INT64.orElse(1L);
 

@@ -10,7 +10,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
 
-/** Measures, cuts, joins and searches strings and bytes. */
+/** This family measures, cuts, joins and searches strings and bytes. */
 public final class StringFunctions extends TextFamily {
     /** DuckDB refuses larger positions and lengths. */
     private static final String UNUSUAL_LENGTH = " NOT BETWEEN 0 AND 1000000000";

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Letter case, normal forms and code points. */
+/** This family works on letter case, normal forms and code points. */
 public final class UnicodeFunctions extends TextFamily {
     private static final String BEYOND_ASCII = "CASE WHEN strlen($1) <> length($1) THEN $java ELSE ";
     private static final List<String> JSON_SCOPES = List.of("JSON_VALUES", "JSON_KEYS", "JSON_KEYS_AND_VALUES");
