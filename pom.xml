@@ -56,8 +56,8 @@
 
     <!-- Catalog -->
     <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-jdbc</artifactId>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>

@@ -3,10 +3,16 @@ package dev.coppice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.access.Accounts;
+import dev.coppice.access.ApiTokens;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.store.Database;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.history.Failure;
 import dev.coppice.history.JobFilter;
 import dev.coppice.history.JobHistory;
 import dev.coppice.history.JobRecord;
+import dev.coppice.metadata.EngineKind;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.User;
@@ -14,11 +20,18 @@ import dev.coppice.resource.PolicyService;
 import dev.coppice.testing.SqlCase;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.testing.Zips;
+import dev.coppice.type.ScalarType;
+import dev.coppice.workspace.EditorTab;
+import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.QuerySettings;
 import dev.coppice.workspace.SavedQueries;
 import dev.coppice.workspace.SavedQuery;
+import dev.coppice.workspace.Stars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,6 +61,71 @@ class StoredFormatTest {
             assertThat(new SavedQueries(warehouse.get(Database.class), warehouse.clock()).list("admin"))
                     .extracting(SavedQuery::sql)
                     .containsExactly("SELECT 1");
+        }
+    }
+
+    /** 3.sql says what these hold. */
+    @ParameterizedTest
+    @ValueSource(strings = {"2-full.zip", "3.zip"})
+    void keepsWhatUsersMade(String name) throws IOException {
+        try (TestWarehouse warehouse = new TestWarehouse(Zips.extract(FORMATS.resolve(name)), 0)) {
+            Database database = warehouse.get(Database.class);
+            User reader = warehouse
+                    .get(Accounts.class)
+                    .signIn("reader", "another password")
+                    .orElseThrow()
+                    .user();
+            assertThat(warehouse.get(ApiTokens.class).list(reader))
+                    .extracting(ApiTokens.Token::label)
+                    .containsExactly("Laptop");
+            assertThat(new Stars(database).of("reader"))
+                    .containsExactly(TestWarehouse.DATASET.table("plain").toString());
+            SavedQuery saved =
+                    new SavedQueries(database, warehouse.clock()).list("reader").get(0);
+            assertThat(saved.sql()).isEqualTo("SELECT 'é\"\\n'");
+
+            EditorTabs tabs = new EditorTabs(database, warehouse.clock());
+            QuerySettings settings = new QuerySettings(
+                    false, 30L, 1000L, TestWarehouse.DATASET.table("out"), "WRITE_APPEND", EngineKind.EMBEDDED);
+            EditorTab tab = tabs.open("reader").get(0);
+            assertThat(tab)
+                    .isEqualTo(new EditorTab(
+                            tab.id(),
+                            "reader",
+                            "Two",
+                            tab.created(),
+                            "SELECT 3",
+                            7,
+                            settings,
+                            saved.id(),
+                            new EditorTab.Run(TestWarehouse.PROJECT, "job_1"),
+                            null));
+            assertThat(tabs.closed("admin")).extracting(EditorTab::sql).containsExactly("SELECT 4");
+            assertThat(tabs.create("reader", "").settings())
+                    .isEqualTo(new QuerySettings(false, 30L, 1000L, null, "WRITE_EMPTY", EngineKind.EMBEDDED));
+
+            Catalog catalog = warehouse.get(Catalog.class);
+            DatasetId dataset = TestWarehouse.PROJECT.dataset("e");
+            assertThat(catalog.snapshot().dataset(dataset).defaultPartitionExpiration())
+                    .hasDays(3);
+            assertThat(catalog.snapshot().dataset(dataset).labelling().labels()).isEqualTo(Map.of("a", "b"));
+            assertThat(catalog.snapshot().policy(dataset).grants()).contains(Grant.toUser(Role.DATA_VIEWER, "reader"));
+            assertThat(catalog.snapshot().routine(dataset.routine("typed")).returnType())
+                    .isEqualTo(ScalarType.STRING);
+            assertThat(catalog.latestAudit(99))
+                    .extracting(AuditEntry::action)
+                    .containsSubsequence("Created the API token Laptop", "Added the user reader");
+            assertThat(warehouse
+                            .get(JobHistory.class)
+                            .list(TestWarehouse.PROJECT, JobFilter.ALL)
+                            .map(JobRecord::failure)
+                            .filter(Objects::nonNull))
+                    .extracting(Failure::message)
+                    .contains("Unrecognized name: nothing at [1:8]");
+
+            warehouse.run("DROP TABLE d.ranged; DROP SNAPSHOT TABLE d.frozen");
+            warehouse.restart();
+            warehouse.run("ASSERT (SELECT SUM(n) FROM d.cloned) = 115");
         }
     }
 }

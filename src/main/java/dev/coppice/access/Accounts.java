@@ -35,6 +35,8 @@ public final class Accounts {
     private static final int MIN_PASSWORD_LENGTH = 8;
     private static final int MAX_PASSWORD_BYTES = 72; // all that bcrypt reads
 
+    private final Database database;
+    private final AccountRow.Repository rows;
     private final Catalog catalog;
     private final SignInThrottle throttle;
     private final Consumer<User> afterRemoval;
@@ -44,18 +46,12 @@ public final class Accounts {
     private final Map<String, Account> accounts = new ConcurrentHashMap<>();
 
     public Accounts(Database database, Catalog catalog, Clock clock, Consumer<User> afterRemoval) {
-
+        this.database = database;
+        this.rows = database.repository(AccountRow.Repository.class);
         this.catalog = catalog;
         this.throttle = new SignInThrottle(clock);
         this.afterRemoval = afterRemoval;
-        database.sql()
-                .sql("SELECT name, admin, identity, password_hash FROM account")
-                .query(row -> {
-                    accounts.put(
-                            row.getString(1),
-                            new Account(
-                                    new User(row.getString(1), row.getBoolean(2), row.getString(3)), row.getString(4)));
-                });
+        rows.findAll().forEach(row -> accounts.put(row.name(), row.toAccount()));
     }
 
     public boolean enabled() {
@@ -182,11 +178,9 @@ public final class Accounts {
                         .keySet()
                         .forEach(resource -> draft.updatePolicy(
                                 resource, policy -> without(account.user(), heir, resource, policy)));
-                draft.audit(actor, "Removed the user " + account.name(), sql -> {
-                    sql.sql("DELETE FROM account WHERE name = ?")
-                            .param(account.name())
-                            .update();
-                    PersonalItems.forget(sql, account.name());
+                draft.audit(actor, "Removed the user " + account.name(), () -> {
+                    rows.deleteById(account.name());
+                    PersonalItems.forget(database, account.name());
                 });
             });
         } catch (RuntimeException e) {
@@ -225,18 +219,14 @@ public final class Accounts {
     }
 
     private void save(User actor, Account account, boolean endsTokens, String action) {
-        catalog.commit(draft -> draft.audit(actor, action, sql -> {
+        catalog.commit(draft -> draft.audit(actor, action, () -> {
             if (enabled() && !accounts.containsKey(account.name())) {
                 // A request that was still under way may have left something of an earlier account of this name.
-                PersonalItems.forget(sql, account.name());
+                PersonalItems.forget(database, account.name());
             }
-            sql.sql("MERGE INTO account (name, admin, identity, password_hash) VALUES (?, ?, ?, ?)")
-                    .params(account.name(), account.admin(), account.user().identity(), account.passwordHash())
-                    .update();
+            rows.upsert(AccountRow.of(account));
             if (endsTokens) {
-                sql.sql("DELETE FROM api_token WHERE user_name = ?")
-                        .param(account.name())
-                        .update();
+                database.repository(TokenRow.Repository.class).deleteByUserName(account.name());
             }
         }));
         accounts.put(account.name(), account);

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Bearer tokens for BigQuery's clients. Each is 256 random bits, so a plain hash of it is safe to store. */
+/** Issues and checks the bearer tokens of BigQuery's clients. Each is 256 random bits, so a plain hash of it is safe to store. */
 public final class ApiTokens {
     private static final int MAX_PER_USER = 100;
 
-    private final Database database;
+    private final TokenRow.Repository rows;
     private final Catalog catalog;
     private final Accounts accounts;
     private final Clock clock;
@@ -28,7 +28,7 @@ public final class ApiTokens {
     public record Token(String id, String label, Instant created) {}
 
     public ApiTokens(Database database, Catalog catalog, Accounts accounts, Clock clock) {
-        this.database = database;
+        this.rows = database.repository(TokenRow.Repository.class);
         this.catalog = catalog;
         this.accounts = accounts;
         this.clock = clock;
@@ -46,40 +46,31 @@ public final class ApiTokens {
         byte[] bits = new byte[32];
         random.nextBytes(bits);
         String secret = "cop_" + HexFormat.of().formatHex(bits);
-        catalog.commit(draft -> draft.audit(
-                accounts.current(user),
-                "Created the API token " + label.strip(),
-                sql -> sql.sql("INSERT INTO api_token VALUES (?, ?, ?, ?, ?)")
-                        .params(hash(secret), UUID.randomUUID().toString(), user.name(), label.strip(), clock.instant())
-                        .update()));
+        TokenRow row =
+                new TokenRow(hash(secret), UUID.randomUUID().toString(), user.name(), label.strip(), clock.instant());
+        catalog.commit(draft ->
+                draft.audit(accounts.current(user), "Created the API token " + row.label(), () -> rows.insert(row)));
         return secret;
     }
 
     public List<Token> list(User user) {
-        return database.sql()
-                .sql("SELECT id, label, created FROM api_token WHERE user_name = ? ORDER BY created")
-                .param(user.name())
-                .query((row, index) -> new Token(row.getString(1), row.getString(2), row.getObject(3, Instant.class)))
-                .list();
+        return rows.findByUserNameOrderByCreated(user.name()).stream()
+                .map(row -> new Token(row.id(), row.label(), row.created()))
+                .toList();
     }
 
     public void revoke(User user, String id) {
-        Token token = list(user).stream()
-                .filter(each -> each.id.equals(id))
+        TokenRow row = rows.findByUserNameOrderByCreated(user.name()).stream()
+                .filter(each -> each.id().equals(id))
                 .findFirst()
                 .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: Token " + id));
-        catalog.commit(draft -> draft.audit(
-                user,
-                "Revoked the API token " + token.label,
-                sql -> sql.sql("DELETE FROM api_token WHERE id = ?").param(id).update()));
+        catalog.commit(
+                draft -> draft.audit(user, "Revoked the API token " + row.label(), () -> rows.deleteById(row.hash())));
     }
 
     public Optional<User> userOf(String secret) {
-        return database.sql()
-                .sql("SELECT user_name FROM api_token WHERE hash = ?")
-                .param(hash(secret))
-                .query(String.class)
-                .optional()
+        return rows.findById(hash(secret))
+                .map(TokenRow::userName)
                 .flatMap(accounts::find)
                 .map(Account::user);
     }

@@ -6,6 +6,7 @@ import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.Expiry;
 import dev.coppice.catalog.commit.UnknownOutcomeException;
+import dev.coppice.catalog.repository.SnapshotStore;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.catalog.store.Database;
@@ -205,7 +206,7 @@ public final class Catalog {
                     dropped,
                     Stream.concat(unsavedAudit.stream(), draft.audited().stream())
                             .toList(),
-                    draft);
+                    draft::writeAlongside);
         } catch (RuntimeException e) {
             inDoubt = true;
             throw new UnknownOutcomeException(e);
@@ -267,10 +268,11 @@ public final class Catalog {
             List<DataFile> due = inDoubt ? List.of() : references.takeDroppedBy(oldestLeasedCommit());
             firstDrop = references.firstDrop();
             if (!due.isEmpty()) {
-                deleteFiles.accept(due.stream()
+                List<DataFile> unreferenced = due.stream()
                         .filter(file -> !references.isReferenced(file))
-                        .toList());
-                store.forgetDropped(due);
+                        .toList();
+                deleteFiles.accept(unreferenced);
+                store.forgetDropped(unreferenced);
             }
         } catch (RuntimeException e) {
             LOG.warn("Could not delete files that no table has any more", e);

@@ -1,8 +1,13 @@
 package dev.coppice.workspace;
 
+import dev.coppice.catalog.store.Inserts;
 import dev.coppice.common.id.ProjectId;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.relational.core.mapping.Embedded;
+import org.springframework.data.repository.ListCrudRepository;
 
 /**
  * One editor of the console.
@@ -12,15 +17,22 @@ import org.jspecify.annotations.Nullable;
  * @param lastRun the job whose results it shows
  */
 public record EditorTab(
-        String id,
+        @Id String id,
+        String owner,
         String title,
         Instant created,
         String sql,
         long revision,
-        QuerySettings settings,
+        @Embedded.Empty QuerySettings settings,
         @Nullable String savedQuery,
-        @Nullable Run lastRun,
+        @Embedded.Nullable(prefix = "LAST_RUN_") @Nullable Run lastRun,
         @Nullable Instant closed) {
+
+    interface Repository extends ListCrudRepository<EditorTab, String>, Inserts<EditorTab> {
+        List<EditorTab> findByOwner(String owner);
+
+        void deleteByOwner(String owner);
+    }
 
     public record Run(ProjectId project, String job) {}
 
@@ -32,22 +44,22 @@ public record EditorTab(
     public EditorTab edited(String text, long textRevision) {
         return textRevision <= revision
                 ? this
-                : new EditorTab(id, title, created, text, textRevision, settings, savedQuery, lastRun, closed);
+                : new EditorTab(id, owner, title, created, text, textRevision, settings, savedQuery, lastRun, closed);
     }
 
     public EditorTab savedAs(SavedQuery query) {
-        return new EditorTab(id, query.name(), created, sql, revision, settings, query.id(), lastRun, closed);
+        return new EditorTab(id, owner, query.name(), created, sql, revision, settings, query.id(), lastRun, closed);
     }
 
     public EditorTab showing(Run run) {
-        return new EditorTab(id, title, created, sql, revision, settings, savedQuery, run, closed);
+        return new EditorTab(id, owner, title, created, sql, revision, settings, savedQuery, run, closed);
     }
 
     EditorTab withSettings(QuerySettings changed) {
-        return new EditorTab(id, title, created, sql, revision, changed, savedQuery, lastRun, closed);
+        return new EditorTab(id, owner, title, created, sql, revision, changed, savedQuery, lastRun, closed);
     }
 
     EditorTab withClosed(@Nullable Instant moment) {
-        return new EditorTab(id, title, created, sql, revision, settings, savedQuery, lastRun, moment);
+        return new EditorTab(id, owner, title, created, sql, revision, settings, savedQuery, lastRun, moment);
     }
 }

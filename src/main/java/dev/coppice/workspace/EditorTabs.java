@@ -1,38 +1,45 @@
 package dev.coppice.workspace;
 
 import dev.coppice.catalog.store.Database;
+import dev.coppice.catalog.store.Inserts;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Each user's editor tabs. The last few that were closed are kept too, so that closing one loses nothing. */
+/** Keeps each user's editor tabs. The last few that were closed are kept too, so that closing one loses nothing. */
 public final class EditorTabs {
     private static final int MAX_OPEN = 100;
     private static final int MAX_CLOSED = 30;
     private static final String UNTITLED = "Query ";
-    private static final String LATEST = "latest";
 
-    private final PersonalItems<EditorTab> tabs;
-    private final PersonalItems<QuerySettings> settings;
+    private final Database database;
     private final Clock clock;
 
+    /** What was changed while the catalog could not be written, so that the editor still runs queries. */
+    private final Map<String, EditorTab> unsavedTabs = new ConcurrentHashMap<>();
+
+    private final Map<String, EditorDefaults> unsavedDefaults = new ConcurrentHashMap<>();
+
     public EditorTabs(Database database, Clock clock) {
-        this.tabs = new PersonalItems<>(database, "editor tab", EditorTab.class);
-        this.settings = new PersonalItems<>(database, "query settings", QuerySettings.class);
+        this.database = database;
         this.clock = clock;
     }
 
     /** Oldest first. */
     public List<EditorTab> open(String user) {
-        return tabs.list(user).stream()
+        return all(user)
                 .filter(EditorTab::isOpen)
                 .sorted(Comparator.comparing(EditorTab::created))
                 .toList();
@@ -40,7 +47,7 @@ public final class EditorTabs {
 
     /** The last that was closed comes first. */
     public List<EditorTab> closed(String user) {
-        return tabs.list(user).stream()
+        return all(user)
                 .filter(tab -> !tab.isOpen())
                 .sorted(Comparator.comparing((EditorTab tab) -> Objects.requireNonNull(tab.closed()))
                         .reversed())
@@ -58,10 +65,13 @@ public final class EditorTabs {
                 .filter(candidate -> !titles.contains(candidate))
                 .findFirst()
                 .orElseThrow();
-        QuerySettings latest = settings.find(user, LATEST).orElse(QuerySettings.DEFAULT);
-        EditorTab tab =
-                new EditorTab(UUID.randomUUID().toString(), title, clock.instant(), sql, 0, latest, null, null, null);
-        tabs.put(user, tab.id(), tab);
+        QuerySettings latest = Optional.ofNullable(unsavedDefaults.get(user))
+                .or(() -> defaults().findById(user))
+                .map(EditorDefaults::toSettings)
+                .orElse(QuerySettings.DEFAULT);
+        EditorTab tab = new EditorTab(
+                UUID.randomUUID().toString(), user, title, clock.instant(), sql, 0, latest, null, null, null);
+        put(tabs(), unsavedTabs, tab.id(), tab);
         return tab;
     }
 
@@ -74,7 +84,9 @@ public final class EditorTabs {
     }
 
     public EditorTab get(String user, String id) {
-        return tabs.find(user, id)
+        return Optional.ofNullable(unsavedTabs.get(id))
+                .or(() -> tabs().findById(id))
+                .filter(tab -> tab.owner().equals(user))
                 .orElseThrow(
                         () -> new CoppiceException(
                                 Reason.NOT_FOUND,
@@ -85,13 +97,13 @@ public final class EditorTabs {
         EditorTab before = get(user, id);
         EditorTab after = change.apply(before);
         if (!after.equals(before)) {
-            tabs.put(user, id, after);
+            put(tabs(), unsavedTabs, id, after);
         }
         return after;
     }
 
     public EditorTab configure(String user, String id, QuerySettings chosen) {
-        settings.put(user, LATEST, chosen.inherited());
+        put(defaults(), unsavedDefaults, user, EditorDefaults.of(user, chosen));
         return update(user, id, tab -> tab.withSettings(chosen));
     }
 
@@ -101,6 +113,27 @@ public final class EditorTabs {
 
     public synchronized void close(String user, String id) {
         update(user, id, tab -> tab.withClosed(clock.instant()));
-        closed(user).stream().skip(MAX_CLOSED).forEach(tab -> tabs.remove(user, tab.id()));
+        closed(user).stream().skip(MAX_CLOSED).forEach(tab -> database.transactDurably(() -> tabs().delete(tab)));
+    }
+
+    private Stream<EditorTab> all(String user) {
+        Map<String, EditorTab> unsaved = Map.copyOf(unsavedTabs);
+        return Stream.concat(
+                tabs().findByOwner(user).stream().filter(tab -> !unsaved.containsKey(tab.id())),
+                unsaved.values().stream().filter(tab -> tab.owner().equals(user)));
+    }
+
+    private <T> void put(Inserts<T> repository, Map<String, T> unsaved, String id, T row) {
+        unsaved.put(id, row);
+        database.transactOrDefer(
+                List.of(row.getClass(), id), () -> repository.upsert(row), () -> unsaved.remove(id, row));
+    }
+
+    private EditorTab.Repository tabs() {
+        return database.repository(EditorTab.Repository.class);
+    }
+
+    private EditorDefaults.Repository defaults() {
+        return database.repository(EditorDefaults.Repository.class);
     }
 }

@@ -3,6 +3,7 @@ package dev.coppice.workspace;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.EngineKind;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.relational.core.mapping.Embedded;
 
 /**
  * How an editor tab runs its queries.
@@ -14,13 +15,11 @@ public record QuerySettings(
         boolean useCache,
         @Nullable Long timeoutSeconds,
         @Nullable Long maximumBytesBilled,
-        @Nullable TableId destination,
+
+        @Embedded.Nullable(prefix = "DESTINATION_") @Nullable
+        TableId destination,
+
         String writeMode,
         @Nullable EngineKind engine) {
     public static final QuerySettings DEFAULT = new QuerySettings(true, null, null, null, "WRITE_EMPTY", null);
-
-    /** What a new tab takes over. A destination stays behind, where it cannot be overwritten by surprise. */
-    QuerySettings inherited() {
-        return new QuerySettings(useCache, timeoutSeconds, maximumBytesBilled, null, DEFAULT.writeMode, engine);
-    }
 }

@@ -10,31 +10,33 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Named queries. Only its owner lists or changes one, and anyone with its id may read it. */
+/** Keeps named queries. Only its owner lists or changes one, and anyone with its id may read it. */
 public final class SavedQueries {
     public static final int MAX_NAME_LENGTH = 200;
 
-    private final PersonalItems<SavedQuery> queries;
+    private final Database database;
     private final Clock clock;
 
     public SavedQueries(Database database, Clock clock) {
-        this.queries = new PersonalItems<>(database, "saved query", SavedQuery.class);
+        this.database = database;
         this.clock = clock;
     }
 
     /** By name. */
     public List<SavedQuery> list(String user) {
-        return queries.list(user).stream()
+        return queries().findByOwner(user).stream()
                 .sorted(Comparator.comparing(SavedQuery::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
     }
 
     public SavedQuery get(String id) {
-        return queries.findAnyones(id).orElseThrow(() -> notFound(id));
+        return queries().findById(id).orElseThrow(() -> notFound(id));
     }
 
     public Optional<SavedQuery> findOwn(String user, @Nullable String id) {
-        return id == null ? Optional.empty() : queries.find(user, id);
+        return id == null
+                ? Optional.empty()
+                : queries().findById(id).filter(query -> query.owner().equals(user));
     }
 
     /** Saves over the user's own query with this id, or else as a new one. */
@@ -46,14 +48,17 @@ public final class SavedQueries {
                 .map(SavedQuery::id)
                 .orElseGet(() -> UUID.randomUUID().toString());
         SavedQuery query = new SavedQuery(key, user, name.strip(), sql, clock.instant());
-        queries.putDurably(user, key, query);
+        database.transactDurably(() -> queries().upsert(query));
         return query;
     }
 
     public void delete(String user, String id) {
-        if (!queries.remove(user, id)) {
-            throw notFound(id);
-        }
+        SavedQuery query = findOwn(user, id).orElseThrow(() -> notFound(id));
+        database.transactDurably(() -> queries().delete(query));
+    }
+
+    private SavedQuery.Repository queries() {
+        return database.repository(SavedQuery.Repository.class);
     }
 
     private static CoppiceException notFound(String id) {

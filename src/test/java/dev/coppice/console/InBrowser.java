@@ -53,7 +53,8 @@ public abstract class InBrowser {
     void openWindow() {
         Browser browser = SharedBrowser.get();
         server = server();
-        PersonalItems.forget(server.get(Database.class).sql(), User.ADMIN.name());
+        Database database = server.get(Database.class);
+        database.transact(() -> PersonalItems.forget(database, User.ADMIN.name()));
         project = new ProjectId("browser-" + PROJECTS.incrementAndGet());
         server.get(ProjectService.class).create(User.ADMIN, project, "Browser test");
         server.get(DatasetService.class).create(User.ADMIN, Dataset.of(project.dataset("d")));

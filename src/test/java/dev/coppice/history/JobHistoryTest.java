@@ -88,7 +88,7 @@ class JobHistoryTest {
     }
 
     private static Submission submission(String id, String user, String parent, String text) {
-        return new Submission(new JobId(PROJECT, id), parent, user, null, JobType.QUERY, text, null, Map.of(), "");
+        return new Submission(new JobId(PROJECT, id), parent, user, user, JobType.QUERY, text, null, Map.of(), "");
     }
 
     private List<String> trimmed(String user) {

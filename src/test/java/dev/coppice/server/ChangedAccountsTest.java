@@ -186,9 +186,9 @@ class ChangedAccountsTest {
     @Test
     void anAccountDoesNotChangeWithoutItsAuditEntry() {
         Database database = server.get(Database.class);
-        database.transact(
-                sql -> sql.sql("ALTER TABLE audit ADD CONSTRAINT refusal CHECK (document NOT LIKE '%unlisted%')")
-                        .update());
+        database.transact(() -> database.sql()
+                .sql("ALTER TABLE audit ADD CONSTRAINT refusal CHECK (action NOT LIKE '%unlisted%')")
+                .update());
         assertThatThrownBy(() -> add("unlisted", true)).isInstanceOf(UnknownOutcomeException.class);
         assertThat(database.sql()
                         .sql("SELECT name FROM account")

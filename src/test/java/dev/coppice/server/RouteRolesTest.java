@@ -232,7 +232,8 @@ class RouteRolesTest {
             server.get(ApiTokens.class).create(User.ADMIN, "the admin's");
             return server.get(ApiTokens.class).list(User.ADMIN).get(0).id();
         }
-        PersonalItems.forget(server.get(Database.class).sql(), owner);
+        Database database = server.get(Database.class);
+        database.transact(() -> PersonalItems.forget(database, owner));
         return rule.pattern().startsWith("/saved")
                 ? server.get(SavedQueries.class)
                         .save(owner, null, "saved", QUERY)

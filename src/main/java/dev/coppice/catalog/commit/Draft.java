@@ -28,11 +28,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * A draft is the next snapshot while it is being made. Its methods keep the catalog's own rules: valid names, schemas
@@ -47,7 +45,7 @@ public final class Draft {
     private Snapshot snapshot;
     private Snapshot lastAudited;
     private @Nullable User actor;
-    private @Nullable Consumer<JdbcClient> alongside;
+    private final List<Runnable> alongside = new ArrayList<>();
 
     public Draft(Snapshot base, Instant now) {
         this.snapshot = base;
@@ -213,9 +211,9 @@ public final class Draft {
     }
 
     /** Changes what the database keeps beside the catalog, such as accounts, in one transaction with its audit entry. */
-    public void audit(User user, String action, Consumer<JdbcClient> change) {
+    public void audit(User user, String action, Runnable change) {
         audit(user, action);
-        alongside = alongside == null ? change : alongside.andThen(change);
+        alongside.add(change);
     }
 
     public List<AuditEntry> audited() {
@@ -223,10 +221,8 @@ public final class Draft {
         return audited;
     }
 
-    public void writeAlongside(JdbcClient sql) {
-        if (alongside != null) {
-            alongside.accept(sql);
-        }
+    public void writeAlongside() {
+        alongside.forEach(Runnable::run);
     }
 
     private void auditChanges() {

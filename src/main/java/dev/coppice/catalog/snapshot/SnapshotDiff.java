@@ -2,7 +2,6 @@ package dev.coppice.catalog.snapshot;
 
 import com.google.common.collect.Sets;
 import dev.coppice.common.id.ResourceId;
-import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Partition;
@@ -18,6 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,20 @@ public record SnapshotDiff(
         }
     }
 
-    public record FileChange(TableId table, List<DataFile> removed, List<DataFile> added) {}
+    /**
+     * The files that left and joined one table, whatever its name was or is.
+     *
+     * @param table its key
+     * @param version its new one, or for a table that is dropped or replaced, the one after its last
+     * @param appended the added files, and any others that must move to the end of their partitions, in their new order
+     */
+    public record FileChange(
+            UUID table,
+            long version,
+            boolean dropsTable,
+            List<DataFile> removed,
+            List<DataFile> added,
+            List<DataFile> appended) {}
 
     public static SnapshotDiff between(Snapshot before, Snapshot after) {
         List<Change<Dataset>> datasets = new ArrayList<>();
@@ -56,7 +71,9 @@ public record SnapshotDiff(
         }
         Map<ResourceId, Policy> policies = new HashMap<>();
         changedKeys(before.policies, after.policies).forEach(id -> policies.put(id, after.policy(id)));
-        List<FileChange> files = tables.stream().map(SnapshotDiff::fileChange).toList();
+        List<FileChange> files = changes(byKey(tables, Change::before), byKey(tables, Change::after)).stream()
+                .map(SnapshotDiff::fileChange)
+                .toList();
         return new SnapshotDiff(changes(before.projects, after.projects), datasets, tables, routines, policies, files);
     }
 
@@ -80,10 +97,46 @@ public record SnapshotDiff(
                 : Sets.union(before.keySet(), after.keySet()).stream().filter(key -> before.get(key) != after.get(key));
     }
 
+    private static Map<UUID, Table> byKey(List<Change<Table>> changes, Function<Change<Table>, @Nullable Table> side) {
+        return changes.stream()
+                .map(side)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toMap(Table::key, table -> table));
+    }
+
     private static FileChange fileChange(Change<Table> change) {
         TableFiles before = change.before == null ? TableFiles.EMPTY : change.before.files();
         TableFiles after = change.after == null ? TableFiles.EMPTY : change.after.files();
-        return new FileChange(change.either().id(), onlyIn(before, after), onlyIn(after, before));
+        Table table = change.either();
+        boolean dropped = change.after == null;
+        return new FileChange(
+                table.key(),
+                table.version() + (dropped ? 1 : 0),
+                dropped,
+                onlyIn(before, after),
+                onlyIn(after, before),
+                appended(before, after));
+    }
+
+    /** Of each partition, all from the first file that is new or out of its old order. */
+    private static List<DataFile> appended(TableFiles before, TableFiles after) {
+        if (before == after) {
+            return List.of();
+        }
+        List<DataFile> appended = new ArrayList<>();
+        for (Partition partition : after.partitions()) {
+            List<DataFile> files = partition.files();
+            List<DataFile> old =
+                    before.partition(partition.id()).map(Partition::files).orElse(List.of());
+            if (!files.equals(old)) {
+                int inPlace = 0;
+                for (int at = 0; at < old.size() && inPlace < files.size(); at++) {
+                    inPlace += old.get(at).equals(files.get(inPlace)) ? 1 : 0;
+                }
+                appended.addAll(files.subList(inPlace, files.size()));
+            }
+        }
+        return appended;
     }
 
     private static List<DataFile> onlyIn(TableFiles files, TableFiles others) {

@@ -10,7 +10,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * @param identity random, to tell one data directory's catalog from another's
  */
 record CatalogDigest(long identity, long commits, long checksum) {
-    static final String TABLE = "SEAL";
+    static final String TABLE = "DIGEST";
 
     /** Empty before format 3. */
     static Optional<CatalogDigest> read(JdbcClient sql) {
@@ -18,7 +18,7 @@ record CatalogDigest(long identity, long commits, long checksum) {
                 .param(TABLE)
                 .query(Integer.class)
                 .optional()
-                .flatMap(exists -> one(sql.sql("SELECT * FROM seal")));
+                .flatMap(exists -> one(sql.sql("SELECT * FROM digest")));
     }
 
     /** Vouches for the catalog as it is. One that has a digest keeps its identity, as its {@link CommitMarker} may lag. */
@@ -26,8 +26,8 @@ record CatalogDigest(long identity, long commits, long checksum) {
         CatalogDigest digest = read(sql)
                 .map(old -> new CatalogDigest(old.identity, old.commits + 1, checksum))
                 .orElseGet(() -> new CatalogDigest(new SecureRandom().nextLong(), 0, checksum));
-        sql.sql("DELETE FROM seal").update();
-        sql.sql("INSERT INTO seal VALUES (?, ?, ?)")
+        sql.sql("DELETE FROM digest").update();
+        sql.sql("INSERT INTO digest VALUES (?, ?, ?)")
                 .params(digest.identity, digest.commits, digest.checksum)
                 .update();
         return digest;
@@ -36,7 +36,7 @@ record CatalogDigest(long identity, long commits, long checksum) {
     /** As the last step of a transaction. */
     static CatalogDigest advance(JdbcClient sql, long changes) {
         return one(sql.sql(
-                                "SELECT * FROM FINAL TABLE (UPDATE seal SET commits = commits + 1, checksum = BITXOR(checksum, ?))")
+                                "SELECT * FROM FINAL TABLE (UPDATE digest SET commits = commits + 1, checksum = BITXOR(checksum, ?))")
                         .param(changes))
                 .orElseThrow();
     }

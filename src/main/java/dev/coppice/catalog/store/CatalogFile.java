@@ -5,8 +5,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.datasource.AbstractDataSource;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * H2's file, run without H2's background threads. Each commit writes one chunk of changed pages, and a chunk's space is
@@ -49,6 +55,7 @@ final class CatalogFile extends AbstractDataSource implements AutoCloseable {
 
     private final CheckedFile bytes;
     private final String url;
+    private final TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(this));
     private @Nullable Opened opened;
     private boolean closed;
     private long changedBytes;
@@ -61,7 +68,29 @@ final class CatalogFile extends AbstractDataSource implements AutoCloseable {
         url = "jdbc:h2:" + fileSystem + ":" + CatalogPath.mount(bytes) + SETTINGS;
     }
 
-    static SessionLocal sessionOf(Connection connection) {
+    Path path() {
+        return bytes.path();
+    }
+
+    /** Runs in one transaction, which every statement of this thread joins. */
+    <T> T withChecksums(Function<Checksums, T> use) {
+        return Objects.requireNonNull(transactions.execute(status -> {
+            Connection connection = DataSourceUtils.getConnection(this);
+            try {
+                return use.apply(new Checksums(sessionOf(connection)));
+            } finally {
+                DataSourceUtils.releaseConnection(connection, this);
+            }
+        }));
+    }
+
+    /** Puts another file in its place, atomically and durably. */
+    synchronized void replaceWith(Path other) throws IOException {
+        release();
+        bytes.replaceWith(other);
+    }
+
+    private static SessionLocal sessionOf(Connection connection) {
         try {
             return (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
         } catch (SQLException e) {

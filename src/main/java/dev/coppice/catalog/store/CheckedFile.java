@@ -8,9 +8,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.zip.CRC32C;
 import org.h2.store.fs.FileBaseDefault;
 
@@ -59,6 +62,18 @@ final class CheckedFile {
         return dryRun
                 ? new CopyOnWriteFile(new Channel(FileChannel.open(path)))
                 : new Channel(FileChannel.open(path, READ, WRITE, CREATE));
+    }
+
+    /** No channel may be open. */
+    synchronized void replaceWith(Path other) throws IOException {
+        Files.move(other, path, StandardCopyOption.ATOMIC_MOVE);
+        known.clear();
+        // Windows cannot open a folder, and journals its entries anyway.
+        if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel folder = FileChannel.open(Objects.requireNonNull(path.getParent()))) {
+                folder.force(true);
+            }
+        }
     }
 
     /** Throws unless the file can grow. H2 must not be writing. */

@@ -1,6 +1,7 @@
 package dev.coppice.catalog.store;
 
 import com.google.common.base.Preconditions;
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.DataDirectory;
@@ -12,28 +13,26 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationInfoService;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.data.repository.Repository;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.jdbc.datasource.DataSourceUtils;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * The H2 database in the data directory. Its last migration's number is the directory's format version. Writers take
@@ -47,7 +46,7 @@ public final class Database implements AutoCloseable {
     private final CatalogFile file;
     private final ReservedSpace reserve;
     private final JdbcClient sql;
-    private final TransactionTemplate transactions;
+    private final Supplier<Repositories> repositories;
     private final ReentrantLock writing = new ReentrantLock(true);
     private final Map<Object, Deferred> deferred = new LinkedHashMap<>();
 
@@ -57,7 +56,37 @@ public final class Database implements AutoCloseable {
     /** From a write that failed until the file is found to take writes again. */
     private volatile boolean failing;
 
-    private record Deferred(Consumer<JdbcClient> changes, Runnable saved) {}
+    private record Deferred(Runnable changes, Runnable saved) {}
+
+    /** A write outside a transaction would be neither synced nor in the checksum, and so be damage at the next start. */
+    private final class GuardedTemplate extends JdbcTemplate {
+        GuardedTemplate() {
+            super(file);
+        }
+
+        @Override
+        protected void applyStatementSettings(Statement statement) throws SQLException {
+            // Only a query has metadata.
+            if (!writing.isHeldByCurrentThread()
+                    && statement instanceof PreparedStatement prepared
+                    && prepared.getMetaData() == null) {
+                checkInTransaction();
+            }
+            super.applyStatementSettings(statement);
+        }
+
+        /** The one write that Spring Data does not prepare. */
+        @Override
+        public int update(String statement) {
+            checkInTransaction();
+            return super.update(statement);
+        }
+
+        private void checkInTransaction() {
+            Preconditions.checkState(
+                    writing.isHeldByCurrentThread(), "The catalog is written only within a transaction");
+        }
+    }
 
     /** Refuses a catalog that is damaged or out of date, and then has changed nothing. */
     public Database(DataDirectory directory) {
@@ -75,35 +104,29 @@ public final class Database implements AutoCloseable {
         bytes = new CheckedFile(directory.catalog().resolve("catalog.mv.db"));
         file = new CatalogFile(bytes, fileSystem);
         reserve = new ReservedSpace(directory.root().resolve("reserve"), bytes.path(), disk);
-        sql = JdbcClient.create(file);
-        transactions = new TransactionTemplate(new DataSourceTransactionManager(file));
+        JdbcTemplate jdbc = new GuardedTemplate();
+        sql = JdbcClient.create(jdbc);
+        repositories = Suppliers.memoize(() -> new Repositories(jdbc));
         try {
-            open();
+            open(fileSystem);
         } catch (RuntimeException e) {
             file.close();
             throw e;
         }
     }
 
-    private void open() {
+    private void open(String fileSystem) {
         IntegrityCheck inspection = new IntegrityCheck(directory, bytes.path());
-        boolean upToDate = inspection.hasFile() && inspect(inspection);
+        boolean isNew = !inspection.hasFile();
+        if (!isNew && !inspect(inspection)) {
+            Migrations.upgrade(file, fileSystem, inspection.isConsented());
+            inspect(inspection);
+        }
         reserve.refill();
         failing = Files.exists(bytes.path()) && !Files.isWritable(bytes.path());
-        if (!upToDate || inspection.isConsented()) {
-            // Nothing is saved in between, so a kill leaves no migration half done.
-            save(
-                    () -> {
-                        if (inspection.isConsented()) {
-                            withChecksums(all -> {
-                                all.rebuildIndexes();
-                                return all;
-                            });
-                        }
-                        flyway().migrate();
-                        return CatalogDigest.renew(sql, withChecksums(all -> all.ofAllBut(CatalogDigest.TABLE)));
-                    },
-                    true);
+        if (isNew || inspection.isConsented()) {
+            // A new catalog is so small that H2 saves nothing of it before the end.
+            save(() -> Migrations.apply(file, inspection.isConsented()), true);
             inspection.finish();
         } else if (!failing) {
             // This also gives a commit marker to a copy that lacks one.
@@ -112,14 +135,10 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private Flyway flyway() {
-        return Flyway.configure().dataSource(file).load();
-    }
-
     /** Returns whether it has the present format. */
     private boolean inspect(IntegrityCheck inspection) {
         try {
-            MigrationInfoService migrations = flyway().info();
+            MigrationInfoService migrations = Migrations.of(file).info();
             MigrationInfo current = migrations.current();
             if (current != null && !current.getState().isResolved()) {
                 throw CoppiceException.invalid("The data directory " + directory.root() + " has format version "
@@ -127,7 +146,7 @@ public final class Database implements AutoCloseable {
                         + " has used it, the catalog is damaged: restore a backup.");
             }
             Optional<CatalogDigest> digest = CatalogDigest.read(sql);
-            return withChecksums(checksums -> {
+            return file.withChecksums(checksums -> {
                 inspection.check(current != null, digest, checksums);
                 return digest.isPresent() && migrations.pending().length == 0;
             });
@@ -139,29 +158,23 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private <T> T withChecksums(Function<Checksums, T> use) {
-        return Objects.requireNonNull(transactions.execute(status -> {
-            Connection connection = DataSourceUtils.getConnection(file);
-            try {
-                return use.apply(new Checksums(CatalogFile.sessionOf(connection)));
-            } finally {
-                DataSourceUtils.releaseConnection(connection, file);
-            }
-        }));
-    }
-
-    /** For reads, and for writes within a transaction. Any other write counts as damage at the next start. */
+    /** For what no repository can say. Like a repository, it refuses to write outside a transaction. */
     public JdbcClient sql() {
         return sql;
     }
 
+    /** Implements a Spring Data repository. It reads at any time, and writes only within {@link #transact} and its like. */
+    public <R extends Repository<?, ?>> R repository(Class<R> type) {
+        return repositories.get().get(type);
+    }
+
     /** Makes the changes together or not at all. They survive a kill, but a loss of power soon afterwards may undo them. */
-    public void transact(Consumer<JdbcClient> changes) {
+    public void transact(Runnable changes) {
         write(changes, false);
     }
 
     /** Like {@link #transact}, and on the disk when it returns. */
-    public void transactDurably(Consumer<JdbcClient> changes) {
+    public void transactDurably(Runnable changes) {
         write(changes, true);
     }
 
@@ -171,22 +184,22 @@ public final class Database implements AutoCloseable {
      * @param key later changes with an equal one take the place of these
      * @param saved is told once they are made
      */
-    public void transactOrDefer(Object key, Consumer<JdbcClient> changes, Runnable saved) {
+    public void transactOrDefer(Object key, Runnable changes, Runnable saved) {
         inTurn(() -> deferred.put(key, new Deferred(changes, saved)));
         try {
-            transact(nothingMore -> {});
+            transact(() -> {});
         } catch (CoppiceException | UncheckedIOException e) {
             LOG.debug("A change waits for the catalog", e);
         }
     }
 
-    private void write(Consumer<JdbcClient> changes, boolean durably) {
+    private void write(Runnable changes, boolean durably) {
         Preconditions.checkState(!writing.isHeldByCurrentThread(), "Transactions do not nest");
         inTurn(() -> {
             save(
-                    () -> withChecksums(checksums -> {
-                        deferred.values().forEach(waiting -> waiting.changes.accept(sql));
-                        changes.accept(sql);
+                    () -> file.withChecksums(checksums -> {
+                        deferred.values().forEach(waiting -> waiting.changes.run());
+                        changes.run();
                         return CatalogDigest.advance(sql, checksums.ofChanges());
                     }),
                     durably);

@@ -1,7 +1,6 @@
 package dev.coppice.catalog.store;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -12,12 +11,11 @@ import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Partitioning;
-import dev.coppice.metadata.Table;
-import dev.coppice.metadata.TableFiles;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
+import java.util.Map;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
@@ -27,8 +25,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
 /**
- * Records as the JSON that the catalog keeps. The names of their components are therefore part of the stored format,
- * and renaming one needs a migration.
+ * Writes and reads the nested values that the catalog keeps in JSON columns. The names of their records' components are
+ * therefore part of the stored format, and renaming one needs a migration.
  */
 public final class Documents {
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -37,10 +35,7 @@ public final class Documents {
             .addMixIn(Definition.class, DefinitionKinds.class)
             .addMixIn(Partitioning.class, PartitioningKinds.class)
             .addMixIn(ResourceId.class, ResourceKinds.class)
-            .addMixIn(Table.class, WithoutFiles.class)
-            .addModule(new SimpleModule()
-                    .addDeserializer(Type.class, new TypeReader())
-                    .addDeserializer(TableFiles.class, new NoFiles()))
+            .addModule(new SimpleModule().addDeserializer(Type.class, new TypeReader()))
             .build();
 
     private Documents() {}
@@ -51,6 +46,10 @@ public final class Documents {
 
     public static <T> T read(String document, Class<T> type) {
         return JSON.readValue(document, type);
+    }
+
+    public static <K, V> Map<K, V> readMap(String document, Class<K> keys, Class<V> values) {
+        return JSON.readValue(document, JSON.getTypeFactory().constructMapType(Map.class, keys, values));
     }
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
@@ -86,22 +85,6 @@ public final class Documents {
             return node.has("element")
                     ? context.readTreeAsValue(node, ArrayType.class)
                     : context.readTreeAsValue(node, StructType.class);
-        }
-    }
-
-    /** A table's files have rows of their own. */
-    @JsonIgnoreProperties(value = "files", allowSetters = true)
-    private interface WithoutFiles {}
-
-    private static final class NoFiles extends ValueDeserializer<TableFiles> {
-        @Override
-        public TableFiles deserialize(JsonParser parser, DeserializationContext context) {
-            throw new IllegalStateException("A table's document has no files");
-        }
-
-        @Override
-        public TableFiles getAbsentValue(DeserializationContext context) {
-            return TableFiles.EMPTY;
         }
     }
 }

@@ -43,15 +43,18 @@ class CatalogDamageTest {
         file = directory.catalog().resolve("catalog.mv.db");
         try (Database database = new Database(directory)) {
             older = Files.readAllBytes(file);
-            database.transactDurably(sql -> sql.sql("""
-                    INSERT INTO resource VALUES ('table', 'its-name', 'its-text');
-                    INSERT INTO table_file (table_name, path, document) VALUES ('t', 'its-path', '');
+            database.transactDurably(() -> database.sql().sql("""
+                    INSERT INTO catalog_table VALUES (UUID(), 'p', 'd', 'its-name', 1, NOW(), NOW(), 'its-text', '', '', '');
+                    INSERT INTO table_file VALUES (DEFAULT, UUID(), 1, NULL, 'its-path', 0, 0, 0, 0, NOW(), '[]', NULL);
                     INSERT INTO account VALUES ('ada', 'its-password', FALSE, 'ada');
                     INSERT INTO api_token VALUES ('its-token', 'id', 'ada', '', NOW());
-                    INSERT INTO personal_item VALUES ('saved', 'id', 'ada', 'its-query');
-                    INSERT INTO audit (document) VALUES ('its-entry');
-                    INSERT INTO job VALUES ('p', 'id', 'its-parent', 'ada', 0, TRUE, 'its-record');
-                    INSERT INTO job SELECT 'p', X, MOD(X, 7), 'ada', X, TRUE, X FROM SYSTEM_RANGE(1, 300)""").update());
+                    INSERT INTO saved_query VALUES ('id', 'ada', '', 'its-query', NOW());
+                    INSERT INTO audit VALUES (DEFAULT, NOW(), 'ada', 'its-entry');
+                    INSERT INTO job (id, parent_id, created, report, project, user_name, owner, type, text, labels,
+                        configuration, child_jobs, weight)
+                    SELECT *, 'p', 'ada', 'ada', 'QUERY', '', '', '', 0, 1 FROM (
+                        VALUES ('id', 'its-parent', NOW(), 'its-record') UNION ALL
+                        SELECT CONCAT(X, ''), CONCAT(MOD(X, 7), ''), DATEADD(DAY, X, NOW()), '' FROM SYSTEM_RANGE(1, 300))""").update());
             contents = contentsOf(database);
         }
         whole = Files.readAllBytes(file);
@@ -61,11 +64,12 @@ class CatalogDamageTest {
     private static List<Object> contentsOf(Database database) {
         List<Object> all = new ArrayList<>();
         for (String table :
-                List.of("resource", "table_file", "account", "api_token", "personal_item", "audit", "job")) {
+                List.of("catalog_table", "table_file", "account", "api_token", "saved_query", "audit", "job")) {
             all.add(database.sql().sql("SELECT * FROM " + table).query().listOfRows());
         }
         all.add(database.sql()
-                .sql("SELECT a.id, b.id FROM job a JOIN job b ON b.created = a.created + 1 AND b.parent_id = '3'")
+                .sql(
+                        "SELECT a.id, b.id FROM job a JOIN job b ON b.created = DATEADD(DAY, 1, a.created) AND b.parent_id = '3'")
                 .query()
                 .listOfRows());
         return all;
@@ -173,8 +177,9 @@ class CatalogDamageTest {
         try (Database database = new Database(directory)) {
             assertThat(database.sql().sql("SELECT name FROM account").query().listOfRows())
                     .isEmpty();
-            database.transactDurably(
-                    sql -> sql.sql("INSERT INTO audit (document) VALUES ('')").update());
+            database.transactDurably(() -> database.sql()
+                    .sql("INSERT INTO audit VALUES (DEFAULT, NOW(), '', '')")
+                    .update());
         }
         Files.write(file, older);
         assertRefused("lacks the latest changes");
@@ -234,7 +239,7 @@ class CatalogDamageTest {
             assertThatThrownBy(() -> database.copyTo(directory.scratch().resolve("copy")))
                     .hasRootCauseMessage("The catalog's file is damaged");
             assertThat(database.fault()).get().asString().contains("damaged");
-            assertThatThrownBy(() -> database.transact(sql -> {})).hasMessageContaining("damaged");
+            assertThatThrownBy(() -> database.transact(() -> {})).hasMessageContaining("damaged");
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Lease;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.OverwriteFiles;
+import dev.coppice.catalog.commit.RewriteFiles;
 import dev.coppice.catalog.commit.UnknownOutcomeException;
 import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.catalog.snapshot.Snapshot;
@@ -155,6 +156,74 @@ class CatalogTest {
     }
 
     @Test
+    void eachFileRecordsTheVersionsInWhichItCameAndWent() {
+        DataFile third = file("third", 0);
+        DataFile merged = file("merged", 0);
+        try (Lease reader = catalog.lease()) {
+            catalog.commit(draft ->
+                    draft.apply(new OverwriteFiles(draft.snapshot().table(TABLE), List.of(second), List.of(third))));
+            catalog.commit(draft -> draft.renameTable(TABLE, COPY));
+            rewrite(COPY, List.of(first, third), merged);
+            assertThat(stays()).containsExactly("first 1-3", "second 1-2", "third 2-3", "merged 3-");
+            catalog.commit(draft -> draft.dropTable(COPY));
+            assertThat(stays()).endsWith("merged 3-4");
+            assertThat(reader.snapshot().exists(TABLE)).isTrue();
+        }
+        assertThat(stays()).isEmpty();
+    }
+
+    @Test
+    void aRowThatHasGoneLastsAsLongAsItsFileButADroppedCopyLeavesNone() {
+        Table source = catalog.snapshot().table(TABLE);
+        for (int copies = 0; copies < 3; copies++) {
+            catalog.commit(draft ->
+                    draft.replaceTable(source.likeness(COPY, Definition.STORED).withFiles(source.files())));
+        }
+        catalog.commit(draft -> draft.apply(new OverwriteFiles(source, List.of(first), List.of())));
+        reopen();
+        assertThat(stays()).containsExactly("first 1-2", "second 1-", "first 1-", "second 1-");
+        assertThat(deleted).isEmpty();
+        catalog.commit(draft -> draft.dropTable(COPY));
+        assertThat(stays()).containsExactly("second 1-");
+        assertThat(deleted).containsExactly(first);
+    }
+
+    @Test
+    void filesThatNoTableTookGoAtTheNextStart() {
+        DataFile unused = file("unused", 0);
+        catalog.lease();
+        catalog.commit(draft -> {}, List.of(unused));
+        reopen();
+        assertThat(deleted).containsExactly(unused);
+    }
+
+    @Test
+    void filesKeepTheirOrderWhenSomeInTheMiddleAreRewritten() {
+        DataFile middle = file("middle", 0);
+        DataFile last = file("last", 0);
+        DataFile merged = file("merged", 0);
+        catalog.commit(draft ->
+                draft.apply(new OverwriteFiles(draft.snapshot().table(TABLE), List.of(), List.of(middle, last))));
+        catalog.commit(draft -> draft.renameTable(TABLE, COPY));
+        rewrite(COPY, List.of(middle), merged);
+        reopen();
+        assertThat(catalog.snapshot().table(COPY).files().list()).containsExactly(first, merged, last, second);
+        assertThat(stays()).containsExactlyInAnyOrder("first 1-", "second 1-", "merged 3-", "last 2-");
+    }
+
+    private void rewrite(TableId table, List<DataFile> files, DataFile merged) {
+        catalog.commit(draft -> draft.apply(new RewriteFiles(
+                draft.snapshot().table(table), List.of(new RewriteFiles.RewriteGroup(files, List.of(merged))))));
+    }
+
+    private List<String> stays() {
+        return database.sql()
+                .sql("SELECT CONCAT(path, ' ', added_version, '-', removed_version) FROM table_file ORDER BY id")
+                .query((row, index) -> row.getString(1))
+                .list();
+    }
+
+    @Test
     void aPartitionExpiresCountingFromItsEnd() {
         setOptions(TableOptions.NONE.withPartitionExpiration(Duration.ofHours(6)));
         clock.advance(Duration.ofHours(29));
@@ -176,11 +245,13 @@ class CatalogTest {
 
     @Test
     void aFailedCommitDeletesNothingAndTheNextOneStartsFromTheDisk() {
-        database.sql().sql("ALTER TABLE dropped_file RENAME TO away").update();
+        database.transact(() ->
+                database.sql().sql("ALTER TABLE table_file RENAME TO away").update());
         assertThatThrownBy(() -> catalog.commit(draft -> draft.dropTable(TABLE)))
                 .isInstanceOf(UnknownOutcomeException.class);
         assertThat(deleted).isEmpty();
-        database.sql().sql("ALTER TABLE away RENAME TO dropped_file").update();
+        database.transact(() ->
+                database.sql().sql("ALTER TABLE away RENAME TO table_file").update());
         catalog.commit(
                 draft -> draft.apply(new OverwriteFiles(draft.snapshot().table(TABLE), List.of(first), List.of())));
         assertThat(deleted).containsExactly(first);
@@ -287,8 +358,8 @@ class CatalogTest {
 
     @Test
     void aNewerFormatIsRefused() {
-        database.sql().sql("""
-                INSERT INTO "flyway_schema_history" VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 0, '', NOW(), 0, TRUE)""").update();
+        database.transact(() -> database.sql().sql("""
+                INSERT INTO "flyway_schema_history" VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 0, '', NOW(), 0, TRUE)""").update());
         assertThatThrownBy(this::reopen).hasMessageContaining("has format version 999, which a newer Coppice wrote");
     }
 

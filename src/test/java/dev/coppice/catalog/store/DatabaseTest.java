@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
 
+import dev.coppice.catalog.Catalog;
 import dev.coppice.common.DataDirectory;
-import dev.coppice.testing.Zips;
 import dev.coppice.workspace.EditorTab;
 import dev.coppice.workspace.EditorTabs;
 import java.io.IOException;
@@ -13,20 +13,23 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.relational.core.mapping.Table;
+import org.springframework.data.repository.ListCrudRepository;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.springframework.util.FileSystemUtils;
 
 /** {@code -Ddatabase.lives} sets how many times in a row the file is taken up again after a kill. */
 class DatabaseTest {
@@ -45,13 +48,19 @@ class DatabaseTest {
     /** What a kill would have left. */
     private record Remains(byte[] bytes, byte[] marker, int acknowledged) {}
 
+    @Table("AUDIT")
+    record Line(@Id @Nullable Long id, Instant time, String userName, String action) {}
+
+    interface Lines extends ListCrudRepository<Line, Long> {}
+
     @BeforeEach
     void create() {
         WatchedFiles.stopWatching();
         directory = DataDirectory.create(folder.resolve("live"));
         file = directory.catalog().resolve("catalog.mv.db");
         try (Database database = new Database(directory)) {
-            database.transact(sql -> sql.sql("INSERT INTO resource VALUES ('count', 'a', '0'), ('count', 'b', '0')")
+            database.transact(() -> database.sql()
+                    .sql("INSERT INTO project VALUES ('a', '0', NOW(), FALSE), ('b', '0', NOW(), FALSE)")
                     .update());
         }
     }
@@ -94,16 +103,16 @@ class DatabaseTest {
                 kills.add(folder.resolve("kill" + kills.size()));
                 restore(remains(), DataDirectory.create(kills.get(kills.size() - 1)));
             });
-            database.transactDurably(
-                    sql -> sql.sql("INSERT INTO dropped_file SELECT X, SPACE(2000) FROM SYSTEM_RANGE(1, 6000)")
-                            .update());
+            database.transactDurably(() -> database.sql()
+                    .sql("INSERT INTO account SELECT X, SPACE(2000), FALSE, X FROM SYSTEM_RANGE(1, 6000)")
+                    .update());
             WatchedFiles.stopWatching();
         }
         assertThat(kills).hasSizeGreaterThan(4);
         for (Path kill : kills) {
             try (Database database = new Database(DataDirectory.create(kill))) {
                 assertThat(database.sql()
-                                .sql("SELECT COUNT(*) FROM dropped_file")
+                                .sql("SELECT COUNT(*) FROM account")
                                 .query(Integer.class)
                                 .single())
                         .isIn(0, 6000);
@@ -111,35 +120,60 @@ class DatabaseTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aKillWhileTheCatalogIsMadeOrMigratedIsNotDamage(boolean old) throws IOException {
-        DataDirectory first = DataDirectory.create(
-                old ? Zips.extract(Path.of("src/test/resources/formats/2.zip")) : folder.resolve("new"));
+    @Test
+    void aKillWhileTheCatalogIsMadeIsNotDamage() throws IOException {
+        DataDirectory first = DataDirectory.create(folder.resolve("new"));
         Path catalog = first.catalog().resolve("catalog.mv.db");
         List<byte[]> kills = new ArrayList<>();
         WatchedFiles.watch(() -> kills.add(Files.readAllBytes(catalog)));
-        List<String> names;
-        try (Database database = new Database(first, WatchedFiles.NAME)) {
-            WatchedFiles.stopWatching();
-            names = resourcesIn(database);
-        }
+        new Database(first, WatchedFiles.NAME).close();
+        WatchedFiles.stopWatching();
         assertThat(kills).hasSizeGreaterThan(2);
         for (byte[] kill : kills) {
             Files.write(catalog, kill);
             Files.delete(first.root().resolve(CommitMarker.FILE));
             try (Database database = new Database(first)) {
-                assertThat(resourcesIn(database)).isEqualTo(names);
+                assertThat(new Catalog(database, Clock.systemUTC(), files -> {})
+                                .snapshot()
+                                .projects())
+                        .isEmpty();
             }
         }
-        FileSystemUtils.deleteRecursively(first.root());
     }
 
-    private static List<String> resourcesIn(Database database) {
-        return database.sql()
-                .sql("SELECT name FROM resource")
-                .query((row, index) -> row.getString(1))
-                .list();
+    @Test
+    void aWriteOutsideATransactionFails() {
+        try (Database database = new Database(directory)) {
+            Lines lines = database.repository(Lines.class);
+            Line line = new Line(null, Instant.EPOCH, "ada", "Wrote");
+            assertThatThrownBy(() -> lines.save(line)).hasMessageContaining("only within a transaction");
+            assertThatThrownBy(() -> lines.saveAll(List.of(line, line)))
+                    .hasMessageContaining("only within a transaction");
+            database.transact(() -> lines.save(line));
+            assertThatThrownBy(lines::deleteAll).hasMessageContaining("only within a transaction");
+            assertThatThrownBy(() -> database.sql().sql("DELETE FROM audit").update())
+                    .hasMessageContaining("only within a transaction");
+        }
+        try (Database database = new Database(directory)) {
+            assertThat(database.repository(Lines.class).count()).isEqualTo(1);
+        }
+    }
+
+    /** An hour apart, and the same time of day in much of Europe and in New York. */
+    @Test
+    void momentsAreKeptExactly() {
+        List<Instant> moments = Stream.of(
+                        "2024-10-27T00:30:00.123456789Z",
+                        "2024-10-27T01:30:00Z",
+                        "2024-11-03T05:30:00Z",
+                        "2024-11-03T06:30:00Z")
+                .map(Instant::parse)
+                .toList();
+        try (Database database = new Database(directory)) {
+            Lines lines = database.repository(Lines.class);
+            database.transact(() -> moments.forEach(moment -> lines.save(new Line(null, moment, "", ""))));
+            assertThat(lines.findAll()).extracting(Line::time).isEqualTo(moments);
+        }
     }
 
     @Test
@@ -204,13 +238,15 @@ class DatabaseTest {
         long largest = 0;
         try (Database database = new Database(directory, WatchedFiles.NAME)) {
             for (int commit = 0; commit < rows; commit++) {
-                database.transact(sql -> {
+                database.transact(() -> {
                     for (int row = 0; row < 3; row++) {
                         keys.add(new UUID(random.nextLong(), random.nextLong()).toString());
-                        sql.sql("INSERT INTO dropped_file VALUES (?, SPACE(?))")
+                        database.sql()
+                                .sql("INSERT INTO account VALUES (?, SPACE(?), FALSE, '')")
                                 .params(keys.get(keys.size() - 1), rowBytes)
                                 .update();
-                        sql.sql("DELETE FROM dropped_file WHERE path = ?")
+                        database.sql()
+                                .sql("DELETE FROM account WHERE name = ?")
                                 .param(keys.size() > rows ? keys.get(keys.size() - 1 - rows) : "")
                                 .update();
                     }
@@ -223,14 +259,17 @@ class DatabaseTest {
 
     /** Chunks of many sizes, most of which the next commit makes garbage, so that space is used again at once. */
     private void countUp(Database database) {
-        database.transactDurably(sql -> {
+        database.transactDurably(() -> {
             for (String name : List.of("a", "b")) {
-                sql.sql("UPDATE resource SET document = CONCAT(?, SPACE(?)) WHERE name = ?")
+                database.sql()
+                        .sql("UPDATE project SET name = CONCAT(?, SPACE(?)) WHERE id = ?")
                         .params(acknowledged + 1, random.nextInt(4) * 3000, name)
                         .update();
             }
             if (random.nextInt(20) == 0) {
-                sql.sql("INSERT INTO audit (document) VALUES (SPACE(9000))").update();
+                database.sql()
+                        .sql("INSERT INTO audit VALUES (DEFAULT, NOW(), '', SPACE(9000))")
+                        .update();
             }
         });
         acknowledged++;
@@ -263,7 +302,7 @@ class DatabaseTest {
 
     /** Fails if the two rows differ. */
     private static int count(JdbcClient sql) {
-        return sql.sql("SELECT DISTINCT CAST(TRIM(document) AS INT) FROM resource WHERE kind = 'count'")
+        return sql.sql("SELECT DISTINCT CAST(TRIM(name) AS INT) FROM project")
                 .query(Integer.class)
                 .single();
     }

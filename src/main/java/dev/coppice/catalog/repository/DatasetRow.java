@@ -1,0 +1,66 @@
+package dev.coppice.catalog.repository;
+
+import dev.coppice.catalog.store.Documents;
+import dev.coppice.catalog.store.Inserts;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Labelling;
+import dev.coppice.metadata.StorageSettings;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.relational.core.mapping.Table;
+import org.springframework.data.repository.ListCrudRepository;
+
+@Table("DATASET")
+record DatasetRow(
+        @Id DatasetId id,
+        Instant created,
+        Instant modified,
+        String location,
+        String friendlyName,
+        String description,
+        String labels,
+        @Nullable String defaultTableExpiration,
+        @Nullable String defaultPartitionExpiration,
+        @Nullable Long maxTimeTravelHours,
+        @Nullable String billingModel) {
+    interface Repository extends ListCrudRepository<DatasetRow, DatasetId>, Inserts<DatasetRow> {}
+
+    static DatasetRow of(Dataset dataset) {
+        Labelling labelling = dataset.labelling();
+        return new DatasetRow(
+                dataset.id(),
+                dataset.created(),
+                dataset.modified(),
+                dataset.location(),
+                labelling.friendlyName(),
+                labelling.description(),
+                Documents.write(labelling.labels()),
+                text(dataset.defaultTableExpiration()),
+                text(dataset.defaultPartitionExpiration()),
+                dataset.storage().maxTimeTravelHours(),
+                dataset.storage().billingModel());
+    }
+
+    Dataset toDataset() {
+        return new Dataset(
+                id,
+                created,
+                modified,
+                location,
+                new Labelling(friendlyName, description, Documents.readMap(labels, String.class, String.class)),
+                duration(defaultTableExpiration),
+                duration(defaultPartitionExpiration),
+                new StorageSettings(maxTimeTravelHours, billingModel));
+    }
+
+    private static @Nullable String text(@Nullable Duration duration) {
+        return duration == null ? null : duration.toString();
+    }
+
+    private static @Nullable Duration duration(@Nullable String text) {
+        return text == null ? null : Duration.parse(text);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.coppice.history;
+
+import dev.coppice.catalog.store.Documents;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.TableId;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.relational.core.mapping.Table;
+
+/** @param weight how many jobs it counts as: one more for each 4 KB, which bounds the history's bytes too */
+@Table("JOB")
+record JobRow(
+        @Id JobId key,
+        @Nullable String parentId,
+        String userName,
+        String owner,
+        JobType type,
+        String text,
+        @Nullable String defaultProject,
+        @Nullable String defaultDataset,
+        String labels,
+        String configuration,
+        Instant created,
+        @Nullable Instant started,
+        @Nullable Instant ended,
+        String report,
+        @Nullable String resultProject,
+        @Nullable String resultDataset,
+        @Nullable String resultTable,
+        int childJobs,
+        @Nullable String failure,
+        int weight) {
+    private static final int CHARACTERS_PER_JOB = 4096;
+
+    static JobRow of(JobRecord job) {
+        Submission asked = job.submission();
+        DatasetId dataset = asked.defaultDataset();
+        TableId result = job.result();
+        String labels = Documents.write(asked.labels());
+        String report = Documents.write(job.report());
+        String failure = job.failure() == null ? null : Documents.write(job.failure());
+        int characters = Stream.of(job.id().id(), asked.text(), labels, asked.configuration(), report, failure)
+                .filter(Objects::nonNull)
+                .mapToInt(String::length)
+                .sum();
+        return new JobRow(
+                job.id(),
+                asked.parentId(),
+                asked.user(),
+                asked.ownerIdentity(),
+                asked.type(),
+                asked.text(),
+                dataset == null ? null : dataset.project(),
+                dataset == null ? null : dataset.dataset(),
+                labels,
+                asked.configuration(),
+                job.created(),
+                job.started(),
+                job.ended(),
+                report,
+                result == null ? null : result.project(),
+                result == null ? null : result.dataset(),
+                result == null ? null : result.table(),
+                job.childJobs(),
+                failure,
+                1 + characters / CHARACTERS_PER_JOB);
+    }
+
+    JobRecord toRecord() {
+        DatasetId dataset =
+                defaultProject == null || defaultDataset == null ? null : new DatasetId(defaultProject, defaultDataset);
+        TableId result = resultProject == null || resultDataset == null || resultTable == null
+                ? null
+                : new TableId(resultProject, resultDataset, resultTable);
+        return new JobRecord(
+                new Submission(
+                        key,
+                        parentId,
+                        userName,
+                        owner,
+                        type,
+                        text,
+                        dataset,
+                        Documents.readMap(labels, String.class, String.class),
+                        configuration),
+                created,
+                started,
+                ended,
+                Documents.read(report, Report.class),
+                result,
+                childJobs,
+                failure == null ? null : Documents.read(failure, Failure.class));
+    }
+}
