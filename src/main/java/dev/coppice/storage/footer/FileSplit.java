@@ -27,8 +27,10 @@ public record FileSplit(
 
     /** Checks all that an engine reads of the file itself for these leaves: their pages, and its tail. */
     public void check(int[] leaves) {
-        FooterChecksum.of(file).readTail(file, location);
         try (ChecksumReader reader = new ChecksumReader(location, bytes -> {})) {
+            FooterChecksum tail = FooterChecksum.of(file);
+            reader.select(footer.bodyLength(), tail.tailLength());
+            DamagedFileException.checkUnaltered(file, reader.upTo(file.physicalBytes()) == (int) tail.tailChecksum());
             for (int leaf : leaves) {
                 ChunkIndex chunk = footer.chunk(leaf);
                 reader.select(chunk.start(), chunk.length());

@@ -56,7 +56,7 @@ public final class FooterStore {
         DataFile file = some.file();
         Footer footer = of(file);
         Location location = locate(file);
-        FileStamp stamp = stamp(file);
+        FileStamp stamp = stamp(file, location);
         PageChecksums checksums = integrity.noting(() -> integrity.checksums(file, location, footer, stamp));
         return new FileSplit(file, location, footer, stamp, checksums, some.blocks());
     }
@@ -67,11 +67,15 @@ public final class FooterStore {
     }
 
     public FileStamp stamp(DataFile file) {
+        return stamp(file, locate(file));
+    }
+
+    private FileStamp stamp(DataFile file, Location location) {
         return integrity.noting(() -> {
             try {
-                return folders.disk().stamp(locate(file));
+                return folders.disk().stamp(location);
             } catch (IOException e) {
-                throw DamagedFileException.unreadable(file, locate(file), e);
+                throw DamagedFileException.unreadable(file, location, e);
             }
         });
     }
