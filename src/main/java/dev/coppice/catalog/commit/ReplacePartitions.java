@@ -1,5 +1,6 @@
 package dev.coppice.catalog.commit;
 
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Table;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces whatever a partition holds at the moment of the commit. It depends on no row that was read, so it conflicts
- * with no change to the rows.
+ * with no change to the rows. Replacing the whole table conflicts with the loss of a column that was written, as when
+ * another writer has replaced the schema: neither writer's values would be left.
  *
  * @param partition null for the whole table
  */
@@ -18,6 +20,10 @@ public record ReplacePartitions(Table base, @Nullable PartitionId partition, Lis
 
     @Override
     public Optional<Table> applyTo(Table current) {
+        if (partition == null
+                && !base.schema().columns().stream().map(Column::id).allMatch(current.schema()::has)) {
+            return Optional.empty();
+        }
         List<DataFile> removed = partition == null ? current.files().list() : current.filesOf(partition);
         return Optional.of(current.replacingFiles(removed, added));
     }

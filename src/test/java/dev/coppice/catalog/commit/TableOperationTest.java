@@ -112,6 +112,21 @@ class TableOperationTest {
                 .isEqualTo("X");
     }
 
+    @Test
+    void replacingTheWholeTableConflictsOnlyWithTheLossOfAColumnThatWasWritten() {
+        draft.apply(operation("schema", latest(), "1"));
+        Table base = latest();
+        TableOperation overwrite = new ReplacePartitions(base, null, files("2"));
+        Column day = base.schema().columns().get(0);
+        Column written = base.schema().columns().get(1);
+        Column other = Column.of(3, "other", ScalarType.INT64);
+
+        draft.apply(new UpdateSchema(latest(), new Schema(List.of(day, written, other), 3), base.layout()));
+        assertThat(outcome(overwrite)).isEqualTo("2");
+        draft.apply(new UpdateSchema(latest(), new Schema(List.of(day, other), 3), base.layout()));
+        assertThat(outcome(overwrite)).isEqualTo("X");
+    }
+
     private String outcome(TableOperation second) {
         Draft next = new Draft(draft.snapshot(), Instant.EPOCH);
         try {
