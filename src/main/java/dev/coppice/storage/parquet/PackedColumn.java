@@ -74,11 +74,11 @@ public final class PackedColumn {
         FlatColumn cells = packedColumns[0][0] == 0
                 ? FlatColumn.ofNumbers(new long[size], new BitSet())
                 : new FlatColumn(new long[size], new BitSet(), packedColumns, new long[size]);
-        for (int packedColumn = 0, from = 0; packedColumn < packedColumns.length; packedColumn++) {
-            int to = from + segments.get(packedColumn).rows();
-            int bytesAt = unpackNumbers(packedColumns[packedColumn], cells, from, to);
+        for (int segment = 0, from = 0; segment < packedColumns.length; segment++) {
+            int to = from + segments.get(segment).rows();
+            int bytesAt = unpackNumbers(packedColumns[segment], cells, from, to);
             if (cells.hasBytes()) {
-                placeBytes((long) packedColumn << Integer.SIZE | bytesAt, cells, from, to);
+                placeBytes((long) segment << Integer.SIZE | bytesAt, cells, from, to);
             }
             from = to;
         }

@@ -19,10 +19,10 @@ import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 
 /**
- * Writes as {@link FlatColumn} of bytes the values that are neither numbers nor bytes as they come. A decimal is what Parquet stores. An array, a struct
- * or an INTERVAL is a tree for the {@link Shredder}, in which a value is the byte {@link #NULL}, or starts with a number:
- * itself, or the length of the bytes that follow, or how many elements or fields do. A number is a byte for its width,
- * and so many of its low bytes.
+ * Makes a {@link FlatColumn} of bytes from values that are neither numbers nor bytes as they come. A decimal is what
+ * Parquet stores. An array, a struct or an INTERVAL is a tree for the {@link Shredder}, in which a value is the byte
+ * {@link #NULL}, or starts with a number: itself, or the length of the bytes that follow, or how many elements or
+ * fields do. A number is a byte for its width, and so many of its low bytes.
  */
 final class ValueBytes {
     static final byte NULL = 0;

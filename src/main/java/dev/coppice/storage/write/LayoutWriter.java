@@ -50,13 +50,13 @@ public final class LayoutWriter implements Closeable {
         List<FlatColumn> cells = flattener.flatten(batch);
         add(
                 partitioner == null
-                        ? List.of(new RowPartitioner.Hand(PartitionId.NULL, Segment.of(cells)))
+                        ? List.of(new RowPartitioner.Group(PartitionId.NULL, Segment.of(cells)))
                         : partitioner.add(cells));
     }
 
-    private void add(List<RowPartitioner.Hand> hands) throws IOException {
-        for (RowPartitioner.Hand hand : hands) {
-            add(waiting(hand.partition()), hand.segment());
+    private void add(List<RowPartitioner.Group> groups) throws IOException {
+        for (RowPartitioner.Group group : groups) {
+            add(waiting(group.partition()), group.segment());
         }
     }
 

@@ -21,22 +21,22 @@ import java.util.stream.IntStream;
 
 /** Groups rows by partition, many batches at a time and on other threads, so that the one that reads them is not held up. */
 final class RowPartitioner {
-    /** About so much is dealt to each partition at once, so that its segments are not tiny. */
-    private static final int BYTES_A_HAND = 32 << 10;
+    /** Each partition gets about so much in one round, so that its segments are not tiny. */
+    private static final int BYTES_A_GROUP = 32 << 10;
 
-    private static final int SMALLEST_DEAL = 4 << 20;
+    private static final int SMALLEST_ROUND = 4 << 20;
 
-    /** One partition's rows from one deal. */
-    record Hand(PartitionId partition, Segment segment) {}
+    /** One partition's rows from one round of grouping. */
+    record Group(PartitionId partition, Segment segment) {}
 
     private final Partitioning partitioning;
     private final int column;
     private final long keyUnit;
     private final WriteResources resources;
-    private final Queue<CompletableFuture<List<Hand>>> deals = new ArrayDeque<>();
+    private final Queue<CompletableFuture<List<Group>>> rounds = new ArrayDeque<>();
     private final List<List<FlatColumn>> batches = new ArrayList<>();
     private long bytes;
-    private int mostHands;
+    private int mostGroups;
 
     RowPartitioner(Partitioning partitioning, List<Column> columns, WriteResources resources) {
         this.partitioning = partitioning;
@@ -45,20 +45,20 @@ final class RowPartitioner {
         this.resources = resources;
     }
 
-    /** Returns the hands that are ready by now, of these rows or earlier ones, in order. */
-    List<Hand> add(List<FlatColumn> batch) throws IOException {
+    /** Returns the groups that are ready by now, of these rows or earlier ones, in order. */
+    List<Group> add(List<FlatColumn> batch) throws IOException {
         batches.add(batch);
         bytes += batch.stream().mapToLong(FlatColumn::memoryBytes).sum();
-        if (bytes >= Math.min(resources.sortBytes(), Math.max(SMALLEST_DEAL, (long) BYTES_A_HAND * mostHands))) {
-            deals.add(resources.encode(this::take, this::deal));
+        if (bytes >= Math.min(resources.sortBytes(), Math.max(SMALLEST_ROUND, (long) BYTES_A_GROUP * mostGroups))) {
+            rounds.add(resources.encode(this::take, this::group));
         }
         return collect(false);
     }
 
-    /** The last rows are dealt on this thread, so that a small insert does not queue behind a large load. */
-    List<Hand> finish() {
+    /** The last rows are grouped on this thread, so that a small insert does not queue behind a large load. */
+    List<Group> finish() {
         if (!batches.isEmpty()) {
-            deals.add(CompletableFuture.completedFuture(deal(take())));
+            rounds.add(CompletableFuture.completedFuture(group(take())));
         }
         return collect(true);
     }
@@ -70,17 +70,17 @@ final class RowPartitioner {
         return rows;
     }
 
-    private List<Hand> collect(boolean all) {
-        List<Hand> ready = new ArrayList<>();
-        while (!deals.isEmpty() && (all || deals.element().isDone())) {
-            List<Hand> hands = Threads.join(deals.remove());
-            mostHands = Math.max(mostHands, hands.size());
-            ready.addAll(hands);
+    private List<Group> collect(boolean all) {
+        List<Group> ready = new ArrayList<>();
+        while (!rounds.isEmpty() && (all || rounds.element().isDone())) {
+            List<Group> groups = Threads.join(rounds.remove());
+            mostGroups = Math.max(mostGroups, groups.size());
+            ready.addAll(groups);
         }
         return ready;
     }
 
-    private List<Hand> deal(RowSelection rows) {
+    private List<Group> group(RowSelection rows) {
         long[] ids = partitionsOf(rows.column(column));
         RowSelection grouped = rows.sortedBy(List.of(FlatColumn.ofNumbers(ids, new BitSet())));
         int[] order = grouped.order();
@@ -89,7 +89,7 @@ final class RowPartitioner {
                 .toArray();
         List<Segment> segments = grouped.pack(ends);
         return IntStream.range(0, ends.length)
-                .mapToObj(i -> new Hand(new PartitionId(ids[order[ends[i] - 1]]), segments.get(i)))
+                .mapToObj(i -> new Group(new PartitionId(ids[order[ends[i] - 1]]), segments.get(i)))
                 .toList();
     }
 
