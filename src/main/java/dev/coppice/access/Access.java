@@ -17,7 +17,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one user may do, by the grants in one snapshot. Grants pass down from a project to its datasets and tables. */
+/**
+ * Decides what one user may do, by the grants in one snapshot. Grants pass down from a project to its datasets and
+ * tables.
+ */
 public record Access(User user, Snapshot snapshot) {
 
     public boolean allows(Permission permission, ResourceId resource) {

@@ -2,7 +2,7 @@ package dev.coppice.access;
 
 import dev.coppice.metadata.User;
 
-/** Someone who can sign in. The name is in lower case. */
+/** Pairs a user who can sign in with the hash of their password. The name is in lower case. */
 public record Account(User user, String passwordHash) {
     public String name() {
         return user.name();

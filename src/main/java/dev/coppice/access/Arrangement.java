@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the way in which a table's rows lie tells about them. It is as secret as the columns that it comes from, so
- * whatever shows it, or lets a user address rows by it, asks here first.
+ * Guards what a table's partitions and row order reveal about its rows. That is as secret as the columns that it comes
+ * from, so whatever shows it, or lets a user address rows by it, asks here first.
  */
 public enum Arrangement {
     /** Which partitions there are, and which rows each has. */

@@ -21,8 +21,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A right that some work was found to have. It is checked again when the work commits, and whenever its rows are read. It
- * follows a table or a column that has been renamed since.
+ * Records a right that some work was found to have. It is checked again when the work commits, and whenever its rows
+ * are read. It follows a table or a column that has been renamed since.
  */
 public sealed interface Need {
 

@@ -15,7 +15,7 @@ import dev.coppice.metadata.User;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** Changes to policies, from Share, GRANT, REVOKE and the API alike. */
+/** Changes a resource's policy once it has checked that the user may, for Share, GRANT, REVOKE and the API alike. */
 public final class Sharing {
 
     private Sharing() {}

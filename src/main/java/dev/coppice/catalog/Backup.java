@@ -22,7 +22,7 @@ import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
 /**
- * A zip of the data directory as it was at one moment, taken while it is in use.
+ * Zips the data directory as it was at one moment, while it stays in use.
  *
  * @param flush writes what is still queued for the database
  * @param copyFile passes a table's file on, and throws if it is damaged

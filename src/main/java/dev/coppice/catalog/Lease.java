@@ -3,7 +3,7 @@ package dev.coppice.catalog;
 import dev.coppice.catalog.snapshot.Snapshot;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A snapshot whose files stay on disk until this is closed. */
+/** Keeps a snapshot's files on disk until it is closed. */
 public final class Lease implements AutoCloseable {
     private final Snapshot snapshot;
     private final Runnable release;

@@ -8,7 +8,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
 
-/** Tables that are in the catalog, empty, while their rows are still being generated. */
+/**
+ * Tracks the tables that are in the catalog, empty, while their rows are being generated, and lets readers wait for
+ * them.
+ */
 public final class PendingTables {
     private final Map<TableId, Pending> pending = new ConcurrentHashMap<>();
 

@@ -3,7 +3,7 @@ package dev.coppice.common;
 import java.util.List;
 import java.util.Locale;
 
-/** Sizes as BigQuery's console writes them, in powers of 1,024. */
+/** Writes sizes as BigQuery's console does, in powers of 1,024. */
 public final class ByteSizes {
     private static final List<String> UNITS = List.of("KB", "MB", "GB", "TB", "PB", "EB");
 

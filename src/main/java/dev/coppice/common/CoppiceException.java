@@ -3,7 +3,7 @@ package dev.coppice.common;
 import dev.coppice.common.id.ResourceId;
 import org.jspecify.annotations.Nullable;
 
-/** A failure whose message is meant for the user, in BigQuery's words where it has some. */
+/** Reports a failure with a {@link Reason} and a message meant for the user, in BigQuery's words where it has some. */
 public class CoppiceException extends RuntimeException {
     private final Reason reason;
     private final String text;

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
-/** The folder that holds everything Coppice keeps. */
+/** Lays out the folder that holds everything Coppice keeps: the catalog, tables, buckets and scratch files. */
 public record DataDirectory(Path root) {
 
     /** Makes the folders that are missing. A new root is closed to the machine's other users. */

@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 
 /**
- * A part of the heap for large things of one kind, which take turns in it. Each kind has its own, since work that holds
- * room in one may go on to wait in another.
+ * Limits the heap that large things of one kind take together, by making them wait their turn for room. Each kind has
+ * its own, since work that holds room in one may go on to wait in another.
  */
 public final class HeapShare {
     private static final int UNIT = 1 << 10;

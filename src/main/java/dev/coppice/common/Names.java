@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** BigQuery's rules for names. */
+/** Checks, folds and quotes names by BigQuery's rules. */
 public final class Names {
     private static final Pattern PROJECT = Pattern.compile("[a-z][a-z0-9-]{4,61}[a-z0-9]");
     private static final Pattern DATASET = Pattern.compile("\\w{1,1024}");

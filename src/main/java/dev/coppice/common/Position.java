@@ -1,6 +1,6 @@
 package dev.coppice.common;
 
-/** A place in SQL text. Both numbers count from 1. */
+/** Locates a character in SQL text by its line and column. Both numbers count from 1. */
 public record Position(int line, int column) {
 
     @Override

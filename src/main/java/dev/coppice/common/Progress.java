@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The link between running work and whoever waits for it: how far it has got, and whether it should stop. */
+/** Tells whoever waits for some work how far it has got, and tells the work when it should stop. */
 public final class Progress {
     private final List<Runnable> interrupts = new CopyOnWriteArrayList<>();
     private volatile @Nullable CoppiceException stop;

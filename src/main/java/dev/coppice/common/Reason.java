@@ -1,6 +1,8 @@
 package dev.coppice.common;
 
-/** BigQuery's error reasons, each with its HTTP status. Clients retry only a rate limit. */
+/**
+ * Classifies a failure by one of BigQuery's error reasons, each with its HTTP status. Clients retry only a rate limit.
+ */
 public enum Reason {
     INVALID_QUERY("invalidQuery", 400),
     INVALID("invalid", 400),

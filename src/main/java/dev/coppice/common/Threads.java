@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.LoggerFactory;
 
+/** Makes pools of named daemon threads, and waits for their work to end. */
 public final class Threads {
 
     private Threads() {}

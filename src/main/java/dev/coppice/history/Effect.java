@@ -2,7 +2,7 @@ package dev.coppice.history;
 
 import dev.coppice.common.id.ResourceId;
 
-/** What a statement did to the catalog, or which table a job wrote. */
+/** Records what a statement did to the catalog, or which table a job wrote. */
 public record Effect(Operation operation, ResourceId target) {
 
     public enum Operation {

@@ -5,7 +5,7 @@ import dev.coppice.common.Position;
 import dev.coppice.common.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** Why a job failed. The text is without the position. */
+/** Records why a job failed, in a form that history can keep and throw again. The text is without the position. */
 public record Failure(Reason reason, String text, @Nullable Position position) {
 
     public static Failure of(CoppiceException exception) {

@@ -1,7 +1,7 @@
 package dev.coppice.history;
 
 /**
- * What a statement cost.
+ * Counts the bytes that a statement processed, read and was billed for.
  *
  * @param bytesProcessed by BigQuery's rule, over the partitions that it would keep and the clustered blocks that we keep
  * @param bytesAtMost the same after partition pruning alone, which is what predicts a bill

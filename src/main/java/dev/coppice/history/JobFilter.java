@@ -7,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a project's jobs to list. An empty set, or empty text, lets all through.
+ * Selects which of a project's jobs to list. An empty set, or empty text, lets all through.
  *
  * @param user only this user's, or with null everyone's
  * @param parentId only this script's statements, or with null only jobs that users submitted

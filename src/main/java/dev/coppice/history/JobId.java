@@ -6,6 +6,7 @@ import dev.coppice.metadata.Dataset;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
+/** Names a job within its project. It refuses an id that is not 1 to 1,024 letters, digits, underscores and dashes. */
 public record JobId(ProjectId project, String id) {
     private static final Pattern VALID = Pattern.compile("[\\w-]{1,1024}");
 

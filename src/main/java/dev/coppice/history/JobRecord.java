@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job as history keeps it.
+ * Records a job for history: what was asked, when it ran, and how it ended.
  *
  * @param result the table that has its rows: its destination, or an anonymous one that lasts for a day at most
  * @param childJobs how many statements a script has run

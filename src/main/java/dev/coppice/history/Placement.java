@@ -3,7 +3,7 @@ package dev.coppice.history;
 import dev.coppice.metadata.EngineKind;
 
 /**
- * Where a statement ran.
+ * Records which engine ran a statement, and why.
  *
  * @param reason a sentence for the user; empty where there was no choice and they asked for none
  */

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statistics of a finished statement or job.
+ * Gathers what a finished statement or job cost, read and changed.
  *
  * @param statementType as BigQuery spells it: SELECT, CREATE_TABLE_AS_SELECT, SCRIPT; empty where there is no SQL
  * @param notes sentences for the user, such as that BigQuery would have refused the job

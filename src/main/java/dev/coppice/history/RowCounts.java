@@ -1,6 +1,6 @@
 package dev.coppice.history;
 
-/** What a DML statement did. */
+/** Counts the rows that a DML statement inserted, updated and deleted. */
 public record RowCounts(long inserted, long updated, long deleted) {
 
     public long affected() {

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a user asked for.
+ * Records who asked for a job and what they asked for.
  *
  * @param owner the {@linkplain User#identity() identity} of the user; where it is absent, their name is
  * @param parentId the script that this is a statement of

@@ -1,4 +1,4 @@
 package dev.coppice.history;
 
-/** What a load, an export or a copy moved: the user's files and their size, and the table's rows and theirs. */
+/** Counts what a load, an export or a copy moved: the user's files and their size, and the table's rows and theirs. */
 public record Transferred(long files, long fileBytes, long rows, long logicalBytes, long badRows) {}

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's column, or a field inside one.
+ * Describes a table's column, or a field inside one, under an id that outlasts a change of name.
  *
  * @param id never reused within a table, and the Parquet field id, so that a rename or a drop rewrites no file; in a
  *     field, its place from 1

@@ -3,7 +3,7 @@ package dev.coppice.metadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one column's values in some rows. Each flag errs towards "may", and a missing bound means no limit.
+ * Bounds one column's values in some rows. Each flag errs towards "may", and a missing bound means no limit.
  *
  * @param min at most every value but NULL and NaN
  * @param max at least every value but NULL and NaN

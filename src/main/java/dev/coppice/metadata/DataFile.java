@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable Parquet file inside one partition. Copies of a table share their files.
+ * Describes an immutable Parquet file inside one partition. Copies of a table share their files.
  *
  * @param path made of generated ids, and relative to the tables' folder
  * @param written when a user last wrote its rows; re-clustering keeps it

@@ -7,7 +7,10 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The two defaults reach only tables that are created afterwards. */
+/**
+ * Describes a dataset's own settings, without its contents. The two default expirations reach only tables that are
+ * created afterwards.
+ */
 public record Dataset(
         DatasetId id,
         Instant created,

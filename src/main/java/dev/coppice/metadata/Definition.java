@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Where a table's rows come from. */
+/** Says where a table's rows come from, and so whether it has files and can be written. */
 public sealed interface Definition {
     Definition STORED = new Stored();
 

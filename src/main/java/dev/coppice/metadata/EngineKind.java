@@ -4,7 +4,7 @@ import dev.coppice.common.CoppiceException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where a job runs. */
+/** Names the engine that a job runs on. */
 public enum EngineKind {
     EMBEDDED,
     SPARK;

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** The words in which the API, schema files and the console's Schema tab describe a column. */
+/** Spells a column's type and mode in the words of the API, schema files and the console's Schema tab. */
 public final class FieldTypes {
 
     /** The API still uses the names of legacy SQL for the types that had one. */

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Parquet files that have the same columns, ready for an engine to read.
+ * Groups Parquet files that have the same columns, so that an engine can read them together.
  *
  * @param columns the files' top-level columns in order, with the names and types that they were written with; the ids
  *     tie them to a table's columns of today

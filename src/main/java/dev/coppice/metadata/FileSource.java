@@ -8,7 +8,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Users' files, and how to read them.
+ * Names users' files by their URIs, with the options to read them by.
  *
  * @param uris {@code gs://} paths, each with at most one {@code *}
  * @param options by their names in SQL, such as {@code format} or {@code skip_leading_rows}, as text; kept as given, so

@@ -5,7 +5,10 @@ import dev.coppice.common.Names;
 import dev.coppice.common.id.TableId;
 import java.util.Optional;
 
-/** A role for a member: {@code user:name}, {@link #EVERYONE}, or {@code view:project.dataset.view} to authorize a view. */
+/**
+ * Gives a role to a member: {@code user:name}, {@link #EVERYONE}, or {@code view:project.dataset.view} to authorize a
+ * view.
+ */
 public record Grant(Role role, String member) {
     public static final String EVERYONE = "specialGroup:allAuthenticatedUsers";
 

@@ -6,7 +6,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** The span of one time partition. Spans are numbered from the one that starts 1970. */
+/** Divides time into spans, one for each partition. Spans are numbered from the one that starts 1970. */
 public enum Granularity {
     HOUR("uuuuMMddHH", ChronoUnit.HOURS),
     DAY("uuuuMMdd", ChronoUnit.DAYS),

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rules of primary and foreign keys. */
+/** Checks the declarations of primary and foreign keys, and carries them through changes to their tables. */
 public final class KeyConstraints {
     public static final String PRIMARY = "pk$";
 

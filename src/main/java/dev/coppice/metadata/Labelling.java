@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** The words that people attach to a table or a dataset. Empty text means none. */
+/**
+ * Carries the friendly name, the description and the labels that people attach to a table or a dataset. Empty text
+ * means none.
+ */
 public record Labelling(String friendlyName, String description, Map<String, String> labels) {
     public static final Labelling NONE = new Labelling("", "", Map.of());
 

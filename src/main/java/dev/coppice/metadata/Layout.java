@@ -12,7 +12,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** How a table's rows are arranged. {@code clustering} holds column ids, most significant first. */
+/**
+ * Says how a table's rows are partitioned and clustered. {@code clustering} holds column ids, most significant first.
+ */
 public record Layout(@Nullable Partitioning partitioning, List<Integer> clustering) implements Serializable {
     public static final Layout PLAIN = new Layout(null, List.of());
     public static final int MAX_CLUSTERING_COLUMNS = 4;

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A layout by its columns' names, as a form or a request states it before the schema is known.
+ * States a layout by its columns' names, as a form or a request does before the schema is known.
  *
  * @param partitionColumn empty for ingestion time
  * @param partitioning any column id will do; null for none

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 
-/** One or more files, oldest first. */
+/** Lists the files of one partition, oldest first. It has at least one. */
 public record Partition(PartitionId id, List<DataFile> files) {
 
     public Partition {

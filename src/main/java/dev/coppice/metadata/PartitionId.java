@@ -2,7 +2,7 @@ package dev.coppice.metadata;
 
 import java.io.Serializable;
 
-/** Which partition. Ordinary ones sort by their values, after the two special ones. */
+/** Identifies a partition within its table. Ordinary ones sort by their values, after the two special ones. */
 public record PartitionId(long number) implements Comparable<PartitionId>, Serializable {
 
     /** Rows whose partitioning column is NULL, and every row of a table that is not partitioned. */

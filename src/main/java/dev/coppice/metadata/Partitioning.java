@@ -11,7 +11,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.ResolverStyle;
 import java.util.Locale;
 
-/** How one column's value picks a row's partition. A key is an INT64 itself, or a time in UTC microseconds. */
+/** Picks a row's partition by the value of one column. A key is an INT64 itself, or a time in UTC microseconds. */
 public sealed interface Partitioning extends Serializable {
     int MAX_PARTITIONS = 10_000;
 

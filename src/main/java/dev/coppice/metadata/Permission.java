@@ -1,6 +1,6 @@
 package dev.coppice.metadata;
 
-/** The IAM permissions that Coppice checks. */
+/** Lists the IAM permissions that Coppice checks, each with BigQuery's id for it. */
 public enum Permission {
     PROJECTS_SET_POLICY("resourcemanager.projects.setIamPolicy"),
     JOBS_CREATE("bigquery.jobs.create"),

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Who may do what with one resource.
+ * Says who may do what with one resource.
  *
  * @param restrictedColumns the folded names of a table's columns that only a fine-grained reader may read
  */

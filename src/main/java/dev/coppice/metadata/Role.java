@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** BigQuery's predefined roles. */
+/** Bundles permissions as BigQuery's predefined roles do, and says which resources each role applies to. */
 public enum Role {
     METADATA_VIEWER(
             "bigquery.metadataViewer",

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function, a table function or a procedure, written in SQL.
+ * Defines a stored function, table function or procedure by its parameters and its body in SQL.
  *
  * @param returnType null where it is inferred; for a table function, a struct of its columns
  * @param body an expression, a query or a BEGIN … END block

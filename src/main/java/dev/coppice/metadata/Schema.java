@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A table's or a result's columns. {@code lastId} is the highest id that any of its columns has ever had. */
+/**
+ * Lists a table's or a result's columns in order. {@code lastId} is the highest id that any of its columns has ever
+ * had.
+ */
 public record Schema(List<Column> columns, int lastId) implements Serializable {
     public static final Schema EMPTY = new Schema(List.of(), 0);
     public static final int MAX_COLUMNS = 10_000;

@@ -11,7 +11,9 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A schema as BigQuery's JSON array of fields, which the API and the console's "Edit as text" share. */
+/**
+ * Writes and reads a schema as BigQuery's JSON array of fields, which the API and the console's "Edit as text" share.
+ */
 public final class SchemaJson {
 
     private SchemaJson() {}

@@ -3,7 +3,10 @@ package dev.coppice.metadata;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** What a footer says of a run of rows. A column that is newer than the file is NULL throughout. */
+/**
+ * Tells what a footer says of a run of rows: their number, and each column's bounds, NULLs and size. A column that is
+ * newer than the file is NULL throughout.
+ */
 public interface Statistics {
 
     long rows();

@@ -5,7 +5,9 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a dataset says of BigQuery's storage bill. Here these are labels only. Null where not set. */
+/**
+ * Keeps a dataset's settings for BigQuery's storage bill. Here these are labels only. Each is null where it is not set.
+ */
 public record StorageSettings(
         @Nullable Long maxTimeTravelHours, @Nullable String billingModel) {
     public static final StorageSettings NONE = new StorageSettings(null, null);

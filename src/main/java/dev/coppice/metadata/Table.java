@@ -9,7 +9,8 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * One version of a table or a view. The catalog stamps {@code modified} and {@code version} when it commits a change.
+ * Describes one immutable version of a table or a view. The catalog stamps {@code modified} and {@code version} when it
+ * commits a change.
  *
  * @param key tells a table from an earlier one of the same name
  * @param version changes with anything that could change a query's answer, but not with re-clustering

@@ -11,7 +11,10 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The files of one table version, by partition. Immutable, and compared by identity, so it is a cheap cache key. */
+/**
+ * Lists the files of one table version, by partition. It is immutable and compared by identity, so it is a cheap cache
+ * key.
+ */
 public final class TableFiles {
     public static final TableFiles EMPTY = new TableFiles(List.of(), 0, 0, 0);
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a table's owner can set without touching its rows. */
+/** Gathers what a table's owner can set without touching its rows. */
 public record TableOptions(
         Labelling labelling,
         @Nullable Instant expiration,

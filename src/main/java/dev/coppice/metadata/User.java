@@ -1,7 +1,7 @@
 package dev.coppice.metadata;
 
 /**
- * Whoever makes a request. A server's admin may do everything in every project.
+ * Identifies whoever makes a request. A server's admin may do everything in every project.
  *
  * @param identity tells the account from an earlier or a later one of the same name
  */

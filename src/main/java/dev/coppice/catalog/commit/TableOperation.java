@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * A change to one table, as a value that the catalog validates against the latest version and then applies to it. An
- * operation can be committed by itself, or given to {@link Draft#apply} as part of a larger commit.
+ * Describes a change to one table, as a value that the catalog validates against the latest version and then applies to
+ * it. An operation can be committed by itself, or given to {@link Draft#apply} as part of a larger commit.
  */
 public sealed interface TableOperation extends Consumer<Draft>
         permits AppendFiles,

@@ -8,7 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset with its tables and routines, by name. */
+/** Holds a dataset with its tables and routines by name, and gives a changed copy for each change. */
 public record DatasetContents(Dataset dataset, SortedMap<String, Table> tables, SortedMap<String, Routine> routines) {
 
     public static DatasetContents empty(Dataset dataset) {

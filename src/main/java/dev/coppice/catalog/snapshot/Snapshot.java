@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The whole catalog at one moment. It never changes, and shares with the next one all that did not. */
+/** Shows the whole catalog as it was at one moment. It never changes, and shares with the next one all that did not. */
 public final class Snapshot {
     public static final Snapshot EMPTY = new Snapshot(Map.of(), Map.of(), Map.of());
 

@@ -23,7 +23,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What changed from one snapshot to the next, found by identity, in time that follows the datasets touched. */
+/**
+ * Lists what changed from one snapshot to the next. Changes are found by identity, in time that follows the datasets
+ * touched.
+ */
 public record SnapshotDiff(
         List<Change<Project>> projects,
         List<Change<Dataset>> datasets,

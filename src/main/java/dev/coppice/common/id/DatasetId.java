@@ -3,6 +3,7 @@ package dev.coppice.common.id;
 import java.util.Optional;
 import java.util.UUID;
 
+/** Names a dataset within its project, and tells whether it is temporary or hidden. */
 public record DatasetId(String project, String dataset) implements ResourceId {
     private static final String TEMPORARY = "_script-";
 

@@ -2,7 +2,7 @@ package dev.coppice.common.id;
 
 import java.util.Optional;
 
-/** The name of something inside a dataset. */
+/** Names a table or a routine inside a dataset. */
 public sealed interface MemberId extends ResourceId permits TableId, RoutineId {
 
     String project();

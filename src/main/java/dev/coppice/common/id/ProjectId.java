@@ -2,6 +2,7 @@ package dev.coppice.common.id;
 
 import java.util.Optional;
 
+/** Names a project, which is the one kind of resource that has no parent. */
 public record ProjectId(String project) implements ResourceId {
 
     /** Holds the sample, and is read-only. */

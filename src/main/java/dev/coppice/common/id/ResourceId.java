@@ -2,7 +2,7 @@ package dev.coppice.common.id;
 
 import java.util.Optional;
 
-/** The name of something in the catalog. */
+/** Names a project, a dataset, a table or a routine, whether or not it exists, and leads to its parent. */
 public sealed interface ResourceId permits ProjectId, DatasetId, MemberId {
 
     ProjectId projectId();

@@ -2,6 +2,7 @@ package dev.coppice.common.id;
 
 import java.util.Optional;
 
+/** Names a table or a view within its dataset. The name may end in a {@code $partition} decorator. */
 public record TableId(String project, String dataset, String table) implements MemberId {
 
     /** Without any {@code $partition} at its end. */
