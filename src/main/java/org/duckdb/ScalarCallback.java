@@ -3,8 +3,8 @@ package org.duckdb;
 import java.nio.ByteBuffer;
 
 /**
- * What DuckDB calls for each chunk of a Java function's rows. The driver's native code accepts only its own wrapper,
- * which is private to this package and refuses most types. This one hands over the chunk as it is.
+ * Receives DuckDB's call for each chunk of a Java function's rows. The driver's native code accepts only its own
+ * wrapper, which is private to this package and refuses most types. This one hands over the chunk as it is.
  */
 public abstract class ScalarCallback extends DuckDBScalarFunctionWrapper {
 

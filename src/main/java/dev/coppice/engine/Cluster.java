@@ -16,9 +16,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * An {@link Engine} on other machines. It runs the same plans, but their rows stay there, and go to code that we send.
- * That code may be run more than once, and then one result counts. Its {@code CoppiceException} is thrown here.
- * A worker loads every class that is named in the signatures of a lambda's class, and has no Spring.
+ * Runs plans on other machines. They are the same plans that an {@link Engine} runs, but their rows stay there, and go
+ * to code that we send. That code may be run more than once, and then one result counts. Its {@code CoppiceException}
+ * is thrown here. A worker loads every class that is named in the signatures of a lambda's class, and has no Spring.
  */
 public interface Cluster extends AutoCloseable {
 

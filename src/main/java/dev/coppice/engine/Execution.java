@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A running plan's rows, in the order of the plan's columns. */
+/** Streams a running plan's rows, in the order of the plan's columns, and gives a profile of its steps. */
 public interface Execution extends RowStream {
 
     /** One operator's work, in words of our own: "Read", "Join", "Aggregate" and so on. */

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a plan that spells them all out, and so needs no engine. */
+/** Streams the rows of a plan that spells them all out, without an engine. */
 public final class LiteralRows implements Execution {
     private static final int BATCH_ROWS = 2048;
 

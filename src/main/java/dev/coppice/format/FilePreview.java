@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a load would make of some files.
+ * Shows the schema and the first rows that a load would make of some files.
  *
  * @param detectedOptions to add to the user's own where a load is given this schema, or a corrected one
  */

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Users' files, with their schema settled. */
+/** Streams the rows of users' files, once their schema is settled. */
 public final class FileRows {
     private final ReadAttempt reading;
     private final FormatReader format;

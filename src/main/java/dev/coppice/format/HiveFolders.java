@@ -26,7 +26,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that folders such as {@code year=2024/country=fr/} give to the rows of the files inside. */
+/**
+ * Derives columns from folders such as {@code year=2024/country=fr/}, and gives their values to the rows of the files
+ * inside.
+ */
 public final class HiveFolders {
     private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
     private static final List<ScalarType> TYPES =

@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 
-/** The one DuckDB instance. It reaches no file outside the data directory, loads nothing, and its settings are locked. */
+/**
+ * Owns the one DuckDB instance, and opens connections to it. It reaches no file outside the data directory, loads
+ * nothing, and its settings are locked.
+ */
 public final class DuckDb implements AutoCloseable {
     private static final int MAX_IDLE_RUNNERS = 16;
     private static final int SPILL_PER_MEMORY = 25;

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The one way in which a value enters DuckDB's SQL. */
+/** Quotes values and paths for DuckDB's SQL, which they enter in no other way. */
 public final class DuckDbText {
     private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[]");
 

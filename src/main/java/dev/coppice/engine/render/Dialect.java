@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An engine's words for values and lists. Every argument of type String is SQL, and so is every result. */
+/** Spells values and lists in one engine's SQL. Every argument of type String is SQL, and so is every result. */
 public interface Dialect {
     /** A struct's fields are named by their place, so that no name that a user chose is ever written. */
     static String fieldName(int index) {

@@ -13,7 +13,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The marks in a function's {@link Template}, and the arguments that they stand for. */
+/** Fills the marks in a function's {@link Template} with the arguments that they stand for. */
 public record Marks(Template template, List<Expr> arguments) {
     private static final Pattern MARK = Pattern.compile("\\$(?:(\\d+)|x(\\d+)|\\*|java)");
     private static final Pattern LONE_MARK = Pattern.compile("\\$(x\\d+|java)");

@@ -3,7 +3,7 @@ package dev.coppice.engine.render;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A key of ORDER BY. */
+/** Writes one key of an engine's ORDER BY, with its direction and the place of its NULLs. */
 public record OrderKey(String sql, boolean descending, boolean nullsFirst) {
 
     public static OrderKey ascending(String sql) {

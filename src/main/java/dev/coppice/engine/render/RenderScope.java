@@ -9,8 +9,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * The SQL that reads each column at the point that the rendering has reached. Every generated name is unique in the
- * statement, so none is ever qualified, however far out its query is.
+ * Gives the SQL that reads each column at the point that the rendering has reached. Every generated name is unique in
+ * the statement, so none is ever qualified, however far out its query is.
  */
 public final class RenderScope {
     private final Map<Long, String> columns = new HashMap<>();

@@ -7,8 +7,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A SELECT in the making. Steps of a plan add to it for as long as SQL's order of clauses allows, because each level of
- * nesting costs planning time. The order of its rows is carried outwards, and written only where something needs it.
+ * Builds one SELECT of an engine's SQL. Steps of a plan add to it for as long as SQL's order of clauses allows, because
+ * each level of nesting costs planning time. The order of its rows is carried outwards, and written only where
+ * something needs it.
  */
 public final class SelectBuilder {
     private final RenderScope scope;

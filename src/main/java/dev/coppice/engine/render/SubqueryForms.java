@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What is known of the queries inside expressions, and other forms of them. */
+/** Inspects the queries inside expressions, such as for correlation, and restates them in other forms for an engine. */
 public final class SubqueryForms {
     public static final String TOO_MANY_ROWS = "Scalar subquery produced more than one element";
 

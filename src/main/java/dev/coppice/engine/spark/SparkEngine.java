@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A cluster behind Spark Connect. All jobs share one session, and the first job after its loss opens another. */
+/**
+ * Runs plans on a cluster behind Spark Connect. All jobs share one session, and the first job after its loss opens
+ * another.
+ */
 public final class SparkEngine implements Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(SparkEngine.class);
 

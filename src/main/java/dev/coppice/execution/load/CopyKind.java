@@ -1,6 +1,6 @@
 package dev.coppice.execution.load;
 
-/** What a copy job makes. The names are the API's. */
+/** Says what kind of table a copy job makes. The names are the API's. */
 public enum CopyKind {
     COPY,
     /** A copy of a snapshot. */

@@ -6,7 +6,7 @@ import dev.coppice.format.option.FormatOptions;
 import dev.coppice.format.option.WriteOptions;
 import java.util.Map;
 
-/** Where rows are exported to, and how. They make one file, so a wildcard in the path becomes the number 0. */
+/** Says where rows are exported to, and how. They make one file, so a wildcard in the path becomes the number 0. */
 public record Export(BucketPath path, WriteOptions options, boolean overwrite) {
     private static final String FIRST_FILE = "000000000000";
 

@@ -35,7 +35,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** External tables. A scan reads plain Parquet columns in place, and anything else through a scratch copy. */
+/**
+ * Defines external tables over users' files, and opens those files for scans. A scan reads plain Parquet columns in
+ * place, and anything else through a scratch copy.
+ */
 public final class ExternalFiles implements ExternalTables {
     private final BucketService buckets;
     private final FileReaders readers;

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files to make a table of: an upload, or else those at the source's paths.
+ * Names the files to make a table of: an upload, or else those at the source's paths.
  *
  * @param schema empty if it is not given
  * @param autodetect whether to detect a schema that is not given, rather than take the table's

@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * {@code tabledata.insertAll}. Rows are on the disk and visible once it returns, and the small files that this leaves are
- * merged in the background.
+ * Appends the rows of {@code tabledata.insertAll} to a table. Rows are on the disk and visible once it returns, and the
+ * small files that this leaves are merged in the background.
  */
 public final class StreamingInserts {
     public static final int MAX_ROWS = 50_000;

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Uploads on the disk, until they are loaded, discarded or long forgotten. Only its owner can reach one. */
+/** Keeps uploads on the disk until they are loaded, discarded or long forgotten. Only its owner can reach one. */
 public final class Uploads {
     /** Longer than any job runs. */
     public static final Duration KEPT = Duration.ofHours(12);

@@ -15,7 +15,10 @@ import dev.coppice.sql.plan.Scan;
 import dev.coppice.vector.RowStream;
 import java.util.List;
 
-/** What a copy or an extract may take whole, free of charge: a stored table, one partition, or a query's result. */
+/**
+ * Finds and reads what a copy or an extract may take whole, free of charge: a stored table, one partition, or a query's
+ * result.
+ */
 public record WholeTables(StoredRows stored, QueryPlanner queries) {
 
     public Table find(TableId id, Session session) {

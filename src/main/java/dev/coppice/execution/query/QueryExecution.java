@@ -22,8 +22,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One execution of a prepared query, which hands it to the run that its route leads to. Nothing is read until it is
- * opened or run on the cluster; afterwards it tells what happened.
+ * Executes a prepared query once, by handing it to the run that its route leads to. Nothing is read until it is opened
+ * or run on the cluster; afterwards it tells what happened.
  */
 public final class QueryExecution {
     private final PreparedQuery query;

@@ -10,7 +10,7 @@ import dev.coppice.pruning.QueryPruning;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a statement gave, or in a dry run would give.
+ * Gathers all that a statement gave, or in a dry run would give.
  *
  * @param schema of its rows; empty for a statement that has none
  * @param rows the table that has them, which is an anonymous one unless the job had a destination

@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A query's rows, kept so that they can be paged without running it again: in memory if they are few, else on disk. */
+/** Keeps a query's rows so that they can be paged without running it again: in memory if they are few, else on disk. */
 public final class Result {
     private final TableId id;
     private final User owner;

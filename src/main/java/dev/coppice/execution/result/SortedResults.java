@@ -13,7 +13,7 @@ import dev.coppice.sql.plan.SortKey;
 import java.util.List;
 import java.util.Optional;
 
-/** A stored result in another order. It is sorted once, and then paged like any other. */
+/** Gives a stored result in another order. It is sorted once, and then paged like any other. */
 public final class SortedResults {
     private final Results results;
     private final QueryPlanner queries;

@@ -26,7 +26,9 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** Rows without a query: Preview, {@code tabledata.list}, and the rows of a job, whose record names their table. */
+/**
+ * Reads rows without a query, for Preview, for {@code tabledata.list}, and for a job, whose record names their table.
+ */
 public final class TableData {
     private final Sessions sessions;
     private final Results results;

@@ -4,7 +4,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Schema;
 import dev.coppice.vector.RowStream;
 
-/** One version of a table's rows, or a job's, to be read in any number of pages until this is closed. */
+/** Reads one version of a table's rows, or a job's, in any number of pages until it is closed. */
 public final class TableRows implements AutoCloseable {
     private final Schema schema;
     private final long count;

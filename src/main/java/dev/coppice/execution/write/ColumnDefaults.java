@@ -13,7 +13,7 @@ import dev.coppice.vector.Vector;
 import java.util.Collections;
 import java.util.List;
 
-/** The values of a column that a writer leaves out. */
+/** Computes a column's default for each row of a writer that leaves the column out. */
 public final class ColumnDefaults {
     private ColumnDefaults() {}
 

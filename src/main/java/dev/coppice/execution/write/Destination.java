@@ -7,7 +7,7 @@ import dev.coppice.metadata.TableOptions;
 import java.util.Set;
 
 /**
- * Where a query, a load or a copy puts its rows.
+ * Says which table a query, a load or a copy puts its rows in, and what it may do to that table.
  *
  * @param decorated the table's id, perhaps with {@code $partition} after it
  * @param layout of the table if it is created; one that exists must have the same, unless this is plain

@@ -40,8 +40,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One write to a {@link Destination}. Making it checks permissions, the write mode, the schema and the layout, so a job
- * that cannot succeed fails before it reads a row.
+ * Carries out one write to a {@link Destination}. Making it checks permissions, the write mode, the schema and the
+ * layout, so a job that cannot succeed fails before it reads a row.
  */
 public final class DestinationWriter {
     private final Session session;

@@ -1,6 +1,6 @@
 package dev.coppice.execution.write;
 
-/** What to do with the rows that a destination has already. The names are the API's. */
+/** Says what a write does with the rows that its destination has already. The names are the API's. */
 public enum WriteMode {
     /** Fail if there are any. */
     WRITE_EMPTY,

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as lines of CSV. NULL is an empty field, and empty text is a pair of quotes. */
+/** Writes rows as lines of CSV. NULL is an empty field, and empty text is a pair of quotes. */
 public final class CsvLines {
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Which forms the values of one column have, of those that it might. */
+/** Counts how one column's values fit each form that they might have, to find the likeliest. */
 public final class FormatTally {
     /** What people and programs write where a value is missing. Here it is text, unless it is the null marker. */
     private static final Set<String> PLACEHOLDERS = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);

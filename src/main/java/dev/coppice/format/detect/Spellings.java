@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The ways in which a text file may spell its values, as far as the options have narrowed them. */
+/** Lists the ways in which a text file may spell its values, as far as the options have narrowed them. */
 public final class Spellings {
     public static final String EXACT_NUMBERS = "exact_numbers";
 

@@ -1,6 +1,8 @@
 package dev.coppice.format.detect;
 
-/** A convention for spelling numbers or dates. Each but the first has a rival that reads some of the same text. */
+/**
+ * Names a convention for spelling numbers or dates. Each but the first has a rival that reads some of the same text.
+ */
 public enum Style {
     /** Only what needs no convention: 1234.5, 2024-01-31, 31 Jan 2024. */
     PLAIN,

@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way to read a column's text as values.
+ * Reads a column's text as values of one type, spelled in one style.
  *
  * @param declared whether the user chose the type; if not, it takes only text that loses nothing by it, so not 007
  */

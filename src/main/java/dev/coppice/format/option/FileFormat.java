@@ -3,7 +3,7 @@ package dev.coppice.format.option;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The kinds of users' files that Coppice reads and writes. */
+/** Lists the formats of users' files that Coppice reads and writes, each with its extension and media type. */
 public enum FileFormat {
     CSV("csv", "text/csv"),
     NEWLINE_DELIMITED_JSON("jsonl", "application/x-ndjson"),

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Options as users wrote them, taken one at a time, so that any left over can be refused by name. */
+/** Hands out options as users wrote them, one at a time, so that any left over can be refused by name. */
 public final class FormatOptions {
     private final Map<String, String> untaken = new TreeMap<>();
     private final String statement;

@@ -6,7 +6,7 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
 
 /**
- * How to write a file.
+ * Says how to write a user's file: its format, header, delimiter and compression.
  *
  * @param compression NONE or GZIP, or for Parquet also SNAPPY or ZSTD
  * @param forSpreadsheet whether a CSV file is for people: nested values become JSON, and no text can act as a formula

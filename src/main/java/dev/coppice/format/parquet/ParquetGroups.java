@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.parquet.schema.Type;
 
-/** Users' Parquet files as an engine can read them in place, where the needed columns want no reshaping. */
+/** Groups users' Parquet files so that an engine can read them in place, where the needed columns want no reshaping. */
 public final class ParquetGroups {
     private static final Column UNUSED = Column.of(0, "", ScalarType.BOOL);
 

@@ -2,7 +2,7 @@ package dev.coppice.format.read;
 
 import dev.coppice.format.detect.ValueFormat;
 
-/** Why a row of a text file cannot be loaded, and where it is. */
+/** Reports why a row of a text file cannot be loaded, and where it is. */
 public final class BadRow extends RuntimeException {
     private final String column;
     private final String problem;

@@ -7,7 +7,7 @@ import dev.coppice.metadata.Schema;
 import java.util.List;
 
 /**
- * Some files to read, at least one.
+ * Names the files to read, at least one, with the options and the schema to read them by.
  *
  * @param schema the columns that they have; or, to detect them, the types that columns of these names must get
  * @param tableFiles those and the other files of their table, which a query may have no need to read

@@ -8,7 +8,10 @@ import java.util.function.Function;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 
-/** Users' gzip. The JDK's reader takes a cut in a later member's header, or any other tail, for the end of the data. */
+/**
+ * Unzips users' files, and refuses those that are cut short or have a stray tail. The JDK's reader takes a cut in a
+ * later member's header, or any other tail, for the end of the data.
+ */
 public final class Gzip {
     private Gzip() {}
 

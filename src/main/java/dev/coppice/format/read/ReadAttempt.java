@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * One attempt to read some files. The first attempt detects from a sample; if anything then goes wrong that the rest of
- * the files might explain, a second, thorough one detects from every row.
+ * Tracks one attempt to read some files. The first attempt detects from a sample; if anything then goes wrong that the
+ * rest of the files might explain, a second, thorough one detects from every row.
  */
 public final class ReadAttempt {
     private static final int SAMPLE_ROWS = 10_000;

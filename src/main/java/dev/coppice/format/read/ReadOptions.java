@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How to read users' files. What is null was left out, and is detected. */
+/** Says how to read users' files. What is null was left out, and is detected. */
 public record ReadOptions(
         @Nullable FileFormat format,
         long maxBadRecords,

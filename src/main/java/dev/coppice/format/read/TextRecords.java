@@ -3,7 +3,7 @@ package dev.coppice.format.read;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a text file, a chunk at a time. */
+/** Cuts a text file into chunks of rows, and gives them one at a time. */
 public interface TextRecords<R> extends AutoCloseable {
 
     /**

@@ -15,7 +15,10 @@ import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A text file's rows, in order. The caller's thread cuts the file into chunks, and other threads read their values. */
+/**
+ * Streams a text file's rows in order. The caller's thread cuts the file into chunks, and other threads read their
+ * values.
+ */
 public final class TextRows<R> implements RowStream {
     private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
     private static final int CHUNKS_AHEAD = 2 + 2 * THREADS;

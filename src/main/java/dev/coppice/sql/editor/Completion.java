@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What could replace the word before a cursor. The text need not be valid.
+ * Suggests what could replace the word before a cursor. The text need not be valid.
  *
  * @param start where that word starts
  * @param suggestions those that begin with it, in any letter case, the likeliest kinds first

@@ -1,7 +1,7 @@
 package dev.coppice.sql.editor;
 
 /**
- * Something that could be typed at the cursor.
+ * Offers one text that could be typed at the cursor, and says what kind of thing it is.
  *
  * @param text as it must be written, with any backticks that it needs
  * @param detail a column's type, and otherwise empty

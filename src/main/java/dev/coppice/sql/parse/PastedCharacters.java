@@ -3,7 +3,7 @@ package dev.coppice.sql.parse;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The characters that word processors and web pages put in place of SQL's own. */
+/** Maps the characters that word processors and web pages put in place of SQL's own back to what was probably typed. */
 public final class PastedCharacters {
     private PastedCharacters() {}
 

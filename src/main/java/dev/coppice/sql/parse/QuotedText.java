@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 
-/** The value of a string literal, a bytes literal or a quoted name. */
+/** Decodes a string literal, a bytes literal or a quoted name, with its escapes, into its value. */
 public final class QuotedText {
     private static final String ESCAPES = "abfnrtv\\?\"'`";
     private static final String ESCAPED = "\007\b\f\n\r\t\013\\?\"'`";

@@ -5,8 +5,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate, numbering or navigation function with its modifiers, and the column that holds its result. The
- * arguments of GROUPING are key columns of its own {@link Rel.Aggregate}.
+ * Applies an aggregate, numbering or navigation function with its modifiers, and names the column that holds its
+ * result. The arguments of GROUPING are key columns of its own {@link Rel.Aggregate}.
  *
  * @param having HAVING MAX (descending) or HAVING MIN (ascending)
  */

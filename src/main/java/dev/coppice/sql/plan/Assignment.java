@@ -3,7 +3,9 @@ package dev.coppice.sql.plan;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** A column and its value. One whose value is the column itself passes that on unchanged. */
+/**
+ * Defines a column by the expression that computes it. One whose value is the column itself passes that on unchanged.
+ */
 public record Assignment(PlanColumn column, Expr value) {
 
     /** A fresh column that holds the value. */

@@ -10,7 +10,9 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A typed expression. Every coercion in one is an explicit {@link Cast}. */
+/**
+ * Describes how a plan computes a value of a known type. Every coercion in an expression is an explicit {@link Cast}.
+ */
 public sealed interface Expr
         permits PlanColumn,
                 Expr.Literal,

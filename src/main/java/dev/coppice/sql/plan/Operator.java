@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The functions that SQL writes with symbols or keywords. NOT IN, IS NOT NULL and the like are NOT over these. */
+/**
+ * Names the functions that SQL writes with symbols or keywords. NOT IN, IS NOT NULL and the like are NOT over these.
+ */
 public enum Operator {
     /** Two or more operands. */
     AND,

@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 
 /**
- * A column of a plan, and the expression that reads it. Exactly one node defines each id. The name is only for people:
- * it is empty for an anonymous column, and never reaches an engine.
+ * Identifies a column of a plan, and serves as the expression that reads it. Exactly one node defines each id. The name
+ * is only for people: it is empty for an anonymous column, and never reaches an engine.
  */
 public record PlanColumn(long id, String name, Type type) implements Expr {
     private static final AtomicLong IDS = new AtomicLong();

@@ -7,8 +7,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step of a query. Views, functions and non-recursive CTEs are inlined, so a plan is a tree. The order that a
- * {@link Sort} gives lasts through {@link Project}, {@link Filter} and {@link Limit}.
+ * Describes one step of a query, which makes rows from those of its inputs. Views, functions and non-recursive CTEs are
+ * inlined, so a plan is a tree. The order that a {@link Sort} gives lasts through {@link Project}, {@link Filter} and
+ * {@link Limit}.
  */
 public sealed interface Rel
         permits Scan,

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * The rows of a table, never of a view, that pass all the filters. The analyzer leaves the filters empty, and the
+ * Reads the rows of a table, never of a view, that pass all the filters. The analyzer leaves the filters empty, and the
  * optimizer moves conditions into them.
  */
 public record Scan(Table table, List<Binding> bindings, List<Expr> filters) implements Rel {

@@ -3,6 +3,7 @@ package dev.coppice.sql.plan;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
+/** Orders rows by one expression, and always states both the direction and the place of NULLs. */
 public record SortKey(Expr value, boolean descending, boolean nullsFirst) {
 
     public static SortKey ascending(Expr value) {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A call with OVER. A null frame is the default one. */
+/** Applies a call to each row's window, as OVER does. A null frame is the default one. */
 public record WindowCall(
         AggregateCall call,
         List<Expr> partitionBy,

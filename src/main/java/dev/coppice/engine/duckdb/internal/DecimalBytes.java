@@ -6,7 +6,7 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** The bytes of DuckDB's DECIMAL(38, 9) and BIGNUM. */
+/** Converts decimals to and from the bytes of DuckDB's DECIMAL(38, 9) and BIGNUM. */
 public final class DecimalBytes {
     /** A BIGNUM is a sign bit, a 23-bit length and a magnitude. Every bit of a negative one is flipped. */
     private static final int BIGNUM_HEADER = 3;

@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * How each type is held in DuckDB. A TIMESTAMP is a plain one in UTC, since DuckDB's zoned type goes through ICU for
- * everything. A BIGNUMERIC is the integer 10^38 times its value, which DuckDB compares, sorts and sums exactly. Struct
- * fields are named by their place.
+ * Maps each type to the DuckDB type that holds its values. A TIMESTAMP is a plain one in UTC, since DuckDB's zoned type
+ * goes through ICU for everything. A BIGNUMERIC is the integer 10^38 times its value, which DuckDB compares, sorts and
+ * sums exactly. Struct fields are named by their place.
  */
 public final class DuckDbTypes {
     public static final int NUMERIC_SCALE = 9;
