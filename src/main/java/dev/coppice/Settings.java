@@ -7,7 +7,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The {@code coppice.*} settings.
+ * Binds the {@code coppice.*} properties that configure a server.
  *
  * @param memoryLimit for the engine, beside the JVM's heap; past it, queries spill to disk
  * @param adminPassword makes the first account, and with it turns signing in on

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Layouts for a table, given some queries.
+ * Ranks layouts for a table by what some queries would process in each.
  *
  * @param current the table as it is, with exact bytes
  * @param ranked best first. The current layout is the first where no other is clearly better, and otherwise the last.

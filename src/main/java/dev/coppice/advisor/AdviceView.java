@@ -7,7 +7,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** {@code INFORMATION_SCHEMA.LAYOUT_ADVICE}. */
+/**
+ * Declares {@code INFORMATION_SCHEMA.LAYOUT_ADVICE}, which has a row for each layout that the advisor ranks for a
+ * table.
+ */
 public final class AdviceView {
 
     private record Row(Advice advice, int rank) {}

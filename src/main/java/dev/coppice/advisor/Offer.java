@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
-/** An equivalent form of a query that processes fewer bytes, and how many. */
+/** Proposes an equivalent form of a query that processes fewer bytes, and says how many it processes. */
 public record Offer(Rewrites.Rewrite rewrite, long bytesProcessed) {
     private static final int MAX_TRIED = 12;
 

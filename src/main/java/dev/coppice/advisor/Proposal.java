@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A layout, and what the queries would process in it. Only the advised table's bytes count.
+ * Estimates the bytes that the queries would process if the table had one layout. Only the advised table's bytes count.
  *
  * @param bytes for one run of each query, in their order
  * @param totalBytes for all runs of all queries

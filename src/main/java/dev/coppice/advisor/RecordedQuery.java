@@ -2,5 +2,5 @@ package dev.coppice.advisor;
 
 import dev.coppice.pruning.QueryPruning;
 
-/** A query that reads a table, planned against its present version, and how often it was run. */
+/** Pairs a query that reads a table, planned against the table's present version, with how often it was run. */
 public record RecordedQuery(String sql, int runs, QueryPruning pruning) {}

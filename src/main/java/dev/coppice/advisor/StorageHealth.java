@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * How well a table's rows lie.
+ * Measures how well a table's rows are partitioned and clustered, and warns where they are not.
  *
  * @param depth in how many of a partition's blocks a value of the first clustering column may be, on average; 1 is best
  * @param awaitingRewrite partitions that the background work will put in order or merge

@@ -13,8 +13,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client sends, which can be read once there is room for it in the heap. A large body first arrives whole on the
- * disk, so its size is known and a slow client holds no room. Small ones never wait.
+ * Holds back a request's body until there is room for it in the heap. A large body first arrives whole on the disk, so
+ * its size is known and a slow client holds no room. Small ones never wait.
  */
 public final class AdmittedBody implements AutoCloseable {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);

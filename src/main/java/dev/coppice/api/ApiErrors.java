@@ -17,7 +17,7 @@ import org.springframework.web.util.DisconnectedClientHelper;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Failures as BigQuery's error JSON. */
+/** Answers a failed request with BigQuery's error JSON. */
 @RestControllerAdvice(basePackageClasses = ApiErrors.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
 public final class ApiErrors {

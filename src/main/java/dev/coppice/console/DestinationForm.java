@@ -6,7 +6,7 @@ import dev.coppice.execution.write.WriteMode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the fragments {@code destination} and {@code writePreference} send. */
+/** Turns the fields of the fragments {@code destination} and {@code writePreference} into a {@link Destination}. */
 public record DestinationForm(
         @Nullable String dataset,
         @Nullable String table,

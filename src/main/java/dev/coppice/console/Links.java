@@ -10,7 +10,7 @@ import dev.coppice.workspace.SavedQuery;
 import java.nio.charset.StandardCharsets;
 import org.springframework.web.util.UriUtils;
 
-/** The address of everything that has a page. Templates have it as {@code links}. */
+/** Builds the address of everything that has a page in the console. Templates have it as {@code links}. */
 public final class Links {
     public static final String PROJECT = "/projects/{project}";
     public static final String DATASET = PROJECT + "/datasets/{dataset}";

@@ -10,8 +10,8 @@ import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The reply to a request that has no page to show. The browser closes the dialog, shows the text and refreshes what it
- * has on show; for a problem it only shows the text, so that nothing typed is lost.
+ * Answers a request that has no page to show with a short message. The browser closes the dialog, shows the text and
+ * refreshes what it has on show; for a problem it only shows the text, so that nothing typed is lost.
  *
  * @param open the page to go to
  * @param close the path at and under which to close tabs

@@ -3,7 +3,7 @@ package dev.coppice.console;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Table;
 
-/** The kinds of table that the console tells apart, each with an icon. */
+/** Gives each kind of table that the console tells apart its label and its icon. */
 public enum TableKind {
     PLAIN("Table", "table"),
     PARTITIONED("Partitioned table", "partitioned"),

@@ -14,7 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is asking, and in which project. Any of the console's controllers may take one, and templates have it.
+ * Tells who is asking, in which project, and what they may do. Any of the console's controllers may take one, and
+ * templates have it.
  *
  * @param chosen the picked project; null for a user who has none
  */

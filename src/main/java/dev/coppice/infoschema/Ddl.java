@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The CREATE statement that makes a table, a dataset or a routine as it is now. */
+/** Writes the CREATE statement that makes a table, a dataset or a routine as it is now. */
 public final class Ddl {
     private Ddl() {}
 

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What one mention of a view covers, a dataset or a region of a project, narrowed to what the user may see.
+ * Lists what one mention of a view covers, a dataset or a region of a project, narrowed to what the user may see.
  *
  * @param location that of the region, or of the dataset
  */

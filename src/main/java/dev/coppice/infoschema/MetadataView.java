@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The declaration of one INFORMATION_SCHEMA view: the things that it has a row for, and each column's value for one.
+ * Declares one INFORMATION_SCHEMA view: the things that it has a row for, and each column's value for one.
  *
  * @param <T> what a row describes
  */

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.function.BiPredicate;
 
 /**
- * Which of a partition's files are worth rewriting as one. It thinks in runs: the files that one write left there, which
- * are in order among themselves. A run is rewritten with all the newer ones once they amount to a set part of it, so a
- * row is rewritten only a few times as its partition doubles.
+ * Chooses which of a partition's files are worth rewriting as one. It thinks in runs: the files that one write left
+ * there, which are in order among themselves. A run is rewritten with all the newer ones once they amount to a set part
+ * of it, so a row is rewritten only a few times as its partition doubles.
  */
 public final class Disorder {
     private static final int CLUSTERED_RATIO = 16;

@@ -30,7 +30,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Work on tables that nobody asks for: re-clustering them, and freeing the files of what has expired. */
+/** Re-clusters tables in the background, and frees the files of what has expired. */
 public final class Maintenance implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);
     private static final Duration PAUSE = Duration.ofSeconds(2);

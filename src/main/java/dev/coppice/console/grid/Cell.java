@@ -6,7 +6,7 @@ import dev.coppice.type.ValueText;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One value as the grid shows it.
+ * Gives the text that the grid shows for one value, shortened if it is very long.
  *
  * @param absent whether the text is words that stand where there is no value, and so must not look like one
  */

@@ -12,7 +12,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows laid flat: a struct's fields become dotted columns, and an array's elements further lines of their row. */
+/**
+ * Lays rows flat for display: a struct's fields become dotted columns, and an array's elements further lines of their
+ * row.
+ */
 public record Grid(List<Header> headers, List<Row> rows) {
     /** An array shows this many elements, and says how many more it has. */
     static final int MAX_ELEMENTS = 50;

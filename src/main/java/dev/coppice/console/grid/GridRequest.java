@@ -4,7 +4,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which rows a request asks for.
+ * Carries the page, page size and order that a request asks for, and turns them into a {@link Pager}.
  *
  * @param page from 1
  * @param sort as {@link Pager} writes it

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of some rows, and the addresses of the others.
+ * Locates one page of some rows, and builds the addresses of the other pages and orders.
  *
  * @param sort empty, or a column's name after {@code asc:} or {@code desc:}
  */

@@ -13,7 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A scan's report, with its map in the form that {@code pruning-map.js} draws. The map shows the order of the rows. */
+/**
+ * Presents a scan's report, with its map in the form that {@code pruning-map.js} draws. The map shows the order of the
+ * rows.
+ */
 public record ScanView(ScanReport report, boolean showsMap) {
 
     public String layout() {

@@ -24,7 +24,8 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A schema while it is edited, and so perhaps not valid yet: a row for each field, or else BigQuery's JSON.
+ * Carries a schema while it is edited, and so perhaps not valid yet, as a row for each field or else as BigQuery's
+ * JSON.
  *
  * @param text null while it is edited as rows
  */
