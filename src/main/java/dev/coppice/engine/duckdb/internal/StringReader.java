@@ -8,6 +8,9 @@ import java.util.Objects;
 /**
  * Reads the strings of a vector. Each is its length, then either its bytes or a pointer to them. Following a pointer
  * takes a call into the driver that costs far more than the copy, so strings that lie close together are fetched as one.
+ *
+ * <p>That reads the native memory between them, where a slip would end the JVM. It stays because copying a table with two
+ * columns of 30-byte strings takes 30% more processor time when they are fetched one by one.
  */
 final class StringReader {
     private static final int WIDTH = 16;
