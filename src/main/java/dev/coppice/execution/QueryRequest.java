@@ -26,11 +26,6 @@ public record QueryRequest(
                 sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine, scriptOptions);
     }
 
-    public QueryRequest withParameters(Parameters changed) {
-        return new QueryRequest(
-                sql, defaultDataset, changed, useCache, maximumBytesBilled, destination, engine, scriptOptions);
-    }
-
     public QueryRequest withCache(boolean use) {
         return new QueryRequest(
                 sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine, scriptOptions);

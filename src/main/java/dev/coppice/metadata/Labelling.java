@@ -41,10 +41,6 @@ public record Labelling(String friendlyName, String description, Map<String, Str
         });
     }
 
-    public Labelling withFriendlyName(String name) {
-        return new Labelling(name, description, labels);
-    }
-
     public Labelling withDescription(String text) {
         return new Labelling(friendlyName, text, labels);
     }
