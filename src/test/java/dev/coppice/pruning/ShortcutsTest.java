@@ -79,6 +79,26 @@ class ShortcutsTest {
     }
 
     @Test
+    void aSubqueryOfExactAggregatesRunsFirst() {
+        String before = "SELECT SUM(1) FROM t WHERE n < (SELECT %s FROM holidays)";
+
+        check(before.formatted("100 * COUNTIF(name = 'Epiphany')"), Shortcut.SUBQUERY, 1, "100");
+        check(before.formatted("IF(LOGICAL_OR(name = 'Epiphany'), 100, 9000)"), Shortcut.SUBQUERY, 1, "100");
+        check(before.formatted("IF(LOGICAL_AND(name = 'Epiphany'), 9000, 200)"), Shortcut.SUBQUERY, 2, "200");
+        check(before.formatted("AVG(CAST(LENGTH(name) AS NUMERIC))"), Shortcut.SUBQUERY, 1, "9");
+    }
+
+    /** Its rounding may depend on the order of the rows, so a second run may give another bound. */
+    @Test
+    void aSubqueryThatAveragesFloatsDoesNotRunFirst() {
+        Answer answer =
+                warehouse.run("SELECT SUM(1) FROM t WHERE n < (SELECT CAST(AVG(LENGTH(name) * 4.0) AS INT64) FROM holidays)");
+
+        assertThat(answer.lines()).containsExactly("34");
+        assertThat(readingOf(answer).shortcuts()).isEmpty();
+    }
+
+    @Test
     void aFilterThatAllKeptFilesSatisfyIsNotRead() {
         long filtered = warehouse
                 .run("SELECT SUM(n) FROM t WHERE ts >= '2024-01-01'")
@@ -89,11 +109,15 @@ class ShortcutsTest {
                 .isEqualTo(warehouse.run("SELECT SUM(n) FROM t").figures().bytesRead());
     }
 
+    private static Reading readingOf(Answer answer) {
+        QueryPruning pruning = answer.outcome().pruning();
+        return pruning.readingOf(
+                pruning.scansOf(warehouse.table("t")).findFirst().orElseThrow());
+    }
+
     private static void check(String sql, Shortcut shortcut, int blocks, String... rows) {
         Answer answer = warehouse.run(sql);
-        QueryPruning pruning = answer.outcome().pruning();
-        Reading reading = pruning.readingOf(
-                pruning.scansOf(warehouse.table("t")).findFirst().orElseThrow());
+        Reading reading = readingOf(answer);
 
         assertThat(answer.lines()).as(sql).containsExactly(rows);
         assertThat(reading.shortcuts()).as(sql).containsExactly(shortcut);
