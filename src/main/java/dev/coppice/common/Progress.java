@@ -45,14 +45,14 @@ public final class Progress {
     }
 
     /** Stops the work when the time is up, unless the registration is closed first. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the timer.
     public Registration stopAfter(Duration limit, CoppiceException reason) {
         CompletableFuture<Boolean> late = new CompletableFuture<>();
-        var unused = late.completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS)
-                .thenAccept(isLate -> {
-                    if (isLate) {
-                        stop(reason);
-                    }
-                });
+        late.completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS).thenAccept(isLate -> {
+            if (isLate) {
+                stop(reason);
+            }
+        });
         return () -> late.complete(false);
     }
 

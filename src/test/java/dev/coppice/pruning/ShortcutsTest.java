@@ -91,8 +91,8 @@ class ShortcutsTest {
     /** Its rounding may depend on the order of the rows, so a second run may give another bound. */
     @Test
     void aSubqueryThatAveragesFloatsDoesNotRunFirst() {
-        Answer answer =
-                warehouse.run("SELECT SUM(1) FROM t WHERE n < (SELECT CAST(AVG(LENGTH(name) * 4.0) AS INT64) FROM holidays)");
+        Answer answer = warehouse.run(
+                "SELECT SUM(1) FROM t WHERE n < (SELECT CAST(AVG(LENGTH(name) * 4.0) AS INT64) FROM holidays)");
 
         assertThat(answer.lines()).containsExactly("34");
         assertThat(readingOf(answer).shortcuts()).isEmpty();
