@@ -64,12 +64,17 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
 
     public PreparedStatement truncate(Statement.Truncate truncate) {
         Table table = truncate.target();
+        RowCounts counts = new RowCounts(0, 0, table.files().rows());
+        return new PreparedStatement(() -> empty(table, writing(table)), () -> empty(table, done(table, counts)));
+    }
+
+    /** A dry run commits this too, so that the statements after it are estimated on an empty table. */
+    private Outcome empty(Table table, Report result) {
         session.commit(draft -> {
             draft.apply(new OverwriteFiles(table, table.files().list(), List.of()));
             draft.audit(session.user(), "Truncated", table.id());
         });
-        RowCounts counts = new RowCounts(0, 0, table.files().rows());
-        return new PreparedStatement(() -> Outcome.of(writing(table)), () -> Outcome.of(done(table, counts)));
+        return Outcome.of(result);
     }
 
     public PreparedStatement change(Change change) {
