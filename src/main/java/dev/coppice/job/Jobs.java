@@ -21,6 +21,7 @@ import dev.coppice.history.JobType;
 import dev.coppice.history.Submission;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.User;
+import dev.coppice.session.DryRunSession;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import java.util.List;
@@ -89,7 +90,7 @@ public final class Jobs {
         return inValidator(user, project, request.defaultDataset(), session -> estimate(request, session));
     }
 
-    private Outcome estimate(QueryRequest request, Session session) {
+    private Outcome estimate(QueryRequest request, DryRunSession session) {
         Outcome outcome = scripts.estimate(request, session);
         return outcome.withReport(outcome.report().withNotes(session.notes().list()));
     }
@@ -102,12 +103,12 @@ public final class Jobs {
 
     /** The same for work that only analyzes, and must not wait for the sample. */
     public <T> T inValidator(
-            User user, ProjectId project, @Nullable DatasetId defaultDataset, Function<Session, T> work) {
+            User user, ProjectId project, @Nullable DatasetId defaultDataset, Function<DryRunSession, T> work) {
         checkMayRun(user, project);
         return closing(sessions.openValidator(user, project, defaultDataset), work);
     }
 
-    private static <T> T closing(Session session, Function<Session, T> work) {
+    private static <S extends Session, T> T closing(S session, Function<S, T> work) {
         try (session) {
             return work.apply(session);
         } catch (StackOverflowError e) {

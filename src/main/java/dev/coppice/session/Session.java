@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * A session says who runs one job and where, and leads to the job's rights, transactions, bill and notes. Whether it is
  * a run or a dry run is settled when {@link Sessions} opens it. Only the job's own thread uses it.
  */
-public final class Session implements AutoCloseable {
+public sealed class Session implements AutoCloseable permits DryRunSession {
     private final Sessions shared;
     private final User user;
     private final ProjectId project;

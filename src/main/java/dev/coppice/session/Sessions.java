@@ -54,19 +54,13 @@ public record Sessions(
     }
 
     /** Its commits reach only its own snapshot. */
-    public Session openDryRun(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
-        return dryRun(user, project, defaultDataset, true);
+    public DryRunSession openDryRun(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
+        return new DryRunSession(this, user, project, defaultDataset, true);
     }
 
     /** A dry run that answers at once, with a note, where a run would wait for the sample. */
-    public Session openValidator(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
-        return dryRun(user, project, defaultDataset, false);
-    }
-
-    private Session dryRun(User user, ProjectId project, @Nullable DatasetId defaultDataset, boolean waits) {
-        Leases leases = new Leases(catalog);
-        Session.Mode mode = new Session.Mode(new DryRunCommitter(leases.latest()), new Needs(), leases, waits);
-        return new Session(this, user, project, defaultDataset, new Progress(), mode);
+    public DryRunSession openValidator(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
+        return new DryRunSession(this, user, project, defaultDataset, false);
     }
 
     /** As precise as a TIMESTAMP. */

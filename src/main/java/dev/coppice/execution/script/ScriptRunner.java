@@ -8,6 +8,7 @@ import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Results;
+import dev.coppice.session.DryRunSession;
 import dev.coppice.session.Session;
 import dev.coppice.sql.script.ParsedStatement;
 import dev.coppice.sql.script.ScriptParser;
@@ -24,8 +25,8 @@ public final class ScriptRunner {
         this.statements = new StatementRunner(queries, results, files, definitions);
     }
 
-    /** Goes the way of a run, but reads no rows. The session must have been opened as a dry run. */
-    public Outcome estimate(QueryRequest request, Session session) {
+    /** Goes the way of a run, but reads no rows and changes nothing. */
+    public Outcome estimate(QueryRequest request, DryRunSession session) {
         return run(request, session, new DryRun(session.notes()), new SystemVariables(session, null));
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.User;
-import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
