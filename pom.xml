@@ -20,7 +20,8 @@
     <java.version>17</java.version>
     <start-class>dev.coppice.Coppice</start-class>
     <antlr.version>4.13.2</antlr.version>
-    <!-- After a kill, 2.5.252 can open at an older commit than the last that was synced. DatabaseTest shows it. -->
+    <!-- On stock settings, once 45 seconds have let it reuse space, 2.5.252 opened at an older commit than the last synced
+         one in 3 of 100 restarts, and 2.3.232 in none. docs/reliability.md has the case. -->
     <h2.version>2.3.232</h2.version>
     <hadoop.version>3.5.0</hadoop.version>
     <parquet.version>1.18.2</parquet.version>

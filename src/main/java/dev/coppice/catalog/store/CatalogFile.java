@@ -29,6 +29,10 @@ import org.springframework.transaction.support.TransactionTemplate;
  * free once none of its pages is live. One thread at a time may save.
  */
 final class CatalogFile extends AbstractDataSource implements AutoCloseable {
+    /**
+     * MAX_COMPACT_TIME=0 spares a stop the compaction that is done here as the changes come. It is no cure for the commit
+     * that H2 2.5.252 loses: that was shown after kills, on stock settings, and never after a clean close, with or without this.
+     */
     private static final String SETTINGS =
             ";MAX_COMPACT_TIME=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;LOCK_TIMEOUT=30000;LAZY_QUERY_EXECUTION=TRUE";
 
