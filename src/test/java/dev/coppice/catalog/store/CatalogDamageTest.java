@@ -52,9 +52,9 @@ class CatalogDamageTest {
                     INSERT INTO audit VALUES (DEFAULT, NOW(), 'ada', 'its-entry');
                     INSERT INTO job (id, parent_id, created, report, project, user_name, owner, type, text, labels,
                         configuration, child_jobs, weight)
-                    SELECT *, 'p', 'ada', 'ada', 'QUERY', '', '', '', 0, 1 FROM (
-                        VALUES ('id', 'its-parent', NOW(), 'its-record') UNION ALL
-                        SELECT CONCAT(X, ''), CONCAT(MOD(X, 7), ''), DATEADD(DAY, X, NOW()), '' FROM SYSTEM_RANGE(1, 300))""").update());
+                    SELECT X, MOD(X, 7), DATEADD(DAY, X, NOW()), '', 'p', 'ada', 'ada', 'QUERY', '', '', '', 0, 1
+                    FROM SYSTEM_RANGE(1, 300);
+                    UPDATE job SET parent_id = 'its-parent', report = 'its-record' WHERE id = '1';""").update());
             contents = contentsOf(database);
         }
         whole = Files.readAllBytes(file);
