@@ -141,10 +141,6 @@
 - name: A precision is lifted
   given: CREATE TABLE doors.t (a NUMERIC(5, 2)); INSERT doors.t VALUES (1.25)
   sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE NUMERIC
-  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC'}]}}"
-  form:
-    to: tables/t/schema
-    schemaText: "[{'name': 'a', 'type': 'NUMERIC'}]"
   then: INSERT doors.t VALUES (12345.125); ASSERT (SELECT SUM(a) = 12346.375 FROM doors.t)
 
 - name: A scale does not take whole digits
@@ -168,11 +164,15 @@
 - name: A length is lifted
   given: CREATE TABLE doors.t (a STRING(20))
   sql: ALTER TABLE doors.t ALTER COLUMN a SET DATA TYPE STRING
-  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'STRING'}]}}"
+  then: INSERT doors.t VALUES (REPEAT('x', 30))
+
+- name: A column that is stated without its parameters keeps them
+  given: CREATE TABLE doors.t (a NUMERIC(5, 2), r STRUCT<s STRING(20)>)
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC'}, {'name': 'r', 'type': 'RECORD', 'fields': [{'name': 's', 'type': 'STRING'}]}]}}"
   form:
     to: tables/t/schema
-    schemaText: "[{'name': 'a', 'type': 'STRING'}]"
-  then: INSERT doors.t VALUES (REPEAT('x', 30))
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC'}, {'name': 'r', 'type': 'RECORD', 'fields': [{'name': 's', 'type': 'STRING'}]}]"
+  then: ASSERT (SELECT STRING_AGG(data_type ORDER BY column_name) = 'NUMERIC(5, 2),STRUCT<s STRING(20)>' FROM doors.INFORMATION_SCHEMA.COLUMNS)
 
 - name: A length does not narrow
   given: CREATE TABLE doors.t (a STRING(20))

@@ -10,7 +10,8 @@ import java.util.Optional;
 
 /**
  * Reads a whole schema, as the API and the console state one, as a change to a table's own. Columns are paired by name,
- * so it cannot rename, drop or retype them. Whether the change is allowed is for {@link TableService} to decide.
+ * so it cannot rename, drop or retype them. One that is stated without parameters keeps its own, since a limit that is
+ * lost cannot be set again. Whether the change is allowed is for {@link TableService} to decide.
  */
 public final class SchemaEdit {
     static final String ONLY_SQL_RETYPES = "Only ALTER COLUMN SET DATA TYPE can give a column another type";
@@ -48,7 +49,7 @@ public final class SchemaEdit {
             throw mismatch("Field " + path + " " + difference + ". " + ONLY_SQL_RETYPES);
         });
         Column merged = old.withRequired(stated.required())
-                .withLimits(stated.limits())
+                .withLimits(stated.limits() == null ? old.limits() : stated.limits())
                 .withDescription(stated.description())
                 .withDefaultValue(stated.defaultValue());
         return old.fields().isEmpty()
