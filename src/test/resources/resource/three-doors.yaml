@@ -5,6 +5,7 @@
 #   form   the fields of a form, and under `to` its path
 #   error  what each door says, while nothing changes; or
 #   then   a script that succeeds only after the change
+# With an error, sqlReason is the reason that the statement gives.
 # A door is left out where it has no way to ask. In a body or a field, ' stands for ".
 
 # Creating
@@ -84,6 +85,7 @@
     to: tables/t/schema
     schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING', 'mode': 'REQUIRED'}]"
   error: Cannot add required fields
+  sqlReason: invalidQuery
 
 - name: A new column has no default
   given: CREATE TABLE doors.t AS SELECT 1 AS a
@@ -331,6 +333,7 @@
   sql: CREATE FUNCTION doors.`a-b`() AS (1)
   rest: "POST routines {'routineReference': {'routineId': 'a-b'}, 'definitionBody': '1'}"
   error: Routine IDs must contain only letters
+  sqlReason: invalidQuery
 
 - name: A procedure returns nothing
   rest: "POST routines {'routineReference': {'routineId': 'p'}, 'routineType': 'PROCEDURE', 'definitionBody': 'SELECT 1', 'returnType': {'typeKind': 'INT64'}}"
@@ -347,6 +350,7 @@
     labels: ""
     tableDays: "100000000000"
   error: at most 10,000 years
+  sqlReason: invalidQuery
 
 - name: The longest default expiration can be shown
   sql: ALTER SCHEMA doors SET OPTIONS (default_table_expiration_days = 3650000)
@@ -368,6 +372,7 @@
     labels: ""
     partitionDays: "100000000000"
   error: at most 10,000 years
+  sqlReason: invalidQuery
 
 - name: A table expires within the range of TIMESTAMP
   given: CREATE TABLE doors.t AS SELECT 1 AS a
@@ -385,6 +390,7 @@
   sql: ALTER SCHEMA doors SET OPTIONS (location = 'EU')
   rest: "PATCH . {'location': 'EU'}"
   error: The location of a dataset cannot be changed
+  sqlReason: invalidQuery
 
 - name: A dataset with tables is not deleted unasked
   given: CREATE TABLE doors.t AS SELECT 1 AS a

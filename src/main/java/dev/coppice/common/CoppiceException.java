@@ -63,6 +63,11 @@ public class CoppiceException extends RuntimeException {
         return position == null ? new CoppiceException(reason, text, place, getCause(), missing) : this;
     }
 
+    /** This refusal by a rule that requests share, as a statement reports it. */
+    public CoppiceException inStatement() {
+        return reason == Reason.INVALID ? new CoppiceException(Reason.INVALID_QUERY, text, position, getCause()) : this;
+    }
+
     public Reason reason() {
         return reason;
     }

@@ -17,7 +17,7 @@ public final class Expirations {
     public static @Nullable Duration ofDays(@Nullable Double days) {
         return days == null
                 ? null
-                : Duration.ofMillis(Math.round(days * Duration.ofDays(1).toMillis()));
+                : checked(Duration.ofMillis(Math.round(days * Duration.ofDays(1).toMillis())));
     }
 
     static @Nullable Duration checked(@Nullable Duration age) {

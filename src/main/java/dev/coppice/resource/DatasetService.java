@@ -1,5 +1,6 @@
 package dev.coppice.resource;
 
+import dev.coppice.common.Position;
 import dev.coppice.access.Access;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.Catalog;
@@ -77,17 +78,21 @@ public final class DatasetService {
         create(user, dataset, List.of());
     }
 
-    /** @param grants replace the dataset's own in the same commit, unless null */
+    /**
+     * @param grants replace the dataset's own in the same commit, unless null
+     * @param position the change's place in a statement, if it comes from one
+     */
     public Operation update(
             Session session,
             DatasetId id,
             boolean ifExists,
             @Nullable List<Grant> grants,
-            UnaryOperator<Dataset> change) {
+            UnaryOperator<Dataset> change,
+ @Nullable Position position) {
         Definitions.prepare(session, id);
         session.authorize(Permission.DATASETS_UPDATE, id);
         return Definitions.commit(session, id, ifExists, Operation.ALTER, draft -> {
-            draft.updateDataset(id, old -> inSameLocation(old, change.apply(old)));
+            draft.updateDataset(id, old -> inSameLocation(old, change.apply(old), position));
             if (grants != null) {
                 Sharing.change(draft, session.user(), id, policy -> policy.withGrants(grants));
             }
@@ -96,7 +101,7 @@ public final class DatasetService {
 
     public void update(User user, DatasetId id, @Nullable List<Grant> grants, UnaryOperator<Dataset> change) {
         try (Session session = Definitions.open(sessions, user, id)) {
-            update(session, id, false, grants, change);
+            update(session, id, false, grants, change, null);
         }
     }
 
@@ -117,9 +122,10 @@ public final class DatasetService {
         }
     }
 
-    private static Dataset inSameLocation(Dataset old, Dataset changed) {
+    private static Dataset inSameLocation(Dataset old, Dataset changed, @Nullable Position position) {
         if (!changed.location().equalsIgnoreCase(old.location())) {
-            throw CoppiceException.invalid("The location of a dataset cannot be changed");
+            CoppiceException refusal = CoppiceException.invalid("The location of a dataset cannot be changed");
+            throw position == null ? refusal : refusal.inStatement().at(position);
         }
         return changed.withLocation(old.location());
     }

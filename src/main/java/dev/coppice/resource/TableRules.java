@@ -74,7 +74,7 @@ record TableRules(Session session, BucketService buckets) {
         try {
             ColumnRules.check(before, after);
         } catch (CoppiceException e) {
-            throw position == null ? e : CoppiceException.invalidQuery(e.text()).at(position);
+            throw position == null ? e : e.inStatement().at(position);
         }
     }
 

@@ -44,6 +44,7 @@ class ThreeDoorsTest {
             @Nullable String rest,
             @Nullable Map<String, String> form,
             @Nullable String error,
+            @Nullable String sqlReason,
             @Nullable String then) {
         boolean fits(Door door) {
             return switch (door) {
@@ -89,6 +90,9 @@ class ThreeDoorsTest {
             assertThat(reply.status()).as(reply.body()).isBetween(400, 499);
             assertThat(HtmlUtils.htmlUnescape(reply.body())).contains(each.error);
             assertThat(contents()).isEqualTo(before);
+            if (door == Door.SQL && each.sqlReason != null) {
+                assertThat(reply.reason()).isEqualTo(each.sqlReason);
+            }
         }
         server.call("GET", TestServer.PROJECT + DATASET + "/tables", null).ok();
     }

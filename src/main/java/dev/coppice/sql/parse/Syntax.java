@@ -98,4 +98,13 @@ public final class Syntax {
             throw e.at(position(node));
         }
     }
+
+    /** Applies a rule that requests share, and reports its refusal as a fault of the statement at this node. */
+    public static void check(ParserRuleContext node, Runnable rule) {
+        try {
+            rule.run();
+        } catch (CoppiceException e) {
+            throw e.inStatement().at(position(node));
+        }
+    }
 }

@@ -37,7 +37,8 @@ record AlterAnalyzer(StatementAnalysis analysis) {
                     analysis.surroundings().datasetId(path),
                     ifExists,
                     Alterations.inTurn(
-                            node.alteration().stream().map(this::ofDataset).toList()));
+                            node.alteration().stream().map(this::ofDataset).toList()),
+ Syntax.position(node.alteration(0)));
         }
         TableId id = analysis.surroundings().tableId(path);
         ObjectKind kind = node.VIEW() != null ? ObjectKind.VIEW : ObjectKind.TABLE;

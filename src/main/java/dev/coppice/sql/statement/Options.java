@@ -222,6 +222,10 @@ final class Options {
     }
 
     private static @Nullable Duration duration(Literal given) {
-        return Expirations.ofDays((Double) given.value());
+        try {
+            return Expirations.ofDays((Double) given.value());
+        } catch (CoppiceException e) {
+            throw e.inStatement();
+        }
     }
 }

@@ -107,10 +107,7 @@ record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
     private RoutineId idOf(TablePathContext node) {
         List<String> path = Syntax.path(node);
         String name = path.get(path.size() - 1);
-        Syntax.at(node, () -> {
-            Names.checkRoutine(name);
-            return name;
-        });
+        Syntax.check(node, () -> Names.checkRoutine(name));
         if (create.temporary() == null) {
             return analysis.surroundings().routineId(path);
         }

@@ -1,5 +1,6 @@
 package dev.coppice.sql.statement;
 
+import dev.coppice.common.Position;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
@@ -143,7 +144,7 @@ public sealed interface Statement {
         }
     }
 
-    record AlterDataset(DatasetId id, boolean ifExists, UnaryOperator<Dataset> change) implements Statement {
+    record AlterDataset(DatasetId id, boolean ifExists, UnaryOperator<Dataset> change, Position position) implements Statement {
         @Override
         public String type() {
             return "ALTER_SCHEMA";
