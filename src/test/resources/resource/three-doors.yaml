@@ -193,6 +193,13 @@
     schemaText: "[{'name': 'a', 'type': 'NUMERIC'}]"
   error: Only ALTER COLUMN SET DATA TYPE can
 
+- name: Two constraints do not share a name
+  given: CREATE TABLE doors.p (a INT64 PRIMARY KEY NOT ENFORCED); CREATE TABLE doors.t (a INT64, CONSTRAINT k FOREIGN KEY (a) REFERENCES doors.p (a) NOT ENFORCED)
+  sql: ALTER TABLE doors.t ADD CONSTRAINT K FOREIGN KEY (a) REFERENCES doors.p (a) NOT ENFORCED
+  rest: "PATCH tables/t {'tableConstraints': {'foreignKeys': [{'name': 'k', 'referencedTable': {'datasetId': 'doors', 'tableId': 'p'}, 'columnReferences': [{'referencingColumn': 'a', 'referencedColumn': 'a'}]}, {'name': 'K', 'referencedTable': {'datasetId': 'doors', 'tableId': 'p'}, 'columnReferences': [{'referencingColumn': 'a', 'referencedColumn': 'a'}]}]}}"
+  error: already has the constraint K
+  sqlReason: invalidQuery
+
 # Snapshots
 
 - name: A snapshot gains no column

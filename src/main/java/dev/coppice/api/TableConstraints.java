@@ -32,9 +32,6 @@ final class TableConstraints {
         }
         for (JsonNode foreign : resource.path(FIELD).path("foreignKeys")) {
             String name = Wire.text(foreign, "name");
-            if (keys.stream().anyMatch(key -> key.name().equalsIgnoreCase(name))) {
-                throw CoppiceException.invalid(table.id().describe() + " already has the constraint " + name);
-            }
             TableId parent =
                     Wire.tableId(foreign.path("referencedTable"), table.id().projectId());
             KeyConstraint key = new KeyConstraint(
@@ -42,6 +39,7 @@ final class TableConstraints {
                     ids(table, columns(foreign, "referencingColumn")),
                     parent,
                     columns(foreign, "referencedColumn"));
+            KeyConstraints.checkFree(table, keys, key);
             if (!table.options().keys().contains(key)) {
                 KeyConstraints.checkReferable(tables.apply(parent), key.referencedColumns());
             }

@@ -30,9 +30,21 @@ public final class KeyConstraints {
     public static String freeName(List<KeyConstraint> keys) {
         return IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> "fk$" + number)
-                .filter(name -> keys.stream().noneMatch(key -> key.name().equals(name)))
+                .filter(name -> !isTaken(keys, name))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    public static boolean isTaken(List<KeyConstraint> keys, String name) {
+        return keys.stream().anyMatch(key -> key.name().equalsIgnoreCase(name));
+    }
+
+    /** Refuses a key whose name is that of one of the others. */
+    public static void checkFree(Table table, List<KeyConstraint> others, KeyConstraint key) {
+        if (isTaken(others, key.name())) {
+            throw CoppiceException.invalid(table.id().describe() + " already has "
+                    + (key.references() == null ? "a primary key" : "the constraint " + key.name()));
+        }
     }
 
     public static void checkReferable(Table parent, List<String> columns) {

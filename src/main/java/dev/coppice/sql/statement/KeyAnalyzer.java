@@ -73,21 +73,16 @@ record KeyAnalyzer(StatementAnalysis analysis) {
             String keyName = name != null
                     ? Syntax.name(name)
                     : reference == null ? KeyConstraints.PRIMARY : KeyConstraints.freeName(keys);
-            if (keys.stream().noneMatch(key -> key.name().equalsIgnoreCase(keyName))) {
-                List<Integer> ids = columns.stream()
-                        .map(column -> Alterations.column(table, column).id())
-                        .toList();
-                KeyConstraint key = new KeyConstraint(keyName, ids, referenced, referencedColumns);
-                return table.withOptions(table.options()
-                        .withKeys(Stream.concat(keys.stream(), Stream.of(key)).toList()));
-            }
-            if (ifNotExists) {
+            if (ifNotExists && KeyConstraints.isTaken(keys, keyName)) {
                 return table;
             }
-            throw Syntax.error(
-                    columns.get(0),
-                    table.id().describe() + " already has "
-                            + (reference == null ? "a primary key" : "the constraint " + keyName));
+            List<Integer> ids = columns.stream()
+                    .map(column -> Alterations.column(table, column).id())
+                    .toList();
+            KeyConstraint key = new KeyConstraint(keyName, ids, referenced, referencedColumns);
+            Syntax.check(columns.get(0), () -> KeyConstraints.checkFree(table, keys, key));
+            return table.withOptions(table.options()
+                    .withKeys(Stream.concat(keys.stream(), Stream.of(key)).toList()));
         };
     }
 
