@@ -330,6 +330,24 @@
   rest: "PUT routines/f {'routineType': 'SCALAR_FUNCTION', 'definitionBody': '2'}"
   then: ASSERT doors.f() = 2
 
+- name: A function does not call itself
+  given: CREATE FUNCTION doors.f() AS (1)
+  sql: CREATE OR REPLACE FUNCTION doors.f() AS (doors.f() + 1)
+  rest: "PUT routines/f {'routineType': 'SCALAR_FUNCTION', 'definitionBody': 'doors.f() + 1'}"
+  error: would call itself
+
+- name: A table function does not call itself through a view
+  given: CREATE TABLE FUNCTION doors.f() AS SELECT 1 AS a; CREATE VIEW doors.v AS SELECT a FROM doors.f()
+  sql: CREATE OR REPLACE TABLE FUNCTION doors.f() AS SELECT a FROM doors.v
+  rest: "PUT routines/f {'routineType': 'TABLE_VALUED_FUNCTION', 'definitionBody': 'SELECT a FROM doors.v'}"
+  error: would call itself
+
+- name: A procedure may call itself
+  given: CREATE PROCEDURE doors.p(n INT64) BEGIN SELECT 1; END
+  sql: CREATE OR REPLACE PROCEDURE doors.p(n INT64) BEGIN IF n > 0 THEN CALL doors.p(n - 1); END IF; END
+  rest: "PUT routines/p {'routineType': 'PROCEDURE', 'arguments': [{'name': 'n', 'dataType': {'typeKind': 'INT64'}}], 'definitionBody': 'IF n > 0 THEN CALL doors.p(n - 1); END IF'}"
+  then: CALL doors.p(2)
+
 - name: A function does not become a procedure
   given: CREATE FUNCTION doors.f() AS (1)
   sql: CREATE OR REPLACE PROCEDURE doors.f() BEGIN SELECT 1; END

@@ -1,5 +1,6 @@
 package dev.coppice.resource;
 
+import dev.coppice.session.StatementEnvironment;
 import dev.coppice.access.Access;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
@@ -105,7 +106,11 @@ public final class RoutineService {
             throw CoppiceException.invalid(
                     "A table function returns a table with named columns, not " + returned.sql());
         }
-        new StoredText(session.environment(LocalNames.NONE)).check(routine);
+        StatementEnvironment environment = session.environment(LocalNames.NONE);
+        new StoredText(environment).check(routine);
+        if (environment.dependencies().calls(routine.id())) {
+            throw CoppiceException.invalidQuery("The function " + routine.id() + " would call itself");
+        }
     }
 
     /** A routine is replaced only by one of its own kind, since its callers could call no other. */

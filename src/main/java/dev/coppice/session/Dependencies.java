@@ -1,5 +1,7 @@
 package dev.coppice.session;
 
+import java.util.HashSet;
+import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Routine;
@@ -16,6 +18,7 @@ import java.util.UUID;
 public final class Dependencies {
     private final Map<TableId, Table> tables = new LinkedHashMap<>();
 
+    private final Set<RoutineId> routines = new HashSet<>();
     private final List<Object> fingerprint = new ArrayList<>();
     private boolean repeatable = true;
 
@@ -29,6 +32,7 @@ public final class Dependencies {
     }
 
     void add(Routine routine) {
+        routines.add(routine.id());
         fingerprint.add(routine);
     }
 
@@ -39,6 +43,11 @@ public final class Dependencies {
     /** All the tables and views, those inside views too. */
     public List<TableId> tables() {
         return List.copyOf(tables.keySet());
+    }
+
+    /** Whether it calls the routine, be it through a view or another routine. */
+    public boolean calls(RoutineId routine) {
+        return routines.contains(routine);
     }
 
     /** Equal for two runs only if they read the same things. Empty where a second run could differ all the same. */
