@@ -409,6 +409,17 @@
     expiration: +10000-01-01T00:00
   error: before the year 10000
 
+- name: An expiration that has passed deletes the table
+  given: CREATE TABLE doors.t AS SELECT 1 AS a
+  sql: ALTER TABLE doors.t SET OPTIONS (expiration_timestamp = '2001-01-01')
+  rest: "PATCH tables/t {'expirationTime': '978307200000'}"
+  form:
+    to: tables/t/details
+    description: ""
+    labels: ""
+    expiration: 2001-01-01T00:00
+  then: CREATE TABLE doors.t AS SELECT 1 AS a
+
 # Datasets, and deleting
 
 - name: A dataset stays where it is

@@ -1,6 +1,6 @@
 package dev.coppice.console.resource;
 
-import dev.coppice.common.CoppiceException;
+import java.time.Instant;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Links;
@@ -77,10 +77,10 @@ class TableChangeController {
 
     @PostMapping("/details")
     Notice editDetails(Visitor visitor, TableId id, Details form) {
-        if (form.expiration != null && form.expiration.toInstant(ZoneOffset.UTC).isBefore(clock.instant())) {
-            throw CoppiceException.invalid("The expiration is in the past, which would delete the table at once.");
+        Instant expiration = tables.update(visitor.user(), id, form::applyTo).options().expiration();
+        if (expiration != null && !expiration.isAfter(clock.instant())) {
+            return deleted(id);
         }
-        tables.update(visitor.user(), id, form::applyTo);
         return Notice.of("Saved the details of " + id.table() + ".");
     }
 
@@ -108,6 +108,10 @@ class TableChangeController {
     Notice delete(Visitor visitor, TableId id, @RequestParam String confirmation) {
         Fields.confirm(confirmation, id.table());
         tables.delete(visitor.user(), id);
+        return deleted(id);
+    }
+
+    private static Notice deleted(TableId id) {
         return Notice.of("Deleted " + id.table() + ".").closing(Links.of(id)).opening(Links.of(id.datasetId()));
     }
 }
