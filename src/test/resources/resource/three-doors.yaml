@@ -312,6 +312,33 @@
   rest: "PATCH tables/e {'tableConstraints': {'primaryKey': {'columns': ['a']}}}"
   error: cannot have tableConstraints
 
+- name: An external table gains a column
+  given: CREATE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
+  sql: ALTER TABLE doors.e ADD COLUMN b STRING
+  rest: "PATCH tables/e {'schema': {'fields': [{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]}}"
+  form:
+    to: tables/e/schema
+    schemaText: "[{'name': 'a', 'type': 'INTEGER'}, {'name': 'b', 'type': 'STRING'}]"
+  then: ASSERT (SELECT COUNT(*) = 2 FROM doors.INFORMATION_SCHEMA.COLUMNS)
+
+- name: A column of an external table gets any type
+  given: CREATE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
+  sql: ALTER TABLE doors.e ALTER COLUMN a SET DATA TYPE STRING
+  rest: "PATCH tables/e {'schema': {'fields': [{'name': 'a', 'type': 'STRING'}]}}"
+  form:
+    to: tables/e/schema
+    schemaText: "[{'name': 'a', 'type': 'STRING'}]"
+  then: ASSERT (SELECT data_type = 'STRING' FROM doors.INFORMATION_SCHEMA.COLUMNS)
+
+- name: An external table keeps a column
+  given: CREATE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
+  sql: ALTER TABLE doors.e DROP COLUMN a
+  rest: "PATCH tables/e {'schema': {'fields': []}}"
+  form:
+    to: tables/e/schema
+    schemaText: "[]"
+  error: must keep at least one column
+
 - name: An external table keeps to buckets
   given: CREATE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
   sql: CREATE OR REPLACE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['a.csv'])

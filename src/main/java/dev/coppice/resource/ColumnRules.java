@@ -13,7 +13,7 @@ import dev.coppice.type.Type;
 import dev.coppice.type.TypeLimits;
 import org.jspecify.annotations.Nullable;
 
-/** Decides how the columns of a table with files may change. It pairs them by id, so it sees a rename as one. */
+/** Decides how the columns of a table may change. It pairs them by id, so it sees a rename as one. */
 final class ColumnRules {
     private ColumnRules() {}
 
@@ -29,6 +29,16 @@ final class ColumnRules {
         old.schema().columns().stream()
                 .filter(column -> !changed.schema().has(column.id()))
                 .forEach(column -> checkDropped(old, column));
+    }
+
+    /** An external table's columns only say how to read its files, so it may have any that its keys allow. */
+    static void checkExternal(Table changed) {
+        if (changed.schema().columns().isEmpty()) {
+            throw CoppiceException.invalid(changed.id().describe() + " must keep at least one column");
+        }
+        if (!changed.options().keys().stream().flatMap(key -> key.columnIds().stream()).allMatch(changed.schema()::has)) {
+            throw CoppiceException.invalid(changed.id().describe() + " must keep the columns of its keys");
+        }
     }
 
     /** Whether files of the old schema hold some value in a type that the new one does not have. A new field is no matter. */

@@ -68,11 +68,15 @@ record TableRules(Session session, BucketService buckets) {
     }
 
     private static void checkColumns(Table before, Table after, @Nullable Position position) {
-        if (!before.definition().isWritable() || after.schema().equals(before.schema())) {
+        if (after.schema().equals(before.schema())) {
             return;
         }
         try {
-            ColumnRules.check(before, after);
+            if (before.definition().isWritable()) {
+                ColumnRules.check(before, after);
+            } else if (before.definition() instanceof Definition.External) {
+                ColumnRules.checkExternal(after);
+            }
         } catch (CoppiceException e) {
             throw position == null ? e : e.inStatement().at(position);
         }

@@ -48,17 +48,12 @@ record AlterTableTask(TableService tables, QueryPlanner queries, Session session
         return Outcome.of(report.withEffect(operation, alter.id()));
     }
 
-    /** The statement must call the table by its kind, and has no clauses for the columns of an external one. */
+    /** The statement must call the table by its kind. */
     private static Table apply(Alteration step, ObjectKind kind, Table table) {
         if (kind == ObjectKind.VIEW || ObjectKind.of(table) == ObjectKind.VIEW) {
             kind.checkIs(ObjectKind.of(table), table.id());
         }
-        Table altered = step.change().apply(table);
-        if (ObjectKind.of(table) == ObjectKind.EXTERNAL_TABLE
-                && !altered.schema().equals(table.schema())) {
-            table.checkWritable();
-        }
-        return altered;
+        return step.change().apply(table);
     }
 
     private QueryExecution converted(Table old, Table altered) {
