@@ -306,6 +306,11 @@
 
 # External tables
 
+- name: The place of an external table is checked before its files are read
+  sql: CREATE EXTERNAL TABLE doors.`e!` OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
+  rest: "POST tables {'tableReference': {'tableId': 'e!'}, 'externalDataConfiguration': {'sourceFormat': 'CSV', 'autodetect': true, 'sourceUris': ['gs://doors/*.csv']}}"
+  error: Invalid table ID
+
 - name: An external table gains no key
   given: CREATE EXTERNAL TABLE doors.e (a INT64) OPTIONS (format = 'CSV', uris = ['gs://doors/*.csv'])
   sql: ALTER TABLE doors.e ADD PRIMARY KEY (a) NOT ENFORCED

@@ -70,7 +70,7 @@ final class TablesApi {
         RequestFields.check("Table", body);
         Wire.checkInside(dataset, body.path("tableReference"));
         TableId id = dataset.table(Wire.required(body.path("tableReference"), "tableId"));
-        return describe(user, tables.create(user, resources.readNew(user, id, body)));
+        return describe(user, tables.create(user, id, () -> resources.readNew(user, id, body)));
     }
 
     @GetMapping("/{table}")

@@ -1,5 +1,8 @@
 package dev.coppice.resource;
 
+import dev.coppice.metadata.Permission;
+import dev.coppice.common.id.TableId;
+import dev.coppice.common.Names;
 import dev.coppice.access.Arrangement;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.common.CoppiceException;
@@ -20,15 +23,22 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a table or a view may be, and become. It reads through a session, and changes nothing. */
-record TableRules(Session session, BucketService buckets) {
+public record TableRules(Session session) {
+    /** Refuses what can be told from the name alone, before any work goes into the table. */
+    public void authorizeCreation(TableId id) {
+        session.authorize(Permission.TABLES_CREATE, id.datasetId());
+        session.snapshot().dataset(id.datasetId());
+        Names.checkTable(id.table());
+    }
+
     /** Returns the new table as it is to be stored. */
-    Table created(Table table) {
+    public Table created(Table table) {
         checkSuitsKind(table, Table.of(table.id(), table.definition(), Schema.EMPTY));
         return resolved(table, null);
     }
 
     /** Returns the table's next version as it is to be stored. An error has the place of its alteration, if there is one. */
-    Table altered(Table old, List<Alteration> alterations) {
+    Table altered(Table old, List<Alteration> alterations, BucketService buckets) {
         Table altered = old;
         for (Alteration alteration : alterations) {
             Table before = altered;
@@ -96,8 +106,8 @@ record TableRules(Session session, BucketService buckets) {
         }
     }
 
-    /** Analyzes whatever SQL is new in it: a view's query, or its columns' defaults. */
-    private Table resolved(Table table, @Nullable Table old) {
+    /** Analyzes whatever SQL is new in it since {@code old}: a view's query, or its columns' defaults. */
+    public Table resolved(Table table, @Nullable Table old) {
         if (table.definition() instanceof Definition.View view) {
             return table.withSchema(Views.schemaOf(session, table, view, old));
         }

@@ -1,5 +1,6 @@
 package dev.coppice.resource;
 
+import java.util.function.Supplier;
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.bucket.BucketService;
@@ -81,8 +82,7 @@ public final class TableService {
     /** For a caller that reads files before it knows the table. */
     public void authorizeCreation(Session session, TableId id) {
         Definitions.prepare(session, id);
-        session.authorize(Permission.TABLES_CREATE, id.datasetId());
-        session.snapshot().dataset(id.datasetId());
+        new TableRules(session).authorizeCreation(id);
     }
 
     /** Tells what {@code create} would do, and refuses what it would, before the caller works to make the rows. */
@@ -98,9 +98,15 @@ public final class TableService {
     }
 
     public Table create(User user, Table table) {
-        try (Session session = Definitions.open(sessions, user, table.id())) {
-            create(session, table, IfTaken.FAIL);
-            return session.snapshot().table(table.id());
+        return create(user, table.id(), () -> table);
+    }
+
+    /** @param definition may read files, and is asked only once the user is known to be allowed the table */
+    public Table create(User user, TableId id, Supplier<Table> definition) {
+        try (Session session = Definitions.open(sessions, user, id)) {
+            authorizeCreation(session, id);
+            create(session, definition.get(), IfTaken.FAIL);
+            return session.snapshot().table(id);
         }
     }
 
@@ -130,7 +136,7 @@ public final class TableService {
             return Operation.SKIP;
         }
         Table old = session.snapshot().table(id);
-        Table altered = new TableRules(session, buckets).altered(old, alterations);
+        Table altered = new TableRules(session).altered(old, alterations, buckets);
         boolean renamed = !altered.id().equals(id);
         if (renamed) {
             authorizeCreation(session, altered.id());
@@ -190,7 +196,7 @@ public final class TableService {
 
     private Table checked(Session session, Table table) {
         authorizeCreation(session, table.id());
-        return new TableRules(session, buckets).created(table);
+        return new TableRules(session).created(table);
     }
 
     private static Operation put(Draft draft, Table table, IfTaken ifTaken) {

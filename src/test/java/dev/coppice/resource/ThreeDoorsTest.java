@@ -20,6 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.util.HtmlUtils;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.json.JsonMapper;
@@ -95,6 +96,30 @@ class ThreeDoorsTest {
             }
         }
         server.call("GET", TestServer.PROJECT + DATASET + "/tables", null).ok();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "CREATE TABLE doors.t (b STRING)"})
+    void aLoadKeepsTheRulesOfTheTableThatItMakes(String given) {
+        server.query("CREATE SCHEMA doors; " + given).ok();
+        List<Object> before = contents();
+        String job = """
+                {"configuration": {"load": {"writeDisposition": "WRITE_TRUNCATE",
+                  "destinationTable": {"projectId": "my-project", "datasetId": "doors", "tableId": "t"},
+                  "schema": {"fields": [{"name": "a", "type": "INTEGER", "defaultValueExpression": "TRUE"}]}}}}""";
+        String id = server.call(
+                        "POST",
+                        "/upload" + TestServer.PROJECT + "/jobs?uploadType=multipart",
+                        "--b\r\nContent-Type: application/json\r\n\r\n" + job
+                                + "\r\n--b\r\nContent-Type: text/csv\r\n\r\n1\r\n--b--",
+                        "Content-Type",
+                        "multipart/related; boundary=b")
+                .ok()
+                .at("/jobReference/jobId")
+                .asString();
+        assertThat(server.call("GET", TestServer.PROJECT + "/queries/" + id, null).body())
+                .contains("cannot be assigned to column type INT64");
+        assertThat(contents()).isEqualTo(before);
     }
 
     private List<Object> contents() {

@@ -1,5 +1,6 @@
 package dev.coppice.console.transfer;
 
+import java.util.function.Supplier;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
@@ -144,7 +145,7 @@ class NewTableController {
             Schema schema = form.schemaForm().toSchema();
             return created(
                     visitor,
-                    Table.of(id, Definition.STORED, schema)
+                    id, () -> Table.of(id, Definition.STORED, schema)
                             .withLayout(form.layout().resolve(schema))
                             .withOptions(form.options()));
         }
@@ -155,15 +156,15 @@ class NewTableController {
         Schema schema = form.chosenSchema();
         if (form.isExternal()) {
             Table table = Table.of(id, new Definition.External(form.source(schema)), schema);
-            return created(visitor, externalFiles.define(visitor.user(), table, new Progress()));
+            return created(visitor, id, () -> externalFiles.define(visitor.user(), table, new Progress()));
         }
         Destination destination = into.destination().withLayout(form.layout(), form.options());
         return Notice.following(transfers.load(visitor.jobOptions(), input(visitor, form, schema), destination));
     }
 
-    private Notice created(Visitor visitor, Table table) {
-        tables.create(visitor.user(), table);
-        return Notice.of("Created the table " + table.id().table() + ".").opening(Links.of(table.id()));
+    private Notice created(Visitor visitor, TableId id, Supplier<Table> definition) {
+        tables.create(visitor.user(), id, definition);
+        return Notice.of("Created the table " + id.table() + ".").opening(Links.of(id));
     }
 
     private FileInput input(Visitor visitor, NewTableForm form, Schema schema) {

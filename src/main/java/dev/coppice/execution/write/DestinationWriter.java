@@ -7,7 +7,7 @@ import dev.coppice.catalog.commit.ReplacePartitions;
 import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.catalog.commit.UpdateSchema;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Names;
+import dev.coppice.resource.TableRules;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
@@ -74,7 +74,8 @@ public final class DestinationWriter {
         if (existing != null && destination.decorated().decorator().isPresent()) {
             Arrangement.PARTITIONS.check(session.access(), existing);
         }
-        this.target = existing == null ? newTable() : withOptionsAsked(changedTable(existing));
+        TableRules rules = new TableRules(session);
+        this.target = existing == null ? newTable(rules) : rules.resolved(withOptionsAsked(changedTable(existing)), existing);
         this.partition =
                 destination.decorated().decorator().map(target::partitionNamed).orElse(null);
         target.schema().checkStorable();
@@ -192,18 +193,17 @@ public final class DestinationWriter {
         }
     }
 
-    private Table newTable() {
+    private Table newTable(TableRules rules) {
         TableId id = destination.table();
         if (!destination.allows(Allowance.CREATE_IF_NEEDED)) {
             throw CoppiceException.notFound(id);
         }
-        session.authorize(Permission.TABLES_CREATE, id.datasetId());
-        Names.checkTable(id.table());
+        rules.authorizeCreation(id);
         Table table = originals.isEmpty()
                 ? Table.of(id, Definition.STORED, source)
                         .withLayout(destination.layout().resolve(source))
                 : originals.get(0).likeness(id, Definition.STORED);
-        return table.withOptions(destination.options().over(table.options()));
+        return rules.created(table.withOptions(destination.options().over(table.options())));
     }
 
     /** As on BigQuery, a table that is replaced loses its keys, and a copy brings its own. */
