@@ -452,6 +452,11 @@
     expiration: 2001-01-01T00:00
   then: CREATE TABLE doors.t AS SELECT 1 AS a
 
+- name: A table that is created expired is gone
+  sql: CREATE TABLE doors.t (a INT64) OPTIONS (expiration_timestamp = '2001-01-01')
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'expirationTime': '978307200000'}"
+  then: CREATE TABLE doors.t AS SELECT 1 AS a
+
 # Datasets, and deleting
 
 - name: A dataset stays where it is

@@ -36,7 +36,9 @@ final class ColumnRules {
         if (changed.schema().columns().isEmpty()) {
             throw CoppiceException.invalid(changed.id().describe() + " must keep at least one column");
         }
-        if (!changed.options().keys().stream().flatMap(key -> key.columnIds().stream()).allMatch(changed.schema()::has)) {
+        if (!changed.options().keys().stream()
+                .flatMap(key -> key.columnIds().stream())
+                .allMatch(changed.schema()::has)) {
             throw CoppiceException.invalid(changed.id().describe() + " must keep the columns of its keys");
         }
     }

@@ -1,12 +1,12 @@
 package dev.coppice.resource;
 
-import dev.coppice.common.Position;
 import dev.coppice.access.Access;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
+import dev.coppice.common.Position;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.history.Effect.Operation;
@@ -88,7 +88,7 @@ public final class DatasetService {
             boolean ifExists,
             @Nullable List<Grant> grants,
             UnaryOperator<Dataset> change,
- @Nullable Position position) {
+            @Nullable Position position) {
         Definitions.prepare(session, id);
         session.authorize(Permission.DATASETS_UPDATE, id);
         return Definitions.commit(session, id, ifExists, Operation.ALTER, draft -> {

@@ -1,6 +1,5 @@
 package dev.coppice.resource;
 
-import dev.coppice.session.StatementEnvironment;
 import dev.coppice.access.Access;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
@@ -15,6 +14,7 @@ import dev.coppice.metadata.User;
 import dev.coppice.session.LocalNames;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
+import dev.coppice.session.StatementEnvironment;
 import dev.coppice.sql.statement.ObjectKind;
 import dev.coppice.sql.statement.Statement.IfTaken;
 import dev.coppice.sql.statement.StoredText;

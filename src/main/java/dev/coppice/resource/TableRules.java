@@ -1,16 +1,16 @@
 package dev.coppice.resource;
 
-import dev.coppice.metadata.Permission;
-import dev.coppice.common.id.TableId;
-import dev.coppice.common.Names;
 import dev.coppice.access.Arrangement;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.Position;
+import dev.coppice.common.id.TableId;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.LayoutSpec;
+import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.LocalNames;

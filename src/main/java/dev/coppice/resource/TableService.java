@@ -1,6 +1,5 @@
 package dev.coppice.resource;
 
-import java.util.function.Supplier;
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.bucket.BucketService;
@@ -11,6 +10,7 @@ import dev.coppice.catalog.commit.ReplacePartitions;
 import dev.coppice.catalog.commit.RewriteTable;
 import dev.coppice.catalog.commit.TableOperation;
 import dev.coppice.catalog.commit.UpdateMetadata;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
@@ -29,11 +29,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
  * Holds the rules for seeing and changing tables and views. A statement passes its session. A request passes its user,
- * and gets a session of its own.
+ * and gets a session of its own. It is answered with the table, even one whose expiration has just deleted it.
  */
 public final class TableService {
     private final Sessions sessions;
@@ -105,8 +106,9 @@ public final class TableService {
     public Table create(User user, TableId id, Supplier<Table> definition) {
         try (Session session = Definitions.open(sessions, user, id)) {
             authorizeCreation(session, id);
-            create(session, definition.get(), IfTaken.FAIL);
-            return session.snapshot().table(id);
+            Table table = definition.get();
+            create(session, table, IfTaken.FAIL);
+            return session.snapshot().findTable(id).orElse(table);
         }
     }
 
@@ -158,11 +160,12 @@ public final class TableService {
     public Table update(User user, TableId id, UnaryOperator<Table> change) {
         try (Session session = Definitions.open(sessions, user, id)) {
             while (true) {
+                Snapshot before = session.snapshot();
                 try {
                     update(session, id, false, List.of(new Alteration(change, null)), (old, altered) -> {
                         throw CoppiceException.invalid(SchemaEdit.ONLY_SQL_RETYPES);
                     });
-                    return session.snapshot().table(id);
+                    return session.snapshot().findTable(id).orElseGet(() -> change.apply(before.table(id)));
                 } catch (CommitConflictException overtaken) {
                     session.refresh();
                 }

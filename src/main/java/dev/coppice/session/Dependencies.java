@@ -1,12 +1,12 @@
 package dev.coppice.session;
 
-import java.util.HashSet;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

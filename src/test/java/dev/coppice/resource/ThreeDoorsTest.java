@@ -117,7 +117,8 @@ class ThreeDoorsTest {
                 .ok()
                 .at("/jobReference/jobId")
                 .asString();
-        assertThat(server.call("GET", TestServer.PROJECT + "/queries/" + id, null).body())
+        assertThat(server.call("GET", TestServer.PROJECT + "/queries/" + id, null)
+                        .body())
                 .contains("cannot be assigned to column type INT64");
         assertThat(contents()).isEqualTo(before);
     }

@@ -1,6 +1,5 @@
 package dev.coppice.console.resource;
 
-import java.time.Instant;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Links;
@@ -16,6 +15,7 @@ import dev.coppice.metadata.TableOptions;
 import dev.coppice.resource.SchemaEdit;
 import dev.coppice.resource.TableService;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -77,7 +77,8 @@ class TableChangeController {
 
     @PostMapping("/details")
     Notice editDetails(Visitor visitor, TableId id, Details form) {
-        Instant expiration = tables.update(visitor.user(), id, form::applyTo).options().expiration();
+        Instant expiration =
+                tables.update(visitor.user(), id, form::applyTo).options().expiration();
         if (expiration != null && !expiration.isAfter(clock.instant())) {
             return deleted(id);
         }

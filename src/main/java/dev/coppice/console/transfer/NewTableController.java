@@ -1,6 +1,5 @@
 package dev.coppice.console.transfer;
 
-import java.util.function.Supplier;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
@@ -32,6 +31,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -145,7 +145,8 @@ class NewTableController {
             Schema schema = form.schemaForm().toSchema();
             return created(
                     visitor,
-                    id, () -> Table.of(id, Definition.STORED, schema)
+                    id,
+                    () -> Table.of(id, Definition.STORED, schema)
                             .withLayout(form.layout().resolve(schema))
                             .withOptions(form.options()));
         }

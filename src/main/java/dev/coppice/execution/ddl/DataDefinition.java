@@ -52,7 +52,9 @@ public record DataDefinition(
             return done(report, dataset.id(), datasets.create(session, dataset, List.of(), create.ifTaken()));
         } else if (statement instanceof Statement.AlterDataset alter) {
             return done(
-                    report, alter.id(), datasets.update(session, alter.id(), alter.ifExists(), null, alter.change(), alter.position()));
+                    report,
+                    alter.id(),
+                    datasets.update(session, alter.id(), alter.ifExists(), null, alter.change(), alter.position()));
         } else if (statement instanceof Statement.CreateRoutine create) {
             return done(report, create.routine().id(), createRoutine(create, session, temporaryRoutines));
         } else if (statement instanceof Statement.Drop drop) {

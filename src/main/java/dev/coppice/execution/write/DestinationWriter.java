@@ -7,7 +7,6 @@ import dev.coppice.catalog.commit.ReplacePartitions;
 import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.catalog.commit.UpdateSchema;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.resource.TableRules;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
@@ -26,6 +25,7 @@ import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.resource.Restrictions;
+import dev.coppice.resource.TableRules;
 import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
@@ -75,7 +75,8 @@ public final class DestinationWriter {
             Arrangement.PARTITIONS.check(session.access(), existing);
         }
         TableRules rules = new TableRules(session);
-        this.target = existing == null ? newTable(rules) : rules.resolved(withOptionsAsked(changedTable(existing)), existing);
+        this.target =
+                existing == null ? newTable(rules) : rules.resolved(withOptionsAsked(changedTable(existing)), existing);
         this.partition =
                 destination.decorated().decorator().map(target::partitionNamed).orElse(null);
         target.schema().checkStorable();

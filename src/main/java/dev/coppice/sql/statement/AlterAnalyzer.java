@@ -38,7 +38,7 @@ record AlterAnalyzer(StatementAnalysis analysis) {
                     ifExists,
                     Alterations.inTurn(
                             node.alteration().stream().map(this::ofDataset).toList()),
- Syntax.position(node.alteration(0)));
+                    Syntax.position(node.alteration(0)));
         }
         TableId id = analysis.surroundings().tableId(path);
         ObjectKind kind = node.VIEW() != null ? ObjectKind.VIEW : ObjectKind.TABLE;

@@ -144,7 +144,8 @@ public sealed interface Statement {
         }
     }
 
-    record AlterDataset(DatasetId id, boolean ifExists, UnaryOperator<Dataset> change, Position position) implements Statement {
+    record AlterDataset(DatasetId id, boolean ifExists, UnaryOperator<Dataset> change, Position position)
+            implements Statement {
         @Override
         public String type() {
             return "ALTER_SCHEMA";
