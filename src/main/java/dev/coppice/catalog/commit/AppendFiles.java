@@ -5,11 +5,11 @@ import dev.coppice.metadata.Table;
 import java.util.List;
 import java.util.Optional;
 
-/** Adds files to a table. It conflicts with no change to the table's rows, columns or options. */
+/** Adds files to a table. It conflicts only with the loss of a column that it wrote. */
 public record AppendFiles(Table base, List<DataFile> added) implements TableOperation {
 
     @Override
     public Optional<Table> applyTo(Table current) {
-        return Optional.of(current.replacingFiles(List.of(), added));
+        return keepsColumns(current) ? Optional.of(current.replacingFiles(List.of(), added)) : Optional.empty();
     }
 }

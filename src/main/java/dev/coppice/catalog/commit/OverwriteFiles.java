@@ -8,12 +8,15 @@ import java.util.Set;
 
 /**
  * Replaces some of the base's files with others, as UPDATE, DELETE and MERGE do. It keeps files that were appended since,
- * and conflicts with a change that has removed any of the same files.
+ * and conflicts with a change that has removed any of the same files, or a column that it wrote.
  */
 public record OverwriteFiles(Table base, List<DataFile> removed, List<DataFile> added) implements TableOperation {
 
     @Override
     public Optional<Table> applyTo(Table current) {
+        if (!added.isEmpty() && !keepsColumns(current)) {
+            return Optional.empty();
+        }
         if (removed.isEmpty() || Set.copyOf(current.files().list()).containsAll(removed)) {
             return Optional.of(current.replacingFiles(removed, added));
         }

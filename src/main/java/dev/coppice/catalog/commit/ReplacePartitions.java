@@ -1,6 +1,5 @@
 package dev.coppice.catalog.commit;
 
-import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Table;
@@ -10,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces whatever a partition holds at the moment of the commit. It depends on no row that was read, so it conflicts
- * with no change to the rows. Replacing the whole table conflicts with the loss of a column that was written, as when
- * another writer has replaced the schema: neither writer's values would be left.
+ * with no change to the rows, and only with the loss of a column that it wrote.
  *
  * @param partition null for the whole table
  */
@@ -20,8 +18,7 @@ public record ReplacePartitions(Table base, @Nullable PartitionId partition, Lis
 
     @Override
     public Optional<Table> applyTo(Table current) {
-        if (partition == null
-                && !base.schema().columns().stream().map(Column::id).allMatch(current.schema()::has)) {
+        if (!keepsColumns(current)) {
             return Optional.empty();
         }
         List<DataFile> removed = partition == null ? current.files().list() : current.filesOf(partition);

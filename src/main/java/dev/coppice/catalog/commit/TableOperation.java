@@ -1,5 +1,6 @@
 package dev.coppice.catalog.commit;
 
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Table;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,6 +36,11 @@ public sealed interface TableOperation extends Consumer<Draft>
                 : current.key().equals(base.key());
         return same
                 && Objects.equals(current.layout().partitioning(), base.layout().partitioning());
+    }
+
+    /** Whether files written for the base would lose no values in this version, whose schema another may have replaced. */
+    default boolean keepsColumns(Table current) {
+        return base().schema().columns().stream().map(Column::id).allMatch(current.schema()::has);
     }
 
     @Override

@@ -113,7 +113,7 @@ class TableOperationTest {
     }
 
     @Test
-    void replacingTheWholeTableConflictsOnlyWithTheLossOfAColumnThatWasWritten() {
+    void newFilesConflictWithTheLossOfAColumnThatTheyHold() {
         draft.apply(operation("schema", latest(), "1"));
         Table base = latest();
         TableOperation overwrite = new ReplacePartitions(base, null, files("2"));
@@ -125,6 +125,8 @@ class TableOperationTest {
         assertThat(outcome(overwrite)).isEqualTo("2");
         draft.apply(new UpdateSchema(latest(), new Schema(List.of(day, other), 3), base.layout()));
         assertThat(outcome(overwrite)).isEqualTo("X");
+        assertThat(Stream.of("append", "overwrite", "replace").map(kind -> outcome(operation(kind, base, "2"))))
+                .containsOnly("X");
     }
 
     private String outcome(TableOperation second) {
