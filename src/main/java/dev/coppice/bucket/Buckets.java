@@ -6,8 +6,10 @@ import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Reason;
 import dev.coppice.storage.file.FileIO;
 import dev.coppice.storage.file.Location;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,24 +58,27 @@ public final class Buckets {
         }
         String[] ends = path.object().split("\\*", -1);
         BucketPath folder = new BucketPath(path.bucket(), ends[0].substring(0, ends[0].lastIndexOf('/') + 1));
-        return walk(folder.toString(), locate(folder))
+        Location located = locate(folder);
+        if (!located.isFolder()) {
+            return List.of();
+        }
+        return walk(folder.toString(), located, new BucketPath(path.bucket(), "") + ends[0])
                 .filter(file -> !file.path.name().startsWith(".")
-                        && file.path.object().startsWith(ends[0])
                         && file.path.object().substring(ends[0].length()).endsWith(ends[1]))
                 .map(file -> new SourceFile(file.path.toString(), locate(file.path), file.size))
                 .sorted(Comparator.comparing(SourceFile::name))
                 .toList();
     }
 
-    /** The files at any depth. It enters no link to a folder, so it cannot go round in circles. */
-    private static Stream<Entry> walk(String uri, Location folder) {
-        if (!folder.isFolder()) {
-            return Stream.empty();
-        }
-        return children(folder).flatMap(child -> {
+    /** The files at any depth whose paths start so. It enters no link to a folder, so it cannot go round in circles. */
+    private static Stream<Entry> walk(String uri, Location folder, String prefix) {
+        return children(uri, folder).flatMap(child -> {
             String name = child.getPath().getName();
+            if (!(uri + name).startsWith(prefix)) {
+                return Stream.empty();
+            }
             return child.isDirectory()
-                    ? walk(uri + name + "/", folder.resolve(name))
+                    ? walk(uri + name + "/", folder.resolve(name), prefix)
                     : entry(uri, folder, child).filter(entry -> !entry.path.isFolder()).stream();
         });
     }
@@ -94,7 +99,7 @@ public final class Buckets {
     }
 
     private List<Entry> entries(String uri, Location folder) {
-        return children(folder)
+        return children(uri, folder)
                 .flatMap(child -> entry(uri, folder, child)
                         .filter(entry ->
                                 !child.isSymlink() || io.disk().staysInside(folder.resolve(entry.path.name()), root))
@@ -104,9 +109,12 @@ public final class Buckets {
                 .toList();
     }
 
-    private static Stream<FileStatus> children(Location folder) {
+    private static Stream<FileStatus> children(String uri, Location folder) {
         try {
             return folder.list().stream();
+        } catch (FileNotFoundException | InvalidPathException e) {
+            throw CoppiceException.invalid(
+                    "Cannot list " + uri + ": it was deleted meanwhile, or its name is not in this system's encoding");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

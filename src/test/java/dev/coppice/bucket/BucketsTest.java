@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.coppice.common.DataDirectory;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,6 +98,18 @@ class BucketsTest {
         assertThatThrownBy(() -> put("data")).hasMessageContaining("in the way");
         assertThatThrownBy(() -> put("data/a.csv/b.csv")).hasMessageContaining("in the way");
         assertThat(namesOf("*")).containsExactly("gs://b/data/a.csv");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aWildcardFailsRatherThanPassOverAFolderThatItCannotOpen() throws IOException {
+        put("city=Bern/a.csv");
+        Path latin1 = Path.of(URI.create(directory.buckets().toUri() + "b/city=Z%FCrich"));
+        Files.writeString(Files.createDirectory(latin1).resolve("a.csv"), "text");
+
+        assertThatThrownBy(() -> namesOf("*.csv")).hasMessageContaining("Cannot list gs://b/city=Z");
+        assertThat(namesOf("city=B*.csv")).containsExactly("gs://b/city=Bern/a.csv");
+        assertThat(namesOf("absent/*")).isEmpty();
     }
 
     private void put(String name) throws IOException {
