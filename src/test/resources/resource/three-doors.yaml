@@ -445,11 +445,6 @@
   given: CREATE TABLE doors.t AS SELECT 1 AS a
   sql: ALTER TABLE doors.t SET OPTIONS (expiration_timestamp = '2001-01-01')
   rest: "PATCH tables/t {'expirationTime': '978307200000'}"
-  form:
-    to: tables/t/details
-    description: ""
-    labels: ""
-    expiration: 2001-01-01T00:00
   then: CREATE TABLE doors.t AS SELECT 1 AS a
 
 - name: A table that is created expired is gone

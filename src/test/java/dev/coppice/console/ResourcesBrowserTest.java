@@ -32,15 +32,15 @@ class ResourcesBrowserTest extends InBrowser {
         visit(Links.of(table("sales")) + "?tab=details");
         press("Edit details");
         field("Description").fill("What was sold");
-        field("Labels").fill("Team!: shops");
-        field("Table expiration").fill("2200-01-01T00:00");
+        field("Labels").fill("team: shops\ntier:gold");
+        field("Table expiration").fill("2001-01-01T00:00");
         field("Partition expiration").fill("1.5");
         field("Require partition filter").check();
         field("Clustering column 1").selectOption("shop");
         press("Save");
-        assertThat(dialog().getByRole(AriaRole.ALERT)).containsText("Team!");
+        assertThat(dialog().getByRole(AriaRole.ALERT)).containsText("in the past");
         assertAccessible("edit-table");
-        field("Labels").fill("team: shops\ntier:gold");
+        field("Table expiration").fill("2200-01-01T00:00");
         submit();
         assertThat(panel().locator("dd")).containsText(new String[] {
             "2200-01-01 00:00:00 UTC", "What was sold", "team:shops", "1.5 days", "Required", "shop", "100"

@@ -1,5 +1,6 @@
 package dev.coppice.console.resource;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Links;
@@ -77,11 +78,10 @@ class TableChangeController {
 
     @PostMapping("/details")
     Notice editDetails(Visitor visitor, TableId id, Details form) {
-        Instant expiration =
-                tables.update(visitor.user(), id, form::applyTo).options().expiration();
-        if (expiration != null && !expiration.isAfter(clock.instant())) {
-            return deleted(id);
+        if (form.expiration != null && form.expiration.toInstant(ZoneOffset.UTC).isBefore(clock.instant())) {
+            throw CoppiceException.invalid("The expiration is in the past, which would delete the table at once.");
         }
+        tables.update(visitor.user(), id, form::applyTo);
         return Notice.of("Saved the details of " + id.table() + ".");
     }
 
@@ -109,10 +109,6 @@ class TableChangeController {
     Notice delete(Visitor visitor, TableId id, @RequestParam String confirmation) {
         Fields.confirm(confirmation, id.table());
         tables.delete(visitor.user(), id);
-        return deleted(id);
-    }
-
-    private static Notice deleted(TableId id) {
         return Notice.of("Deleted " + id.table() + ".").closing(Links.of(id)).opening(Links.of(id.datasetId()));
     }
 }
