@@ -216,6 +216,19 @@
       <version>2.76.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The compiler needs these for the tests that use Hadoop's classes. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-annotations</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Parquet-MR's own reader names its FileInputFormat. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
