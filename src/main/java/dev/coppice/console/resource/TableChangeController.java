@@ -16,7 +16,6 @@ import dev.coppice.metadata.TableOptions;
 import dev.coppice.resource.SchemaEdit;
 import dev.coppice.resource.TableService;
 import java.time.Clock;
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
