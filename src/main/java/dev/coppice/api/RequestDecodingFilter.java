@@ -3,7 +3,6 @@ package dev.coppice.api;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.format.read.Gzip;
 import jakarta.servlet.FilterChain;
-import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -60,56 +59,13 @@ final class RequestDecodingFilter extends OncePerRequestFilter {
         public ServletInputStream getInputStream() throws IOException {
             if (body == null) {
                 InputStream sent = super.getInputStream();
-                body = new Bounded(
+                body = new BodyStream(
                         "gzip".equalsIgnoreCase(getHeader("Content-Encoding"))
                                 ? Gzip.unzip(sent, problem -> CoppiceException.invalid("The request's body " + problem))
                                 : sent,
                         isUpload(this) ? Long.MAX_VALUE : MAX_BODY_BYTES);
             }
             return body;
-        }
-    }
-
-    private static final class Bounded extends ServletInputStream {
-        private final InputStream source;
-        private long left;
-        private boolean finished;
-
-        Bounded(InputStream source, long limit) {
-            this.source = source;
-            this.left = limit;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-        }
-
-        @Override
-        public int read(byte[] buffer, int offset, int length) throws IOException {
-            int count = source.read(buffer, offset, length);
-            finished = count < 0;
-            left -= Math.max(count, 0);
-            if (left < 0) {
-                throw CoppiceException.invalid("Request payload size exceeds the limit: " + MAX_BODY_BYTES + " bytes.");
-            }
-            return count;
-        }
-
-        @Override
-        public boolean isFinished() {
-            return finished;
-        }
-
-        @Override
-        public boolean isReady() {
-            return true;
-        }
-
-        @Override
-        public void setReadListener(ReadListener listener) {
-            throw new IllegalStateException("The API reads requests by blocking");
         }
     }
 }
