@@ -13,10 +13,15 @@ import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.Context;
 import org.flywaydb.core.api.migration.JavaMigration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.datasource.init.ScriptUtils;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -25,6 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
  * stays right when they change.
  */
 final class Format3Migration implements JavaMigration {
+    private static final Logger LOG = LoggerFactory.getLogger(Format3Migration.class);
     private static final JsonMapper JSON = new JsonMapper();
 
     @Override
@@ -160,9 +166,8 @@ final class Format3Migration implements JavaMigration {
                 "old_audit ORDER BY place",
                 "audit (time, user_name, action)",
                 (old, row) -> values(old, "/time", "/user", "/action"));
-        move(
+        RowCallbackHandler jobs = inserter(
                 sql,
-                "old_job",
                 "job",
                 (old, row) -> new Values(old)
                         .at(
@@ -188,6 +193,17 @@ final class Format3Migration implements JavaMigration {
                                 "/childJobs",
                                 "/failure")
                         .add(1 + row.getString("document").length() / 4096));
+        sql.query("SELECT * FROM old_job", row -> {
+            try {
+                jobs.processRow(row);
+            } catch (JacksonException | DataIntegrityViolationException e) {
+                // A job's record is not worth keeping anyone from their tables.
+                LOG.warn(
+                        "The record of job {}:{} cannot be read, and is left out of the history.",
+                        row.getString("project"),
+                        row.getString("id"));
+            }
+        });
     }
 
     private static void movePersonalItems(JdbcTemplate sql) {
@@ -230,11 +246,15 @@ final class Format3Migration implements JavaMigration {
     }
 
     private static void move(JdbcTemplate sql, String from, String into, Translation translation) {
-        sql.query("SELECT * FROM " + from, row -> {
+        sql.query("SELECT * FROM " + from, inserter(sql, into, translation));
+    }
+
+    private static RowCallbackHandler inserter(JdbcTemplate sql, String into, Translation translation) {
+        return row -> {
             List<@Nullable Object> values = translation.of(JSON.readTree(row.getString("document")), row).list;
             String marks = String.join(", ", Collections.nCopies(values.size(), "?"));
             sql.update("INSERT INTO " + into + " VALUES (" + marks + ")", values.toArray());
-        });
+        };
     }
 
     private static Values values(JsonNode document, String... pointers) {

@@ -83,6 +83,24 @@ class MigrationsTest {
         assertThat(file).hasBinaryContent(before);
     }
 
+    @Test
+    void anUnreadableJobIsLeftOut() {
+        changeOldCatalog("""
+                INSERT INTO job SELECT project, '!' || x, NULL, user_name, created, done,
+                    CASE x WHEN 1 THEN '{' WHEN 2 THEN '{}' WHEN 3 THEN REPLACE(document, '"created":"', '"created":"?')
+                        ELSE REPLACE(document, '"' || id || '"', '"!4"') END
+                FROM (SELECT * FROM job LIMIT 1), SYSTEM_RANGE(1, 4)""");
+        try (Database database = new Database(directory)) {
+            assertThat(database.sql()
+                            .sql("SELECT id FROM job")
+                            .query(String.class)
+                            .list())
+                    .hasSizeGreaterThan(1)
+                    .filteredOn(id -> id.startsWith("!"))
+                    .containsExactly("!4");
+        }
+    }
+
     private void changeOldCatalog(String statement) {
         String url = "jdbc:h2:file:" + directory.catalog().resolve("catalog") + ";MAX_COMPACT_TIME=0";
         JdbcClient.create(new DriverManagerDataSource(url, "", ""))
