@@ -195,6 +195,6 @@ public final class JobHistory {
     private void write(JobRecord job) {
         JobRow row = JobRow.of(job);
         uncounted.addAndGet(row.weight());
-        rows.upsert(row);
+        rows.merge(row.values());
     }
 }

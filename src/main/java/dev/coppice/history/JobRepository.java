@@ -1,6 +1,5 @@
 package dev.coppice.history;
 
-import dev.coppice.catalog.store.Inserts;
 import dev.coppice.common.id.ProjectId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,7 +12,7 @@ import org.springframework.data.repository.ListCrudRepository;
 import org.springframework.jdbc.core.RowMapper;
 
 /** The pages come newest first, and each ends with all the jobs of its last moment, so the next starts before that. */
-interface JobRepository extends ListCrudRepository<JobRow, JobId>, Inserts<JobRow> {
+interface JobRepository extends ListCrudRepository<JobRow, JobId> {
     int PAGE = 500;
 
     String PAGE_OF_PROJECT =
@@ -34,14 +33,21 @@ interface JobRepository extends ListCrudRepository<JobRow, JobId>, Inserts<JobRo
         }
     }
 
+    /** Every query leaves a job, and the upsert that Spring Data would derive is composed anew for each row. */
+    @Modifying
+    @Query("MERGE INTO job VALUES (:values)")
+    void merge(List<@Nullable Object> values);
+
     @Query("SELECT * FROM job WHERE ended IS NULL")
     List<JobRow> findUnfinished();
 
-    @Query("SELECT * FROM job WHERE" + PAGE_OF_PROJECT)
+    @Query(value = "SELECT * FROM job WHERE" + PAGE_OF_PROJECT, rowMapperClass = JobRow.Mapper.class)
     List<JobRow> pageOfAll(String project, @Nullable String owner, Instant from, Instant before);
 
     /** With no parent, the jobs that users submitted. */
-    @Query("SELECT * FROM job WHERE parent_id IS NOT DISTINCT FROM :parent AND" + PAGE_OF_PROJECT)
+    @Query(
+            value = "SELECT * FROM job WHERE parent_id IS NOT DISTINCT FROM :parent AND" + PAGE_OF_PROJECT,
+            rowMapperClass = JobRow.Mapper.class)
     List<JobRow> pageOfChildren(
             @Nullable String parent, String project, @Nullable String owner, Instant from, Instant before);
 

@@ -2,13 +2,19 @@ package dev.coppice.history;
 
 import dev.coppice.catalog.store.Documents;
 import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.type.Values;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.relational.core.mapping.Table;
+import org.springframework.jdbc.core.RowMapper;
 
 /** @param weight how many jobs it counts as: one more for each 4 KB, which bounds the history's bytes too */
 @Table("JOB")
@@ -67,6 +73,60 @@ record JobRow(
                 job.childJobs(),
                 failure,
                 1 + characters / CHARACTERS_PER_JOB);
+    }
+
+    /** In the order of the columns. */
+    List<@Nullable Object> values() {
+        return Values.list(
+                key.project().project(),
+                key.id(),
+                parentId,
+                userName,
+                owner,
+                type.name(),
+                text,
+                defaultProject,
+                defaultDataset,
+                labels,
+                configuration,
+                created,
+                started,
+                ended,
+                report,
+                resultProject,
+                resultDataset,
+                resultTable,
+                childJobs,
+                failure,
+                weight);
+    }
+
+    /** Reads a page of history several times as fast as Spring Data's own mapping. */
+    static final class Mapper implements RowMapper<JobRow> {
+        @Override
+        public JobRow mapRow(ResultSet row, int index) throws SQLException {
+            return new JobRow(
+                    new JobId(new ProjectId(row.getString("project")), row.getString("id")),
+                    row.getString("parent_id"),
+                    row.getString("user_name"),
+                    row.getString("owner"),
+                    JobType.valueOf(row.getString("type")),
+                    row.getString("text"),
+                    row.getString("default_project"),
+                    row.getString("default_dataset"),
+                    row.getString("labels"),
+                    row.getString("configuration"),
+                    row.getObject("created", Instant.class),
+                    row.getObject("started", Instant.class),
+                    row.getObject("ended", Instant.class),
+                    row.getString("report"),
+                    row.getString("result_project"),
+                    row.getString("result_dataset"),
+                    row.getString("result_table"),
+                    row.getInt("child_jobs"),
+                    row.getString("failure"),
+                    row.getInt("weight"));
+        }
     }
 
     JobRecord toRecord() {

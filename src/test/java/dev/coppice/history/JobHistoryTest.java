@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Reason;
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.metadata.User;
 import dev.coppice.testing.MovableClock;
 import java.nio.file.Path;
@@ -76,6 +78,36 @@ class JobHistoryTest {
 
         assertThat(trimmed("early")).isEmpty();
         assertThat(trimmed("late")).hasSize(2);
+    }
+
+    @Test
+    void aRecordComesBackWhole() {
+        Instant created = Instant.parse("2024-11-03T06:30:00.123456789Z");
+        JobRecord job = new JobRecord(
+                new Submission(
+                        new JobId(PROJECT, "child"),
+                        "script",
+                        "ada",
+                        "ada#2",
+                        JobType.QUERY,
+                        "SELECT ':values?'",
+                        new DatasetId("default-project", "defaults"),
+                        Map.of("team", "ü"),
+                        "{}"),
+                created,
+                created.plusNanos(1),
+                created.plusNanos(2),
+                Report.of("SELECT"),
+                new DatasetId("result-project", "results").table("rows"),
+                3,
+                new Failure(Reason.STOPPED, "Stopped", null));
+        history.saveDurably(JobRecord.pending(job.submission(), created));
+        history.saveDurably(job);
+
+        assertThat(history.find(job.id())).contains(job);
+        assertThat(history.list(PROJECT, JobFilter.ALL.ofParent("script"))).containsExactly(job);
+        assertThat(history.listWithChildren(PROJECT, JobFilter.ALL)).containsExactly(job);
+        assertThat(history.list(PROJECT, JobFilter.ALL)).isEmpty();
     }
 
     private void finish(int count, String user, String parent, String text) {
