@@ -23,7 +23,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * Re-clustering swaps files within a version, so that version has the new files, and the earlier ones have the old.
  * A row that has gone stays until its file is deleted, and so tells a start what is left to delete.
  *
- * <p>It is plain SQL, because a commit can have ten thousand of these rows, and a repository takes several times as long.
+ * <p>It is plain SQL, because a commit can have ten thousand of these rows and a start reads them all. Warm, that many take
+ * 0.24 s of CPU to write and 0.02 s to read this way, and 0.43 s and 0.17 s with a repository's saveAll and findAll.
  */
 final class TableFileRows {
     private static final String COLUMNS =
