@@ -13,6 +13,7 @@ import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -107,7 +108,7 @@ public final class SnapshotStore {
                     difference.routines(),
                     old -> routines.deleteById(old.id()),
                     now -> routines.insert(RoutineRow.of(now)));
-            apply(difference.tables(), old -> tables.deleteById(old.key()), now -> tables.insert(TableRow.of(now)));
+            saveTables(difference.tables());
             difference.policies().forEach(this::savePolicy);
             files.save(difference.files(), dropped);
             alongside.run();
@@ -130,6 +131,23 @@ public final class SnapshotStore {
                 .map(SnapshotDiff.Change::after)
                 .filter(Objects::nonNull)
                 .forEach(insert);
+    }
+
+    /** Most commits change only a table's files, and then the rest of its row need not be written again. */
+    private void saveTables(List<SnapshotDiff.Change<Table>> changes) {
+        List<SnapshotDiff.Change<Table>> redefined = new ArrayList<>();
+        for (SnapshotDiff.Change<Table> change : changes) {
+            Table before = change.before();
+            Table after = change.after();
+            if (before != null
+                    && after != null
+                    && after.equals(before.withFiles(after.files()).stamped(after.modified()))) {
+                tables.stamp(after.key(), after.version(), after.modified());
+            } else {
+                redefined.add(change);
+            }
+        }
+        apply(redefined, old -> tables.deleteById(old.key()), now -> tables.insert(TableRow.of(now)));
     }
 
     private void savePolicy(ResourceId resource, Policy policy) {

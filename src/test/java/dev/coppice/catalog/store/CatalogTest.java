@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.Lease;
+import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.OverwriteFiles;
 import dev.coppice.catalog.commit.RewriteFiles;
@@ -99,6 +100,20 @@ class CatalogTest {
                 .isEqualTo(before.table(TABLE).withFiles(TableFiles.EMPTY));
         assertThat(after.dataset(DATASET)).isEqualTo(before.dataset(DATASET));
         assertThat(after.policies()).isEqualTo(before.policies());
+    }
+
+    @Test
+    void anAppendKeepsItsVersionAndTimeAfterARestart() {
+        clock.advance(Duration.ofHours(1));
+        DataFile third = file("third", 1);
+        Table appended = catalog.commit(
+                        draft -> draft.apply(new AppendFiles(draft.snapshot().table(TABLE), List.of(third))))
+                .table(TABLE);
+        reopen();
+        Table loaded = catalog.snapshot().table(TABLE);
+        assertThat(loaded.modified()).isAfterOrEqualTo(NEW_YEAR.plusSeconds(3600));
+        assertThat(loaded.files().list()).containsExactly(first, second, third);
+        assertThat(loaded.withFiles(TableFiles.EMPTY)).isEqualTo(appended.withFiles(TableFiles.EMPTY));
     }
 
     @Test
