@@ -184,7 +184,8 @@ final class Checksums {
             hasher.putInt(-1);
         } else {
             byte[] text = value.getString().getBytes(StandardCharsets.UTF_8);
-            hasher.putInt(text.length).putBytes(text);
+            // One bit can turn a value into another type's with the same text.
+            hasher.putInt(value.getValueType()).putInt(text.length).putBytes(text);
         }
     }
 }

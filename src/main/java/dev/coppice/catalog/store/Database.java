@@ -51,7 +51,7 @@ public final class Database implements AutoCloseable {
     private final Map<Object, Deferred> deferred = new LinkedHashMap<>();
 
     /** The last commit, if it has no commit marker yet. */
-    private @Nullable CatalogDigest unwitnessed;
+    private @Nullable CatalogDigest unmarked;
 
     /** From a write that failed until the file is found to take writes again. */
     private volatile boolean failing;
@@ -130,7 +130,7 @@ public final class Database implements AutoCloseable {
             inspection.finish();
         } else if (!failing) {
             // This also gives a commit marker to a copy that lacks one.
-            unwitnessed = CatalogDigest.read(sql).orElseThrow();
+            unmarked = CatalogDigest.read(sql).orElseThrow();
             settle();
         }
     }
@@ -213,9 +213,9 @@ public final class Database implements AutoCloseable {
                 () -> {
                     refuseIf(fileFault());
                     try {
-                        unwitnessed = file.save(transaction, durably);
+                        unmarked = file.save(transaction, durably);
                     } catch (RuntimeException e) {
-                        unwitnessed = null;
+                        unmarked = null;
                         if (Throwables.getRootCause(e) instanceof IOException cause) {
                             failing = true;
                             throw new UncheckedIOException(cause);
@@ -223,8 +223,8 @@ public final class Database implements AutoCloseable {
                         throw e;
                     }
                     if (file.isSynced()) {
-                        CommitMarker.of(unwitnessed).write(directory);
-                        unwitnessed = null;
+                        CommitMarker.of(unmarked).write(directory);
+                        unmarked = null;
                     }
                 },
                 failing));
@@ -232,7 +232,7 @@ public final class Database implements AutoCloseable {
 
     /** Syncs the last commit, and has it witnessed. A failure here loses nothing. */
     private void settle() {
-        CatalogDigest last = unwitnessed;
+        CatalogDigest last = unmarked;
         try {
             if (last != null) {
                 save(() -> last, true);

@@ -169,6 +169,15 @@ class CatalogDamageTest {
         }
     }
 
+    /** H2 writes a byte for the type before a short text, and one bit of it tells text from bytes. */
+    @Test
+    void aValueOfAnotherTypeWithTheSameTextIsRefused() throws IOException {
+        byte[] flipped = whole.clone();
+        flipped[Bytes.indexOf(whole, "its-query".getBytes(StandardCharsets.UTF_8)) - 1] ^= 0x20;
+        Files.write(file, flipped);
+        assertRefused("does not match its checksum");
+    }
+
     @Test
     void anOlderFileIsAcceptedOnceWhenAskedFor() throws IOException {
         Files.write(file, older);
