@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.security.crypto.factory.PasswordEncoderFactories;
 import org.springframework.security.crypto.password.PasswordEncoder;
 
-/** The people who can sign in. While there are none, whoever reaches the server is {@link User#ADMIN}. */
+/** Keeps the accounts of the people who can sign in. While there are none, whoever reaches the server is {@link User#ADMIN}. */
 public final class Accounts {
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9._@+-]{0,127}");
     private static final int MIN_PASSWORD_LENGTH = 8;

@@ -10,7 +10,7 @@ import org.springframework.data.relational.core.mapping.Embedded;
 import org.springframework.data.repository.ListCrudRepository;
 
 /**
- * One editor of the console.
+ * Keeps the text, settings and last run of one editor of the console.
  *
  * @param revision of the text; the browser raises it with every edit
  * @param savedQuery the id of the saved query that it edits

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.data.relational.core.mapping.Embedded;
 
 /**
- * How an editor tab runs its queries.
+ * Says how an editor tab runs its queries.
  *
  * @param writeMode the API's name for what to do with the rows that the destination has already
  * @param engine null to leave the choice to the server

@@ -12,7 +12,7 @@ import org.h2.store.fs.FilePathWrapper;
 import org.h2.store.fs.disk.FilePathDisk;
 
 /**
- * The file system through which H2 reaches a {@link CheckedFile}, under a made-up name. A real path cannot go in H2's
+ * Gives H2 a file system through which it reaches a {@link CheckedFile}, under a made-up name. A real path cannot go in H2's
  * URL, where a semicolon ends it and a backslash becomes a slash.
  */
 public final class CatalogPath extends FilePathWrapper {

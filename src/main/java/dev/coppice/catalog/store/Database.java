@@ -35,7 +35,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * The H2 database in the data directory. Its last migration's number is the directory's format version. Writers take
+ * Opens the H2 database in the data directory, and makes its writes durable. Its last migration's number is the directory's format version. Writers take
  * turns, so the file never holds a table without its indexes' share of a change, or a change without its {@link CatalogDigest}.
  */
 public final class Database implements AutoCloseable {

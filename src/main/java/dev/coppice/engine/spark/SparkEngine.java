@@ -36,7 +36,7 @@ public final class SparkEngine implements Cluster {
     /** Plans are walked by recursion. */
     private static final long STACK_BYTES = 64L << 20;
 
-    /** Spark gives up where it would have to take back results. Ours are only files in a workshop, so we start over. */
+    /** Spark gives up where it would have to take back results. Ours are only files in a staging directory, so we start over. */
     private static final String CANNOT_START_OVER = "indeterminate output";
 
     private static final int MOST_ATTEMPTS = 3;

@@ -33,8 +33,8 @@ record ClusterLoad(QueryPlanner queries, Session session, Placement placement) {
             queries.router().cluster().sendEmbeddedEngine(session.progress());
         }
         List<Read> parts = new ArrayList<>();
-        List<DataFile> plain = session.gather(workshop -> {
-            parts.addAll(read(LoadTask.of(request, options, workshop)));
+        List<DataFile> plain = session.gather(staging -> {
+            parts.addAll(read(LoadTask.of(request, options, staging)));
             return parts.stream().flatMap(part -> part.files().stream()).toList();
         });
         List<String> notes =

@@ -21,6 +21,7 @@ public final class StorageFolders {
     private static final Logger LOG = LoggerFactory.getLogger(StorageFolders.class);
     private static final String MARKER = "pending";
     private static final String SCRATCH = "scratch/";
+    /** A start clears what has this suffix, which earlier releases leave too. */
     private static final String STAGING = ".workshop";
 
     private final DataDirectory directory;

@@ -196,7 +196,7 @@ class SparkFailuresTest extends SparkFixture {
                 .anyMatch(attempt -> !sealedFilesIn(attempt).isEmpty());
     }
 
-    /** A worker that has a file open in a workshop, next to some that it has finished. */
+    /** A worker that has a file open in a staging directory, next to some that it has finished. */
     private Optional<Writer> findWriter() throws IOException {
         for (String worker : WORKERS) {
             for (ProcessHandle process : cluster.processesOf(worker)) {

@@ -39,7 +39,7 @@ abstract class SparkFixture {
         return warehouse.get(DataDirectory.class);
     }
 
-    /** The tables' folder has exactly the catalog's files, and no workshop is left anywhere. */
+    /** The tables' folder has exactly the catalog's files, and no staging directory is left anywhere. */
     void assertNoStrayFiles() throws IOException {
         Path tables = directory().tables();
         try (Stream<Path> files = Files.walk(tables)) {
