@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.snapshot.Snapshot;
-import dev.coppice.catalog.store.Documents;
 import dev.coppice.common.id.TableId;
 import dev.coppice.infoschema.Ddl;
+import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.ProjectService;
 import java.time.Duration;
@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 class CopiesAndKeysTest extends ApiTest {
     private static final String KEYED = """
@@ -114,14 +113,11 @@ class CopiesAndKeysTest extends ApiTest {
     }
 
     @Test
-    void aStoredKeyWhoseColumnIsGoneIsLeftOut() {
+    void aKeyWhoseColumnIsGoneIsLeftOut() {
         sql(KEYED);
-        ObjectNode stored = (ObjectNode) Wire.JSON.readTree(
-                Documents.write(server.get(Catalog.class).snapshot().table(id("parent"))));
-        stored.withArray("/schema/columns").remove(0);
-        assertThat(Ddl.of(Documents.read(stored.toString(), Table.class)))
-                .contains("name STRING")
-                .doesNotContain("KEY");
+        Table parent = server.get(Catalog.class).snapshot().table(id("parent"));
+        Schema rest = parent.schema().dropping(parent.schema().columns().get(0));
+        assertThat(Ddl.of(parent.withSchema(rest))).contains("name STRING").doesNotContain("KEY");
     }
 
     @Test
