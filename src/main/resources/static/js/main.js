@@ -6,6 +6,7 @@ import "./grid.js";
 import { show } from "./notices.js";
 import { closeDialog, watchJob } from "./overlays.js";
 import "./panes.js";
+import "./questions.js";
 import * as tabs from "./tabs.js";
 import "./theme.js";
 import "./tour.js";

@@ -29,7 +29,7 @@ public record Notice(
     /** It travels in a header, which is short and ASCII. */
     private static final int MAX_TEXT_LENGTH = 700;
 
-    private static final JsonMapper JSON =
+    static final JsonMapper JSON =
             JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
     public static final Notice SILENT = of("");

@@ -5,6 +5,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatusCode;
+import org.springframework.http.ResponseEntity;
 import org.springframework.validation.BindException;
 import org.springframework.validation.FieldError;
 import org.springframework.web.bind.annotation.ControllerAdvice;
@@ -31,6 +32,11 @@ class Problems {
             page.setStatus(HttpStatusCode.valueOf(problem.reason().httpStatus()));
         }
         return shell.complete(page, request);
+    }
+
+    @ExceptionHandler
+    ResponseEntity<Void> asked(Question question) {
+        return question.toResponse();
     }
 
     @ExceptionHandler
