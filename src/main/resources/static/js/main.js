@@ -3,6 +3,7 @@ import { findAll, on, rememberFocus } from "./dom.js";
 import * as explorer from "./explorer.js";
 import "./forms.js";
 import "./grid.js";
+import "./new-fields.js";
 import { show } from "./notices.js";
 import { closeDialog, watchJob } from "./overlays.js";
 import "./panes.js";

@@ -1,13 +1,11 @@
 package dev.coppice.advisor;
 
+import dev.coppice.access.Access;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Names;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Ranks layouts for a table by what some queries would process in each.
@@ -44,12 +42,7 @@ public record Advice(
     }
 
     /** BigQuery cannot change a table's partitioning in place, so this makes a new table beside it. */
-    public String ddl(Proposal proposal) {
-        return Stream.of(
-                        "CREATE TABLE " + Names.quote(table.id() + "_advised"),
-                        clauses(proposal),
-                        "AS SELECT * FROM " + Names.quote(table.id().toString()))
-                .filter(line -> !line.isEmpty())
-                .collect(Collectors.joining("\n"));
+    public String ddl(Proposal proposal, Access access) {
+        return new AdvisedTable(table, proposal.layout(), access).sql();
     }
 }

@@ -170,9 +170,11 @@ public final class Advisor {
                 .forEach(needed -> session.authorize(needed, id));
         Table table = latest(session, advised);
         table.checkWritable();
-        if (!table.schema().equals(advised.schema()) || !table.options().equals(advised.options())) {
-            throw CoppiceException.invalid(
-                    "The schema or the options of " + id + " have changed since this advice. Ask for it again.");
+        if (!table.schema().equals(advised.schema())
+                || !table.layout().equals(advised.layout())
+                || !table.options().equals(advised.options())) {
+            throw CoppiceException.invalid("The schema, the layout or the options of " + id
+                    + " have changed since this advice. Ask for it again.");
         }
         Table unguarded = table.withOptions(table.options().withRequirePartitionFilter(false));
         QueryExecution rows = queries.charged(Scan.of(unguarded, layout.storedColumns(table.schema())), session);

@@ -130,7 +130,7 @@ final class DatasetsApi {
                 user,
                 id,
                 deleteContents,
-                current -> Wire.checkEtag(ifMatch, describe(current, policies.get(user, id))));
+                current -> Wire.checkEtag(ifMatch, describe(current.dataset(), policies.get(user, id))));
     }
 
     private static Dataset read(JsonNode resource, Dataset base) {

@@ -1,5 +1,7 @@
 package dev.coppice.console;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -31,6 +33,13 @@ public record Consent(@Nullable List<String> consent) {
         throw given.isEmpty()
                 ? new Question(loss, exactly)
                 : new Question("This has changed meanwhile. " + loss, whateverItHolds);
+    }
+
+    /** The same for any number of sentences. The conflicts, with others' changes, are the subject. */
+    public void requireAll(List<String> conflicts, List<String> losses) {
+        if (!conflicts.isEmpty() || !losses.isEmpty()) {
+            require(conflicts, Joiner.on('\n').join(Iterables.concat(conflicts, losses)));
+        }
     }
 
     /** For a dialog that states the loss as it opens, to send as its field {@code consent}. */

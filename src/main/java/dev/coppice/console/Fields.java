@@ -18,6 +18,11 @@ public final class Fields {
         }
     }
 
+    /** A text as a browser's control has it, so that one which made the round trip is seen to be the same. */
+    public static String asShown(String text) {
+        return text.replace("\r\n", "\n").replace('\r', '\n').replace('\0', '\uFFFD');
+    }
+
     /** One {@code key:value} a line. */
     public static Map<String, String> labels(String lines) {
         Map<String, String> labels = new TreeMap<>();

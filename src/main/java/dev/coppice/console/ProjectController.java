@@ -34,11 +34,7 @@ class ProjectController {
     @GetMapping(Links.PROJECT)
     String show(Visitor visitor, ProjectId id, Model model) {
         model.addAttribute("project", projects.get(visitor.user(), id));
-        model.addAttribute(
-                "datasets",
-                datasets.list(visitor.user(), id).stream()
-                        .filter(dataset -> !dataset.id().isHidden())
-                        .toList());
+        model.addAttribute("datasets", datasets.list(visitor.user(), id));
         return "pages/project";
     }
 

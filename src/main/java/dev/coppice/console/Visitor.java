@@ -46,13 +46,14 @@ public record Visitor(Access access, @Nullable ProjectId chosen) {
         return access.allows(permission, resource);
     }
 
-    /** Where they may create tables, with the picked project's first. */
+    /** Where they may create tables, with the picked project's first, and a project's hidden ones last. */
     public List<DatasetId> writableDatasets() {
         return access.snapshot().projects().stream()
                 .sorted(Comparator.comparing(project -> !project.id().equals(chosen)))
-                .flatMap(project -> access.snapshot().datasets(project.id()).stream())
-                .map(Dataset::id)
-                .filter(id -> !id.isHidden() && may(Permission.TABLES_CREATE, id))
+                .flatMap(project -> access.snapshot().datasets(project.id()).stream()
+                        .map(Dataset::id)
+                        .sorted(Comparator.comparing(DatasetId::isHidden)))
+                .filter(id -> !id.isTemporary() && may(Permission.TABLES_CREATE, id))
                 .toList();
     }
 }

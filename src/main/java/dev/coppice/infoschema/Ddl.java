@@ -6,6 +6,7 @@ import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.KeyConstraint;
 import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
@@ -24,6 +25,11 @@ public final class Ddl {
     private Ddl() {}
 
     public static String of(Table table) {
+        return of(table, "");
+    }
+
+    /** @param rows a query to fill a stored table with, or empty */
+    public static String of(Table table, String rows) {
         List<String> lines = new ArrayList<>();
         lines.add("CREATE " + ObjectKind.of(table).sql() + " "
                 + Names.quote(table.id().toString()));
@@ -49,7 +55,19 @@ public final class Ddl {
             lines.add(table.layout().withClustering(List.of()).sql(table.schema()));
             lines.add(new Layout(null, table.layout().clustering()).sql(table.schema()));
         }
-        return statement(lines, Option.of(table), "");
+        return statement(lines, Option.of(table), rows.isEmpty() ? "" : "AS " + rows);
+    }
+
+    /** What follows FROM to read all of a table, as {@code t}, even one that requires a partition filter. */
+    public static String everyRowOf(Table table) {
+        String from = Names.quote(table.id().toString()) + " AS t";
+        Partitioning partitioning = table.layout().partitioning();
+        if (partitioning == null || !table.options().requirePartitionFilter()) {
+            return from;
+        }
+        String column = Names.quoteIfNeeded(
+                table.schema().column(partitioning.columnId()).name());
+        return from + " WHERE t.%s IS NULL OR t.%1$s IS NOT NULL".formatted(column);
     }
 
     public static String of(Dataset dataset) {

@@ -3,6 +3,7 @@ package dev.coppice.resource;
 import dev.coppice.access.Access;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.snapshot.DatasetContents;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
@@ -107,16 +108,20 @@ public final class DatasetService {
 
     /** @param precondition sees it in the same commit, and may throw */
     public Operation delete(
-            Session session, DatasetId id, boolean ifExists, boolean withContents, Consumer<Dataset> precondition) {
+            Session session,
+            DatasetId id,
+            boolean ifExists,
+            boolean withContents,
+            Consumer<DatasetContents> precondition) {
         Definitions.prepare(session, id);
         session.authorize(Permission.DATASETS_DELETE, id);
         return Definitions.commit(session, id, ifExists, Operation.DROP, draft -> {
-            precondition.accept(draft.snapshot().dataset(id));
+            precondition.accept(draft.snapshot().contents(id));
             draft.dropDataset(id, withContents);
         });
     }
 
-    public void delete(User user, DatasetId id, boolean withContents, Consumer<Dataset> precondition) {
+    public void delete(User user, DatasetId id, boolean withContents, Consumer<DatasetContents> precondition) {
         try (Session session = Definitions.open(sessions, user, id)) {
             delete(session, id, false, withContents, precondition);
         }

@@ -41,6 +41,8 @@ class ResourcesBrowserTest extends InBrowser {
         assertThat(dialog().getByRole(AriaRole.ALERT)).containsText("in the past");
         assertAccessible("edit-table");
         field("Table expiration").fill("2200-01-01T00:00");
+        press("Save");
+        field("I understand").check();
         submit();
         assertThat(panel().locator("dd")).containsText(new String[] {
             "2200-01-01 00:00:00 UTC", "What was sold", "team:shops", "1.5 days", "Required", "shop", "100"
@@ -55,10 +57,10 @@ class ResourcesBrowserTest extends InBrowser {
     void addsAndDescribesColumns() {
         visit(Links.of(table("sales")));
         press("Edit schema");
-        field("Description of field 2").fill("Where");
+        field("Description of shop").fill("Where");
         press("Add field");
-        field("Name of field 6").fill("address.zip");
-        field("Type of field 6").selectOption("INTEGER");
+        field("Name of new field 1").fill("address.zip");
+        field("Type of new field 1").selectOption("INTEGER");
         assertAccessible("edit-schema");
         press("Edit as text");
         assertThat(field("Schema as JSON")).hasValue(Pattern.compile("\"zip\""));
@@ -144,7 +146,7 @@ class ResourcesBrowserTest extends InBrowser {
         node("d").click();
         press("Delete dataset");
         assertThat(dialog())
-                .containsText("1 table and "
+                .containsText("1 table, 100 rows and "
                         + Formats.bytes(stored(table("sales")).files().logicalBytes()));
         assertAccessible("delete-dataset");
     }

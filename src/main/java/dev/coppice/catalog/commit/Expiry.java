@@ -6,6 +6,7 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Expirations;
+import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Table;
@@ -31,6 +32,15 @@ public final class Expiry {
                 ? Optional.empty()
                 : Optional.of(
                         Micros.toInstant(partitioning.lastKey(partition) + 1).plus(age));
+    }
+
+    /** The partitions that the table's partition expiration drops by this moment. */
+    public static List<Partition> expired(Table table, Instant now) {
+        return table.files().partitions().stream()
+                .filter(partition -> of(table, partition.id())
+                        .filter(end -> !end.isAfter(now))
+                        .isPresent())
+                .toList();
     }
 
     /** The first moment at which anything expires. */
@@ -63,10 +73,8 @@ public final class Expiry {
             if (whole != null && !whole.isAfter(now)) {
                 draft.dropTable(table.id());
             } else {
-                List<DataFile> expired = table.files().stream()
-                        .filter(file -> of(table, file.partition())
-                                .filter(end -> !end.isAfter(now))
-                                .isPresent())
+                List<DataFile> expired = expired(table, now).stream()
+                        .flatMap(partition -> partition.files().stream())
                         .toList();
                 draft.apply(new OverwriteFiles(table, expired, List.of()));
             }
@@ -74,7 +82,7 @@ public final class Expiry {
     }
 
     /** A table that inherits a partition expiration does not inherit the table expiration too. */
-    static Table withDefaults(Table table, Dataset dataset, Instant now) {
+    public static Table withDefaults(Table table, Dataset dataset, Instant now) {
         TableOptions options = table.options();
         if (table.layout().partitioning() instanceof Partitioning.ByTime
                 && dataset.defaultPartitionExpiration() != null) {

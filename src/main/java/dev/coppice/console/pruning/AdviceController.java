@@ -58,7 +58,10 @@ class AdviceController {
                 .addAttribute("job", record)
                 .addAttribute("progress", job.progress());
         if (record.state() == JobState.DONE && record.failure() == null) {
-            model.addAttribute("measured", advisor.measure(visitor.user(), id.project(), given));
+            model.addAttribute("measured", advisor.measure(visitor.user(), id.project(), given))
+                    .addAttribute(
+                            "rewritten",
+                            given.table().withLayout(given.proposal(rank).layout()));
         }
         return "fragments/advice :: applied";
     }

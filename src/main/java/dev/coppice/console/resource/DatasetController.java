@@ -1,22 +1,31 @@
 package dev.coppice.console.resource;
 
+import dev.coppice.catalog.snapshot.DatasetContents;
+import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.console.Consent;
 import dev.coppice.console.Fields;
+import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.infoschema.Ddl;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.DatasetService;
 import dev.coppice.resource.TableService;
+import dev.coppice.sql.statement.ObjectKind;
 import dev.coppice.workspace.Stars;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
+import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -26,15 +35,30 @@ import org.springframework.web.servlet.ModelAndView;
 class DatasetController {
     private static final int MAX_LISTED_TABLES = 500;
 
+    private static final List<Detail<Dataset>> DETAILS = List.of(
+            new Detail<>(
+                    "tableDays",
+                    "default table expiration",
+                    dataset -> Formats.days(dataset.defaultTableExpiration()),
+                    (dataset, text) ->
+                            dataset.withDefaultExpirations(Detail.days(text), dataset.defaultPartitionExpiration())),
+            new Detail<>(
+                    "partitionDays",
+                    "default partition expiration",
+                    dataset -> Formats.days(dataset.defaultPartitionExpiration()),
+                    (dataset, text) ->
+                            dataset.withDefaultExpirations(dataset.defaultTableExpiration(), Detail.days(text))));
+
     private final DatasetService datasets;
     private final TableService tables;
     private final Stars stars;
 
-    record Details(
-            String description,
-            String labels,
-            @Nullable Double tableDays,
-            @Nullable Double partitionDays) {}
+    record ListedRoutine(String name, String kind, String ddl) {
+        static ListedRoutine of(Routine routine) {
+            return new ListedRoutine(
+                    routine.id().routine(), Names.fold(ObjectKind.of(routine).sql()), Ddl.of(routine));
+        }
+    }
 
     DatasetController(DatasetService datasets, TableService tables, Stars stars) {
         this.datasets = datasets;
@@ -54,7 +78,9 @@ class DatasetController {
                 .addAttribute(
                         "routines",
                         visitor.may(Permission.ROUTINES_GET, id)
-                                ? visitor.access().snapshot().routines(id)
+                                ? visitor.access().snapshot().routines(id).stream()
+                                        .map(ListedRoutine::of)
+                                        .toList()
                                 : List.of());
         return "pages/dataset";
     }
@@ -78,7 +104,7 @@ class DatasetController {
                 .withDefaultExpirations(Expirations.ofDays(tableDays), null);
         datasets.create(visitor.user(), dataset);
         return forTable
-                ? new ModelAndView("redirect:/new-table")
+                ? new ModelAndView("redirect:" + Links.with("/new-table", "dataset", dataset.id()))
                 : new ModelAndView(
                         Notice.of("Created the dataset " + dataset.id().dataset() + ".")
                                 .opening(Links.of(dataset.id())));
@@ -86,41 +112,49 @@ class DatasetController {
 
     @GetMapping(Links.DATASET + "/details")
     String editing(Visitor visitor, DatasetId id, Model model) {
-        model.addAttribute("dataset", datasets.get(visitor.user(), id));
+        Dataset dataset = datasets.get(visitor.user(), id);
+        model.addAttribute("dataset", dataset)
+                .addAttribute("was", Edits.opening(dataset, dataset.labelling(), DETAILS));
         return "dialogs/edit-dataset";
     }
 
     @PostMapping(Links.DATASET + "/details")
-    Notice edit(Visitor visitor, DatasetId id, Details form) {
-        datasets.update(
-                visitor.user(),
-                id,
-                null,
-                dataset -> dataset.withLabelling(dataset.labelling()
-                                .withDescription(form.description)
-                                .withLabels(Fields.labels(form.labels)))
-                        .withDefaultExpirations(
-                                Expirations.ofDays(form.tableDays), Expirations.ofDays(form.partitionDays)));
+    Notice edit(
+            Visitor visitor,
+            DatasetId id,
+            @RequestParam MultiValueMap<String, String> values,
+            Opened opened,
+            Consent consent) {
+        Edits edits = new Edits(values);
+        if (edits.isEmpty(DETAILS)) {
+            return Notice.of("Nothing was changed.");
+        }
+        datasets.update(visitor.user(), id, null, dataset -> {
+            opened.check(id, dataset.created());
+            List<String> conflicts = new ArrayList<>();
+            Dataset labelled = dataset.withLabelling(edits.apply(dataset.labelling(), conflicts::add));
+            Dataset changed = edits.apply(labelled, DETAILS, conflicts::add);
+            consent.requireAll(conflicts, List.of());
+            return changed;
+        });
         return Notice.of("Saved the details of " + id.dataset() + ".");
     }
 
     @GetMapping(Links.DATASET + "/delete")
     String confirmDelete(Visitor visitor, DatasetId id, Model model) {
-        List<Table> all = tables.list(visitor.user(), id);
-        model.addAttribute("id", datasets.get(visitor.user(), id).id())
-                .addAttribute("tableCount", all.size())
-                .addAttribute(
-                        "bytes",
-                        all.stream()
-                                .mapToLong(table -> table.files().logicalBytes())
-                                .sum());
+        visitor.access().check(Permission.DATASETS_DELETE, id);
+        DatasetContents contents = visitor.access().snapshot().contents(id);
+        model.addAttribute("dataset", contents.dataset()).addAttribute("deletion", Deletion.of(contents));
         return "dialogs/delete-dataset";
     }
 
     @PostMapping(Links.DATASET + "/delete")
-    Notice delete(Visitor visitor, DatasetId id, @RequestParam String confirmation) {
+    Notice delete(Visitor visitor, DatasetId id, @RequestParam String confirmation, Opened opened, Consent consent) {
         Fields.confirm(confirmation, id.dataset());
-        datasets.delete(visitor.user(), id, true, dataset -> {});
+        datasets.delete(visitor.user(), id, true, contents -> {
+            opened.check(id, contents.dataset().created());
+            Deletion.of(contents).require(consent);
+        });
         return Notice.of("Deleted the dataset " + id.dataset() + ".")
                 .closing(Links.of(id))
                 .opening(Links.of(id.projectId()));

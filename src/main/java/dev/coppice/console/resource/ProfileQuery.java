@@ -4,8 +4,8 @@ import dev.coppice.access.Access;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.console.grid.Cell;
+import dev.coppice.infoschema.Ddl;
 import dev.coppice.metadata.Column;
-import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.type.ScalarType;
@@ -73,21 +73,9 @@ record ProfileQuery(Table table) {
                     return name + " AS value" + number + ", " + place(name, (ScalarType) column.type()) + " AS place"
                             + number;
                 }),
-                Names.quote(table.id().toString()) + " AS t" + everyPartition(),
+                Ddl.everyRowOf(table),
                 each(columns, (column, number) -> "MIN(place#) AS low#, MAX(place#) AS high#".replace("#", number)),
                 each(columns, (column, number) -> summary(number) + " AS " + Names.quote(column.name())));
-    }
-
-    /** A filter that keeps every row, for a table that requires one. */
-    private String everyPartition() {
-        Partitioning partitioning = table.layout().partitioning();
-        if (partitioning == null || !table.options().requirePartitionFilter()) {
-            return "";
-        }
-        return " WHERE %s IS NULL OR %1$s IS NOT NULL"
-                .formatted("t."
-                        + Names.quote(
-                                table.schema().column(partitioning.columnId()).name()));
     }
 
     private static String each(List<Column> columns, BiFunction<Column, String, String> item) {

@@ -1,25 +1,21 @@
 package dev.coppice.console.resource;
 
-import dev.coppice.common.CoppiceException;
+import dev.coppice.access.Arrangement;
 import dev.coppice.common.id.TableId;
+import dev.coppice.console.Consent;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.console.schema.SchemaForm;
-import dev.coppice.metadata.Expirations;
-import dev.coppice.metadata.Layout;
-import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
-import dev.coppice.metadata.TableOptions;
 import dev.coppice.resource.SchemaEdit;
+import dev.coppice.resource.SchemaMerge;
 import dev.coppice.resource.TableService;
 import java.time.Clock;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.util.MultiValueMap;
@@ -28,40 +24,12 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
-/** The dialogs that change or delete a table. */
+/** The dialogs that change or delete a table. Each may have been open while others changed it. */
 @Controller
 @RequestMapping(Links.TABLE)
 class TableChangeController {
     private final TableService tables;
     private final Clock clock;
-
-    /** What a kind of table lacks is absent. The expiration is in UTC. */
-    record Details(
-            String description,
-            String labels,
-            @Nullable LocalDateTime expiration,
-            @Nullable Double partitionDays,
-            @Nullable String requireFilter,
-            @Nullable List<String> clustering) {
-
-        Table applyTo(Table table) {
-            TableOptions options = table.options()
-                    .withLabelling(table.options()
-                            .labelling()
-                            .withDescription(description)
-                            .withLabels(Fields.labels(labels)))
-                    .withExpiration(expiration == null ? null : expiration.toInstant(ZoneOffset.UTC));
-            if (!table.definition().isWritable()) {
-                return table.withOptions(options);
-            }
-            Layout layout = LayoutSpec.of(table.layout(), table.schema())
-                    .clusteredBy(Fields.chosen(clustering))
-                    .resolve(table.schema());
-            return table.withLayout(layout)
-                    .withOptions(options.withPartitionExpiration(Expirations.ofDays(partitionDays))
-                            .withRequirePartitionFilter(requireFilter != null));
-        }
-    }
 
     TableChangeController(TableService tables, Clock clock) {
         this.tables = tables;
@@ -71,43 +39,95 @@ class TableChangeController {
     @GetMapping("/details")
     String details(Visitor visitor, TableId id, Model model) {
         Table table = tables.get(visitor.user(), id);
-        model.addAttribute("table", table).addAttribute("facts", new TableFacts(table, clock.instant()));
+        TableDetails details = new TableDetails(clock.instant());
+        model.addAttribute("table", table)
+                .addAttribute("facts", new TableFacts(table, details.now()))
+                .addAttribute("was", Edits.opening(table, table.options().labelling(), details.of(table)));
         return "dialogs/edit-table";
     }
 
     @PostMapping("/details")
-    Notice editDetails(Visitor visitor, TableId id, Details form) {
-        if (form.expiration != null && form.expiration.toInstant(ZoneOffset.UTC).isBefore(clock.instant())) {
-            throw CoppiceException.invalid("The expiration is in the past, which would delete the table at once.");
+    Notice editDetails(
+            Visitor visitor,
+            TableId id,
+            @RequestParam MultiValueMap<String, String> values,
+            Opened opened,
+            Consent consent) {
+        Edits edits = new Edits(values);
+        TableDetails details = new TableDetails(clock.instant());
+        if (edits.isEmpty(details.all())) {
+            return Notice.of("Nothing was changed.");
         }
-        tables.update(visitor.user(), id, form::applyTo);
-        return Notice.of("Saved the details of " + id.table() + ".");
+        AtomicReference<String> deleted = new AtomicReference<>("");
+        tables.update(visitor.user(), id, table -> {
+            opened.check(id, table.created());
+            List<String> conflicts = new ArrayList<>();
+            Table labelled = table.withOptions(
+                    table.options().withLabelling(edits.apply(table.options().labelling(), conflicts::add)));
+            Table changed = edits.apply(labelled, details.all(), conflicts::add);
+            // The question itself tells how the rows lie.
+            Arrangement.checkChange(visitor.access(), table, changed);
+            consent.requireAll(conflicts, details.losses(table, changed));
+            deleted.set(details.expiredPartitions(table, changed)
+                    .map(expired -> ", and deleted " + expired)
+                    .orElse(""));
+            return changed;
+        });
+        return Notice.of("Saved the details of " + id.table() + deleted.get() + ".");
     }
 
     @GetMapping("/schema")
     String schema(Visitor visitor, TableId id, Model model) {
         Table table = tables.get(visitor.user(), id);
-        model.addAttribute("table", table).addAttribute("schema", SchemaForm.ofExisting(table.schema()));
+        model.addAttribute("table", table).addAttribute("form", EditSchemaForm.of(table.schema()));
         return "dialogs/edit-schema";
     }
 
+    @PostMapping("/schema/switch")
+    String switchView(Visitor visitor, TableId id, @RequestParam MultiValueMap<String, String> values, Model model) {
+        model.addAttribute("table", tables.get(visitor.user(), id))
+                .addAttribute("form", EditSchemaForm.read(values).switched());
+        return "dialogs/edit-schema :: editor";
+    }
+
     @PostMapping("/schema")
-    Notice editSchema(Visitor visitor, TableId id, @RequestParam MultiValueMap<String, String> values) {
-        Schema edited = SchemaForm.read(values).toSchema();
-        tables.update(visitor.user(), id, table -> table.withSchema(SchemaEdit.apply(table, edited)));
+    Notice editSchema(
+            Visitor visitor,
+            TableId id,
+            @RequestParam MultiValueMap<String, String> values,
+            Opened opened,
+            Consent consent) {
+        EditSchemaForm form = EditSchemaForm.read(values);
+        Schema original = form.originalSchema();
+        Schema edited = form.editedSchema();
+        if (edited.equals(original)) {
+            return Notice.of("Nothing was changed.");
+        }
+        tables.update(visitor.user(), id, table -> {
+            opened.check(id, table.created());
+            List<String> conflicts = new ArrayList<>();
+            SchemaMerge merge = new SchemaMerge((words, now) -> conflicts.add(Edits.conflict(words, now)));
+            Table changed = table.withSchema(SchemaEdit.apply(table, merge.apply(original, edited, table.schema())));
+            consent.requireAll(conflicts, List.of());
+            return changed;
+        });
         return Notice.of("Saved the schema of " + id.table() + ".");
     }
 
     @GetMapping("/delete")
     String confirmDelete(Visitor visitor, TableId id, Model model) {
-        model.addAttribute("table", tables.get(visitor.user(), id));
+        Table table = tables.get(visitor.user(), id.undecorated());
+        model.addAttribute("table", table).addAttribute("deletion", Deletion.of(table));
         return "dialogs/delete-table";
     }
 
     @PostMapping("/delete")
-    Notice delete(Visitor visitor, TableId id, @RequestParam String confirmation) {
+    Notice delete(Visitor visitor, TableId id, @RequestParam String confirmation, Opened opened, Consent consent) {
         Fields.confirm(confirmation, id.table());
-        tables.delete(visitor.user(), id);
+        tables.delete(visitor.user(), id, table -> {
+            opened.check(id, table.created());
+            Deletion.of(table).require(consent);
+        });
         return Notice.of("Deleted " + id.table() + ".").closing(Links.of(id)).opening(Links.of(id.datasetId()));
     }
 }

@@ -50,8 +50,10 @@ class TableController {
                 ? List.of("schema", "details", "preview", "profile", "storage")
                 : List.of("schema", "details", "profile");
         String shown = tabs.contains(tab) ? tab : tabs.get(0);
+        TableFacts facts = new TableFacts(table, clock.instant());
         model.addAttribute("table", table)
-                .addAttribute("facts", new TableFacts(table, clock.instant()))
+                .addAttribute("facts", facts)
+                .addAttribute("restricted", facts.restricted(visitor.access()))
                 .addAttribute("tabs", tabs)
                 .addAttribute("tab", shown)
                 .addAttribute("pending", tables.isPending(id))
@@ -77,6 +79,7 @@ class TableController {
                                     Excerpts.forGrid(rows.read(pager.offset(), pager.size()), rows.schema()),
                                     pager.offset()))
                     .addAttribute("pager", pager)
+                    .addAttribute("policy", visitor.access().snapshot().policy(id.undecorated()))
                     .addAttribute("link", pager.at(Links.with(Links.of(id), "tab", "preview")));
         }
         return "pages/table :: preview";

@@ -12,15 +12,15 @@ import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Table;
 import dev.coppice.type.Micros;
 import dev.coppice.type.TypeLimits;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -122,19 +122,30 @@ record TableFacts(Table table, Instant now) {
         return table.definition() instanceof Definition.External external ? external.source() : null;
     }
 
-    /** The value of a field for a date and a time. */
-    public String expirationInput() {
-        Instant expiration = table.options().expiration();
-        return expiration == null
-                ? ""
-                : LocalDateTime.ofInstant(expiration, ZoneOffset.UTC)
-                        .withNano(0)
-                        .toString();
+    /** The names of the columns that only a fine-grained reader may read. */
+    public List<String> restricted(Access access) {
+        Policy policy = access.snapshot().policy(table.id());
+        return table.schema().columns().stream()
+                .map(Column::name)
+                .filter(policy::restricts)
+                .toList();
+    }
+
+    private String selectList(Access access) {
+        List<String> restricted = restricted(access);
+        if (restricted.isEmpty()) {
+            return "*";
+        }
+        if (restricted.size() == table.schema().columns().size()) {
+            return access.deniedColumns(table.id()).isEmpty() ? "*" : "COUNT(*)";
+        }
+        return restricted.stream().map(Names::quoteIfNeeded).collect(Collectors.joining(", ", "* EXCEPT (", ")"));
     }
 
     /** A query to start from. Where a partition filter is required, it reads the latest partition that the user may know of. */
     public String firstQuery(Access access) {
-        String from = "SELECT *\nFROM " + Names.quote(table.id().toString()) + "\n";
+        String from = "SELECT " + selectList(access) + "\nFROM "
+                + Names.quote(table.id().toString()) + "\n";
         Partitioning partitioning = table.layout().partitioning();
         if (partitioning == null || !table.options().requirePartitionFilter()) {
             return from + "LIMIT 1000";

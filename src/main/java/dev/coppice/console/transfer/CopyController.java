@@ -5,19 +5,25 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.console.Consent;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
+import dev.coppice.console.Overwrite;
 import dev.coppice.console.Visitor;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.load.Export;
+import dev.coppice.execution.write.Destination;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.TransferJobs;
+import dev.coppice.metadata.Table;
 import dev.coppice.resource.TableService;
+import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,11 +37,13 @@ class CopyController {
     private final TransferJobs transfers;
     private final TableService tables;
     private final Jobs jobs;
+    private final Clock clock;
 
-    CopyController(TransferJobs transfers, TableService tables, Jobs jobs) {
+    CopyController(TransferJobs transfers, TableService tables, Jobs jobs, Clock clock) {
         this.transfers = transfers;
         this.tables = tables;
         this.jobs = jobs;
+        this.clock = clock;
     }
 
     @GetMapping(Links.TABLE + "/copy")
@@ -44,8 +52,20 @@ class CopyController {
     }
 
     @PostMapping(Links.TABLE + "/copy")
-    Notice copyTable(Visitor visitor, TableId id, DestinationForm into) {
-        return Notice.following(transfers.copy(visitor.jobOptions(), List.of(id), into.destination()));
+    Notice copyTable(Visitor visitor, TableId id, DestinationForm into, Consent consent) {
+        Destination destination = into.destination();
+        if (destination.decorated().equals(id)) {
+            throw CoppiceException.invalid("The destination is the table itself. Give the copy another name.");
+        }
+        CopyLosses losses = new CopyLosses(visitor, clock.instant());
+        Optional<Overwrite> overwrite = Overwrite.of(visitor, destination);
+        Table source = tables.get(visitor.user(), id);
+        losses.ask(
+                consent,
+                overwrite.map(Overwrite::table).stream().toList(),
+                overwrite.map(Overwrite::loss).orElse(""),
+                losses.expiredRows(source, losses.written(source, destination.table())));
+        return Notice.following(transfers.copy(visitor.jobOptions(), List.of(id), destination));
     }
 
     @GetMapping(Links.DATASET + "/copy")
@@ -59,19 +79,32 @@ class CopyController {
             Visitor visitor,
             DatasetId id,
             @RequestParam @Nullable String into,
-            @RequestParam(defaultValue = "false") boolean overwrite) {
-        String create = overwrite ? "CREATE OR REPLACE TABLE " : "CREATE TABLE IF NOT EXISTS ";
-        String script = tables.list(visitor.user(), id).stream()
-                .filter(table -> table.definition().hasFiles())
-                .map(table -> create
-                        + Names.quote(
-                                DottedNames.table(into, table.id().table()).toString()) + " COPY "
-                        + Names.quote(table.id().toString()))
-                .collect(Collectors.joining(";\n"));
+            @RequestParam(defaultValue = "false") boolean overwrite,
+            Consent consent) {
+        CopyLosses losses = new CopyLosses(visitor, clock.instant());
+        List<String> script = new ArrayList<>();
+        List<Table> replaced = new ArrayList<>();
+        long expiredRows = 0;
+        for (Table source : tables.list(visitor.user(), id)) {
+            if (source.definition().hasFiles()) {
+                TableId copy = DottedNames.table(into, source.id().table());
+                Optional<Table> old = losses.find(copy);
+                // Only a table that was asked about is replaced, and not one that appears before the script runs.
+                boolean replaces = overwrite && old.isPresent();
+                old.filter(table -> replaces).ifPresent(replaced::add);
+                if (replaces || old.isEmpty()) {
+                    expiredRows += losses.expiredRows(source, losses.created(source, copy));
+                }
+                script.add((replaces ? "CREATE OR REPLACE TABLE " : "CREATE TABLE IF NOT EXISTS ")
+                        + Names.quote(copy.toString()) + " COPY "
+                        + Names.quote(source.id().toString()));
+            }
+        }
         if (script.isEmpty()) {
             throw CoppiceException.invalid("The dataset " + id.dataset() + " has no tables to copy.");
         }
-        return Notice.following(jobs.query(visitor.jobOptions(), QueryRequest.of(script)));
+        losses.ask(consent, replaced, CopyLosses.replacing(replaced), expiredRows);
+        return Notice.following(jobs.query(visitor.jobOptions(), QueryRequest.of(String.join(";\n", script))));
     }
 
     @GetMapping(Links.TABLE + "/export")

@@ -84,7 +84,7 @@ public record DataDefinition(
             return tables.delete(session, id, drop.ifExists(), table -> kind.checkIs(ObjectKind.of(table), id));
         }
         if (!(drop.id() instanceof RoutineId id)) {
-            return datasets.delete(session, (DatasetId) drop.id(), drop.ifExists(), drop.cascades(), dataset -> {});
+            return datasets.delete(session, (DatasetId) drop.id(), drop.ifExists(), drop.cascades(), contents -> {});
         }
         if (id.datasetId().isTemporary()) {
             temporary.remove(Names.fold(id.routine()));
