@@ -5,8 +5,9 @@ import "./forms.js";
 import "./grid.js";
 import "./new-fields.js";
 import { show } from "./notices.js";
-import { closeDialog, watchJob } from "./overlays.js";
+import { dialogOf, watchJob } from "./overlays.js";
 import "./panes.js";
+import "./presses.js";
 import "./questions.js";
 import * as tabs from "./tabs.js";
 import "./theme.js";
@@ -25,9 +26,13 @@ on("htmx:load", "*", (root) => {
 });
 
 on("notice", "body", (_, event) => {
-  /** @type {import("./notices.js").Notice} */
+  /** @type {import("./notices.js").Notice & {elt: Element}} */
   const notice = event.detail;
-  const dialog = document.querySelector("dialog");
+  // requests.js has shown it.
+  if (notice.problem) {
+    return;
+  }
+  const dialog = dialogOf(notice.elt);
   if (notice.job && dialog) {
     watchJob(dialog, notice.job);
     return;
@@ -36,23 +41,51 @@ on("notice", "body", (_, event) => {
     tabs.forget(notice.close);
   }
   if (notice.reload) {
-    location.assign(notice.open ?? "/");
+    afterOtherDialog(notice.elt, () => location.assign(notice.open ?? "/"));
     return;
   }
-  if (notice.text) {
-    show(notice);
+  // A user who closed the dialog before its answer has moved on, and is only told.
+  const isLate = !dialog && notice.elt.closest("dialog");
+  const text = isLate && notice.job ? "The job has started. Job history shows how it goes." : notice.text;
+  if (text) {
+    show({ text });
   }
-  if (notice.problem) {
-    return;
-  }
-  closeDialog();
+  dialog?.close();
   const destination = notice.open ?? notice.job;
-  if (destination) {
+  if (destination && (!isLate || `${location.pathname}/`.startsWith(`${notice.close}/`))) {
     tabs.open(destination);
   } else {
     tabs.refresh();
   }
   htmx.trigger(document.body, "catalog-changed");
+});
+
+/**
+ * @param {Element} source
+ * @param {() => void} action waits while a dialog other than the source's is open
+ */
+function afterOtherDialog(source, action) {
+  const other = !dialogOf(source) && document.querySelector("dialog[open]");
+  if (other) {
+    other.addEventListener("close", action);
+  } else {
+    action();
+  }
+}
+
+// An answer neither brings back a dialog that was closed, nor takes the place of another.
+on("htmx:beforeSwap", "#dialog", (holder, { target, detail }) => {
+  const { elt, verb } = detail.requestConfig;
+  if (target !== holder || !detail.shouldSwap) {
+    return;
+  }
+  detail.shouldSwap = Boolean(dialogOf(elt)) || !(elt.closest("dialog") || holder.querySelector("dialog[open]"));
+  if (verb === "post") {
+    htmx.trigger(document.body, "catalog-changed");
+    if (!detail.shouldSwap) {
+      tabs.refresh();
+    }
+  }
 });
 
 // A dialog that changes things while it stays open asks for this.

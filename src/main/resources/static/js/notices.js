@@ -1,24 +1,41 @@
-import { find, instantiate, on } from "./dom.js";
+// Shows what the server says, and takes a problem away once it no longer holds.
+import { find, findAll, instantiate, on } from "./dom.js";
+import { dialogOf } from "./overlays.js";
 
 /**
  * What the server says of a request that has nothing to show. Notice.java writes it.
  * @typedef {{text: string, problem?: boolean, open?: string, close?: string, reload?: boolean, job?: string}} Notice
  */
 
+/**
+ * The element that made a request, and the request's address.
+ * @typedef {{source: Element, url?: string}} Cause
+ */
+
 const TOAST_MILLISECONDS = 5000;
 
+/** @type {WeakMap<Element, Cause & {page: string}>} */
+const causes = new WeakMap();
+
+/** Where the user is acting now. */
+export function foreground() {
+  return document.querySelector("dialog[open]") ?? document.body;
+}
+
 /**
- * Shows a problem in the open dialog, so that nothing typed is lost, and anything else as a toast.
+ * Shows a problem in the dialog that it arose in, so that nothing typed is lost, and anything else as a toast.
  * @param {Notice} notice
+ * @param {Cause} cause
  */
-export function show({ text, problem }) {
-  const footer = problem && document.querySelector("dialog[open] footer");
-  const note = instantiate(footer ? "refusal-template" : "toast-template");
+export function show({ text, problem }, cause = { source: foreground() }) {
+  const dialog = problem ? dialogOf(cause.source) : null;
+  const note = instantiate(dialog ? "refusal-template" : "toast-template");
   find(note, "span").textContent = text;
-  document.querySelectorAll(".refusal, .toast, .job-watch").forEach((old) => old.remove());
-  if (footer) {
-    footer.before(note);
-    return;
+  causes.set(note, { ...cause, page: location.href });
+  document.querySelectorAll(dialog ? ".refusal, .toast, .job-watch" : ".toast").forEach((old) => old.remove());
+  if (dialog) {
+    find(dialog, "footer").before(note);
+    return note;
   }
   find(document, "#toasts").append(note);
   if (problem) {
@@ -27,18 +44,27 @@ export function show({ text, problem }) {
   } else {
     setTimeout(() => note.remove(), TOAST_MILLISECONDS);
   }
+  return note;
 }
 
-/** @param {number} status an HTTP status, or 0 where there was no answer */
-export function showFailure(status) {
-  const text = {
-    0: "Coppice did not answer. Check that it is running, then try again.",
-    403: "Coppice refused the request. Reload the page, then try again.",
-    413: "That is too large for Coppice to take.",
-  }[status];
-  show({ text: text ?? `The request failed with status ${status}. Try again.`, problem: true });
+/**
+ * Takes problems off the screen, and tells whether there were any.
+ * @param {string} selector
+ * @param {(cause: Cause & {page: string}) => boolean} isOver
+ */
+export function dismiss(selector, isOver = () => true) {
+  const over = findAll(document, `.problem:is(${selector})`).filter((note) => {
+    const cause = causes.get(note);
+    return cause && isOver(cause);
+  });
+  over.forEach((note) => note.remove());
+  return over.length > 0;
 }
 
-on("htmx:sendError", "body", () => showFailure(0));
-on("htmx:responseError", "body", (_, event) => showFailure(event.detail.xhr.status));
+// The editor says "edited" where a field says "input".
+for (const type of ["input", "edited"]) {
+  on(type, "*", (field) => dismiss(":not(.outage)", ({ source }) => (source.closest(".page") ?? source).contains(field)));
+}
+
+on("page-shown", ".page", () => dismiss(".toast", ({ page }) => page !== location.href));
 on("click", ".toast button", (button) => button.parentElement?.remove());

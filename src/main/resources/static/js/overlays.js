@@ -3,6 +3,9 @@ import { find, findAll, instantiate, on, stepFocus } from "./dom.js";
 
 const MARGIN = 4;
 
+/** A dialog that the server draws again stays in the same turn, which ends when it is closed. */
+let turn = 0;
+
 on("click", "[data-menu]", (button) => {
   const menu = button.nextElementSibling;
   if (!(button instanceof HTMLButtonElement && menu instanceof HTMLElement) || menu.matches(":popover-open")) {
@@ -30,12 +33,25 @@ on("keydown", ".menu", (menu, event) => stepFocus(findAll(menu, "a, button:enabl
 on("htmx:load", "#dialog > dialog", (dialog) => {
   if (dialog instanceof HTMLDialogElement && !dialog.open) {
     dialog.ariaLabel = dialog.querySelector("h2")?.textContent ?? null;
-    dialog.addEventListener("close", () => dialog.remove());
+    dialog.dataset.turn = String(turn);
+    dialog.addEventListener("close", () => {
+      turn++;
+      dialog.remove();
+    });
     dialog.showModal();
   }
 });
 
-on("click", "dialog [data-close], dialog a[href]:not([download])", closeDialog);
+/**
+ * The open dialog, if the element is or was a part of it.
+ * @param {Element} element
+ */
+export function dialogOf(element) {
+  const dialog = document.querySelector("dialog");
+  return dialog?.open && dialog.dataset.turn === element.closest("dialog")?.dataset.turn ? dialog : null;
+}
+
+on("click", "dialog [data-close], dialog a[href]:not([download], [target=_blank])", closeDialog);
 
 /**
  * Shows a job's progress in the dialog that started it, which stays as it is in case the job fails.
@@ -53,6 +69,6 @@ export function watchJob(dialog, job) {
   find(watch, "a").focus();
 }
 
-export function closeDialog() {
+function closeDialog() {
   document.querySelector("dialog")?.close();
 }

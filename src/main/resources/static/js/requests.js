@@ -1,5 +1,6 @@
+import { showFailure } from "./connection.js";
 import { on } from "./dom.js";
-import { show, showFailure } from "./notices.js";
+import { dismiss, foreground, show } from "./notices.js";
 
 /** What every request carries: the CSRF token, and the project that this window shows. */
 export function headers() {
@@ -14,27 +15,44 @@ export function headers() {
  * @returns {Promise<Response | null>}
  */
 export async function request(url, options) {
+  const cause = { source: foreground(), url: String(url) };
   const response = await fetch(url, { ...options, headers: { ...headers(), ...options.headers } }).catch(() => null);
-  return isRefusal(response?.status ?? 0, (name) => response?.headers.get(name) ?? null) ? null : response;
+  return isRefusal(response?.status ?? 0, (name) => response?.headers.get(name) ?? null, cause) ? null : response;
 }
 
 /**
  * Tells whether a request failed, and if so tells the user too.
  * @param {number} status
  * @param {(name: string) => string | null} header
+ * @param {import("./notices.js").Cause} cause
  */
-export function isRefusal(status, header) {
-  const { notice } = JSON.parse(header("HX-Trigger") ?? "{}");
-  if (header("HX-Refresh")) {
+export function isRefusal(status, header, cause = { source: foreground() }) {
+  const notice = noticeOf(header);
+  if (header("HX-Refresh") && !holdsInput()) {
     location.reload();
   } else if (notice?.problem) {
-    show(notice);
+    show(notice, cause);
   } else if (status >= 200 && status < 300) {
+    dismiss("*", ({ url }) => url !== undefined && url === cause.url);
     return false;
   } else {
-    showFailure(status);
+    showFailure(status, cause);
   }
   return true;
+}
+
+/**
+ * @param {(name: string) => string | null} header
+ * @returns {import("./notices.js").Notice | undefined}
+ */
+function noticeOf(header) {
+  const events = header("HX-Trigger");
+  return events?.startsWith("{") ? JSON.parse(events).notice : undefined;
+}
+
+/** Whether a reload, which is how a user who is signed out gets to sign in, would lose what a dialog holds. */
+function holdsInput() {
+  return document.querySelector("dialog[open] :is(input, textarea)") !== null;
 }
 
 /**
@@ -52,9 +70,30 @@ export function valuesOf(form) {
 
 on("htmx:configRequest", "body", (_, event) => Object.assign(event.detail.headers, headers()));
 
-// A second press while the first is under way would run a statement, or start a load, twice.
-on("htmx:confirm", ".htmx-request, dialog:has(.job-watch) > form", (element, event) => {
-  if (element === event.detail.elt && ["click", "submit"].includes(event.detail.triggeringEvent?.type)) {
-    event.preventDefault();
+// htmx tells of an answer through the element that asked, which may have left the page by then. What came of a change
+// must still be told, so this listens to the request itself.
+on("htmx:beforeSend", "body", (_, { detail: { elt: source, xhr, requestConfig } }) => {
+  const cause = { source, url: requestConfig.path };
+  const isChange = requestConfig.verb === "post" && source.matches("form, button");
+  if (["click", "submit"].includes(requestConfig.triggeringEvent?.type)) {
+    dismiss(".toast");
+  }
+  /** @param {Event} event */
+  const receive = (event) => {
+    if (/** @type {CustomEvent} */ (event).detail.xhr !== xhr || !(source.isConnected || isChange)) {
+      return;
+    }
+    /** @param {string} name */
+    const header = (name) => xhr.getResponseHeader(name);
+    const notice = !isRefusal(xhr.status, header, cause) && noticeOf(header);
+    if (header("HX-Refresh")) {
+      event.preventDefault();
+    } else if (notice && !source.isConnected) {
+      document.body.dispatchEvent(new CustomEvent("notice", { bubbles: true, detail: { ...notice, elt: source } }));
+    }
+  };
+  for (const type of ["htmx:beforeOnLoad", "htmx:sendError"]) {
+    source.addEventListener(type, receive);
+    xhr.addEventListener("loadend", () => source.removeEventListener(type, receive));
   }
 });

@@ -1,6 +1,6 @@
 // Sends a chosen file at once, showing how far it has got. Only XMLHttpRequest reports that.
+import { showFailure } from "./connection.js";
 import { find } from "./dom.js";
-import { showFailure } from "./notices.js";
 import { headers, isRefusal } from "./requests.js";
 
 /** @param {HTMLElement} field */
