@@ -2,7 +2,10 @@
 import { on } from "./dom.js";
 import { recall, remember } from "./memory.js";
 
-on("htmx:load", ".tour", () => remember("tour", true));
+on("htmx:load", ".tour", (tour) => {
+  remember("tour", true);
+  tour.querySelector("details[open]")?.scrollIntoView({ block: "nearest" });
+});
 
 on("click", "[data-close-tour]", () => {
   remember("tour", false);

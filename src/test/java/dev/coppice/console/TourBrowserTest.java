@@ -30,4 +30,39 @@ class TourBrowserTest extends InBrowser {
         press("Close the tour");
         assertThat(page.locator(".tour")).hasCount(0);
     }
+
+    @Test
+    void takesTicksAndBytesFromEachStepsOwnStatementAlone() {
+        String create = """
+                create or replace table `%s.stackoverflow.questions_2018` as  -- as typed by hand
+                select id, title, accepted_answer_id, creation_date, answer_count, comment_count, favorite_count,
+                  view_count, tags
+                from `bigquery-public-data`.stackoverflow.posts_questions
+                where creation_date between "2018-01-01" and "2019-01-01";""".formatted(project);
+        given("CREATE SCHEMA IF NOT EXISTS stackoverflow; " + create);
+        given("SELECT COUNT(*) FROM `bigquery-public-data.stackoverflow.posts_questions`");
+        given("SELECT title FROM stackoverflow.questions_2018");
+        visit("/");
+        press("Navigation menu", "Guided tour");
+        Locator ticked = page.locator(".tour summary[data-icon=ok]");
+        assertThat(ticked).containsText(new String[] {"Create a dataset", "Make a plain table"});
+        assertThat(ticked).hasCount(2);
+
+        Locator step = page.locator(".tour details").nth(3);
+        step.locator("summary").click();
+        step.locator("button").click();
+        assertThat(validator()).containsText("will process");
+        run();
+        String bytes = outcome().locator(".byte-figures dd").first().textContent();
+        assertThat(step.locator("summary")).containsText(bytes);
+
+        given("SELECT COUNT(*) FROM stackoverflow.questions_2018");
+        run();
+        assertThat(step).containsText("came from the cache");
+        assertThat(step.locator("summary")).containsText(bytes);
+
+        given(create);
+        page.reload();
+        assertThat(ticked).hasCount(2);
+    }
 }

@@ -4,54 +4,54 @@ import dev.coppice.advisor.QueryComparisons;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
-import dev.coppice.console.TableKind;
+import dev.coppice.history.Effect;
 import dev.coppice.history.JobRecord;
+import dev.coppice.sql.editor.Wording;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /**
- * The evidence for the tour's ticks. Nothing is stored: a step is done when its table exists, or its query has run.
+ * The evidence for the tour's ticks. Nothing is stored: a step is done once its own statement has run, for as long as
+ * what that made or read is still there.
  *
  * @param jobs the user's recent ones, newest first
  */
 record TourProgress(Snapshot catalog, ProjectId project, List<JobRecord> jobs) {
 
-    boolean hasDataset() {
-        return catalog.exists(dataset());
-    }
-
-    boolean hasTable(String name, TableKind kind) {
-        return catalog.findTable(dataset().table(name))
-                .filter(table -> TableKind.of(table) == kind && table.files().rows() > 0)
-                .isPresent();
-    }
-
-    /** Since the table was made. */
-    Optional<JobRecord> lastQueryOf(String name) {
-        return catalog.findTable(dataset().table(name))
-                .flatMap(table ->
-                        lastQueryOf(table.id()).filter(job -> !job.created().isBefore(table.created())));
-    }
-
-    Optional<JobRecord> lastQueryOf(TableId table) {
+    /** Newest first. */
+    List<JobRecord> runsOf(TourStep step) {
+        ResourceId subject = step.subject().apply(project);
+        if (!catalog.exists(subject)) {
+            return List.of();
+        }
+        Instant made = subject instanceof TableId table
+                ? catalog.table(table).created()
+                : catalog.dataset((DatasetId) subject).created();
+        String wording = wordingOf(step.sql());
         return jobs.stream()
-                .filter(job -> job.report().statementType().equals("SELECT")
-                        && !job.report().cacheHit())
-                .filter(job ->
-                        job.failure() == null && job.report().referencedTables().contains(table))
-                .findFirst();
+                .filter(job -> job.failure() == null && job.ended() != null && !job.ended().isBefore(made))
+                .filter(job -> touches(job, subject))
+                .filter(job -> wordingOf(job.submission().text()).equals(wording))
+                .toList();
     }
 
     boolean hasCompared() {
-        return hasDataset()
-                && jobs.stream()
-                        .anyMatch(job -> job.submission().labels().containsKey(QueryComparisons.LABEL)
-                                && job.report().referencedTables().stream()
-                                        .anyMatch(table -> table.datasetId().equals(dataset())));
+        return TourStep.ALL.stream()
+                .filter(TourStep::isCompared)
+                .allMatch(step -> runsOf(step).stream()
+                        .anyMatch(job -> job.submission().labels().containsKey(QueryComparisons.LABEL)));
     }
 
-    private DatasetId dataset() {
-        return project.dataset(TourStep.DATASET);
+    private static boolean touches(JobRecord job, ResourceId subject) {
+        Effect effect = job.report().effect();
+        return job.report().referencedTables().stream().anyMatch(subject::equals)
+                || (effect != null && effect.target().equals(subject));
+    }
+
+    /** A name may have the project before it. */
+    private String wordingOf(String sql) {
+        return Wording.of(sql).replace(project.dataset(TourStep.DATASET).toString(), TourStep.DATASET);
     }
 }

@@ -1,24 +1,18 @@
 package dev.coppice.console.tour;
 
+import dev.coppice.common.id.ResourceId;
+import java.util.function.Function;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
-import dev.coppice.console.TableKind;
 import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One step of the guided tour.
  *
- * @param isDone whether a project and its recent jobs show that it has been taken
- * @param reads the table whose query this step runs, if it is one of the three
+ * @param subject what its statement makes or reads, in a project
+ * @param isCompared whether it is the query of one of the three tables
  */
-record TourStep(
-        String title,
-        String text,
-        String sql,
-        Predicate<TourProgress> isDone,
-        @Nullable String reads) {
+record TourStep(String title, String text, String sql, Function<ProjectId, ResourceId> subject, boolean isCompared) {
     static final String DATASET = "stackoverflow";
     static final TableId QUESTIONS = ProjectId.PUBLIC.dataset(DATASET).table("posts_questions");
 
@@ -35,20 +29,19 @@ record TourStep(
                     "Count each year's questions. Before you run it, the line under the editor says how many bytes it will process.",
                     "SELECT EXTRACT(YEAR FROM creation_date) AS year, COUNT(*) AS questions\nFROM `" + QUESTIONS
                             + "`\nGROUP BY year\nORDER BY year",
-                    progress -> progress.lastQueryOf(QUESTIONS).isPresent(),
-                    null),
+                    project -> QUESTIONS,
+ false),
             new TourStep(
                     "Create a dataset",
                     "Your own tables need a dataset in your project.",
                     "CREATE SCHEMA IF NOT EXISTS " + DATASET,
-                    TourProgress::hasDataset,
-                    null),
+                    project -> project.dataset(DATASET),
+ false),
             creating(
                     "Make a plain table",
                     "Copy the questions of 2018 into a table that has no layout.",
                     PLAIN,
-                    "",
-                    TableKind.PLAIN),
+                    ""),
             querying(
                     "Query the plain table",
                     "Ask for January's Android questions. The filter saves nothing: every row of each column counts.",
@@ -57,8 +50,7 @@ record TourStep(
                     "Partition it by day",
                     "The same rows again, with each day kept apart from the others.",
                     PARTITIONED,
-                    BY_DAY,
-                    TableKind.PARTITIONED),
+                    BY_DAY),
             querying(
                     "Query the partitioned table",
                     "The same question. The days outside January are skipped before anything is read.",
@@ -67,21 +59,20 @@ record TourStep(
                     "Cluster it by tags",
                     "Each day's rows are now also sorted by their tags, and cut into blocks.",
                     CLUSTERED,
-                    BY_DAY + "CLUSTER BY tags\n",
-                    TableKind.PARTITIONED_AND_CLUSTERED),
+                    BY_DAY + "CLUSTER BY tags\n"),
             querying(
                     "Query the clustered table",
                     "Only the blocks that can hold 'android' are read. The Pruning tab of the results maps them.",
                     CLUSTERED));
 
-    private static TourStep creating(String title, String text, String table, String layout, TableKind kind) {
+    private static TourStep creating(String title, String text, String table, String layout) {
         String sql = """
                 CREATE OR REPLACE TABLE %s.%s
                 %sAS
                 SELECT %s, tags
                 FROM `%s`
                 WHERE creation_date BETWEEN '2018-01-01' AND '2019-01-01'""".formatted(DATASET, table, layout, COLUMNS, QUESTIONS);
-        return new TourStep(title, text, sql, progress -> progress.hasTable(table, kind), null);
+        return new TourStep(title, text, sql, project -> project.dataset(DATASET).table(table), false);
     }
 
     private static TourStep querying(String title, String text, String table) {
@@ -91,6 +82,6 @@ record TourStep(
                 WHERE creation_date BETWEEN '2018-01-01' AND '2018-02-01'
                   AND tags = 'android'""".formatted(COLUMNS, DATASET, table);
         return new TourStep(
-                title, text, sql, progress -> progress.lastQueryOf(table).isPresent(), table);
+                title, text, sql, project -> project.dataset(DATASET).table(table), true);
     }
 }
