@@ -7,6 +7,8 @@ const tree = find(document, "#tree");
 const opened = new Set(recall("opened", []));
 /** @type {string[]} each mention of a node shows another batch of its children */
 const extended = [];
+/** @type {string[]} the projects that show their hidden datasets */
+const unhidden = [];
 let selected = "";
 
 export function redraw() {
@@ -16,7 +18,7 @@ export function redraw() {
 
 on("htmx:configRequest", "#tree", (_, event) => {
   if (event.target === tree) {
-    Object.assign(event.detail.parameters, { open: [...opened], more: extended, selected });
+    Object.assign(event.detail.parameters, { open: [...opened], more: extended, unhidden, selected });
   }
 });
 
@@ -59,6 +61,11 @@ on("click", "[data-toggle]", ({ dataset: { toggle = "" } }) => {
 
 on("click", "[data-extend]", (button) => {
   extended.push(button.dataset.extend ?? "");
+  redraw();
+});
+
+on("click", "[data-unhide]", (button) => {
+  unhidden.push(button.dataset.unhide ?? "");
   redraw();
 });
 

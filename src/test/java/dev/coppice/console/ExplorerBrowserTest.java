@@ -32,6 +32,53 @@ class ExplorerBrowserTest extends InBrowser {
     }
 
     @Test
+    void showsAProjectsFirstDatasetHoweverItIsMade() {
+        given("DROP SCHEMA d");
+        visit("/");
+        assertThat(explorer()).containsText("No datasets");
+        panel().getByText("Load a file").click();
+        field("Dataset ID").fill("by_dialog");
+        press("OK");
+        assertThat(dialog()).containsText("Create table from");
+        press("Cancel");
+        assertThat(node("by_dialog")).isVisible();
+
+        run("DROP SCHEMA by_dialog");
+        assertThat(explorer()).containsText("No datasets");
+        run("CREATE SCHEMA by_script; SELECT ERROR('later')");
+        assertThat(node("by_script")).isVisible();
+    }
+
+    @Test
+    void aSearchForAProjectShowsItsDatasets() {
+        given("CREATE TABLE d.t (n INT64)");
+        visit("/");
+        for (String name : List.of(project.project(), "browser test")) {
+            field("Search datasets").fill("no such thing");
+            assertThat(explorer()).containsText("Nothing matches");
+            field("Search datasets").fill(name);
+            assertThat(node("d")).isVisible();
+        }
+        press("Contents of d");
+        assertThat(node("t")).isVisible();
+    }
+
+    @Test
+    void ownsUpToHiddenDatasetsAndShowsThoseThatAreSoughtOrOpen() {
+        given("DROP SCHEMA d; CREATE SCHEMA _staging; CREATE SCHEMA _old; CREATE TABLE _staging.arrivals (n INT64)");
+        visit("/");
+        assertThat(explorer()).containsText("Show 2 hidden datasets");
+        assertThat(explorer()).not().containsText("No datasets");
+        field("Search datasets").fill("arriv");
+        node("arrivals").click();
+        assertThat(panel().locator("h1")).containsText("arrivals");
+        field("Search datasets").clear();
+        press("Show 1 hidden dataset");
+        assertThat(node("_old")).isVisible();
+        assertThat(node("_staging")).isVisible();
+    }
+
+    @Test
     void keepsStars() {
         given("CREATE TABLE d.favourite (n INT64)");
         visit(Links.of(table("favourite")));

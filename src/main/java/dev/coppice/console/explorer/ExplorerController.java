@@ -49,6 +49,7 @@ class ExplorerController {
                         .strip()),
                 Set.copyOf(values.getOrDefault("open", List.of())),
                 values.getOrDefault("more", List.of()),
+                Set.copyOf(values.getOrDefault("unhidden", List.of())),
                 Strings.nullToEmpty(values.getFirst("selected")),
                 stars.of(visitor.name()));
         Tree tree = new Tree(visitor, state, datasets, tables);
