@@ -18,7 +18,8 @@ class DoubleClickBrowserTest extends InBrowser {
         given("CREATE TABLE d.t (n INT64)");
         visit(Links.of(table("t")));
         List<String> posts = new ArrayList<>();
-        page.onRequest(request -> posts.add(request.method() + " " + request.url().replace(server.url(), "")));
+        page.onRequest(
+                request -> posts.add(request.method() + " " + request.url().replace(server.url(), "")));
 
         press("Star");
         assertThat(button("Star")).hasAttribute("aria-pressed", "true");

@@ -162,7 +162,7 @@ public record RandomFilters(Random random, RandomTable table, String qualifier) 
     }
 
     private String format() {
-        return pick("'%F'", "'%Y%m%d'", "'%Y-%m'", "'%Y'", "'%d'");
+        return pick("'%F'", "'%Y%m%d'", "'%Y-%m'", "'%Y'", "'%d'", "'%Y/%m/%d'", "'%F %T'", "'%Y%m%dT%H'");
     }
 
     private String safe() {

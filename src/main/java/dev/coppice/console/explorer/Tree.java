@@ -1,7 +1,5 @@
 package dev.coppice.console.explorer;
 
-import java.util.function.Predicate;
-import java.util.Optional;
 import dev.coppice.access.Access;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
@@ -19,7 +17,9 @@ import dev.coppice.resource.TableService;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,7 +40,13 @@ final class Tree {
      * @param more names a node once for every further batch of its children
      * @param unhidden the projects whose hidden datasets the user has asked for
      */
-    record State(String search, Set<String> open, List<String> more, Set<String> unhidden, String selected, Set<String> starred) {}
+    record State(
+            String search,
+            Set<String> open,
+            List<String> more,
+            Set<String> unhidden,
+            String selected,
+            Set<String> starred) {}
 
     /**
      * @param unlisted how many of its children wait for "Show more"
@@ -55,7 +61,7 @@ final class Tree {
             boolean open,
             List<Node> children,
             int unlisted,
- int hidden) {}
+            int hidden) {}
 
     Tree(Visitor visitor, State state, DatasetService datasets, TableService tables) {
         this.visitor = visitor;

@@ -1,15 +1,15 @@
 package dev.coppice.console.tour;
 
-import dev.coppice.execution.QueryRequest;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import java.util.Collections;
-import java.time.Instant;
 import dev.coppice.console.Visitor;
+import dev.coppice.execution.QueryRequest;
 import dev.coppice.history.JobFilter;
 import dev.coppice.history.JobRecord;
 import dev.coppice.job.Jobs;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -25,7 +25,10 @@ class TourController {
      * @param run the latest of the step's own statement
      * @param bytes what the step's query processes when the cache does not answer it
      */
-    record Line(TourStep step, @Nullable JobRecord run, @Nullable Long bytes) {
+    record Line(
+            TourStep step,
+            @Nullable JobRecord run,
+            @Nullable Long bytes) {
         public boolean done() {
             return run != null;
         }
@@ -58,7 +61,8 @@ class TourController {
         return jobs.list(visitor.user(), visitor.project(), JobFilter.ALL.ofUser(visitor.user()))
                 .limit(RECENT_JOBS)
                 .filter(job -> job.submission().text().contains(TourStep.DATASET))
-                .flatMap(job -> job.childJobs() == 0 ? Stream.of(job) : jobs.children(visitor.user(), job.id()).stream())
+                .flatMap(
+                        job -> job.childJobs() == 0 ? Stream.of(job) : jobs.children(visitor.user(), job.id()).stream())
                 .sorted(Comparator.comparing(JobRecord::created).reversed())
                 .toList();
     }

@@ -31,7 +31,9 @@ record TourProgress(Snapshot catalog, ProjectId project, List<JobRecord> jobs) {
                 : catalog.dataset((DatasetId) subject).created();
         String wording = wordingOf(step.sql());
         return jobs.stream()
-                .filter(job -> job.failure() == null && job.ended() != null && !job.ended().isBefore(made))
+                .filter(job -> job.failure() == null
+                        && job.ended() != null
+                        && !job.ended().isBefore(made))
                 .filter(job -> touches(job, subject))
                 .filter(job -> wordingOf(job.submission().text()).equals(wording))
                 .toList();

@@ -1,10 +1,10 @@
 package dev.coppice.console.tour;
 
-import dev.coppice.common.id.ResourceId;
-import java.util.function.Function;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * One step of the guided tour.
@@ -30,18 +30,14 @@ record TourStep(String title, String text, String sql, Function<ProjectId, Resou
                     "SELECT EXTRACT(YEAR FROM creation_date) AS year, COUNT(*) AS questions\nFROM `" + QUESTIONS
                             + "`\nGROUP BY year\nORDER BY year",
                     project -> QUESTIONS,
- false),
+                    false),
             new TourStep(
                     "Create a dataset",
                     "Your own tables need a dataset in your project.",
                     "CREATE SCHEMA IF NOT EXISTS " + DATASET,
                     project -> project.dataset(DATASET),
- false),
-            creating(
-                    "Make a plain table",
-                    "Copy the questions of 2018 into a table that has no layout.",
-                    PLAIN,
-                    ""),
+                    false),
+            creating("Make a plain table", "Copy the questions of 2018 into a table that has no layout.", PLAIN, ""),
             querying(
                     "Query the plain table",
                     "Ask for January's Android questions. The filter saves nothing: every row of each column counts.",
@@ -72,7 +68,8 @@ record TourStep(String title, String text, String sql, Function<ProjectId, Resou
                 SELECT %s, tags
                 FROM `%s`
                 WHERE creation_date BETWEEN '2018-01-01' AND '2019-01-01'""".formatted(DATASET, table, layout, COLUMNS, QUESTIONS);
-        return new TourStep(title, text, sql, project -> project.dataset(DATASET).table(table), false);
+        return new TourStep(
+                title, text, sql, project -> project.dataset(DATASET).table(table), false);
     }
 
     private static TourStep querying(String title, String text, String table) {

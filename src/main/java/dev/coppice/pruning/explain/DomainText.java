@@ -108,8 +108,12 @@ final class DomainText {
         return sides.isEmpty() ? column + " IS NOT NULL" : String.join(" AND ", sides);
     }
 
+    /** Beside its column, a time needs no name of a type. */
     private static String literal(Point point) {
-        return literal(point.type(), point.value());
+        String text = literal(point.type(), point.value());
+        return Layout.canPartitionByTime(point.type())
+                ? text.substring(text.indexOf('"')).replace('"', '\'')
+                : text;
     }
 
     /** A time at midnight is written as its date. */

@@ -1,20 +1,26 @@
 package dev.coppice.pruning.explain;
 
 import com.google.common.collect.BoundType;
+import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Layout;
+import dev.coppice.pruning.filter.CivilTime;
 import dev.coppice.pruning.filter.Domain;
 import dev.coppice.pruning.filter.FilterReader;
 import dev.coppice.pruning.filter.Point;
 import dev.coppice.pruning.filter.RowTest;
 import dev.coppice.pruning.filter.Wrapping;
 import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.calendar.CivilTimes;
+import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.optimizer.ConstantEvaluator;
 import dev.coppice.sql.optimizer.ConstantFolding;
 import dev.coppice.sql.optimizer.Traits;
@@ -26,6 +32,7 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.type.ScalarType;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +41,8 @@ import java.util.stream.Stream;
 
 /**
  * This finds the filters in a query's text that wrap a column in functions, and restates each on the bare column. The
- * new filter is the pruner's own reading of the old one, written out, so the two pass the same rows.
+ * new filter is the pruner's own reading of the old one, written out, so the two pass the same rows, unless it says
+ * that it leaves early years aside.
  */
 public final class Rewrites {
     private static final int MAX_YEARS = 8;
@@ -43,8 +51,12 @@ public final class Rewrites {
     private final ConstantFolding folding;
     private final Multimap<Expr, Span> places = LinkedHashMultimap.create();
 
-    /** The whole query with one filter replaced. */
-    public record Rewrite(TableId table, String before, String after, String sql) {
+    /**
+     * The whole query with one filter replaced.
+     *
+     * @param differsBeforeYear1000 whether the filters disagree on some times so early, as they do on no others
+     */
+    public record Rewrite(TableId table, String before, String after, String sql, boolean differsBeforeYear1000) {
 
         /** Whether the new filter has today's value where the old one asked for the time. */
         public boolean freezesTime() {
@@ -159,6 +171,10 @@ public final class Rewrites {
 
     /** A condition that is written twice is left alone: in the other place, FALSE and NULL may differ. */
     private Optional<Rewrite> replace(Expr condition, Domain values, TableId table) {
+        Domain plain =
+                condition.contains(node -> node instanceof Expr.Call call && Functions.is(call, Transform.FORMAT_TIME))
+                        ? withoutShortYears(values)
+                        : values;
         return innermost(places.get(condition).stream()).flatMap(place -> {
             Stream<Span> references = places
                     .get(Traits.columnsOf(condition).iterator().next())
@@ -166,9 +182,33 @@ public final class Rewrites {
                     .filter(place::encloses);
             return references
                     .findFirst()
-                    .flatMap(reference -> DomainText.of(reference.text(), values))
-                    .map(after -> new Rewrite(table, place.text(), after, spliced(place, after)));
+                    .flatMap(reference -> DomainText.of(reference.text(), plain))
+                    .map(after ->
+                            new Rewrite(table, place.text(), after, spliced(place, after), !plain.equals(values)));
         });
+    }
+
+    /**
+     * As text, the years 3, 21 and 203 all come after 2024, which nobody who compares formatted times has in mind. Here
+     * all times before the year 1000 go the way of its first days, unless the filter asks for such times alone.
+     */
+    private static Domain withoutShortYears(Domain values) {
+        ScalarType type = values.type();
+        if (!Layout.canPartitionByTime(type)) {
+            return values;
+        }
+        // Where the year starts depends on the format's time zone.
+        LocalDateTime start = LocalDateTime.of(1000, 1, type == ScalarType.TIMESTAMP ? 2 : 1, 0, 0);
+        Range<Point> early = Range.lessThan(new Point(type, CivilTime.as(type, start)));
+        RangeSet<Point> ranges = TreeRangeSet.create(values.ranges());
+        ranges.remove(early);
+        if (ranges.isEmpty()) {
+            return values;
+        }
+        if (ranges.contains(early.upperEndpoint())) {
+            ranges.add(early);
+        }
+        return new Domain(type, ImmutableRangeSet.copyOf(ranges), values.hasNull(), false);
     }
 
     /** Parentheses give an expression a second place, around its first. */

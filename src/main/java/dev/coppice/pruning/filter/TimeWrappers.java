@@ -2,9 +2,6 @@ package dev.coppice.pruning.filter;
 
 import static dev.coppice.pruning.filter.Wrappers.constant;
 
-import com.google.common.collect.Range;
-import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
 import dev.coppice.metadata.Layout;
 import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.calendar.CivilTimes;
@@ -18,7 +15,6 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.TimeZones;
 import dev.coppice.type.Type;
 import dev.coppice.type.ValueText;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -34,7 +30,6 @@ final class TimeWrappers {
     private static final long MAX_STEPS = 100_000_000;
 
     private static final Set<String> BILLED_FORMATS = Set.of("%F", "%Y-%m-%d", "%Y%m%d");
-    private static final Set<String> OTHER_FORMATS = Set.of("%Y", "%Y-%m", "%Y%m");
 
     private TimeWrappers() {}
 
@@ -162,41 +157,19 @@ final class TimeWrappers {
     }
 
     private static Optional<Wrapper> format(Call call) {
-        if (!(call.argument(0) instanceof Literal literal)
-                || !(literal.value() instanceof String format)
-                || !(BILLED_FORMATS.contains(format) || OTHER_FORMATS.contains(format))) {
+        if (!(call.argument(0) instanceof Literal literal) || !(literal.value() instanceof String format)) {
             return Optional.empty();
         }
         Expr time = call.argument(1);
         boolean billed = time.type() == ScalarType.TIMESTAMP && BILLED_FORMATS.contains(format);
-        Inverse ofDate = (text, orEqual) -> datesFormattedAbove(format, text, orEqual);
-        return zone(call, 2)
-                .map(zone -> Wrapper.of(
-                        time,
-                        inverse(time, zone, LocalDateTime::toLocalDate).inside(ofDate),
-                        billed ? Wrapping.CALENDAR : Wrapping.OTHER));
-    }
-
-    /** Years are not padded, so their text is in order only among those with as many digits. */
-    private static RangeSet<Point> datesFormattedAbove(String format, Point text, boolean orEqual) {
-        RangeSet<Point> dates = TreeRangeSet.create();
-        for (int year = 1; year <= 1000; year *= 10) {
-            Keys keys = new Keys(
-                    ScalarType.DATE,
-                    LocalDate.of(year, 1, 1).toEpochDay(),
-                    LocalDate.of(year * 10, 1, 1).toEpochDay() - 1);
-            dates.addAll(keys.from(date -> Inverse.isAbove(formatted(format, (LocalDate) date), text, orEqual))
-                    .subRangeSet(Range.closedOpen(keys.point(keys.first()), keys.point(keys.last() + 1))));
-        }
-        return dates;
-    }
-
-    private static String formatted(String format, LocalDate date) {
-        String iso = date.toString();
-        return format.replace("%F", "%Y-%m-%d")
-                .replace("%Y", Integer.toString(date.getYear()))
-                .replace("%m", iso.substring(5, 7))
-                .replace("%d", iso.substring(8));
+        return OrderedFormat.of(format)
+                .filter(ordered -> Layout.canPartitionByTime(time.type()))
+                .filter(ordered -> time.type() != ScalarType.DATE || !ordered.hasHours())
+                .flatMap(ordered -> zone(call, 2)
+                        .map(zone -> Wrapper.of(
+                                time,
+                                inverse(time, zone, civil -> civil).inside(ordered),
+                                billed ? Wrapping.CALENDAR : Wrapping.OTHER)));
     }
 
     private static Optional<Wrapper> rising(

@@ -51,7 +51,7 @@ class PruningBrowserTest extends InBrowser {
         assertThat(panel().locator(".offer")).containsText("The same rows for 32.0 KB");
         assertAccessible("pruning-offer");
         press("Use this filter");
-        assertThat(editorText()).hasValue("SELECT n FROM d.clustered WHERE ts > TIMESTAMP \"2024-01-29\"");
+        assertThat(editorText()).hasValue("SELECT n FROM d.clustered WHERE ts > '2024-01-29'");
         assertThat(validator()).containsText("32.0 KB");
     }
 
