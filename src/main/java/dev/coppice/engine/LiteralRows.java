@@ -77,6 +77,6 @@ public final class LiteralRows implements Execution {
 
     @Override
     public Optional<Step> profile() {
-        return Optional.of(new Step("Values", rows.size(), Duration.ZERO, List.of()));
+        return Optional.of(new Step("Values", List.of(), rows.size(), Duration.ZERO, List.of()));
     }
 }

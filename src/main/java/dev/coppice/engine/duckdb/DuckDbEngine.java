@@ -63,6 +63,7 @@ public final class DuckDbEngine implements Engine {
             return new Request(
                     sql,
                     types,
+                    ScannedTables.of(groups),
                     cachesFooters(groups),
                     keepsOrder || isSmall(groups),
                     !guards.sievesLargeValues(),

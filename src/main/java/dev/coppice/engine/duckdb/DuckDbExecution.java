@@ -122,7 +122,7 @@ final class DuckDbExecution implements Execution {
 
     @Override
     public Optional<Step> profile() {
-        return Optional.ofNullable(profile).flatMap(Profiles::read);
+        return Optional.ofNullable(profile).flatMap(json -> Profiles.read(json, request.tables()));
     }
 
     @Override

@@ -1,19 +1,23 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.id.TableId;
 import dev.coppice.engine.Execution.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Retells DuckDB's profile of a query in our own words. */
 final class Profiles {
+    private static final String READ = "Read";
+
     /** The first entry whose key is part of an operator's name gives the step's. */
     private static final List<Map.Entry<String, String>> NAMES = List.of(
-            Map.entry("TABLE_SCAN", "Read"),
+            Map.entry("TABLE_SCAN", READ),
             Map.entry("SCAN", "Values"),
             Map.entry("EMPTY", "Values"),
             Map.entry("JOIN", "Join"),
@@ -33,21 +37,24 @@ final class Profiles {
 
     private Profiles() {}
 
-    /** Empty for a plan that is hundreds of steps deep, which nobody could take in. */
-    static Optional<Step> read(String json) {
+    /** Empty for a plan that is hundreds of steps deep, which nobody could take in, or that the driver has cut short. */
+    static Optional<Step> read(String json, ScannedTables tables) {
         try {
+            // What follows the operators is not read, since it may be cut short.
             return JsonMapper.shared()
-                    .readTree(json)
-                    .path("operator")
+                    .readerFor(JsonNode.class)
+                    .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .at("/operator")
+                    .<JsonNode>readValue(json)
                     .valueStream()
                     .findFirst()
-                    .map(Profiles::step);
-        } catch (StreamConstraintsException tooDeep) {
+                    .map(last -> step(last, tables));
+        } catch (JacksonException unreadable) {
             return Optional.empty();
         }
     }
 
-    private static Step step(JsonNode operator) {
+    private static Step step(JsonNode operator, ScannedTables tables) {
         String type = operator.path("type").asString("");
         String name = NAMES.stream()
                 .filter(entry -> type.contains(entry.getKey()))
@@ -55,13 +62,19 @@ final class Profiles {
                 .findFirst()
                 .orElse(OTHER);
         Duration time = Duration.ofNanos(Math.round(operator.path("timing").asDouble(0) * 1e9));
-        List<Step> inputs =
-                operator.path("children").valueStream().map(Profiles::step).toList();
+        List<Step> inputs = operator.path("children")
+                .valueStream()
+                .map(input -> step(input, tables))
+                .toList();
         if (name.equals(OTHER) && inputs.size() == 1) {
             // Working out expressions changes no count of rows, so it is told as part of the step before.
             Step input = inputs.get(0);
-            return new Step(input.name(), input.rows(), input.time().plus(time), input.inputs());
+            return new Step(
+                    input.name(), input.tables(), input.rows(), input.time().plus(time), input.inputs());
         }
-        return new Step(name, operator.path("intermediate_rows").asLong(0), time, inputs);
+        List<TableId> read = name.equals(READ)
+                ? tables.reading(operator.path("extra_info").path("Filename(s)").asString(""))
+                : List.of();
+        return new Step(name, read, operator.path("intermediate_rows").asLong(0), time, inputs);
     }
 }

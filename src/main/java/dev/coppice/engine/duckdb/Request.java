@@ -16,6 +16,7 @@ import java.util.List;
 record Request(
         String sql,
         List<Type> types,
+        ScannedTables tables,
         boolean cachesFooters,
         boolean keepsOrder,
         boolean fillsChunks,
@@ -23,11 +24,11 @@ record Request(
         Runnable cleanUp) {
 
     static Request of(String sql, List<Type> types) {
-        return new Request(sql, types, false, true, true, () -> {}, () -> {});
+        return new Request(sql, types, ScannedTables.NONE, false, true, true, () -> {}, () -> {});
     }
 
     Request andThen(Runnable moreCleanUp) {
-        return new Request(sql, types, cachesFooters, keepsOrder, fillsChunks, check, () -> {
+        return new Request(sql, types, tables, cachesFooters, keepsOrder, fillsChunks, check, () -> {
             cleanUp.run();
             moreCleanUp.run();
         });

@@ -16,21 +16,27 @@ final class Runner implements AutoCloseable {
             "['enable_profiling', 'tracked_metrics', 'enable_progress_bar', 'enable_progress_bar_print',"
                     + " 'parquet_metadata_cache', 'preserve_insertion_order', 'debug_enable_caching_operators']";
 
+    /** The others cost time. */
+    private static final String METRICS = "'operator.type', 'operator.timing', 'operator.intermediate_rows'";
+
+    /** These name a scan's files. They also hold users' text, so the statement follows them as {@link #PADDING}. */
+    private static final String FILE_METRICS = ", 'operator.extra_info', 'query.sql'";
+
+    /** The driver cuts three characters off a profile's end for each one in it that is not in the BMP. */
+    private static final String PADDING = "p".repeat(3000);
+
     private final DuckDBConnection connection;
     private final DuckDBPreparedStatement statement;
-    private final Map<String, Boolean> switches = new HashMap<>();
+    private final Map<String, Object> switches = new HashMap<>();
 
     Runner(DuckDBConnection connection) {
         this.connection = connection;
         try (Statement settings = connection.createStatement()) {
             settings.execute("SET enable_profiling = 'no_output'");
-            // The other metrics cost time, and hold users' text, which the driver cuts short if it is not in the BMP.
-            settings.execute(
-                    "SET tracked_metrics = ['operator.type', 'operator.timing', 'operator.intermediate_rows']");
             settings.execute("SET enable_progress_bar_print = false");
             settings.execute("SET enable_progress_bar = true");
             // Only prepared statements give chunks, and DuckDB would plan each one twice. This way it plans once.
-            statement = connection.prepare("FROM query($1)");
+            statement = connection.prepare("FROM query($1) AS " + PADDING);
         } catch (SQLException e) {
             throw DuckDbErrors.translate(e);
         }
@@ -40,11 +46,12 @@ final class Runner implements AutoCloseable {
         set("parquet_metadata_cache", request.cachesFooters());
         set("preserve_insertion_order", request.keepsOrder());
         set("debug_enable_caching_operators", request.fillsChunks());
+        set("tracked_metrics", "[" + METRICS + (request.tables().areSeveral() ? FILE_METRICS : "") + "]");
         statement.setString(1, request.sql());
         return statement.query();
     }
 
-    private void set(String name, Boolean value) throws SQLException {
+    private void set(String name, Object value) throws SQLException {
         if (!value.equals(switches.get(name))) {
             try (Statement setting = connection.createStatement()) {
                 setting.execute("SET SESSION " + name + " = " + value);

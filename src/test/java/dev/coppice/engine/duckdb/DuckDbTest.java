@@ -212,7 +212,9 @@ class DuckDbTest {
         for (int i = 0; i < FooterCache.STATEMENTS_PER_TRIM; i++) {
             String sql =
                     "SELECT j FROM read_parquet(" + DuckDbText.path(folder.resolve("i=" + i + "/data_0.parquet")) + ")";
-            database.execute(new Request(sql, ONE_INTEGER, true, false, true, () -> {}, () -> {}), new Progress())
+            database.execute(
+                            new Request(sql, ONE_INTEGER, ScannedTables.NONE, true, false, true, () -> {}, () -> {}),
+                            new Progress())
                     .toList();
             sizes.add((Long) query(cached).get(0).get(0));
         }
