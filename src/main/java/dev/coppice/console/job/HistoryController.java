@@ -1,6 +1,7 @@
 package dev.coppice.console.job;
 
 import com.google.common.base.Strings;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
@@ -13,7 +14,9 @@ import dev.coppice.job.Jobs;
 import dev.coppice.workspace.EditorTabs;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -68,8 +71,11 @@ class HistoryController {
 
     @GetMapping("/jobs")
     String history(Visitor visitor, Form form, Model model) {
-        List<JobRecord> found = jobs.list(visitor.user(), visitor.project(), form.filter(visitor))
+        Optional<JobRecord> named = named(visitor, form);
+        Stream<JobRecord> matching = jobs.list(visitor.user(), visitor.project(), form.filter(visitor))
                 .filter(job -> form.status != Status.SUCCEEDED || job.failure() == null)
+                .filter(job -> named.filter(same -> same.id().equals(job.id())).isEmpty());
+        List<JobRecord> found = Stream.concat(named.filter(job -> form.before == null).stream(), matching)
                 .limit(PAGE_SIZE + 1)
                 .toList();
         model.addAttribute("words", new JobWords());
@@ -77,6 +83,16 @@ class HistoryController {
         model.addAttribute(
                 "older", found.size() > PAGE_SIZE ? found.get(PAGE_SIZE).created() : null);
         return "pages/history";
+    }
+
+    /** An id finds its job wherever the user may see it: in another project, or among a script's statements. */
+    private Optional<JobRecord> named(Visitor visitor, Form form) {
+        try {
+            return JobId.parse(Strings.nullToEmpty(form.text), visitor.project())
+                    .map(id -> jobs.get(visitor.user(), id).record());
+        } catch (CoppiceException unknown) {
+            return Optional.empty();
+        }
     }
 
     @PostMapping(Links.JOB + "/edit")
