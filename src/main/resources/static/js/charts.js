@@ -1,3 +1,4 @@
+import { showFailure } from "./connection.js";
 import { onRemoval } from "./dom.js";
 
 /**
@@ -6,12 +7,18 @@ import { onRemoval } from "./dom.js";
  *   | "warning", string> & {series: string[]}} Palette
  */
 
-/** @type {Promise<unknown> | undefined} */
+/** @type {Promise<boolean> | undefined} */
 let library;
 
+/** Tells whether it came. If not, the next chart asks again. */
 function loadLibrary() {
-  library ??= new Promise((onload, onerror) => {
-    const source = { src: "/webjars/echarts/dist/echarts.min.js", onload, onerror };
+  library ??= new Promise((resolve) => {
+    const onerror = () => {
+      library = undefined;
+      showFailure(0);
+      resolve(false);
+    };
+    const source = { src: "/webjars/echarts/dist/echarts.min.js", onload: () => resolve(true), onerror };
     document.head.append(Object.assign(document.createElement("script"), source));
   });
   return library;
@@ -78,11 +85,11 @@ function themeOf(colors) {
  * @param {HTMLElement} element
  * @param {(colors: Palette) => import("echarts").EChartsOption} optionOf
  * @param {(chart: import("echarts").ECharts) => void} [prepare] called again with a new chart when the theme changes
+ * @returns {Promise<boolean>} whether it was drawn
  */
 export async function drawChart(element, optionOf, prepare) {
-  await loadLibrary();
-  if (!element.isConnected) {
-    return;
+  if (!(await loadLibrary()) || !element.isConnected) {
+    return false;
   }
   const draw = () => {
     echarts.dispose(element);
@@ -100,4 +107,5 @@ export async function drawChart(element, optionOf, prepare) {
     removeEventListener("theme-changed", draw);
     echarts.dispose(element);
   });
+  return true;
 }

@@ -16,14 +16,27 @@ import { find } from "./dom.js";
 const UPRIGHT_LABELS = 8;
 
 /** @param {HTMLElement} view */
-export function mount(view) {
+export async function mount(view) {
   const canvas = find(view, ".chart");
   /** @type {ChartData} */
   const data = JSON.parse(canvas.dataset.chart ?? "");
-  drawChart(canvas, () => optionOf(data));
+  if (!(await drawChart(canvas, () => optionOf(data)))) {
+    return;
+  }
   find(view, "[data-download-chart]").onclick = () => {
     const href = echarts.getInstanceByDom(canvas)?.getDataURL({ type: "png", pixelRatio: 2 });
     Object.assign(document.createElement("a"), { href, download: "chart.png" }).click();
+  };
+}
+
+/**
+ * A column may hold years or ids, so its numbers are written as the grid writes them, and whole ones get whole ticks.
+ * @param {(number | null)[]} values
+ */
+function ticksFor(values) {
+  return {
+    minInterval: values.every((value) => Number.isInteger(value ?? 0)) ? 1 : 0,
+    axisLabel: { formatter: (/** @type {number} */ value) => String(value) },
   };
 }
 
@@ -51,9 +64,9 @@ function optionOf({ kind, axis, dimension, labels, positions, measures }) {
       splitLine: { show: false },
       ...(isCategory
         ? { type: "category", data: labels, axisLabel: { width: 90, overflow: "truncate", rotate: isCrowded ? 45 : 0, hideOverlap: false } }
-        : { type: /** @type {"value"} */ (axis), min: "dataMin", max: "dataMax" }),
+        : { type: /** @type {"value"} */ (axis), min: "dataMin", max: "dataMax", ...(axis === "value" && ticksFor(positions)) }),
     },
-    yAxis: { type: "value", scale: kind === "scatter" },
+    yAxis: { type: "value", scale: kind === "scatter", ...ticksFor(measures.flatMap(({ values }) => values)) },
     series: measures.map(({ name, values }) => ({
       name,
       type: /** @type {"line"} */ (kind),
