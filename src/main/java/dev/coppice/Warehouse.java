@@ -26,9 +26,9 @@ import dev.coppice.execution.load.Uploads;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.Router;
 import dev.coppice.execution.query.StoredRows;
+import dev.coppice.execution.result.JobResults;
 import dev.coppice.execution.result.Listings;
 import dev.coppice.execution.result.Results;
-import dev.coppice.execution.result.SortedResults;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.script.ScriptRunner;
 import dev.coppice.format.FileWriters;
@@ -107,6 +107,7 @@ public final class Warehouse implements AutoCloseable {
             RoutineService routines,
             PolicyService policies,
             TableData tableData,
+            JobResults jobResults,
             Listings listings) {}
 
     /** These work on threads of their own. */
@@ -213,8 +214,7 @@ public final class Warehouse implements AutoCloseable {
         QueryPlanner planner = queries.planner();
         ProjectService projects = new ProjectService(catalog, queries.buckets(), this::forgetProject);
         projects.createInitial();
-        TableData tableData =
-                new TableData(sessions, results, new SortedResults(results, planner), queries.stored(), planner);
+        TableData tableData = new TableData(sessions, results, queries.stored(), planner);
         return new Services(
                 projects,
                 new DatasetService(sessions),
@@ -222,6 +222,7 @@ public final class Warehouse implements AutoCloseable {
                 new RoutineService(sessions),
                 new PolicyService(sessions),
                 tableData,
+                new JobResults(sessions, results, tableData, planner),
                 closer.register(new Listings(catalog, tableData, stores.clock())));
     }
 

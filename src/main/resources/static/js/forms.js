@@ -1,7 +1,5 @@
 // Behaviour that forms ask for with attributes.
 import { findAll, on } from "./dom.js";
-import { show } from "./notices.js";
-import { request } from "./requests.js";
 
 /**
  * `data-when="source=upload|bucket"` shows a part of a form only while that control has one of those values.
@@ -36,17 +34,5 @@ on("htmx:xhr:progress", "[data-upload]", (element, { detail: { loaded, total } }
   if (bar && total) {
     bar.value = loaded / total;
     bar.hidden = loaded === total;
-  }
-});
-
-on("click", "[data-copy], [data-copy-link], [data-copy-from]", async ({ dataset: { copy, copyLink, copyFrom } }) => {
-  const text = copyFrom ? await (await request(copyFrom, {}))?.text() : (copy ?? location.origin + copyLink);
-  if (text !== undefined) {
-    try {
-      await navigator.clipboard.writeText(text);
-      show({ text: "Copied to the clipboard." });
-    } catch {
-      show({ text: "The browser does not let this page use the clipboard.", problem: true });
-    }
   }
 });

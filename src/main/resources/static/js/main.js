@@ -1,5 +1,6 @@
 // Joins the console's parts. The server draws everything; see docs/console.md for the attributes that pages use.
 import { findAll, on, rememberFocus } from "./dom.js";
+import "./downloads.js";
 import * as explorer from "./explorer.js";
 import "./forms.js";
 import "./grid.js";
@@ -9,6 +10,7 @@ import { dialogOf, watchJob } from "./overlays.js";
 import "./panes.js";
 import "./presses.js";
 import "./questions.js";
+import "./results.js";
 import * as tabs from "./tabs.js";
 import "./theme.js";
 import "./tour.js";

@@ -1,5 +1,7 @@
 // What a window remembers across reloads. Each user has their own, since several may sign in to one window in turn.
 
+const MOST_OF_A_KIND = 30;
+
 /** @param {string} name */
 const keyOf = (name) => `${name} ${document.body.dataset.user}`;
 
@@ -19,4 +21,26 @@ export function recall(name, otherwise) {
  */
 export function remember(name, value) {
   sessionStorage.setItem(keyOf(name), JSON.stringify(value));
+}
+
+/**
+ * What was remembered of one thing of a kind, such as one grid.
+ * @template T
+ * @param {string} kind
+ * @param {string} key
+ * @returns {T | undefined}
+ */
+export function recallFor(kind, key) {
+  return new Map(recall(kind, /** @type {[string, T][]} */ ([]))).get(key);
+}
+
+/**
+ * Only the latest of each kind are kept.
+ * @param {string} kind
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function rememberFor(kind, key, value) {
+  const others = recall(kind, /** @type {[string, unknown][]} */ ([])).filter(([other]) => other !== key);
+  remember(kind, [...others, [key, value]].slice(-MOST_OF_A_KIND));
 }

@@ -4,9 +4,8 @@ import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
-import dev.coppice.common.id.TableId;
 import dev.coppice.execution.QueryRequest;
-import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.JobResults;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.history.JobId;
 import dev.coppice.history.JobRecord;
@@ -45,7 +44,7 @@ public final class QueryComparisons {
     private static final MathContext FLOAT_DIGITS = new MathContext(10);
 
     private final Jobs jobs;
-    private final TableData data;
+    private final JobResults results;
 
     public enum Agreement {
         SAME,
@@ -54,9 +53,9 @@ public final class QueryComparisons {
         UNKNOWN
     }
 
-    public QueryComparisons(Jobs jobs, TableData data) {
+    public QueryComparisons(Jobs jobs, JobResults results) {
         this.jobs = jobs;
-        this.data = data;
+        this.results = results;
     }
 
     /** One after another, with the cache off. Each table's name takes the place of {@link #PLACEHOLDER}. */
@@ -112,11 +111,7 @@ public final class QueryComparisons {
     }
 
     private Optional<Long> digest(User user, JobRecord job) {
-        TableId result = job.result();
-        if (result == null) {
-            return Optional.empty();
-        }
-        try (TableRows rows = data.open(user, result);
+        try (TableRows rows = results.open(user, jobs.get(user, job.id()).rows());
                 RowStream stream = rows.readAll()) {
             if (rows.count() > MAX_ROWS_CHECKED) {
                 return Optional.empty();

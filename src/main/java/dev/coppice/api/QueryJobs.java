@@ -110,7 +110,8 @@ final class QueryJobs implements JobKind {
         }
         Effect effect = report.effect();
         if (effect != null && effect.operation() != Effect.Operation.WRITE) {
-            statistics.put("ddlOperationPerformed", effect.operation().name());
+            Effect.Operation operation = effect.operation();
+            statistics.put("ddlOperationPerformed", operation == Effect.Operation.KEEP ? "ALTER" : operation.name());
             if (effect.target() instanceof TableId table) {
                 statistics.set("ddlTargetTable", Wire.reference(table));
             } else if (effect.target() instanceof DatasetId dataset) {

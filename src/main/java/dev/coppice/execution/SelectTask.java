@@ -12,6 +12,7 @@ import dev.coppice.history.Effect;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
 import dev.coppice.session.LocalNames;
 import dev.coppice.session.Session;
 import dev.coppice.session.StatementEnvironment;
@@ -71,10 +72,10 @@ public final class SelectTask {
     }
 
     private Outcome write(QueryExecution rows, DestinationWriter writer, Report report) {
-        writer.write(rows, queries);
-        Table table = writer.target();
-        return Outcome.of(report.withEffect(Effect.Operation.WRITE, table.id()), rows)
-                .withRows(table.schema(), table.id());
+        Table written = writer.target().withFiles(TableFiles.of(writer.write(rows, queries)));
+        Effect effect =
+                new Effect(Effect.Operation.WRITE, written.id(), written.files().rows(), null);
+        return Outcome.of(report.withEffect(effect), rows).withDestination(written);
     }
 
     private boolean isSound(Result cached, StatementEnvironment environment, Session session) {

@@ -58,7 +58,6 @@ public final class FileWriters {
     public long write(Schema schema, RowStream rows, WriteOptions options, OutputStream out, Progress progress)
             throws IOException {
         try (rows) {
-            options.check(schema);
             if (options.format() == FileFormat.PARQUET) {
                 try (ScratchFile file = new ScratchFile(directory)) {
                     long count = write(schema, rows, options, file.path(), progress);

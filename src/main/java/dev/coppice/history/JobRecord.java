@@ -65,6 +65,13 @@ public record JobRecord(
         return new JobRecord(submission, created, started, ended, report, result, childJobs + 1, failure);
     }
 
+    /** For a statement that changed something in a transaction. */
+    public JobRecord within(Effect.TransactionState state) {
+        Effect effect = report.effect();
+        Report changed = effect == null ? report : report.withEffect(effect.within(state));
+        return new JobRecord(submission, created, started, ended, changed, result, childJobs, failure);
+    }
+
     public JobRecord succeeded(Report finalReport, @Nullable TableId rows, Instant now) {
         return new JobRecord(submission, created, started, now, finalReport, rows, childJobs, null);
     }

@@ -53,7 +53,10 @@ public record Report(
     }
 
     public Report withEffect(Effect.Operation operation, ResourceId target) {
-        Effect changed = new Effect(operation, target);
+        return withEffect(new Effect(operation, target, null, null));
+    }
+
+    public Report withEffect(Effect changed) {
         return new Report(
                 statementType, figures, cacheHit, referencedTables, changed, rowCounts, transferred, notes, placement);
     }

@@ -1,6 +1,7 @@
 package dev.coppice.job;
 
 import dev.coppice.common.Progress;
+import dev.coppice.execution.result.JobRows;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.history.Failure;
 import dev.coppice.history.JobRecord;
@@ -38,6 +39,10 @@ public final class Job {
     /** The pruning and the profile of a job that succeeded. Only recent jobs still have them. */
     public Optional<Outcome> outcome() {
         return Optional.ofNullable(outcome);
+    }
+
+    public JobRows rows() {
+        return new JobRows(record, outcome().map(Outcome::written).orElse(null));
     }
 
     /** Waits until it is done or the time is up, and returns its record either way. */

@@ -7,9 +7,12 @@ import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
 import dev.coppice.common.Threads;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.RoutineId;
 import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Work;
+import dev.coppice.history.Effect;
+import dev.coppice.history.Effect.TransactionState;
 import dev.coppice.history.Failure;
 import dev.coppice.history.Faults;
 import dev.coppice.history.JobHistory;
@@ -23,6 +26,7 @@ import dev.coppice.metadata.User;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -154,7 +158,13 @@ public final class JobRunner implements AutoCloseable {
             try (Session session = sessions.open(
                     user, submission.id().project(), submission.defaultDataset(), job.progress(), beforeCommit)) {
                 session.access().check(Permission.JOBS_CREATE, session.project());
-                Outcome outcome = work.run(session, new Children(job, session));
+                Children children = new Children(job, session);
+                Outcome outcome;
+                try {
+                    outcome = work.run(session, children);
+                } finally {
+                    children.endTransaction(TransactionState.ROLLED_BACK);
+                }
                 List<String> notes = session.notes().list();
                 return notes.isEmpty()
                         ? outcome
@@ -174,6 +184,7 @@ public final class JobRunner implements AutoCloseable {
     private final class Children implements ChildJobs {
         private final Job parent;
         private final Session session;
+        private final List<JobId> uncommitted = new ArrayList<>();
         private @Nullable JobId last;
 
         Children(Job parent, Session session) {
@@ -210,10 +221,38 @@ public final class JobRunner implements AutoCloseable {
             parent.update(parent.record().withAnotherChild());
             unfinished.put(id, child);
             Ending ending = attempt(child, statement);
-            finish(child, ending.record, ending.outcome);
+            finish(child, noteTransaction(ending.record), ending.outcome);
             last = id;
             child.join();
             return Objects.requireNonNull(ending.outcome);
+        }
+
+        private JobRecord noteTransaction(JobRecord statement) {
+            Report report = statement.report();
+            if (!session.inTransaction()) {
+                // A COMMIT that fails has no report, and rolls back.
+                boolean committed = report.statementType().equals("COMMIT_TRANSACTION");
+                endTransaction(committed ? TransactionState.COMMITTED : TransactionState.ROLLED_BACK);
+                return statement;
+            }
+            // A script's temporary functions outlast a rollback.
+            Effect effect = report.effect();
+            if (effect == null || effect.target() instanceof RoutineId) {
+                return statement;
+            }
+            uncommitted.add(statement.id());
+            return statement.within(TransactionState.OPEN);
+        }
+
+        /** Tells the records of a transaction's statements what became of it. */
+        void endTransaction(TransactionState state) {
+            for (JobId id : uncommitted) {
+                find(id).ifPresent(statement -> {
+                    statement.update(statement.record().within(state));
+                    history.save(statement.record());
+                });
+            }
+            uncommitted.clear();
         }
     }
 

@@ -9,8 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.execution.result.JobResults;
+import dev.coppice.execution.result.JobRows;
+import dev.coppice.execution.result.RowOrder;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
+import dev.coppice.history.JobRecord;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
@@ -21,7 +25,9 @@ import dev.coppice.metadata.User;
 import dev.coppice.resource.TableService;
 import dev.coppice.testing.TestWarehouse;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job's rows can be read only while their user could still read what the job did. */
 class OldRowsTest {
+    private final Map<TableId, JobRecord> jobsByResult = new HashMap<>();
     private static final DatasetId SHARED = PROJECT.dataset("shared");
     private static final TableId VIEW = SHARED.table("pay");
 
@@ -202,7 +209,9 @@ class OldRowsTest {
     }
 
     private TableId resultOf(String sql) {
-        return team.run(reader, sql).job().result();
+        JobRecord job = team.run(reader, sql).job();
+        jobsByResult.put(job.result(), job);
+        return job.result();
     }
 
     private void restrict(TableId table, String... columns) {
@@ -217,7 +226,8 @@ class OldRowsTest {
 
     private void assertClosed(TableId result) {
         Team.assertDenied(() -> data.open(reader, result));
-        Team.assertDenied(() -> data.sorted(reader, result, 0, true));
+        JobRows rows = new JobRows(jobsByResult.get(result), null);
+        Team.assertDenied(() -> warehouse.get(JobResults.class).sorted(reader, rows, new RowOrder(List.of(0), true)));
         Team.assertDenied(() -> warehouse.get(TableService.class).get(reader, result));
         team.assertDenied(reader, "SELECT * FROM `" + result + "`");
     }

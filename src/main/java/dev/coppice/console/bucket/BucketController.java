@@ -20,6 +20,7 @@ import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -127,15 +128,16 @@ class BucketController {
 
     /** Never shown in the browser, since a user's file could be a page that acts as the console. */
     @GetMapping("/download")
-    ResponseEntity<Resource> download(Visitor visitor, @RequestParam String path) {
+    ResponseEntity<Resource> download(Visitor visitor, @RequestParam String path, HttpMethod method) {
+        Resource file = new FileSystemResource(
+                files.files(visitor.user(), List.of(path)).get(0).path());
         ContentDisposition attachment = ContentDisposition.attachment()
                 .filename(BucketPath.parse(path).name(), StandardCharsets.UTF_8)
                 .build();
         return ResponseEntity.ok()
                 .contentType(MediaType.APPLICATION_OCTET_STREAM)
                 .header(HttpHeaders.CONTENT_DISPOSITION, attachment.toString())
-                .body(new FileSystemResource(
-                        files.files(visitor.user(), List.of(path)).get(0).path()));
+                .body(method.equals(HttpMethod.HEAD) ? null : file);
     }
 
     @GetMapping("/delete")

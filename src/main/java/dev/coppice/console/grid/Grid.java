@@ -1,13 +1,16 @@
 package dev.coppice.console.grid;
 
 import dev.coppice.console.Formats;
+import dev.coppice.execution.result.RowOrder;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,36 +23,52 @@ public record Grid(List<Header> headers, List<Row> rows) {
     /** An array shows this many elements, and says how many more it has. */
     static final int MAX_ELEMENTS = 50;
 
-    /** @param sortable whether it is a whole column of a type that has an order */
-    public record Header(String name, ScalarType type, boolean sortable) {}
+    /** @param path as a {@link RowOrder} has it; empty within an array, where a row has no one value */
+    public record Header(String name, ScalarType type, List<Integer> path) {
+
+        public boolean sortable() {
+            return !path.isEmpty() && type.isOrderable();
+        }
+    }
 
     public record Row(long number, List<List<Cell>> lines) {}
 
     /** @param offset how many rows come before these */
     public static Grid of(List<Column> columns, List<List<@Nullable Object>> values, long offset) {
-        List<Header> headers = columns.stream()
-                .flatMap(column ->
-                        headers(column.name(), column.type(), column.type().isOrderable()))
-                .toList();
         StructType rowType = Column.rowType(columns);
         List<Row> rows = IntStream.range(0, values.size())
                 .mapToObj(index -> new Row(offset + index + 1, lines(rowType, values.get(index))))
                 .toList();
-        return new Grid(headers, rows);
+        return new Grid(headers(columns), rows);
     }
 
-    private static Stream<Header> headers(String name, Type type, boolean sortable) {
+    static List<Header> headers(List<Column> columns) {
+        Set<String> names = new HashSet<>();
+        // An order goes by the name, and a struct may have two fields of one.
+        return IntStream.range(0, columns.size())
+                .boxed()
+                .flatMap(place ->
+                        headers(columns.get(place).name(), columns.get(place).type(), List.of(place)))
+                .map(header -> names.add(header.name) ? header : new Header(header.name, header.type, List.of()))
+                .toList();
+    }
+
+    private static Stream<Header> headers(String name, Type type, List<Integer> path) {
         if (type instanceof ArrayType array) {
-            return headers(name, array.element(), false);
+            return headers(name, array.element(), List.of());
         }
         if (type instanceof StructType struct) {
             return IntStream.range(0, struct.fields().size()).boxed().flatMap(index -> {
                 String field = struct.fields().get(index).name();
                 return headers(
-                        name + "." + (field.isEmpty() ? "_field_" + (index + 1) : field), struct.typeAt(index), false);
+                        name + "." + (field.isEmpty() ? "_field_" + (index + 1) : field),
+                        struct.typeAt(index),
+                        path.isEmpty()
+                                ? path
+                                : Stream.concat(path.stream(), Stream.of(index)).toList());
             });
         }
-        return Stream.of(new Header(name, (ScalarType) type, sortable));
+        return Stream.of(new Header(name, (ScalarType) type, path));
     }
 
     /** At least one line, each with a cell for every one of the type's headers. */
@@ -89,6 +108,6 @@ public record Grid(List<Header> headers, List<Row> rows) {
     }
 
     private static List<Cell> filled(Type type, Cell cell) {
-        return headers("", type, false).map(header -> cell).toList();
+        return headers("", type, List.of()).map(header -> cell).toList();
     }
 }

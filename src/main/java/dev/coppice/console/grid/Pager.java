@@ -2,6 +2,7 @@ package dev.coppice.console.grid;
 
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
+import dev.coppice.execution.result.RowOrder;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Locates one page of some rows, and builds the addresses of the other pages and orders.
  *
- * @param sort empty, or a column's name after {@code asc:} or {@code desc:}
+ * @param sort empty, or a heading after {@code asc:} or {@code desc:}
  */
 public record Pager(String url, long rowCount, long page, long lastPage, int size, String sort) {
     static final List<Integer> SIZES = List.of(10, 50, 100, 200);
@@ -32,12 +33,12 @@ public record Pager(String url, long rowCount, long page, long lastPage, int siz
         return SIZES;
     }
 
-    public Optional<String> sortColumn() {
-        return sort.isEmpty() ? Optional.empty() : Optional.of(sort.substring(sort.indexOf(':') + 1));
-    }
-
-    public boolean isDescending() {
-        return sort.startsWith(DESCENDING);
+    /** The order that {@code sort} asks for, if it is by this column. */
+    static Optional<RowOrder> orderBy(Grid.Header column, @Nullable String sort) {
+        boolean descending = (DESCENDING + column.name()).equals(sort);
+        return descending || (ASCENDING + column.name()).equals(sort)
+                ? Optional.of(new RowOrder(column.path(), descending))
+                : Optional.empty();
     }
 
     /** The value of a column's {@code aria-sort}. */
@@ -68,7 +69,7 @@ public record Pager(String url, long rowCount, long page, long lastPage, int siz
         return link(otherUrl, page, size, sort);
     }
 
-    private static String link(String base, long page, int size, String sort) {
+    static String link(String base, long page, int size, String sort) {
         String link = page == 1 ? base : Links.with(base, "page", page);
         link = size == DEFAULT_SIZE ? link : Links.with(link, "size", size);
         return sort.isEmpty() ? link : Links.with(link, "sort", sort);

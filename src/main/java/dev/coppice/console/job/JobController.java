@@ -1,17 +1,12 @@
 package dev.coppice.console.job;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.id.TableId;
-import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.console.grid.Excerpts;
-import dev.coppice.console.grid.Grid;
 import dev.coppice.console.grid.GridRequest;
-import dev.coppice.console.grid.Pager;
+import dev.coppice.execution.result.JobResults;
 import dev.coppice.execution.result.Outcome;
-import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.history.Effect;
 import dev.coppice.history.JobId;
@@ -21,17 +16,11 @@ import dev.coppice.history.JobType;
 import dev.coppice.history.Report;
 import dev.coppice.job.Job;
 import dev.coppice.job.Jobs;
-import dev.coppice.metadata.Column;
-import dev.coppice.type.ScalarType;
-import dev.coppice.type.ValueJson;
-import dev.coppice.vector.RowStream;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -49,15 +38,13 @@ class JobController {
     /** A request for a running job's outcome waits this long for its end, and the browser then asks again. */
     private static final Duration WAIT = Duration.ofMillis(500);
 
-    private static final int MAX_JSON_VALUE_LENGTH = 100_000;
-
     private final Jobs jobs;
-    private final TableData data;
+    private final JobResults results;
     private final Clock clock;
 
-    JobController(Jobs jobs, TableData data, Clock clock) {
+    JobController(Jobs jobs, JobResults results, Clock clock) {
         this.jobs = jobs;
-        this.data = data;
+        this.results = results;
         this.clock = clock;
     }
 
@@ -133,85 +120,28 @@ class JobController {
                         Arrays.stream(OutcomeView.values())
                                 .filter(each -> each.suits(record))
                                 .toList())
-                .addAttribute("link", Links.with(Links.job(record.id()), "view", view.slug()))
+                .addAttribute("place", grid)
+                .addAttribute("link", grid.at(Links.with(Links.job(record.id()), "view", view.slug())))
                 .addAttribute(
                         "script", parent == null ? null : new JobId(record.id().project(), parent))
                 .addAttribute(
                         "statements", record.childJobs() == 0 ? List.of() : jobs.children(visitor.user(), record.id()))
                 .addAttribute(
                         "steps",
-                        job.outcome().map(Outcome::profile).map(Steps::new).orElse(null));
-        TableId result = record.result();
-        if (result != null
+                        job.outcome()
+                                .map(Outcome::profile)
+                                .map(last -> new Steps(last, record.report().referencedTables()))
+                                .orElse(null));
+        if (record.result() != null
                 && record.submission().type() == JobType.QUERY
+                && record.childJobs() == 0
                 && (view == OutcomeView.RESULTS || view.needsRows())) {
-            try {
-                describeRows(visitor, record.id(), result, view, grid, chart, model);
+            try (TableRows rows = grid.open(results, visitor.user(), job.rows())) {
+                new RowViews(record.id(), view, grid, chart).describe(rows, model);
             } catch (CoppiceException gone) {
                 model.addAttribute("unavailable", gone.getMessage());
             }
         }
         return record;
-    }
-
-    private void describeRows(
-            Visitor visitor,
-            JobId job,
-            TableId result,
-            OutcomeView view,
-            GridRequest grid,
-            ResultChart.Request request,
-            Model model) {
-        String link = Links.with(Links.job(job), "view", view.slug());
-        try (TableRows rows = data.open(visitor.user(), result)) {
-            List<Column> columns = rows.schema().columns();
-            Pager pager = grid.over(rows.count(), Links.with(Links.outcome(job), "view", view.slug()));
-            model.addAttribute("pager", pager);
-            if (view == OutcomeView.CHART) {
-                RowStream all = rows.read(0, ResultChart.MAX_ROWS);
-                ResultChart.of(columns, Excerpts.cut(all, rows.schema(), ResultChart.MAX_LABEL_LENGTH), request)
-                        .ifPresent(chart -> model.addAttribute("chart", chart).addAttribute("link", chart.at(link)));
-                return;
-            }
-            List<List<@Nullable Object>> page = page(visitor, result, rows, pager, view);
-            model.addAttribute("link", pager.at(link)).addAttribute("sortable", TableData.isSortable(result));
-            if (view == OutcomeView.JSON) {
-                model.addAttribute("json", json(columns, page));
-            } else {
-                model.addAttribute("grid", Grid.of(columns, page, pager.offset()));
-            }
-        }
-    }
-
-    private List<List<@Nullable Object>> page(
-            Visitor visitor, TableId result, TableRows rows, Pager pager, OutcomeView view) {
-        int place = pager.sortColumn()
-                .flatMap(rows.schema()::column)
-                .map(rows.schema().columns()::indexOf)
-                .orElse(-1);
-        if (place < 0 || !TableData.isSortable(result)) {
-            return read(rows, pager, view);
-        }
-        try (TableRows sorted = data.sorted(visitor.user(), result, place, pager.isDescending())) {
-            return read(sorted, pager, view);
-        }
-    }
-
-    private static List<List<@Nullable Object>> read(TableRows rows, Pager pager, OutcomeView view) {
-        RowStream page = rows.read(pager.offset(), pager.size());
-        return view == OutcomeView.JSON ? Excerpts.whole(page) : Excerpts.forGrid(page, rows.schema());
-    }
-
-    /** An array of objects, with a line for each field. */
-    private static String json(List<Column> columns, List<List<@Nullable Object>> rows) {
-        return rows.stream()
-                .map(row -> IntStream.range(0, columns.size())
-                        .mapToObj(place -> "  "
-                                + ValueJson.of(
-                                        ScalarType.STRING, columns.get(place).name()) + ": "
-                                + Formats.shorten(
-                                        ValueJson.of(columns.get(place).type(), row.get(place)), MAX_JSON_VALUE_LENGTH))
-                        .collect(Collectors.joining(",\n", "{\n", "\n}")))
-                .collect(Collectors.joining(", ", "[", "]"));
     }
 }

@@ -10,7 +10,7 @@ import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
-import dev.coppice.execution.result.TableData;
+import dev.coppice.execution.result.JobResults;
 import dev.coppice.history.JobId;
 import dev.coppice.history.JobRecord;
 import dev.coppice.job.Jobs;
@@ -48,9 +48,9 @@ class CompareController {
 
     public record Bar(JobRecord job, String label, long value, String text) {}
 
-    CompareController(Jobs jobs, TableData data) {
+    CompareController(Jobs jobs, JobResults results) {
         this.jobs = jobs;
-        this.comparisons = new QueryComparisons(jobs, data);
+        this.comparisons = new QueryComparisons(jobs, results);
     }
 
     @GetMapping("/compare")

@@ -104,7 +104,7 @@ class PruningController {
                 visitor,
                 project,
                 request,
-                new Outcome(outcome.report(), outcome.schema(), null, shortened, null),
+                new Outcome(outcome.report(), outcome.schema(), null, null, shortened, null),
                 model);
     }
 

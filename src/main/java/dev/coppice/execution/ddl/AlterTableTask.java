@@ -1,5 +1,6 @@
 package dev.coppice.execution.ddl;
 
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.execution.dml.DmlTask;
 import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
@@ -39,13 +40,15 @@ record AlterTableTask(TableService tables, QueryPlanner queries, Session session
         List<Alteration> alterations = alter.alterations().stream()
                 .map(step -> new Alteration(table -> apply(step, alter.kind(), table), step.position()))
                 .toList();
+        Snapshot before = session.snapshot();
         Operation operation = tables.update(
                 session,
                 alter.id(),
                 alter.ifExists(),
                 alterations,
                 (old, altered) -> write.apply(altered, converted(old, altered)));
-        return Outcome.of(report.withEffect(operation, alter.id()));
+        return Outcome.of(
+                report.withEffect(DataDefinition.unlessKept(operation, alter.id(), before, session), alter.id()));
     }
 
     /** The statement must call the table by its kind. */

@@ -1,5 +1,6 @@
 package dev.coppice.execution.ddl;
 
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
@@ -13,6 +14,7 @@ import dev.coppice.history.Effect.Operation;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.Table;
 import dev.coppice.resource.DatasetService;
 import dev.coppice.resource.Definitions;
 import dev.coppice.resource.PolicyService;
@@ -47,14 +49,14 @@ public record DataDefinition(
 
     private Outcome commit(
             Statement statement, Report report, Session session, Map<String, Routine> temporaryRoutines) {
+        Snapshot before = session.snapshot();
         if (statement instanceof Statement.CreateDataset create) {
             Dataset dataset = create.dataset();
             return done(report, dataset.id(), datasets.create(session, dataset, List.of(), create.ifTaken()));
         } else if (statement instanceof Statement.AlterDataset alter) {
-            return done(
-                    report,
-                    alter.id(),
-                    datasets.update(session, alter.id(), alter.ifExists(), null, alter.change(), alter.position()));
+            Operation operation =
+                    datasets.update(session, alter.id(), alter.ifExists(), null, alter.change(), alter.position());
+            return done(report, alter.id(), unlessKept(operation, alter.id(), before, session));
         } else if (statement instanceof Statement.CreateRoutine create) {
             return done(report, create.routine().id(), createRoutine(create, session, temporaryRoutines));
         } else if (statement instanceof Statement.Drop drop) {
@@ -62,7 +64,28 @@ public record DataDefinition(
         }
         Statement.Share share = (Statement.Share) statement;
         policies.change(session, share.resource(), share.change());
-        return done(report, share.resource(), Operation.ALTER);
+        return done(report, share.resource(), unlessKept(Operation.ALTER, share.resource(), before, session));
+    }
+
+    /** Tells an alteration that changed something from one that changed only the time of the last change. */
+    static Operation unlessKept(Operation operation, ResourceId id, Snapshot before, Session session) {
+        Snapshot after = session.snapshot();
+        if (operation != Operation.ALTER
+                || !before.exists(id)
+                || !after.exists(id)
+                || !before.policy(id).equals(after.policy(id))) {
+            return operation;
+        }
+        if (id instanceof TableId table) {
+            Table now = after.table(table);
+            Table old = before.table(table);
+            return old.equals(now) || old.stamped(now.modified()).equals(now) ? Operation.KEEP : operation;
+        }
+        if (id instanceof DatasetId dataset) {
+            Dataset now = after.dataset(dataset);
+            return before.dataset(dataset).stamped(now.modified()).equals(now) ? Operation.KEEP : operation;
+        }
+        return Operation.KEEP;
     }
 
     private Operation createRoutine(Statement.CreateRoutine create, Session session, Map<String, Routine> temporary) {

@@ -90,6 +90,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
                         .withPlacement(changes.placement()),
                 Schema.EMPTY,
                 null,
+                null,
                 billed.pruning(),
                 changes.profile().orElse(null));
         return new PreparedStatement(

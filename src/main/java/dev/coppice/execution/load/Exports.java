@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 public record Exports(DataDirectory directory, BucketService buckets, FileWriters writers) {
 
     void check(Export export, Schema schema, Session session) {
-        export.options().check(schema);
+        export.options().checkExportable(schema);
         buckets.writable(session.user(), export.path());
     }
 

@@ -6,6 +6,7 @@ import dev.coppice.execution.query.PreparedQuery;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
 import dev.coppice.pruning.QueryPruning;
 import org.jspecify.annotations.Nullable;
 
@@ -14,21 +15,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema of its rows; empty for a statement that has none
  * @param rows the table that has them, which is an anonymous one unless the job had a destination
+ * @param written that destination, with only the files that the job wrote
  */
 public record Outcome(
         Report report,
         Schema schema,
         @Nullable TableId rows,
+        @Nullable Table written,
         @Nullable QueryPruning pruning,
         Execution.@Nullable Step profile) {
 
     public static Outcome of(Report report) {
-        return new Outcome(report, Schema.EMPTY, null, null, null);
+        return new Outcome(report, Schema.EMPTY, null, null, null, null);
     }
 
     /** With the estimate and the pruning of a query that has not run. */
     public static Outcome of(Report report, PreparedQuery query) {
-        return new Outcome(report.withFigures(query.estimate()), Schema.EMPTY, null, query.pruning(), null);
+        return new Outcome(report.withFigures(query.estimate()), Schema.EMPTY, null, null, query.pruning(), null);
     }
 
     /** With the figures, the pruning and the profile of the statement's main query. */
@@ -37,15 +40,20 @@ public record Outcome(
                 report.withFigures(query.figures()).withPlacement(query.placement()),
                 Schema.EMPTY,
                 null,
+                null,
                 query.pruning(),
                 query.profile().orElse(null));
     }
 
     public Outcome withReport(Report changed) {
-        return new Outcome(changed, schema, rows, pruning, profile);
+        return new Outcome(changed, schema, rows, written, pruning, profile);
     }
 
     public Outcome withRows(Schema columns, @Nullable TableId table) {
-        return new Outcome(report, columns, table, pruning, profile);
+        return new Outcome(report, columns, table, null, pruning, profile);
+    }
+
+    public Outcome withDestination(Table table) {
+        return new Outcome(report, table.schema(), table.id(), table, pruning, profile);
     }
 }

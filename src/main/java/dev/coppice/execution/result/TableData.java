@@ -32,15 +32,12 @@ import java.util.stream.IntStream;
 public final class TableData {
     private final Sessions sessions;
     private final Results results;
-    private final SortedResults sorted;
     private final StoredRows stored;
     private final QueryPlanner queries;
 
-    public TableData(
-            Sessions sessions, Results results, SortedResults sorted, StoredRows stored, QueryPlanner queries) {
+    public TableData(Sessions sessions, Results results, StoredRows stored, QueryPlanner queries) {
         this.sessions = sessions;
         this.results = results;
-        this.sorted = sorted;
         this.stored = stored;
         this.queries = queries;
     }
@@ -96,18 +93,6 @@ public final class TableData {
         Scan scan = Scan.of(table.withOptions(TableOptions.NONE), columns);
         return queries.execution(new Rel.Limit(scan, Math.min(limit, rows), Math.min(offset, rows)), session)
                 .open();
-    }
-
-    /** Whether {@link #sorted} takes this table: a query's anonymous one, not a destination. */
-    public static boolean isSortable(TableId id) {
-        return Results.isAnonymous(id);
-    }
-
-    /** A query's rows in the order of one column, from 0, without running the query again. */
-    public TableRows sorted(User user, TableId result, int column, boolean descending) {
-        try (Session session = sessions.open(user, result.projectId(), null, new Progress())) {
-            return rowsOf(sorted.sort(results.get(result, session), column, descending, session), any -> true);
-        }
     }
 
     private static TableRows rowsOf(Result result, Predicate<Column> wanted) {

@@ -1,5 +1,6 @@
 package dev.coppice.execution.write;
 
+import dev.coppice.catalog.commit.Expiry;
 import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.metadata.DataFile;
@@ -31,7 +32,7 @@ public final class TableWrites {
                     table.schema(),
                     table.layout(),
                     LimitedValues.enforce(rows, table.schema().columns()));
-            return noted(session, files);
+            return noted(session, table, files);
         }
     }
 
@@ -58,16 +59,26 @@ public final class TableWrites {
                     arrangement,
                     rule.then(rows -> LimitedValues.enforce(rows, schema.columns())));
         };
-        return query.runOnCluster(build, session::gather).map(files -> noted(session, files));
+        return query.runOnCluster(build, session::gather).map(files -> noted(session, table, files));
     }
 
-    private static List<DataFile> noted(Session session, List<DataFile> files) {
+    private static List<DataFile> noted(Session session, Table table, List<DataFile> files) {
         long partitions = files.stream().map(DataFile::partition).distinct().count();
         if (partitions > BIGQUERY_PARTITIONS_PER_JOB) {
             session.notes()
                     .add("This job wrote " + partitions
                             + " partitions. BigQuery would refuse it: one job there may write "
                             + BIGQUERY_PARTITIONS_PER_JOB + ".");
+        }
+        long expired = rowsIn(files.stream()
+                .filter(file -> Expiry.of(table, file.partition())
+                        .filter(end -> !end.isAfter(session.now()))
+                        .isPresent())
+                .toList());
+        if (expired > 0) {
+            session.notes()
+                    .add("The table " + table.id().table() + " does not keep " + expired
+                            + " of the rows written, since their partitions have expired already.");
         }
         return files;
     }

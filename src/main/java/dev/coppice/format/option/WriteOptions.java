@@ -9,7 +9,7 @@ import dev.coppice.type.ScalarType;
  * Says how to write a user's file: its format, header, delimiter and compression.
  *
  * @param compression NONE or GZIP, or for Parquet also SNAPPY or ZSTD
- * @param forSpreadsheet whether a CSV file is for people: nested values become JSON, and no text can act as a formula
+ * @param forSpreadsheet whether a CSV file is for people, so that no text can act as a formula
  */
 public record WriteOptions(
         FileFormat format, boolean header, String delimiter, String compression, boolean forSpreadsheet) {
@@ -42,10 +42,10 @@ public record WriteOptions(
                 false);
     }
 
-    /** Refuses columns that the format cannot hold. */
-    public void check(Schema schema) {
+    /** As in BigQuery, an export refuses nested columns in CSV. A download has them as JSON. */
+    public void checkExportable(Schema schema) {
         for (Column column : schema.columns()) {
-            if (format == FileFormat.CSV && !forSpreadsheet && !(column.type() instanceof ScalarType)) {
+            if (format == FileFormat.CSV && !(column.type() instanceof ScalarType)) {
                 throw CoppiceException.invalid(
                         "Operation cannot be performed on a nested schema. Field: " + column.name());
             }
