@@ -23,6 +23,7 @@ import dev.coppice.history.Report;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
+import dev.coppice.execution.result.Work;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
@@ -145,15 +146,16 @@ public final class Advisor {
         });
     }
 
-    /** Starts a job that rewrites the table and swaps it in whole. It fails if anyone changes the table meanwhile. */
+    /**
+     * Starts a job that rewrites the table and swaps it in whole. It fails if anyone changes the table meanwhile. A
+     * proposal that is applied again gives the same job, unless that failed.
+     */
     public Job apply(JobOptions options, Advice advice, int rank) {
         Proposal proposal = advice.proposal(rank);
         String summary = "Rewrite " + advice.table().id() + " " + advice.clauses(proposal);
-        return jobs.start(
-                options,
-                JobType.COPY,
-                summary.strip(),
-                (session, children) -> rewrite(session, advice.table(), proposal.layout()));
+        Work work = (session, children) -> rewrite(session, advice.table(), proposal.layout());
+        return jobs.once(
+                options, advice.id() + " " + rank, named -> jobs.start(named, JobType.COPY, summary.strip(), work));
     }
 
     private static Table latest(Session session, Table advised) {

@@ -29,7 +29,11 @@ public record JobId(ProjectId project, String id) {
     }
 
     public static JobId random(ProjectId project) {
-        return new JobId(project, "job_" + UUID.randomUUID().toString().replace("-", ""));
+        return of(project, UUID.randomUUID());
+    }
+
+    public static JobId of(ProjectId project, UUID uuid) {
+        return new JobId(project, "job_" + uuid.toString().replace("-", ""));
     }
 
     /** Reads an id as people paste it. One that names no project is of the given one. */

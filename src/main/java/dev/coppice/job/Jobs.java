@@ -24,7 +24,9 @@ import dev.coppice.metadata.User;
 import dev.coppice.session.DryRunSession;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,28 @@ public final class Jobs {
     /** Starts a job that has no SQL. The summary is its line in history. */
     public Job start(JobOptions options, JobType type, String summary, Work work) {
         return start(options, type, summary, null, work);
+    }
+
+    /** Gives the user's job of this key, if it runs or has succeeded. Otherwise it starts one, with the options given. */
+    public Job once(JobOptions options, String idempotencyKey, Function<JobOptions, Job> start) {
+        for (int attempt = 1; ; attempt++) {
+            String name = options.user().identity() + "\n" + attempt + "\n" + idempotencyKey;
+            JobId id = JobId.of(options.project(), UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)));
+            if (runner.find(id).isEmpty()) {
+                try {
+                    return start.apply(options.withId(id.id()));
+                } catch (CoppiceException refusal) {
+                    // The same request may have come twice at once.
+                    if (runner.find(id).isEmpty()) {
+                        throw refusal;
+                    }
+                }
+            }
+            Job earlier = get(options.user(), id);
+            if (earlier.record().failure() == null) {
+                return earlier;
+            }
+        }
     }
 
     private Job start(JobOptions options, JobType type, String text, @Nullable DatasetId defaultDataset, Work work) {

@@ -37,7 +37,11 @@ public record SchemaMerge(BiConsumer<String, String> conflicts) {
             if (was == null && now == null) {
                 merged = merged.adding(column);
             } else if (was == null) {
-                throw CoppiceException.invalid("Field " + path + " already exists in schema. It was added meanwhile.");
+                // The very same field is there after a save whose answer was lost.
+                if (!column.withId(now.id()).equals(now)) {
+                    throw CoppiceException.invalid(
+                            "Field " + path + " already exists in schema. It was added meanwhile.");
+                }
             } else if (!column.equals(was.withId(column.id()))) {
                 if (now == null) {
                     throw CoppiceException.invalid("Field " + path + " was dropped or renamed meanwhile.");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.common.CoppiceException;
+import dev.coppice.history.JobId;
 import dev.coppice.job.JobOptions;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Table;
@@ -107,6 +108,15 @@ class AdvisorTest {
         assertThatThrownBy(() -> advise(QUERY + "; SELECT 1")).hasMessageStartingWith("Query 2 does not read");
         assertThatThrownBy(() -> advise("SELECT nothing FROM events"))
                 .hasMessageStartingWith("Query 1: Unrecognized name");
+    }
+
+    @Test
+    void applyingAgainFollowsTheSameJob() {
+        Advice advice = advise(QUERY);
+        JobOptions options = JobOptions.of(User.ADMIN, TestWarehouse.PROJECT);
+        JobId first = advisor.apply(options, advice, 1).join().id();
+
+        assertThat(advisor.apply(options, advice, 1).join().id()).isEqualTo(first);
     }
 
     @Test

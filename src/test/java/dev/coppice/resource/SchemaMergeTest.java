@@ -43,6 +43,14 @@ class SchemaMergeTest {
     }
 
     @Test
+    void anEditThatIsMadeTwiceChangesNothingMore() {
+        Schema edited = nested(A.withDescription("Mine"), C);
+        assertThat(merge.apply(nested(A), edited, edited)).isEqualTo(edited);
+        assertThat(merge.apply(of(A), of(A, B), of(A, C, B))).isEqualTo(of(A, C, B));
+        assertThat(conflicts).isEmpty();
+    }
+
+    @Test
     void refusesWhatCannotBeCarriedOver() {
         assertThatThrownBy(() -> merge.apply(of(A), of(A, B.withName("A")), of(A)))
                 .hasMessageContaining("already exists");

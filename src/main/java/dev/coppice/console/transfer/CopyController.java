@@ -8,6 +8,7 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.console.Consent;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.DottedNames;
+import dev.coppice.console.FormToken;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Overwrite;
@@ -52,8 +53,14 @@ class CopyController {
     }
 
     @PostMapping(Links.TABLE + "/copy")
-    Notice copyTable(Visitor visitor, TableId id, DestinationForm into, Consent consent) {
-        Destination destination = into.destination();
+    Notice copyTable(Visitor visitor, TableId id, DestinationForm into, FormToken token, Consent consent) {
+        return Notice.following(jobs.once(visitor.jobOptions(), token.idempotencyKey(into), options -> {
+            checkCopy(visitor, id, into.destination(), consent);
+            return transfers.copy(options, List.of(id), into.destination());
+        }));
+    }
+
+    private void checkCopy(Visitor visitor, TableId id, Destination destination, Consent consent) {
         if (destination.decorated().equals(id)) {
             throw CoppiceException.invalid("The destination is the table itself. Give the copy another name.");
         }
@@ -65,7 +72,6 @@ class CopyController {
                 overwrite.map(Overwrite::table).stream().toList(),
                 overwrite.map(Overwrite::loss).orElse(""),
                 losses.expiredRows(source, losses.written(source, destination.table())));
-        return Notice.following(transfers.copy(visitor.jobOptions(), List.of(id), destination));
     }
 
     @GetMapping(Links.DATASET + "/copy")
@@ -84,27 +90,34 @@ class CopyController {
         CopyLosses losses = new CopyLosses(visitor, clock.instant());
         List<String> script = new ArrayList<>();
         List<Table> replaced = new ArrayList<>();
+        List<String> skipped = new ArrayList<>();
         long expiredRows = 0;
         for (Table source : tables.list(visitor.user(), id)) {
-            if (source.definition().hasFiles()) {
-                TableId copy = DottedNames.table(into, source.id().table());
-                Optional<Table> old = losses.find(copy);
-                // Only a table that was asked about is replaced, and not one that appears before the script runs.
-                boolean replaces = overwrite && old.isPresent();
-                old.filter(table -> replaces).ifPresent(replaced::add);
-                if (replaces || old.isEmpty()) {
-                    expiredRows += losses.expiredRows(source, losses.created(source, copy));
-                }
-                script.add((replaces ? "CREATE OR REPLACE TABLE " : "CREATE TABLE IF NOT EXISTS ")
-                        + Names.quote(copy.toString()) + " COPY "
-                        + Names.quote(source.id().toString()));
+            if (!source.definition().hasFiles()) {
+                continue;
             }
+            TableId copy = DottedNames.table(into, source.id().table());
+            Optional<Table> old = losses.find(copy);
+            if (old.isPresent() && !overwrite) {
+                skipped.add("-- Skipped, since it is there already: " + Names.quote(copy.toString()) + "\n");
+                continue;
+            }
+            old.ifPresent(replaced::add);
+            expiredRows += losses.expiredRows(source, losses.created(source, copy));
+            // Only a table that was asked about is replaced, and not one that appears before the script runs.
+            script.add((old.isPresent() ? "CREATE OR REPLACE TABLE " : "CREATE TABLE IF NOT EXISTS ")
+                    + Names.quote(copy.toString()) + " COPY "
+                    + Names.quote(source.id().toString()));
         }
         if (script.isEmpty()) {
-            throw CoppiceException.invalid("The dataset " + id.dataset() + " has no tables to copy.");
+            throw CoppiceException.invalid(
+                    skipped.isEmpty()
+                            ? "The dataset " + id.dataset() + " has no tables to copy."
+                            : "Nothing was copied: " + into + " already has a table of each name.");
         }
         losses.ask(consent, replaced, CopyLosses.replacing(replaced), expiredRows);
-        return Notice.following(jobs.query(visitor.jobOptions(), QueryRequest.of(String.join(";\n", script))));
+        String sql = String.join("", skipped) + String.join(";\n", script);
+        return Notice.following(jobs.query(visitor.jobOptions(), QueryRequest.of(sql)));
     }
 
     @GetMapping(Links.TABLE + "/export")

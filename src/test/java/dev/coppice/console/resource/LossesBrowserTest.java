@@ -3,6 +3,7 @@ package dev.coppice.console.resource;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.InBrowser;
@@ -66,6 +67,54 @@ class LossesBrowserTest extends InBrowser {
         field("I understand").check();
         submit();
         assertThat(panel()).containsText("No datasets yet");
+    }
+
+    @Test
+    void aCopyThatIsSentAgainAppendsOnce() {
+        expectErrors("ERR_FAILED");
+        expectErrors("htmx:");
+        given("CREATE VIEW d.copy AS SELECT 1 AS a");
+        visit(Links.of(table("sales")));
+        press("Copy");
+        field("Table").fill("copy");
+        field("Write preference").selectOption("Append to table");
+        press("Copy");
+        assertThat(alert()).containsText("VIEW");
+
+        given("DROP VIEW d.copy");
+        page.route(
+                "**/copy",
+                route -> {
+                    route.fetch();
+                    route.abort();
+                },
+                new Page.RouteOptions().setTimes(1));
+        press("Copy");
+        assertThat(alert()).containsText("did not answer");
+        submit();
+        Assertions.assertThat(rows(table("copy"))).isEqualTo(1);
+
+        visit(Links.of(table("sales")));
+        press("Copy");
+        field("Table").fill("copy");
+        field("Write preference").selectOption("Append to table");
+        submit();
+        Assertions.assertThat(rows(table("copy"))).isEqualTo(2);
+    }
+
+    @Test
+    void aCopyOfADatasetSaysWhatItSkips() {
+        given("CREATE SCHEMA backup; CREATE TABLE backup.sales (a INT64)");
+        visit(Links.of(project.dataset("d")));
+        press("Copy");
+        field("Destination dataset").selectOption(project + ".backup");
+        press("Copy");
+        assertThat(alert()).containsText("Nothing was copied");
+
+        given("CREATE TABLE d.a COPY d.sales; CREATE TABLE d.b COPY d.sales");
+        submit();
+        assertThat(panel()).containsText("Skipped, since it is there already: `" + project + ".backup.sales`");
+        Assertions.assertThat(rows(project.dataset("backup").table("b"))).isEqualTo(1);
     }
 
     @Test
