@@ -2,6 +2,7 @@ package dev.coppice.resource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.metadata.User;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -28,6 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Puts each case of {@code three-doors.yaml} through SQL, REST and the console's forms, and expects the same of all. */
 class ThreeDoorsTest {
     private static final String DATASET = "/datasets/doors";
+    private static final Pattern HIDDEN_FIELD = Pattern.compile("type=\"hidden\" name=\"([^\"]*)\" value=\"([^\"]*)\"");
 
     private final TestServer server = TestServer.shared();
 
@@ -137,16 +140,21 @@ class ThreeDoorsTest {
                 parts.length == 3 ? parts[2].replace('\'', '"') : null);
     }
 
+    /** Opens the dialog first, as a browser does, and sends its hidden fields too. */
     private Reply post(Map<String, String> form) {
-        Map<String, String> fields = new HashMap<>(form);
+        Map<String, String> fields = new HashMap<>(Maps.transformValues(form, value -> value.replace('\'', '"')));
         String to = Objects.requireNonNull(fields.remove("to"));
+        String path = to.startsWith("/") ? to : "/projects/my-project" + inDataset(to);
         Browserless visitor = new Browserless(server);
         visitor.get("/");
+        HIDDEN_FIELD
+                .matcher(visitor.call("GET", path, null, "HX-Request", "true").body())
+                .results()
+                .forEach(field -> fields.putIfAbsent(field.group(1), HtmlUtils.htmlUnescape(field.group(2))));
         return visitor.post(
-                to.startsWith("/") ? to : "/projects/my-project" + inDataset(to),
+                path,
                 fields.entrySet().stream()
-                        .flatMap(field ->
-                                Stream.of(field.getKey(), field.getValue().replace('\'', '"')))
+                        .flatMap(field -> Stream.of(field.getKey(), field.getValue()))
                         .toArray(String[]::new));
     }
 
