@@ -15,19 +15,23 @@ export function mount(field) {
   transfer.onerror = () => showFailure(0);
   transfer.onload = () => {
     if (!isRefusal(transfer.status, (name) => transfer.getResponseHeader(name))) {
-      uploadId.value = transfer.responseText;
-      uploadId.dispatchEvent(new Event("change", { bubbles: true }));
+      setUpload(transfer.responseText);
     }
   };
   field.closest("dialog")?.addEventListener("close", () => transfer.abort());
 
-  chooser.onchange = (event) => {
-    event.stopPropagation();
+  /** @param {string} id */
+  function setUpload(id) {
+    uploadId.value = id;
+    uploadId.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  function send() {
     transfer.abort();
-    uploadId.value = "";
+    setUpload("");
     const file = chooser.files?.[0];
-    if (file && chooser.form) {
-      find(chooser.form, "[name=table]", HTMLInputElement).value ||= file.name.split(".")[0].replace(/[^\p{L}\p{N}]+/gu, "_");
+    if (file) {
+      keepCopy(chooser, file);
       Object.assign(bar, { value: 0, hidden: false });
       transfer.open("POST", `/new-table/upload?${new URLSearchParams({ name: file.name })}`);
       for (const [name, value] of Object.entries({ ...headers(), "Content-Type": "application/octet-stream" })) {
@@ -35,5 +39,24 @@ export function mount(field) {
       }
       transfer.send(file);
     }
+  }
+
+  chooser.onchange = (event) => {
+    event.stopPropagation();
+    send();
   };
+  if (chooser.files?.length) {
+    send();
+  }
+}
+
+/**
+ * A browser reports no change when the file that it has is chosen again. It takes a copy for another file.
+ * @param {HTMLInputElement} chooser
+ * @param {File} file
+ */
+function keepCopy(chooser, file) {
+  const copy = new DataTransfer();
+  copy.items.add(new File([file], file.name));
+  chooser.files = copy.files;
 }

@@ -76,7 +76,7 @@ public final class FileReaders {
                     rows.drain();
                 }
             }
-            return new FilePreview(files.schema(), first, files.notes(), files.detectedOptions());
+            return files.preview(first);
         });
     }
 

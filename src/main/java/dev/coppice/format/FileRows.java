@@ -1,6 +1,7 @@
 package dev.coppice.format;
 
 import dev.coppice.bucket.SourceFile;
+import dev.coppice.format.read.ColumnMapping;
 import dev.coppice.format.read.FormatReader;
 import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.metadata.Column;
@@ -11,49 +12,62 @@ import dev.coppice.vector.Vector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of users' files, once their schema is settled. */
 public final class FileRows {
     private final ReadAttempt reading;
     private final FormatReader format;
     private final HiveFolders folders;
-    private final Schema schema;
+    private final Schema inFiles;
+    private final Schema found;
+    private final @Nullable MappedColumns mapped;
 
     FileRows(ReadAttempt reading, FormatReader format, HiveFolders folders) {
         this.reading = reading;
         this.format = format;
         this.folders = folders;
-        List<Column> inFiles = format.columns().stream()
+        List<Column> own = format.columns().stream()
                 .filter(column ->
                         Schema.of(folders.columns()).column(column.name()).isEmpty())
                 .toList();
-        if (inFiles.isEmpty()) {
+        if (own.isEmpty()) {
             throw ReadAttempt.failure("Schema has no fields: "
                     + reading.request().files().get(0).name() + " has no rows to detect them from.");
         }
-        this.schema = Schema.of(
-                Stream.concat(inFiles.stream(), folders.columns().stream()).toList());
+        this.inFiles = Schema.of(own);
+        this.found = Schema.of(
+                Stream.concat(own.stream(), folders.columns().stream()).toList());
+        ColumnMapping mapping = reading.request().mapping();
+        this.mapped = mapping.isNone() ? null : new MappedColumns(mapping, found);
+        if (mapped != null) {
+            mapped.notes().forEach(reading::note);
+        }
     }
 
     public Schema schema() {
-        return schema;
+        return mapped == null ? found : mapped.schema();
     }
 
     public RowStream rows() {
-        return rows(schema.columns());
+        return rowsOf(reading.request().files());
     }
 
-    /** @param columns any of the schema's, by name, and {@link Column#FILE_NAME} */
+    /** Those of some of the request's files. */
+    public RowStream rowsOf(List<SourceFile> files) {
+        RowStream rows = rows(files, found.columns());
+        return mapped == null ? rows : rows.map(mapped::arrange);
+    }
+
+    /** @param columns any of those found before a mapping, by name, and {@link Column#FILE_NAME} */
     public RowStream rows(List<Column> columns) {
         return rows(reading.request().files(), columns);
     }
 
-    /** Those of some of the request's files. */
-    public RowStream rows(List<SourceFile> files, List<Column> columns) {
+    private RowStream rows(List<SourceFile> files, List<Column> columns) {
         reading.begin("Reading files");
         return RowStream.concat(files.stream()
                 .map(file -> (Supplier<RowStream>) () -> rowsOf(file, columns))
@@ -61,7 +75,7 @@ public final class FileRows {
     }
 
     private RowStream rowsOf(SourceFile file, List<Column> columns) {
-        Schema inFiles = Schema.of(format.columns());
+        Schema read = Schema.of(format.columns());
         Schema inFolders = Schema.of(folders.columns());
         List<Integer> wanted = new ArrayList<>();
         List<Function<Batch, Vector>> makers = new ArrayList<>();
@@ -72,7 +86,7 @@ public final class FileRows {
                 makers.add(batch -> Vector.of(column.type(), Collections.nCopies(batch.size(), value)));
             } else {
                 int place = wanted.size();
-                wanted.add(inFiles.column(column.name()).orElseThrow().id() - 1);
+                wanted.add(read.column(column.name()).orElseThrow().id() - 1);
                 makers.add(batch -> batch.columns().get(place));
             }
         }
@@ -107,7 +121,14 @@ public final class FileRows {
         return reading.badRows();
     }
 
-    Map<String, String> detectedOptions() {
-        return format.detectedOptions();
+    FilePreview preview(List<List<@Nullable Object>> first) {
+        return new FilePreview(
+                schema(),
+                first,
+                notes(),
+                format.detectedOptions(),
+                reading.request().format(),
+                inFiles,
+                folders.columns());
     }
 }

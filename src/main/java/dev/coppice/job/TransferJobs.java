@@ -50,6 +50,12 @@ public final class TransferJobs {
         return loads.readers().preview(loads.request(user, input), PREVIEW_ROWS, new Progress());
     }
 
+    /** The same for rows that join a table, whose columns decide how the files are read. */
+    public FilePreview preview(JobOptions options, FileInput input, Destination destination) {
+        return jobs.inSession(
+                options.user(), options.project(), session -> loads.preview(input, destination, PREVIEW_ROWS, session));
+    }
+
     /** An upload is discarded once it is loaded. If the job fails it stays, to be tried with other options. */
     public Job load(JobOptions options, FileInput input, Destination destination) {
         return load(options, input, destination, () -> {});

@@ -82,7 +82,6 @@ class NewTableBrowserTest extends InBrowser {
         openDialog();
         upload("weights.csv", "item,weight\n,kg\na,1\nb,2\nTotal,3\n");
         assertThat(preview()).containsText("skip_rows_after_header");
-        dialog().getByText("Advanced options").click();
         field("Rows of units to skip").fill("1");
         settle();
         assertThat(preview()).containsText("line 5 looks like a row of totals");

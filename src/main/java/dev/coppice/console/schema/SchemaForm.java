@@ -1,5 +1,7 @@
 package dev.coppice.console.schema;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.FieldTypes;
 import dev.coppice.metadata.Schema;
@@ -8,11 +10,12 @@ import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,78 +27,127 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Carries a schema while it is edited, and so perhaps not valid yet, as a row for each field or else as BigQuery's
- * JSON.
+ * Carries a new table's schema while it is edited, and so perhaps not valid yet, as a row for each field or else as BigQuery's
+ * JSON. There a field has one more property, {@code source}.
  *
  * @param text null while it is edited as rows
  */
 public record SchemaForm(List<Row> rows, @Nullable String text) {
-    public static final SchemaForm BLANK = new SchemaForm(List.of(Row.BLANK), null);
-
     /** A wider schema is edited as text, since so many controls would make the dialog slow. */
     private static final int MAX_ROWS = 500;
 
     private static final JsonMapper JSON = JsonMapper.shared();
 
+    private static final String SOURCE = "source";
+
     /**
+     * @param key tells the row from the others, whatever it is named
      * @param name dotted, for a field inside a record
-     * @param fixed whether the table has it already, so that its name and type must stay
+     * @param source the dotted name of the file's column that it reads, or empty
      * @param others as JSON, what a row does not show, such as a default
      */
-    public record Row(String name, String type, String mode, String description, boolean fixed, String others) {
-        static final Row BLANK = new Row("", "STRING", "NULLABLE", "", false, "{}");
+    public record Row(
+            String key, String name, String source, String type, String mode, String description, String others) {
+
+        static Row blank() {
+            return new Row(newKey(), "", "", "STRING", "NULLABLE", "", "{}");
+        }
+
+        private static String newKey() {
+            return UUID.randomUUID().toString();
+        }
+
+        private boolean holds(Row inner) {
+            return inner.name.startsWith(name + ".") || (!source.isEmpty() && inner.source.startsWith(source + "."));
+        }
     }
 
-    public static SchemaForm of(Schema schema) {
-        return of(schema, false);
+    public static SchemaForm blank() {
+        return new SchemaForm(List.of(Row.blank()), null);
     }
 
-    public static SchemaForm ofExisting(Schema schema) {
-        return of(schema, true);
-    }
-
-    private static SchemaForm of(Schema schema, boolean fixed) {
+    /** @param sources as {@link #sources()} gives them */
+    public static SchemaForm of(Schema schema, Map<String, String> sources) {
         ArrayNode fields = SchemaJson.write(schema.columns());
-        List<Row> rows = rowsOf(fields, "", fixed).toList();
-        return rows.size() > MAX_ROWS ? new SchemaForm(List.of(), fields.toPrettyString()) : new SchemaForm(rows, null);
+        Map<String, ObjectNode> byPath = byPath(fields);
+        sources.forEach(
+                (path, source) -> Optional.ofNullable(byPath.get(path)).ifPresent(field -> field.put(SOURCE, source)));
+        return byPath.size() > MAX_ROWS
+                ? new SchemaForm(List.of(), fields.toPrettyString())
+                : new SchemaForm(
+                        byPath.entrySet().stream()
+                                .map(field -> rowOf(field.getKey(), field.getValue()))
+                                .toList(),
+                        null);
     }
 
-    private static Stream<Row> rowsOf(JsonNode fields, String prefix, boolean fixed) {
-        return fields.valueStream().flatMap(field -> {
-            String name = prefix + field.path("name").asString();
-            String others = ((ObjectNode) field)
-                    .deepCopy()
-                    .without(List.of("name", "type", "mode", "description", "fields"))
-                    .toString();
-            Row row = new Row(
-                    name,
-                    field.path("type").asString(),
-                    field.path("mode").asString(),
-                    field.path("description").asString(""),
-                    fixed,
-                    others);
-            return Stream.concat(Stream.of(row), rowsOf(field.path("fields"), name + ".", fixed));
-        });
+    /** Another schema, as rows or as text like this one. */
+    public SchemaForm showing(Schema schema, Map<String, String> sources) {
+        SchemaForm other = of(schema, sources);
+        return text != null && other.text == null ? other.switched() : other;
+    }
+
+    /** Every field, in order, by its dotted name. */
+    private static Map<String, ObjectNode> byPath(JsonNode fields) {
+        Map<String, ObjectNode> byPath = new LinkedHashMap<>();
+        for (JsonNode field : fields) {
+            if (field instanceof ObjectNode object) {
+                String name = field.path("name").asString("");
+                byPath.put(name, object);
+                byPath(field.path("fields")).forEach((path, inner) -> byPath.put(name + "." + path, inner));
+            }
+        }
+        return byPath;
+    }
+
+    private static Row rowOf(String path, ObjectNode field) {
+        return new Row(
+                Row.newKey(),
+                path,
+                field.path(SOURCE).asString(""),
+                field.path("type").asString(),
+                field.path("mode").asString(),
+                field.path("description").asString(""),
+                field.deepCopy()
+                        .without(List.of("name", SOURCE, "type", "mode", "description", "fields"))
+                        .toString());
     }
 
     public static SchemaForm read(MultiValueMap<String, String> values) {
-        Function<String, Iterator<String>> column =
-                name -> values.getOrDefault("field" + name, List.of()).iterator();
-        List<Iterator<String>> columns = Stream.of("Name", "Type", "Mode", "Description", "Fixed", "Others")
-                .map(column)
-                .toList();
         List<Row> rows = new ArrayList<>();
-        while (columns.stream().allMatch(Iterator::hasNext)) {
-            List<String> cells = columns.stream().map(Iterator::next).toList();
+        for (int place = 0; place < values.getOrDefault("fieldName", List.of()).size(); place++) {
+            int row = place;
+            UnaryOperator<String> cell = name -> Iterables.get(values.getOrDefault("field" + name, List.of()), row, "");
             rows.add(new Row(
-                    cells.get(0).strip(),
-                    cells.get(1),
-                    cells.get(2),
-                    cells.get(3),
-                    Boolean.parseBoolean(cells.get(4)),
-                    cells.get(5)));
+                    cell.apply("Key"),
+                    cell.apply("Name").strip(),
+                    cell.apply("Source"),
+                    cell.apply("Type"),
+                    cell.apply("Mode"),
+                    cell.apply("Description"),
+                    cell.apply("Others")));
         }
         return new SchemaForm(rows, values.getFirst("schemaText"));
+    }
+
+    /** The file's column that each field reads, both by their dotted names, where that is known. */
+    public Map<String, String> sources() {
+        return Map.copyOf(Maps.filterValues(
+                Maps.transformValues(
+                        byPath(fields()), field -> field.path(SOURCE).asString("")),
+                source -> !source.isEmpty()));
+    }
+
+    /** For each field's name, something that outlasts a change of it. */
+    public Map<String, String> keys() {
+        Map<String, String> keys = new HashMap<>();
+        rows.forEach(row -> keys.put(row.name, row.key));
+        keys.putAll(sources());
+        return keys;
+    }
+
+    public boolean hasSources() {
+        return rows.stream().anyMatch(row -> !row.source.isEmpty());
     }
 
     public List<String> types() {
@@ -108,25 +160,32 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
         return rows.size() >= MAX_ROWS
                 ? switched()
                 : new SchemaForm(
-                        Stream.concat(rows.stream(), Stream.of(Row.BLANK)).toList(), null);
+                        Stream.concat(rows.stream(), Stream.of(Row.blank())).toList(), null);
     }
 
+    /** A record's fields go with it. */
     SchemaForm removing(int index) {
         return new SchemaForm(
                 IntStream.range(0, rows.size())
-                        .filter(place -> place != index)
+                        .filter(place -> place != index && !isInside(place, index))
                         .mapToObj(rows::get)
                         .toList(),
                 null);
     }
 
+    private boolean isInside(int place, int record) {
+        return record >= 0 && place > record && rows.get(record).holds(rows.get(place));
+    }
+
     /** As text if it is in rows, and the other way round. */
     SchemaForm switched() {
-        return text == null ? new SchemaForm(List.of(), fields().toPrettyString()) : of(toSchema());
+        return text == null ? new SchemaForm(List.of(), fields().toPrettyString()) : of(toSchema(), sources());
     }
 
     public Schema toSchema() {
-        return SchemaJson.read(fields());
+        JsonNode fields = fields();
+        fields.findParents(SOURCE).forEach(field -> ((ObjectNode) field).remove(SOURCE));
+        return SchemaJson.read(fields);
     }
 
     public Optional<Schema> validSchema() {
@@ -160,6 +219,11 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
                     .put("mode", row.mode);
             if (!row.description.isEmpty()) {
                 field.put("description", row.description);
+            }
+            if (!row.source.isEmpty()) {
+                field.put(SOURCE, row.source);
+                // The fields of a record that was just renamed still have its old name before theirs.
+                byPath.putIfAbsent(row.source, field);
             }
             parse(row.others).properties().forEach(other -> field.set(other.getKey(), other.getValue()));
             byPath.put(row.name, field);

@@ -10,11 +10,13 @@ import dev.coppice.execution.query.ExternalTables;
 import dev.coppice.execution.query.ScanInput;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.write.LimitedValues;
+import dev.coppice.format.ExternalMapping;
 import dev.coppice.format.FilePreview;
 import dev.coppice.format.FileReaders;
 import dev.coppice.format.detect.Spellings;
 import dev.coppice.format.option.FileFormat;
 import dev.coppice.format.parquet.ParquetGroups;
+import dev.coppice.format.read.ColumnMapping;
 import dev.coppice.format.read.FileRequest;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.metadata.Column;
@@ -27,6 +29,7 @@ import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
 import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.type.ScalarType;
 import dev.coppice.vector.RowStream;
 import java.util.HashMap;
 import java.util.List;
@@ -62,36 +65,50 @@ public final class ExternalFiles implements ExternalTables {
 
     /** The table with its options checked and its schema complete. It keeps what detection found, to read by it later. */
     public Table define(User user, Table table, Progress progress) {
-        return define(user, table, progress, note -> {});
+        return define(user, table, ColumnMapping.NONE, progress);
     }
 
-    Table define(User user, Table table, Progress progress, Consumer<String> notes) {
+    /** @param mapping what becomes of the columns that are detected for a table with none */
+    public Table define(User user, Table table, ColumnMapping mapping, Progress progress) {
+        return define(user, table, mapping, progress, note -> {});
+    }
+
+    Table define(User user, Table table, ColumnMapping mapping, Progress progress, Consumer<String> notes) {
         FileSource source = sourceOf(table);
         ReadOptions options = ReadOptions.parse(source.options());
         buckets.checkReadable(user, source.uris());
         boolean detects = table.schema().columns().isEmpty();
         Schema schema = table.schema();
-        Map<String, String> settled = new HashMap<>();
+        Map<String, String> settled = new HashMap<>(source.options());
         if (detects || options.hive().prefix() != null) {
-            FileRequest request = new FileRequest(buckets.files(user, source.uris()), options, schema, detects);
+            FileRequest request =
+                    new FileRequest(buckets.files(user, source.uris()), options, schema, detects).mappedBy(mapping);
             FilePreview found = readers.survey(request, progress);
             schema = found.schema();
             found.notes().forEach(notes);
-            settled.put("format", request.format().name());
-            settled.putAll(detects ? found.detectedOptions() : Map.of());
-            if (detects && request.format() != FileFormat.PARQUET) {
-                settled.put(Spellings.EXACT_NUMBERS, "true");
+            if (detects) {
+                settled = new HashMap<>(ExternalMapping.options(mapping, found, settled));
+                settled.remove(ReadOptions.ASSUME_HEADER);
+            }
+            settled.putIfAbsent("format", request.format().name());
+            if (detects && request.format() != FileFormat.PARQUET && !statesNumbers(mapping)) {
+                settled.putIfAbsent(Spellings.EXACT_NUMBERS, "true");
             }
         }
         settled.putIfAbsent(
                 "format", FileFormat.ofFileName(source.uris().get(0)).name());
-        settled.putAll(source.options());
         if (ReadOptions.looksDetectedByFirstVersion(settled)) {
             // Stating the default, which that version lacked, shows that these are the user's own.
             settled.put(Spellings.EXACT_NUMBERS, "false");
         }
         options.checkSuits(Objects.requireNonNull(ReadOptions.parse(settled).format()));
         return table.withSchema(schema).withDefinition(new Definition.External(new FileSource(source.uris(), settled)));
+    }
+
+    /** A number type that the user chose may change a value, as in a given schema. */
+    private static boolean statesNumbers(ColumnMapping mapping) {
+        return mapping.stated().types().stream()
+                .anyMatch(type -> type instanceof ScalarType scalar && scalar.isNumber());
     }
 
     private static FileSource sourceOf(Table table) {

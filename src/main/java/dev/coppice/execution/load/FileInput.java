@@ -1,5 +1,6 @@
 package dev.coppice.execution.load;
 
+import dev.coppice.format.read.ColumnMapping;
 import dev.coppice.metadata.FileSource;
 import dev.coppice.metadata.Schema;
 import java.util.List;
@@ -11,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema empty if it is not given
  * @param autodetect whether to detect a schema that is not given, rather than take the table's
+ * @param mapping what becomes of the detected columns
  */
-public record FileInput(FileSource source, @Nullable Upload upload, Schema schema, boolean autodetect) {
+public record FileInput(
+        FileSource source, @Nullable Upload upload, Schema schema, boolean autodetect, ColumnMapping mapping) {
+
+    public FileInput(FileSource source, @Nullable Upload upload, Schema schema, boolean autodetect) {
+        this(source, upload, schema, autodetect, ColumnMapping.NONE);
+    }
 
     public static FileInput of(FileSource source, Schema schema) {
         return new FileInput(source, null, schema, true);
@@ -20,6 +27,10 @@ public record FileInput(FileSource source, @Nullable Upload upload, Schema schem
 
     public static FileInput of(Upload upload, Map<String, String> options, Schema schema) {
         return new FileInput(new FileSource(List.of(), options), upload, schema, true);
+    }
+
+    public FileInput mappedBy(ColumnMapping chosen) {
+        return new FileInput(source, upload, schema, autodetect, chosen);
     }
 
     public String describe() {

@@ -8,6 +8,7 @@ import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.format.FileReaders;
 import dev.coppice.format.FileRows;
 import dev.coppice.format.option.FileFormat;
+import dev.coppice.format.read.ColumnMapping;
 import dev.coppice.format.read.FileRequest;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.metadata.DataFile;
@@ -24,7 +25,12 @@ import java.util.function.BiFunction;
 
 /** Turns users' files into plain table files on a worker, with the readers that the server itself uses. */
 record LoadTask(
-        StagingDirectory staging, List<Source> sources, Map<String, String> options, Schema schema, boolean detect)
+        StagingDirectory staging,
+        List<Source> sources,
+        Map<String, String> options,
+        Schema schema,
+        boolean detect,
+        ColumnMapping mapping)
         implements Serializable {
     private static final long PORTION_BYTES = 64 << 20;
     private static final int SMALL_LOAD_PORTIONS = 8;
@@ -44,7 +50,7 @@ record LoadTask(
         List<Source> sources = request.files().stream()
                 .map(file -> new Source(file.name(), file.path().toString(), file.size()))
                 .toList();
-        return new LoadTask(staging, sources, options, request.schema(), request.detect());
+        return new LoadTask(staging, sources, options, request.schema(), request.detect(), request.mapping());
     }
 
     /** All the files, just as the server would read them. */
@@ -67,7 +73,8 @@ record LoadTask(
     }
 
     private Read withReaders(BiFunction<FileReaders, FileRequest, Read> work) {
-        FileRequest request = new FileRequest(arrived(sources), ReadOptions.parse(options), schema, detect);
+        FileRequest request =
+                new FileRequest(arrived(sources), ReadOptions.parse(options), schema, detect).mappedBy(mapping);
         try (DuckDb duckDb =
                 request.format() == FileFormat.PARQUET ? new DuckDb(staging.directory(), PARQUET_MEMORY_BYTES) : null) {
             return work.apply(new FileReaders(() -> Objects.requireNonNull(duckDb)), request);
@@ -75,7 +82,7 @@ record LoadTask(
     }
 
     private Read write(FileRows from, List<SourceFile> files, Progress progress) {
-        try (RowStream rows = from.rows(files, from.schema().columns())) {
+        try (RowStream rows = from.rowsOf(files)) {
             List<DataFile> written = staging.storage().begin().add(from.schema(), Layout.PLAIN, rows, progress);
             return new Read(from.schema(), written, from.notes(), from.badRows());
         }

@@ -9,6 +9,7 @@ import dev.coppice.execution.write.Destination.Allowance;
 import dev.coppice.execution.write.DestinationWriter;
 import dev.coppice.execution.write.TableWrites;
 import dev.coppice.execution.write.WriteMode;
+import dev.coppice.format.FilePreview;
 import dev.coppice.format.FileReaders;
 import dev.coppice.format.option.FileFormat;
 import dev.coppice.format.read.FileRequest;
@@ -40,7 +41,16 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
         FileRequest request = new FileRequest(
                 files, options, input.schema(), input.schema().columns().isEmpty());
         options.checkSuits(request.format());
-        return request;
+        return request.mappedBy(input.mapping());
+    }
+
+    /** The first rows as a load would add them to a table that exists. It throws what the load would. */
+    public FilePreview preview(FileInput input, Destination destination, int rows, Session session) {
+        authorize(destination, session);
+        FileRequest request = suitedTo(destination, request(session.user(), input), input.autodetect(), session);
+        FilePreview preview = readers.preview(request, rows, session.progress());
+        DestinationWriter.check(session, destination, preview.schema());
+        return preview;
     }
 
     public static void authorize(Destination destination, Session session) {
@@ -56,7 +66,9 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
         if (placement.isSpark()) {
             // A load that its destination must refuse fails now, from its first rows.
             readers.read(
-                    request, session.progress(), files -> new DestinationWriter(session, destination, files.schema()));
+                    request,
+                    session.progress(),
+                    files -> DestinationWriter.check(session, destination, files.schema()));
             loaded = new ClusterLoad(queries, session, placement)
                     .load(request, input.source().options(), destination);
         } else {
@@ -100,6 +112,9 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
             known = Schema.of(known.columns().stream()
                     .map(column -> column.withRequired(false))
                     .toList());
+        }
+        if (!request.mapping().isNone()) {
+            return request.mappedBy(request.mapping().into(known));
         }
         boolean nothingToDetect = request.format() == FileFormat.NEWLINE_DELIMITED_JSON
                 && !destination.allows(Allowance.ALLOW_FIELD_ADDITION);

@@ -10,6 +10,7 @@ import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.write.Destination;
 import dev.coppice.execution.write.WriteMode;
 import dev.coppice.format.FileWriters;
+import dev.coppice.format.read.ColumnMapping;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.history.Effect;
 import dev.coppice.history.Report;
@@ -61,7 +62,7 @@ public final class TransferStatements implements FileStatements {
 
     @Override
     public Table detectSchema(Table declared, Session session) {
-        return external.define(session.user(), declared, session.progress(), session.notes()::add);
+        return external.define(session.user(), declared, ColumnMapping.NONE, session.progress(), session.notes()::add);
     }
 
     /** With the types of WITH PARTITION COLUMNS written into the prefix, as the API has them. */

@@ -85,6 +85,11 @@ public final class DestinationWriter {
         }
     }
 
+    /** The table as a write of such rows would leave it. It throws what the write would, before it read any. */
+    public static Table check(Session session, Destination destination, Schema source) {
+        return new DestinationWriter(session, destination, source).target;
+    }
+
     public Schema source() {
         return source;
     }

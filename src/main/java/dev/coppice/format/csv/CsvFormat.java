@@ -76,6 +76,11 @@ public final class CsvFormat implements FormatReader {
 
     /** The column that the user has already described for each field, if any. */
     private List<Optional<Column>> knownColumns() {
+        if (!reading.request().mapping().isNone()) {
+            return ColumnNames.find(
+                    reading.request().schema(),
+                    IntStream.range(0, layout.width()).mapToObj(this::label).toList());
+        }
         ReadOptions.Csv options = reading.options().csv();
         List<Optional<Column>> byPlace = givenColumns();
         boolean sameWidth = byPlace.size() == layout.width();
@@ -158,7 +163,10 @@ public final class CsvFormat implements FormatReader {
             reading.note("No header was detected. If the first row names the columns, set skip_leading_rows to 1.");
         } else if (layout.skipped() > 1) {
             reading.note("Row " + layout.skipped() + " is the header, and the rows above it are skipped.");
-        } else if (sample.rows().size() == 1 || layout.labels().stream().anyMatch(CsvHeader::isValue)) {
+        } else if (sample.rows().size() == 1
+                || layout.labels().stream().anyMatch(CsvHeader::isValue)
+                || (options.assumeHeader()
+                        && columns.stream().allMatch(column -> column.type() == ScalarType.STRING))) {
             reading.note("The first row is taken for the header. If it holds values, set skip_leading_rows to 0.");
         }
     }

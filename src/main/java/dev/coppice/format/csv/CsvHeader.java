@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvHeader {
     private static final int MOST_ROWS_ABOVE = 30;
     private static final Pattern VALUE = Pattern.compile(
-            "[-+\u2212(]?\\p{Sc}? ?[.,]?\\d.*|true|false|nan|-?inf(inity)?|[a-z]{3,9}\\.? \\d{1,2},? \\d{4}.*",
+            "[-+\u2212(]?(\\p{Sc}\\h*[-(]?| )?[.,]?\\d.*|true|false|nan|-?inf(inity)?|[a-z]{3,9}\\.? \\d{1,2},? \\d{4}.*",
             Pattern.CASE_INSENSITIVE);
 
     /** Text in brackets, text with a sign that units have, or the commonest symbols. */
@@ -74,6 +74,14 @@ final class CsvHeader {
             mostFilled = Math.max(mostFilled, filled);
         }
         return Optional.ofNullable(header).filter(this::isWideEnough);
+    }
+
+    /** Where no column holds numbers or dates, nothing marks a header but its place: at the top, or under a title. */
+    Optional<CsvRecord> aboveText() {
+        return rows.stream()
+                .limit(valueColumns.isEmpty() ? MOST_ROWS_ABOVE : 0)
+                .filter(row -> row.filled().count() >= Math.min(2, width) && isWideEnough(row))
+                .findFirst();
     }
 
     /** An export of no rows still has its header. */

@@ -33,15 +33,14 @@ record CsvLayout(
         Long stated = options.skipLeadingRows();
         if (!request.detect()) {
             boolean byName = options.match() == Match.NAME;
-            long skipped = stated != null || !byName
+            long skipped = stated != null || !(byName || options.assumeHeader())
                     ? Objects.requireNonNullElse(stated, 0L)
-                    : new CsvHeader(sample)
-                            .find(request.schema())
+                    : header(sample, options, request.schema())
                             .map(header -> sample.records().indexOf(header) + 1)
-                            .orElse(1);
+                            .orElse(byName ? 1 : 0);
             return headless(sample, skipped, request.schema().columns().size());
         }
-        CsvRecord header = header(sample, stated, request.schema()).orElse(null);
+        CsvRecord header = header(sample, options, request.schema()).orElse(null);
         if (header == null) {
             int longest = sample.rows().stream().mapToInt(CsvRecord::size).max().orElse(sample.width());
             return headless(
@@ -72,9 +71,13 @@ record CsvLayout(
         return new CsvLayout(sample.delimiter(), skipped, List.of(), width, sample.quotesEverything(), null);
     }
 
-    private static Optional<CsvRecord> header(CsvSample sample, @Nullable Long skipped, Schema known) {
+    private static Optional<CsvRecord> header(CsvSample sample, ReadOptions.Csv options, Schema known) {
         CsvHeader headers = new CsvHeader(sample);
-        return skipped == null ? headers.find(known) : sample.header(skipped).filter(headers::isWideEnough);
+        Long skipped = options.skipLeadingRows();
+        if (skipped != null) {
+            return sample.header(skipped).filter(headers::isWideEnough);
+        }
+        return headers.find(known).or(() -> options.assumeHeader() ? headers.aboveText() : Optional.empty());
     }
 
     static List<String> labels(CsvRecord header, int width) {

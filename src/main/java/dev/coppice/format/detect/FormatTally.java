@@ -25,7 +25,7 @@ public final class FormatTally {
 
     /** How one form has fared. */
     public static final class Count {
-        private final ValueFormat form;
+        private ValueFormat form;
         private long fits;
         private long misses;
         private @Nullable Example firstMiss;
@@ -43,13 +43,17 @@ public final class FormatTally {
         }
     }
 
-    private final List<ValueFormat> forms;
+    private List<ValueFormat> forms;
+    private final boolean takesMoney;
     private final List<Count> counts = new ArrayList<>();
     private @Nullable Example first;
     private @Nullable Example disputed;
+    private @Nullable Example foreign;
+    private String currency = "";
 
     public FormatTally(List<ValueFormat> forms) {
         this.forms = forms;
+        this.takesMoney = forms.stream().anyMatch(ValueFormat::takesMoney);
         if (forms.size() > 1) {
             forms.forEach(form -> counts.add(new Count(form)));
         }
@@ -61,6 +65,9 @@ public final class FormatTally {
 
     public void observe(String text, long line) {
         first = first == null ? new Example(line, text) : first;
+        if (takesMoney && foreign == null && (forms.size() == 1 || !counts.isEmpty())) {
+            observeCurrency(text, line);
+        }
         ScalarType lastType = null;
         Object lastValue = null;
         for (Count count : counts) {
@@ -79,6 +86,30 @@ public final class FormatTally {
         }
         // A form that is hopeless is no longer worth the time, unless the user chose its type.
         counts.removeIf(count -> count.misses > PATIENCE + count.fits / 10 && !count.form.declared());
+    }
+
+    /** A column's first amount sets its currency, so that no other fits it. */
+    private void observeCurrency(String text, long line) {
+        String symbol = Amounts.currencyOf(text);
+        if (symbol.isEmpty() || symbol.equals(currency)) {
+            return;
+        }
+        if (!currency.isEmpty()) {
+            foreign = new Example(line, text);
+        } else {
+            currency = symbol;
+            forms = forms.stream().map(form -> form.inCurrency(symbol)).toList();
+            counts.forEach(count -> count.form = count.form.inCurrency(symbol));
+        }
+    }
+
+    public boolean hasAmounts() {
+        return !currency.isEmpty();
+    }
+
+    /** The first amount of another currency than the column's. */
+    public Optional<Example> foreign() {
+        return Optional.ofNullable(foreign);
     }
 
     public List<ValueFormat> forms() {

@@ -34,7 +34,8 @@ final class SpelledNumbers {
 
     /** Null, or CAST's error, if the text is not such a number. */
     static @Nullable Object read(ValueFormat form, String text) {
-        String plain = plain(text, form.style());
+        String amount = Amounts.withoutSymbol(text, form.currency());
+        String plain = plain(amount == null ? text : signFirst(amount), form.style());
         boolean mayChange = form.declared() && !form.spellings().exactNumbers();
         if (plain == null || (!mayChange && looksLikeCode(plain))) {
             return null;
@@ -64,7 +65,9 @@ final class SpelledNumbers {
         if (style == Style.PLAIN || isWhole(text) || (style == Style.POINT && UNMARKED.matchesAllOf(text))) {
             return text;
         }
-        Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(signFirst(text));
+        // With no mark inside, (1) or 1- may as well be a footnote or a grade.
+        boolean marked = text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
+        Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(marked ? signFirst(text) : text);
         if (!number.matches()) {
             return style == Style.COMMA && text.contains(".") ? null : text;
         }
@@ -75,11 +78,8 @@ final class SpelledNumbers {
                 + (number.group("exponent") == null ? "" : number.group("exponent"));
     }
 
-    /** Accountants write (1.50) or 1.50-. With no mark inside, it may as well be a footnote or a grade. */
+    /** Accountants write (1.50) or 1.50-. */
     private static String signFirst(String text) {
-        if (text.indexOf('.') < 0 && text.indexOf(',') < 0) {
-            return text;
-        }
         if (text.startsWith("(") && text.endsWith(")")) {
             return "-" + text.substring(1, text.length() - 1);
         }

@@ -11,11 +11,32 @@ import org.jspecify.annotations.Nullable;
  * Reads a column's text as values of one type, spelled in one style.
  *
  * @param declared whether the user chose the type; if not, it takes only text that loses nothing by it, so not 007
+ * @param currency the symbol that its numbers may have, or empty
  */
-public record ValueFormat(ScalarType type, Style style, boolean declared, Spellings spellings) {
+public record ValueFormat(ScalarType type, Style style, boolean declared, Spellings spellings, String currency) {
 
     /** Longer text is no number, time or truth value. */
     private static final int MAX_LENGTH = 400;
+
+    public ValueFormat(ScalarType type, Style style, boolean declared, Spellings spellings) {
+        this(type, style, declared, spellings, "");
+    }
+
+    /** Money is detected only as a decimal, which keeps it exact. */
+    boolean takesMoney() {
+        return style != Style.PLAIN
+                && (declared ? type.isNumber() : type == ScalarType.NUMERIC || type == ScalarType.BIGNUMERIC);
+    }
+
+    ValueFormat inCurrency(String symbol) {
+        return takesMoney() ? new ValueFormat(type, style, declared, spellings, symbol) : this;
+    }
+
+    /** Whether the text is an amount of another currency than the column's. */
+    public boolean isForeign(String text) {
+        String symbol = Amounts.currencyOf(text);
+        return !currency.isEmpty() && !symbol.isEmpty() && !symbol.equals(currency);
+    }
 
     /** Whether an empty field can be one of its values. */
     public boolean isText() {
@@ -49,7 +70,7 @@ public record ValueFormat(ScalarType type, Style style, boolean declared, Spelli
     public boolean wouldChange(String text) {
         return declared
                 && read(text) == null
-                && new ValueFormat(type, style, true, spellings.lenient()).read(text) != null;
+                && new ValueFormat(type, style, true, spellings.lenient(), currency).read(text) != null;
     }
 
     private @Nullable Boolean truth(String text) {

@@ -5,6 +5,7 @@ import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.format.read.Spreadsheets;
 import dev.coppice.storage.footer.ForeignFooter;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,8 +49,19 @@ final class ParquetFile {
                         && group.columns.stream().allMatch(chunk -> chunk.isSetMeta_data()));
             }
         } catch (IOException | RuntimeException e) {
-            throw ReadAttempt.failure(source.name() + " is not a Parquet file, or is damaged or encrypted.");
+            throw unreadable(source);
         }
+    }
+
+    private static CoppiceException unreadable(SourceFile source) {
+        CoppiceException failure =
+                ReadAttempt.failure(source.name() + " is not a Parquet file, or is damaged or encrypted.");
+        try (FSDataInputStream content = source.location().open()) {
+            Spreadsheets.refuse(source, content);
+        } catch (IOException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
     }
 
     private void addLeaves(int field, String path, Type type) {

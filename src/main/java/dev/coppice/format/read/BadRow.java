@@ -27,6 +27,10 @@ public final class BadRow extends RuntimeException {
     }
 
     public static String unparsed(String text, ValueFormat form) {
+        if (form.isForeign(text)) {
+            return ReadAttempt.quote(text) + " is in another currency than the column's other amounts, "
+                    + form.currency() + ".";
+        }
         return "Could not parse " + ReadAttempt.quote(text) + " as " + form.type()
                 + (form.wouldChange(text)
                         ? " without changing it. Create the table again to detect its types anew, or set exact_numbers to false."

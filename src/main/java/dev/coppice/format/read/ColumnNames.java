@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 public final class ColumnNames {
     private static final Pattern SYMBOL = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_]");
     private static final String UNNAMED = "_field_";
+    private static final Pattern GENERATED = Pattern.compile("[a-z0-9]+" + UNNAMED + "\\d+");
     private static final int MAX_LENGTH = 290;
 
     private final Set<String> taken = new HashSet<>();
@@ -58,6 +59,26 @@ public final class ColumnNames {
     /** For a field that no header names. */
     public static String generated(ScalarType type, int place) {
         return (type == ScalarType.FLOAT64 ? "double" : Names.fold(type.name())) + UNNAMED + place;
+    }
+
+    static boolean isGenerated(String name) {
+        return GENERATED.matcher(name).matches();
+    }
+
+    /** Whether two detections mean one column by these names. A generated one changes with its column's type. */
+    public static boolean isSame(String one, String other) {
+        return one.equalsIgnoreCase(other)
+                || (isGenerated(one) && isGenerated(other) && other.endsWith(one.substring(one.indexOf(UNNAMED))));
+    }
+
+    /** The column that another detection of the same files gave this name. */
+    public static Optional<Column> findDetected(List<Column> columns, String name) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .findFirst()
+                .or(() -> columns.stream()
+                        .filter(column -> isSame(name, column.name()))
+                        .findFirst());
     }
 
     /** The name, with a number after it if a sibling has it already. */

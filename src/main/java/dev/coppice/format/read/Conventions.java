@@ -23,9 +23,13 @@ public final class Conventions {
     private static final Pattern AMOUNT =
             Pattern.compile("-?\\p{Sc}\\h?\\d[\\d.,]*|-?\\d[\\d.,]*(\\h?[%\\p{Sc}]|\\h[^\\d\\h]{1,4})");
 
+    /** Nobody means 85 dollars, or pounds, by $85,000. */
+    private static final Pattern WHOLE_DOLLARS = Pattern.compile("\\D*[$\u00a3]\\D*\\d+,\\d{3}\\D*");
+
     private final ReadAttempt reading;
     private final boolean pointIsUsual;
     private final Set<Style> proven = EnumSet.noneOf(Style.class);
+    private final boolean commasMakeLists;
 
     /** @param pointIsUsual whether 1.234 may be taken for a fraction without proof */
     public Conventions(Collection<FormatTally> columns, boolean pointIsUsual, ReadAttempt reading) {
@@ -35,6 +39,10 @@ public final class Conventions {
                 .map(tally -> styles(tally.fitting()))
                 .filter(styles -> styles.size() == 1)
                 .forEach(proven::addAll);
+        // Among numbers with decimal points, 1,2 is a list. But dollars may keep their own marks in a European file.
+        this.commasMakeLists = columns.stream()
+                .filter(tally -> pointIsUsual || !tally.hasAmounts())
+                .anyMatch(tally -> styles(tally.fitting()).equals(List.of(Style.POINT)));
     }
 
     private static List<Style> styles(List<ValueFormat> forms) {
@@ -64,17 +72,11 @@ public final class Conventions {
         if (tally.first().isEmpty() || tally.forms().size() == 1) {
             return declared ? tally.forms().get(0) : text;
         }
-        // Among numbers with decimal points, 1,2 is a list.
         List<ValueFormat> fitting = tally.fitting().stream()
-                .filter(form -> declared || form.style() != Style.COMMA || !proven.contains(Style.POINT))
+                .filter(form -> declared || form.style() != Style.COMMA || !commasMakeLists)
                 .toList();
         if (fitting.isEmpty()) {
-            tally.likeliest()
-                    .ifPresent(count -> count.firstMiss().ifPresent(miss -> noteText(column, count.form(), miss)));
-            tally.first()
-                    .filter(first -> AMOUNT.matcher(first.text()).matches())
-                    .ifPresent(first -> reading.note("Column " + column + " is STRING because "
-                            + ReadAttempt.quote(first.text()) + " has a unit beside its number."));
+            explainText(column, tally);
             return text;
         }
         Optional<Example> disputed =
@@ -96,11 +98,32 @@ public final class Conventions {
         if (plain.isPresent() && pointIsUsual) {
             return plain.get();
         }
+        if (pointIsUsual && WHOLE_DOLLARS.matcher(disputed.text().strip()).matches()) {
+            return fitting.stream()
+                    .filter(form -> form.style() == Style.POINT)
+                    .findFirst()
+                    .orElseThrow();
+        }
         String remedy = fitting.get(0).type().isNumber()
                 ? "its mark may separate thousands or decimals. Set decimal_separator to '.' or ','"
                 : "the day or the month may come first. Set date_format to 'DD/MM/YYYY' or 'MM/DD/YYYY'";
         throw reading.doubt("Column " + column + " is ambiguous: in " + ReadAttempt.quote(disputed.text()) + " on line "
                 + disputed.line() + ", " + remedy + ".");
+    }
+
+    private void explainText(String column, FormatTally tally) {
+        Example foreign = tally.foreign().orElse(null);
+        if (foreign != null) {
+            reading.note("Column " + column + " is STRING because it mixes currencies: line " + foreign.line() + " has "
+                    + ReadAttempt.quote(foreign.text()) + ".");
+            return;
+        }
+        tally.likeliest().ifPresent(count -> count.firstMiss().ifPresent(miss -> noteText(column, count.form(), miss)));
+        tally.first()
+                .filter(first -> AMOUNT.matcher(first.text()).matches())
+                .filter(first -> tally.forms().stream().allMatch(form -> form.read(first.text()) == null))
+                .ifPresent(first -> reading.note("Column " + column + " is STRING because "
+                        + ReadAttempt.quote(first.text()) + " has a unit beside its number."));
     }
 
     private void noteText(String column, ValueFormat likeliest, Example miss) {

@@ -10,13 +10,19 @@ import java.util.List;
  * Names the files to read, at least one, with the options and the schema to read them by.
  *
  * @param schema the columns that they have; or, to detect them, the types that columns of these names must get
+ * @param mapping what becomes of the detected columns
  * @param tableFiles those and the other files of their table, which a query may have no need to read
  */
 public record FileRequest(
-        List<SourceFile> files, ReadOptions options, Schema schema, boolean detect, List<SourceFile> tableFiles) {
+        List<SourceFile> files,
+        ReadOptions options,
+        Schema schema,
+        boolean detect,
+        ColumnMapping mapping,
+        List<SourceFile> tableFiles) {
 
     public FileRequest(List<SourceFile> files, ReadOptions options, Schema schema, boolean detect) {
-        this(files, options, schema, detect, files);
+        this(files, options, schema, detect, ColumnMapping.NONE, files);
     }
 
     /** Writers leave empty files, such as _SUCCESS, among their parts. */
@@ -34,14 +40,18 @@ public record FileRequest(
         return files.stream().mapToLong(SourceFile::size).sum();
     }
 
+    public FileRequest mappedBy(ColumnMapping chosen) {
+        return chosen.isNone() ? this : new FileRequest(files, options, chosen.stated(), true, chosen, tableFiles);
+    }
+
     public FileRequest narrowedTo(List<SourceFile> some) {
-        return new FileRequest(some, options, schema, detect, tableFiles);
+        return new FileRequest(some, options, schema, detect, mapping, tableFiles);
     }
 
     public FileRequest without(List<Column> columns) {
         List<Column> rest = schema.columns().stream()
                 .filter(column -> !columns.contains(column))
                 .toList();
-        return new FileRequest(files, options, Schema.of(rest), detect, tableFiles);
+        return new FileRequest(files, options, Schema.of(rest), detect, mapping, tableFiles);
     }
 }

@@ -27,6 +27,9 @@ public record ReadOptions(
         Parquet parquet,
         Hive hive) {
 
+    /** The option that takes the first row of a file of nothing but text for its header. */
+    public static final String ASSUME_HEADER = "assume_header";
+
     /** Stands for the quote of a file that has none. Unicode promises that it is no character. */
     static final char NO_QUOTE = '\uFFFF';
 
@@ -41,6 +44,7 @@ public record ReadOptions(
             @Nullable String delimiter,
             char quote,
             @Nullable Long skipLeadingRows,
+            boolean assumeHeader,
             @Nullable Long skipRowsAfterHeader,
             @Nullable Long skipTrailingRows,
             Set<String> nullMarkers,
@@ -145,6 +149,7 @@ public record ReadOptions(
                 options.delimiter().orElse(null),
                 options.take("quote", ReadOptions::quote).orElse('"'),
                 options.count("skip_leading_rows").orElse(null),
+                options.flag(ASSUME_HEADER).orElse(false),
                 options.count("skip_rows_after_header").orElse(null),
                 options.count("skip_trailing_rows").orElse(null),
                 options.text("null_marker")

@@ -45,9 +45,14 @@ final class TextFile {
             buffered.mark(2);
             boolean zipped = (buffered.read() | buffered.read() << 8) == GZIPInputStream.GZIP_MAGIC;
             buffered.reset();
-            return zipped
-                    ? Gzip.unzip(buffered, problem -> ReadAttempt.failure(file.name() + " " + problem))
+            InputStream content = zipped
+                    ? new BufferedInputStream(
+                            Gzip.unzip(buffered, problem -> ReadAttempt.failure(file.name() + " " + problem)))
                     : buffered;
+            content.mark(Spreadsheets.SIGNATURE_BYTES);
+            Spreadsheets.refuse(file, content);
+            content.reset();
+            return content;
         } catch (IOException | CoppiceException e) {
             raw.close();
             throw e;
