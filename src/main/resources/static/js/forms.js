@@ -1,5 +1,5 @@
 // Behaviour that forms ask for with attributes.
-import { findAll, on } from "./dom.js";
+import { find, findAll, on } from "./dom.js";
 
 /**
  * `data-when="source=upload|bucket"` shows a part of a form only while that control has one of those values.
@@ -27,6 +27,12 @@ on("input", "input[data-filter]", (input) => {
   for (const row of findAll(input.closest(".page") ?? input, "tbody tr")) {
     row.hidden = !row.textContent?.toLowerCase().includes(wanted);
   }
+});
+
+// Cancel stops an upload that is on its way.
+on("htmx:load", "dialog:has(form[data-upload])", (dialog) => {
+  const form = find(dialog, "form");
+  dialog.addEventListener("close", () => find(form, "progress").hidden || htmx.trigger(form, "htmx:abort"), { capture: true });
 });
 
 on("htmx:xhr:progress", "[data-upload]", (element, { detail: { loaded, total } }) => {

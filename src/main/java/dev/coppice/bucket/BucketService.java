@@ -8,6 +8,7 @@ import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.User;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -32,6 +33,15 @@ public final class BucketService {
 
     public List<Buckets.Entry> list(User user, BucketPath folder) {
         return buckets.list(readable(user, folder));
+    }
+
+    /** The file or the folder of this name, whichever of them the path spells. */
+    public Optional<Buckets.Entry> find(User user, BucketPath path) {
+        return buckets.find(readable(user, path));
+    }
+
+    public Buckets.Usage usage(User user, BucketPath folder) {
+        return buckets.usage(readable(user, folder));
     }
 
     public List<SourceFile> files(User user, List<String> uris) {
@@ -76,6 +86,12 @@ public final class BucketService {
         return !buckets.match(writable(user, path)).isEmpty();
     }
 
+    /** The file that {@link #put} would replace. It refuses a path that no file can have. */
+    public Optional<Buckets.Entry> replacedBy(User user, BucketPath file) {
+        buckets.checkFileName(writable(user, file));
+        return buckets.find(file);
+    }
+
     /** Whether anything has the name that a project's bucket would have. */
     public boolean exists(ProjectId project) {
         return buckets.buckets().stream()
@@ -83,14 +99,12 @@ public final class BucketService {
     }
 
     /** Renames the bucket of a project that was shut down, which leaves its files to the admins and frees its name. */
-    public void retire(User user, ProjectId project) {
-        if (exists(project)) {
-            BucketPath from = new BucketPath(project.project(), "");
-            BucketPath to = new BucketPath(
-                    project + ".shut-down." + UUID.randomUUID().toString().substring(0, 8), "");
-            buckets.rename(from, to);
-            catalog.commit(draft -> draft.audit(user, "Renamed the bucket " + from + " to " + to));
-        }
+    public BucketPath retire(User user, BucketPath bucket) {
+        BucketPath renamed = new BucketPath(
+                bucket.bucket() + ".shut-down." + UUID.randomUUID().toString().substring(0, 8), "");
+        buckets.rename(bucket, renamed);
+        catalog.commit(draft -> draft.audit(user, "Renamed the bucket " + bucket + " to " + renamed));
+        return renamed;
     }
 
     private BucketPath readable(User user, BucketPath path) {

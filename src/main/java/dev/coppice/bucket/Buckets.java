@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
@@ -26,6 +27,9 @@ public final class Buckets {
 
     /** Describes a bucket, a folder or a file. */
     public record Entry(BucketPath path, long size, Instant modified) {}
+
+    /** Counts the files in a folder, at any depth. */
+    public record Usage(long files, long bytes) {}
 
     public Buckets(DataDirectory directory) {
         try {
@@ -83,6 +87,19 @@ public final class Buckets {
         });
     }
 
+    /** The file or the folder of this name, whichever of them the path spells. */
+    public Optional<Entry> find(BucketPath path) {
+        String name = CharMatcher.is('/').trimTrailingFrom(path.toString());
+        return locate(path).status().map(status -> describe(name, status));
+    }
+
+    public Usage usage(BucketPath folder) {
+        LongSummaryStatistics sizes = walk(folder.toString(), locate(folder), "")
+                .mapToLong(Entry::size)
+                .summaryStatistics();
+        return new Usage(sizes.getCount(), sizes.getSum());
+    }
+
     public List<Entry> buckets() {
         return entries(BucketPath.SCHEME, root).stream()
                 .filter(entry -> entry.path().isFolder())
@@ -125,13 +142,17 @@ public final class Buckets {
         String name = child.getPath().getName();
         try {
             return (child.isSymlink() ? folder.resolve(name).status() : Optional.of(child))
-                    .map(status -> new Entry(
-                            BucketPath.parse(uri + name + (status.isDirectory() ? "/" : "")),
-                            status.getLen(),
-                            Instant.ofEpochMilli(status.getModificationTime())));
+                    .map(status -> describe(uri + name, status));
         } catch (CoppiceException unspellable) {
             return Optional.empty();
         }
+    }
+
+    private static Entry describe(String uri, FileStatus status) {
+        return new Entry(
+                BucketPath.parse(uri + (status.isDirectory() ? "/" : "")),
+                status.getLen(),
+                Instant.ofEpochMilli(status.getModificationTime()));
     }
 
     /** Makes a bucket or a folder, and any above it that are missing. */
@@ -148,15 +169,23 @@ public final class Buckets {
 
     /** Moves a finished file into a bucket, durably, so that nobody ever reads half of it. */
     public void put(BucketPath path, Path finished) {
-        if (path.isFolder() || path.hasWildcard()) {
-            throw CoppiceException.invalid("Invalid file name: " + path);
-        }
+        checkFileName(path);
         Location target = locate(path);
         try {
             io.disk().syncFile(io.locate(finished));
             target.parent().mkdirs();
             target.moveFrom(finished);
         } catch (IOException e) {
+            throw cannotWrite(path);
+        }
+    }
+
+    /** Refuses a path that no file can have. */
+    void checkFileName(BucketPath path) {
+        if (path.isFolder() || path.hasWildcard()) {
+            throw CoppiceException.invalid("Invalid file name: " + path);
+        }
+        if (locate(path).isFolder()) {
             throw cannotWrite(path);
         }
     }

@@ -29,10 +29,17 @@ public record Visitor(Access access, @Nullable ProjectId chosen) {
         return user().name();
     }
 
+    /** False too where the window's project has been shut down, or closed to the user, since it was picked. */
+    public boolean hasProject() {
+        return chosen != null && access.snapshot().exists(chosen) && access.maySee(chosen);
+    }
+
     /** The project that jobs run in. */
     public ProjectId project() {
         if (chosen == null) {
-            throw CoppiceException.invalid("Create a project first: every job runs in one.");
+            throw CoppiceException.invalid(
+                    (user().admin() ? "Create a project first" : "Ask an admin for a role in a project")
+                            + ": every job runs in one.");
         }
         return chosen;
     }

@@ -1,14 +1,21 @@
 package dev.coppice.resource;
 
 import dev.coppice.access.Access;
+import dev.coppice.bucket.BucketPath;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Project;
+import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Holds the rules for seeing, creating and shutting down projects. No statement does these, so it needs no session. */
@@ -67,20 +74,51 @@ public final class ProjectService {
                 .project(id);
     }
 
-    /** Deletes its datasets and its jobs, and leaves its bucket to the admins under another name. */
-    public void shutDown(User user, ProjectId id) {
-        boolean hasBucket = catalog.snapshot()
-                .findProject(id)
-                .filter(project -> !project.bucketTaken())
-                .isPresent();
+    /** For whoever may shut the project down. */
+    public ProjectContents contents(User user, ProjectId id) {
+        Snapshot snapshot = catalog.snapshot();
+        new Access(user, snapshot).check(Permission.PROJECTS_SET_POLICY, id);
+        List<DatasetId> datasets = snapshot.datasets(id).stream()
+                .map(Dataset::id)
+                .filter(dataset -> !dataset.isTemporary())
+                .toList();
+        List<Table> tables = datasets.stream()
+                .flatMap(dataset -> snapshot.tables(dataset).stream())
+                .toList();
+        long views = tables.stream()
+                .filter(table -> table.definition() instanceof Definition.View)
+                .count();
+        return new ProjectContents(
+                datasets.size(),
+                tables.size() - views,
+                views,
+                datasets.stream()
+                        .mapToLong(dataset -> snapshot.routines(dataset).size())
+                        .sum(),
+                tables.stream().mapToLong(table -> table.files().logicalBytes()).sum(),
+                bucketOf(id)
+                        .filter(bucket -> buckets.exists(id))
+                        .map(bucket -> buckets.usage(user, bucket))
+                        .orElse(null));
+    }
+
+    /** Deletes its datasets and its jobs. Its bucket, if it has one, is left to the admins under the name returned. */
+    public Optional<BucketPath> shutDown(User user, ProjectId id) {
+        Optional<BucketPath> bucket = bucketOf(id);
         catalog.commit(draft -> {
             new Access(user, draft.snapshot()).check(Permission.PROJECTS_SET_POLICY, id);
             draft.actAs(user);
             draft.dropProject(id);
         });
         afterShutDown.accept(id);
-        if (hasBucket) {
-            buckets.retire(user, id);
-        }
+        return bucket.filter(path -> buckets.exists(id)).map(path -> buckets.retire(user, path));
+    }
+
+    /** The name of the project's own bucket, which may not be there yet. Empty if an older bucket has that name. */
+    private Optional<BucketPath> bucketOf(ProjectId id) {
+        return catalog.snapshot()
+                .findProject(id)
+                .filter(project -> !project.bucketTaken())
+                .map(project -> new BucketPath(id.project(), ""));
     }
 }

@@ -24,9 +24,10 @@ class BucketsTest extends InBrowser {
         submit();
         choose("a\n2\n");
         press("Upload");
-        assertThat(dialog()).containsText("exists already");
-        field("Replace files").check();
+        assertThat(dialog()).containsText("This overwrites 1 file: gs://" + project + "/" + NAME + " (4 B, written ");
+        field("I understand").check();
         submit();
+        assertThat(page.locator("#toasts")).containsText("Uploaded 1 file, and overwrote 1 file");
         assertThat(link(NAME)).isVisible();
         assertAccessible("bucket");
 

@@ -100,6 +100,8 @@ class ResourcesBrowserTest extends InBrowser {
         field("Bucket path").fill("gs://" + project + "/sales-*.jsonl");
         field("Format").selectOption("JSON lines");
         assertAccessible("export-table");
+        press("Export");
+        field("I understand").check();
         submit();
         assertThat(outcome()).containsText("Exported 100 rows");
 

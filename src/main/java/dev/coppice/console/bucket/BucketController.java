@@ -1,13 +1,19 @@
 package dev.coppice.console.bucket;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import dev.coppice.bucket.BucketPath;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.bucket.Buckets;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
+import dev.coppice.common.Reason;
+import dev.coppice.console.Consent;
 import dev.coppice.console.Fields;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
+import dev.coppice.console.Pagination;
 import dev.coppice.console.Visitor;
 import dev.coppice.execution.load.Upload;
 import dev.coppice.execution.load.Uploads;
@@ -15,7 +21,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.ContentDisposition;
@@ -24,6 +30,7 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -36,7 +43,6 @@ import org.springframework.web.servlet.ModelAndView;
 @RequestMapping(BucketController.PAGE)
 class BucketController {
     static final String PAGE = "/buckets";
-    private static final int PAGE_SIZE = 500;
 
     private final BucketService files;
     private final Uploads uploads;
@@ -47,28 +53,31 @@ class BucketController {
     }
 
     @GetMapping
-    ModelAndView page(
-            Visitor visitor, @RequestParam(defaultValue = "") String path, @RequestParam(defaultValue = "0") int from) {
+    String page(
+            Visitor visitor,
+            @RequestParam(defaultValue = "") String path,
+            @RequestParam(defaultValue = "") String filter,
+            @RequestParam(defaultValue = "1") long page,
+            Model model) {
         List<BucketPath> trail =
                 path.isEmpty() ? List.of() : BucketPath.parse(path).folders();
-        List<Buckets.Entry> all = trail.isEmpty()
-                ? files.buckets(visitor.user())
-                : files.list(visitor.user(), trail.get(trail.size() - 1));
-        int first = Math.max(0, Math.min(from, all.size()));
-        int end = Math.min(all.size(), first + PAGE_SIZE);
-        return new ModelAndView(
-                "pages/buckets",
-                Map.of(
-                        "path",
-                        trail.isEmpty() ? "" : trail.get(trail.size() - 1).toString(),
-                        "trail",
-                        trail,
-                        "entries",
-                        all.subList(first, end),
-                        "next",
-                        end,
-                        "remaining",
-                        all.size() - end));
+        BucketPath folder = trail.isEmpty() ? null : Iterables.getLast(trail);
+        String shown = Objects.toString(folder, "");
+        String text = filter.strip();
+        List<Buckets.Entry> found = (folder == null
+                        ? files.buckets(visitor.user())
+                        : files.list(visitor.user(), folder))
+                .stream()
+                        .filter(entry -> Names.fold(entry.path().name()).contains(Names.fold(text)))
+                        .toList();
+        Pagination list =
+                new Pagination(Links.with(Links.with(PAGE, "path", shown), "filter", text), found.size(), page);
+        model.addAttribute("path", shown)
+                .addAttribute("trail", trail)
+                .addAttribute("filter", text)
+                .addAttribute("list", list)
+                .addAttribute("entries", list.of(found));
+        return "pages/buckets";
     }
 
     @GetMapping("/create")
@@ -80,14 +89,17 @@ class BucketController {
     Notice create(Visitor visitor, @RequestParam String path, @RequestParam String name) {
         BucketPath folder = path.isEmpty()
                 ? new BucketPath(name.strip(), "")
-                : BucketPath.parse(path).resolve(name.strip() + "/");
+                : existing(visitor, path).resolve(CharMatcher.is('/').trimTrailingFrom(name.strip()) + "/");
+        if (files.find(visitor.user(), files.writable(visitor.user(), folder)).isPresent()) {
+            throw new CoppiceException(Reason.DUPLICATE, "Already Exists: " + folder);
+        }
         files.createFolder(visitor.user(), folder);
         return Notice.of("Created " + folder).opening(Links.with(PAGE, "path", folder));
     }
 
     @GetMapping("/upload")
     ModelAndView uploadDialog(Visitor visitor, @RequestParam String path) {
-        return new ModelAndView("dialogs/upload-files", "path", files.writable(visitor.user(), BucketPath.parse(path)));
+        return new ModelAndView("dialogs/upload-files", "path", existing(visitor, path));
     }
 
     @PostMapping("/upload")
@@ -95,17 +107,21 @@ class BucketController {
             Visitor visitor,
             @RequestParam String path,
             @RequestParam List<MultipartFile> chosen,
-            @RequestParam(defaultValue = "false") boolean replace)
+            @RequestParam(defaultValue = "false") boolean replace,
+            Consent consent)
             throws IOException {
-        BucketPath folder = BucketPath.parse(path);
+        BucketPath folder = existing(visitor, path);
         List<BucketPath> targets = chosen.stream()
                 .map(file -> folder.resolve(String.valueOf(file.getOriginalFilename())))
                 .toList();
-        for (BucketPath target : targets) {
-            if (files.isTaken(visitor.user(), target) && !replace) {
-                throw CoppiceException.invalid(
-                        target + " exists already. To overwrite it, select Replace files of the same name.");
-            }
+        List<String> replaced = targets.stream()
+                .flatMap(target -> files.replacedBy(visitor.user(), target).stream())
+                .map(BucketController::describe)
+                .toList();
+        if (!replaced.isEmpty() && !replace) {
+            consent.require(
+                    targets,
+                    "This overwrites " + Formats.count(replaced.size(), "file") + ":\n" + String.join("\n", replaced));
         }
         for (int i = 0; i < chosen.size(); i++) {
             try (InputStream content = chosen.get(i).getInputStream()) {
@@ -115,7 +131,8 @@ class BucketController {
                         uploads.receive(visitor.user(), targets.get(i).name(), content));
             }
         }
-        return Notice.of("Uploaded " + Formats.count(chosen.size(), "file"));
+        return Notice.of("Uploaded " + Formats.count(chosen.size(), "file")
+                + (replaced.isEmpty() ? "" : ", and overwrote " + Formats.count(replaced.size(), "file")));
     }
 
     private void put(Visitor visitor, BucketPath target, Upload upload) {
@@ -141,17 +158,32 @@ class BucketController {
     }
 
     @GetMapping("/delete")
-    ModelAndView deleteDialog(Visitor visitor, @RequestParam String path) {
-        return new ModelAndView("dialogs/delete-files", "path", files.writable(visitor.user(), BucketPath.parse(path)));
+    String deleteDialog(Visitor visitor, @RequestParam String path, Model model) {
+        BucketPath doomed = existing(visitor, path);
+        model.addAttribute("path", doomed)
+                .addAttribute("usage", doomed.isFolder() ? files.usage(visitor.user(), doomed) : null);
+        return "dialogs/delete-files";
     }
 
     @PostMapping("/delete")
     Notice delete(Visitor visitor, @RequestParam String path, @RequestParam(defaultValue = "") String confirmation) {
-        BucketPath doomed = BucketPath.parse(path);
+        BucketPath doomed = existing(visitor, path);
         if (doomed.isFolder()) {
             Fields.confirm(confirmation, doomed.name());
         }
         files.delete(visitor.user(), doomed);
         return Notice.of("Deleted " + doomed);
+    }
+
+    /** What a dialog changes. Writing into a bucket or a folder that has gone meanwhile would bring it back. */
+    private BucketPath existing(Visitor visitor, String path) {
+        return files.find(visitor.user(), files.writable(visitor.user(), BucketPath.parse(path)))
+                .orElseThrow(
+                        () -> new CoppiceException(Reason.NOT_FOUND, "Not found: " + path + " is no longer there."))
+                .path();
+    }
+
+    static String describe(Buckets.Entry file) {
+        return file.path() + " (" + Formats.bytes(file.size()) + ", written " + Formats.time(file.modified()) + ")";
     }
 }

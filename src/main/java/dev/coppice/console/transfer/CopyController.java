@@ -1,6 +1,5 @@
 package dev.coppice.console.transfer;
 
-import com.google.common.collect.Maps;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
@@ -14,7 +13,6 @@ import dev.coppice.console.Notice;
 import dev.coppice.console.Overwrite;
 import dev.coppice.console.Visitor;
 import dev.coppice.execution.QueryRequest;
-import dev.coppice.execution.load.Export;
 import dev.coppice.execution.write.Destination;
 import dev.coppice.job.Jobs;
 import dev.coppice.job.TransferJobs;
@@ -23,7 +21,6 @@ import dev.coppice.resource.TableService;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -32,7 +29,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 
-/** The dialogs that copy a table or a dataset, and that export a table to a bucket. */
+/** The dialogs that copy a table or a dataset. */
 @Controller
 class CopyController {
     private final TransferJobs transfers;
@@ -118,17 +115,5 @@ class CopyController {
         losses.ask(consent, replaced, CopyLosses.replacing(replaced), expiredRows);
         String sql = String.join("", skipped) + String.join(";\n", script);
         return Notice.following(jobs.query(visitor.jobOptions(), QueryRequest.of(sql)));
-    }
-
-    @GetMapping(Links.TABLE + "/export")
-    ModelAndView exporting(TableId id) {
-        return new ModelAndView("dialogs/export-table", "id", id);
-    }
-
-    /** The form's controls bear the names of EXPORT DATA's options. */
-    @PostMapping(Links.TABLE + "/export")
-    Notice export(Visitor visitor, TableId id, @RequestParam Map<String, String> options) {
-        return Notice.following(transfers.export(
-                visitor.jobOptions(), id, Export.parse(Maps.filterValues(options, value -> !value.isEmpty()))));
     }
 }

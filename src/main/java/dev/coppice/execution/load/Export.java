@@ -27,7 +27,7 @@ public record Export(BucketPath path, WriteOptions options, boolean overwrite) {
         return export;
     }
 
-    BucketPath file() {
+    public BucketPath file() {
         return new BucketPath(path.bucket(), path.object().replace("*", FIRST_FILE));
     }
 }

@@ -27,13 +27,23 @@ public enum FileFormat {
         };
     }
 
-    /** What a file's name suggests. */
+    /** What a file's name suggests, or else CSV. */
     public static FileFormat ofFileName(String name) {
+        return ofExtension(extensionOf(name)).orElse(CSV);
+    }
+
+    /** In lower case, and before any {@code .gz}. Empty if there is none. */
+    static String extensionOf(String name) {
         String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
-        return switch (plain.substring(plain.lastIndexOf('.') + 1)) {
-            case "json", "jsonl", "ndjson" -> NEWLINE_DELIMITED_JSON;
-            case "parquet" -> PARQUET;
-            default -> CSV;
+        return plain.contains(".") ? plain.substring(plain.lastIndexOf('.') + 1) : "";
+    }
+
+    static Optional<FileFormat> ofExtension(String extension) {
+        return switch (extension) {
+            case "csv", "tsv" -> Optional.of(CSV);
+            case "json", "jsonl", "ndjson" -> Optional.of(NEWLINE_DELIMITED_JSON);
+            case "parquet" -> Optional.of(PARQUET);
+            default -> Optional.empty();
         };
     }
 
