@@ -53,14 +53,13 @@ async function awaitReturn() {
   }
 }
 
-/** Gives the first page's status, and takes its CSRF token, which changes whenever the user signs in. */
+/** Gives the first page's status for this window's user, and takes its CSRF token, which is new if the cookies were lost. */
 async function probe() {
+  const { dataset } = document.body;
   try {
-    const response = await fetch("/");
-    const { user, csrfToken } = new DOMParser().parseFromString(await response.text(), "text/html").body.dataset;
-    if (user === document.body.dataset.user) {
-      document.body.dataset.csrfToken = csrfToken;
-    }
+    const response = await fetch("/", { headers: { "Coppice-User": dataset.user ?? "" } });
+    const { csrfToken } = new DOMParser().parseFromString(await response.text(), "text/html").body.dataset;
+    dataset.csrfToken = csrfToken ?? dataset.csrfToken;
     return response.status;
   } catch {
     return 0;

@@ -5,7 +5,7 @@ import * as explorer from "./explorer.js";
 import "./forms.js";
 import "./grid.js";
 import "./new-fields.js";
-import { show } from "./notices.js";
+import { reloadSaying, show, showCarried } from "./notices.js";
 import { dialogOf, watchJob } from "./overlays.js";
 import "./panes.js";
 import "./presses.js";
@@ -43,7 +43,7 @@ on("notice", "body", (_, event) => {
     tabs.forget(notice.close);
   }
   if (notice.reload) {
-    afterOtherDialog(notice.elt, () => location.assign(notice.open ?? "/"));
+    afterOtherDialog(notice.elt, () => reloadSaying(notice.open ?? "/", notice.text));
     return;
   }
   // A user who closed the dialog before its answer has moved on, and is only told.
@@ -141,3 +141,4 @@ on("keydown", "body", (_, event) => {
 });
 
 addEventListener("DOMContentLoaded", tabs.start);
+addEventListener("DOMContentLoaded", showCarried);

@@ -13,6 +13,7 @@ import { dialogOf } from "./overlays.js";
  */
 
 const TOAST_MILLISECONDS = 5000;
+const CARRIED = "carried notice";
 
 /** @type {WeakMap<Element, Cause & {page: string}>} */
 const causes = new WeakMap();
@@ -45,6 +46,27 @@ export function show({ text, problem }, cause = { source: foreground() }) {
     setTimeout(() => note.remove(), TOAST_MILLISECONDS);
   }
   return note;
+}
+
+/**
+ * Loads the whole console afresh, and then shows the text.
+ * @param {string} url
+ * @param {string} text
+ */
+export function reloadSaying(url, text) {
+  sessionStorage.setItem(CARRIED, text);
+  // The old page stays until the new one has come, and must not send its form again.
+  findAll(document, "dialog").forEach((dialog) => (dialog.inert = true));
+  location.assign(url);
+}
+
+/** Shows what {@link reloadSaying} left for this page. */
+export function showCarried() {
+  const text = sessionStorage.getItem(CARRIED);
+  sessionStorage.removeItem(CARRIED);
+  if (text) {
+    show({ text });
+  }
 }
 
 /**

@@ -1,11 +1,11 @@
 import { showFailure } from "./connection.js";
 import { on } from "./dom.js";
-import { dismiss, foreground, show } from "./notices.js";
+import { dismiss, foreground, reloadSaying, show } from "./notices.js";
 
-/** What every request carries: the CSRF token, and the project that this window shows. */
+/** What every request carries: the CSRF token, and the user and the project that this window shows. */
 export function headers() {
-  const { csrfHeader = "", csrfToken = "", project = "" } = document.body.dataset;
-  return { [csrfHeader]: csrfToken, "Coppice-Project": project, "HX-Request": "true" };
+  const { csrfHeader = "", csrfToken = "", user = "", project = "" } = document.body.dataset;
+  return { [csrfHeader]: csrfToken, "Coppice-User": user, "Coppice-Project": project, "HX-Request": "true" };
 }
 
 /**
@@ -29,7 +29,7 @@ export async function request(url, options) {
 export function isRefusal(status, header, cause = { source: foreground() }) {
   const notice = noticeOf(header);
   if (header("HX-Refresh") && !holdsInput()) {
-    location.reload();
+    reloadFor(header("Coppice-User"));
   } else if (notice?.problem) {
     show(notice, cause);
   } else if (status >= 200 && status < 300) {
@@ -48,6 +48,16 @@ export function isRefusal(status, header, cause = { source: foreground() }) {
 function noticeOf(header) {
   const events = header("HX-Trigger");
   return events?.startsWith("{") ? JSON.parse(events).notice : undefined;
+}
+
+/** @param {string | null} successor who has signed in to this browser meanwhile, and has no use for this page */
+function reloadFor(successor) {
+  if (successor) {
+    const { user } = document.body.dataset;
+    reloadSaying("/", `Another window signed in as ${successor}. Your editors keep their text until you sign in as ${user} again.`);
+  } else {
+    location.reload();
+  }
 }
 
 /** Whether a reload, which is how a user who is signed out gets to sign in, would lose what a dialog holds. */

@@ -52,8 +52,9 @@ public record Notice(
                 "", false, null, null, false, Links.job(started.record().id()));
     }
 
-    public static Notice reloading(String url) {
-        return new Notice("", false, url, null, true, null);
+    /** The text is shown once the new page is there. */
+    public Notice reloading(String url) {
+        return new Notice(text, problem, url, close, true, job);
     }
 
     public Notice opening(String url) {

@@ -3,7 +3,6 @@ package dev.coppice.console;
 import com.google.common.base.Ascii;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.ProjectId;
-import dev.coppice.metadata.Project;
 import dev.coppice.resource.DatasetService;
 import dev.coppice.resource.ProjectService;
 import jakarta.servlet.http.HttpServletResponse;
@@ -40,16 +39,18 @@ class ProjectController {
 
     @PostMapping(Links.PROJECT + "/pick")
     Notice pick(Visitor visitor, ProjectId id, HttpServletResponse response) {
-        Project project = projects.get(visitor.user(), id);
-        ResponseCookie cookie = ResponseCookie.from(
-                        Visitors.PROJECT_COOKIE, project.id().project())
+        remember(projects.get(visitor.user(), id).id(), response);
+        return Notice.SILENT.reloading("/");
+    }
+
+    private static void remember(ProjectId picked, HttpServletResponse response) {
+        ResponseCookie cookie = ResponseCookie.from(Visitors.PROJECT_COOKIE, picked.project())
                 .path("/")
                 .maxAge(Duration.ofDays(365))
                 .httpOnly(true)
                 .sameSite("Lax")
                 .build();
         response.addHeader(HttpHeaders.SET_COOKIE, cookie.toString());
-        return Notice.reloading("/");
     }
 
     @GetMapping("/new-project")
@@ -58,9 +59,24 @@ class ProjectController {
     }
 
     @PostMapping("/projects")
-    Notice create(Visitor visitor, @RequestParam String name, @RequestParam String id, HttpServletResponse response) {
+    Notice create(
+            Visitor visitor,
+            @RequestParam String name,
+            @RequestParam String id,
+            Consent consent,
+            HttpServletResponse response) {
         ProjectId chosen = id.isBlank() ? freeId(name, visitor) : new ProjectId(id.strip());
-        return pick(visitor, projects.create(visitor.user(), chosen, name).id(), response);
+        // A second try, or a second window, would otherwise make a twin under a numbered id.
+        if (id.isBlank()
+                && visitor.user().admin()
+                && projects.list(visitor.user()).stream()
+                        .anyMatch(other -> other.name().equalsIgnoreCase(name.strip()))) {
+            consent.require(
+                    chosen,
+                    "There is a project named " + name.strip() + " already. This creates another, " + chosen + ".");
+        }
+        remember(projects.create(visitor.user(), chosen, name).id(), response);
+        return Notice.of("Created the project " + chosen + ".").reloading("/");
     }
 
     /** An id that is as like the name as ids can be. */
@@ -78,6 +94,9 @@ class ProjectController {
 
     @GetMapping("/admin/settings")
     String settings(Visitor visitor, Model model) {
+        if (!visitor.hasProject()) {
+            return "pages/no-project";
+        }
         model.addAttribute("project", projects.get(visitor.user(), visitor.project()));
         return "pages/settings";
     }
@@ -85,14 +104,18 @@ class ProjectController {
     @GetMapping(Links.PROJECT + "/shut-down")
     String confirmShutDown(Visitor visitor, ProjectId id, Model model) {
         model.addAttribute("project", projects.get(visitor.user(), id));
-        model.addAttribute("datasetCount", datasets.list(visitor.user(), id).size());
+        model.addAttribute("contents", projects.contents(visitor.user(), id));
         return "dialogs/shut-down";
     }
 
     @PostMapping(Links.PROJECT + "/shut-down")
     Notice shutDown(Visitor visitor, ProjectId id, @RequestParam String confirmation) {
         Fields.confirm(confirmation, id.project());
-        projects.shutDown(visitor.user(), id);
-        return Notice.reloading("/").closing(Links.of(id));
+        String bucket = projects.shutDown(visitor.user(), id)
+                .map(renamed -> " The server's admins have its bucket's files in " + renamed + ".")
+                .orElse("");
+        return Notice.of("Shut down the project " + id + "." + bucket)
+                .reloading("/")
+                .closing(Links.of(id));
     }
 }

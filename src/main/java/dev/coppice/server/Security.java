@@ -28,7 +28,6 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
-import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
@@ -37,7 +36,6 @@ import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWrite
 /** Who gets in. What each of them may then do is checked by the services, the same for the console and the API. */
 @Configuration(proxyBeanMethods = false)
 class Security {
-    private static final String SIGN_IN = "/signin";
     private static final String BEARER = "Bearer ";
     private static final String CONTENT_POLICY =
             "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
@@ -75,34 +73,36 @@ class Security {
                 .build();
     }
 
-    /** The CSRF token lives in a cookie, so that a page which was open during a restart still works. */
     @Bean
     @Order(2)
     SecurityFilterChain console(HttpSecurity http, Accounts accounts) {
-        CookieCsrfTokenRepository csrfTokens = new CookieCsrfTokenRepository();
-        csrfTokens.setCookieName("COPPICE_CSRF");
-        csrfTokens.setCookieCustomizer(cookie -> cookie.sameSite("Lax"));
-        return http.csrf(csrf -> csrf.csrfTokenRepository(csrfTokens))
+        return http.csrf(csrf -> csrf.csrfTokenRepository(new CsrfTokens()))
+                .requestCache(AbstractHttpConfigurer::disable)
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                         .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
                 .addFilterBefore(new SameOriginFilter(accounts), CsrfFilter.class)
                 .addFilterBefore(
                         new IdentityFilter(accounts, request -> signedIn(accounts)),
                         AnonymousAuthenticationFilter.class)
-                .authorizeHttpRequests(
-                        routes -> routes.dispatcherTypeMatchers(DispatcherType.ERROR, DispatcherType.ASYNC)
-                                .permitAll()
-                                .requestMatchers(SIGN_IN, "/css/**", "/icons/**", "/js/**", "/webjars/**", "/favicon.*")
-                                .permitAll()
-                                .anyRequest()
-                                .authenticated())
-                .formLogin(form -> form.loginPage(SIGN_IN)
-                        .failureHandler((request, response, cause) -> response.sendRedirect(
-                                SIGN_IN + (cause instanceof LockedException ? "?wait" : "?wrong"))))
+                .addFilterAfter(new SameUserFilter(), AnonymousAuthenticationFilter.class)
+                .authorizeHttpRequests(routes -> routes.dispatcherTypeMatchers(
+                                DispatcherType.ERROR, DispatcherType.ASYNC)
+                        .permitAll()
+                        .requestMatchers(SignIn.PAGE, "/css/**", "/icons/**", "/js/**", "/webjars/**", "/favicon.*")
+                        .permitAll()
+                        .anyRequest()
+                        .authenticated())
+                .formLogin(form -> form.loginPage(SignIn.PAGE)
+                        .successHandler((request, response, who) -> SignIn.letIn(request, response))
+                        .failureHandler((request, response, cause) -> SignIn.askAgain(
+                                cause instanceof LockedException ? "wait" : "wrong", request, response)))
                 .logout(logout -> logout.logoutUrl("/signout")
-                        .logoutSuccessHandler((request, response, who) -> response.setHeader("HX-Redirect", SIGN_IN)))
-                .exceptionHandling(errors ->
-                        errors.authenticationEntryPoint((request, response, cause) -> askToSignIn(request, response)))
+                        .logoutSuccessHandler(
+                                (request, response, who) -> response.setHeader("HX-Redirect", SignIn.PAGE)))
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(
+                                (request, response, cause) -> SignIn.ask(request, response))
+                        .accessDeniedHandler(
+                                (request, response, cause) -> refuseCsrfToken(accounts, request, response)))
                 .build();
     }
 
@@ -150,14 +150,15 @@ class Security {
                 .map(header -> header.substring(BEARER.length()).strip());
     }
 
-    /** A fragment's request reloads the whole page, rather than put the form inside it. */
-    private static void askToSignIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String mode = request.getHeader("Sec-Fetch-Mode");
-        if (request.getHeader("HX-Request") == null && (mode == null || mode.equals("navigate"))) {
-            response.sendRedirect(SIGN_IN);
+    /** A page outlives its token where the browser has dropped its cookies. */
+    private static void refuseCsrfToken(Accounts accounts, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        if (request.getRequestURI().equals(SignIn.PAGE)) {
+            SignIn.askAgain("expired", request, response);
+        } else if (accounts.enabled() && signedIn(accounts).isEmpty()) {
+            SignIn.ask(request, response);
         } else {
-            response.setHeader("HX-Refresh", "true");
-            response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
+            response.sendError(HttpServletResponse.SC_FORBIDDEN);
         }
     }
 }

@@ -16,6 +16,8 @@ import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import java.time.Duration;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -49,6 +51,12 @@ class AccountsTest {
                         .headers()
                         .firstValue("Location")
                         .orElseThrow())
+                .endsWith("/signin?next=%2Fjobs");
+        assertThat(new Browserless(server)
+                        .get("/jobs?text=" + "%20".repeat(2000))
+                        .headers()
+                        .firstValue("Location")
+                        .orElseThrow())
                 .endsWith("/signin");
         assertThat(server.call("GET", "/jobs", null, "HX-Request", "true").status())
                 .isEqualTo(401);
@@ -62,6 +70,22 @@ class AccountsTest {
         assertThat(admin.get("/bigquery/v2/projects").status()).isEqualTo(401);
         admin.post("/signout");
         assertThat(admin.get("/admin/users").status()).isEqualTo(302);
+    }
+
+    @Test
+    void signingInLeadsOnlyToTheConsolesOwnPages() {
+        Browserless admin = new Browserless(server);
+        admin.get("/signin");
+        UnaryOperator<String> after =
+                next -> admin.post("/signin", "username", "admin", "password", PASSWORD, "next", next)
+                        .headers()
+                        .firstValue("Location")
+                        .orElseThrow()
+                        .replace(server.url(), "");
+        assertThat(after.apply("/jobs?text=a%20b")).isEqualTo("/jobs?text=a%20b");
+        assertThat(Stream.of("", "//other.example", "/\\other.example", "/\t/other.example", "https://other.example")
+                        .map(after))
+                .containsOnly("/");
     }
 
     @Test
