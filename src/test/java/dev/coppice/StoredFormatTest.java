@@ -112,7 +112,7 @@ class StoredFormatTest {
             assertThat(catalog.snapshot().policy(dataset).grants()).contains(Grant.toUser(Role.DATA_VIEWER, "reader"));
             assertThat(catalog.snapshot().routine(dataset.routine("typed")).returnType())
                     .isEqualTo(ScalarType.STRING);
-            assertThat(catalog.latestAudit(99))
+            assertThat(catalog.audit("", 0, 99))
                     .extracting(AuditEntry::action)
                     .containsSubsequence("Created the API token Laptop", "Added the user reader");
             assertThat(warehouse

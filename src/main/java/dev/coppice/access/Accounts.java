@@ -86,6 +86,30 @@ public final class Accounts {
         return get(name).user();
     }
 
+    /** The names that a policy grants roles to, but that no account has. None while accounts are off. */
+    public List<String> unknownIn(Policy policy) {
+        return policy.grants().stream()
+                .flatMap(grant -> grant.user().stream())
+                .filter(this::isUnknown)
+                .distinct()
+                .toList();
+    }
+
+    public List<UnclaimedGrant> unclaimedGrants(User actor) {
+        checkAdmin(actor);
+        return catalog.snapshot().policies().entrySet().stream()
+                .flatMap(entry -> entry.getValue().grants().stream()
+                        .flatMap(grant -> grant.user().filter(this::isUnknown).stream()
+                                .map(name -> new UnclaimedGrant(name, grant.role(), entry.getKey()))))
+                .sorted(Comparator.comparing(UnclaimedGrant::name)
+                        .thenComparing(grant -> grant.resource().toString()))
+                .toList();
+    }
+
+    private boolean isUnknown(String name) {
+        return enabled() && find(name).isEmpty();
+    }
+
     /** For start-up: makes the account named admin, or gives it this password again if it was lost. */
     public synchronized void ensureAdmin(String password) {
         String name = User.ADMIN.name();
@@ -136,10 +160,11 @@ public final class Accounts {
                 "Added " + (admin ? "the admin " : "the user ") + folded);
     }
 
-    /** A new password, unless it is null, signs that user out everywhere and ends their API tokens. */
-    public synchronized void update(User actor, String name, @Nullable String password, boolean admin) {
+    /** What is null stays as it is. A new password signs that user out everywhere and ends their API tokens. */
+    public synchronized void update(User actor, String name, @Nullable String password, @Nullable Boolean makeAdmin) {
         checkAdmin(actor);
         Account account = get(name);
+        boolean admin = Objects.requireNonNullElse(makeAdmin, account.admin());
         if (!admin) {
             checkNotLastAdmin(account);
         }

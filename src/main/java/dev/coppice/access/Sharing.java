@@ -44,6 +44,12 @@ public final class Sharing {
             throw CoppiceException.invalid(
                     "Only a table's columns can be restricted. For a view, restrict those of the tables that it reads.");
         }
+        for (String column : Sets.difference(after.restrictedColumns(), before.restrictedColumns())) {
+            if (resource instanceof TableId table
+                    && draft.snapshot().table(table).schema().column(column).isEmpty()) {
+                throw CoppiceException.invalid(table.describe() + " has no column named " + column);
+            }
+        }
 
         for (Grant grant : Sets.difference(Set.copyOf(after.grants()), Set.copyOf(before.grants()))) {
             if (!grant.role().appliesTo(resource)) {

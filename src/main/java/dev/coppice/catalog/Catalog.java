@@ -191,9 +191,13 @@ public final class Catalog {
         }
     }
 
-    /** Newest first. */
-    public List<AuditEntry> latestAudit(int count) {
-        return store.latestAudit(count);
+    /** The entries whose time, user or action holds the text, in any letter case. Newest first. */
+    public List<AuditEntry> audit(String text, long offset, int count) {
+        return store.audit(text, offset, count);
+    }
+
+    public long auditSize(String text) {
+        return store.auditSize(text);
     }
 
     private void save(Draft draft, Collection<DataFile> written) {

@@ -1,5 +1,6 @@
 package dev.coppice.metadata;
 
+import com.google.common.collect.Sets;
 import dev.coppice.common.Names;
 import java.util.Comparator;
 import java.util.List;
@@ -34,6 +35,12 @@ public record Policy(List<Grant> grants, Set<String> restrictedColumns) {
 
     public Policy withRestrictedColumns(Set<String> changed) {
         return new Policy(grants, changed);
+    }
+
+    public Policy restricting(String column, boolean restricted) {
+        Set<String> one = Set.of(Names.fold(column));
+        return withRestrictedColumns(
+                restricted ? Sets.union(restrictedColumns, one) : Sets.difference(restrictedColumns, one));
     }
 
     public Policy granting(Grant grant) {

@@ -49,9 +49,18 @@ public final class PolicyService {
         }
     }
 
-    /** Newest first. */
-    public List<AuditEntry> audit(User user, int count) {
+    /** As {@link Catalog#audit} finds them. */
+    public List<AuditEntry> audit(User user, String text, long offset, int count) {
+        checkAuditor(user);
+        return catalog.audit(text, offset, count);
+    }
+
+    public long auditSize(User user, String text) {
+        checkAuditor(user);
+        return catalog.auditSize(text);
+    }
+
+    private void checkAuditor(User user) {
         accessOf(user).checkAdmin("read the audit list");
-        return catalog.latestAudit(count);
     }
 }

@@ -93,7 +93,7 @@ class AuditTest {
                     ALTER TABLE daily SET OPTIONS (partition_expiration_days = 1.5)""");
             own.clock().advance(Duration.ofDays(3));
             own.get(DatasetService.class).create(User.ADMIN, Dataset.of(PROJECT.dataset("later")));
-            assertThat(lines(own.get(PolicyService.class).audit(User.ADMIN, 3)))
+            assertThat(lines(own.get(PolicyService.class).audit(User.ADMIN, "", 0, 3)))
                     .containsExactlyInAnyOrder(
                             "admin: Set the partition expiration of Table my-project:d.daily to 1.5 days",
                             "(Coppice): Deleted Table my-project:d.brief, which had expired",
@@ -122,9 +122,9 @@ class AuditTest {
     /** Newest first. */
     private List<String> listed(Runnable action) {
         PolicyService policies = warehouse.get(PolicyService.class);
-        int before = policies.audit(User.ADMIN, Integer.MAX_VALUE).size();
+        int before = policies.audit(User.ADMIN, "", 0, Integer.MAX_VALUE).size();
         action.run();
-        List<AuditEntry> all = policies.audit(User.ADMIN, Integer.MAX_VALUE);
+        List<AuditEntry> all = policies.audit(User.ADMIN, "", 0, Integer.MAX_VALUE);
         return lines(all.subList(0, all.size() - before));
     }
 

@@ -187,7 +187,7 @@ class LeakTest {
         assertThatThrownBy(() -> team.change(DATASET, policy -> Policy.NONE))
                 .hasMessageContaining("must keep at least one owner");
         warehouse.run("GRANT `roles/bigquery.dataViewer` ON SCHEMA d TO 'user:Reader'; DROP TABLE people");
-        assertThat(warehouse.get(PolicyService.class).audit(User.ADMIN, 2))
+        assertThat(warehouse.get(PolicyService.class).audit(User.ADMIN, "", 0, 2))
                 .extracting(AuditEntry::action)
                 .containsExactly(
                         "Deleted Table my-project:d.people",

@@ -168,7 +168,7 @@ class RouteRolesTest {
                     .isFalse();
         } else {
             boolean hidden = (rule.needs().equals("owner") || member.role == null)
-                    && seen.matches("(?s).*(Not found|no longer kept|Create a project first).*");
+                    && seen.matches("(?s).*(Not found|no longer kept|Ask an admin for a role).*");
             assertThat((denied || hidden) && !changed).as(who).isTrue();
         }
         assertThat(seen.contains(SECRET_VALUE) && !has(member, Permission.TABLES_GET_DATA))

@@ -12,8 +12,14 @@ import org.springframework.data.repository.ListCrudRepository;
 @Table("AUDIT")
 record AuditRow(@Id @Nullable Long id, Instant time, String userName, String action) {
     interface Repository extends ListCrudRepository<AuditRow, Long> {
-        @Query("SELECT * FROM audit ORDER BY id DESC LIMIT :count")
-        List<AuditRow> findLatest(int count);
+        String MATCHING = " FROM audit WHERE :text = '' OR LOCATE(LOWER(:text), LOWER(CONCAT_WS(' ',"
+                + " CAST(time AT TIME ZONE 'UTC' AS VARCHAR(19)), 'UTC', user_name, action))) > 0";
+
+        @Query("SELECT *" + MATCHING + " ORDER BY id DESC LIMIT :count OFFSET :offset")
+        List<AuditRow> findMatching(String text, long offset, int count);
+
+        @Query("SELECT COUNT(*)" + MATCHING)
+        long countMatching(String text);
     }
 
     static AuditRow of(AuditEntry entry) {

@@ -81,8 +81,14 @@ public final class SnapshotStore {
         return files.gone();
     }
 
-    public List<AuditEntry> latestAudit(int count) {
-        return audit.findLatest(count).stream().map(AuditRow::toEntry).toList();
+    public List<AuditEntry> audit(String text, long offset, int count) {
+        return audit.findMatching(text, offset, count).stream()
+                .map(AuditRow::toEntry)
+                .toList();
+    }
+
+    public long auditSize(String text) {
+        return audit.countMatching(text);
     }
 
     /** Throws if the change is sure not to be saved. */

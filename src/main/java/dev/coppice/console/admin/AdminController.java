@@ -1,10 +1,17 @@
 package dev.coppice.console.admin;
 
+import com.google.common.base.Strings;
 import dev.coppice.access.Accounts;
+import dev.coppice.common.Names;
+import dev.coppice.console.Consent;
 import dev.coppice.console.Fields;
+import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
+import dev.coppice.console.Pagination;
 import dev.coppice.console.Visitor;
+import dev.coppice.metadata.Policy;
 import dev.coppice.resource.PolicyService;
+import java.util.List;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -16,8 +23,6 @@ import org.springframework.web.bind.annotation.RequestParam;
 @Controller
 @RequestMapping("/admin")
 class AdminController {
-    private static final int AUDIT_ENTRIES = 1000;
-
     private final Accounts accounts;
     private final PolicyService policies;
 
@@ -28,19 +33,33 @@ class AdminController {
 
     @GetMapping("/iam")
     String roles(Visitor visitor, Model model) {
-        model.addAttribute("policy", policies.get(visitor.user(), visitor.project()));
+        if (!visitor.hasProject()) {
+            return "pages/no-project";
+        }
+        Policy policy = policies.get(visitor.user(), visitor.project());
+        model.addAttribute("policy", policy).addAttribute("unknown", accounts.unknownIn(policy));
         return "pages/iam";
     }
 
     @GetMapping("/audit")
-    String audit(Visitor visitor, Model model) {
-        model.addAttribute("entries", policies.audit(visitor.user(), AUDIT_ENTRIES));
+    String audit(
+            Visitor visitor,
+            @RequestParam(defaultValue = "") String filter,
+            @RequestParam(defaultValue = "1") long page,
+            Model model) {
+        String text = filter.strip();
+        Pagination list = new Pagination(
+                Links.with("/admin/audit", "filter", text), policies.auditSize(visitor.user(), text), page);
+        model.addAttribute("filter", text)
+                .addAttribute("list", list)
+                .addAttribute("entries", policies.audit(visitor.user(), text, list.offset(), Pagination.SIZE));
         return "pages/audit";
     }
 
     @GetMapping("/users")
     String users(Visitor visitor, Model model) {
-        model.addAttribute("users", accounts.list(visitor.user()));
+        model.addAttribute("users", accounts.list(visitor.user()))
+                .addAttribute("unclaimed", accounts.unclaimedGrants(visitor.user()));
         return "pages/users";
     }
 
@@ -54,9 +73,20 @@ class AdminController {
             Visitor visitor,
             @RequestParam String name,
             @RequestParam String password,
-            @RequestParam(defaultValue = "false") boolean admin) {
+            @RequestParam(defaultValue = "false") boolean admin,
+            Consent consent) {
+        String folded = Names.fold(name.strip());
+        List<String> inherited = accounts.unclaimedGrants(visitor.user()).stream()
+                .filter(grant -> grant.name().equals(folded))
+                .map(grant -> grant.role().title() + " on " + grant.resource())
+                .toList();
+        if (!inherited.isEmpty()) {
+            consent.require(
+                    folded,
+                    "The new account inherits what was granted to " + folded + ":\n" + String.join("\n", inherited));
+        }
         accounts.create(visitor.user(), name, password, admin);
-        return Notice.of("Added " + name);
+        return Notice.of("Added " + folded);
     }
 
     @GetMapping("/users/edit")
@@ -65,14 +95,23 @@ class AdminController {
         return "dialogs/edit-user";
     }
 
+    /** @param wasAdmin what the dialog showed, so that one left open changes only what was changed in it */
     @PostMapping("/users/edit")
     Notice edit(
             Visitor visitor,
             @RequestParam String name,
             @RequestParam String password,
+            @RequestParam boolean wasAdmin,
             @RequestParam(defaultValue = "false") boolean admin) {
-        accounts.update(visitor.user(), name, password.isEmpty() ? null : password, admin);
-        return Notice.of("Saved " + name);
+        if (password.isEmpty() && admin == wasAdmin) {
+            return Notice.of("Nothing was changed.");
+        }
+        accounts.update(visitor.user(), name, Strings.emptyToNull(password), admin == wasAdmin ? null : admin);
+        Notice saved = Notice.of("Saved " + name);
+        if (!name.equals(visitor.name())) {
+            return saved;
+        }
+        return password.isEmpty() ? saved.reloading("/") : AccountController.PASSWORD_CHANGED;
     }
 
     @GetMapping("/users/remove")
@@ -85,6 +124,6 @@ class AdminController {
     Notice remove(Visitor visitor, @RequestParam String name, @RequestParam String confirmation) {
         Fields.confirm(confirmation, name);
         accounts.remove(visitor.user(), name);
-        return Notice.of("Removed " + name);
+        return name.equals(visitor.name()) ? Notice.SILENT.reloading("/") : Notice.of("Removed " + name);
     }
 }

@@ -1,11 +1,13 @@
 package dev.coppice.console.admin;
 
 import dev.coppice.access.Accounts;
+import dev.coppice.access.Sharing;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
+import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Definition;
@@ -14,19 +16,17 @@ import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.PolicyService;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.ResponseBody;
+import org.springframework.web.servlet.ModelAndView;
 
 /** The Share dialog of a project, a dataset, a table or a view. */
 @Controller
@@ -46,22 +46,20 @@ class ShareController {
     String show(Visitor visitor, @RequestParam String resource, Model model) {
         ResourceId id = DottedNames.parse(resource);
         model.addAttribute("resource", id);
-        model.addAttribute("policy", policies.get(visitor.user(), id));
+        Policy policy = policies.get(visitor.user(), id);
+        model.addAttribute("policy", policy);
+        model.addAttribute("unknown", accounts.unknownIn(policy));
         model.addAttribute(
                 "roles",
                 Arrays.stream(Role.values()).filter(role -> role.appliesTo(id)).toList());
         model.addAttribute("accountsOn", accounts.enabled());
         model.addAttribute("isDataset", id instanceof DatasetId);
-        model.addAttribute(
-                "columns",
-                id instanceof TableId table
-                        ? restrictable(visitor.access().snapshot().table(table))
-                        : List.of());
+        model.addAttribute("columns", restrictable(visitor, id));
         return "dialogs/share";
     }
 
     @PostMapping("/grant")
-    String grant(
+    ModelAndView grant(
             Visitor visitor,
             @RequestParam String resource,
             @RequestParam String name,
@@ -74,7 +72,7 @@ class ShareController {
     }
 
     @PostMapping("/authorize")
-    String authorize(Visitor visitor, @RequestParam String resource, @RequestParam String view, Model model) {
+    ModelAndView authorize(Visitor visitor, @RequestParam String resource, @RequestParam String view, Model model) {
         if (!(DottedNames.parse(view.strip()) instanceof TableId id)) {
             throw CoppiceException.invalid("Name the view in full, as project.dataset.view.");
         }
@@ -82,7 +80,7 @@ class ShareController {
     }
 
     @PostMapping("/revoke")
-    String revoke(
+    ModelAndView revoke(
             Visitor visitor,
             @RequestParam String resource,
             @RequestParam String member,
@@ -91,19 +89,33 @@ class ShareController {
         return change(visitor, resource, policy -> policy.revoking(new Grant(role, member)::equals), model);
     }
 
+    /** One column at a time, so that a dialog left open undoes nothing. It answers with all that are restricted now. */
     @PostMapping("/restrict")
-    @ResponseStatus(HttpStatus.NO_CONTENT)
-    void restrict(Visitor visitor, @RequestParam String resource, HttpServletRequest request) {
-        Set<String> columns = Set.copyOf(List.of(request.getParameterMap().getOrDefault("column", new String[0])));
-        policies.change(visitor.user(), DottedNames.parse(resource), policy -> policy.withRestrictedColumns(columns));
+    @ResponseBody
+    List<String> restrict(
+            Visitor visitor,
+            @RequestParam String resource,
+            @RequestParam String column,
+            @RequestParam boolean restricted) {
+        ResourceId id = DottedNames.parse(resource);
+        Policy now = policies.change(visitor.user(), id, policy -> policy.restricting(column, restricted));
+        return restrictable(visitor, id).stream().filter(now::restricts).toList();
     }
 
-    private String change(Visitor visitor, String resource, UnaryOperator<Policy> change, Model model) {
-        policies.change(visitor.user(), DottedNames.parse(resource), change);
-        return show(visitor, resource, model);
+    private ModelAndView change(Visitor visitor, String resource, UnaryOperator<Policy> change, Model model) {
+        ResourceId id = DottedNames.parse(resource);
+        policies.change(visitor.user(), id, change);
+        return policies.accessOf(visitor.user()).allows(Sharing.permissionFor(id), id)
+                ? new ModelAndView(show(visitor, resource, model))
+                : new ModelAndView(Notice.of("Revoked the role. You can no longer share " + id + ".")
+                        .reloading("/"));
     }
 
-    private static List<String> restrictable(Table table) {
+    private static List<String> restrictable(Visitor visitor, ResourceId resource) {
+        if (!(resource instanceof TableId id)) {
+            return List.of();
+        }
+        Table table = visitor.access().snapshot().table(id);
         return table.definition() instanceof Definition.View
                 ? List.of()
                 : table.schema().columns().stream().map(Column::name).toList();

@@ -320,7 +320,7 @@ class CatalogTest {
         }
         catalog.dropExpired();
         assertThat(deleted).containsExactlyInAnyOrder(first, second);
-        assertThat(catalog.latestAudit(9))
+        assertThat(catalog.audit("", 0, 9))
                 .filteredOn(entry -> entry.action().contains("had expired"))
                 .hasSize(1);
     }
