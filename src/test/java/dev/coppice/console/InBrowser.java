@@ -49,6 +49,13 @@ public abstract class InBrowser {
         return TestServer.shared();
     }
 
+    protected Browser.NewContextOptions windowOptions() {
+        return new Browser.NewContextOptions()
+                .setBaseURL(server.url())
+                .setViewportSize(1440, 900)
+                .setPermissions(List.of("clipboard-read", "clipboard-write"));
+    }
+
     @BeforeEach
     void openWindow() {
         Browser browser = SharedBrowser.get();
@@ -59,10 +66,7 @@ public abstract class InBrowser {
         server.get(ProjectService.class).create(User.ADMIN, project, "Browser test");
         server.get(DatasetService.class).create(User.ADMIN, Dataset.of(project.dataset("d")));
 
-        BrowserContext window = browser.newContext(new Browser.NewContextOptions()
-                .setBaseURL(server.url())
-                .setViewportSize(1440, 900)
-                .setPermissions(List.of("clipboard-read", "clipboard-write")));
+        BrowserContext window = browser.newContext(windowOptions());
         window.addCookies(
                 List.of(new com.microsoft.playwright.options.Cookie(Visitors.PROJECT_COOKIE, project.project())
                         .setUrl(server.url())));
