@@ -1,9 +1,11 @@
 // Joins the console's parts. The server draws everything; see docs/console.md for the attributes that pages use.
 import { findAll, on, rememberFocus } from "./dom.js";
 import "./downloads.js";
+import { revealInDrawer } from "./drawer.js";
 import * as explorer from "./explorer.js";
 import "./forms.js";
 import "./grid.js";
+import "./lists.js";
 import "./new-fields.js";
 import { reloadSaying, show, showCarried } from "./notices.js";
 import { dialogOf, watchJob } from "./overlays.js";
@@ -135,6 +137,7 @@ on("keydown", "body", (_, event) => {
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea") && !/^[a-z/]$/.test(event.key);
   if (shortcut && !isTyping && !document.querySelector("dialog")) {
     event.preventDefault();
+    revealInDrawer(shortcut);
     shortcut.focus();
     shortcut.click();
   }

@@ -16,7 +16,7 @@ on("click", "[data-menu]", (button) => {
     const anchor = button.getBoundingClientRect();
     const left = anchor.left + menu.offsetWidth < innerWidth ? anchor.left : anchor.right - menu.offsetWidth;
     const fitsBelow = anchor.bottom + MARGIN + menu.offsetHeight < innerHeight;
-    menu.style.left = `${left}px`;
+    menu.style.left = `${Math.max(MARGIN, left)}px`;
     menu.style.top = `${fitsBelow ? anchor.bottom + MARGIN : Math.max(0, anchor.top - MARGIN - menu.offsetHeight)}px`;
     findAll(menu, "a, button")[0]?.focus();
   });

@@ -43,11 +43,14 @@ function drawStrip() {
   const hadFocus = strip.contains(document.activeElement);
   strip.replaceChildren(...tabs.map(drawTab));
   find(document, "#tab-list").replaceChildren(...findAll(strip, "a").map((link) => link.cloneNode(true)));
-  const current = findAll(strip, "[aria-current]")[0];
-  current?.parentElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  showCurrentTab();
   if (hadFocus) {
-    current?.focus();
+    findAll(strip, "[aria-current]")[0]?.focus();
   }
+}
+
+function showCurrentTab() {
+  strip.querySelector(".tab:has([aria-current])")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /** @param {Tab} tab */
@@ -206,6 +209,7 @@ on("click", "[data-close-others]", async () => {
   }
 });
 
+new ResizeObserver(showCurrentTab).observe(strip);
 strip.addEventListener("wheel", (event) => strip.scrollBy(event.deltaY, 0), { passive: true });
 
 on("auxclick", ".tab", (tab, event) => {

@@ -53,7 +53,7 @@ class ExplorerBrowserTest extends InBrowser {
     void aSearchForAProjectShowsItsDatasets() {
         given("CREATE TABLE d.t (n INT64)");
         visit("/");
-        for (String name : List.of(project.project(), "browser test")) {
+        for (String name : List.of(project.project() + ".", project.project(), "browser test")) {
             field("Search datasets").fill("no such thing");
             assertThat(explorer()).containsText("Nothing matches");
             field("Search datasets").fill(name);

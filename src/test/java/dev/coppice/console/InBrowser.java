@@ -8,6 +8,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.WaitForSelectorState;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
@@ -117,7 +118,7 @@ public abstract class InBrowser {
 
     protected void visit(String url) {
         page.navigate(url);
-        explorer().locator("a").first().waitFor();
+        explorer().locator("a").first().waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.ATTACHED));
     }
 
     /** The open dialog or menu if there is one, and otherwise the whole window. */

@@ -5,15 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.io.Resources;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.ViewportSize;
 import dev.coppice.common.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.webjars.WebJarVersionLocator;
 
-/** Runs axe-core on a screen. With {@code -Dcoppice.screenshots=folder} it also takes pictures of it, to look over. */
+/**
+ * Runs axe-core on a screen, or tries it in narrow windows. With {@code -Dcoppice.screenshots=folder} it also takes
+ * pictures of it, to look over.
+ */
 final class Inspection {
     private static final String SERIOUS_VIOLATIONS = """
             async () => {
@@ -27,6 +32,14 @@ final class Inspection {
                 .filter(({ impact }) => impact === "serious" || impact === "critical")
                 .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html} ${node.failureSummary}`));
             }""";
+
+    /** What is wider than its place, but for the few things that are meant to be. */
+    private static final String TOO_WIDE = """
+            () => [...document.querySelectorAll("html, body, body *")]
+              .filter((box) => !box.closest("#tabs, .ace_editor, .grid-scroller, :has(> .plan), .chart, textarea"))
+              .filter((box) => box.matches("html, body") || /auto|scroll/.test(getComputedStyle(box).overflowX))
+              .filter((box) => box.scrollWidth > box.clientWidth)
+              .map((box) => `${box.cloneNode().outerHTML} needs ${box.scrollWidth} of ${box.clientWidth} pixels`)""";
 
     private final Page page;
 
@@ -47,11 +60,25 @@ final class Inspection {
         }
     }
 
+    /** What scrolls sideways on a phone, on a tablet or in the window as it is. */
+    List<String> tooWide(String screenName) {
+        List<String> tooWide = new ArrayList<>();
+        takePictures(screenName);
+        ViewportSize size = page.viewportSize();
+        for (int width : List.of(390, 820, size.width)) {
+            page.setViewportSize(width, size.height);
+            page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))");
+            ((List<?>) page.evaluate(TOO_WIDE)).forEach(box -> tooWide.add(screenName + " at " + width + ": " + box));
+        }
+        return tooWide;
+    }
+
     private void takePictures(String name) {
         String folder = System.getProperty("coppice.screenshots");
         if (folder != null) {
-            for (int width : List.of(1024, 1440)) {
-                page.setViewportSize(width, width == 1024 ? 700 : 900);
+            ViewportSize size = page.viewportSize();
+            for (int width : List.of(390, 820, 1024, size.width)) {
+                page.setViewportSize(width, size.height);
                 page.waitForTimeout(150);
                 page.screenshot(new Page.ScreenshotOptions().setPath(Path.of(folder, name + "-" + width + ".png")));
             }

@@ -65,4 +65,13 @@ class TourBrowserTest extends InBrowser {
         page.reload();
         assertThat(ticked).hasCount(2);
     }
+
+    @Test
+    void ticksTheDatasetsStepWhereTheDatasetWasThereBefore() {
+        given("CREATE SCHEMA stackoverflow");
+        given("CREATE SCHEMA IF NOT EXISTS stackoverflow");
+        visit("/");
+        press("Navigation menu", "Guided tour");
+        assertThat(page.locator(".tour summary[data-icon=ok]")).containsText("Create a dataset");
+    }
 }
