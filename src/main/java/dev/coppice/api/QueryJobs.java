@@ -2,6 +2,7 @@ package dev.coppice.api;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
+import dev.coppice.common.Position;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.RoutineId;
@@ -53,7 +54,8 @@ final class QueryJobs implements JobKind {
                         ? Layouts.destination(query, project, WriteMode.WRITE_EMPTY)
                         : null,
                 null,
-                scriptOptions(query.path("scriptOptions")));
+                scriptOptions(query.path("scriptOptions")),
+                Position.START);
     }
 
     private static ScriptOptions scriptOptions(JsonNode options) {

@@ -1,12 +1,17 @@
 package dev.coppice.execution;
 
+import dev.coppice.common.Position;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.execution.write.Destination;
 import dev.coppice.metadata.EngineKind;
 import dev.coppice.session.Parameters;
 import org.jspecify.annotations.Nullable;
 
-/** A request gives SQL text and the settings that it runs under. */
+/**
+ * A request gives SQL text and the settings that it runs under.
+ *
+ * @param origin where the text begins in a longer one, by which its errors are placed
+ */
 public record QueryRequest(
         String sql,
         @Nullable DatasetId defaultDataset,
@@ -15,34 +20,58 @@ public record QueryRequest(
         @Nullable Long maximumBytesBilled,
         @Nullable Destination destination,
         @Nullable EngineKind engine,
-        ScriptOptions scriptOptions) {
+        ScriptOptions scriptOptions,
+        Position origin) {
 
     public static QueryRequest of(String sql) {
-        return new QueryRequest(sql, null, Parameters.EMPTY, true, null, null, null, ScriptOptions.DEFAULT);
+        return new QueryRequest(
+                sql, null, Parameters.EMPTY, true, null, null, null, ScriptOptions.DEFAULT, Position.START);
     }
 
     public QueryRequest withDefaultDataset(@Nullable DatasetId dataset) {
         return new QueryRequest(
-                sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine, scriptOptions);
+                sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine, scriptOptions, origin);
     }
 
     public QueryRequest withCache(boolean use) {
         return new QueryRequest(
-                sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine, scriptOptions);
+                sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine, scriptOptions, origin);
     }
 
     public QueryRequest withMaximumBytesBilled(@Nullable Long bytes) {
-        return new QueryRequest(sql, defaultDataset, parameters, useCache, bytes, destination, engine, scriptOptions);
+        return new QueryRequest(
+                sql, defaultDataset, parameters, useCache, bytes, destination, engine, scriptOptions, origin);
     }
 
     public QueryRequest withDestination(@Nullable Destination changed) {
         return new QueryRequest(
-                sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed, engine, scriptOptions);
+                sql, defaultDataset, parameters, useCache, maximumBytesBilled, changed, engine, scriptOptions, origin);
     }
 
     /** @param asked null to leave the choice to the server */
     public QueryRequest withEngine(@Nullable EngineKind asked) {
         return new QueryRequest(
-                sql, defaultDataset, parameters, useCache, maximumBytesBilled, destination, asked, scriptOptions);
+                sql,
+                defaultDataset,
+                parameters,
+                useCache,
+                maximumBytesBilled,
+                destination,
+                asked,
+                scriptOptions,
+                origin);
+    }
+
+    public QueryRequest withOrigin(Position start) {
+        return new QueryRequest(
+                sql,
+                defaultDataset,
+                parameters,
+                useCache,
+                maximumBytesBilled,
+                destination,
+                engine,
+                scriptOptions,
+                start);
     }
 }
