@@ -165,7 +165,9 @@ CREATE TABLE editor_tab (
     destination_dataset VARCHAR,
     destination_table VARCHAR,
     write_mode VARCHAR NOT NULL,
-    engine VARCHAR
+    engine VARCHAR,
+    writer VARCHAR,
+    saved_version VARCHAR
 );
 CREATE INDEX editor_tab_by_owner ON editor_tab (owner);
 

@@ -86,3 +86,14 @@ export function rememberFocus(root) {
       .find((control) => identify(control) === identity)
       ?.focus();
 }
+
+/**
+ * Handles an event anywhere in the window, before its target does, for as long as an element is in the page.
+ * @param {Element} element
+ * @param {string} type
+ * @param {(event: Event) => void} handle
+ */
+export function listenWhile(element, type, handle) {
+  addEventListener(type, handle, { capture: true });
+  onRemoval(element, () => removeEventListener(type, handle, { capture: true }));
+}

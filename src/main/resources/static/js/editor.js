@@ -1,17 +1,20 @@
 // The SQL editor. It mirrors its text into its form, whose buttons do the rest through htmx.
-import { find, onRemoval } from "./dom.js";
+import { complete } from "./completion.js";
+import { find, listenWhile, onRemoval } from "./dom.js";
+import { field, keepDraft } from "./draft.js";
 import { googleSqlMode } from "./googlesql.js";
 import { post } from "./requests.js";
+import { applyRewrites } from "./rewrites.js";
+import { runOnce } from "./run.js";
 import { open } from "./tabs.js";
+import { validate } from "./validator.js";
 
 /** @typedef {import("ace-builds").Ace.Editor} Editor */
 
 const TABLE_NAME = /(?:`[^`]+`|[\w-]+)(?:\.(?:`[^`]+`|[\w-]+))*/g;
 
-const RECHECK_MILLISECONDS = 1500;
-
-/** Each shortcut presses the button that has its command. */
-const SHORTCUTS = { run: "Enter", "run-selection": "E", format: "Shift-F", save: "S" };
+/** With Ctrl, each key presses the button that has its command. */
+const SHORTCUTS = new Map([["ENTER", "run"], ["E", "run"], ["Shift F", "format"], ["S", "save"]]);
 
 ace.config.set("useStrictCSP", true);
 
@@ -21,30 +24,22 @@ export function mount(element) {
   const page = /** @type {HTMLElement} */ (form.closest(".page"));
   const editor = createEditor(element, field(form, "sql").value);
   mirror(editor, form);
-  keepVerdictCurrent(form);
-  underlineErrors(editor, find(form, ".validator"));
-  bindCommands(editor, form);
-  complete(editor, form);
+  validate(editor, form, page);
+  keepDraft(editor, form, page);
+  runOnce(form, page);
+  applyRewrites(editor, page);
+  bindCommands(editor, form, page);
+  showForecast(editor, page);
+  complete(editor);
   openTablesOnClick(editor);
 
-  page.addEventListener("use-sql", (event) => replaceText(editor, /** @type {CustomEvent} */ (event).detail));
   const resume = () => {
     editor.resize();
     editor.focus();
-    htmx.trigger(find(form, ".validator"), "recheck");
   };
   page.addEventListener("page-shown", resume);
-  keepUnsentText(editor, form);
   onRemoval(element, () => editor.destroy());
   resume();
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {string} name
- */
-function field(form, name) {
-  return find(form, `input[name='${name}']`, HTMLInputElement);
 }
 
 /**
@@ -71,166 +66,86 @@ function createEditor(element, text) {
 }
 
 /**
- * Replaces everything as one step that can be undone.
- * @param {Editor} editor
- * @param {string} text
- */
-function replaceText(editor, text) {
-  editor.setValue(text, 1);
-  editor.focus();
-}
-
-/**
+ * Keeps the text and the selection in the form, and says "query-changed" when either changes.
  * @param {Editor} editor
  * @param {HTMLFormElement} form
  */
 function mirror(editor, form) {
-  const validator = find(form, ".validator");
-  const revision = field(form, "revision");
-  editor.on("change", () => {
-    field(form, "sql").value = editor.getValue();
-    // The server keeps the text with the highest revision, in whatever order requests reach it.
-    revision.value = String(Math.max(Number(revision.value) + 1, Date.now()));
-    validator.classList.add("stale");
-    htmx.trigger(validator, "edited");
-  });
-  editor.on("changeSelection", () => {
-    field(form, "selection").value = editor.getSelectedText();
-    find(form, "[data-command='run-selection']").hidden = editor.selection.isEmpty();
-  });
-}
-
-/**
- * Text that has not reached the server when the window closes or reloads waits in the browser for the next visit.
- * @param {Editor} editor
- * @param {HTMLFormElement} form
- */
-function keepUnsentText(editor, form) {
-  const key = `unsent ${form.dataset.url}`;
-  /** @type {{revision: number, sql: string} | null} */
-  const unsent = JSON.parse(localStorage.getItem(key) ?? "null");
-  localStorage.removeItem(key);
-  if (unsent && unsent.revision > Number(field(form, "revision").value)) {
-    replaceText(editor, unsent.sql);
-  }
-  const keep = () => {
-    if (form.querySelector(".stale")) {
-      localStorage.setItem(key, JSON.stringify({ revision: Number(field(form, "revision").value), sql: editor.getValue() }));
+  const copy = () => {
+    const selection = editor.getSelectedText();
+    const selectionStart = selection && String(editor.session.doc.positionToIndex(editor.getSelectionRange().start));
+    const changes = Object.entries({ sql: editor.getValue(), selection, selectionStart })
+      .filter(([name, value]) => field(form, name).value !== value);
+    for (const [name, value] of changes) {
+      field(form, name).value = value;
+    }
+    if (changes.length > 0) {
+      find(form, "[data-command='run']").textContent = selection ? "Run selection" : "Run";
+      form.dispatchEvent(new Event("query-changed"));
     }
   };
-  addEventListener("pagehide", keep);
-  onRemoval(form, () => removeEventListener("pagehide", keep));
+  editor.on("change", copy);
+  editor.on("changeSelection", copy);
 }
 
 /**
- * A verdict on text that has changed since is never shown, and one that waits on the sample is asked for again.
- * @param {HTMLFormElement} form
- */
-function keepVerdictCurrent(form) {
-  const validator = find(form, ".validator");
-  let timer = 0;
-  validator.addEventListener("htmx:beforeSwap", (event) => {
-    const { detail } = /** @type {CustomEvent} */ (event);
-    if (detail.requestConfig.parameters.revision !== field(form, "revision").value) {
-      detail.shouldSwap = false;
-    }
-  });
-  validator.addEventListener("htmx:afterSwap", () => {
-    clearTimeout(timer);
-    if (validator.querySelector("[data-provisional='true']")) {
-      timer = setTimeout(() => htmx.trigger(validator, "recheck"), RECHECK_MILLISECONDS);
-    }
-  });
-}
-
-/**
- * @param {Editor} editor
- * @param {HTMLElement} validator
- */
-function underlineErrors(editor, validator) {
-  const { session } = editor;
-  let clear = () => {};
-  editor.on("change", () => clear());
-  validator.addEventListener("htmx:afterSwap", () => {
-    clear();
-    validator.classList.remove("stale");
-    const { line, column } = find(validator, ".verdict").dataset;
-    if (line) {
-      const range = wordAt(session.getLine(Number(line) - 1), Number(line) - 1, Number(column) - 1);
-      const marker = session.addMarker(range, "error-underline", "text");
-      session.addGutterDecoration(range.start.row, "error-line");
-      clear = () => {
-        session.removeMarker(marker);
-        session.removeGutterDecoration(range.start.row, "error-line");
-      };
-    }
-  });
-}
-
-/**
- * @param {string} line
- * @param {number} row
- * @param {number} characters how many come before the word; the server counts code points
- */
-function wordAt(line, row, characters) {
-  const start = [...line].slice(0, characters).join("").length;
-  const length = /^(?:`[^`]*`?|'[^']*'?|[\w.]+)/.exec(line.slice(start))?.[0].length ?? 1;
-  const from = start < line.length ? start : Math.max(0, line.length - 1);
-  return new ace.Range(row, from, row, from + length);
-}
-
-/**
+ * The shortcuts also work while the focus is on the page's buttons or results.
  * @param {Editor} editor
  * @param {HTMLFormElement} form
+ * @param {HTMLElement} page
  */
-function bindCommands(editor, form) {
+function bindCommands(editor, form, page) {
   for (const name of ["showSettingsMenu", "openCommandPalette", "goToNextError", "goToPreviousError"]) {
     editor.commands.removeCommand(name);
   }
-  for (const [name, keys] of Object.entries(SHORTCUTS)) {
-    editor.commands.addCommand({
-      name,
-      bindKey: { win: `Ctrl-${keys}`, mac: `Command-${keys}` },
-      exec: () => {
-        if (!(name.startsWith("run") && form.parentElement?.querySelector("[data-running]"))) {
-          find(form, `[data-command='${name}']`).click();
-        }
-      },
-    });
-  }
+  listenWhile(form, "keydown", (event) => {
+    const command = event instanceof KeyboardEvent && commandOf(event);
+    const isHere = event.target === document.body || (event.target instanceof Node && page.contains(event.target));
+    if (command && isHere && !page.hidden && !document.querySelector("dialog[open]")) {
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat) {
+        find(form, `[data-command='${command}']`).click();
+      }
+    }
+  });
   find(form, "[data-command='format']").addEventListener("click", async () => {
     const sql = editor.getValue();
     const formatted = await (await post("/sql/format", { sql }))?.json();
     if (formatted && editor.getValue() === sql) {
-      replaceText(editor, formatted.sql);
+      editor.setValue(formatted.sql, 1);
+      editor.focus();
     }
   });
 }
 
+/** @param {KeyboardEvent} event */
+function commandOf(event) {
+  if (event.altKey || !(ace.require("ace/lib/useragent").isMac ? event.metaKey : event.ctrlKey)) {
+    return undefined;
+  }
+  // On a keyboard of another alphabet, the key's place counts.
+  const key = /^\p{ASCII}+$/u.test(event.key) ? event.key : event.code.replace("Key", "");
+  return SHORTCUTS.get(`${event.shiftKey ? "Shift " : ""}${key.toUpperCase()}`);
+}
+
 /**
+ * "What will be skipped?" covers the results, which stay as they were.
  * @param {Editor} editor
- * @param {HTMLFormElement} form
+ * @param {HTMLElement} page
  */
-function complete(editor, form) {
-  /** @type {import("ace-builds").Ace.Completer} */
-  const completer = {
-    async getCompletions(_editor, session, position, _prefix, callback) {
-      const offset = String(session.doc.positionToIndex(position));
-      const response = await post("/sql/completions", { sql: field(form, "sql").value, offset });
-      /** @type {{start: number, suggestions: {text: string, kind: string, detail: string}[]} | undefined} */
-      const found = await response?.json();
-      const range = ace.Range.fromPoints(session.doc.indexToPosition(found?.start ?? 0, 0), position);
-      const completions = found?.suggestions.map(({ text, kind, detail }, rank) => {
-        return { value: text, meta: detail || kind.toLowerCase(), score: -rank, range };
-      });
-      callback(null, completions ?? []);
-    },
-  };
-  editor.setOptions({ enableBasicAutocompletion: [completer] });
-  editor.commands.on("afterExec", ({ command, args }) => {
-    if (command.name === "insertstring" && String(args) === ".") {
-      editor.execCommand("startAutocomplete");
+function showForecast(editor, page) {
+  const forecast = find(page, ".forecast");
+  const clear = () => htmx.swap(forecast, "", { swapStyle: "innerHTML", swapDelay: 0, settleDelay: 0 });
+  forecast.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.matches("[data-close-forecast]")) {
+      clear();
+      editor.focus();
     }
+  });
+  find(page, "[data-command='run']").addEventListener("htmx:beforeSend", clear);
+  editor.on("change", () => {
+    forecast.querySelector(".status")?.replaceChildren("This is for the query as it was before your last edit.");
   });
 }
 

@@ -97,12 +97,6 @@ on("htmx:load", "dialog[data-refresh]", (dialog) => dialog.addEventListener("clo
 
 on("catalog-changed", "body", explorer.redraw);
 
-// An editor that is saved under a name renames its tab.
-on("htmx:load", "[data-tab-title]", (heading) => {
-  /** @type {HTMLElement} */ (heading.closest(".page")).dataset.title = heading.textContent ?? "";
-  tabs.update();
-});
-
 // A pane that is paged, sorted or charted keeps its place in the page's address, and the focus on the control used.
 on("htmx:beforeSwap", "[data-pane]", (pane, event) => {
   const parent = pane.parentElement;
@@ -121,14 +115,9 @@ on("page-shown", ".page:has([data-refresh])", (page) => {
   setTimeout(() => page.isConnected && tabs.refresh(), REFRESH_MILLISECONDS);
 });
 
+// An editor takes this click first if it still has the text that the SQL replaces.
 on("click", "[data-use-sql]", (button) => {
-  const sql = button.dataset.useSql ?? "";
-  const editor = button.closest(".query");
-  if (editor) {
-    editor.dispatchEvent(new CustomEvent("use-sql", { detail: sql }));
-  } else {
-    htmx.ajax("post", "/queries", { source: button, swap: "none", values: { sql } });
-  }
+  htmx.ajax("post", "/queries", { source: button, swap: "none", values: { sql: button.dataset.useSql ?? "" } });
 });
 
 on("keydown", "body", (_, event) => {

@@ -11,6 +11,7 @@ import { post, request, valuesOf } from "./requests.js";
  * @property {string} icon
  * @property {string} [slot] tabs with the same slot replace one another
  * @property {boolean} draft whether it is an editor, which the server remembers and which stays alive when hidden
+ * @property {boolean} unsaved whether it has edits to a saved query
  */
 
 const strip = find(document, "#tabs");
@@ -34,8 +35,8 @@ function restoredTabs() {
  * @returns {Tab}
  */
 function tabOf(page, url) {
-  const { title = "", tabIcon = "file", slot, draft } = page.dataset;
-  return { path: url.split("?")[0], url, title, icon: tabIcon, slot, draft: draft !== undefined };
+  const { title = "", tabIcon = "file", slot, draft, unsaved } = page.dataset;
+  return { path: url.split("?")[0], url, title, icon: tabIcon, slot, draft: draft !== undefined, unsaved: unsaved === "true" };
 }
 
 function drawStrip() {
@@ -57,7 +58,9 @@ function showCurrentTab() {
 function drawTab(tab) {
   const item = instantiate("tab-template");
   const link = find(item, "a", HTMLAnchorElement);
-  Object.assign(link, { href: tab.url, title: tab.title, ariaCurrent: tab.path === location.pathname ? "page" : null });
+  const title = tab.unsaved ? `${tab.title} (unsaved edits)` : tab.title;
+  item.dataset.unsaved = String(tab.unsaved);
+  Object.assign(link, { href: tab.url, title, ariaCurrent: tab.path === location.pathname ? "page" : null });
   link.dataset.icon = tab.icon;
   find(link, "bdi").textContent = tab.title;
   Object.assign(find(item, "button"), { ariaLabel: `Close ${tab.title}`, onclick: () => close(tab.path) });
@@ -155,20 +158,78 @@ export function forget(path) {
 
 /** @param {string} path */
 async function close(path) {
-  const place = tabs.findIndex((tab) => tab.path === path);
-  const panel = panelOf(path);
-  if (tabs[place]?.draft) {
-    const form = panel?.querySelector("form");
-    if (!(await post(`${path}/close`, form ? Object.fromEntries(valuesOf(form)) : {}))) {
-      return;
-    }
+  const closed = tabs.find((tab) => tab.path === path)?.draft ? await closeEditor(path) : path;
+  if (!closed) {
+    return;
   }
-  tabs = tabs.filter((tab) => tab.path !== path);
-  if (path === location.pathname) {
+  const place = tabs.findIndex((tab) => tab.path === closed);
+  const panel = panelOf(closed);
+  tabs = tabs.filter((tab) => tab.path !== closed);
+  if (closed === location.pathname) {
     await open((tabs[place] ?? tabs.at(-1))?.url ?? "/");
   }
   if (panel?.isConnected) {
     discard(panel);
+  }
+  drawStrip();
+}
+
+/**
+ * Closes an editor on the server, which first has a question if it has unsaved edits.
+ * @param {string} path
+ * @returns {Promise<string | undefined>} the path that it had by then, or nothing if it stays open
+ */
+async function closeEditor(path) {
+  let panel = panelOf(path);
+  /** @returns {Promise<string | undefined>} the question; empty where there is none, and nothing for a failure */
+  const send = async (discard = false) => {
+    const form = panel?.querySelector("form");
+    const values = form ? Object.fromEntries(valuesOf(form)) : {};
+    return (await post(`${panel?.dataset.path ?? path}/close?discard=${discard}`, values))?.text();
+  };
+  let question = await send();
+  if (question) {
+    await open(panel?.dataset.path ?? path);
+    panel ??= panelOf(path);
+    const answer = panel && (await ask(question));
+    if (!panel || !answer) {
+      return undefined;
+    }
+    if (answer === "save") {
+      await htmx.ajax("post", `${path}/save`, { source: find(panel, "[data-command='save']") }).catch(() => {});
+    }
+    question = await send(answer === "discard");
+  }
+  return question === "" ? (panel?.dataset.path ?? path) : undefined;
+}
+
+/**
+ * @param {string} html a dialog
+ * @returns {Promise<string>} the value of the button that closed it
+ */
+function ask(html) {
+  htmx.swap("#dialog", html, { swapStyle: "innerHTML", swapDelay: 0, settleDelay: 0 });
+  const dialog = find(document, "dialog", HTMLDialogElement);
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue)));
+}
+
+/**
+ * Records an editor's present title and state. Under a new path it gets a new tab, beside its old one.
+ * @param {HTMLElement} page
+ * @param {string} path
+ */
+export function restate(page, path) {
+  const tab = tabOf(page, path);
+  const old = tabs.find((other) => other.path === page.dataset.path);
+  if (!old || (old.path === path && old.title === tab.title && old.unsaved === tab.unsaved)) {
+    return;
+  }
+  const replacement = old.path === path ? [tab] : [old, tab];
+  tabs = tabs.flatMap((other) => (other === old ? replacement : other.path === path ? [] : other));
+  page.dataset.path = path;
+  if (!page.hidden) {
+    history.replaceState(null, "", path);
+    document.title = `${tab.title} – Coppice`;
   }
   drawStrip();
 }
@@ -204,9 +265,28 @@ on("submit", "#panels form[method='get']", (form, event) => {
 });
 
 on("click", "[data-close-others]", async () => {
-  for (const { path } of tabs.filter((tab) => tab.path !== location.pathname)) {
+  const kept = tabs.find((tab) => tab.path === location.pathname);
+  for (const { path } of tabs.filter((tab) => tab !== kept)) {
     await close(path);
+    // Saving it has raised a question of its own.
+    if (document.querySelector("dialog[open]")) {
+      return;
+    }
   }
+  if (kept && kept.path !== location.pathname) {
+    open(kept.url);
+  }
+});
+
+on("page-shown", ".page:has([data-editor])", (page) => {
+  for (const { dataset } of findAll(page, "[data-editor]")) {
+    const tab = tabs.find(({ path }) => path === dataset.editor);
+    // An editor that is loaded speaks for itself.
+    if (tab && !panelOf(tab.path)) {
+      Object.assign(tab, { title: dataset.title, unsaved: dataset.unsaved === "true" });
+    }
+  }
+  drawStrip();
 });
 
 new ResizeObserver(showCurrentTab).observe(strip);

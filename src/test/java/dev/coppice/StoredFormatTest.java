@@ -95,9 +95,10 @@ class StoredFormatTest {
                             "Two",
                             tab.created(),
                             "SELECT 3",
+                            null,
                             7,
                             settings,
-                            saved.id(),
+                            new EditorTab.Saved(saved.id(), null),
                             new EditorTab.Run(TestWarehouse.PROJECT, "job_1"),
                             null));
             assertThat(tabs.closed("admin")).extracting(EditorTab::sql).containsExactly("SELECT 4");

@@ -4,6 +4,7 @@ import dev.coppice.catalog.store.Inserts;
 import dev.coppice.common.id.ProjectId;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.relational.core.mapping.Embedded;
@@ -12,8 +13,7 @@ import org.springframework.data.repository.ListCrudRepository;
 /**
  * Keeps the text, settings and last run of one editor of the console.
  *
- * @param revision of the text; the browser raises it with every edit
- * @param savedQuery the id of the saved query that it edits
+ * @param writer with the revision, that of the {@link WindowText} which gave the text
  * @param lastRun the job whose results it shows
  */
 public record EditorTab(
@@ -22,9 +22,10 @@ public record EditorTab(
         String title,
         Instant created,
         String sql,
+        @Nullable String writer,
         long revision,
         @Embedded.Empty QuerySettings settings,
-        @Nullable String savedQuery,
+        @Embedded.Nullable(prefix = "SAVED_") @Nullable Saved saved,
         @Embedded.Nullable(prefix = "LAST_RUN_") @Nullable Run lastRun,
         @Nullable Instant closed) {
 
@@ -34,32 +35,82 @@ public record EditorTab(
         void deleteByOwner(String owner);
     }
 
+    /**
+     * The saved query that a tab edits.
+     *
+     * @param version the one that its text began from; null in a tab of format 2, until it is shown
+     */
+    public record Saved(String query, @Nullable String version) {
+        static Saved of(SavedQuery query) {
+            return new Saved(query.id(), query.version());
+        }
+    }
+
     public record Run(ProjectId project, String job) {}
 
     public boolean isOpen() {
         return closed == null;
     }
 
-    /** With this text, unless it has a later one. */
-    public EditorTab edited(String text, long textRevision) {
-        return textRevision <= revision
+    /** Whether it has edits to a saved query that are not saved. */
+    public boolean isUnsaved() {
+        return saved != null && saved.version != null && !saved.version.equals(SavedQuery.versionOf(sql));
+    }
+
+    public boolean holds(String text) {
+        return SavedQuery.versionOf(sql).equals(SavedQuery.versionOf(text));
+    }
+
+    /** Changes whenever the text is written. */
+    public String stamp() {
+        return writer + " " + revision;
+    }
+
+    /** Whether a window may write its text here: it wrote last, or knows the tab as it is now. */
+    boolean accepts(WindowText text) {
+        Saved known = text.saved();
+        boolean knowsQuery = saved == null || (known != null && known.query.equals(saved.query));
+        return text.writer().equals(writer) || (text.base().equals(stamp()) && knowsQuery);
+    }
+
+    /** Open and with this text, unless it has a later one from the same window. */
+    EditorTab edited(WindowText text) {
+        return text.writer().equals(writer) && text.revision() <= revision
                 ? this
-                : new EditorTab(id, owner, title, created, text, textRevision, settings, savedQuery, lastRun, closed);
+                : withText(text.sql(), text.writer(), text.revision()).withClosed(null);
+    }
+
+    /** With a saved query's present name, and with its present text too unless that would lose edits. */
+    EditorTab following(SavedQuery query) {
+        if (saved == null || saved.version == null || holds(query.sql())) {
+            return savedAs(query);
+        }
+        return isUnsaved()
+                ? withSaved(query.name(), saved)
+                : withText(query.sql(), UUID.randomUUID().toString(), 0).savedAs(query);
     }
 
     public EditorTab savedAs(SavedQuery query) {
-        return new EditorTab(id, owner, query.name(), created, sql, revision, settings, query.id(), lastRun, closed);
+        return withSaved(query.name(), Saved.of(query));
     }
 
     public EditorTab showing(Run run) {
-        return new EditorTab(id, owner, title, created, sql, revision, settings, savedQuery, run, closed);
+        return new EditorTab(id, owner, title, created, sql, writer, revision, settings, saved, run, closed);
+    }
+
+    EditorTab withSaved(String name, @Nullable Saved query) {
+        return new EditorTab(id, owner, name, created, sql, writer, revision, settings, query, lastRun, closed);
     }
 
     EditorTab withSettings(QuerySettings changed) {
-        return new EditorTab(id, owner, title, created, sql, revision, changed, savedQuery, lastRun, closed);
+        return new EditorTab(id, owner, title, created, sql, writer, revision, changed, saved, lastRun, closed);
     }
 
     EditorTab withClosed(@Nullable Instant moment) {
-        return new EditorTab(id, owner, title, created, sql, revision, settings, savedQuery, lastRun, moment);
+        return new EditorTab(id, owner, title, created, sql, writer, revision, settings, saved, lastRun, moment);
+    }
+
+    private EditorTab withText(String text, String window, long count) {
+        return new EditorTab(id, owner, title, created, text, window, count, settings, saved, lastRun, closed);
     }
 }

@@ -4,6 +4,7 @@ import dev.coppice.catalog.store.Database;
 import dev.coppice.catalog.store.Inserts;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
+import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class EditorTabs {
 
     private final Database database;
     private final Clock clock;
+    private final SavedQueries savedQueries;
 
     /** What was changed while the catalog could not be written, so that the editor still runs queries. */
     private final Map<String, EditorTab> unsavedTabs = new ConcurrentHashMap<>();
@@ -35,6 +37,7 @@ public final class EditorTabs {
     public EditorTabs(Database database, Clock clock) {
         this.database = database;
         this.clock = clock;
+        this.savedQueries = new SavedQueries(database, clock);
     }
 
     /** Oldest first. */
@@ -56,10 +59,14 @@ public final class EditorTabs {
 
     /** A new tab, with the settings that the user chose last. */
     public synchronized EditorTab create(String user, String sql) {
-        Set<String> titles = open(user).stream().map(EditorTab::title).collect(Collectors.toSet());
-        if (titles.size() >= MAX_OPEN) {
+        if (open(user).size() >= MAX_OPEN) {
             throw CoppiceException.invalid("At most " + MAX_OPEN + " editors can be open. Close some first.");
         }
+        return store(untitled(user, UUID.randomUUID().toString(), sql));
+    }
+
+    private EditorTab untitled(String user, String id, String sql) {
+        Set<String> titles = open(user).stream().map(EditorTab::title).collect(Collectors.toSet());
         String title = IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> UNTITLED + number)
                 .filter(candidate -> !titles.contains(candidate))
@@ -69,37 +76,85 @@ public final class EditorTabs {
                 .or(() -> defaults().findById(user))
                 .map(EditorDefaults::toSettings)
                 .orElse(QuerySettings.DEFAULT);
-        EditorTab tab = new EditorTab(
-                UUID.randomUUID().toString(), user, title, clock.instant(), sql, 0, latest, null, null, null);
-        put(tabs(), unsavedTabs, tab.id(), tab);
-        return tab;
+        return new EditorTab(id, user, title, clock.instant(), sql, null, 0, latest, null, null, null);
     }
 
-    /** The open tab that edits a saved query, or else a new one. */
+    /** The open tab that edits the present version of a saved query, or else a new one. */
     public synchronized EditorTab edit(String user, SavedQuery query) {
+        followSavedQueries(user);
         return open(user).stream()
-                .filter(tab -> query.id().equals(tab.savedQuery()))
+                .filter(tab -> EditorTab.Saved.of(query).equals(tab.saved()))
                 .findFirst()
-                .orElseGet(() -> update(user, create(user, query.sql()).id(), tab -> tab.savedAs(query)));
+                .orElseGet(() -> store(create(user, query.sql()).savedAs(query)));
+    }
+
+    /**
+     * Keeps a window's text, and gives the tab that has it. Where another window has written to the tab meanwhile, that
+     * is a fork, so that both texts last.
+     */
+    public synchronized EditorTab write(String user, String id, WindowText text) {
+        String forkId = UUID.nameUUIDFromBytes((id + text.writer()).getBytes(StandardCharsets.UTF_8))
+                .toString();
+        // A window learns of its fork only from an answer, which may be late or lost.
+        if (find(forkId).isPresent()) {
+            return write(user, forkId, text);
+        }
+        if (find(id).isEmpty()) {
+            return fork(untitled(user, id, ""), text);
+        }
+        EditorTab tab = get(user, id);
+        if (tab.accepts(text)) {
+            return update(user, id, current -> current.edited(text));
+        }
+        return tab.holds(text.sql()) && Objects.equals(tab.saved(), text.saved())
+                ? tab
+                : fork(untitled(user, forkId, "").withSettings(tab.settings()), text);
+    }
+
+    private EditorTab fork(EditorTab empty, WindowText text) {
+        Optional<SavedQuery> query =
+                Optional.ofNullable(text.saved()).flatMap(saved -> savedQueries.find(saved.query()));
+        return store(query.map(found -> empty.withSaved(found.name(), text.saved()))
+                .orElse(empty)
+                .edited(text));
+    }
+
+    /** Brings the user's open tabs up to date with saved queries that were changed, renamed or deleted. */
+    public void followSavedQueries(String user) {
+        open(user).forEach(tab -> update(user, tab.id(), this::following));
+    }
+
+    private EditorTab following(EditorTab tab) {
+        EditorTab.Saved saved = tab.saved();
+        return saved == null
+                ? tab
+                : savedQueries
+                        .find(saved.query())
+                        .map(tab::following)
+                        .orElseGet(() -> tab.withSaved(tab.title(), null));
     }
 
     public EditorTab get(String user, String id) {
-        return Optional.ofNullable(unsavedTabs.get(id))
-                .or(() -> tabs().findById(id))
-                .filter(tab -> tab.owner().equals(user))
+        return find(id).filter(tab -> tab.owner().equals(user))
                 .orElseThrow(
                         () -> new CoppiceException(
                                 Reason.NOT_FOUND,
                                 "Not found: This editor tab is another user's, or was closed long ago. Saved queries last, and can be shared."));
     }
 
+    private Optional<EditorTab> find(String id) {
+        return Optional.ofNullable(unsavedTabs.get(id)).or(() -> tabs().findById(id));
+    }
+
     public synchronized EditorTab update(String user, String id, UnaryOperator<EditorTab> change) {
         EditorTab before = get(user, id);
         EditorTab after = change.apply(before);
-        if (!after.equals(before)) {
-            put(tabs(), unsavedTabs, id, after);
-        }
-        return after;
+        return after.equals(before) ? after : store(after);
+    }
+
+    private EditorTab store(EditorTab tab) {
+        put(tabs(), unsavedTabs, tab.id(), tab);
+        return tab;
     }
 
     public EditorTab configure(String user, String id, QuerySettings chosen) {
@@ -108,7 +163,7 @@ public final class EditorTabs {
     }
 
     public EditorTab reopen(String user, String id) {
-        return update(user, id, tab -> tab.withClosed(null));
+        return update(user, id, tab -> following(tab).withClosed(null));
     }
 
     public synchronized void close(String user, String id) {

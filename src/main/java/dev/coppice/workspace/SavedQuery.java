@@ -1,5 +1,6 @@
 package dev.coppice.workspace;
 
+import com.google.common.hash.Hashing;
 import dev.coppice.catalog.store.Inserts;
 import java.time.Instant;
 import java.util.List;
@@ -16,5 +17,17 @@ public record SavedQuery(@Id String id, String owner, String name, String sql, I
         List<SavedQuery> findByOwner(String owner);
 
         void deleteByOwner(String owner);
+    }
+
+    /** Tells its texts apart. A new name makes no new version. */
+    public String version() {
+        return versionOf(sql);
+    }
+
+    /** An editor has one kind of line ending, whichever it was given. */
+    static String versionOf(String sql) {
+        return Hashing.sha256()
+                .hashUnencodedChars(sql.replace("\r\n", "\n").replace('\r', '\n'))
+                .toString();
     }
 }

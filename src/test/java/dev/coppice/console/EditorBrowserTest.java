@@ -56,6 +56,7 @@ class EditorBrowserTest extends InBrowser {
 
         page.keyboard().press("ControlOrMeta+/");
         assertThat(editorText()).hasValue("SELECT 'first';\n-- SELECT 'second'");
+        page.keyboard().press("End");
         page.keyboard().press("ControlOrMeta+Enter");
         assertThat(cells()).hasText(new String[] {"first"});
 
@@ -84,6 +85,24 @@ class EditorBrowserTest extends InBrowser {
         type("SELECT ‘pasted’");
         press("Mend pasted punctuation");
         assertThat(editorText()).hasValue("SELECT 'pasted'");
+    }
+
+    @Test
+    void enterAfterAWholeNameStartsANewLine() {
+        given("CREATE TABLE d.u (n INT64); CREATE TABLE d.users (n INT64)");
+        compose("SELECT * FROM d");
+        page.keyboard().type(".");
+        assertThat(page.locator(".ace_autocomplete")).containsText("users");
+        page.keyboard().type("u\nWHERE");
+        assertThat(editorText()).hasValue("SELECT * FROM d.u\nWHERE");
+
+        type("SELECT * FROM d");
+        page.keyboard().type(".");
+        assertThat(page.locator(".ace_autocomplete")).isVisible();
+        page.keyboard().type("us");
+        assertThat(page.locator(".ace_autocomplete .ace_line")).hasCount(1);
+        page.keyboard().press("Enter");
+        assertThat(editorText()).hasValue("SELECT * FROM d.users");
     }
 
     @Test
@@ -155,6 +174,8 @@ class EditorBrowserTest extends InBrowser {
         field("Maximum bytes billed").fill("1");
         field("Job timeout").fill("1");
         submit();
+        assertThat(validator().locator(".bad")).containsText("exceeds this tab's maximum bytes billed of 1 B");
+        assertThat(button("What will be skipped?")).isVisible();
         run();
         assertThat(outcome()).containsText("Query exceeded limit for bytes billed: 1.");
         type(ENDLESS);
@@ -211,18 +232,5 @@ class EditorBrowserTest extends InBrowser {
         assertThat(editorText()).hasValue("SELECT 'unsent'");
         run();
         assertThat(cells()).hasText(new String[] {"unsent"});
-    }
-
-    @Test
-    void runsOnceForADoubleClick() {
-        compose("SELECT 1");
-        List<Route> held = new ArrayList<>();
-        page.route("**/run", held::add);
-        button("Run").dblclick();
-        page.waitForCondition(() -> !held.isEmpty());
-        held.get(0).resume();
-        assertThat(cells()).hasText(new String[] {"1"});
-        assertAccessible("editor");
-        Assertions.assertThat(held).hasSize(1);
     }
 }

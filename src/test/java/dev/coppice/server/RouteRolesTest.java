@@ -67,7 +67,9 @@ class RouteRolesTest {
                     "member=user:mine",
                     "password=" + PASSWORD,
                     "sql=" + QUERY,
-                    "selection=" + QUERY,
+                    "writer=mine",
+                    "base=mine",
+                    "edited=true",
                     "revision=1",
                     "format=csv",
                     "location=US",
@@ -236,7 +238,7 @@ class RouteRolesTest {
         database.transact(() -> PersonalItems.forget(database, owner));
         return rule.pattern().startsWith("/saved")
                 ? server.get(SavedQueries.class)
-                        .save(owner, null, "saved", QUERY)
+                        .create(owner, UUID.randomUUID(), "saved", QUERY)
                         .id()
                 : server.get(EditorTabs.class).create(owner, QUERY).id();
     }

@@ -234,7 +234,9 @@ final class Format3Migration implements JavaMigration {
                                 "/settings/destination/dataset",
                                 "/settings/destination/table",
                                 "/settings/writeMode",
-                                "/settings/engine"));
+                                "/settings/engine")
+                        .add(null)
+                        .add(null));
         move(
                 sql,
                 "personal_item WHERE kind = 'query settings'",

@@ -1,16 +1,10 @@
 package dev.coppice.console.editor;
 
-import dev.coppice.common.CoppiceException;
-import dev.coppice.console.DestinationForm;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.execution.query.Router;
-import dev.coppice.metadata.EngineKind;
 import dev.coppice.workspace.EditorTabs;
-import dev.coppice.workspace.QuerySettings;
 import jakarta.servlet.http.HttpServletResponse;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -21,34 +15,8 @@ import org.springframework.web.bind.annotation.RequestMapping;
 @Controller
 @RequestMapping("/queries/{id}/settings")
 class QuerySettingsController {
-    private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(7).toSeconds();
-
     private final EditorTabs editors;
     private final Router router;
-
-    record Form(
-            @Nullable String useCache,
-            @Nullable Long timeout,
-            @Nullable Long maximumBytesBilled,
-            @Nullable EngineKind engine) {
-
-        QuerySettings settings(DestinationForm into) {
-            if (timeout != null && (timeout < 1 || timeout > MAX_TIMEOUT_SECONDS)) {
-                throw CoppiceException.invalid(
-                        "The job timeout must be from 1 to " + MAX_TIMEOUT_SECONDS + " seconds.");
-            }
-            if (maximumBytesBilled != null && maximumBytesBilled < 1) {
-                throw CoppiceException.invalid("Maximum bytes billed must be at least 1. Leave it empty for no limit.");
-            }
-            return new QuerySettings(
-                    useCache != null,
-                    timeout,
-                    maximumBytesBilled,
-                    into.table() == null ? null : into.destination().decorated(),
-                    into.mode().name(),
-                    engine);
-        }
-    }
 
     QuerySettingsController(EditorTabs editors, Router router) {
         this.router = router;
@@ -56,7 +24,8 @@ class QuerySettingsController {
     }
 
     @GetMapping
-    String show(Visitor visitor, @PathVariable String id, Model model) {
+    String show(Visitor visitor, @PathVariable String id, SettingsForm shown, Model model) {
+        model.addAttribute("settings", shown.settings());
         model.addAttribute("tab", editors.get(visitor.name(), id));
         model.addAttribute("hasCluster", router.hasCluster());
         return "dialogs/query-settings";
@@ -64,13 +33,8 @@ class QuerySettingsController {
 
     @PostMapping
     String save(
-            Visitor visitor,
-            @PathVariable String id,
-            Form form,
-            DestinationForm into,
-            Model model,
-            HttpServletResponse response) {
-        model.addAttribute("tab", editors.configure(visitor.name(), id, form.settings(into)));
+            Visitor visitor, @PathVariable String id, SettingsForm form, Model model, HttpServletResponse response) {
+        model.addAttribute("tab", editors.configure(visitor.name(), id, form.settings()));
         Notice.SILENT.attachTo(response);
         return "pages/query :: chosenSettings";
     }

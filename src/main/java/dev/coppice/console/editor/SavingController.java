@@ -1,6 +1,7 @@
 package dev.coppice.console.editor;
 
 import com.google.common.base.CharMatcher;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
@@ -14,7 +15,9 @@ import dev.coppice.workspace.EditorTab;
 import dev.coppice.workspace.EditorTabs;
 import dev.coppice.workspace.SavedQueries;
 import dev.coppice.workspace.SavedQuery;
-import jakarta.servlet.http.HttpServletResponse;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -24,7 +27,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 
-/** Saving an editor's text as a query or a view, and the list of saved queries. */
+/** Saving an editor's text as a query or a view. */
 @Controller
 class SavingController {
     private final EditorTabs editors;
@@ -37,37 +40,56 @@ class SavingController {
         this.tables = tables;
     }
 
-    /** Saves over the user's own saved query, and asks for a name where there is none or a copy is wanted. */
+    /**
+     * Saves over the user's own saved query, and asks for a name where there is none or a copy is wanted.
+     *
+     * @param overwrite a version that was saved elsewhere, which the user has seen and chosen to replace
+     */
     @PostMapping("/queries/{id}/save")
-    ModelAndView save(Visitor visitor, EditorText text, @RequestParam(defaultValue = "false") boolean copy) {
-        EditorTab tab = text.keep(editors, visitor);
-        return saved.findOwn(visitor.name(), copy ? null : tab.savedQuery())
-                .map(query ->
-                        new ModelAndView(savedNotice(saved.save(visitor.name(), query.id(), query.name(), tab.sql()))))
-                .orElseGet(() -> new ModelAndView("dialogs/save-query", "tab", tab));
+    ModelAndView save(
+            Visitor visitor,
+            EditorText text,
+            @RequestParam(defaultValue = "false") boolean copy,
+            @RequestParam @Nullable String overwrite) {
+        EditorTab tab = text.write(editors, visitor);
+        EditorTab.Saved source = tab.saved();
+        if (source == null || copy || ownQuery(tab).isEmpty()) {
+            return new ModelAndView("dialogs/save-query", Map.of("tab", tab, "token", UUID.randomUUID()));
+        }
+        return saved.save(visitor.name(), source.query(), overwrite == null ? source.version() : overwrite, text.text())
+                .map(query -> new ModelAndView(savedAs(tab, query)))
+                .orElseGet(() -> new ModelAndView(
+                        "dialogs/save-conflict", Map.of("tab", tab, "query", saved.get(source.query()))));
     }
 
     @PostMapping("/queries/{id}/name")
-    String saveNamed(
-            Visitor visitor,
-            @PathVariable String id,
-            @RequestParam String name,
-            Model model,
-            HttpServletResponse response) {
-        SavedQuery query = saved.save(
-                visitor.name(), null, name, editors.get(visitor.name(), id).sql());
-        model.addAttribute("tab", editors.update(visitor.name(), id, tab -> tab.savedAs(query)));
-        savedNotice(query).attachTo(response);
-        return "pages/query :: heading";
+    Notice saveNamed(Visitor visitor, EditorText text, @RequestParam UUID token, @RequestParam String name) {
+        EditorTab tab = text.write(editors, visitor);
+        return savedAs(tab, saved.create(visitor.name(), token, name, text.text()));
     }
 
-    private static Notice savedNotice(SavedQuery query) {
+    private Notice savedAs(EditorTab tab, SavedQuery query) {
+        editors.update(tab.owner(), tab.id(), current -> current.savedAs(query));
         return Notice.of("Saved " + query.name() + ".");
+    }
+
+    @GetMapping("/queries/{id}/rename")
+    String rename(Visitor visitor, @PathVariable String id) {
+        SavedQuery query = ownQuery(editors.get(visitor.name(), id))
+                .orElseThrow(() -> CoppiceException.invalid("This is not a saved query of yours. Save it first."));
+        return "redirect:" + Links.saved(query) + "/rename";
+    }
+
+    private Optional<SavedQuery> ownQuery(EditorTab tab) {
+        return Optional.ofNullable(tab.saved())
+                .flatMap(source -> saved.find(source.query()))
+                .filter(query -> query.owner().equals(tab.owner()));
     }
 
     @PostMapping("/queries/{id}/save-view")
     String nameView(Visitor visitor, EditorText text, Model model) {
-        model.addAttribute("sql", text.keep(editors, visitor).sql());
+        text.keep(editors, visitor);
+        model.addAttribute("sql", text.text());
         return "dialogs/save-view";
     }
 
@@ -81,28 +103,5 @@ class SavingController {
         String query = CharMatcher.whitespace().or(CharMatcher.is(';')).trimTrailingFrom(sql);
         tables.create(visitor.user(), Table.of(id, new Definition.View(query), Schema.EMPTY));
         return Notice.of("Created the view " + id.table() + ".").opening(Links.of(id));
-    }
-
-    @GetMapping("/saved")
-    String list(Visitor visitor, Model model) {
-        model.addAttribute("queries", saved.list(visitor.name()));
-        return "pages/saved-queries";
-    }
-
-    @GetMapping("/saved/{id}")
-    String open(Visitor visitor, @PathVariable String id) {
-        return "redirect:" + Links.editor(editors.edit(visitor.name(), saved.get(id)));
-    }
-
-    @GetMapping("/saved/{id}/delete")
-    String confirmDelete(@PathVariable String id, Model model) {
-        model.addAttribute("query", saved.get(id));
-        return "dialogs/delete-query";
-    }
-
-    @PostMapping("/saved/{id}/delete")
-    Notice delete(Visitor visitor, @PathVariable String id) {
-        saved.delete(visitor.name(), id);
-        return Notice.of("Deleted the saved query.");
     }
 }

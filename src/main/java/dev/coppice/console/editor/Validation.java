@@ -4,6 +4,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Position;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.Formats;
+import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.history.Report;
 import dev.coppice.sql.editor.PastedText;
@@ -12,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the validator says of an editor's text.
+ * What the validator says of the text that an editor would run.
  *
  * @param provisional whether a table that it reads is still being generated
  * @param mended the text with its pasted punctuation straightened, where that would change it
@@ -31,19 +32,23 @@ record Validation(
         INVALID
     }
 
-    static Validation of(String sql, Supplier<Outcome> dryRun, Predicate<TableId> isPending) {
+    static Validation of(QueryRequest request, Supplier<Outcome> dryRun, Predicate<TableId> isPending) {
+        String sql = request.sql();
         if (sql.isBlank()) {
             return new Validation(
                     Kind.EMPTY, "Type a query to see how much it will process.", null, false, false, null);
         }
         try {
             Outcome outcome = dryRun.get();
+            Report report = outcome.report();
+            Long limit = request.maximumBytesBilled();
+            boolean isOver = limit != null && report.figures().bytesBilled() > limit;
             return new Validation(
-                    Kind.VALID,
-                    describe(outcome.report()),
+                    isOver ? Kind.INVALID : Kind.VALID,
+                    describe(report, isOver ? limit : null),
                     null,
-                    !outcome.report().referencedTables().isEmpty() && outcome.pruning() != null,
-                    outcome.report().referencedTables().stream().anyMatch(isPending),
+                    !report.referencedTables().isEmpty() && outcome.pruning() != null,
+                    report.referencedTables().stream().anyMatch(isPending),
                     null);
         } catch (CoppiceException error) {
             String mended = PastedText.mend(sql);
@@ -57,10 +62,17 @@ record Validation(
         }
     }
 
-    private static String describe(Report report) {
+    private static String describe(Report report, @Nullable Long exceededLimit) {
         String subject = report.statementType().equals("SCRIPT") ? "script" : "query";
-        String estimate = "This " + subject + " will process "
-                + Formats.bytes(report.figures().bytesProcessed()) + " when run.";
+        String processed = Formats.bytes(report.figures().bytesProcessed());
+        String estimate = exceededLimit == null
+                ? "This %s will process %s when run.".formatted(subject, processed)
+                : "This %s would process %s and be billed for %s, which exceeds this tab's maximum bytes billed of %s."
+                        .formatted(
+                                subject,
+                                processed,
+                                Formats.bytes(report.figures().bytesBilled()),
+                                Formats.bytes(exceededLimit));
         return String.join(" ", estimate, String.join(" ", report.notes())).strip();
     }
 }

@@ -10,6 +10,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
+import dev.coppice.console.editor.QueryText;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.query.Damage;
 import dev.coppice.execution.query.QueryPlanner;
@@ -36,7 +37,6 @@ import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestParam;
 
 /** The Pruning tab, of a finished job or of a query that has not run. */
 @Controller
@@ -79,8 +79,8 @@ class PruningController {
     }
 
     @PostMapping("/pruning")
-    String ofText(Visitor visitor, @RequestParam String sql, Model model) {
-        foresee(visitor, visitor.project(), QueryRequest.of(sql.replace("\r\n", "\n")), model);
+    String ofText(Visitor visitor, QueryText text, Model model) {
+        foresee(visitor, visitor.project(), text.request(), model);
         return "fragments/pruning :: beforeRun";
     }
 
@@ -132,6 +132,7 @@ class PruningController {
                 .addAttribute("price", price(outcome.report().figures().dollars()))
                 .addAttribute("scans", shown)
                 .addAttribute("scansLeftOut", scans.size() - shown.size())
+                .addAttribute("sql", request.sql())
                 .addAttribute("offers", offers);
     }
 

@@ -7,6 +7,7 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.Visitor;
+import dev.coppice.console.editor.QueryText;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Grant;
@@ -66,7 +67,8 @@ class PruningAccessTest {
         Visitor visitor =
                 new Visitor(new Access(user, warehouse.get(Catalog.class).snapshot()), TestWarehouse.PROJECT);
         Model model = new ExtendedModelMap();
-        new PruningController(warehouse.get(Jobs.class), warehouse.get(QueryPlanner.class)).ofText(visitor, sql, model);
+        new PruningController(warehouse.get(Jobs.class), warehouse.get(QueryPlanner.class))
+                .ofText(visitor, new QueryText(sql, null, null), model);
         return ((List<?>) model.getAttribute("scans"))
                 .stream()
                         .map(ScanView.class::cast)
