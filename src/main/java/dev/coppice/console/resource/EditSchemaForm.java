@@ -3,18 +3,14 @@ package dev.coppice.console.resource;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.console.Fields;
-import dev.coppice.metadata.FieldTypes;
+import dev.coppice.console.schema.SchemaFields;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.SchemaJson;
-import dev.coppice.type.ScalarType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.springframework.util.MultiValueMap;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -25,9 +21,6 @@ import tools.jackson.databind.node.ObjectNode;
  * @param asText whether it is edited as JSON rather than as rows
  */
 record EditSchemaForm(JsonNode original, JsonNode edited, boolean asText) {
-    /** A wider schema is edited as text, since so many controls would make the dialog slow. */
-    private static final int MAX_ROWS = 500;
-
     /** @param name dotted, for a field inside a record */
     record Row(String name, ObjectNode field) {
         public String get(String property) {
@@ -37,7 +30,7 @@ record EditSchemaForm(JsonNode original, JsonNode edited, boolean asText) {
 
     static EditSchemaForm of(Schema schema) {
         JsonNode fields = SchemaJson.write(schema.columns());
-        return new EditSchemaForm(fields, fields, rows(fields, "").count() > MAX_ROWS);
+        return new EditSchemaForm(fields, fields, rows(fields).count() > SchemaFields.MAX_ROWS);
     }
 
     static EditSchemaForm read(MultiValueMap<String, String> values) {
@@ -47,7 +40,7 @@ record EditSchemaForm(JsonNode original, JsonNode edited, boolean asText) {
             return new EditSchemaForm(original, parse(text), true);
         }
         ArrayNode edited = parse(first(values, "edited", "[]"));
-        List<Row> rows = rows(edited, "").toList();
+        List<Row> rows = rows(edited).toList();
         for (int place = 0; place < rows.size(); place++) {
             for (String property : List.of("mode", "description")) {
                 String shown = Fields.asShown(rows.get(place).get(property));
@@ -81,11 +74,10 @@ record EditSchemaForm(JsonNode original, JsonNode edited, boolean asText) {
     }
 
     private static ArrayNode fieldsOf(JsonNode fields, String record, String added) {
-        return rows(fields, "")
+        return rows(fields)
                 .filter(row -> Names.fold(row.name).equals(Names.fold(record)))
                 .findFirst()
-                .orElseThrow(() -> CoppiceException.invalid(
-                        "The field " + added + " needs a RECORD named " + record + " above it."))
+                .orElseThrow(() -> SchemaFields.missingRecord(record, added))
                 .field
                 .withArrayProperty("fields");
     }
@@ -97,7 +89,8 @@ record EditSchemaForm(JsonNode original, JsonNode edited, boolean asText) {
         }
         EditSchemaForm valid = of(editedSchema());
         if (valid.asText) {
-            throw CoppiceException.invalid("A schema of more than " + MAX_ROWS + " fields is edited as text.");
+            throw CoppiceException.invalid(
+                    "A schema of more than " + SchemaFields.MAX_ROWS + " fields is edited as text.");
         }
         return new EditSchemaForm(original, valid.edited, false);
     }
@@ -119,20 +112,15 @@ record EditSchemaForm(JsonNode original, JsonNode edited, boolean asText) {
     }
 
     public List<Row> rows() {
-        return rows(edited, "").toList();
+        return rows(edited).toList();
     }
 
     public List<String> types() {
-        return Stream.concat(
-                        Arrays.stream(ScalarType.values()).map(FieldTypes::name).sorted(), Stream.of("RECORD"))
-                .toList();
+        return SchemaFields.TYPES;
     }
 
-    private static Stream<Row> rows(JsonNode fields, String prefix) {
-        return fields.valueStream().filter(JsonNode::isObject).flatMap(field -> {
-            Row row = new Row(prefix + field.path("name").asString(""), (ObjectNode) field);
-            return Stream.concat(Stream.of(row), rows(field.path("fields"), row.name + "."));
-        });
+    private static Stream<Row> rows(JsonNode fields) {
+        return SchemaFields.byPath(fields).entrySet().stream().map(field -> new Row(field.getKey(), field.getValue()));
     }
 
     private static String first(MultiValueMap<String, String> values, String name, String otherwise) {
@@ -145,15 +133,9 @@ record EditSchemaForm(JsonNode original, JsonNode edited, boolean asText) {
     }
 
     private static ArrayNode parse(String json) {
-        try {
-            if (JsonMapper.shared().readTree(json) instanceof ArrayNode fields) {
-                return fields;
-            }
-            throw CoppiceException.invalid("A schema must be an array of fields");
-        } catch (JacksonException e) {
-            String place =
-                    e.getLocation() == null ? "" : " in line " + e.getLocation().getLineNr();
-            throw CoppiceException.invalid("The schema is not valid JSON" + place + ": " + e.getOriginalMessage());
+        if (SchemaFields.parse(json) instanceof ArrayNode fields) {
+            return fields;
         }
+        throw CoppiceException.invalid("A schema must be an array of fields");
     }
 }

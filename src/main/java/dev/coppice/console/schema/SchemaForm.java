@@ -3,14 +3,10 @@ package dev.coppice.console.schema;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.metadata.FieldTypes;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.SchemaJson;
-import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +16,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.MultiValueMap;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -33,9 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
  * @param text null while it is edited as rows
  */
 public record SchemaForm(List<Row> rows, @Nullable String text) {
-    /** A wider schema is edited as text, since so many controls would make the dialog slow. */
-    private static final int MAX_ROWS = 500;
-
     private static final JsonMapper JSON = JsonMapper.shared();
 
     private static final String SOURCE = "source";
@@ -69,10 +61,10 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
     /** @param sources as {@link #sources()} gives them */
     public static SchemaForm of(Schema schema, Map<String, String> sources) {
         ArrayNode fields = SchemaJson.write(schema.columns());
-        Map<String, ObjectNode> byPath = byPath(fields);
+        Map<String, ObjectNode> byPath = SchemaFields.byPath(fields);
         sources.forEach(
                 (path, source) -> Optional.ofNullable(byPath.get(path)).ifPresent(field -> field.put(SOURCE, source)));
-        return byPath.size() > MAX_ROWS
+        return byPath.size() > SchemaFields.MAX_ROWS
                 ? new SchemaForm(List.of(), fields.toPrettyString())
                 : new SchemaForm(
                         byPath.entrySet().stream()
@@ -85,19 +77,6 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
     public SchemaForm showing(Schema schema, Map<String, String> sources) {
         SchemaForm other = of(schema, sources);
         return text != null && other.text == null ? other.switched() : other;
-    }
-
-    /** Every field, in order, by its dotted name. */
-    private static Map<String, ObjectNode> byPath(JsonNode fields) {
-        Map<String, ObjectNode> byPath = new LinkedHashMap<>();
-        for (JsonNode field : fields) {
-            if (field instanceof ObjectNode object) {
-                String name = field.path("name").asString("");
-                byPath.put(name, object);
-                byPath(field.path("fields")).forEach((path, inner) -> byPath.put(name + "." + path, inner));
-            }
-        }
-        return byPath;
     }
 
     private static Row rowOf(String path, ObjectNode field) {
@@ -134,7 +113,8 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
     public Map<String, String> sources() {
         return Map.copyOf(Maps.filterValues(
                 Maps.transformValues(
-                        byPath(fields()), field -> field.path(SOURCE).asString("")),
+                        SchemaFields.byPath(fields()),
+                        field -> field.path(SOURCE).asString("")),
                 source -> !source.isEmpty()));
     }
 
@@ -151,13 +131,11 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
     }
 
     public List<String> types() {
-        return Stream.concat(
-                        Arrays.stream(ScalarType.values()).map(FieldTypes::name).sorted(), Stream.of("RECORD"))
-                .toList();
+        return SchemaFields.TYPES;
     }
 
     SchemaForm adding() {
-        return rows.size() >= MAX_ROWS
+        return rows.size() >= SchemaFields.MAX_ROWS
                 ? switched()
                 : new SchemaForm(
                         Stream.concat(rows.stream(), Stream.of(Row.blank())).toList(), null);
@@ -198,7 +176,7 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
 
     private JsonNode fields() {
         if (text != null) {
-            return parse(text);
+            return SchemaFields.parse(text);
         }
         ObjectNode root = JSON.createObjectNode();
         Map<String, ObjectNode> byPath = new HashMap<>(Map.of("", root));
@@ -209,8 +187,7 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
             int dot = row.name.lastIndexOf('.');
             ObjectNode parent = byPath.get(row.name.substring(0, Math.max(0, dot)));
             if (parent == null) {
-                throw CoppiceException.invalid(
-                        "The field " + row.name + " needs a RECORD named " + row.name.substring(0, dot) + " above it.");
+                throw SchemaFields.missingRecord(row.name.substring(0, dot), row.name);
             }
             ObjectNode field = parent.withArrayProperty("fields")
                     .addObject()
@@ -225,19 +202,9 @@ public record SchemaForm(List<Row> rows, @Nullable String text) {
                 // The fields of a record that was just renamed still have its old name before theirs.
                 byPath.putIfAbsent(row.source, field);
             }
-            parse(row.others).properties().forEach(other -> field.set(other.getKey(), other.getValue()));
+            SchemaFields.parse(row.others).properties().forEach(other -> field.set(other.getKey(), other.getValue()));
             byPath.put(row.name, field);
         }
         return root.withArrayProperty("fields");
-    }
-
-    private static JsonNode parse(String json) {
-        try {
-            return JSON.readTree(json);
-        } catch (JacksonException e) {
-            String place =
-                    e.getLocation() == null ? "" : " in line " + e.getLocation().getLineNr();
-            throw CoppiceException.invalid("The schema is not valid JSON" + place + ": " + e.getOriginalMessage());
-        }
     }
 }
