@@ -69,7 +69,6 @@ class RouteRolesTest {
                     "sql=" + QUERY,
                     "writer=mine",
                     "base=mine",
-                    "edited=true",
                     "revision=1",
                     "format=csv",
                     "location=US",
