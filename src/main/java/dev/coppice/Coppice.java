@@ -2,8 +2,10 @@ package dev.coppice;
 
 import com.google.common.net.InetAddresses;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Threads;
 import java.net.InetAddress;
 import java.time.Clock;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -44,18 +46,30 @@ public final class Coppice {
                 + context.getEnvironment().getProperty("local.server.port");
     }
 
+    /** Opens it while Spring reads its configuration, which takes about as long. No bean is made before it is open. */
     private static void openWarehouse(GenericApplicationContext context, Clock clock) {
         Binder binder = Binder.get(context.getEnvironment());
-        Warehouse warehouse = Warehouse.open(binder.bindOrCreate("coppice", Settings.class), clock);
+        Settings settings = binder.bindOrCreate("coppice", Settings.class);
         boolean loopback = binder.bind("server.address", InetAddress.class)
                 .map(InetAddress::isLoopbackAddress)
                 .orElse(false);
+        CompletableFuture<Warehouse> opening =
+                CompletableFuture.supplyAsync(() -> open(settings, clock, loopback), Threads.pool("opening", 1));
+        context.addBeanFactoryPostProcessor(
+                beans -> register(Threads.join(opening), context.getDefaultListableBeanFactory()));
+    }
+
+    private static Warehouse open(Settings settings, Clock clock, boolean loopback) {
+        Warehouse warehouse = Warehouse.open(settings, clock);
         if (!loopback && !warehouse.hasAccounts()) {
             warehouse.close();
             throw CoppiceException.invalid("Coppice has no accounts, so it listens on loopback only. "
                     + "Set COPPICE_ADMIN_PASSWORD to listen on another address.");
         }
-        DefaultListableBeanFactory beans = context.getDefaultListableBeanFactory();
+        return warehouse;
+    }
+
+    private static void register(Warehouse warehouse, DefaultListableBeanFactory beans) {
         beans.registerSingleton("warehouse", warehouse);
         beans.registerDisposableBean("warehouse", warehouse::close);
         warehouse
