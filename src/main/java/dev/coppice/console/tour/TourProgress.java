@@ -8,7 +8,7 @@ import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.history.Effect;
 import dev.coppice.history.JobRecord;
-import dev.coppice.sql.editor.Wording;
+import dev.coppice.sql.editor.NormalizedSql;
 import java.time.Instant;
 import java.util.List;
 
@@ -54,6 +54,6 @@ record TourProgress(Snapshot catalog, ProjectId project, List<JobRecord> jobs) {
 
     /** A name may have the project before it. */
     private String wordingOf(String sql) {
-        return Wording.of(sql).replace(project.dataset(TourStep.DATASET).toString(), TourStep.DATASET);
+        return NormalizedSql.of(sql).replace(project.dataset(TourStep.DATASET).toString(), TourStep.DATASET);
     }
 }

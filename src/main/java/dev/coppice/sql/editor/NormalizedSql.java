@@ -8,8 +8,8 @@ import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 
 /** Tells whether two texts are one statement, however it is laid out. */
-public final class Wording {
-    private Wording() {}
+public final class NormalizedSql {
+    private NormalizedSql() {}
 
     /** The text without its spaces, comments, semicolons and backticks, and in one letter case outside strings. */
     public static String of(String sql) {
