@@ -94,8 +94,20 @@ final class UploadsApi {
         if (!exists) {
             throw notMultipart();
         }
-        parts.readHeaders();
-        return parts.newInputStream();
+        InputStream part = parts.newInputStream();
+        skipHeaders(part);
+        return part;
+    }
+
+    /** A part may have none. Tomcat's {@code readHeaders} then takes the first rows for them. */
+    private static void skipHeaders(InputStream part) throws IOException {
+        boolean lineIsEmpty = true;
+        for (int next = part.read(); next != '\n' || !lineIsEmpty; next = part.read()) {
+            if (next < 0) {
+                throw notMultipart();
+            }
+            lineIsEmpty = next == '\n' || (next == '\r' && lineIsEmpty);
+        }
     }
 
     private static CoppiceException notMultipart() {

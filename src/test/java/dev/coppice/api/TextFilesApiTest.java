@@ -38,7 +38,7 @@ class TextFilesApiTest {
         assertDamaged(server.send(
                 "POST",
                 UPLOAD + "multipart",
-                cut(parts.replace("--b\r\n", "--b\r\nContent-Type: */*\r\n")),
+                cut(parts),
                 "Content-Encoding",
                 "gzip",
                 "Content-Type",

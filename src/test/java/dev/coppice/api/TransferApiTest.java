@@ -37,6 +37,17 @@ class TransferApiTest {
     }
 
     @Test
+    void aPartNeedsNoHeadersButMustEnd() {
+        String job = loadJob("transfers", "t", "'schema': {'fields': [{'name': 'n', 'type': 'INT64'}]}");
+        String parts = "--b\r\n\r\n" + job.replace('\'', '"') + "\r\n--b\r\n\r\n1\r\n\r\n2\r\n";
+        String[] type = {"Content-Type", "multipart/related; boundary=b"};
+        assertThat(server.call("POST", UPLOAD + "multipart", parts, type).status())
+                .isEqualTo(400);
+        finish(server.call("POST", UPLOAD + "multipart", parts + "\r\n--b--", type));
+        assertThat(rows("SELECT SUM(n) FROM transfers.t")).containsExactly("3");
+    }
+
+    @Test
     void aMultipartUploadLoadsIntoAnyLayout() {
         JsonNode job = finish(upload(
                 "t",
