@@ -34,11 +34,11 @@ public record SchemaMerge(BiConsumer<String, String> conflicts) {
             String path = prefix + column.name();
             Column was = original.column(column.name()).orElse(null);
             Column now = current.column(column.name()).orElse(null);
-            if (was == null && now == null) {
-                merged = merged.adding(column);
-            } else if (was == null) {
+            if (was == null) {
                 // The very same field is there after a save whose answer was lost.
-                if (!column.withId(now.id()).equals(now)) {
+                if (now == null) {
+                    merged = merged.adding(column);
+                } else if (!column.withId(now.id()).equals(now)) {
                     throw CoppiceException.invalid(
                             "Field " + path + " already exists in schema. It was added meanwhile.");
                 }
