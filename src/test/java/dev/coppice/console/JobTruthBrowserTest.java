@@ -71,6 +71,10 @@ class JobTruthBrowserTest extends InBrowser {
         assertThat(outcome()).containsText("the table t, which no longer exists.");
         press("Job information");
         assertThat(outcome()).containsText(table("t") + " (does not exist now)");
+
+        given("CREATE TABLE d.t (day DATE) PARTITION BY day OPTIONS (partition_expiration_days = 1)");
+        visit(Links.job(append("SELECT DATE '2000-01-01' AS day").id()));
+        assertThat(outcome()).containsText("does not keep 1 of the rows written");
     }
 
     @Test

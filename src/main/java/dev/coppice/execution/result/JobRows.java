@@ -47,6 +47,10 @@ public record JobRows(JobRecord job, @Nullable Table written) {
         if (ended == null || current.modified().isAfter(ended)) {
             throw gone("has changed since");
         }
+        // Expiry takes rows unmarked, so other rows could make up the job's count.
+        if (current.options().partitionExpiration() != null) {
+            throw gone("may have lost some to its partition expiration");
+        }
         Effect effect = job.report().effect();
         if (effect == null || !Long.valueOf(current.files().rows()).equals(effect.rows())) {
             throw gone("may hold other rows too");

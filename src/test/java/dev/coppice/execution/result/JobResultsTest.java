@@ -60,6 +60,16 @@ class JobResultsTest {
     }
 
     @Test
+    void otherRowsDoNotStandInForThoseThatExpired() {
+        warehouse.run("""
+                CREATE TABLE t (n INT64, day DATE) PARTITION BY day OPTIONS (partition_expiration_days = 10);
+                INSERT t VALUES (1, CURRENT_DATE())""");
+        JobRows rows = write("SELECT 2 AS n, CURRENT_DATE() - 30 AS day", WriteMode.WRITE_APPEND);
+        assertGone(rows, "partition expiration");
+        assertGone(old(rows), "partition expiration");
+    }
+
+    @Test
     void sortsADestinationThatRequiresAPartitionFilter() {
         warehouse.run("CREATE TABLE t (n INT64, day DATE) PARTITION BY day OPTIONS (require_partition_filter = TRUE)");
         JobRows rows = write("SELECT n, DATE '2020-01-01' + n AS day FROM UNNEST([1, 2]) n", WriteMode.WRITE_APPEND);
