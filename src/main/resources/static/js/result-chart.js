@@ -15,6 +15,8 @@ import { find } from "./dom.js";
 /** More labels than this are slanted, so that more of them fit. */
 const UPRIGHT_LABELS = 8;
 
+const LAST_YEAR = 9999;
+
 /** @param {HTMLElement} view */
 export async function mount(view) {
   const canvas = find(view, ".chart");
@@ -30,13 +32,13 @@ export async function mount(view) {
 }
 
 /**
- * A column may hold years or ids, so its numbers are written as the grid writes them, and whole ones get whole ticks.
+ * Numbers that could be years get no comma, and whole ones get whole ticks.
  * @param {(number | null)[]} values
  */
 function ticksFor(values) {
   return {
     minInterval: values.every((value) => Number.isInteger(value ?? 0)) ? 1 : 0,
-    axisLabel: { formatter: (/** @type {number} */ value) => String(value) },
+    axisLabel: values.every((value) => Math.abs(value ?? 0) <= LAST_YEAR) ? { formatter: (/** @type {number} */ value) => String(value) } : {},
   };
 }
 

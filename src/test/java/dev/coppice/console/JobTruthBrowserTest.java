@@ -118,14 +118,16 @@ class JobTruthBrowserTest extends InBrowser {
     }
 
     @Test
-    void writesYearsOnAChartAsTheGridDoes() {
-        run("SELECT year, year + 1 AS next FROM UNNEST([2008, 2009, 2010]) year");
+    void writesCommasOnAChartInLargeNumbersAndNotInYears() {
+        run("SELECT year, (year - 2007) * 1000000 AS sales FROM UNNEST([2008, 2009, 2010]) year");
         press("Chart");
         field("Chart type").selectOption("Scatter");
         assertThat(outcome().locator(".chart[data-chart*=scatter] canvas")).isVisible();
         Object texts = page.evaluate("""
                 echarts.getInstanceByDom(document.querySelector(".chart")).getZr().storage.getDisplayList(true)
                   .map((shape) => shape.style.text ?? "").join(" ")""");
-        Assertions.assertThat((String) texts).contains("2008", "2011").doesNotContain(",", ".");
+        Assertions.assertThat((String) texts)
+                .contains("2008", "2010", "3,000,000")
+                .doesNotContain("2,008", ".");
     }
 }
