@@ -14,6 +14,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Retells DuckDB's profile of a query in our own words. */
 final class Profiles {
     private static final String READ = "Read";
+    private static final String UNION = "Union";
 
     /** The first entry whose key is part of an operator's name gives the step's. */
     private static final List<Map.Entry<String, String>> NAMES = List.of(
@@ -30,7 +31,7 @@ final class Profiles {
             Map.entry("LIMIT", "Limit"),
             Map.entry("FILTER", "Filter"),
             Map.entry("UNNEST", "Unnest"),
-            Map.entry("UNION", "Union"),
+            Map.entry("UNION", UNION),
             Map.entry("RECURSIVE", "Recursion"));
 
     private static final String OTHER = "Compute";
@@ -75,6 +76,10 @@ final class Profiles {
         List<TableId> read = name.equals(READ)
                 ? tables.reading(operator.path("extra_info").path("Filename(s)").asString(""))
                 : List.of();
-        return new Step(name, read, operator.path("intermediate_rows").asLong(0), time, inputs);
+        // A union's rows bypass its operator, which so counts none.
+        long rows = name.equals(UNION)
+                ? inputs.stream().mapToLong(Step::rows).sum()
+                : operator.path("intermediate_rows").asLong(0);
+        return new Step(name, read, rows, time, inputs);
     }
 }

@@ -301,4 +301,13 @@ class DuckDbTest {
         assertThat(last.name() + " " + last.rows()).isEqualTo("Aggregate 7");
         assertThat(last.inputs()).extracting(Execution.Step::rows).containsExactly(1000L);
     }
+
+    @Test
+    void aUnionGivesTheRowsOfAllItsInputs() {
+        Execution execution =
+                database.execute(Request.of("FROM range(3) UNION ALL FROM range(4)", ONE_INTEGER), new Progress());
+        assertThat(execution.toList()).hasSize(7);
+        Execution.Step last = execution.profile().orElseThrow();
+        assertThat(last.name() + " " + last.rows()).isEqualTo("Union 7");
+    }
 }
