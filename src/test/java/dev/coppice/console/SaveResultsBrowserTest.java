@@ -8,7 +8,7 @@ import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Saving results as a table overwrites nothing unasked, and writes them once. */
+/** Saving results overwrites nothing unasked, and writes them once. */
 class SaveResultsBrowserTest extends InBrowser {
 
     @BeforeEach
@@ -46,6 +46,27 @@ class SaveResultsBrowserTest extends InBrowser {
         field("I understand").check();
         submit();
         assertRows(1);
+    }
+
+    @Test
+    void findsTheViewThatItMadeThoughTheAnswerWasLost() {
+        expectErrors("Failed to load resource");
+        expectErrors("htmx:");
+        press("Cancel", "Save results", "Save as a view");
+        field("View name").fill("t");
+        press("Save");
+        assertThat(dialog().locator(".refusal")).containsText("Already Exists");
+
+        field("View name").fill("v");
+        page.route("**/views", route -> {
+            route.fetch();
+            route.abort();
+        });
+        press("Save");
+        assertThat(dialog().locator(".refusal")).containsText("did not answer");
+        page.unroute("**/views");
+        submit();
+        assertThat(page.locator(".toast")).containsText("The view v has this query already.");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.coppice.console.editor;
 
 import com.google.common.base.CharMatcher;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Reason;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
@@ -101,7 +102,18 @@ class SavingController {
             @RequestParam String table) {
         TableId id = DottedNames.table(dataset, table);
         String query = CharMatcher.whitespace().or(CharMatcher.is(';')).trimTrailingFrom(sql);
-        tables.create(visitor.user(), Table.of(id, new Definition.View(query), Schema.EMPTY));
+        Definition view = new Definition.View(query);
+        try {
+            tables.create(visitor.user(), Table.of(id, view, Schema.EMPTY));
+        } catch (CoppiceException refusal) {
+            // The form may be sent again after a lost answer.
+            if (refusal.reason() != Reason.DUPLICATE
+                    || !tables.get(visitor.user(), id).definition().equals(view)) {
+                throw refusal;
+            }
+            return Notice.of("The view " + id.table() + " has this query already.")
+                    .opening(Links.of(id));
+        }
         return Notice.of("Created the view " + id.table() + ".").opening(Links.of(id));
     }
 }
