@@ -14,6 +14,8 @@ import dev.coppice.execution.result.JobRows;
 import dev.coppice.execution.result.RowOrder;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.WriteMode;
 import dev.coppice.history.JobRecord;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
@@ -37,10 +39,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job's rows can be read only while their user could still read what the job did. */
 class OldRowsTest {
-    private final Map<TableId, JobRecord> jobsByResult = new HashMap<>();
     private static final DatasetId SHARED = PROJECT.dataset("shared");
     private static final TableId VIEW = SHARED.table("pay");
 
+    private final Map<TableId, JobRecord> jobsByResult = new HashMap<>();
     private final Team team = new Team();
     private final TestWarehouse warehouse = team.warehouse;
     private final TableData data = warehouse.get(TableData.class);
@@ -206,6 +208,37 @@ class OldRowsTest {
         TableId result = resultOf("SELECT * FROM shared.outside");
         team.change(PROJECT, policy -> policy.revoking(grant -> grant.role() == Role.DATA_VIEWER));
         assertClosed(result);
+    }
+
+    @Test
+    void thoseInADestinationCloseWithItAndSoDoTheirCopies() {
+        TableId kept = SHARED.table("kept");
+        team.grant(reader, Role.DATA_EDITOR, SHARED);
+        Destination destination = Destination.of(kept, WriteMode.WRITE_APPEND);
+        JobRecord job = warehouse
+                .run(reader, TestWarehouse.request("SELECT * FROM shared.pay").withDestination(destination))
+                .job();
+        JobRows rows = warehouse.get(Jobs.class).get(reader, job.id()).rows();
+        JobResults results = warehouse.get(JobResults.class);
+        RowOrder bySalary = new RowOrder(List.of(1), true);
+        results.sorted(reader, rows, bySalary).close();
+        TableId copy = results.asTable(reader, rows);
+        Runnable assertAllClosed = () -> {
+            Team.assertDenied(() -> results.open(reader, rows));
+            Team.assertDenied(() -> results.sorted(reader, rows, bySalary));
+            Team.assertDenied(() -> results.asTable(reader, rows));
+            team.assertDenied(reader, "SELECT * FROM `" + copy + "`");
+        };
+
+        restrict(kept, "salary");
+        assertAllClosed.run();
+        restrict(kept);
+        assertOpen(results.asTable(reader, rows));
+        team.change(
+                SHARED,
+                policy ->
+                        policy.revoking(grant -> grant.role() == Role.DATA_EDITOR || grant.role() == Role.DATA_VIEWER));
+        assertAllClosed.run();
     }
 
     private TableId resultOf(String sql) {
