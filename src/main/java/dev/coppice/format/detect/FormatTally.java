@@ -107,6 +107,10 @@ public final class FormatTally {
         return !currency.isEmpty();
     }
 
+    String currency() {
+        return currency;
+    }
+
     /** The first amount of another currency than the column's. */
     public Optional<Example> foreign() {
         return Optional.ofNullable(foreign);

@@ -1,5 +1,7 @@
 package dev.coppice.format.detect;
 
+import java.util.List;
+
 /**
  * Names a convention for spelling numbers or dates. Each but the first has a rival that reads some of the same text.
  */
@@ -13,5 +15,14 @@ public enum Style {
     /** 1/31/2024 */
     MONTH_FIRST,
     /** 31/01/2024 */
-    DAY_FIRST
+    DAY_FIRST;
+
+    /** The conventions that these forms need. */
+    public static List<Style> of(List<ValueFormat> forms) {
+        return forms.stream()
+                .map(ValueFormat::style)
+                .filter(style -> style != PLAIN)
+                .distinct()
+                .toList();
+    }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.format.read;
 
+import dev.coppice.format.detect.AmountStyles;
 import dev.coppice.format.detect.FormatTally;
 import dev.coppice.format.detect.FormatTally.Example;
 import dev.coppice.format.detect.Style;
@@ -23,40 +24,37 @@ public final class Conventions {
     private static final Pattern AMOUNT =
             Pattern.compile("-?\\p{Sc}\\h?\\d[\\d.,]*|-?\\d[\\d.,]*(\\h?[%\\p{Sc}]|\\h[^\\d\\h]{1,4})");
 
-    /** Nobody means 85 dollars, or pounds, by $85,000. */
-    private static final Pattern WHOLE_DOLLARS = Pattern.compile("\\D*[$\u00a3]\\D*\\d+,\\d{3}\\D*");
-
     private final ReadAttempt reading;
     private final boolean pointIsUsual;
     private final Set<Style> proven = EnumSet.noneOf(Style.class);
     private final boolean commasMakeLists;
+    private final AmountStyles amounts;
 
     /** @param pointIsUsual whether 1.234 may be taken for a fraction without proof */
     public Conventions(Collection<FormatTally> columns, boolean pointIsUsual, ReadAttempt reading) {
         this.reading = reading;
         this.pointIsUsual = pointIsUsual;
+        this.amounts = new AmountStyles(columns, pointIsUsual);
         columns.stream()
-                .map(tally -> styles(tally.fitting()))
+                .filter(tally -> !tally.hasAmounts())
+                .map(tally -> Style.of(tally.fitting()))
                 .filter(styles -> styles.size() == 1)
                 .forEach(proven::addAll);
-        // Among numbers with decimal points, 1,2 is a list. But dollars may keep their own marks in a European file.
-        this.commasMakeLists = columns.stream()
-                .filter(tally -> pointIsUsual || !tally.hasAmounts())
-                .anyMatch(tally -> styles(tally.fitting()).equals(List.of(Style.POINT)));
+        // Among numbers with decimal points, 1,2 is a list.
+        this.commasMakeLists = proven.contains(Style.POINT);
+        if (!proven.contains(Style.POINT) && !proven.contains(Style.COMMA)) {
+            amounts.confirmed().ifPresent(proven::add);
+        }
     }
 
-    private static List<Style> styles(List<ValueFormat> forms) {
-        return forms.stream()
-                .map(ValueFormat::style)
-                .filter(style -> style != Style.PLAIN)
-                .distinct()
-                .toList();
+    private boolean hasDecimalCommas() {
+        return proven.contains(Style.COMMA) && !proven.contains(Style.POINT);
     }
 
     /** The options that state what the file has proved, for other files of its kind that may not. */
     public Map<String, String> provenOptions() {
         Map<String, String> options = new HashMap<>();
-        if (proven.contains(Style.COMMA) && !proven.contains(Style.POINT)) {
+        if (hasDecimalCommas()) {
             options.put("decimal_separator", ",");
         }
         if (proven.contains(Style.DAY_FIRST) != proven.contains(Style.MONTH_FIRST)) {
@@ -72,6 +70,9 @@ public final class Conventions {
         if (tally.first().isEmpty() || tally.forms().size() == 1) {
             return declared ? tally.forms().get(0) : text;
         }
+        if (tally.hasAmounts() && !tally.fitting().isEmpty()) {
+            return chooseAmounts(column, tally, declared).orElse(text);
+        }
         List<ValueFormat> fitting = tally.fitting().stream()
                 .filter(form -> declared || form.style() != Style.COMMA || !commasMakeLists)
                 .toList();
@@ -80,10 +81,32 @@ public final class Conventions {
             return text;
         }
         Optional<Example> disputed =
-                tally.disputed().filter(example -> styles(fitting).size() > 1);
+                tally.disputed().filter(example -> Style.of(fitting).size() > 1);
         ValueFormat form =
                 disputed.map(example -> settle(column, fitting, example)).orElse(fitting.get(0));
         noteStyle(column, form, tally.disputed().or(tally::first).orElseThrow());
+        return form;
+    }
+
+    /** Amounts are good text too, so a doubt about them stops only a load that asks for numbers. */
+    private Optional<ValueFormat> chooseAmounts(String column, FormatTally tally, boolean declared) {
+        Example example = tally.disputed().or(tally::first).orElseThrow();
+        List<ValueFormat> certain = amounts.certain(tally);
+        if (certain.isEmpty()) {
+            String doubt = ambiguity(column, tally.fitting(), example);
+            if (declared) {
+                throw reading.doubt(doubt);
+            }
+            reading.note(doubt + " Without that, it is STRING.");
+            return Optional.empty();
+        }
+        Optional<ValueFormat> form = certain.stream()
+                .filter(each -> declared || each.style() == Style.COMMA || !hasDecimalCommas())
+                .findFirst();
+        form.ifPresentOrElse(
+                chosen -> noteStyle(column, chosen, example),
+                () -> reading.note("Column " + column + " is STRING because its amounts lack the decimal comma of the"
+                        + " file's other numbers."));
         return form;
     }
 
@@ -92,23 +115,21 @@ public final class Conventions {
                 fitting.stream().filter(form -> proven.contains(form.style())).toList();
         Optional<ValueFormat> plain =
                 fitting.stream().filter(form -> form.style() == Style.PLAIN).findFirst();
-        if (styles(backed).size() == 1) {
+        if (Style.of(backed).size() == 1) {
             return backed.get(0).style() == Style.POINT ? plain.orElse(backed.get(0)) : backed.get(0);
         }
         if (plain.isPresent() && pointIsUsual) {
             return plain.get();
         }
-        if (pointIsUsual && WHOLE_DOLLARS.matcher(disputed.text().strip()).matches()) {
-            return fitting.stream()
-                    .filter(form -> form.style() == Style.POINT)
-                    .findFirst()
-                    .orElseThrow();
-        }
+        throw reading.doubt(ambiguity(column, fitting, disputed));
+    }
+
+    private static String ambiguity(String column, List<ValueFormat> fitting, Example disputed) {
         String remedy = fitting.get(0).type().isNumber()
                 ? "its mark may separate thousands or decimals. Set decimal_separator to '.' or ','"
                 : "the day or the month may come first. Set date_format to 'DD/MM/YYYY' or 'MM/DD/YYYY'";
-        throw reading.doubt("Column " + column + " is ambiguous: in " + ReadAttempt.quote(disputed.text()) + " on line "
-                + disputed.line() + ", " + remedy + ".");
+        return "Column " + column + " is ambiguous: in " + ReadAttempt.quote(disputed.text()) + " on line "
+                + disputed.line() + ", " + remedy + ".";
     }
 
     private void explainText(String column, FormatTally tally) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,20 +52,34 @@ class SpreadsheetHabitsTest extends TransferFixture {
             €1,234 | .
             €1.234 | ,
             """)
-    void anAmbiguousAmountNeedsItsSeparator(String value, String separator) {
+    void anAmbiguousAmountIsTextWithoutItsSeparator(String value, String separator) {
         putColumn(value);
-        assertThatThrownBy(() -> load("f.csv")).hasMessageContainingAll("ambiguous", "decimal_separator");
+        assertThat(load("f.csv")).singleElement().asString().contains("ambiguous", "decimal_separator");
+        assertThat(rows("SELECT v FROM t")).containsExactly('"' + value + '"');
+        assertThatThrownBy(() -> loadInto("OVERWRITE t (id INT64, v NUMERIC)", "f.csv", "skip_leading_rows = 1"))
+                .hasMessageContainingAll("ambiguous", "decimal_separator");
         load("f.csv", "decimal_separator = '" + separator + "'");
         assertThat(rows("SELECT v FROM t")).containsExactly("NUMERIC \"1234\"");
     }
 
-    @Test
-    void dollarsDoNotDecideHowAEuropeanFileSpellsItsOtherNumbers() {
-        put("f.csv", "weight;cost\n2,5;$1,234.50\n");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a;b;c | 1.200;2,5;$1,234.50       | 1200 2.5 $1,234.50
+            a;b;c | 1.200;1,50 €;1.234 €      | 1200 1.5 1234
+            a;b;c | 7;2,5;$1,234              | 7 2.5 $1,234
+            a,b,c | 7,"2,5",$1.50             | 7 2.5 $1.50
+            a,b,c | 7,"2,5","$85,000"         | 7 2.5 $85,000
+            a,b,c | 7,1.234,"€1,50"           | 7 1.234 1.5
+            a,b,c | 2.5,$1.50,€1.234          | 2.5 1.5 €1.234
+            a,b,c | "1,200",€1.50,"€1,234"    | 1200 1.5 1234
+            """)
+    void amountsAndOtherNumbersDoNotMisleadEachOther(String header, String row, String values) {
+        put("f.csv", header + "\n" + row + "\n");
         load("f.csv");
-        assertThat(rows()).containsExactly("2.5, NUMERIC \"1234.5\"");
-        put("f.csv", "qty;weight;cost\n1.200;2,5;$1,234.50\n");
-        assertThatThrownBy(() -> load("f.csv")).hasMessageContaining("qty is ambiguous");
+        warehouse.run("CREATE EXTERNAL TABLE e OPTIONS (uris = ['gs://b/f.csv'])");
+        for (String table : List.of("t", "e")) {
+            assertThat(rows("SELECT CONCAT(a, ' ', b, ' ', c) FROM " + table)).containsExactly('"' + values + '"');
+        }
     }
 
     @ParameterizedTest
