@@ -175,6 +175,31 @@ class NewTableEditsBrowserTest extends InBrowser {
     }
 
     @Test
+    void appendsOnceWhenTheAnswerIsLost() {
+        given("CREATE TABLE d.log (n INT64); EXPORT DATA OPTIONS (uri = 'gs://" + project
+                + "/*.json', format = 'JSON') AS SELECT 7 AS n");
+        field("Create table from").selectOption("Bucket");
+        enter("Bucket paths", "gs://" + project + "/*.json");
+        enter("Table name", "log");
+        dialog().getByText("Advanced options").click();
+        field("Write preference").selectOption("Append to table");
+        assertPreview("7");
+
+        expectErrors("htmx:");
+        expectErrors("Failed to load resource");
+        page.route(
+                "**/new-table",
+                route -> {
+                    route.fetch();
+                    route.abort();
+                },
+                new Page.RouteOptions().setTimes(1));
+        press("Create table");
+        assertThat(dialog().locator(".refusal")).containsText("did not answer");
+        assertCreates("7");
+    }
+
+    @Test
     void anExternalTableRefusesARenameThatItCannotKeep() {
         given("EXPORT DATA OPTIONS (uri = 'gs://" + project
                 + "/*.json', format = 'JSON') AS SELECT 'a' AS one, 'b' AS two");

@@ -7,6 +7,7 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.console.Consent;
 import dev.coppice.console.DestinationForm;
 import dev.coppice.console.DottedNames;
+import dev.coppice.console.FormToken;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Overwrite;
@@ -20,6 +21,7 @@ import dev.coppice.execution.write.WriteMode;
 import dev.coppice.format.ExternalMapping;
 import dev.coppice.format.FilePreview;
 import dev.coppice.format.option.FileFormat;
+import dev.coppice.job.Jobs;
 import dev.coppice.job.TransferJobs;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.FileSource;
@@ -49,12 +51,15 @@ class NewTableController {
     private final TransferJobs transfers;
     private final ExternalFiles externalFiles;
     private final TableService tables;
+    private final Jobs jobs;
 
-    NewTableController(Uploads uploads, TransferJobs transfers, ExternalFiles externalFiles, TableService tables) {
+    NewTableController(
+            Uploads uploads, TransferJobs transfers, ExternalFiles externalFiles, TableService tables, Jobs jobs) {
         this.uploads = uploads;
         this.transfers = transfers;
         this.externalFiles = externalFiles;
         this.tables = tables;
+        this.jobs = jobs;
     }
 
     /** Someone who has no dataset yet is asked for one first. */
@@ -122,6 +127,7 @@ class NewTableController {
             Visitor visitor,
             @RequestParam MultiValueMap<String, String> values,
             DestinationForm into,
+            FormToken token,
             Consent consent) {
         NewTableForm form = new NewTableForm(values);
         SchemaDraft draft = SchemaDraft.of(form);
@@ -140,15 +146,18 @@ class NewTableController {
             throw CoppiceException.invalid(
                     form.isUpload() ? "Select a file, and wait for it to upload." : "Give the path of the files.");
         }
-        FileInput input = input(visitor, form, draft);
         if (form.isExternal()) {
+            FileInput input = input(visitor, form, draft);
             Table table = Table.of(id, new Definition.External(input.source()), input.schema());
             return created(
                     visitor, id, () -> externalFiles.define(visitor.user(), table, input.mapping(), new Progress()));
         }
-        Destination destination = into.destination().withLayout(layout.toSpec(), layout.options());
-        Overwrite.of(visitor, destination).ifPresent(overwrite -> overwrite.require(consent));
-        return Notice.following(transfers.load(visitor.jobOptions(), input, destination));
+        return Notice.following(jobs.once(visitor.jobOptions(), token.idempotencyKey(form.choices()), options -> {
+            FileInput input = input(visitor, form, draft);
+            Destination destination = into.destination().withLayout(layout.toSpec(), layout.options());
+            Overwrite.of(visitor, destination).ifPresent(overwrite -> overwrite.require(consent));
+            return transfers.load(options, input, destination);
+        }));
     }
 
     private Notice created(Visitor visitor, TableId id, Supplier<Table> definition) {

@@ -4,6 +4,7 @@ import com.google.common.base.Strings;
 import dev.coppice.metadata.FileSource;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.springframework.util.MultiValueMap;
 
@@ -41,6 +42,13 @@ record NewTableForm(MultiValueMap<String, String> values) {
                         value(OPTION + "format"),
                         value(OPTION + "field_delimiter"))
                 .toString();
+    }
+
+    /** All that decides what a load does, which an answer to a question does not. */
+    Map<String, List<String>> choices() {
+        Map<String, List<String>> choices = new TreeMap<>(values);
+        choices.remove("consent");
+        return choices;
     }
 
     FileSource source() {
