@@ -1,4 +1,5 @@
 // Joins the console's parts. The server draws everything; see docs/console.md for the attributes that pages use.
+import "./csrf.js";
 import { findAll, on, rememberFocus } from "./dom.js";
 import "./downloads.js";
 import { revealInDrawer } from "./drawer.js";

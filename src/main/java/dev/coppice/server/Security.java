@@ -28,6 +28,7 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
@@ -73,10 +74,14 @@ class Security {
                 .build();
     }
 
+    /** The CSRF token lives in a cookie, so that a page which was open during a restart still works. */
     @Bean
     @Order(2)
     SecurityFilterChain console(HttpSecurity http, Accounts accounts) {
-        return http.csrf(csrf -> csrf.csrfTokenRepository(new CsrfTokens()))
+        CookieCsrfTokenRepository csrfTokens = new CookieCsrfTokenRepository();
+        csrfTokens.setCookieName("COPPICE_CSRF");
+        csrfTokens.setCookieCustomizer(cookie -> cookie.sameSite("Lax"));
+        return http.csrf(csrf -> csrf.csrfTokenRepository(csrfTokens))
                 .requestCache(AbstractHttpConfigurer::disable)
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                         .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
@@ -150,11 +155,11 @@ class Security {
                 .map(header -> header.substring(BEARER.length()).strip());
     }
 
-    /** A page outlives its token where the browser has dropped its cookies. */
+    /** A page outlives its token where the browser has dropped its cookies, or has signed in or out since. */
     private static void refuseCsrfToken(Accounts accounts, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         if (request.getRequestURI().equals(SignIn.PAGE)) {
-            SignIn.askAgain("expired", request, response);
+            SignIn.expired(signedIn(accounts).orElse(null), request, response);
         } else if (accounts.enabled() && signedIn(accounts).isEmpty()) {
             SignIn.ask(request, response);
         } else {

@@ -1,6 +1,7 @@
 package dev.coppice.server;
 
 import dev.coppice.console.Links;
+import dev.coppice.metadata.User;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -45,6 +46,16 @@ final class SignIn {
     /** @param cause a parameter that the page has words for */
     static void askAgain(String cause, HttpServletRequest request, HttpServletResponse response) throws IOException {
         response.sendRedirect(leadingTo(request.getParameter(NEXT), PAGE + "?" + cause));
+    }
+
+    /** A form that asks for what its browser already has, as the second half of a double click does, has only to go on. */
+    static void expired(@Nullable User signedIn, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        if (signedIn != null && signedIn.name().equalsIgnoreCase(request.getParameter("username"))) {
+            letIn(request, response);
+        } else {
+            askAgain("expired", request, response);
+        }
     }
 
     static void letIn(HttpServletRequest request, HttpServletResponse response) throws IOException {

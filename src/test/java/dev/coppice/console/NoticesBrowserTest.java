@@ -55,7 +55,7 @@ class NoticesBrowserTest extends InBrowser {
         assertThat(toast()).containsText("Connected again");
         assertThat(refusal()).hasCount(0);
 
-        // Signing in again in another tab changes the CSRF token.
+        // As in a tab that missed the news of another's sign-in.
         page.evaluate("document.body.dataset.csrfToken = 'stale'");
         press("OK");
         assertThat(refusal()).containsText("refused");

@@ -74,18 +74,31 @@ class AccountsTest {
 
     @Test
     void signingInLeadsOnlyToTheConsolesOwnPages() {
-        Browserless admin = new Browserless(server);
-        admin.get("/signin");
-        UnaryOperator<String> after =
-                next -> admin.post("/signin", "username", "admin", "password", PASSWORD, "next", next)
-                        .headers()
-                        .firstValue("Location")
-                        .orElseThrow()
-                        .replace(server.url(), "");
+        UnaryOperator<String> after = next -> {
+            Browserless admin = new Browserless(server);
+            admin.get("/signin");
+            return target(admin.post("/signin", "username", "admin", "password", PASSWORD, "next", next));
+        };
         assertThat(after.apply("/jobs?text=a%20b")).isEqualTo("/jobs?text=a%20b");
         assertThat(Stream.of("", "//other.example", "/\\other.example", "/\t/other.example", "https://other.example")
                         .map(after))
                 .containsOnly("/");
+    }
+
+    @Test
+    void signingInEndsTheCsrfTokenYetTheSameFormMayBeSentTwice() {
+        Browserless admin = new Browserless(server);
+        admin.get("/signin");
+        UnaryOperator<String> signInAs =
+                name -> target(admin.post("/signin", "username", name, "password", PASSWORD, "next", "/jobs"));
+        assertThat(signInAs.apply("admin")).isEqualTo("/jobs");
+        assertThat(admin.post("/account/tokens", "label", "stale").status()).isEqualTo(403);
+        assertThat(signInAs.apply("Admin")).isEqualTo("/jobs");
+        assertThat(signInAs.apply("other")).isEqualTo("/signin?expired&next=%2Fjobs");
+    }
+
+    private static String target(Reply redirect) {
+        return redirect.headers().firstValue("Location").orElseThrow().replace(server.url(), "");
     }
 
     @Test
