@@ -55,15 +55,16 @@ public final class ApiTokens {
 
     public List<Token> list(User user) {
         return rows.findByUserNameOrderByCreated(user.name()).stream()
-                .map(row -> new Token(row.id(), row.label(), row.created()))
+                .map(ApiTokens::describe)
                 .toList();
     }
 
+    public Token get(User user, String id) {
+        return describe(rowOf(user, id));
+    }
+
     public void revoke(User user, String id) {
-        TokenRow row = rows.findByUserNameOrderByCreated(user.name()).stream()
-                .filter(each -> each.id().equals(id))
-                .findFirst()
-                .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: Token " + id));
+        TokenRow row = rowOf(user, id);
         catalog.commit(
                 draft -> draft.audit(user, "Revoked the API token " + row.label(), () -> rows.deleteById(row.hash())));
     }
@@ -73,6 +74,18 @@ public final class ApiTokens {
                 .map(TokenRow::userName)
                 .flatMap(accounts::find)
                 .map(Account::user);
+    }
+
+    private TokenRow rowOf(User user, String id) {
+        return rows.findByUserNameOrderByCreated(user.name()).stream()
+                .filter(each -> each.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new CoppiceException(
+                        Reason.NOT_FOUND, "Not found: You have no such token. It may be revoked already."));
+    }
+
+    private static Token describe(TokenRow row) {
+        return new Token(row.id(), row.label(), row.created());
     }
 
     private static String hash(String secret) {

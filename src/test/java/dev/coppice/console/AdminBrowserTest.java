@@ -112,6 +112,10 @@ class AdminBrowserTest extends InBrowser {
         press("Create");
         String bearer = "Bearer " + field("Token").inputValue();
         assertAccessible("new-token");
+        press("Copy");
+        assertThat(page.locator("#toasts")).containsText("Copied");
+        Assertions.assertThat("Bearer " + page.evaluate("navigator.clipboard.readText()"))
+                .isEqualTo(bearer);
         press("Done");
         assertThat(panel().locator("tbody")).containsText("<b>notebook</b>");
         assertAccessible("account");
@@ -119,6 +123,7 @@ class AdminBrowserTest extends InBrowser {
                         .status())
                 .isEqualTo(200);
         press("Revoke <b>notebook</b>");
+        submit();
         assertThat(panel()).containsText("No API tokens yet");
         Assertions.assertThat(server.call("GET", "/bigquery/v2/projects", null, "Authorization", bearer)
                         .status())

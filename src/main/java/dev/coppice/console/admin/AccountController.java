@@ -70,6 +70,12 @@ class AccountController {
         return "dialogs/show-token";
     }
 
+    @GetMapping("/account/tokens/{id}/revoke")
+    String confirmRevoke(Visitor visitor, @PathVariable String id, Model model) {
+        model.addAttribute("token", tokens.get(visitor.user(), id));
+        return "dialogs/revoke-token";
+    }
+
     @PostMapping("/account/tokens/{id}/revoke")
     Notice revokeToken(Visitor visitor, @PathVariable String id) {
         tokens.revoke(visitor.user(), id);

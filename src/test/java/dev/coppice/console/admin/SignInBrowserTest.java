@@ -104,6 +104,21 @@ class SignInBrowserTest extends WithAccounts {
         signIn(page, "careful", "another password");
     }
 
+    @Test
+    void revokingATokenAsksFirst() {
+        User user = addUser("hasty", false);
+        ApiTokens tokens = server.get(ApiTokens.class);
+        String secret = tokens.create(user, "Nightly load");
+        visitAs("hasty", "/account");
+        button("Revoke Nightly load").dblclick();
+        assertThat(dialog()).containsText("This revokes Nightly load");
+        assertAccessible("revoke-token");
+        Assertions.assertThat(tokens.userOf(secret)).isPresent();
+        submit();
+        assertThat(panel()).containsText("No API tokens yet");
+        Assertions.assertThat(tokens.userOf(secret)).isEmpty();
+    }
+
     private Page tabAt(String url) {
         Page tab = page.context().newPage();
         tab.navigate(url);
