@@ -89,6 +89,14 @@ class ShareController {
         return change(visitor, resource, policy -> policy.revoking(new Grant(role, member)::equals), model);
     }
 
+    @GetMapping("/restrict")
+    @ResponseBody
+    List<String> restricted(Visitor visitor, @RequestParam String resource) {
+        ResourceId id = DottedNames.parse(resource);
+        Policy policy = policies.get(visitor.user(), id);
+        return restrictable(visitor, id).stream().filter(policy::restricts).toList();
+    }
+
     /** One column at a time, so that a dialog left open undoes nothing. It answers with all that are restricted now. */
     @PostMapping("/restrict")
     @ResponseBody
@@ -97,9 +105,8 @@ class ShareController {
             @RequestParam String resource,
             @RequestParam String column,
             @RequestParam boolean restricted) {
-        ResourceId id = DottedNames.parse(resource);
-        Policy now = policies.change(visitor.user(), id, policy -> policy.restricting(column, restricted));
-        return restrictable(visitor, id).stream().filter(now::restricts).toList();
+        policies.change(visitor.user(), DottedNames.parse(resource), policy -> policy.restricting(column, restricted));
+        return restricted(visitor, resource);
     }
 
     private ModelAndView change(Visitor visitor, String resource, UnaryOperator<Policy> change, Model model) {

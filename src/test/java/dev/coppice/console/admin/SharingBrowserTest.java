@@ -2,6 +2,7 @@ package dev.coppice.console.admin;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import dev.coppice.access.Accounts;
 import dev.coppice.console.Links;
@@ -33,17 +34,46 @@ class SharingBrowserTest extends WithAccounts {
         assertThat(field("gone")).not().isChecked();
 
         expectErrors("500");
-        page.route("**/share/restrict*", route -> route.fulfill(new Route.FulfillOptions().setStatus(500)));
+        page.route("**/share/restrict*", SharingBrowserTest::fail);
         field("born").click();
         assertThat(dialog()).containsText("status 500");
-        assertThat(field("born")).isChecked();
+        assertThat(field("born")).hasJSProperty("indeterminate", true);
+        assertThat(dialog().getByText("may not have been saved")).isVisible();
         page.unrouteAll();
+
+        page.route("**/share/restrict*", SharingBrowserTest::fail, new Page.RouteOptions().setTimes(1));
+        field("born").click();
+        assertThat(field("born")).isChecked();
+        assertThat(field("born")).hasJSProperty("indeterminate", false);
+        assertThat(dialog()).containsText("status 500");
 
         field("name").dblclick();
         page.waitForResponse(
                 response -> response.url().endsWith("column=born"),
                 () -> field("born").uncheck());
         Assertions.assertThat(staffPolicy().restrictedColumns()).containsOnly("salary");
+        assertThat(dialog().locator(".refusal")).hasCount(0);
+    }
+
+    @Test
+    void aTickWhoseAnswerIsLostStaysTicked() {
+        expectErrors("500");
+        given("CREATE TABLE d.staff (name STRING, born DATE)");
+        visitAs("admin", Links.of(table("staff")));
+        press("Share");
+        assertThat(field("born")).isEnabled();
+        page.route(
+                "**/share/restrict*",
+                route -> {
+                    route.fetch();
+                    server.get(PolicyService.class)
+                            .change(User.ADMIN, table("staff"), policy -> policy.restricting("name", true));
+                    fail(route);
+                },
+                new Page.RouteOptions().setTimes(1));
+        field("born").click();
+        assertThat(field("name")).isChecked();
+        assertThat(field("born")).isChecked();
         assertThat(dialog().locator(".refusal")).hasCount(0);
     }
 
@@ -100,6 +130,10 @@ class SharingBrowserTest extends WithAccounts {
         assertThat(page.locator("#toasts")).containsText("You can no longer share " + project);
         visit("/admin/settings");
         assertThat(panel()).containsText("Ask an admin for a role");
+    }
+
+    private static void fail(Route route) {
+        route.fulfill(new Route.FulfillOptions().setStatus(500));
     }
 
     private void grant(String name) {
