@@ -3,7 +3,9 @@ package dev.coppice.console;
 import com.google.common.base.Ascii;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.Project;
 import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.ProjectContents;
 import dev.coppice.resource.ProjectService;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
@@ -103,19 +105,37 @@ class ProjectController {
 
     @GetMapping(Links.PROJECT + "/shut-down")
     String confirmShutDown(Visitor visitor, ProjectId id, Model model) {
-        model.addAttribute("project", projects.get(visitor.user(), id));
-        model.addAttribute("contents", projects.contents(visitor.user(), id));
+        Project project = projects.get(visitor.user(), id);
+        ProjectContents contents = projects.contents(visitor.user(), id);
+        String loss = loss(project, contents);
+        model.addAttribute("project", project)
+                .addAttribute("bucket", contents.bucket())
+                .addAttribute("loss", loss)
+                .addAttribute("consent", Consent.token(project.created(), loss));
         return "dialogs/shut-down";
     }
 
     @PostMapping(Links.PROJECT + "/shut-down")
-    Notice shutDown(Visitor visitor, ProjectId id, @RequestParam String confirmation) {
+    Notice shutDown(Visitor visitor, ProjectId id, @RequestParam String confirmation, Consent consent) {
         Fields.confirm(confirmation, id.project());
+        Project project = projects.get(visitor.user(), id);
+        consent.require(project.created(), loss(project, projects.contents(visitor.user(), id)));
         String bucket = projects.shutDown(visitor.user(), id)
                 .map(renamed -> " The server's admins have its bucket's files in " + renamed + ".")
                 .orElse("");
         return Notice.of("Shut down the project " + id + "." + bucket)
                 .reloading("/")
                 .closing(Links.of(id));
+    }
+
+    private static String loss(Project project, ProjectContents contents) {
+        return "This deletes %s, with its %s, %s (%s), %s, %s, its grants and its job history. It cannot be undone."
+                .formatted(
+                        project.name(),
+                        Formats.count(contents.datasets(), "dataset"),
+                        Formats.count(contents.tables(), "table"),
+                        Formats.bytes(contents.bytes()),
+                        Formats.count(contents.views(), "view"),
+                        Formats.count(contents.routines(), "routine"));
     }
 }

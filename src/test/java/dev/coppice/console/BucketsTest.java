@@ -40,7 +40,13 @@ class BucketsTest extends InBrowser {
 
         panel().locator(".crumbs a").click();
         press("Delete " + project.project());
+        assertThat(dialog()).containsText("Delete bucket");
+        assertThat(dialog()).containsText("0 files");
         field("To confirm").fill(project.project());
+        given("EXPORT DATA OPTIONS (uri = 'gs://" + project + "/late-*.csv') AS SELECT 1 AS a");
+        press("Delete");
+        assertThat(dialog().locator(".question")).containsText("1 file (2 B)");
+        field("I understand").check();
         submit();
         assertThat(button("Delete " + project.project())).hasCount(0);
     }

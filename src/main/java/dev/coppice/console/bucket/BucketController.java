@@ -89,7 +89,7 @@ class BucketController {
     Notice create(Visitor visitor, @RequestParam String path, @RequestParam String name) {
         BucketPath folder = path.isEmpty()
                 ? new BucketPath(name.strip(), "")
-                : existing(visitor, path).resolve(CharMatcher.is('/').trimTrailingFrom(name.strip()) + "/");
+                : existing(visitor, path).path().resolve(CharMatcher.is('/').trimTrailingFrom(name.strip()) + "/");
         if (files.find(visitor.user(), files.writable(visitor.user(), folder)).isPresent()) {
             throw new CoppiceException(Reason.DUPLICATE, "Already Exists: " + folder);
         }
@@ -99,7 +99,8 @@ class BucketController {
 
     @GetMapping("/upload")
     ModelAndView uploadDialog(Visitor visitor, @RequestParam String path) {
-        return new ModelAndView("dialogs/upload-files", "path", existing(visitor, path));
+        return new ModelAndView(
+                "dialogs/upload-files", "path", existing(visitor, path).path());
     }
 
     @PostMapping("/upload")
@@ -110,7 +111,7 @@ class BucketController {
             @RequestParam(defaultValue = "false") boolean replace,
             Consent consent)
             throws IOException {
-        BucketPath folder = existing(visitor, path);
+        BucketPath folder = existing(visitor, path).path();
         List<BucketPath> targets = chosen.stream()
                 .map(file -> folder.resolve(String.valueOf(file.getOriginalFilename())))
                 .toList();
@@ -159,28 +160,46 @@ class BucketController {
 
     @GetMapping("/delete")
     String deleteDialog(Visitor visitor, @RequestParam String path, Model model) {
-        BucketPath doomed = existing(visitor, path);
-        model.addAttribute("path", doomed)
-                .addAttribute("usage", doomed.isFolder() ? files.usage(visitor.user(), doomed) : null);
+        Buckets.Entry doomed = existing(visitor, path);
+        String loss = loss(visitor, doomed);
+        model.addAttribute("path", doomed.path())
+                .addAttribute("loss", loss)
+                .addAttribute("consent", Consent.token(doomed.path(), loss));
         return "dialogs/delete-files";
     }
 
     @PostMapping("/delete")
-    Notice delete(Visitor visitor, @RequestParam String path, @RequestParam(defaultValue = "") String confirmation) {
-        BucketPath doomed = existing(visitor, path);
+    Notice delete(
+            Visitor visitor,
+            @RequestParam String path,
+            @RequestParam(defaultValue = "") String confirmation,
+            Consent consent) {
+        Buckets.Entry entry = existing(visitor, path);
+        BucketPath doomed = entry.path();
         if (doomed.isFolder()) {
             Fields.confirm(confirmation, doomed.name());
         }
+        consent.require(doomed, loss(visitor, entry));
         files.delete(visitor.user(), doomed);
         return Notice.of("Deleted " + doomed);
     }
 
+    private String loss(Visitor visitor, Buckets.Entry doomed) {
+        String what = doomed.path().isFolder()
+                ? doomed.path() + " and all that it holds: " + describe(files.usage(visitor.user(), doomed.path()))
+                : describe(doomed);
+        return "This deletes " + what + ". External tables read their files from here. It cannot be undone.";
+    }
+
     /** What a dialog changes. Writing into a bucket or a folder that has gone meanwhile would bring it back. */
-    private BucketPath existing(Visitor visitor, String path) {
+    private Buckets.Entry existing(Visitor visitor, String path) {
         return files.find(visitor.user(), files.writable(visitor.user(), BucketPath.parse(path)))
                 .orElseThrow(
-                        () -> new CoppiceException(Reason.NOT_FOUND, "Not found: " + path + " is no longer there."))
-                .path();
+                        () -> new CoppiceException(Reason.NOT_FOUND, "Not found: " + path + " is no longer there."));
+    }
+
+    private static String describe(Buckets.Usage usage) {
+        return Formats.count(usage.files(), "file") + " (" + Formats.bytes(usage.bytes()) + ")";
     }
 
     static String describe(Buckets.Entry file) {

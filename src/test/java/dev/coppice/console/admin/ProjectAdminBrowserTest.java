@@ -26,6 +26,10 @@ class ProjectAdminBrowserTest extends WithAccounts {
         assertThat(dialog()).containsText("Its bucket gs://" + project + "/ has 1 file (2 B)");
         assertAccessible("shut-down-contents");
         field("To confirm").fill(project.project());
+        given("CREATE TABLE d.late AS SELECT 1 AS a");
+        press("Shut down");
+        assertThat(dialog().locator(".question")).containsText("2 tables (16 B)");
+        field("I understand").check();
         press("Shut down");
         assertThat(page.locator("#toasts")).containsText("Shut down the project " + project);
         assertThat(page.locator("#toasts")).containsText("gs://" + project + ".shut-down.");
