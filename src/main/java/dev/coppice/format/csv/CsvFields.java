@@ -51,11 +51,14 @@ final class CsvFields {
         for (int column = 0; column < places.length; column++) {
             int place = places[column];
             String text = has(record, place) ? record.field(place) : null;
-            if (text != null
-                    && !text.isBlank()
-                    && !isMarker(text)
-                    && !isCaption(record, last, place, tallies.get(column))) {
-                tallies.get(column).observe(text, record.line());
+            if (text == null || text.isBlank() || isMarker(text)) {
+                continue;
+            }
+            FormatTally tally = tallies.get(column);
+            if (isCaption(record, last, place, tally)) {
+                tally.observeCaption(text, record.line());
+            } else {
+                tally.observe(text, record.line());
             }
         }
     }

@@ -49,6 +49,7 @@ public final class FormatTally {
     private @Nullable Example first;
     private @Nullable Example disputed;
     private @Nullable Example foreign;
+    private @Nullable Example caption;
     private String currency = "";
 
     public FormatTally(List<ValueFormat> forms) {
@@ -86,6 +87,15 @@ public final class FormatTally {
         }
         // A form that is hopeless is no longer worth the time, unless the user chose its type.
         counts.removeIf(count -> count.misses > PATIENCE + count.fits / 10 && !count.form.declared());
+    }
+
+    /** Text that is no value of the column, such as a unit or the word Total, and so counts against no form. */
+    public void observeCaption(String text, long line) {
+        caption = new Example(line, text);
+    }
+
+    public Optional<Example> caption() {
+        return Optional.ofNullable(caption);
     }
 
     /** A column's first amount sets its currency, so that no other fits it. */

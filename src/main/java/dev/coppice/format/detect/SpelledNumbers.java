@@ -35,6 +35,9 @@ final class SpelledNumbers {
     /** Null, or CAST's error, if the text is not such a number. */
     static @Nullable Object read(ValueFormat form, String text) {
         String amount = Amounts.withoutSymbol(text, form.currency());
+        if (amount != null && form.style() == Style.PLAIN && isMarked(amount)) {
+            return null;
+        }
         String plain = plain(amount == null ? text : signFirst(amount), form.style());
         boolean mayChange = form.declared() && !form.spellings().exactNumbers();
         if (plain == null || (!mayChange && looksLikeCode(plain))) {
@@ -47,6 +50,10 @@ final class SpelledNumbers {
             return floating(plain, mayChange);
         }
         return mayChange ? Decimals.parse(form.type(), plain) : exactly(form.type(), plain);
+    }
+
+    private static boolean isMarked(String text) {
+        return text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
     }
 
     private static boolean isWhole(String text) {
@@ -66,8 +73,7 @@ final class SpelledNumbers {
             return text;
         }
         // With no mark inside, (1) or 1- may as well be a footnote or a grade.
-        boolean marked = text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
-        Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(marked ? signFirst(text) : text);
+        Matcher number = (style == Style.POINT ? POINT : COMMA).matcher(isMarked(text) ? signFirst(text) : text);
         if (!number.matches()) {
             return style == Style.COMMA && text.contains(".") ? null : text;
         }

@@ -32,6 +32,11 @@ public record ValueFormat(ScalarType type, Style style, boolean declared, Spelli
         return takesMoney() ? new ValueFormat(type, style, declared, spellings, symbol) : this;
     }
 
+    /** For amounts: the form that takes only those with no point or comma, which every style reads alike. */
+    public ValueFormat withoutMarks() {
+        return new ValueFormat(type, Style.PLAIN, declared, spellings, currency);
+    }
+
     /** Whether the text is an amount of another currency than the column's. */
     public boolean isForeign(String text) {
         String symbol = Amounts.currencyOf(text);

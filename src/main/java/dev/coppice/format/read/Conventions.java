@@ -90,6 +90,10 @@ public final class Conventions {
 
     /** Amounts are good text too, so a doubt about them stops only a load that asks for numbers. */
     private Optional<ValueFormat> chooseAmounts(String column, FormatTally tally, boolean declared) {
+        if (!declared && tally.caption().isPresent()) {
+            noteText(column, tally.fitting().get(0), tally.caption().orElseThrow());
+            return Optional.empty();
+        }
         Example example = tally.disputed().or(tally::first).orElseThrow();
         List<ValueFormat> certain = amounts.certain(tally);
         if (certain.isEmpty()) {
@@ -107,7 +111,8 @@ public final class Conventions {
                 chosen -> noteStyle(column, chosen, example),
                 () -> reading.note("Column " + column + " is STRING because its amounts lack the decimal comma of the"
                         + " file's other numbers."));
-        return form;
+        // The first rows may have no mark, as in a list by price. A late one must then be weighed with all the others.
+        return Style.of(certain).size() > 1 && reading.mayGuess() ? form.map(ValueFormat::withoutMarks) : form;
     }
 
     private ValueFormat settle(String column, List<ValueFormat> fitting, Example disputed) {

@@ -92,6 +92,29 @@ class SpreadsheetHabitsTest extends TransferFixture {
         assertThat(rows("SELECT a FROM t")).containsExactly("\"Ada\"");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1.000 €          | STRING  | "999 €"
+            1.000 € & 0,50 € | NUMERIC | NUMERIC "1000"
+            1'000 €          | NUMERIC | NUMERIC "1000"
+            """, quoteCharacter = '`')
+    void aLateMarkInAnAmountIsNotGuessed(String late, String type, String most) {
+        putColumn("999 € & ".repeat(12_000) + late);
+        load("f.csv");
+        assertThat(columns()).isEqualTo("id INT64, v " + type);
+        assertThat(rows("SELECT MAX(v) FROM t")).containsExactly(most);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"$5;a|$6;b|$7;c|$8;d|Total;e, skip_trailing_rows", "USD;|$5;a|$6;b|$7;c, skip_rows_after_header"})
+    void aCaptionAmongAmountsLeavesThemTextUntilItIsSkipped(String rows, String option) {
+        put("f.csv", "v;note\n" + rows.replace('|', '\n'));
+        assertThat(load("f.csv")).anyMatch(note -> note.contains(option));
+        assertThat(columns()).isEqualTo("v STRING, note STRING");
+        load("f.csv", option + " = 1");
+        assertThat(columns()).isEqualTo("v NUMERIC, note STRING");
+    }
+
     @Test
     void aGivenNumberTypeTakesOneCurrency() {
         putColumn("1 & ".repeat(12_000) + "$2.50");
