@@ -1,11 +1,14 @@
 package dev.coppice.execution.write;
 
 import dev.coppice.catalog.commit.Expiry;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableFiles;
 import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.vector.RowStream;
@@ -70,17 +73,27 @@ public final class TableWrites {
                             + " partitions. BigQuery would refuse it: one job there may write "
                             + BIGQUERY_PARTITIONS_PER_JOB + ".");
         }
-        long expired = rowsIn(files.stream()
-                .filter(file -> Expiry.of(table, file.partition())
-                        .filter(end -> !end.isAfter(session.now()))
-                        .isPresent())
-                .toList());
+        long expired = Expiry.expired(asStored(session, table).withFiles(TableFiles.of(files)), session.now()).stream()
+                .mapToLong(Partition::rows)
+                .sum();
         if (expired > 0) {
             session.notes()
                     .add("The table " + table.id().table() + " does not keep " + expired
                             + " of the rows written, since their partitions have expired already.");
         }
         return files;
+    }
+
+    /** A new table takes its dataset's default expirations only as it is committed. */
+    private static Table asStored(Session session, Table table) {
+        Snapshot snapshot = session.snapshot();
+        boolean isNew = snapshot.findTable(table.id())
+                .filter(old -> old.key().equals(table.key()))
+                .isEmpty();
+        return snapshot.findDataset(table.id().datasetId())
+                .filter(dataset -> isNew)
+                .map(dataset -> Expiry.withDefaults(table, dataset, session.now()))
+                .orElse(table);
     }
 
     public static long rowsIn(List<DataFile> files) {

@@ -108,4 +108,17 @@ class EffectWordsTest {
         assertThat(job.report().notes()).singleElement().asString().contains("does not keep 2 of the rows");
         assertThat(warehouse.run("SELECT * FROM p").rows()).hasSize(1);
     }
+
+    @Test
+    void notesRowsThatANewTableLosesToItsDatasetsDefault() {
+        warehouse.run("CREATE TABLE p (day DATE) PARTITION BY day");
+        warehouse.run("ALTER SCHEMA d SET OPTIONS (default_partition_expiration_days = 9)");
+        String rows = " SELECT DATE '2001-01-01' AS day";
+        assertThat(warehouse.run("INSERT p" + rows).job().report().notes()).isEmpty();
+        JobRecord job = warehouse
+                .run("CREATE OR REPLACE TABLE p PARTITION BY day AS" + rows)
+                .job();
+        assertThat(job.report().notes()).singleElement().asString().contains("does not keep 1 of the rows");
+        assertThat(warehouse.run("SELECT * FROM p").rows()).isEmpty();
+    }
 }
