@@ -131,11 +131,14 @@ class NewTableEditsBrowserTest extends InBrowser {
         upload("people.csv", "name,city\nAda,London\n");
         assertPreview("Ada", "London");
         assertThat(field("First row is a header")).isChecked();
+        enter("Name of field 2", "town");
         field("First row is a header").uncheck();
         assertPreview("name", "city", "Ada", "London");
+        assertThat(dialog()).containsText("without your edits");
 
         upload("towns.csv", "town,land\nLyon,France\n");
         assertThat(field("First row is a header")).isChecked();
+        assertThat(dialog()).not().containsText("without your edits");
         assertLoads("Lyon", "France");
     }
 
