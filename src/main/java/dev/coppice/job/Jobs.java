@@ -26,6 +26,7 @@ import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -67,20 +68,30 @@ public final class Jobs {
         for (int attempt = 1; ; attempt++) {
             String name = options.user().identity() + "\n" + attempt + "\n" + idempotencyKey;
             JobId id = JobId.of(options.project(), UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)));
-            if (runner.find(id).isEmpty()) {
-                try {
-                    return start.apply(options.withId(id.id()));
-                } catch (CoppiceException refusal) {
-                    // The same request may have come twice at once.
-                    if (runner.find(id).isEmpty()) {
-                        throw refusal;
-                    }
-                }
+            Optional<Job> started = startIfAbsent(options, id, start);
+            if (started.isPresent()) {
+                return started.get();
             }
             Job earlier = get(options.user(), id);
             if (earlier.record().failure() == null) {
                 return earlier;
             }
+        }
+    }
+
+    /** Starts a job under this id. Gives nothing if there is one already, however that has ended. */
+    public Optional<Job> startIfAbsent(JobOptions options, JobId id, Function<JobOptions, Job> start) {
+        if (runner.find(id).isPresent()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(start.apply(options.withId(id.id())));
+        } catch (CoppiceException refusal) {
+            // The same request may have come twice at once.
+            if (runner.find(id).isEmpty()) {
+                throw refusal;
+            }
+            return Optional.empty();
         }
     }
 

@@ -1,12 +1,10 @@
 package dev.coppice.console.editor;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Reason;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.history.JobId;
-import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.resource.TableService;
 import dev.coppice.workspace.EditorTab;
@@ -60,21 +58,12 @@ class RunController {
             throw CoppiceException.invalid(query.isSelection() ? "The selection is blank." : "Type a query first.");
         }
         JobId job = jobId == null ? JobId.random(visitor.project()) : new JobId(visitor.project(), jobId);
-        startOnce(visitor.jobOptions().withId(job.id()).withTimeout(settings.timeLimit()), request);
+        // Even a job that failed stands, since a script may have changed tables before its error.
+        jobs.startIfAbsent(visitor.jobOptions().withTimeout(settings.timeLimit()), job, named -> jobs.query(named, request));
         if (!text.isBehind(tab)) {
             editors.update(
                     visitor.name(), tab.id(), current -> current.showing(new EditorTab.Run(job.project(), job.id())));
         }
         return "redirect:" + Links.outcome(job);
-    }
-
-    private void startOnce(JobOptions options, QueryRequest request) {
-        try {
-            jobs.query(options, request);
-        } catch (CoppiceException refusal) {
-            if (refusal.reason() != Reason.DUPLICATE) {
-                throw refusal;
-            }
-        }
     }
 }

@@ -65,7 +65,7 @@ class RunBrowserTest extends InBrowser {
         expectErrors("ERR_FAILED");
         expectErrors("htmx");
         given("CREATE TABLE d.t (n INT64)");
-        compose("INSERT d.t VALUES (1)");
+        compose("INSERT d.t VALUES (1); SELECT ERROR('after the insert')");
         page.route("**/run", route -> {
             route.fetch();
             route.abort();
