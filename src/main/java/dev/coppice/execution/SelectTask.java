@@ -1,5 +1,6 @@
 package dev.coppice.execution;
 
+import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
@@ -51,18 +52,18 @@ public final class SelectTask {
             DestinationWriter writer = new DestinationWriter(session, request.destination(), schema);
             return new PreparedStatement(estimate, () -> write(queries.charged(plan, session), writer, report));
         }
-        return new PreparedStatement(estimate, () -> {
-            Optional<ResultCache.Key> key = environment
-                    .dependencies()
-                    .fingerprint()
-                    .filter(versions -> request.useCache() && analyzer.isCacheable() && !session.inTransaction())
-                    .map(versions -> ResultCache.Key.of(session, request.sql(), request.parameters(), versions));
-            Optional<Result> cached = key.flatMap(
-                            known -> cache.find(known, session.access().snapshot()))
-                    .filter(found -> isSound(found, environment, session));
-            if (cached.isPresent()) {
-                return Outcome.of(report.asCacheHit())
-                        .withRows(schema, cached.get().id());
+        Optional<ResultCache.Key> key = environment
+                .dependencies()
+                .fingerprint()
+                .filter(versions -> request.useCache() && analyzer.isCacheable() && !session.inTransaction())
+                .map(versions -> ResultCache.Key.of(session, request.sql(), request.parameters(), versions));
+        TableId cached = key.flatMap(known -> cache.find(known, session.access().snapshot()))
+                .filter(found -> isSound(found, environment, session))
+                .map(Result::id)
+                .orElse(null);
+        return new PreparedStatement(() -> estimate.get().withRows(schema, cached), () -> {
+            if (cached != null) {
+                return Outcome.of(report.asCacheHit()).withRows(schema, cached);
             }
             QueryExecution rows = queries.charged(plan, session);
             Result result = results.store(schema, rows, session);

@@ -43,9 +43,10 @@ record Validation(
             Report report = outcome.report();
             Long limit = request.maximumBytesBilled();
             boolean isOver = limit != null && report.figures().bytesBilled() > limit;
+            boolean isCached = outcome.rows() != null;
             return new Validation(
-                    isOver ? Kind.INVALID : Kind.VALID,
-                    describe(report, isOver ? limit : null),
+                    isOver && !isCached ? Kind.INVALID : Kind.VALID,
+                    describe(report, isOver ? limit : null, isCached),
                     null,
                     !report.referencedTables().isEmpty() && outcome.pruning() != null,
                     report.referencedTables().stream().anyMatch(isPending),
@@ -62,7 +63,7 @@ record Validation(
         }
     }
 
-    private static String describe(Report report, @Nullable Long exceededLimit) {
+    private static String describe(Report report, @Nullable Long exceededLimit, boolean isCached) {
         String subject = report.statementType().equals("SCRIPT") ? "script" : "query";
         String processed = Formats.bytes(report.figures().bytesProcessed());
         String estimate = exceededLimit == null
@@ -73,6 +74,10 @@ record Validation(
                                 processed,
                                 Formats.bytes(report.figures().bytesBilled()),
                                 Formats.bytes(exceededLimit));
+        if (exceededLimit != null && isCached) {
+            estimate = "This query will come from the cache, for free. Otherwise it would process %s, and be over this tab's maximum bytes billed."
+                    .formatted(processed);
+        }
         return String.join(" ", estimate, String.join(" ", report.notes())).strip();
     }
 }

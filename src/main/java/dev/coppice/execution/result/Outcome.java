@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Gathers all that a statement gave, or in a dry run would give.
  *
  * @param schema of its rows; empty for a statement that has none
- * @param rows the table that has them, which is an anonymous one unless the job had a destination
+ * @param rows the table that has them, which is an anonymous one unless the job had a destination; in a dry run,
+ *     the cached result that a run would give
  * @param written that destination, with only the files that the job wrote
  */
 public record Outcome(

@@ -101,6 +101,25 @@ class RunBrowserTest extends InBrowser {
     }
 
     @Test
+    void passesAQueryOverTheLimitForAsLongAsTheCacheAnswersIt() {
+        given("CREATE TABLE d.t AS SELECT 1 AS n");
+        run("SELECT n FROM d.t");
+        press("More", "Query settings");
+        field("Maximum bytes billed").fill("1");
+        submit();
+        assertThat(validator().locator(".verdict:not(.bad)")).containsText("will come from the cache");
+        run();
+        assertThat(cells()).hasText(new String[] {"1"});
+
+        given("INSERT d.t VALUES (2)");
+        page.reload();
+        assertThat(validator().locator(".bad")).containsText("exceeds this tab's maximum bytes billed");
+        press("More", "Query settings");
+        field("Maximum bytes billed").clear();
+        submit();
+    }
+
+    @Test
     void usesAFilterInItsOwnStatementAndGoesBackToTheResults() {
         givenDays();
         compose("-- " + SLOW_FILTER + "\nSELECT 1;\n" + SLOW_FILTER);
