@@ -3,8 +3,7 @@ import { complete } from "./completion.js";
 import { find, listenWhile, onRemoval } from "./dom.js";
 import { field, keepDraft } from "./draft.js";
 import { googleSqlMode } from "./googlesql.js";
-import { post } from "./requests.js";
-import { applyRewrites } from "./rewrites.js";
+import { applyRewrites, format } from "./rewrites.js";
 import { runOnce } from "./run.js";
 import { open } from "./tabs.js";
 import { validate } from "./validator.js";
@@ -109,14 +108,7 @@ function bindCommands(editor, form, page) {
       }
     }
   });
-  find(form, "[data-command='format']").addEventListener("click", async () => {
-    const sql = editor.getValue();
-    const formatted = await (await post("/sql/format", { sql }))?.json();
-    if (formatted && editor.getValue() === sql) {
-      editor.setValue(formatted.sql, 1);
-      editor.focus();
-    }
-  });
+  find(form, "[data-command='format']").addEventListener("click", () => format(editor, form));
 }
 
 /** @param {KeyboardEvent} event */

@@ -1,5 +1,6 @@
-// A button with `data-use-sql` and `data-replaces` rewrites one query of the editor's text, and leaves the rest alone.
+// Rewrites one query of the editor's text, and leaves the rest alone.
 import { show } from "./notices.js";
+import { post, valuesOf } from "./requests.js";
 
 /** @typedef {import("ace-builds").Ace.Editor} Editor */
 
@@ -7,6 +8,30 @@ import { show } from "./notices.js";
 const CONTINUATION = /^(?:\w|\s*(?!--|\/\*)[-+*/|&^.<>=![])/;
 
 /**
+ * Formats the selection, or else everything.
+ * @param {Editor} editor
+ * @param {HTMLFormElement} form
+ */
+export async function format(editor, form) {
+  const values = Object.fromEntries(valuesOf(form));
+  const { sql, selection } = values;
+  const place = editor.getSelectionRange();
+  /** @type {{sql: string} | undefined} */
+  const formatted = await (await post("/sql/format", values))?.json();
+  if (!formatted || editor.getValue() !== sql) {
+    return;
+  }
+  if (selection) {
+    // The spaces around it may part it from its neighbours, or end a comment.
+    replace(editor, place, selection.replace(selection.trim(), () => formatted.sql.trim()));
+  } else {
+    editor.setValue(formatted.sql, 1);
+    editor.focus();
+  }
+}
+
+/**
+ * Serves the buttons that have `data-use-sql` and `data-replaces`.
  * @param {Editor} editor
  * @param {HTMLElement} page
  */

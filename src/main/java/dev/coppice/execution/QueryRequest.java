@@ -33,6 +33,11 @@ public record QueryRequest(
                 sql, dataset, parameters, useCache, maximumBytesBilled, destination, engine, scriptOptions, origin);
     }
 
+    /** The text, moved to its origin, so that a parser's positions are those that the user sees. */
+    public String placedSql() {
+        return origin.padding() + sql;
+    }
+
     public QueryRequest withCache(boolean use) {
         return new QueryRequest(
                 sql, defaultDataset, parameters, use, maximumBytesBilled, destination, engine, scriptOptions, origin);

@@ -39,8 +39,8 @@ class AssistController {
     }
 
     @PostMapping("/format")
-    Formatted format(@RequestParam String sql) {
-        return new Formatted(SqlFormatter.format(sql));
+    Formatted format(QueryText text) {
+        return new Formatted(SqlFormatter.format(text.request().placedSql()));
     }
 
     @PostMapping("/completions")

@@ -40,7 +40,7 @@ public final class ScriptRunner {
     }
 
     private Outcome run(QueryRequest request, Session session, ExecutionMode mode, SystemVariables variables) {
-        List<Step> steps = ScriptParser.parse(request.origin().padding() + request.sql());
+        List<Step> steps = ScriptParser.parse(request.placedSql());
         Frame frame =
                 new Frame(new ScriptState(session, mode, variables, request.scriptOptions()), request.parameters());
         List<ParsedStatement> parts = asOneStatement(steps);

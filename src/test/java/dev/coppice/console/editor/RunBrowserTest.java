@@ -101,6 +101,24 @@ class RunBrowserTest extends InBrowser {
     }
 
     @Test
+    void formatsTheSelectionAloneAndKeepsItForTheNextRun() {
+        given("CREATE TABLE d.t AS SELECT 1 AS n");
+        compose("delete d.t where true;\nselect n from d.t where 'a' = 'a");
+        page.keyboard().press("Shift+Home");
+        page.keyboard().press("ControlOrMeta+Shift+F");
+        assertThat(page.locator(".toast")).containsText("Unclosed string literal at [2:31]");
+
+        page.keyboard().press("End");
+        page.keyboard().insertText("'");
+        page.keyboard().press("Shift+Home");
+        page.keyboard().press("ControlOrMeta+Shift+F");
+        assertThat(editorText()).hasValue("delete d.t where true;\nSELECT n\nFROM d.t\nWHERE 'a' = 'a'");
+        page.keyboard().press("ControlOrMeta+Enter");
+        assertThat(cells()).hasText(new String[] {"1"});
+        Assertions.assertThat(rows()).isEqualTo(1);
+    }
+
+    @Test
     void passesAQueryOverTheLimitForAsLongAsTheCacheAnswersIt() {
         given("CREATE TABLE d.t AS SELECT 1 AS n");
         run("SELECT n FROM d.t");
