@@ -16,7 +16,7 @@
   form:
     to: /new-table
     source: empty
-    dataset: my-project.doors
+    datasetId: my-project.doors
     table: t
     schemaText: "[{'name': 'a', 'type': 'INTEGER'}]"
   then: INSERT doors.t (a) VALUES (1)
@@ -28,7 +28,7 @@
   form:
     to: /new-table
     source: empty
-    dataset: my-project.doors
+    datasetId: my-project.doors
     table: t
     schemaText: "[{'name': 'a', 'type': 'INTEGER'}]"
   error: Already Exists
@@ -39,7 +39,7 @@
   form:
     to: /new-table
     source: empty
-    dataset: my-project.doors
+    datasetId: my-project.doors
     table: t
     schemaText: "[{'name': 'a', 'type': 'INTEGER', 'defaultValueExpression': 'TRUE'}]"
   error: cannot be assigned to column type INT64
@@ -50,7 +50,7 @@
   form:
     to: /new-table
     source: empty
-    dataset: my-project.doors
+    datasetId: my-project.doors
     table: t
     schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '20', 'scale': '12'}]"
   error: S must be between 0 and 9
@@ -61,7 +61,7 @@
   form:
     to: /new-table
     source: empty
-    dataset: my-project.doors
+    datasetId: my-project.doors
     table: t
     schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '2', 'scale': '5'}]"
   error: P must be between 5 and 34
@@ -234,7 +234,7 @@
   rest: "POST tables {'tableReference': {'tableId': 'v'}, 'view': {'query': 'SELECT a FROM doors.t'}}"
   form:
     to: /views
-    dataset: my-project.doors
+    datasetId: my-project.doors
     table: v
     sql: SELECT a FROM doors.t
   then: ASSERT (SELECT a = 1 FROM doors.v)
@@ -245,7 +245,7 @@
   rest: "POST tables {'tableReference': {'tableId': 'v'}, 'view': {'query': 'SELECT b FROM doors.t'}}"
   form:
     to: /views
-    dataset: my-project.doors
+    datasetId: my-project.doors
     table: v
     sql: SELECT b FROM doors.t
   error: "Unrecognized name: b"

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the fields of the fragments {@code destination} and {@code writePreference} into a {@link Destination}. */
 public record DestinationForm(
-        @Nullable String dataset,
+        @Nullable String datasetId,
         @Nullable String table,
         @Nullable WriteMode writeMode) {
 
     public Destination destination() {
-        return Destination.of(DottedNames.table(dataset, Strings.nullToEmpty(table)), mode());
+        return Destination.of(DottedNames.table(datasetId, Strings.nullToEmpty(table)), mode());
     }
 
     public WriteMode mode() {

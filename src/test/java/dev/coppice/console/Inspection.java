@@ -41,6 +41,12 @@ final class Inspection {
               .filter((box) => box.scrollWidth > box.clientWidth)
               .map((box) => `${box.cloneNode().outerHTML} needs ${box.scrollWidth} of ${box.clientWidth} pixels`)""";
 
+    /** A field hides the form's property of the same name from scripts, which read none of the three allowed here. */
+    private static final String SHADOWING_FIELDS = """
+            () => [...document.querySelectorAll("form [name]")]
+              .map((field) => field.name)
+              .filter((name) => name in HTMLFormElement.prototype && !["id", "name", "role"].includes(name))""";
+
     private final Page page;
 
     Inspection(Page page) {
@@ -48,6 +54,9 @@ final class Inspection {
     }
 
     void check(String screenName) {
+        assertThat((List<?>) page.evaluate(SHADOWING_FIELDS))
+                .as("fields of %s that hide a property of their form", screenName)
+                .isEmpty();
         if (page.evaluate("typeof axe").equals("undefined")) {
             page.evaluate(axeSource() + ";undefined");
         }

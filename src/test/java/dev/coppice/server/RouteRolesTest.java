@@ -62,6 +62,7 @@ class RouteRolesTest {
                     "label=mine",
                     "table=mine",
                     "dataset=my-project.d",
+                    "datasetId=my-project.d",
                     "resource=my-project.d",
                     "role=DATA_VIEWER",
                     "member=user:mine",

@@ -98,9 +98,9 @@ class SavingController {
     Notice saveView(
             Visitor visitor,
             @RequestParam String sql,
-            @RequestParam @Nullable String dataset,
+            @RequestParam @Nullable String datasetId,
             @RequestParam String table) {
-        TableId id = DottedNames.table(dataset, table);
+        TableId id = DottedNames.table(datasetId, table);
         String query = CharMatcher.whitespace().or(CharMatcher.is(';')).trimTrailingFrom(sql);
         Definition view = new Definition.View(query);
         try {

@@ -21,7 +21,7 @@ record SettingsForm(
         @Nullable Long maximumBytesBilled,
         @Nullable EngineKind engine,
         @Nullable String into,
-        @Nullable String dataset,
+        @Nullable String datasetId,
         @Nullable String table,
         @Nullable WriteMode writeMode) {
     private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(7).toSeconds();
@@ -33,7 +33,7 @@ record SettingsForm(
         if (maximumBytesBilled != null && maximumBytesBilled < 1) {
             throw CoppiceException.invalid("Maximum bytes billed must be at least 1. Leave it empty for no limit.");
         }
-        DestinationForm destination = new DestinationForm(dataset, table, writeMode);
+        DestinationForm destination = new DestinationForm(datasetId, table, writeMode);
         return new QuerySettings(
                 useCache != null,
                 timeout,
