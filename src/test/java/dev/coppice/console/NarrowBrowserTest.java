@@ -112,6 +112,16 @@ class NarrowBrowserTest extends InBrowser {
         }
         run(select);
         measure("editor");
+        press("Save", "Save query");
+        field("Name").fill(LONG_NAME);
+        measure("Save query");
+        submit();
+        visit("/saved");
+        measure("Saved queries");
+        press("Delete " + LONG_NAME);
+        dialog().waitFor();
+        measure("Delete saved query");
+        submit();
         press("Navigation menu", "Guided tour");
         page.locator(".tour").waitFor();
         measure("tour");
