@@ -48,6 +48,9 @@ async function awaitReturn() {
     await new Promise((resolve) => setTimeout(resolve, PROBE_MILLISECONDS));
   }
   isWaiting = false;
+  if (wasAway) {
+    dispatchEvent(new Event("reconnected"));
+  }
   if (wasAway && dismiss(".outage")) {
     show({ text: "Connected again. Repeat what did not go through." });
   }

@@ -50,6 +50,7 @@ export function validate(editor, form, page) {
     }
   });
   listenWhile(form, "focus", (event) => event.target === window && !page.hidden && recheck());
+  listenWhile(form, "reconnected", () => validator.matches(".stale") && recheck());
   page.addEventListener("page-shown", recheck);
   recheck();
 }

@@ -64,6 +64,18 @@ class NoticesBrowserTest extends InBrowser {
     }
 
     @Test
+    void anEditorSendsWhatWasTypedDuringAnOutageOnceItIsOver() {
+        expectErrors("Failed to load resource");
+        expectErrors("htmx:");
+        compose("SELECT 1");
+        assertThat(validator()).containsText("will process");
+        page.context().setOffline(true);
+        page.waitForRequest(server.url() + "/", () -> page.keyboard().insertText(", offline"));
+        page.context().setOffline(false);
+        assertThat(validator()).containsText("Unrecognized name: offline");
+    }
+
+    @Test
     void aProblemGoesWithItsCause() {
         compose("");
         press("Run");
