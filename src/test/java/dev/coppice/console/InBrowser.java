@@ -209,6 +209,8 @@ public abstract class InBrowser {
     /** Replaces the text of the editor that is on show. */
     protected void type(String sql) {
         panel().locator(".ace_content").click();
+        // After a click in a selection, Ace takes the focus back only on a timer.
+        assertThat(panel().locator(".ace_text-input")).isFocused();
         page.keyboard().press("ControlOrMeta+a");
         page.keyboard().insertText(sql);
     }
