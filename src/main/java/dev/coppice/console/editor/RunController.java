@@ -59,7 +59,8 @@ class RunController {
         }
         JobId job = jobId == null ? JobId.random(visitor.project()) : new JobId(visitor.project(), jobId);
         // Even a job that failed stands, since a script may have changed tables before its error.
-        jobs.startIfAbsent(visitor.jobOptions().withTimeout(settings.timeLimit()), job, named -> jobs.query(named, request));
+        jobs.startIfAbsent(
+                visitor.jobOptions().withTimeout(settings.timeLimit()), job, named -> jobs.query(named, request));
         if (!text.isBehind(tab)) {
             editors.update(
                     visitor.name(), tab.id(), current -> current.showing(new EditorTab.Run(job.project(), job.id())));

@@ -75,8 +75,9 @@ record Validation(
                                 Formats.bytes(report.figures().bytesBilled()),
                                 Formats.bytes(exceededLimit));
         if (exceededLimit != null && isCached) {
-            estimate = "This query will come from the cache, for free. Otherwise it would process %s, and be over this tab's maximum bytes billed."
-                    .formatted(processed);
+            estimate =
+                    "This query will come from the cache, for free. Otherwise it would process %s, and be over this tab's maximum bytes billed."
+                            .formatted(processed);
         }
         return String.join(" ", estimate, String.join(" ", report.notes())).strip();
     }
