@@ -62,10 +62,13 @@ class NewTableController {
         this.jobs = jobs;
     }
 
-    /** Someone who has no dataset yet is asked for one first. */
+    /** Someone who names no dataset, and has none in this project yet, is asked for one first. */
     @GetMapping
     String open(Visitor visitor, @RequestParam MultiValueMap<String, String> values, Model model) {
-        if (visitor.writableDatasets().isEmpty() && visitor.may(Permission.DATASETS_CREATE, visitor.project())) {
+        boolean hasDataset = values.containsKey("dataset")
+                || visitor.writableDatasets().stream()
+                        .anyMatch(id -> id.projectId().equals(visitor.project()));
+        if (!hasDataset && visitor.may(Permission.DATASETS_CREATE, visitor.project())) {
             model.addAttribute("project", visitor.project());
             model.addAttribute("forTable", true);
             return "dialogs/create-dataset";
