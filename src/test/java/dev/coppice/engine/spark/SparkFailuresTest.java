@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Range;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.common.DataDirectory;
@@ -41,6 +42,8 @@ import org.springframework.util.FileSystemUtils;
 /** Real processes are killed while they write. */
 class SparkFailuresTest extends SparkFixture {
     private static final long ROWS = 2L * FileShape.MAX_ROWS;
+    private static final int MAX_BUILDS = 20;
+    private static final Range<Integer> EARLY = Range.closed(1, 200);
     private static final List<String> WORKERS = List.of("worker-1", "worker-2");
 
     /** Its many partitions keep the workers writing for seconds. */
@@ -61,7 +64,15 @@ class SparkFailuresTest extends SparkFixture {
     @EnabledOnOs(OS.LINUX)
     void aBuildOutlivesAWorkerButWaitsOnlySoLongForOne() throws IOException {
         Job job = startBuild();
-        Writer victim = soon().until(this::findWriter, Optional::isPresent).orElseThrow();
+        Optional<Writer> seen = watch(job);
+        // A file is open so briefly that a whole build may go by unseen.
+        for (int builds = 1; seen.isEmpty() && builds < MAX_BUILDS; builds++) {
+            job.join();
+            embedded("DROP TABLE t");
+            job = warehouse.start(BUILD);
+            seen = watch(job);
+        }
+        Writer victim = seen.orElseThrow();
         cluster.kill(victim.worker);
         List<Object> abandoned = identities(sealedFilesIn(victim.folder));
         assertThat(job.record().state()).isEqualTo(JobState.RUNNING);
@@ -196,7 +207,15 @@ class SparkFailuresTest extends SparkFixture {
                 .anyMatch(attempt -> !sealedFilesIn(attempt).isEmpty());
     }
 
-    /** A worker that has a file open in a staging directory, next to some that it has finished. */
+    private Optional<Writer> watch(Job job) throws IOException {
+        Optional<Writer> writer = Optional.empty();
+        while (writer.isEmpty() && job.record().state() != JobState.DONE) {
+            writer = findWriter();
+        }
+        return writer;
+    }
+
+    /** A worker that has a file open in a staging directory, next to a few that it has finished, with many to go. */
     private Optional<Writer> findWriter() throws IOException {
         for (String worker : WORKERS) {
             for (ProcessHandle process : cluster.processesOf(worker)) {
@@ -205,7 +224,7 @@ class SparkFailuresTest extends SparkFixture {
                         .filter(file -> file.startsWith(directory().tables())
                                 && file.toString().contains(".workshop/"))
                         .map(Path::getParent)
-                        .filter(attempt -> !sealedFilesIn(attempt).isEmpty())
+                        .filter(attempt -> EARLY.contains(sealedFilesIn(attempt).size()))
                         .findFirst();
                 if (folder.isPresent()) {
                     return Optional.of(new Writer(worker, folder.get()));
