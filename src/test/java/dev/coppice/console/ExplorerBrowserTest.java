@@ -50,6 +50,17 @@ class ExplorerBrowserTest extends InBrowser {
     }
 
     @Test
+    void aBucketsFileIsStillChosenOnceTheFirstDatasetIsMade() {
+        String folder = "gs://" + project.project() + "/";
+        given("DROP SCHEMA d; EXPORT DATA OPTIONS (uri = '" + folder + "a&*.csv') AS SELECT 1 AS n");
+        visit(Links.with("/buckets", "path", folder));
+        panel().locator("[hx-get^='/new-table']").click();
+        field("Dataset ID").fill("first");
+        press("OK");
+        assertThat(field("Bucket paths")).hasValue(folder + "a&000000000000.csv");
+    }
+
+    @Test
     void aSearchForAProjectShowsItsDatasets() {
         given("CREATE TABLE d.t (n INT64)");
         visit("/");

@@ -98,13 +98,15 @@ class DatasetController {
             @RequestParam String name,
             @RequestParam String location,
             @RequestParam @Nullable Double tableDays,
-            @RequestParam(defaultValue = "false") boolean forTable) {
+            @RequestParam(defaultValue = "false") boolean forTable,
+            @RequestParam(defaultValue = "") String uri) {
         Dataset dataset = Dataset.of(project.dataset(name.strip()))
                 .withLocation(location)
                 .withDefaultExpirations(Expirations.ofDays(tableDays), null);
         datasets.create(visitor.user(), dataset);
         return forTable
-                ? new ModelAndView("redirect:" + Links.with("/new-table", "dataset", dataset.id()))
+                ? new ModelAndView(
+                        "redirect:" + Links.with(Links.with("/new-table", "dataset", dataset.id()), "uri", uri))
                 : new ModelAndView(
                         Notice.of("Created the dataset " + dataset.id().dataset() + ".")
                                 .opening(Links.of(dataset.id())));

@@ -71,6 +71,7 @@ class NewTableController {
         if (!hasDataset && visitor.may(Permission.DATASETS_CREATE, visitor.project())) {
             model.addAttribute("project", visitor.project());
             model.addAttribute("forTable", true);
+            model.addAttribute("uri", values.getFirst("uri"));
             return "dialogs/create-dataset";
         }
         NewTableForm form = new NewTableForm(values);
@@ -104,7 +105,7 @@ class NewTableController {
         Optional<FilePreview> found = detect(visitor, form);
         SchemaDraft draft = found.map(preview -> after(preview, start, form)).orElse(start);
         describe(form, draft, !draft.isEdited(), model);
-        model.addAttribute("editsDropped", !detect && sent.isEdited() && !draft.isEdited());
+        model.addAttribute("editsDropped", !detect && found.isPresent() && sent.isEdited() && !draft.isEdited());
         model.addAttribute("header", found.map(NewTableController::header).orElse(""));
         showRows(visitor, form, draft, into, model);
         return "fragments/new-table :: contents";
