@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Range;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.catalog.Catalog;
@@ -42,6 +43,7 @@ import org.springframework.util.FileSystemUtils;
 /** Real processes are killed while they write. */
 class SparkFailuresTest extends SparkFixture {
     private static final long ROWS = 2L * FileShape.MAX_ROWS;
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final int MAX_BUILDS = 20;
     private static final Range<Integer> EARLY = Range.closed(1, 200);
     private static final List<String> WORKERS = List.of("worker-1", "worker-2");
@@ -197,7 +199,7 @@ class SparkFailuresTest extends SparkFixture {
     }
 
     private static ConditionFactory soon() {
-        return await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(2));
+        return await().atMost(PATIENCE).pollInterval(Duration.ofMillis(2));
     }
 
     private boolean hasWrittenAFile() {
@@ -208,8 +210,10 @@ class SparkFailuresTest extends SparkFixture {
     }
 
     private Optional<Writer> watch(Job job) throws IOException {
+        Stopwatch watching = Stopwatch.createStarted();
         Optional<Writer> writer = Optional.empty();
         while (writer.isEmpty() && job.record().state() != JobState.DONE) {
+            assertThat(watching.elapsed()).isLessThan(PATIENCE);
             writer = findWriter();
         }
         return writer;
