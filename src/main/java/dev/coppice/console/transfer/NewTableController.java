@@ -105,7 +105,7 @@ class NewTableController {
         Optional<FilePreview> found = detect(visitor, form);
         SchemaDraft draft = found.map(preview -> after(preview, start, form)).orElse(start);
         describe(form, draft, !draft.isEdited(), model);
-        model.addAttribute("editsDropped", !detect && found.isPresent() && sent.isEdited() && !draft.isEdited());
+        model.addAttribute("editsDropped", !detect && sent.isEdited() && !draft.isEdited());
         model.addAttribute("header", found.map(NewTableController::header).orElse(""));
         showRows(visitor, form, draft, into, model);
         return "fragments/new-table :: contents";
