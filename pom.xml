@@ -317,6 +317,14 @@
     <!-- Outside the default build, so that a user's JDK cannot trip a checker. -->
     <profile>
       <id>lint</id>
+      <dependencies>
+        <!-- Spring Data's annotations refer to it, and javac warns if it is missing. -->
+        <dependency>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>jsr305</artifactId>
+          <version>3.0.2</version>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
