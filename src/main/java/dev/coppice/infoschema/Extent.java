@@ -1,5 +1,6 @@
 package dev.coppice.infoschema;
 
+import dev.coppice.metadata.Project;
 import dev.coppice.access.Access;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
@@ -39,6 +40,14 @@ public record Extent(Session session, ProjectId project, String location, List<D
                 .filter(dataset -> !dataset.id().isHidden() && access.maySee(dataset.id()))
                 .toList();
         return new Extent(session, project, location, datasets);
+    }
+
+    /** The same region of each project that the user may see. */
+    Stream<Extent> inEveryProject() {
+        return session.snapshot().projects().stream()
+                .map(Project::id)
+                .filter(id -> !id.equals(ProjectId.PUBLIC) && access().maySee(id))
+                .map(id -> ofRegion(id, location, session));
     }
 
     public Access access() {

@@ -30,7 +30,7 @@ public final class InformationSchema implements VirtualTables {
     public InformationSchema(JobHistory history, List<MetadataView<?>> more) {
         Stream.of(
                         DatasetViews.all(),
-                        TableViews.all(),
+                        TableViews.all(), KeyViews.all(), PrivilegeViews.all(), EmptyViews.all(),
                         ColumnViews.all(),
                         StorageViews.all(),
                         JobViews.all(history),

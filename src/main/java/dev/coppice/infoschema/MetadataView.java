@@ -1,5 +1,11 @@
 package dev.coppice.infoschema;
 
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.StructType;
+import dev.coppice.sql.statement.ColumnTypes;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import dev.coppice.common.id.MemberId;
 import dev.coppice.common.id.RoutineId;
@@ -38,12 +44,17 @@ public final class MetadataView<T> {
         EITHER
     }
 
+    private record Field<T>(String name, Type type, Function<T, @Nullable Object> value) {}
+
     private final String name;
     private final Qualifier qualifier;
     private final Function<Extent, Stream<T>> subjects;
     private @Nullable Permission permission;
-    private final List<Column> columns = new ArrayList<>();
-    private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
+    /** Types written as SQL are parsed only for a view that is read. */
+    private final List<Supplier<List<Field<T>>>> declared = new ArrayList<>();
+
+    private final Supplier<List<Field<T>>> fields = Suppliers.memoize(
+            () -> declared.stream().flatMap(some -> some.get().stream()).toList());
 
     public MetadataView(String name, Qualifier qualifier, Function<Extent, Stream<T>> subjects) {
         this.name = name;
@@ -58,8 +69,21 @@ public final class MetadataView<T> {
     }
 
     public MetadataView<T> column(String columnName, Type type, Function<T, @Nullable Object> value) {
-        columns.add(Column.of(0, columnName, type));
-        values.add(value);
+        declared.add(() -> List.of(new Field<>(columnName, type, value)));
+        return this;
+    }
+
+    /** @param type as SQL writes it */
+    public MetadataView<T> column(String columnName, String type, Function<T, @Nullable Object> value) {
+        declared.add(() -> List.of(new Field<>(columnName, ColumnTypes.parse(type), value)));
+        return this;
+    }
+
+    /** Adds the columns that only some views of a family have. */
+    public MetadataView<T> when(boolean has, Consumer<MetadataView<T>> columns) {
+        if (has) {
+            columns.accept(this);
+        }
         return this;
     }
 
@@ -87,6 +111,22 @@ public final class MetadataView<T> {
     /** STRING columns that BigQuery has, for things that Coppice lacks or that BigQuery too leaves NULL. */
     public MetadataView<T> nulls(String... columnNames) {
         Arrays.stream(columnNames).forEach(columnName -> text(columnName, subject -> null));
+        return this;
+    }
+
+    /**
+     * The same for other types. An array is empty rather than NULL.
+     *
+     * @param columns as CREATE TABLE lists them
+     */
+    public MetadataView<T> absent(String columns) {
+        declared.add(() -> ((StructType) ColumnTypes.parse("STRUCT<" + columns + ">"))
+                .fields().stream()
+                        .map(field -> new Field<T>(
+                                field.name(),
+                                field.type(),
+                                subject -> field.type() instanceof ArrayType ? List.of() : null))
+                        .toList());
         return this;
     }
 
@@ -120,7 +160,7 @@ public final class MetadataView<T> {
         if (permission != null) {
             extent.session().authorize(permission, extent.project());
         }
-        Schema schema = Schema.of(columns);
+        Schema schema = Schema.of(fields.get().stream().map(field -> Column.of(0, field.name, field.type)).toList());
 
         return Table.of(
                 id,
@@ -137,6 +177,6 @@ public final class MetadataView<T> {
     }
 
     private List<@Nullable Object> row(T subject) {
-        return Values.list(values.stream().map(value -> value.apply(subject)).toArray());
+        return Values.list(fields.get().stream().map(field -> field.value.apply(subject)).toArray());
     }
 }

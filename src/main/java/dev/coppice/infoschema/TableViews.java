@@ -12,17 +12,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The views of tables, their options and their keys. */
+/** The views of tables and their options. */
 final class TableViews {
     private record TableOption(TableId table, Option option) {}
-
-    private record Key(Table table, KeyConstraint key) {
-        TableId name() {
-            return table.id().datasetId().table(table.id().table() + "." + key.name());
-        }
-    }
-
-    private record KeyColumn(Key owner, int place) {}
 
     private TableViews() {}
 
@@ -54,25 +46,7 @@ final class TableViews {
                         .names("table", TableOption::table)
                         .text("option_name", row -> row.option.name())
                         .text("option_type", row -> row.option.type())
-                        .text("option_value", row -> row.option.value()),
-                new MetadataView<>("TABLE_CONSTRAINTS", Qualifier.DATASET, TableViews::keys)
-                        .names("constraint", Key::name)
-                        .names("table", row -> row.table.id())
-                        .text("constraint_type", row -> row.key.references() == null ? "PRIMARY KEY" : "FOREIGN KEY")
-                        .flag("is_deferrable", row -> false)
-                        .flag("initially_deferred", row -> false)
-                        .flag("enforced", row -> false),
-                new MetadataView<>("KEY_COLUMN_USAGE", Qualifier.DATASET, TableViews::keyColumns)
-                        .names("constraint", row -> row.owner.name())
-                        .names("table", row -> row.owner.table.id())
-                        .text(
-                                "column_name",
-                                row -> row.owner
-                                        .table
-                                        .schema()
-                                        .column(row.owner.key.columnIds().get(row.place))
-                                        .name())
-                        .integer("ordinal_position", row -> row.place + 1));
+                        .text("option_value", row -> row.option.value()));
     }
 
     private static Stream<Table> ofKind(ObjectKind kind, Extent extent) {
@@ -82,16 +56,6 @@ final class TableViews {
     private static Stream<TableOption> options(Extent extent) {
         return extent.tables()
                 .flatMap(table -> Option.of(table).stream().map(option -> new TableOption(table.id(), option)));
-    }
-
-    private static Stream<Key> keys(Extent extent) {
-        return extent.tables().flatMap(table -> table.options().keys().stream().map(key -> new Key(table, key)));
-    }
-
-    private static Stream<KeyColumn> keyColumns(Extent extent) {
-        return keys(extent)
-                .flatMap(owner -> IntStream.range(0, owner.key.columnIds().size())
-                        .mapToObj(place -> new KeyColumn(owner, place)));
     }
 
     private static @Nullable TableId baseOf(Table table) {

@@ -1,5 +1,6 @@
 package dev.coppice.sql.statement;
 
+import dev.coppice.sql.parse.SqlParser;
 import com.google.common.collect.Streams;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Column;
@@ -32,6 +33,10 @@ public final class ColumnTypes {
                                 node.structType().structField().stream(),
                                 (field, written) -> declared(written.type()).withName(field.name()))
                         .toList());
+    }
+
+    public static Type parse(String sql) {
+        return TypeResolver.of(SqlParser.type(sql));
     }
 
     public static String sql(Column column) {
