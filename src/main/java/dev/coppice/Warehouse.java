@@ -180,7 +180,8 @@ public final class Warehouse implements AutoCloseable {
 
     private Sessions openSessions(Stores stores, Queries queries) {
         List<VirtualTables> virtual = List.of(
-                queries.results(), new InformationSchema(stores.history(), List.of(AdviceView.of(this::advisor))));
+                queries.results(),
+                new InformationSchema(stores.history(), () -> List.of(AdviceView.of(this::advisor))));
         Sessions sessions = new Sessions(
                 stores.catalog(), stores.accounts(), stores.storage(), stores.pending(), virtual, stores.clock());
         sessions.dropTemporaryDatasets();

@@ -1,11 +1,11 @@
 package dev.coppice.infoschema;
 
-import dev.coppice.metadata.Project;
 import dev.coppice.access.Access;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Project;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;

@@ -1,5 +1,6 @@
 package dev.coppice.infoschema;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
@@ -16,7 +17,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the views of INFORMATION_SCHEMA, and {@code __TABLES__}, by their names. */
@@ -24,40 +27,45 @@ public final class InformationSchema implements VirtualTables {
     private static final String NAME = "INFORMATION_SCHEMA";
     private static final String REGION = "region-";
 
-    private final Map<String, MetadataView<?>> views = new TreeMap<>();
+    /** Declared at the first mention of one, so that a start does not wait for them. */
+    private final Supplier<Map<String, MetadataView<?>>> views;
 
     /** @param more views besides BigQuery's own */
-    public InformationSchema(JobHistory history, List<MetadataView<?>> more) {
-        Stream.of(
+    public InformationSchema(JobHistory history, Supplier<List<MetadataView<?>>> more) {
+        views = Suppliers.memoize(() -> Stream.of(
                         DatasetViews.all(),
-                        TableViews.all(), KeyViews.all(), PrivilegeViews.all(), EmptyViews.all(),
+                        TableViews.all(),
                         ColumnViews.all(),
+                        KeyViews.all(),
+                        PrivilegeViews.all(),
                         StorageViews.all(),
                         JobViews.all(history),
-                        more)
+                        EmptyViews.all(),
+                        more.get())
                 .flatMap(List::stream)
-                .forEach(view -> views.put(view.name(), view));
+                .collect(Collectors.toUnmodifiableMap(MetadataView::name, view -> view)));
     }
 
     @Override
     public Optional<Table> find(List<String> path, NameResolver paths, Session session) {
         int last = path.size() - 1;
         String name = path.get(last);
-        if (name.equals(StorageViews.LEGACY_TABLES.name())) {
+        if (name.equals(StorageViews.LEGACY_NAME)) {
             TableId id = paths.table(path);
-            return Optional.of(StorageViews.LEGACY_TABLES.over(Extent.ofDataset(id.datasetId(), session), id));
+            return Optional.of(StorageViews.legacyTables().over(Extent.ofDataset(id.datasetId(), session), id));
         }
         if (last == 0 || !path.get(last - 1).equalsIgnoreCase(NAME)) {
             return Optional.empty();
         }
-        MetadataView<?> view = path.get(last - 1).equals(NAME) ? views.get(name) : null;
+        String exact = name.toUpperCase(Locale.ROOT);
+        MetadataView<?> view = views.get().get(exact);
         if (view == null) {
+            throw CoppiceException.invalidQuery(NAME + "." + name + " is not supported. The views are "
+                    + String.join(", ", new TreeSet<>(views.get().keySet())));
+        }
+        if (!name.equals(exact) || !path.get(last - 1).equals(NAME)) {
             throw CoppiceException.invalidQuery(
-                    views.containsKey(name.toUpperCase(Locale.ROOT))
-                            ? "The names of INFORMATION_SCHEMA and of its views are case-sensitive: write " + NAME + "."
-                                    + name.toUpperCase(Locale.ROOT)
-                            : NAME + "." + name + " is not supported. The views are "
-                                    + String.join(", ", views.keySet()));
+                    "The names of INFORMATION_SCHEMA and of its views are case-sensitive: write " + NAME + "." + exact);
         }
         DatasetId place = placeOf(view, path.subList(0, last - 1), paths);
         return Optional.of(view.over(extentOf(view, place, session), place.table(NAME + "." + name)));

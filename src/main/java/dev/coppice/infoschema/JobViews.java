@@ -1,38 +1,37 @@
 package dev.coppice.infoschema;
 
-import tools.jackson.databind.json.JsonMapper;
-import java.util.Objects;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
-import java.nio.charset.StandardCharsets;
-import dev.coppice.sql.editor.NormalizedSql;
-import dev.coppice.metadata.User;
-import dev.coppice.history.JobState;
+import com.google.common.base.Strings;
+import com.google.common.hash.Hashing;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.MemberId;
-import com.google.common.hash.Hashing;
-import com.google.common.base.Strings;
 import dev.coppice.common.id.TableId;
 import dev.coppice.history.Effect;
 import dev.coppice.history.Failure;
 import dev.coppice.history.JobFilter;
 import dev.coppice.history.JobHistory;
 import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
 import dev.coppice.history.JobType;
 import dev.coppice.history.RowCounts;
 import dev.coppice.infoschema.MetadataView.Qualifier;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.User;
+import dev.coppice.sql.editor.NormalizedSql;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The views of job history. */
 final class JobViews {
@@ -112,6 +111,7 @@ final class JobViews {
                 .integer("total_bytes_billed", job -> job.report().figures().bytesBilled())
                 .nulls("transaction_id")
                 .text("parent_job_id", job -> job.submission().parentId())
+                .absent("session_info STRUCT<session_id STRING>")
                 .when(
                         level != Level.ORGANIZATION,
                         view -> view.column(
@@ -158,7 +158,9 @@ final class JobViews {
                 .text("state", Period::state)
                 .absent("reservation_id STRING, reservation_group_path ARRAY<STRING>, edition STRING")
                 .integer("total_bytes_billed", row -> row.job.report().figures().bytesBilled())
-                .integer("total_bytes_processed", row -> row.job.report().figures().bytesProcessed())
+                .integer(
+                        "total_bytes_processed",
+                        row -> row.job.report().figures().bytesProcessed())
                 .column("error_result", ERROR, row -> error(row.job.failure()))
                 .column("cache_hit", ScalarType.BOOL, row -> cacheHit(row.job))
                 .absent("period_shuffle_ram_usage_ratio FLOAT64, period_estimated_runnable_units INT64")
@@ -214,7 +216,9 @@ final class JobViews {
     }
 
     private static @Nullable Boolean cacheHit(JobRecord job) {
-        return job.report().statementType().equals("SCRIPT") ? null : job.report().cacheHit();
+        return job.report().statementType().equals("SCRIPT")
+                ? null
+                : job.report().cacheHit();
     }
 
     private static Object labels(JobRecord job) {
@@ -228,11 +232,15 @@ final class JobViews {
         if (!isQuery(job)) {
             return null;
         }
-        boolean ran = job.state() == JobState.DONE && job.failure() == null && !job.report().cacheHit();
+        boolean ran = job.state() == JobState.DONE
+                && job.failure() == null
+                && !job.report().cacheHit();
         String shape = ran ? NormalizedSql.withoutValues(job.submission().text()) : "";
         List<String> hashes = shape.isEmpty()
                 ? null
-                : List.of(Hashing.sha256().hashString(shape, StandardCharsets.UTF_8).toString());
+                : List.of(Hashing.sha256()
+                        .hashString(shape, StandardCharsets.UTF_8)
+                        .toString());
         return Values.list(null, null, hashes, null);
     }
 

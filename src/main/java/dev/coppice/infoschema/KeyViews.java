@@ -27,7 +27,8 @@ final class KeyViews {
     }
 
     /** The places are from 1: in the key itself, and in the primary key that it references. */
-    private record KeyColumn(Key owner, String name, int place, @Nullable Integer referencedPlace) {}
+    private record KeyColumn(
+            Key owner, String name, int place, @Nullable Integer referencedPlace) {}
 
     /** A column of a primary key, and that key or a foreign key that references it. */
     private record UsedColumn(Key user, String name) {
@@ -68,8 +69,8 @@ final class KeyViews {
             List<String> columns = owner.columns();
             List<Integer> referenced = referencedPlaces(owner.key, extent);
             return IntStream.range(0, columns.size())
-                    .mapToObj(i ->
-                            new KeyColumn(owner, columns.get(i), i + 1, referenced.isEmpty() ? null : referenced.get(i)));
+                    .mapToObj(i -> new KeyColumn(
+                            owner, columns.get(i), i + 1, referenced.isEmpty() ? null : referenced.get(i)));
         });
     }
 

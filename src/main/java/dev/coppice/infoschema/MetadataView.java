@@ -1,10 +1,5 @@
 package dev.coppice.infoschema;
 
-import dev.coppice.type.ArrayType;
-import dev.coppice.type.StructType;
-import dev.coppice.sql.statement.ColumnTypes;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import dev.coppice.common.id.MemberId;
@@ -15,7 +10,10 @@ import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
+import dev.coppice.sql.statement.ColumnTypes;
+import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import dev.coppice.vector.Batch;
@@ -26,8 +24,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -160,7 +160,9 @@ public final class MetadataView<T> {
         if (permission != null) {
             extent.session().authorize(permission, extent.project());
         }
-        Schema schema = Schema.of(fields.get().stream().map(field -> Column.of(0, field.name, field.type)).toList());
+        Schema schema = Schema.of(fields.get().stream()
+                .map(field -> Column.of(0, field.name, field.type))
+                .toList());
 
         return Table.of(
                 id,
@@ -177,6 +179,7 @@ public final class MetadataView<T> {
     }
 
     private List<@Nullable Object> row(T subject) {
-        return Values.list(fields.get().stream().map(field -> field.value.apply(subject)).toArray());
+        return Values.list(
+                fields.get().stream().map(field -> field.value.apply(subject)).toArray());
     }
 }

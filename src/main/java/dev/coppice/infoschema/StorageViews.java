@@ -16,17 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of how much tables hold. */
 final class StorageViews {
-    static final MetadataView<Table> LEGACY_TABLES = new MetadataView<>("__TABLES__", Qualifier.DATASET, Extent::tables)
-            .text("project_id", table -> table.id().project())
-            .text("dataset_id", table -> table.id().dataset())
-            .text("table_id", table -> table.id().table())
-            .integer("creation_time", table -> table.created().toEpochMilli())
-            .integer("last_modified_time", table -> table.modified().toEpochMilli())
-            .integer("row_count", table -> table.files().rows())
-            .integer("size_bytes", table -> table.files().logicalBytes())
-            .integer(
-                    "type",
-                    table -> table.definition().hasFiles() ? 1 : table.definition() instanceof Definition.View ? 2 : 3);
+    static final String LEGACY_NAME = "__TABLES__";
 
     /** Some of a table's partitions. */
     private record Part(Table table, @Nullable String label, List<Partition> partitions, Instant now) {
@@ -67,6 +57,22 @@ final class StorageViews {
                         .text("storage_tier", part -> part.longTerm(Partition::rows) > 0 ? "LONG_TERM" : "ACTIVE"),
                 tableStorage("TABLE_STORAGE"),
                 tableStorage("TABLE_STORAGE_BY_PROJECT"));
+    }
+
+    static MetadataView<Table> legacyTables() {
+        return new MetadataView<>(LEGACY_NAME, Qualifier.DATASET, Extent::tables)
+                .text("project_id", table -> table.id().project())
+                .text("dataset_id", table -> table.id().dataset())
+                .text("table_id", table -> table.id().table())
+                .integer("creation_time", table -> table.created().toEpochMilli())
+                .integer("last_modified_time", table -> table.modified().toEpochMilli())
+                .integer("row_count", table -> table.files().rows())
+                .integer("size_bytes", table -> table.files().logicalBytes())
+                .integer(
+                        "type",
+                        table -> table.definition().hasFiles()
+                                ? 1
+                                : table.definition() instanceof Definition.View ? 2 : 3);
     }
 
     private static MetadataView<Part> tableStorage(String name) {

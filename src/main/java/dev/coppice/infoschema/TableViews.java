@@ -3,12 +3,10 @@ package dev.coppice.infoschema;
 import dev.coppice.common.id.TableId;
 import dev.coppice.infoschema.MetadataView.Qualifier;
 import dev.coppice.metadata.Definition;
-import dev.coppice.metadata.KeyConstraint;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.statement.ObjectKind;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,15 @@
 package dev.coppice.sql.editor;
 
+import static dev.coppice.sql.grammar.GoogleSqlLexer.BYTES_LITERAL;
+import static dev.coppice.sql.grammar.GoogleSqlLexer.FLOAT_LITERAL;
+import static dev.coppice.sql.grammar.GoogleSqlLexer.INTEGER_LITERAL;
+import static dev.coppice.sql.grammar.GoogleSqlLexer.NAMED_PARAMETER;
 import static dev.coppice.sql.grammar.GoogleSqlLexer.STRING_LITERAL;
 
-import static dev.coppice.sql.grammar.GoogleSqlLexer.BYTES_LITERAL;
-import static dev.coppice.sql.grammar.GoogleSqlLexer.INTEGER_LITERAL;
-import static dev.coppice.sql.grammar.GoogleSqlLexer.FLOAT_LITERAL;
-import static dev.coppice.sql.grammar.GoogleSqlLexer.NAMED_PARAMETER;
-import java.util.stream.Stream;
 import dev.coppice.common.Names;
 import dev.coppice.sql.parse.SqlTokens;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
 /** Tells whether two texts are one statement, however it is laid out. */

@@ -1,11 +1,11 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.sql.parse.SqlParser;
 import com.google.common.collect.Streams;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Column;
 import dev.coppice.sql.analysis.expression.TypeResolver;
 import dev.coppice.sql.grammar.GoogleSqlParser.TypeContext;
+import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
