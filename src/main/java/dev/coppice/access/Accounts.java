@@ -217,9 +217,9 @@ public final class Accounts {
 
     private Policy without(User leaver, User heir, ResourceId resource, Policy policy) {
         Policy left = policy.revoking(grant -> grant.user().equals(Optional.of(leaver.name())));
-        // A grant may name someone who has no account yet.
-        Policy usable = left.revoking(
-                grant -> grant.user().filter(name -> find(name).isEmpty()).isPresent());
+        // A grant may name someone who has no account yet, or a group.
+        Policy usable = left.revoking(grant -> grant.isInert()
+                || grant.user().filter(name -> find(name).isEmpty()).isPresent());
         return resource instanceof DatasetId && !left.equals(policy) && !Sharing.hasOwner(usable)
                 ? left.granting(Grant.toUser(Role.DATA_OWNER, heir.name()))
                 : left;

@@ -59,7 +59,7 @@ public final class Sharing {
         }
     }
 
-    static boolean hasOwner(Policy policy) {
+    public static boolean hasOwner(Policy policy) {
         return policy.grants().stream().anyMatch(grant -> grant.role().has(Permission.DATASETS_DELETE));
     }
 

@@ -1,19 +1,26 @@
 package dev.coppice.api;
 
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.RoutineId;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Role;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Grants on the wire: a dataset's {@code access}, and a table's IAM {@code bindings}. */
 final class AccessLists {
+
+    private static final List<String> MEMBERS =
+            List.of("userByEmail", "groupByEmail", "domain", "specialGroup", "iamMember");
 
     private AccessLists() {}
 
@@ -22,37 +29,101 @@ final class AccessLists {
     }
 
     private static Grant grant(JsonNode entry) {
-        if (entry.hasNonNull("view")) {
-            JsonNode view = entry.get("view");
-            return Grant.toView(Wire.tableId(view, new ProjectId(Wire.required(view, "projectId"))));
+        List<String> named = Stream.concat(MEMBERS.stream(), Stream.of("view", "routine", "dataset"))
+                .filter(field -> entry.path(field).isObject()
+                        ? !entry.get(field).isEmpty()
+                        : !Wire.text(entry, field).isEmpty())
+                .toList();
+        if (named.size() != 1) {
+            throw CoppiceException.invalid("An access entry must have exactly one of " + String.join(", ", MEMBERS)
+                    + ", view, routine and dataset");
         }
-        Role role = Role.named(Wire.required(entry, "role"));
-        if (entry.hasNonNull("userByEmail")) {
-            return Grant.toUser(role, Wire.required(entry, "userByEmail"));
-        }
-        return Grant.parse(role, Wire.required(entry, entry.hasNonNull("specialGroup") ? "specialGroup" : "iamMember"));
+        String field = named.get(0);
+        JsonNode value = entry.get(field);
+        Grant grant = switch (field) {
+            case "view" -> Grant.toView(datasetOf(value).table(Wire.required(value, "tableId")));
+            case "routine" ->
+                Grant.toRoutine(
+                        Wire.text(entry, "role").isEmpty() ? null : role(entry),
+                        new RoutineId(
+                                datasetOf(value).project(),
+                                datasetOf(value).dataset(),
+                                Wire.required(value, "routineId")));
+            case "dataset" -> Grant.toViewsOf(datasetOf(value.path("dataset")));
+            case "userByEmail" -> Grant.toEmail(role(entry), value.asString());
+            case "groupByEmail" -> Grant.parse(role(entry), Grant.GROUP + value.asString());
+            case "domain" -> Grant.parse(role(entry), Grant.DOMAIN + value.asString());
+            case "specialGroup" -> Grant.parse(role(entry), Grant.SPECIAL_GROUP + value.asString());
+            default -> Grant.parse(role(entry), value.asString());
+        };
+        return grant.when(condition(entry));
+    }
+
+    private static DatasetId datasetOf(JsonNode reference) {
+        return Wire.datasetId(reference, new ProjectId(Wire.required(reference, "projectId")));
+    }
+
+    private static Role role(JsonNode entry) {
+        return Role.named(Wire.required(entry, "role"));
+    }
+
+    private static Grant.@Nullable Condition condition(JsonNode entry) {
+        JsonNode condition = entry.path("condition");
+        return condition.isEmpty()
+                ? null
+                : new Grant.Condition(
+                        Wire.required(condition, "expression"),
+                        Wire.text(condition, "title"),
+                        Wire.text(condition, "description"),
+                        Wire.text(condition, "location"));
     }
 
     static ArrayNode write(List<Grant> grants) {
-        ArrayNode access = Wire.JSON.createArrayNode();
-        for (Grant grant : grants) {
-            ObjectNode entry = access.addObject();
-            if (grant.view().isPresent()) {
-                entry.set("view", Wire.reference(grant.view().get()));
-            } else {
-                entry.put("role", shortName(grant.role()));
-                grant.user()
-                        .ifPresentOrElse(
-                                user -> entry.put("userByEmail", user),
-                                () -> entry.put("specialGroup", "allAuthenticatedUsers"));
-            }
+        return Wire.JSON
+                .createArrayNode()
+                .addAll(grants.stream()
+                        .map(grant -> withCondition(entry(grant), grant))
+                        .toList());
+    }
+
+    private static ObjectNode entry(Grant grant) {
+        ObjectNode entry = Wire.object();
+        grant.view().ifPresent(view -> entry.set("view", Wire.reference(view)));
+        grant.routine().ifPresent(routine -> entry.set("routine", Wire.reference(routine)));
+        grant.dataset()
+                .ifPresent(dataset -> entry.putObject("dataset")
+                        .set("dataset", Wire.reference(dataset))
+                        .putArray("targetTypes")
+                        .add("VIEWS"));
+        if (!entry.isEmpty()) {
+            return grant.role().equals(Role.DATA_VIEWER) ? entry : entry.put("role", shortName(grant.role()));
         }
-        return access;
+        entry.put("role", shortName(grant.role()));
+        return grant.user()
+                .map(user -> entry.put("userByEmail", user))
+                .or(() -> grant.after(Grant.GROUP).map(group -> entry.put("groupByEmail", group)))
+                .or(() -> grant.after(Grant.DOMAIN).map(domain -> entry.put("domain", domain)))
+                .or(() -> grant.after(Grant.SPECIAL_GROUP)
+                        .filter(group -> !group.equals("allUsers"))
+                        .map(group -> entry.put("specialGroup", group)))
+                .orElseGet(() -> entry.put("iamMember", iamMember(grant)));
+    }
+
+    private static String iamMember(Grant grant) {
+        return grant.after(Grant.SPECIAL_GROUP).orElse(grant.member());
+    }
+
+    private static ObjectNode withCondition(ObjectNode entry, Grant grant) {
+        if (grant.condition() != null) {
+            ObjectNode condition = Wire.JSON.valueToTree(grant.condition());
+            entry.set("condition", condition.removeIf(value -> value.asString().isEmpty()));
+        }
+        return entry;
     }
 
     private static String shortName(Role role) {
         return Stream.of("READER", "WRITER", "OWNER")
-                .filter(name -> Role.named(name) == role)
+                .filter(name -> Role.named(name).equals(role))
                 .findFirst()
                 .orElse(role.id());
     }
@@ -61,23 +132,27 @@ final class AccessLists {
         return policy.path("bindings")
                 .valueStream()
                 .flatMap(binding -> {
-                    Role role = Role.named(Wire.required(binding, "role"));
-                    return Wire.texts(binding.path("members")).stream().map(member -> Grant.parse(role, member));
+                    Role role = role(binding);
+                    return Wire.texts(binding.path("members")).stream()
+                            .map(member -> Grant.parse(role, member).when(condition(binding)));
                 })
                 .toList();
     }
 
     static ObjectNode writeBindings(Policy policy) {
-        ObjectNode resource = Wire.object().put("version", 1);
-        Map<Role, ArrayNode> members = new TreeMap<>();
+        boolean conditional = policy.grants().stream().anyMatch(grant -> grant.condition() != null);
+        ObjectNode resource = Wire.object().put("version", conditional ? 3 : 1);
+        Map<JsonNode, ArrayNode> members = new HashMap<>();
         for (Grant grant : policy.grants()) {
+            ObjectNode binding =
+                    withCondition(Wire.object().put("role", grant.role().id()), grant);
             members.computeIfAbsent(
-                            grant.role(),
-                            role -> resource.withArrayProperty("bindings")
+                            binding,
+                            key -> resource.withArrayProperty("bindings")
                                     .addObject()
-                                    .put("role", role.id())
+                                    .setAll(binding)
                                     .putArray("members"))
-                    .add(grant.member().replace("specialGroup:", ""));
+                    .add(iamMember(grant));
         }
         return Wire.tagged(resource);
     }

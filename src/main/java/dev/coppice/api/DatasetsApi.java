@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.metadata.Dataset;
@@ -75,8 +76,8 @@ final class DatasetsApi {
     ObjectNode insert(User user, ProjectId project, @RequestBody JsonNode body) {
         RequestFields.check("Dataset", body);
         DatasetId id = Wire.datasetId(body.path("datasetReference"), project);
-        datasets.create(user, read(body, Dataset.of(id)), AccessLists.read(body.path("access")));
-        return get(user, id);
+        Snapshot after = datasets.create(user, read(body, Dataset.of(id)), AccessLists.read(body.path("access")));
+        return describe(after.dataset(id), after.policy(id));
     }
 
     @GetMapping("/{dataset}")
@@ -108,7 +109,7 @@ final class DatasetsApi {
         List<Grant> grants = mode != UpdateMode.UPDATE_METADATA && body.hasNonNull("access")
                 ? AccessLists.read(body.get("access"))
                 : null;
-        datasets.update(user, id, grants, current -> {
+        Snapshot after = datasets.update(user, id, grants, current -> {
             ObjectNode resource = describe(current, policies.get(user, id));
             Wire.checkEtag(ifMatch, resource);
             if (mode == UpdateMode.UPDATE_ACL) {
@@ -116,7 +117,7 @@ final class DatasetsApi {
             }
             return read(method.equals(HttpMethod.PUT) ? body : Wire.patched(resource, body), current);
         });
-        return get(user, id);
+        return describe(after.dataset(id), after.policy(id));
     }
 
     @DeleteMapping("/{dataset}")

@@ -44,7 +44,11 @@ public record Policy(List<Grant> grants, Set<String> restrictedColumns) {
     }
 
     public Policy granting(Grant grant) {
-        return withGrants(Stream.concat(grants.stream(), Stream.of(grant)).toList());
+        return granting(List.of(grant));
+    }
+
+    public Policy granting(List<Grant> more) {
+        return withGrants(Stream.concat(grants.stream(), more.stream()).toList());
     }
 
     public Policy revoking(Predicate<Grant> which) {

@@ -14,6 +14,7 @@ import dev.coppice.history.Effect.Operation;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.User;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
@@ -53,7 +54,7 @@ public final class DatasetService {
         return snapshot.dataset(id);
     }
 
-    /** With these grants besides its creator's. */
+    /** With these grants. Its creator is its owner, unless they name one. */
     public Operation create(Session session, Dataset dataset, List<Grant> grants, IfTaken ifTaken) {
         DatasetId id = dataset.id();
         Definitions.prepare(session, id);
@@ -63,15 +64,21 @@ public final class DatasetService {
             Operation operation = Definitions.creation(id, draft.snapshot().exists(id), ifTaken);
             if (operation != Operation.SKIP) {
                 draft.createDataset(dataset, session.user());
-                grants.forEach(grant -> Sharing.change(draft, session.user(), id, policy -> policy.granting(grant)));
+                if (!grants.isEmpty()) {
+                    Policy given = Policy.NONE.withGrants(grants);
+                    Sharing.change(
+                            draft, session.user(), id, own -> Sharing.hasOwner(given) ? given : own.granting(grants));
+                }
             }
             return operation;
         });
     }
 
-    public void create(User user, Dataset dataset, List<Grant> grants) {
+    /** Gives the catalog as it left it, since the grants may leave the user no right to look. */
+    public Snapshot create(User user, Dataset dataset, List<Grant> grants) {
         try (Session session = Definitions.open(sessions, user, dataset.id())) {
             create(session, dataset, grants, IfTaken.FAIL);
+            return session.snapshot();
         }
     }
 
@@ -100,9 +107,10 @@ public final class DatasetService {
         });
     }
 
-    public void update(User user, DatasetId id, @Nullable List<Grant> grants, UnaryOperator<Dataset> change) {
+    public Snapshot update(User user, DatasetId id, @Nullable List<Grant> grants, UnaryOperator<Dataset> change) {
         try (Session session = Definitions.open(sessions, user, id)) {
             update(session, id, false, grants, change, null);
+            return session.snapshot();
         }
     }
 

@@ -61,7 +61,7 @@ class StatementRolesTest {
         return rules().stream()
                 .map(rule -> DynamicTest.dynamicTest(rule.sql, () -> {
                     for (Role role : Role.values()) {
-                        User user = users.get(role.ordinal());
+                        User user = users.get(List.of(Role.values()).indexOf(role));
                         if (rule.needed.stream().allMatch(role::has)) {
                             team.run(user, rule.sql);
                             Restore.project(catalog, fixture.snapshot(), PROJECT);

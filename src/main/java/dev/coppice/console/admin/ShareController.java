@@ -67,7 +67,7 @@ class ShareController {
             Model model) {
         Grant grant = name.strip().equals(EVERYONE)
                 ? new Grant(role, Grant.EVERYONE)
-                : Grant.parse(role, "user:" + name.strip());
+                : Grant.parse(role, (name.contains(":") ? "" : "user:") + name.strip());
         return change(visitor, resource, policy -> policy.granting(grant), model);
     }
 
@@ -86,7 +86,12 @@ class ShareController {
             @RequestParam String member,
             @RequestParam Role role,
             Model model) {
-        return change(visitor, resource, policy -> policy.revoking(new Grant(role, member)::equals), model);
+        return change(
+                visitor,
+                resource,
+                policy -> policy.revoking(
+                        grant -> grant.role().equals(role) && grant.member().equals(member)),
+                model);
     }
 
     @GetMapping("/restrict")

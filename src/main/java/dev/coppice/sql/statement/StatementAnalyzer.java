@@ -24,7 +24,6 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Turns the syntax of one statement into a {@link Statement}. It changes nothing. */
 public final class StatementAnalyzer {
@@ -111,12 +110,11 @@ public final class StatementAnalyzer {
                     .forEach(member -> grants.add(Grant.parse(role, QuotedText.string(member.getSymbol()))));
         }
         return node.GRANT() != null
-                ? new Statement.Share(
-                        "GRANT",
+                ? new Statement.Share("GRANT", resource, policy -> policy.granting(grants))
+                : new Statement.Share(
+                        "REVOKE",
                         resource,
-                        policy -> policy.withGrants(Stream.concat(policy.grants().stream(), grants.stream())
-                                .toList()))
-                : new Statement.Share("REVOKE", resource, policy -> policy.revoking(grants::contains));
+                        policy -> policy.revoking(held -> grants.stream().anyMatch(held::isSameAs)));
     }
 
     private static ObjectKind kindOf(ObjectKindContext node) {
