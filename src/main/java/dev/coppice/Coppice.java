@@ -5,7 +5,9 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Threads;
 import java.net.InetAddress;
 import java.time.Clock;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -17,6 +19,8 @@ import org.springframework.context.support.GenericApplicationContext;
 /** Opens the warehouse, and serves the console and the API over it. */
 @SpringBootApplication(proxyBeanMethods = false)
 public final class Coppice {
+    /** Spring takes an option with no value for one that is not set. */
+    private static final Set<String> SWITCHES = Set.of("--coppice.ephemeral");
 
     private Coppice() {}
 
@@ -33,7 +37,9 @@ public final class Coppice {
     public static ConfigurableApplicationContext start(Clock clock, String... arguments) {
         SpringApplication application = new SpringApplication(Coppice.class);
         application.addInitializers((GenericApplicationContext context) -> openWarehouse(context, clock));
-        return application.run(arguments);
+        return application.run(Stream.of(arguments)
+                .map(argument -> SWITCHES.contains(argument) ? argument + "=true" : argument)
+                .toArray(String[]::new));
     }
 
     public static String addressOf(ConfigurableApplicationContext context) {

@@ -2,6 +2,8 @@ package dev.coppice;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -11,6 +13,7 @@ import org.springframework.util.unit.DataSize;
  *
  * @param memoryLimit for the engine, beside the JVM's heap; past it, queries spill to disk
  * @param adminPassword makes the first account, and with it turns signing in on
+ * @param ephemeral whether the data is in a temporary directory, in place of {@code dataDir}, and goes at exit
  */
 @ConfigurationProperties("coppice")
 public record Settings(
@@ -18,10 +21,16 @@ public record Settings(
         DataSize memoryLimit,
         @DefaultValue Sample sample,
         @DefaultValue("") String adminPassword,
-        @DefaultValue Spark spark) {
+        @DefaultValue Spark spark,
+        boolean ephemeral) {
+
+    /** An ephemeral server has no sample unless it is asked for one. */
+    public double sampleScale() {
+        return Objects.requireNonNullElse(sample.scale(), ephemeral ? 0 : 0.2);
+    }
 
     /** A scale of 1 is the real number of questions, and 0 is no sample. */
-    public record Sample(@DefaultValue("0.2") double scale) {}
+    public record Sample(@Nullable Double scale) {}
 
     /**
      * @param remote the address of a Spark Connect server; empty for none

@@ -136,7 +136,9 @@ public final class Warehouse implements AutoCloseable {
     }
 
     private Stores openStores(Settings settings, Clock clock) {
-        DataDirectory directory = DataDirectory.create(settings.dataDir());
+        DataDirectory directory = settings.ephemeral()
+                ? closer.register(new TemporaryDirectory()).directory()
+                : DataDirectory.create(settings.dataDir());
         closer.register(DirectoryLock.acquire(directory));
         Database database = closer.register(new Database(directory));
         Storage storage = new Storage(directory, clock, database::lendSpace);
@@ -147,6 +149,9 @@ public final class Warehouse implements AutoCloseable {
         ApiTokens tokens = new ApiTokens(database, catalog, accounts, clock);
         if (!settings.adminPassword().isEmpty()) {
             accounts.ensureAdmin(settings.adminPassword());
+        }
+        if (!accounts.enabled()) {
+            catalog.implyProjects();
         }
         Backup backup = new Backup(directory, database, catalog, history::flush, storage::copy);
         return new Stores(
@@ -230,8 +235,7 @@ public final class Warehouse implements AutoCloseable {
     private Background startBackground(Settings settings, Stores stores, Queries queries, Sessions sessions) {
         Catalog catalog = stores.catalog();
         Storage storage = stores.storage();
-        Sample sample = closer.register(
-                new Sample(catalog, storage, stores.pending(), settings.sample().scale()));
+        Sample sample = closer.register(new Sample(catalog, storage, stores.pending(), settings.sampleScale()));
         Maintenance maintenance = closer.register(
                 new Maintenance(catalog, storage, queries.engine(), sessions.transactions(), stores.clock()));
         Chores chores = closer.register(new Chores());

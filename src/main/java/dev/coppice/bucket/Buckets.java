@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.FileStatus;
 
 /** Keeps the files behind {@code gs://} paths. Each path is checked, links followed, to lie in the buckets' folder. */
 public final class Buckets {
-    private final FileIO io = FileIO.LOCAL;
+    private final FileIO io;
     private final Location root;
 
     /** Describes a bucket, a folder or a file. */
@@ -32,6 +32,7 @@ public final class Buckets {
     public record Usage(long files, long bytes) {}
 
     public Buckets(DataDirectory directory) {
+        this.io = FileIO.of(directory);
         try {
             this.root = io.locate(directory.buckets().toRealPath());
         } catch (IOException e) {

@@ -176,6 +176,17 @@ public final class Catalog {
         }
     }
 
+    /** For a server without accounts: from now on any project can be used, and is recorded once something is put in it. */
+    public void implyProjects() {
+        writing.lock();
+        try {
+            stored = stored.implyingProjects(true);
+            publish(stored);
+        } finally {
+            writing.unlock();
+        }
+    }
+
     /** Shows the watcher the catalog before and after each commit, just before anyone else can see the change. */
     public void watch(BiConsumer<Snapshot, Snapshot> watcher) {
         watchers.add(watcher);
@@ -233,7 +244,7 @@ public final class Catalog {
     }
 
     private void reload() {
-        Snapshot loaded = store.load();
+        Snapshot loaded = store.load().implyingProjects(stored.impliesProjects());
         references.reset(loaded, store.droppedFiles(), state.commit + 1);
         inDoubt = false;
         stored = loaded;

@@ -7,8 +7,16 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
-/** Lays out the folder that holds everything Coppice keeps: the catalog, tables, buckets and scratch files. */
-public record DataDirectory(Path root) {
+/**
+ * Lays out the folder that holds everything Coppice keeps: the catalog, tables, buckets and scratch files.
+ *
+ * @param ephemeral whether it goes when the server stops, so that nothing in it need reach the disk
+ */
+public record DataDirectory(Path root, boolean ephemeral) {
+
+    public DataDirectory(Path root) {
+        this(root, false);
+    }
 
     /** Makes the folders that are missing. A new root is closed to the machine's other users. */
     public static DataDirectory create(Path root) {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Checks, folds and quotes names by BigQuery's rules. */
 public final class Names {
-    private static final Pattern PROJECT = Pattern.compile("[a-z][a-z0-9-]{4,61}[a-z0-9]");
+    private static final Pattern PROJECT = Pattern.compile("[A-Za-z0-9]([\\w-]{0,61}[A-Za-z0-9])?");
     private static final Pattern DATASET = Pattern.compile("\\w{1,1024}");
     private static final Pattern TABLE = Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{Pc}\\p{Pd}\\p{Zs}]+");
     private static final Pattern COLUMN = Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{Pc}\\p{Pd} &%=+:'<>#|]{1,300}");
@@ -29,8 +29,8 @@ public final class Names {
 
     public static void checkProject(String name) {
         if (!PROJECT.matcher(name).matches()) {
-            throw CoppiceException.invalid("Invalid project ID \"" + name + "\". Project IDs must contain 6-63 "
-                    + "lowercase letters, digits, or dashes, start with a letter and not end with a dash.");
+            throw CoppiceException.invalid("Invalid project ID \"" + name + "\". Project IDs must contain 1-63 "
+                    + "letters, digits, dashes or underscores, and start and end with a letter or a digit.");
         }
     }
 

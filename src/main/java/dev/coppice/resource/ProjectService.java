@@ -6,6 +6,7 @@ import dev.coppice.bucket.BucketService;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.metadata.Dataset;
@@ -63,13 +64,15 @@ public final class ProjectService {
         if (name.length() > 100) {
             throw CoppiceException.invalid("A project's name can be at most 100 characters long");
         }
-        if (!catalog.snapshot().exists(id)) {
+        if (!catalog.snapshot().exists(id) && !catalog.snapshot().impliesProjects()) {
             // A kill, or a job that was slow to stop, may have left something of an earlier project of this id.
             afterShutDown.accept(id);
         }
         return catalog.commit(draft -> {
                     draft.createProject(id, name.isBlank() ? id.project() : name.strip());
-                    draft.setBucketTaken(id, buckets.exists(id));
+                    // No bucket's name has a capital.
+                    draft.setBucketTaken(
+                            id, buckets.exists(id) || !Names.fold(id.project()).equals(id.project()));
                 })
                 .project(id);
     }

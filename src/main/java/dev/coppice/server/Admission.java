@@ -29,10 +29,8 @@ class Admission {
     /** It comes last, and so sees a body as it is after gunzipping. An upload admits its own JSON. */
     @Bean
     FilterRegistrationBean<Filter> bodies(DataDirectory directory) {
-        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>((request, response, chain) ->
+        return new FilterRegistrationBean<>((request, response, chain) ->
                 admitBody((HttpServletRequest) request, (HttpServletResponse) response, chain, directory));
-        registration.addUrlPatterns("/bigquery/*");
-        return registration;
     }
 
     /** It comes before Spring Security, which reads forms. */
@@ -47,6 +45,11 @@ class Admission {
     private static void admitBody(
             HttpServletRequest request, HttpServletResponse response, FilterChain chain, DataDirectory directory)
             throws IOException, ServletException {
+        // Tomcat would match a URL pattern against the path as it was sent, which may lack the prefix.
+        if (!request.getServletPath().startsWith("/bigquery/")) {
+            chain.doFilter(request, response);
+            return;
+        }
         try (AdmittedBody body = AdmittedBody.ofJson(directory)) {
             chain.doFilter(new AdmittedRequest(request, body), leavingRoom(response, body));
         }

@@ -48,7 +48,7 @@ public final class Storage {
 
     /** @param makeRoom frees a little of a full disk, so that queries can have their temporary files */
     public Storage(DataDirectory directory, Clock clock, Runnable makeRoom) {
-        this(new StorageFolders(directory, FileIO.LOCAL, null, makeRoom), WriteResources.forHeap(HEAP), clock);
+        this(new StorageFolders(directory, FileIO.of(directory), null, makeRoom), WriteResources.forHeap(HEAP), clock);
     }
 
     Storage(StorageFolders folders, WriteResources resources, Clock clock) {

@@ -159,7 +159,8 @@ public final class TestWarehouse implements AutoCloseable {
 
     private void open() {
         warehouse = Warehouse.open(
-                new Settings(folder, DataSize.ofGigabytes(1), new Settings.Sample(sampleScale), "", spark), clock);
+                new Settings(folder, DataSize.ofGigabytes(1), new Settings.Sample(sampleScale), "", spark, false),
+                clock);
     }
 
     /** Drops every dataset of its project, and makes an empty {@code d}. */

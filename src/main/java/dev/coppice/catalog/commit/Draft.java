@@ -68,13 +68,23 @@ public final class Draft {
         snapshot = snapshot.withProject(id, new Project(id, name, now, false));
     }
 
+    private void recordIfImplied(ProjectId id) {
+        Project project = snapshot.project(id);
+        if (!snapshot.exists(id)) {
+            snapshot = snapshot.withProject(id, new Project(id, project.name(), now, project.bucketTaken()));
+        }
+    }
+
     public void setBucketTaken(ProjectId id, boolean taken) {
         Project project = snapshot.project(id);
         snapshot = snapshot.withProject(id, new Project(id, project.name(), project.created(), taken));
     }
 
     public void dropProject(ProjectId id) {
-        snapshot.datasets(snapshot.project(id).id()).forEach(dataset -> dropDataset(dataset.id(), true));
+        if (!snapshot.exists(id)) {
+            throw CoppiceException.notFound(id);
+        }
+        snapshot.datasets(id).forEach(dataset -> dropDataset(dataset.id(), true));
         snapshot = snapshot.withProject(id, null).withPolicy(id, Policy.NONE);
     }
 
@@ -84,7 +94,7 @@ public final class Draft {
         if (!id.isTemporary()) {
             Names.checkDataset(id.dataset());
         }
-        snapshot.project(id.projectId());
+        recordIfImplied(id.projectId());
         checkAbsent(id);
         snapshot = snapshot.withContents(id, DatasetContents.empty(dataset.stamped(now)))
                 .withPolicy(id, Policy.NONE.granting(Grant.toUser(Role.DATA_OWNER, creator.name())));
@@ -182,6 +192,9 @@ public final class Draft {
     }
 
     public void updatePolicy(ResourceId id, UnaryOperator<Policy> change) {
+        if (id instanceof ProjectId project) {
+            recordIfImplied(project);
+        }
         if (!snapshot.exists(id)) {
             throw CoppiceException.notFound(id);
         }

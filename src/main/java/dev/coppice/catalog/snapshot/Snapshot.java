@@ -1,6 +1,7 @@
 package dev.coppice.catalog.snapshot;
 
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
@@ -11,6 +12,7 @@ import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Project;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -28,11 +30,21 @@ public final class Snapshot {
     final Map<ProjectId, Project> projects;
     final Map<DatasetId, DatasetContents> datasets;
     public final Map<ResourceId, Policy> policies;
+    private final boolean impliesProjects;
 
     public Snapshot(
             Map<ProjectId, Project> projects,
             Map<DatasetId, DatasetContents> datasets,
             Map<ResourceId, Policy> policies) {
+        this(projects, datasets, policies, false);
+    }
+
+    private Snapshot(
+            Map<ProjectId, Project> projects,
+            Map<DatasetId, DatasetContents> datasets,
+            Map<ResourceId, Policy> policies,
+            boolean impliesProjects) {
+        this.impliesProjects = impliesProjects;
         this.projects = projects;
         this.datasets = datasets;
         this.policies = policies;
@@ -49,8 +61,25 @@ public final class Snapshot {
         return Optional.ofNullable(projects.get(id));
     }
 
+    /** Gives an implied project too, which is empty and is in no list. */
     public Project project(ProjectId id) {
-        return findProject(id).orElseThrow(() -> CoppiceException.notFound(id));
+        return findProject(id).orElseGet(() -> {
+            if (!impliesProjects) {
+                throw CoppiceException.notFound(id);
+            }
+            Names.checkProject(id.project());
+            // Nobody made it with a bucket in mind, so a later grant on it must not open one that has its name.
+            return new Project(id, id.project(), Instant.EPOCH, true);
+        });
+    }
+
+    public boolean impliesProjects() {
+        return impliesProjects;
+    }
+
+    /** @param implied whether every valid project ID can be used without being created */
+    public Snapshot implyingProjects(boolean implied) {
+        return new Snapshot(projects, datasets, policies, implied);
     }
 
     /** Hidden ones too. */
@@ -131,17 +160,21 @@ public final class Snapshot {
     }
 
     public Snapshot withProject(ProjectId id, @Nullable Project project) {
-        return new Snapshot(with(projects, id, project), datasets, policies);
+        return new Snapshot(with(projects, id, project), datasets, policies, impliesProjects);
     }
 
     public Snapshot withContents(DatasetId id, @Nullable DatasetContents contents) {
-        return new Snapshot(projects, with(datasets, id, contents), policies);
+        return new Snapshot(projects, with(datasets, id, contents), policies, impliesProjects);
     }
 
     public Snapshot withPolicy(ResourceId id, Policy policy) {
         return policy.equals(policy(id))
                 ? this
-                : new Snapshot(projects, datasets, with(policies, id, policy.equals(Policy.NONE) ? null : policy));
+                : new Snapshot(
+                        projects,
+                        datasets,
+                        with(policies, id, policy.equals(Policy.NONE) ? null : policy),
+                        impliesProjects);
     }
 
     private static <K, V> Map<K, V> with(Map<K, V> map, K key, @Nullable V value) {

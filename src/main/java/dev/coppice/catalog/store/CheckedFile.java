@@ -28,13 +28,20 @@ final class CheckedFile {
     private static final int PROBE_BYTES = 16 * BLOCK;
 
     private final Path path;
+    private final boolean durable;
     private final BitSet known = new BitSet();
     private int[] checksums = new int[0];
     private volatile boolean altered;
     private volatile boolean dryRun = true;
 
     CheckedFile(Path path) {
+        this(path, true);
+    }
+
+    /** @param durable whether H2's syncs reach the disk */
+    CheckedFile(Path path, boolean durable) {
         this.path = path;
+        this.durable = durable;
     }
 
     Path path() {
@@ -178,7 +185,9 @@ final class CheckedFile {
 
         @Override
         public void force(boolean metadata) throws IOException {
-            file.force(metadata);
+            if (durable) {
+                file.force(metadata);
+            }
         }
 
         @Override

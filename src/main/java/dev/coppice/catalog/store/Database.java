@@ -101,9 +101,9 @@ public final class Database implements AutoCloseable {
     /** @param disk tells how much space there is */
     Database(DataDirectory directory, String fileSystem, File disk) {
         this.directory = directory;
-        bytes = new CheckedFile(directory.catalog().resolve("catalog.mv.db"));
+        bytes = new CheckedFile(directory.catalog().resolve("catalog.mv.db"), !directory.ephemeral());
         file = new CatalogFile(bytes, fileSystem);
-        reserve = new ReservedSpace(directory.root().resolve("reserve"), bytes.path(), disk);
+        reserve = new ReservedSpace(directory, bytes.path(), disk);
         JdbcTemplate jdbc = new GuardedTemplate();
         sql = JdbcClient.create(jdbc);
         repositories = Suppliers.memoize(() -> new Repositories(jdbc));
@@ -222,7 +222,9 @@ public final class Database implements AutoCloseable {
                         }
                         throw e;
                     }
-                    if (file.isSynced()) {
+                    if (directory.ephemeral()) {
+                        unmarked = null;
+                    } else if (file.isSynced()) {
                         CommitMarker.of(unmarked).write(directory);
                         unmarked = null;
                     }

@@ -1,6 +1,7 @@
 package dev.coppice.catalog.store;
 
 import com.google.common.base.Stopwatch;
+import dev.coppice.common.DataDirectory;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -22,13 +23,15 @@ final class ReservedSpace {
     private final File file;
     private final File disk;
     private final File catalog;
+    private final boolean wanted;
     private final Stopwatch sinceLoan = Stopwatch.createUnstarted();
     private volatile long size;
     private boolean released;
 
     /** @param disk tells how much space there is */
-    ReservedSpace(Path file, Path catalog, File disk) {
-        this.file = file.toFile();
+    ReservedSpace(DataDirectory directory, Path catalog, File disk) {
+        this.file = directory.root().resolve("reserve").toFile();
+        this.wanted = !directory.ephemeral();
         this.disk = disk;
         this.catalog = catalog.toFile();
         this.size = wantedSize();
@@ -36,7 +39,7 @@ final class ReservedSpace {
 
     /** Dropping every table rewrites about a third of the catalog's file. */
     private long wantedSize() {
-        return Math.min(LEAST_BYTES + catalog.length() / 2, disk.getTotalSpace() / STEPS);
+        return wanted ? Math.min(LEAST_BYTES + catalog.length() / 2, disk.getTotalSpace() / STEPS) : 0;
     }
 
     /** Whether there is no room beside the reserve. Lending some of that makes no difference. */
