@@ -8,6 +8,7 @@ import dev.coppice.history.JobState;
 import dev.coppice.history.JobType;
 import dev.coppice.history.Placement;
 import dev.coppice.history.Report;
+import dev.coppice.history.ScriptPlace;
 import dev.coppice.history.Submission;
 import dev.coppice.job.JobOptions;
 import dev.coppice.metadata.Dataset;
@@ -122,6 +123,7 @@ final class JobResources {
         if (job.ended() != null) {
             statistics
                     .put("endTime", Wire.millis(job.ended()))
+                    .put("finalExecutionDurationMs", Wire.number(job.elapsed().toMillis()))
                     .put(
                             "totalBytesProcessed",
                             Wire.number(job.report().figures().bytesProcessed()));
@@ -132,7 +134,25 @@ final class JobResources {
         if (job.submission().parentId() != null) {
             statistics.put("parentJobId", job.submission().parentId());
         }
+        ScriptPlace place = job.submission().place();
+        if (place != null) {
+            statistics
+                    .putObject("scriptStatistics")
+                    .put("evaluationKind", place.kind().name())
+                    .putArray("stackFrames")
+                    .addAll(place.frames().stream().map(JobResources::describe).toList());
+        }
         return statistics;
+    }
+
+    private static ObjectNode describe(ScriptPlace.StackFrame frame) {
+        ObjectNode json = Wire.object()
+                .put("startLine", frame.start().line())
+                .put("startColumn", frame.start().column())
+                .put("endLine", frame.end().line())
+                .put("endColumn", frame.end().column())
+                .put("text", frame.text());
+        return frame.procedure() == null ? json : json.put("procedureId", frame.procedure());
     }
 
     private ObjectNode describeDryRun(JobOptions options, JsonNode configuration, Outcome estimate) {

@@ -1,8 +1,8 @@
 package dev.coppice.api;
 
 import dev.coppice.common.id.TableId;
-import dev.coppice.history.Effect;
 import dev.coppice.history.JobRecord;
+import java.util.Objects;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The tables of a job that the console started. Clients cannot list jobs whose configurations lack them. */
@@ -13,8 +13,7 @@ final class JobTables {
     private JobTables() {}
 
     static void putDestination(JobRecord job, ObjectNode configuration) {
-        Effect effect = job.report().effect();
-        TableId table = effect != null && effect.target() instanceof TableId written ? written : unknown(job);
+        TableId table = Objects.requireNonNullElse(job.destination(), unknown(job));
         configuration.putIfAbsent("destinationTable", Wire.reference(table));
     }
 

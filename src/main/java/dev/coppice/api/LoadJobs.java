@@ -77,13 +77,17 @@ final class LoadJobs implements JobKind {
         if (moved == null) {
             return Wire.object();
         }
-        ObjectNode statistics = Wire.object()
+        ObjectNode statistics = statistics(moved);
+        JobResources.ownStatistics(job.report(), statistics);
+        return statistics;
+    }
+
+    static ObjectNode statistics(Transferred moved) {
+        return Wire.object()
                 .put("inputFiles", Wire.number(moved.files()))
                 .put("inputFileBytes", Wire.number(moved.fileBytes()))
                 .put("outputRows", Wire.number(moved.rows()))
                 .put("outputBytes", Wire.number(moved.logicalBytes()))
                 .put("badRecords", Wire.number(moved.badRows()));
-        JobResources.ownStatistics(job.report(), statistics);
-        return statistics;
     }
 }

@@ -17,10 +17,12 @@ import dev.coppice.history.JobState;
 import dev.coppice.history.JobType;
 import dev.coppice.history.Report;
 import dev.coppice.history.RowCounts;
+import dev.coppice.history.Transferred;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.EngineKind;
+import java.util.Set;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,6 +30,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Query jobs on the wire. */
 @Component
 final class QueryJobs implements JobKind {
+    private static final Set<String> SHARING = Set.of("GRANT", "REVOKE");
+
     private final Jobs jobs;
 
     QueryJobs(Jobs jobs) {
@@ -86,8 +90,9 @@ final class QueryJobs implements JobKind {
     public void completeConfiguration(JobRecord job, ObjectNode configuration) {
         configuration.put("query", job.submission().text()).put("useLegacySql", false);
         configuration.putIfAbsent("priority", configuration.stringNode("INTERACTIVE"));
-        if (job.result() != null) {
-            configuration.putIfAbsent("destinationTable", Wire.reference(job.result()));
+        TableId destination = job.destination();
+        if (destination != null) {
+            configuration.putIfAbsent("destinationTable", Wire.reference(destination));
         }
     }
 
@@ -112,17 +117,39 @@ final class QueryJobs implements JobKind {
         }
         Effect effect = report.effect();
         if (effect != null && effect.operation() != Effect.Operation.WRITE) {
-            Effect.Operation operation = effect.operation();
-            statistics.put("ddlOperationPerformed", operation == Effect.Operation.KEEP ? "ALTER" : operation.name());
-            if (effect.target() instanceof TableId table) {
-                statistics.set("ddlTargetTable", Wire.reference(table));
-            } else if (effect.target() instanceof DatasetId dataset) {
-                statistics.set("ddlTargetDataset", Wire.reference(dataset));
-            } else if (effect.target() instanceof RoutineId routine) {
-                statistics.set("ddlTargetRoutine", Wire.reference(routine));
-            }
+            putEffect(effect, SHARING.contains(report.statementType()), statistics);
+        }
+        Transferred moved = report.transferred();
+        if (moved != null && report.statementType().equals("EXPORT_DATA")) {
+            statistics
+                    .putObject("exportDataStatistics")
+                    .put("fileCount", Wire.number(moved.files()))
+                    .put("rowCount", Wire.number(moved.rows()));
+        } else if (moved != null) {
+            statistics.set("loadQueryStatistics", LoadJobs.statistics(moved));
         }
         return statistics;
+    }
+
+    private static void putEffect(Effect effect, boolean sharing, ObjectNode statistics) {
+        Effect.Operation operation = effect.operation();
+        statistics.put("ddlOperationPerformed", operation == Effect.Operation.KEEP ? "ALTER" : operation.name());
+        if (effect.target() instanceof TableId table) {
+            statistics.set("ddlTargetTable", Wire.reference(table));
+            if (sharing) {
+                statistics.set("dclTargetTable", Wire.reference(table));
+            }
+        } else if (effect.target() instanceof DatasetId dataset) {
+            statistics.set("ddlTargetDataset", Wire.reference(dataset));
+            if (sharing) {
+                statistics.set("dclTargetDataset", Wire.reference(dataset));
+            }
+        } else if (effect.target() instanceof RoutineId routine) {
+            statistics.set("ddlTargetRoutine", Wire.reference(routine));
+        }
+        if (effect.renamed() != null) {
+            statistics.set("ddlDestinationTable", Wire.reference(effect.renamed()));
+        }
     }
 
     /** The statistics that replies with rows have too. */

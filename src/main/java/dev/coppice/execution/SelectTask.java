@@ -75,7 +75,7 @@ public final class SelectTask {
     private Outcome write(QueryExecution rows, DestinationWriter writer, Report report) {
         Table written = writer.target().withFiles(TableFiles.of(writer.write(rows, queries)));
         Effect effect =
-                new Effect(Effect.Operation.WRITE, written.id(), written.files().rows(), null);
+                new Effect(Effect.Operation.WRITE, written.id(), written.files().rows(), null, null);
         return Outcome.of(report.withEffect(effect), rows).withDestination(written);
     }
 

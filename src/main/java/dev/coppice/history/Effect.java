@@ -1,6 +1,7 @@
 package dev.coppice.history;
 
 import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows how many a query wrote to its destination; null for other jobs, and in the records of 0.1.0
  * @param transaction what became of the transaction that it was part of, if there was one
+ * @param renamed the name that a table has after RENAME TO
  */
 public record Effect(
         Operation operation,
         ResourceId target,
         @Nullable Long rows,
-        @Nullable TransactionState transaction) {
+        @Nullable TransactionState transaction,
+        @Nullable TableId renamed) {
 
     public enum Operation {
         CREATE,
@@ -33,6 +36,6 @@ public record Effect(
     }
 
     Effect within(TransactionState state) {
-        return new Effect(operation, target, rows, state);
+        return new Effect(operation, target, rows, state, renamed);
     }
 }

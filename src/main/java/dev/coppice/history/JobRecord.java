@@ -38,6 +38,12 @@ public record JobRecord(
         return started == null ? JobState.PENDING : JobState.RUNNING;
     }
 
+    /** The table that it wrote or defined, or else the one that has its rows. */
+    public @Nullable TableId destination() {
+        Effect effect = report.effect();
+        return effect != null && effect.target() instanceof TableId target ? target : result;
+    }
+
     /** From its start to its end, or zero until it has both. */
     public Duration elapsed() {
         return started == null || ended == null ? Duration.ZERO : Duration.between(started, ended);

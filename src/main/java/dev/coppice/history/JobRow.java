@@ -38,7 +38,8 @@ record JobRow(
         @Nullable String resultTable,
         int childJobs,
         @Nullable String failure,
-        int weight) {
+        int weight,
+        @Nullable String scriptPlace) {
     private static final int CHARACTERS_PER_JOB = 4096;
 
     static JobRow of(JobRecord job) {
@@ -48,7 +49,8 @@ record JobRow(
         String labels = Documents.write(asked.labels());
         String report = Documents.write(job.report());
         String failure = job.failure() == null ? null : Documents.write(job.failure());
-        int characters = Stream.of(job.id().id(), asked.text(), labels, asked.configuration(), report, failure)
+        String place = asked.place() == null ? null : Documents.write(asked.place());
+        int characters = Stream.of(job.id().id(), asked.text(), labels, asked.configuration(), report, failure, place)
                 .filter(Objects::nonNull)
                 .mapToInt(String::length)
                 .sum();
@@ -72,7 +74,8 @@ record JobRow(
                 result == null ? null : result.table(),
                 job.childJobs(),
                 failure,
-                1 + characters / CHARACTERS_PER_JOB);
+                1 + characters / CHARACTERS_PER_JOB,
+                place);
     }
 
     /** In the order of the columns. */
@@ -98,7 +101,8 @@ record JobRow(
                 resultTable,
                 childJobs,
                 failure,
-                weight);
+                weight,
+                scriptPlace);
     }
 
     /** Reads a page of history several times as fast as Spring Data's own mapping. */
@@ -125,7 +129,8 @@ record JobRow(
                     row.getString("result_table"),
                     row.getInt("child_jobs"),
                     row.getString("failure"),
-                    row.getInt("weight"));
+                    row.getInt("weight"),
+                    row.getString("script_place"));
         }
     }
 
@@ -145,7 +150,8 @@ record JobRow(
                         text,
                         dataset,
                         Documents.readMap(labels, String.class, String.class),
-                        configuration),
+                        configuration,
+                        scriptPlace == null ? null : Documents.read(scriptPlace, ScriptPlace.class)),
                 created,
                 started,
                 ended,

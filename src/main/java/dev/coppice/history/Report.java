@@ -53,7 +53,7 @@ public record Report(
     }
 
     public Report withEffect(Effect.Operation operation, ResourceId target) {
-        return withEffect(new Effect(operation, target, null, null));
+        return withEffect(new Effect(operation, target, null, null, null));
     }
 
     public Report withEffect(Effect changed) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param parentId the script that this is a statement of
  * @param text the SQL, or one line that says what a load, a copy or an export does
  * @param configuration the JSON that an API client sent, to be given back; empty otherwise
+ * @param place where in the parent script it is; null too in records from before that was kept
  */
 public record Submission(
         JobId id,
@@ -22,7 +23,8 @@ public record Submission(
         String text,
         @Nullable DatasetId defaultDataset,
         Map<String, String> labels,
-        String configuration) {
+        String configuration,
+        @Nullable ScriptPlace place) {
 
     public boolean isBy(User someone) {
         return ownerIdentity().equals(someone.identity());
@@ -32,7 +34,18 @@ public record Submission(
         return owner == null ? user : owner;
     }
 
+    /** With other words in place of all its SQL. */
     Submission withText(String changed) {
-        return new Submission(id, parentId, user, owner, type, changed, defaultDataset, labels, configuration);
+        return new Submission(
+                id,
+                parentId,
+                user,
+                owner,
+                type,
+                changed,
+                defaultDataset,
+                labels,
+                configuration,
+                place == null ? null : place.withoutText());
     }
 }

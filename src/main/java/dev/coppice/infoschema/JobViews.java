@@ -255,8 +255,7 @@ final class JobViews {
     }
 
     private static @Nullable Object destination(JobRecord job) {
-        Effect effect = job.report().effect();
-        TableId table = effect != null && effect.target() instanceof TableId target ? target : job.result();
+        TableId table = job.destination();
         return table == null ? null : table(table);
     }
 

@@ -20,6 +20,7 @@ import dev.coppice.history.JobId;
 import dev.coppice.history.JobRecord;
 import dev.coppice.history.JobType;
 import dev.coppice.history.Report;
+import dev.coppice.history.ScriptPlace;
 import dev.coppice.history.Submission;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.User;
@@ -203,7 +204,7 @@ public final class JobRunner implements AutoCloseable {
         }
 
         @Override
-        public Outcome run(String text, Supplier<Outcome> statement) {
+        public Outcome run(ScriptPlace place, Supplier<Outcome> statement) {
             session.access().check(Permission.JOBS_CREATE, session.project());
             Submission script = parent.record().submission();
             JobId id = JobId.random(script.id().project());
@@ -213,10 +214,11 @@ public final class JobRunner implements AutoCloseable {
                     script.user(),
                     script.owner(),
                     JobType.QUERY,
-                    text,
+                    place.text(),
                     script.defaultDataset(),
                     script.labels(),
-                    "");
+                    "",
+                    place);
             Job child = new Job(JobRecord.pending(submission, sessions.now()), parent.progress());
             parent.update(parent.record().withAnotherChild());
             unfinished.put(id, child);

@@ -109,7 +109,8 @@ public final class Jobs {
                 kept,
                 defaultDataset,
                 options.labels(),
-                options.configuration());
+                options.configuration(),
+                null);
         return runner.start(submission, options.id() != null, options.user(), options.timeout(), work);
     }
 

@@ -81,7 +81,8 @@ class PagingTest extends ApiTest {
                     "SELECT 1",
                     null,
                     Map.of(),
-                    "");
+                    "",
+                    null);
             server.get(JobHistory.class).save(JobRecord.pending(child, now).succeeded(Report.NONE, null, now));
         }
         assertThat(listed(PROJECT + "/jobs?allUsers=true&parentJobId=tied&", "/jobs", "/jobReference/jobId", id -> {}))

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Position;
 import dev.coppice.common.Reason;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.metadata.User;
@@ -93,7 +94,10 @@ class JobHistoryTest {
                         "SELECT ':values?'",
                         new DatasetId("default-project", "defaults"),
                         Map.of("team", "ü"),
-                        "{}"),
+                        "{}",
+                        new ScriptPlace(
+                                ScriptPlace.Kind.EXPRESSION,
+                                List.of(new ScriptPlace.StackFrame(Position.START, new Position(2, 3), "p.d.f", "1")))),
                 created,
                 created.plusNanos(1),
                 created.plusNanos(2),
@@ -120,7 +124,8 @@ class JobHistoryTest {
     }
 
     private static Submission submission(String id, String user, String parent, String text) {
-        return new Submission(new JobId(PROJECT, id), parent, user, user, JobType.QUERY, text, null, Map.of(), "");
+        return new Submission(
+                new JobId(PROJECT, id), parent, user, user, JobType.QUERY, text, null, Map.of(), "", null);
     }
 
     private List<String> trimmed(String user) {

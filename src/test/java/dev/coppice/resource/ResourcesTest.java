@@ -83,7 +83,7 @@ class ResourcesTest {
             JobHistory history = own.get(JobHistory.class);
             history.save(JobRecord.pending(
                     new Submission(
-                            new JobId(project, "late"), null, "ada", null, JobType.QUERY, "", null, Map.of(), ""),
+                            new JobId(project, "late"), null, "ada", null, JobType.QUERY, "", null, Map.of(), "", null),
                     own.clock().instant()));
             Stars stars = new Stars(own.get(Database.class));
             stars.toggle("ada", project);

@@ -1,6 +1,7 @@
 package dev.coppice.execution.ddl;
 
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.id.TableId;
 import dev.coppice.execution.dml.DmlTask;
 import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
@@ -8,6 +9,7 @@ import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.execution.write.TableWrites;
+import dev.coppice.history.Effect;
 import dev.coppice.history.Effect.Operation;
 import dev.coppice.history.Placement;
 import dev.coppice.history.Report;
@@ -26,6 +28,7 @@ import dev.coppice.sql.statement.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 
 /** Prepares ALTER TABLE and ALTER VIEW. A run rewrites the rows where a column gets another type. */
@@ -37,8 +40,15 @@ record AlterTableTask(TableService tables, QueryPlanner queries, Session session
     }
 
     private Outcome alter(Statement.AlterTable alter, BiFunction<Table, QueryExecution, List<DataFile>> write) {
+        AtomicReference<TableId> name = new AtomicReference<>(alter.id());
         List<Alteration> alterations = alter.alterations().stream()
-                .map(step -> new Alteration(table -> apply(step, alter.kind(), table), step.position()))
+                .map(step -> new Alteration(
+                        table -> {
+                            Table altered = apply(step, alter.kind(), table);
+                            name.set(altered.id());
+                            return altered;
+                        },
+                        step.position()))
                 .toList();
         Snapshot before = session.snapshot();
         Operation operation = tables.update(
@@ -47,8 +57,12 @@ record AlterTableTask(TableService tables, QueryPlanner queries, Session session
                 alter.ifExists(),
                 alterations,
                 (old, altered) -> write.apply(altered, converted(old, altered)));
-        return Outcome.of(
-                report.withEffect(DataDefinition.unlessKept(operation, alter.id(), before, session), alter.id()));
+        return Outcome.of(report.withEffect(new Effect(
+                DataDefinition.unlessKept(operation, alter.id(), before, session),
+                alter.id(),
+                null,
+                null,
+                alter.id().equals(name.get()) ? null : name.get())));
     }
 
     /** The statement must call the table by its kind. */

@@ -1,6 +1,7 @@
 package dev.coppice.execution.result;
 
 import dev.coppice.history.JobId;
+import dev.coppice.history.ScriptPlace;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,5 +15,5 @@ public interface ChildJobs {
     JobId last();
 
     /** Runs the statement on this thread. Its failure is recorded, and thrown on. */
-    Outcome run(String text, Supplier<Outcome> statement);
+    Outcome run(ScriptPlace place, Supplier<Outcome> statement);
 }

@@ -5,6 +5,7 @@ import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Effect;
 import dev.coppice.history.Report;
+import dev.coppice.history.ScriptPlace;
 import dev.coppice.session.Notes;
 import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.plan.Expr;
@@ -39,7 +40,7 @@ final class DryRun implements ExecutionMode {
     }
 
     @Override
-    public Outcome executeChild(String text, Supplier<PreparedStatement> statement) {
+    public Outcome executeChild(ScriptPlace place, Supplier<PreparedStatement> statement) {
         Outcome outcome = statement.get().estimate();
         noteUnwrittenRows(outcome.report());
         return outcome;

@@ -7,6 +7,7 @@ import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Report;
+import dev.coppice.history.ScriptPlace;
 import dev.coppice.session.StatementEnvironment;
 import dev.coppice.sql.analysis.QueryAnalyzer;
 import dev.coppice.sql.function.Operand;
@@ -125,7 +126,7 @@ record Evaluator(Frame frame, QueryPlanner queries) {
         Report report = Report.of("SELECT")
                 .withReferencedTables(environment.dependencies().tables());
         List<T> result = new ArrayList<>();
-        frame.script().child(place.text(), () -> {
+        frame.script().child(ScriptPlace.Kind.EXPRESSION, place, () -> {
             QueryExecution query = queries.charged(plan, frame.session());
             return new PreparedStatement(() -> Outcome.of(report, query), () -> {
                 result.add(read.apply(query));

@@ -3,6 +3,7 @@ package dev.coppice.execution.script;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Report;
+import dev.coppice.history.ScriptPlace;
 import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
@@ -15,7 +16,7 @@ interface ExecutionMode {
     Outcome execute(PreparedStatement statement);
 
     /** Prepares and carries out a statement of a script. */
-    Outcome executeChild(String text, Supplier<PreparedStatement> statement);
+    Outcome executeChild(ScriptPlace place, Supplier<PreparedStatement> statement);
 
     /** Whether a script's expression is evaluated as a statement of its own, which is billed. */
     boolean needsChild(Expr value, Rel plan);

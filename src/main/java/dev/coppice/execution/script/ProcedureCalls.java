@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Runs CALL and EXECUTE IMMEDIATE, the two steps that run other text. */
 record ProcedureCalls(Interpreter caller) {
@@ -56,7 +57,7 @@ record ProcedureCalls(Interpreter caller) {
         }
         List<Column> variables = caller.assignments().variables(step.into());
         Interpreter callee = caller.forOtherText(parameters(step.using()));
-        inOtherText(EXECUTE, step, () -> {
+        inOtherText(null, step, () -> {
             Step only = onlyStep(text);
             ParsedQuery query = only instanceof Step.Sql sql ? sql.statement().asQuery() : null;
             if (variables.isEmpty()) {
@@ -128,10 +129,12 @@ record ProcedureCalls(Interpreter caller) {
         return step;
     }
 
-    private void inOtherText(String name, Step step, Runnable work) {
+    /** @param procedure null for EXECUTE IMMEDIATE */
+    private void inOtherText(@Nullable String procedure, Step step, Runnable work) {
+        String name = procedure == null ? EXECUTE : procedure;
         caller.frame().script().mode().requireRun(step.span());
         try {
-            work.run();
+            caller.frame().script().calls().within(step.span(), procedure, work);
         } catch (CoppiceException e) {
             throw new ScriptFailure(e.at(new Position(1, 1)), step).leaving(name, step);
         } catch (ScriptFailure failure) {

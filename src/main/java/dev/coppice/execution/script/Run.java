@@ -8,6 +8,7 @@ import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Report;
+import dev.coppice.history.ScriptPlace;
 import dev.coppice.session.Session;
 import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.plan.Expr;
@@ -24,8 +25,8 @@ record Run(Session session, ChildJobs children, ScriptOptions options) implement
     }
 
     @Override
-    public Outcome executeChild(String text, Supplier<PreparedStatement> statement) {
-        return children.run(text, () -> withinLimits(() -> statement.get().run()));
+    public Outcome executeChild(ScriptPlace place, Supplier<PreparedStatement> statement) {
+        return children.run(place, () -> withinLimits(() -> statement.get().run()));
     }
 
     private Outcome withinLimits(Supplier<Outcome> statement) {

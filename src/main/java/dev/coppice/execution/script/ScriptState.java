@@ -8,8 +8,10 @@ import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Placement;
 import dev.coppice.history.Report;
+import dev.coppice.history.ScriptPlace;
 import dev.coppice.metadata.Routine;
 import dev.coppice.session.Session;
+import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.script.Step;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -31,6 +33,7 @@ final class ScriptState {
     private final SystemVariables variables;
     private final TransactionControl transactions;
     private final Map<String, Routine> temporaryRoutines = new HashMap<>();
+    private final CallStack calls = new CallStack();
     private final Set<TableId> referencedTables = new LinkedHashSet<>();
 
     private Outcome last = Outcome.of(Report.NONE);
@@ -66,13 +69,17 @@ final class ScriptState {
         return transactions;
     }
 
+    CallStack calls() {
+        return calls;
+    }
+
     SystemVariables variables() {
         return variables;
     }
 
     /** Runs a statement as a child job, and adds its cost to the script's. */
-    Outcome child(String text, Supplier<PreparedStatement> statement) {
-        Outcome outcome = mode.executeChild(text, statement);
+    Outcome child(ScriptPlace.Kind kind, Span span, Supplier<PreparedStatement> statement) {
+        Outcome outcome = mode.executeChild(calls.place(kind, span), statement);
         variables.addChildJob(outcome.report());
         referencedTables.addAll(outcome.report().referencedTables());
         Placement ran = outcome.report().placement();
@@ -88,7 +95,7 @@ final class ScriptState {
 
     /** Runs a child job whose result is the script's, unless another follows. */
     void statement(Step step, Supplier<PreparedStatement> statement) {
-        last = child(step.span().text(), statement);
+        last = child(ScriptPlace.Kind.STATEMENT, step.span(), statement);
         variables.setRowCount(last.report().rowCounts());
         if (firstSelect == null && options.keyResult() == ScriptOptions.KeyResult.FIRST_SELECT && isSelect(last)) {
             firstSelect = last;

@@ -1,5 +1,6 @@
 package dev.coppice.sql.parse;
 
+import com.google.common.base.CharMatcher;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Position;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -19,6 +20,16 @@ public final class Span {
 
     public Position position() {
         return Syntax.position(node);
+    }
+
+    /** Just after its last character. */
+    public Position endPosition() {
+        Position last = Syntax.position(node.getStop());
+        String token = node.getStop().getText();
+        int lineStart = token.lastIndexOf('\n') + 1;
+        return new Position(
+                last.line() + CharMatcher.is('\n').countIn(token),
+                (lineStart == 0 ? last.column() : 1) + token.codePointCount(lineStart, token.length()));
     }
 
     /** The offset of its first character in the whole text, in code points. */

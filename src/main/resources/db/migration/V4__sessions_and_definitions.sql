@@ -1,0 +1,1 @@
+ALTER TABLE job ADD COLUMN script_place VARCHAR;
