@@ -190,6 +190,7 @@ public final class Warehouse implements AutoCloseable {
         Sessions sessions = new Sessions(
                 stores.catalog(), stores.accounts(), stores.storage(), stores.pending(), virtual, stores.clock());
         sessions.dropTemporaryDatasets();
+        closer.register(sessions.clients());
         return sessions;
     }
 
@@ -243,15 +244,18 @@ public final class Warehouse implements AutoCloseable {
         chores.every(Duration.ofSeconds(1), stores.database()::refillReserve);
         chores.every(Duration.ofMinutes(1), stores.history()::trim);
         chores.every(Duration.ofMinutes(1), queries.results()::cleanUp);
+        chores.every(Duration.ofMinutes(1), sessions.clients()::endExpired);
         return new Background(sample, maintenance);
     }
 
     private void forgetUser(User user) {
         execution.runner().stopJobsOf(user);
+        execution.sessions().clients().endAllOf(user);
         queries.results().forget(user);
     }
 
     private void forgetProject(ProjectId project) {
+        execution.sessions().clients().endAllIn(project);
         execution.runner().forget(project);
         queries.results().forget(project);
     }

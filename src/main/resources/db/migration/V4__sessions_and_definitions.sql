@@ -1,1 +1,3 @@
 ALTER TABLE job ADD COLUMN script_place VARCHAR;
+ALTER TABLE job ADD COLUMN session_id VARCHAR;
+ALTER TABLE job ADD COLUMN transaction_id VARCHAR;

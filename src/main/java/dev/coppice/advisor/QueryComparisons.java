@@ -12,6 +12,7 @@ import dev.coppice.history.JobRecord;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.User;
+import dev.coppice.session.ConnectionProperties;
 import dev.coppice.type.SqlLiterals;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
@@ -93,8 +94,14 @@ public final class QueryComparisons {
     }
 
     private List<JobRecord> runInTurn(JobOptions options, List<QueryRequest> requests) {
-        JobOptions labelled =
-                new JobOptions(options.user(), options.project(), null, options.timeout(), Map.of(LABEL, ""), "");
+        JobOptions labelled = new JobOptions(
+                options.user(),
+                options.project(),
+                null,
+                options.timeout(),
+                Map.of(LABEL, ""),
+                "",
+                ConnectionProperties.NONE);
         return requests.stream()
                 .map(request -> jobs.query(labelled, request).join())
                 .toList();

@@ -43,7 +43,8 @@ final class JobResources {
                 id.isEmpty() ? null : id,
                 Wire.duration(configuration, "jobTimeoutMs").orElse(null),
                 Labels.read(configuration),
-                configuration.toString());
+                configuration.toString(),
+                Connections.read(configuration.path(configuration.hasNonNull("query") ? "query" : "load")));
     }
 
     /** Adds the object for what BigQuery has no field for, and returns it. */
@@ -104,6 +105,7 @@ final class JobResources {
                 "configuration", configuration.put("jobType", submission.type().name()));
         Labels.write(submission.labels(), configuration);
         kind.completeConfiguration(job, configuration.withObjectProperty(kind.field()));
+        Connections.resolveDestination(job, configuration.withObjectProperty(kind.field()));
 
         resource.set("statistics", statistics(job).set(kind.field(), kind.statistics(job)));
         ObjectNode status =
@@ -127,6 +129,10 @@ final class JobResources {
                     .put(
                             "totalBytesProcessed",
                             Wire.number(job.report().figures().bytesProcessed()));
+        }
+        Connections.putSessionInfo(job.submission().sessionId(), statistics);
+        if (job.transactionId() != null) {
+            statistics.putObject("transactionInfo").put("transactionId", job.transactionId());
         }
         if (job.childJobs() > 0) {
             statistics.put("numChildJobs", Wire.number(job.childJobs()));

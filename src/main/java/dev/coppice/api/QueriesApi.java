@@ -57,7 +57,13 @@ final class QueriesApi {
         RequestFields.check("QueryRequest", body);
         RowPages.Request page = RowPages.Request.of(body);
         JobOptions options = new JobOptions(
-                user, project, null, Wire.duration(body, "jobTimeoutMs").orElse(null), Labels.read(body), "");
+                user,
+                project,
+                null,
+                Wire.duration(body, "jobTimeoutMs").orElse(null),
+                Labels.read(body),
+                "",
+                Connections.read(body));
         if (Wire.flag(body, "dryRun", false)) {
             Outcome estimate = queries.dryRun(options, body);
             ObjectNode reply = Wire.resource("queryResponse")
@@ -111,6 +117,7 @@ final class QueriesApi {
         ObjectNode reply = Wire.resource(kind)
                 .put("jobComplete", job.ended() != null)
                 .set("jobReference", Wire.reference(job.id()));
+        Connections.putSessionInfo(job.submission().sessionId(), reply);
         if (job.started() != null && job.ended() != null) {
             reply.setAll(QueryJobs.summary(job.report()))
                     .put("creationTime", Wire.millis(job.created()))

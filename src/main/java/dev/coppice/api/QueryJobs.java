@@ -83,7 +83,7 @@ final class QueryJobs implements JobKind {
     }
 
     Outcome dryRun(JobOptions options, JsonNode configuration) {
-        return jobs.dryRun(options.user(), options.project(), request(configuration, options.project()));
+        return jobs.dryRun(options, request(configuration, options.project()));
     }
 
     @Override

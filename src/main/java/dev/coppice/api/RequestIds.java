@@ -72,6 +72,7 @@ final class RequestIds {
                 .put("query", request.sql())
                 .put("defaultDataset", String.valueOf(request.defaultDataset()))
                 .put("maximumBytesBilled", String.valueOf(request.maximumBytesBilled()))
+                .put("connection", options.connection().toString())
                 .put("jobTimeout", String.valueOf(options.timeout()));
         body.path("queryParameters")
                 .forEach(parameter -> parts.withArrayProperty("queryParameters").add(parameter));

@@ -14,6 +14,7 @@ import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.TableService;
+import dev.coppice.session.Sessions;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,9 +44,16 @@ final class TablesApi {
     private final Listings listings;
     private final PolicyService policies;
     private final TableResources resources;
+    private final Sessions sessions;
 
     TablesApi(
-            TableService tables, TableData data, Listings listings, PolicyService policies, TableResources resources) {
+            TableService tables,
+            TableData data,
+            Listings listings,
+            PolicyService policies,
+            TableResources resources,
+            Sessions sessions) {
+        this.sessions = sessions;
         this.listings = listings;
         this.tables = tables;
         this.data = data;
@@ -75,7 +83,7 @@ final class TablesApi {
 
     @GetMapping("/{table}")
     ObjectNode get(User user, TableId id, @RequestParam(defaultValue = "") String selectedFields) {
-        Table table = tables.get(user, id);
+        Table table = tables.get(user, sessions.resolve(user, id));
         SelectedFields selected = SelectedFields.parse(selectedFields);
         selected.checkAllIn(table.schema());
         ObjectNode resource = describe(user, table)
@@ -127,7 +135,7 @@ final class TablesApi {
             throws IOException {
         SelectedFields selected = SelectedFields.parse(query.getOrDefault("selectedFields", ""));
         RowPages.Request page = RowPages.Request.of(query);
-        try (Listings.Page listed = listings.open(user, id, selected::has, page.version())) {
+        try (Listings.Page listed = listings.open(user, sessions.resolve(user, id), selected::has, page.version())) {
             selected.checkAllIn(listed.rows().schema());
             RowPages.send(Wire.resource("tableDataList"), listed, page, response);
         }

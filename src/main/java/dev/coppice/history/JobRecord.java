@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param result the table that has its rows: its destination, or an anonymous one that lasts for a day at most
  * @param childJobs how many statements a script has run
+ * @param transactionId the multi-statement transaction that it was part of
  */
 public record JobRecord(
         Submission submission,
@@ -21,10 +22,11 @@ public record JobRecord(
         Report report,
         @Nullable TableId result,
         int childJobs,
-        @Nullable Failure failure) {
+        @Nullable Failure failure,
+        @Nullable String transactionId) {
 
     public static JobRecord pending(Submission submission, Instant now) {
-        return new JobRecord(submission, now, null, null, Report.NONE, null, 0, null);
+        return new JobRecord(submission, now, null, null, Report.NONE, null, 0, null, null);
     }
 
     public JobId id() {
@@ -60,29 +62,36 @@ public record JobRecord(
         Submission shown = submission.parentId() == null
                 ? submission
                 : submission.withText("-- A statement of the script " + submission.parentId());
-        return new JobRecord(shown, created, started, ended, report.withNotes(List.of()), result, childJobs, hidden);
+        return new JobRecord(
+                shown, created, started, ended, report.withNotes(List.of()), result, childJobs, hidden, transactionId);
     }
 
     public JobRecord running(Instant now) {
-        return new JobRecord(submission, created, now, null, report, null, childJobs, null);
+        return new JobRecord(submission, created, now, null, report, null, childJobs, null, transactionId);
     }
 
     public JobRecord withAnotherChild() {
-        return new JobRecord(submission, created, started, ended, report, result, childJobs + 1, failure);
+        return new JobRecord(
+                submission, created, started, ended, report, result, childJobs + 1, failure, transactionId);
+    }
+
+    public JobRecord inTransaction(String id) {
+        return new JobRecord(submission, created, started, ended, report, result, childJobs, failure, id);
     }
 
     /** For a statement that changed something in a transaction. */
     public JobRecord within(Effect.TransactionState state) {
         Effect effect = report.effect();
         Report changed = effect == null ? report : report.withEffect(effect.within(state));
-        return new JobRecord(submission, created, started, ended, changed, result, childJobs, failure);
+        return new JobRecord(submission, created, started, ended, changed, result, childJobs, failure, transactionId);
     }
 
     public JobRecord succeeded(Report finalReport, @Nullable TableId rows, Instant now) {
-        return new JobRecord(submission, created, started, now, finalReport, rows, childJobs, null);
+        return new JobRecord(submission, created, started, now, finalReport, rows, childJobs, null, transactionId);
     }
 
     public JobRecord failed(Failure why, Instant now) {
-        return new JobRecord(submission, created, started == null ? now : started, now, report, null, childJobs, why);
+        return new JobRecord(
+                submission, created, started == null ? now : started, now, report, null, childJobs, why, transactionId);
     }
 }

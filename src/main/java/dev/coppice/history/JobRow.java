@@ -39,7 +39,9 @@ record JobRow(
         int childJobs,
         @Nullable String failure,
         int weight,
-        @Nullable String scriptPlace) {
+        @Nullable String scriptPlace,
+        @Nullable String sessionId,
+        @Nullable String transactionId) {
     private static final int CHARACTERS_PER_JOB = 4096;
 
     static JobRow of(JobRecord job) {
@@ -75,7 +77,9 @@ record JobRow(
                 job.childJobs(),
                 failure,
                 1 + characters / CHARACTERS_PER_JOB,
-                place);
+                place,
+                asked.sessionId(),
+                job.transactionId());
     }
 
     /** In the order of the columns. */
@@ -102,7 +106,9 @@ record JobRow(
                 childJobs,
                 failure,
                 weight,
-                scriptPlace);
+                scriptPlace,
+                sessionId,
+                transactionId);
     }
 
     /** Reads a page of history several times as fast as Spring Data's own mapping. */
@@ -130,7 +136,9 @@ record JobRow(
                     row.getInt("child_jobs"),
                     row.getString("failure"),
                     row.getInt("weight"),
-                    row.getString("script_place"));
+                    row.getString("script_place"),
+                    row.getString("session_id"),
+                    row.getString("transaction_id"));
         }
     }
 
@@ -151,13 +159,15 @@ record JobRow(
                         dataset,
                         Documents.readMap(labels, String.class, String.class),
                         configuration,
-                        scriptPlace == null ? null : Documents.read(scriptPlace, ScriptPlace.class)),
+                        scriptPlace == null ? null : Documents.read(scriptPlace, ScriptPlace.class),
+                        sessionId),
                 created,
                 started,
                 ended,
                 Documents.read(report, Report.class),
                 result,
                 childJobs,
-                failure == null ? null : Documents.read(failure, Failure.class));
+                failure == null ? null : Documents.read(failure, Failure.class),
+                transactionId);
     }
 }

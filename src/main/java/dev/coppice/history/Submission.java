@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param text the SQL, or one line that says what a load, a copy or an export does
  * @param configuration the JSON that an API client sent, to be given back; empty otherwise
  * @param place where in the parent script it is; null too in records from before that was kept
+ * @param sessionId the client session that it runs in
  */
 public record Submission(
         JobId id,
@@ -24,7 +25,8 @@ public record Submission(
         @Nullable DatasetId defaultDataset,
         Map<String, String> labels,
         String configuration,
-        @Nullable ScriptPlace place) {
+        @Nullable ScriptPlace place,
+        @Nullable String sessionId) {
 
     public boolean isBy(User someone) {
         return ownerIdentity().equals(someone.identity());
@@ -46,6 +48,12 @@ public record Submission(
                 defaultDataset,
                 labels,
                 configuration,
-                place == null ? null : place.withoutText());
+                place == null ? null : place.withoutText(),
+                sessionId);
+    }
+
+    public Submission inSession(@Nullable String session, Map<String, String> allLabels) {
+        return new Submission(
+                id, parentId, user, owner, type, text, defaultDataset, allLabels, configuration, place, session);
     }
 }

@@ -2,6 +2,7 @@ package dev.coppice.job;
 
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.metadata.User;
+import dev.coppice.session.ConnectionProperties;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,17 +19,22 @@ public record JobOptions(
         @Nullable String id,
         @Nullable Duration timeout,
         Map<String, String> labels,
-        String configuration) {
+        String configuration,
+        ConnectionProperties connection) {
 
     public static JobOptions of(User user, ProjectId project) {
-        return new JobOptions(user, project, null, null, Map.of(), "");
+        return new JobOptions(user, project, null, null, Map.of(), "", ConnectionProperties.NONE);
     }
 
     public JobOptions withId(String chosen) {
-        return new JobOptions(user, project, chosen, timeout, labels, configuration);
+        return new JobOptions(user, project, chosen, timeout, labels, configuration, connection);
     }
 
     public JobOptions withTimeout(@Nullable Duration limit) {
-        return new JobOptions(user, project, id, limit, labels, configuration);
+        return new JobOptions(user, project, id, limit, labels, configuration, connection);
+    }
+
+    public JobOptions withConnection(ConnectionProperties changed) {
+        return new JobOptions(user, project, id, timeout, labels, configuration, changed);
     }
 }

@@ -7,11 +7,9 @@ import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
 import dev.coppice.common.Threads;
 import dev.coppice.common.id.ProjectId;
-import dev.coppice.common.id.RoutineId;
 import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Work;
-import dev.coppice.history.Effect;
 import dev.coppice.history.Effect.TransactionState;
 import dev.coppice.history.Failure;
 import dev.coppice.history.Faults;
@@ -24,10 +22,11 @@ import dev.coppice.history.ScriptPlace;
 import dev.coppice.history.Submission;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.User;
+import dev.coppice.session.ClientSession;
+import dev.coppice.session.QueryLabel;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,6 +40,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Takes each job through its life: pending in the queue, running, done and recorded. */
 public final class JobRunner implements AutoCloseable {
@@ -73,22 +73,25 @@ public final class JobRunner implements AutoCloseable {
         timer.setRemoveOnCancelPolicy(true);
     }
 
-    /** @param chosenId whether the client chose the id, which may then have been used before */
-    Job start(Submission submission, boolean chosenId, User user, @Nullable Duration timeout, Work work) {
+    Job start(Submission submission, JobOptions options, Work work) {
         JobId id = submission.id();
         Job job = new Job(JobRecord.pending(submission, sessions.now()), new Progress());
+        // An id that the client chose may have been used before.
         if (unfinished.putIfAbsent(id, job) != null
-                || (chosenId && history.find(id).isPresent())) {
+                || (options.id() != null && history.find(id).isPresent())) {
             unfinished.remove(id, job);
             throw new CoppiceException(Reason.DUPLICATE, "Already Exists: " + id.describe());
         }
+        ClientSession client = claim(job, options);
+        Duration timeout = options.timeout();
         Duration limit = timeout == null ? MAX_TIME : Comparators.min(Comparators.max(timeout, MIN_TIME), MAX_TIME);
-        Runnable task = () -> run(job, user, limit, work);
+        Runnable task = () -> run(job, options, client, limit, work);
         job.progress().idleThrough(wait -> workers.idle(wait, job.progress()));
         job.progress().onStop(() -> {
             // One that is still queued need not wait for its turn to fail.
             if (workers.remove(task)) {
                 Ending ending = attempt(job, () -> Outcome.of(Report.NONE));
+                release(client);
                 finish(job, ending.record, null);
             }
         });
@@ -97,9 +100,44 @@ public final class JobRunner implements AutoCloseable {
             // It leaves no record, so that the client can send it again under the same id.
             history.withdraw(id);
             unfinished.remove(id);
+            release(client);
+            if (client != null && options.connection().createSession()) {
+                sessions.clients().end(options.user(), client.id());
+            }
             throw workers.full();
         }
         return job;
+    }
+
+    /** Reserves the job's client session, and puts that and its query label on record. A refused job leaves none. */
+    private @Nullable ClientSession claim(Job job, JobOptions options) {
+        JobRecord pending = job.record();
+        try {
+            String asked = options.connection().variables().get(QueryLabel.NAME);
+            Map<String, String> labels = QueryLabel.addTo(options.labels(), asked);
+            ClientSession client =
+                    sessions.claim(options.user(), options.project(), options.connection(), job.progress());
+            if (client != null && asked == null) {
+                labels = QueryLabel.addTo(labels, client.queryLabel());
+            }
+            job.update(JobRecord.pending(
+                    pending.submission().inSession(client == null ? null : client.id(), labels), pending.created()));
+            return client;
+        } catch (RuntimeException e) {
+            unfinished.remove(pending.id());
+            throw e;
+        }
+    }
+
+    /** Comes before the job is seen to be done, since its client may send the next one at once. */
+    private static void release(@Nullable ClientSession client) {
+        try {
+            if (client != null) {
+                client.release();
+            }
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(JobRunner.class).warn("A session's tables stay until the next start", e);
+        }
     }
 
     Optional<Job> find(JobId id) {
@@ -142,7 +180,7 @@ public final class JobRunner implements AutoCloseable {
         return new CoppiceException(Reason.STOPPED, "Job execution was cancelled: " + cause);
     }
 
-    private void run(Job job, User user, Duration limit, Work work) {
+    private void run(Job job, JobOptions options, @Nullable ClientSession client, Duration limit, Work work) {
         Submission submission = job.record().submission();
         Future<?> alarm = timer.schedule(
                 () -> job.progress().stop(stopped("Job timed out after " + limit.toSeconds() + " sec")),
@@ -155,17 +193,18 @@ public final class JobRunner implements AutoCloseable {
                 history.flush();
             }
         };
+        TransactionPart part = new TransactionPart();
         Ending ending = attempt(job, () -> {
             try (Session session = sessions.open(
-                    user, submission.id().project(), submission.defaultDataset(), job.progress(), beforeCommit)) {
+                    options.user(),
+                    submission.id().project(),
+                    submission.defaultDataset(),
+                    job.progress(),
+                    beforeCommit,
+                    client)) {
                 session.access().check(Permission.JOBS_CREATE, session.project());
-                Children children = new Children(job, session);
-                Outcome outcome;
-                try {
-                    outcome = work.run(session, children);
-                } finally {
-                    children.endTransaction(TransactionState.ROLLED_BACK);
-                }
+                Outcome outcome =
+                        part.watch(session, () -> work.run(session, new Children(job, options.labels(), session)));
                 List<String> notes = session.notes().list();
                 return notes.isEmpty()
                         ? outcome
@@ -173,22 +212,35 @@ public final class JobRunner implements AutoCloseable {
             }
         });
         alarm.cancel(false);
+        release(client);
+        JobRecord record = part.mark(ending.record);
         try {
             if (committed.get()) {
-                history.saveDurably(ending.record);
+                history.saveDurably(record);
             }
         } finally {
-            finish(job, ending.record, ending.outcome);
+            finish(job, record, ending.outcome);
+            part.follow(record, this::settle);
         }
+    }
+
+    /** Tells the record of a statement what became of its transaction. */
+    private void settle(JobId id, TransactionState state) {
+        find(id).ifPresent(statement -> {
+            statement.update(statement.record().within(state));
+            history.save(statement.record());
+        });
     }
 
     private final class Children implements ChildJobs {
         private final Job parent;
+        private final Map<String, String> labels;
         private final Session session;
-        private final List<JobId> uncommitted = new ArrayList<>();
+
         private @Nullable JobId last;
 
-        Children(Job parent, Session session) {
+        Children(Job parent, Map<String, String> labels, Session session) {
+            this.labels = labels;
             this.parent = parent;
             this.session = session;
         }
@@ -216,45 +268,20 @@ public final class JobRunner implements AutoCloseable {
                     JobType.QUERY,
                     place.text(),
                     script.defaultDataset(),
-                    script.labels(),
+                    QueryLabel.addTo(labels, session.locals().queryLabel()),
                     "",
-                    place);
+                    place,
+                    script.sessionId());
             Job child = new Job(JobRecord.pending(submission, sessions.now()), parent.progress());
             parent.update(parent.record().withAnotherChild());
             unfinished.put(id, child);
-            Ending ending = attempt(child, statement);
-            finish(child, noteTransaction(ending.record), ending.outcome);
+            TransactionPart part = new TransactionPart();
+            Ending ending = attempt(child, () -> part.watch(session, statement));
+            finish(child, part.mark(ending.record), ending.outcome);
+            part.follow(child.record(), JobRunner.this::settle);
             last = id;
             child.join();
             return Objects.requireNonNull(ending.outcome);
-        }
-
-        private JobRecord noteTransaction(JobRecord statement) {
-            Report report = statement.report();
-            if (!session.inTransaction()) {
-                // A COMMIT that fails has no report, and rolls back.
-                boolean committed = report.statementType().equals("COMMIT_TRANSACTION");
-                endTransaction(committed ? TransactionState.COMMITTED : TransactionState.ROLLED_BACK);
-                return statement;
-            }
-            // A script's temporary functions outlast a rollback.
-            Effect effect = report.effect();
-            if (effect == null || effect.target() instanceof RoutineId) {
-                return statement;
-            }
-            uncommitted.add(statement.id());
-            return statement.within(TransactionState.OPEN);
-        }
-
-        /** Tells the records of a transaction's statements what became of it. */
-        void endTransaction(TransactionState state) {
-            for (JobId id : uncommitted) {
-                find(id).ifPresent(statement -> {
-                    statement.update(statement.record().within(state));
-                    history.save(statement.record());
-                });
-            }
-            uncommitted.clear();
         }
     }
 

@@ -7,6 +7,7 @@ import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Work;
@@ -21,6 +22,7 @@ import dev.coppice.history.JobType;
 import dev.coppice.history.Submission;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.User;
+import dev.coppice.session.ConnectionProperties;
 import dev.coppice.session.DryRunSession;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
@@ -110,23 +112,33 @@ public final class Jobs {
                 defaultDataset,
                 options.labels(),
                 options.configuration(),
+                null,
                 null);
-        return runner.start(submission, options.id() != null, options.user(), options.timeout(), work);
+        return runner.start(submission, options, (session, children) -> {
+            ScriptRunner.connect(session, options.connection());
+            return work.run(session, children);
+        });
     }
 
     /** What a run would give and cost. It reads no rows and changes nothing, and throws the run's own errors. */
     public Outcome dryRun(User user, ProjectId project, QueryRequest request) {
-        checkMayRun(user, project);
+        return dryRun(JobOptions.of(user, project), request);
+    }
+
+    public Outcome dryRun(JobOptions options, QueryRequest request) {
+        checkMayRun(options.user(), options.project());
         return closing(
-                sessions.openDryRun(user, project, request.defaultDataset()), session -> estimate(request, session));
+                sessions.openDryRun(options.user(), options.project(), request.defaultDataset(), options.connection()),
+                session -> estimate(options, request, session));
     }
 
     /** A dry run that answers at once, with a note, where it would have to wait for the sample. */
-    public Outcome validate(User user, ProjectId project, QueryRequest request) {
-        return inValidator(user, project, request.defaultDataset(), session -> estimate(request, session));
+    public Outcome validate(JobOptions options, QueryRequest request) {
+        return inValidator(options, request.defaultDataset(), session -> estimate(options, request, session));
     }
 
-    private Outcome estimate(QueryRequest request, DryRunSession session) {
+    private Outcome estimate(JobOptions options, QueryRequest request, DryRunSession session) {
+        ScriptRunner.connect(session, options.connection());
         Outcome outcome = scripts.estimate(request, session);
         return outcome.withReport(outcome.report().withNotes(session.notes().list()));
     }
@@ -138,10 +150,18 @@ public final class Jobs {
     }
 
     /** The same for work that only analyzes, and must not wait for the sample. */
-    public <T> T inValidator(
-            User user, ProjectId project, @Nullable DatasetId defaultDataset, Function<DryRunSession, T> work) {
-        checkMayRun(user, project);
-        return closing(sessions.openValidator(user, project, defaultDataset), work);
+    public <T> T inValidator(JobOptions options, @Nullable DatasetId defaultDataset, Function<DryRunSession, T> work) {
+        checkMayRun(options.user(), options.project());
+        return closing(
+                sessions.openValidator(options.user(), options.project(), defaultDataset, options.connection()), work);
+    }
+
+    /** For a job that cannot name a session: in the one that a table of {@code _SESSION} implies, if any does. */
+    JobOptions inImpliedSession(JobOptions options, Stream<TableId> tables) {
+        return tables.flatMap(table -> sessions.implied(options.user(), table).stream())
+                .findFirst()
+                .map(client -> options.withConnection(ConnectionProperties.inSession(client.id())))
+                .orElse(options);
     }
 
     private static <S extends Session, T> T closing(S session, Function<S, T> work) {

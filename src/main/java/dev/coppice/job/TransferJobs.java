@@ -24,6 +24,7 @@ import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Starts load, copy and extract jobs for the console and the API. */
 public final class TransferJobs {
@@ -77,7 +78,7 @@ public final class TransferJobs {
         return jobs.start(options, JobType.LOAD, summary, (session, children) -> {
             session.askFor(engine);
             try {
-                Report report = loads.load(input, destination, Report.NONE, session);
+                Report report = loads.load(input, destination.in(session), Report.NONE, session);
                 discard(input);
                 return Outcome.of(report);
             } catch (RuntimeException e) {
@@ -95,8 +96,8 @@ public final class TransferJobs {
 
     /** Throws at once what a load would fail with for want of a dataset or a permission. Call it before a long upload. */
     public void checkDestination(JobOptions options, Destination destination) {
-        jobs.inSession(options.user(), options.project(), session -> {
-            Loads.authorize(destination, session);
+        jobs.inValidator(options, null, session -> {
+            Loads.authorize(destination.in(session), session);
             return destination;
         });
     }
@@ -112,16 +113,20 @@ public final class TransferJobs {
         }
         String names = sources.stream().map(TableId::toString).collect(Collectors.joining(", "));
         return jobs.start(
-                options,
+                jobs.inImpliedSession(options, Stream.concat(sources.stream(), Stream.of(destination.table()))),
                 JobType.COPY,
                 "Copy " + names + " to " + destination.decorated(),
-                (session, children) -> Outcome.of(copies.copy(sources, destination, kind, session)));
+                (session, children) -> Outcome.of(copies.copy(
+                        sources.stream().map(session::resolve).toList(), destination.in(session), kind, session)));
     }
 
     public Job export(JobOptions options, TableId source, Export export) {
         return jobs.start(
-                options, JobType.EXTRACT, "Export " + source + " to " + export.path(), (session, children) -> {
-                    Table table = tables.find(source, session);
+                jobs.inImpliedSession(options, Stream.of(source)),
+                JobType.EXTRACT,
+                "Export " + source + " to " + export.path(),
+                (session, children) -> {
+                    Table table = tables.find(session.resolve(source), session);
                     Transferred moved = exports.write(
                             export,
                             table.schema(),

@@ -2,6 +2,7 @@ package dev.coppice.session;
 
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.PendingWrite;
@@ -16,6 +17,9 @@ import java.util.function.Supplier;
  * a dry run's reach only its own snapshot.
  */
 interface Committer extends Transactions, AutoCloseable {
+    /** Comes first in each job, of which a client session has many. */
+    void serve(Progress job, Runnable beforeCommit);
+
     /** The catalog with the session's own changes. */
     Snapshot snapshot();
 

@@ -2,12 +2,14 @@ package dev.coppice.session;
 
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.PendingWrite;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -18,9 +20,14 @@ final class DryRunCommitter implements Committer {
     private Snapshot snapshot;
     private @Nullable Snapshot beforeTransaction;
 
-    DryRunCommitter(Snapshot snapshot) {
-        this.snapshot = snapshot;
+    /** @param transaction the catalog as a transaction that is open already sees it */
+    DryRunCommitter(Snapshot latest, @Nullable Snapshot transaction) {
+        this.snapshot = transaction == null ? latest : transaction;
+        this.beforeTransaction = transaction == null ? null : latest;
     }
+
+    @Override
+    public void serve(Progress job, Runnable beforeCommit) {}
 
     @Override
     public Snapshot snapshot() {
@@ -29,7 +36,7 @@ final class DryRunCommitter implements Committer {
 
     @Override
     public Snapshot grants() {
-        return snapshot;
+        return beforeTransaction == null ? snapshot : beforeTransaction;
     }
 
     @Override
@@ -42,13 +49,20 @@ final class DryRunCommitter implements Committer {
 
     @Override
     public void commit(Consumer<Draft> change, Instant now) {
-        Draft draft = new Draft(snapshot, now);
+        snapshot = changed(snapshot, change, now);
+    }
+
+    private static Snapshot changed(Snapshot before, Consumer<Draft> change, Instant now) {
+        Draft draft = new Draft(before, now);
         change.accept(draft);
-        snapshot = draft.snapshot();
+        return draft.snapshot();
     }
 
     @Override
     public void commitAtOnce(Consumer<Draft> change, Instant now) {
+        if (beforeTransaction != null) {
+            beforeTransaction = changed(beforeTransaction, change, now);
+        }
         commit(change, now);
     }
 
@@ -60,6 +74,11 @@ final class DryRunCommitter implements Committer {
     @Override
     public boolean isOpen() {
         return beforeTransaction != null;
+    }
+
+    @Override
+    public Optional<Transaction> current() {
+        return Optional.empty();
     }
 
     @Override

@@ -8,17 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A dry run's session commits only to its own snapshot. Code that must change nothing asks for this type. */
 public final class DryRunSession extends Session {
-    DryRunSession(
-            Sessions shared,
-            User user,
-            ProjectId project,
-            @Nullable DatasetId defaultDataset,
-            boolean waitsForPendingTables) {
-        super(shared, user, project, defaultDataset, new Progress(), mode(shared, waitsForPendingTables));
-    }
-
-    private static Mode mode(Sessions shared, boolean waitsForPendingTables) {
-        Leases leases = new Leases(shared.catalog());
-        return new Mode(new DryRunCommitter(leases.latest()), new Needs(), leases, waitsForPendingTables);
+    DryRunSession(Sessions shared, User user, ProjectId project, @Nullable DatasetId defaultDataset, Mode mode) {
+        super(shared, user, project, defaultDataset, new Progress(), mode);
     }
 }

@@ -11,6 +11,7 @@ import dev.coppice.storage.PendingWrite;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -20,24 +21,29 @@ import org.jspecify.annotations.Nullable;
 final class DurableCommitter implements Committer {
     private final Sessions shared;
     private final User user;
-    private final Progress progress;
     private final Needs needs;
     private final Leases leases;
-    private final Runnable beforeCommit;
     private final UncommittedFiles uncommitted;
+    private Progress progress = new Progress();
+    private Runnable beforeCommit = () -> {};
     private Snapshot snapshot;
     private @Nullable Transaction transaction;
     private long commits;
 
-    DurableCommitter(Sessions shared, User user, Progress progress, Needs needs, Leases leases, Runnable beforeCommit) {
+    DurableCommitter(Sessions shared, User user, Needs needs, Leases leases) {
         this.shared = shared;
         this.user = user;
-        this.progress = progress;
         this.needs = needs;
         this.leases = leases;
-        this.beforeCommit = beforeCommit;
         this.uncommitted = new UncommittedFiles(shared.storage());
-        this.snapshot = leases.latest();
+        this.snapshot = Snapshot.EMPTY;
+    }
+
+    @Override
+    public void serve(Progress job, Runnable hook) {
+        progress = job;
+        beforeCommit = hook;
+        refresh();
     }
 
     @Override
@@ -118,6 +124,11 @@ final class DurableCommitter implements Committer {
     }
 
     @Override
+    public Optional<Transaction> current() {
+        return Optional.ofNullable(transaction);
+    }
+
+    @Override
     public void begin() {
         OpenTransactions.Entry entry = shared.transactions().enter();
         try {
@@ -134,6 +145,7 @@ final class DurableCommitter implements Committer {
         try {
             progress.check();
             publish(ending::applyTo);
+            ending.committed();
         } finally {
             mutated.forEach(shared.transactions()::mutated);
             endTransaction();
@@ -158,5 +170,7 @@ final class DurableCommitter implements Committer {
     public void close() {
         endTransaction();
         uncommitted.discard();
+        // An idle client session would otherwise keep an old catalog in memory.
+        snapshot = Snapshot.EMPTY;
     }
 }

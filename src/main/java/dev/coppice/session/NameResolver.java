@@ -17,7 +17,7 @@ public record NameResolver(
         @Nullable DatasetId defaultDataset,
         @Nullable DatasetId temporary,
         Snapshot snapshot) {
-    private static final String SESSION = "_SESSION";
+
     /** Looser than the rule for a new dataset, since a region is written as one. */
     private static final Pattern DATASET = Pattern.compile("[\\w-]{1,1024}");
 
@@ -45,16 +45,24 @@ public record NameResolver(
 
     public TableId table(List<String> path) {
         String name = path.get(path.size() - 1);
-        if (temporary != null
-                && (path.size() == 1
-                        ? snapshot.exists(temporary.table(name))
-                        : path.get(0).equalsIgnoreCase(SESSION))) {
+        if (temporary != null && isTemporary(path, temporary)) {
             return temporary.table(name);
         }
         return containerOf(path)
                 .orElseThrow(() -> CoppiceException.invalid(
                         "Table \"" + name + "\" must be qualified with a dataset (e.g. dataset.table)."))
                 .table(name);
+    }
+
+    private boolean isTemporary(List<String> path, DatasetId home) {
+        return switch (path.size()) {
+            case 1 -> snapshot.exists(home.table(path.get(0)));
+            case 2 -> project.dataset(path.get(0)).isSessionAlias();
+            default -> {
+                DatasetId named = complete(path.subList(0, path.size() - 1));
+                yield named.isSessionAlias() && named.project().equals(home.project()) && !snapshot.exists(named);
+            }
+        };
     }
 
     /** Empty for a bare name where there is no default dataset. */

@@ -30,6 +30,14 @@ final class Needs {
         ofStatement.clear();
     }
 
+    void carry(List<Need> reads) {
+        carried.addAll(reads);
+    }
+
+    List<Need> carried() {
+        return List.copyOf(carried);
+    }
+
     void checkCarried(Access access) {
         carried.forEach(need -> need.check(access));
     }

@@ -21,6 +21,7 @@ import dev.coppice.storage.StagingDirectory;
 import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A session says who runs one job and where, and leads to the job's rights, transactions, bill and notes. Whether it is
- * a run or a dry run is settled when {@link Sessions} opens it. Only the job's own thread uses it.
+ * a run or a dry run is settled when {@link Sessions} opens it. Only the job's own thread uses it. What BigQuery
+ * calls a session is a {@link ClientSession}.
  */
 public sealed class Session implements AutoCloseable permits DryRunSession {
     private final Sessions shared;
@@ -45,8 +47,13 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
     private @Nullable EngineKind askedEngine;
     private Instant now;
 
-    /** The parts that differ between a run, a dry run and the validator. */
-    record Mode(Committer committer, Needs needs, Leases leases, boolean waitsForPendingTables) {}
+    /**
+     * The parts that differ between a run, a dry run and the validator, in a client session or not.
+     *
+     * @param clientSessionId empty for the dry run of a job that would create one
+     */
+    record Mode(
+            SessionState state, @Nullable String clientSessionId, boolean waitsForPendingTables, Runnable onClose) {}
 
     Session(
             Sessions shared,
@@ -58,12 +65,13 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
         this.shared = shared;
         this.user = user;
         this.project = project;
-        this.defaultDataset = defaultDataset;
+        this.defaultDataset = defaultDataset == null ? mode.state().locals().defaultDataset() : defaultDataset;
         this.progress = progress;
         this.mode = mode;
-        this.committer = mode.committer();
-        this.accessControl = new AccessControl(() -> shared.accounts().current(user), committer, mode.needs());
-        this.temporaryDataset = DatasetId.temporary(project);
+        this.committer = mode.state().committer();
+        this.accessControl = new AccessControl(
+                () -> shared.accounts().current(user), committer, mode.state().needs());
+        this.temporaryDataset = mode.state().temporaryDataset();
         this.now = shared.now();
     }
 
@@ -122,6 +130,34 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
 
     public void setDefaultDataset(@Nullable DatasetId dataset) {
         defaultDataset = dataset;
+        locals().setDefaultDataset(dataset);
+    }
+
+    /** Moves the default dataset there, and every dataset that a statement names without a project. */
+    public void setDatasetProject(ProjectId datasetProject) {
+        defaultDataset = defaultDataset == null ? null : datasetProject.dataset(defaultDataset.dataset());
+        locals().setDatasetProject(datasetProject);
+    }
+
+    public Locals locals() {
+        return mode.state().locals();
+    }
+
+    /** Null outside a client session. */
+    public @Nullable String clientSessionId() {
+        return mode.clientSessionId();
+    }
+
+    public boolean inClientSession() {
+        return clientSessionId() != null;
+    }
+
+    /** Ends a client session. If it is this job's own, its transaction goes at once, and the rest with the job. */
+    public void abortClientSession(String id) {
+        shared.clients().abort(id, this);
+        if (id.equals(clientSessionId()) && inTransaction()) {
+            committer.rollBack();
+        }
     }
 
     /** Null if the job leaves the choice to the server. */
@@ -135,7 +171,11 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
 
     /** Turns the names in the user's own text into ids. */
     public NameResolver paths() {
-        return new NameResolver(project, defaultDataset, temporaryDataset, snapshot());
+        return new NameResolver(
+                Objects.requireNonNullElse(locals().datasetProject(), project),
+                defaultDataset,
+                temporaryDataset,
+                snapshot());
     }
 
     /** A fresh environment for one statement's analysis. */
@@ -192,7 +232,12 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
         return temporaryDataset;
     }
 
-    /** Makes the home of this job's temporary tables, which is dropped with the session. */
+    /** The table that a job's configuration names, where a client session's are in {@code _SESSION}. */
+    public TableId resolve(TableId id) {
+        return inClientSession() && id.datasetId().isSessionAlias() ? temporaryDataset.table(id.table()) : id;
+    }
+
+    /** Makes the home of the temporary tables, which is dropped with the job or its client session. */
     public void openTemporaryDataset() {
         if (!snapshot().exists(temporaryDataset)) {
             // At once, since the owner's grant is looked up in the latest catalog.
@@ -219,13 +264,24 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
         } else if (shared.pending().contains(id)) {
             notes.add(id.table() + " is still being generated, so the estimate leaves it out. A run waits for it.");
         }
-        return mode.leases().latest().table(id);
+        return mode.state().leases().latest().table(id);
     }
 
-    /** A temporary table has no policy of its own. Only its script reads it, and only while it may read what went into it. */
+    /**
+     * A temporary table has no policy of its own. Only its script or the owner of its client session reads it, and only
+     * while they may read what went into it.
+     */
     private void checkTemporary(TableId id) {
         if (!id.datasetId().equals(temporaryDataset)) {
-            throw CoppiceException.notFound(id);
+            mode.state()
+                    .needs()
+                    .carry(shared.clients()
+                            .ownedBy(user)
+                            .map(ClientSession::summary)
+                            .filter(other -> other.temporaryDataset().equals(id.datasetId()))
+                            .findAny()
+                            .orElseThrow(() -> CoppiceException.notFound(id))
+                            .reads());
         }
         accessControl.checkEarlierReads();
     }
@@ -238,13 +294,6 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
 
     @Override
     public void close() {
-        try {
-            committer.close();
-        } finally {
-            mode.leases().release();
-        }
-        if (shared.catalog().snapshot().exists(temporaryDataset)) {
-            shared.catalog().commit(draft -> draft.dropDataset(temporaryDataset, true));
-        }
+        mode.onClose().run();
     }
 }

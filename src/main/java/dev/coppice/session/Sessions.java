@@ -6,6 +6,7 @@ import dev.coppice.catalog.PendingTables;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.User;
 import dev.coppice.storage.Storage;
@@ -13,6 +14,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Opens sessions, as runs or as dry runs, and holds what they all share. */
@@ -24,7 +26,8 @@ public record Sessions(
         List<VirtualTables> virtualTables,
         Clock clock,
         OpenTransactions transactions,
-        TableLocks locks) {
+        TableLocks locks,
+        ClientSessions clients) {
 
     public Sessions(
             Catalog catalog,
@@ -33,34 +36,92 @@ public record Sessions(
             PendingTables pending,
             List<VirtualTables> virtualTables,
             Clock clock) {
-        this(catalog, accounts, storage, pending, virtualTables, clock, new OpenTransactions(), new TableLocks());
+        this(
+                catalog,
+                accounts,
+                storage,
+                pending,
+                virtualTables,
+                clock,
+                new OpenTransactions(),
+                new TableLocks(),
+                new ClientSessions());
     }
 
     public Session open(User user, ProjectId project, @Nullable DatasetId defaultDataset, Progress progress) {
-        return open(user, project, defaultDataset, progress, () -> {});
+        return open(user, project, defaultDataset, progress, () -> {}, null);
     }
 
+    /** @param client the one that the job has claimed, if any */
     public Session open(
             User user,
             ProjectId project,
             @Nullable DatasetId defaultDataset,
             Progress progress,
-            Runnable beforeCommit) {
-        Needs needs = new Needs();
-        Leases leases = new Leases(catalog);
-        Committer committer = new DurableCommitter(this, user, progress, needs, leases, beforeCommit);
-        return new Session(
-                this, user, project, defaultDataset, progress, new Session.Mode(committer, needs, leases, true));
+            Runnable beforeCommit,
+            @Nullable ClientSession client) {
+        SessionState state = client == null ? SessionState.ofRun(this, user, project) : client.state();
+        state.committer().serve(progress, beforeCommit);
+        Session.Mode mode = client == null
+                ? new Session.Mode(state, null, true, () -> state.end(catalog))
+                : new Session.Mode(state, client.id(), true, () -> {});
+        return new Session(this, user, project, defaultDataset, progress, mode);
     }
 
-    /** Its commits reach only its own snapshot. */
-    public DryRunSession openDryRun(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
-        return new DryRunSession(this, user, project, defaultDataset, true);
+    /** Reserves the client session that a job asks for, if any, until {@link ClientSession#release}. */
+    public @Nullable ClientSession claim(User user, ProjectId project, ConnectionProperties connection, Progress job) {
+        return clients.claim(this, user, project, connection, job);
+    }
+
+    /** Its commits reach only its own snapshot. It has a copy of a client session's state, and so claims none. */
+    public DryRunSession openDryRun(
+            User user, ProjectId project, @Nullable DatasetId defaultDataset, ConnectionProperties connection) {
+        return new DryRunSession(this, user, project, defaultDataset, dryMode(user, project, connection, true));
     }
 
     /** A dry run that answers at once, with a note, where a run would wait for the sample. */
-    public DryRunSession openValidator(User user, ProjectId project, @Nullable DatasetId defaultDataset) {
-        return new DryRunSession(this, user, project, defaultDataset, false);
+    public DryRunSession openValidator(
+            User user, ProjectId project, @Nullable DatasetId defaultDataset, ConnectionProperties connection) {
+        return new DryRunSession(this, user, project, defaultDataset, dryMode(user, project, connection, false));
+    }
+
+    private Session.Mode dryMode(User user, ProjectId project, ConnectionProperties connection, boolean waits) {
+        String id = connection.sessionId();
+        SessionState state = SessionState.ofDryRun(
+                catalog,
+                id == null
+                        ? SessionState.Summary.empty(project)
+                        : clients.get(user, project, id).summary());
+        return new Session.Mode(state, connection.createSession() ? "" : id, waits, state::release);
+    }
+
+    /**
+     * For a request that names {@code _SESSION} and cannot name a session: the user's only one in the project that has
+     * the table, or else their only one there.
+     */
+    public Optional<ClientSession> implied(User user, TableId table) {
+        if (!table.datasetId().isSessionAlias() || catalog.snapshot().exists(table.datasetId())) {
+            return Optional.empty();
+        }
+        List<ClientSession> own = clients.ownedBy(user)
+                .filter(client -> client.project().equals(table.projectId()))
+                .toList();
+        List<ClientSession> fitting = own.size() == 1
+                ? own
+                : own.stream()
+                        .filter(client ->
+                                catalog.snapshot().exists(inside(client, table).undecorated()))
+                        .toList();
+        return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
+    }
+
+    /** The table's own id, if it is named by {@code _SESSION} in an {@linkplain #implied implied} session. */
+    public TableId resolve(User user, TableId table) {
+        return implied(user, table).map(client -> inside(client, table)).orElse(table);
+    }
+
+    private static TableId inside(ClientSession client, TableId table) {
+        return client.summary().temporaryDataset().table(table.table());
     }
 
     /** As precise as a TIMESTAMP. */
@@ -68,7 +129,7 @@ public record Sessions(
         return clock.instant().truncatedTo(ChronoUnit.MICROS);
     }
 
-    /** For start-up: drops the temporary tables of scripts that a stop cut short. */
+    /** For start-up: drops the temporary tables of scripts and client sessions that a stop cut short. */
     public void dropTemporaryDatasets() {
         catalog.commit(draft -> draft.snapshot().projects().stream()
                 .flatMap(project -> draft.snapshot().datasets(project.id()).stream())

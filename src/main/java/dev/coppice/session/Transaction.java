@@ -4,11 +4,14 @@ import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
+import dev.coppice.history.Effect;
 import dev.coppice.metadata.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * are no deadlocks. As in BigQuery, one that meets another's change to a table is aborted.
  */
 public final class Transaction {
+    private final String id = UUID.randomUUID().toString();
+    private final CompletableFuture<Effect.TransactionState> outcome = new CompletableFuture<>();
     private final Snapshot start;
     private final OpenTransactions.Entry entry;
     private final TableLocks locks;
@@ -28,6 +33,16 @@ public final class Transaction {
         this.start = start;
         this.entry = entry;
         this.locks = locks;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    /** Tells the listener what became of it, once it has ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the listener.
+    public void whenEnded(Consumer<Effect.TransactionState> listener) {
+        outcome.thenAccept(listener);
     }
 
     public static CoppiceException aborted(TableId table) {
@@ -60,14 +75,19 @@ public final class Transaction {
     /** The locked tables that it has written to, given how they look to it now. */
     List<TableId> mutated(Snapshot own) {
         return locked.stream()
-                .filter(id -> !own.findTable(id)
+                .filter(table -> !own.findTable(table)
                         .map(Table::version)
-                        .equals(start.findTable(id).map(Table::version)))
+                        .equals(start.findTable(table).map(Table::version)))
                 .toList();
+    }
+
+    void committed() {
+        outcome.complete(Effect.TransactionState.COMMITTED);
     }
 
     void end() {
         locked.forEach(locks::unlock);
         entry.close();
+        outcome.complete(Effect.TransactionState.ROLLED_BACK);
     }
 }

@@ -82,6 +82,7 @@ class PagingTest extends ApiTest {
                     null,
                     Map.of(),
                     "",
+                    null,
                     null);
             server.get(JobHistory.class).save(JobRecord.pending(child, now).succeeded(Report.NONE, null, now));
         }

@@ -97,14 +97,16 @@ class JobHistoryTest {
                         "{}",
                         new ScriptPlace(
                                 ScriptPlace.Kind.EXPRESSION,
-                                List.of(new ScriptPlace.StackFrame(Position.START, new Position(2, 3), "p.d.f", "1")))),
+                                List.of(new ScriptPlace.StackFrame(Position.START, new Position(2, 3), "p.d.f", "1"))),
+                        "session"),
                 created,
                 created.plusNanos(1),
                 created.plusNanos(2),
                 Report.of("SELECT"),
                 new DatasetId("result-project", "results").table("rows"),
                 3,
-                new Failure(Reason.STOPPED, "Stopped", null));
+                new Failure(Reason.STOPPED, "Stopped", null),
+                "transaction");
         history.saveDurably(JobRecord.pending(job.submission(), created));
         history.saveDurably(job);
 
@@ -125,7 +127,7 @@ class JobHistoryTest {
 
     private static Submission submission(String id, String user, String parent, String text) {
         return new Submission(
-                new JobId(PROJECT, id), parent, user, user, JobType.QUERY, text, null, Map.of(), "", null);
+                new JobId(PROJECT, id), parent, user, user, JobType.QUERY, text, null, Map.of(), "", null, null);
     }
 
     private List<String> trimmed(String user) {

@@ -83,7 +83,17 @@ class ResourcesTest {
             JobHistory history = own.get(JobHistory.class);
             history.save(JobRecord.pending(
                     new Submission(
-                            new JobId(project, "late"), null, "ada", null, JobType.QUERY, "", null, Map.of(), "", null),
+                            new JobId(project, "late"),
+                            null,
+                            "ada",
+                            null,
+                            JobType.QUERY,
+                            "",
+                            null,
+                            Map.of(),
+                            "",
+                            null,
+                            null),
                     own.clock().instant()));
             Stars stars = new Stars(own.get(Database.class));
             stars.toggle("ada", project);

@@ -25,6 +25,11 @@ public record DatasetId(String project, String dataset) implements ResourceId {
         return dataset.startsWith(TEMPORARY);
     }
 
+    /** Whether it stands for the temporary dataset of the script or session that names it. */
+    public boolean isSessionAlias() {
+        return dataset.equalsIgnoreCase("_SESSION");
+    }
+
     public boolean isHidden() {
         return dataset.startsWith("_");
     }

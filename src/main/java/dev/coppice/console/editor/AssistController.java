@@ -5,6 +5,7 @@ import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Visitor;
+import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.resource.DatasetService;
@@ -46,8 +47,7 @@ class AssistController {
     @PostMapping("/completions")
     Completion complete(Visitor visitor, @RequestParam String sql, @RequestParam int offset) {
         return jobs.inValidator(
-                visitor.user(),
-                visitor.project(),
+                JobOptions.of(visitor.user(), visitor.project()),
                 null,
                 session -> Completion.at(
                         sql, offset, session.environment(LocalNames.NONE), path -> namesUnder(path, visitor)));

@@ -5,6 +5,7 @@ import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.history.JobId;
+import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.resource.TableService;
 import dev.coppice.workspace.EditorTab;
@@ -35,7 +36,9 @@ class RunController {
         EditorTab tab = text.keep(editors, visitor);
         QueryRequest request = settings.applyTo(query.request());
         Validation verdict = Validation.of(
-                request, () -> jobs.validate(visitor.user(), visitor.project(), request), tables::isPending);
+                request,
+                () -> jobs.validate(JobOptions.of(visitor.user(), visitor.project()), request),
+                tables::isPending);
         model.addAttribute("verdict", verdict)
                 .addAttribute("sql", request.sql())
                 .addAttribute("isSelection", query.isSelection())

@@ -18,6 +18,7 @@ import dev.coppice.execution.result.Outcome;
 import dev.coppice.history.JobId;
 import dev.coppice.history.Submission;
 import dev.coppice.job.Job;
+import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Permission;
@@ -97,7 +98,7 @@ class PruningController {
     }
 
     private void foresee(Visitor visitor, ProjectId project, QueryRequest request, Model model) {
-        Outcome outcome = jobs.validate(visitor.user(), project, request);
+        Outcome outcome = jobs.validate(JobOptions.of(visitor.user(), project), request);
         QueryPruning pruning = outcome.pruning();
         QueryPruning shortened = pruning == null ? null : new Shortcuts(pruning, Probe.NONE).pruning();
         describe(
@@ -124,8 +125,7 @@ class PruningController {
         List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, project)
                 ? List.of()
                 : jobs.inValidator(
-                        visitor.user(),
-                        project,
+                        JobOptions.of(visitor.user(), project),
                         request.defaultDataset(),
                         session -> Offer.of(request.sql(), session, queries));
         model.addAttribute("figures", outcome.report().figures())

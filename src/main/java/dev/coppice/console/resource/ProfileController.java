@@ -11,6 +11,7 @@ import dev.coppice.history.Failure;
 import dev.coppice.history.JobId;
 import dev.coppice.history.JobRecord;
 import dev.coppice.history.JobState;
+import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.resource.TableService;
 import java.time.Duration;
@@ -43,7 +44,7 @@ class ProfileController {
         try {
             model.addAttribute(
                     "bytes",
-                    jobs.validate(visitor.user(), visitor.project(), request(visitor, id))
+                    jobs.validate(JobOptions.of(visitor.user(), visitor.project()), request(visitor, id))
                             .report()
                             .figures()
                             .bytesProcessed());

@@ -4,6 +4,7 @@ import dev.coppice.console.Visitor;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.history.JobFilter;
 import dev.coppice.history.JobRecord;
+import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import java.time.Instant;
 import java.util.Collections;
@@ -80,7 +81,8 @@ class TourController {
                 .map(JobRecord::report)
                 .filter(report -> !report.cacheHit())
                 .findFirst()
-                .orElseGet(() -> jobs.validate(visitor.user(), visitor.project(), QueryRequest.of(step.sql()))
+                .orElseGet(() -> jobs.validate(
+                                JobOptions.of(visitor.user(), visitor.project()), QueryRequest.of(step.sql()))
                         .report())
                 .figures()
                 .bytesProcessed();

@@ -1,7 +1,6 @@
 package dev.coppice.execution.ddl;
 
 import dev.coppice.catalog.snapshot.Snapshot;
-import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.RoutineId;
@@ -24,7 +23,6 @@ import dev.coppice.session.Session;
 import dev.coppice.sql.statement.ObjectKind;
 import dev.coppice.sql.statement.Statement;
 import java.util.List;
-import java.util.Map;
 
 /** Translates DDL, GRANT and REVOKE into calls of the services that hold each resource's rules. */
 public record DataDefinition(
@@ -34,9 +32,8 @@ public record DataDefinition(
         PolicyService policies,
         QueryPlanner queries,
         FileStatements files) {
-    /** @param temporaryRoutines the script's own functions, by folded name, which never reach the catalog */
-    public PreparedStatement prepare(
-            Statement statement, Report report, Session session, Map<String, Routine> temporaryRoutines) {
+
+    public PreparedStatement prepare(Statement statement, Report report, Session session) {
         if (statement instanceof Statement.CreateTable create) {
             return new CreateTableTask(tables, queries, session, report).prepare(create);
         } else if (statement instanceof Statement.CreateExternalTable create) {
@@ -44,11 +41,10 @@ public record DataDefinition(
         } else if (statement instanceof Statement.AlterTable alter) {
             return new AlterTableTask(tables, queries, session, report).prepare(alter);
         }
-        return PreparedStatement.of(() -> commit(statement, report, session, temporaryRoutines));
+        return PreparedStatement.of(() -> commit(statement, report, session));
     }
 
-    private Outcome commit(
-            Statement statement, Report report, Session session, Map<String, Routine> temporaryRoutines) {
+    private Outcome commit(Statement statement, Report report, Session session) {
         Snapshot before = session.snapshot();
         if (statement instanceof Statement.CreateDataset create) {
             Dataset dataset = create.dataset();
@@ -58,9 +54,9 @@ public record DataDefinition(
                     datasets.update(session, alter.id(), alter.ifExists(), null, alter.change(), alter.position());
             return done(report, alter.id(), unlessKept(operation, alter.id(), before, session));
         } else if (statement instanceof Statement.CreateRoutine create) {
-            return done(report, create.routine().id(), createRoutine(create, session, temporaryRoutines));
+            return done(report, create.routine().id(), createRoutine(create, session));
         } else if (statement instanceof Statement.Drop drop) {
-            return done(report, drop.id(), drop(drop, session, temporaryRoutines));
+            return done(report, drop.id(), drop(drop, session));
         }
         Statement.Share share = (Statement.Share) statement;
         policies.change(session, share.resource(), share.change());
@@ -88,20 +84,20 @@ public record DataDefinition(
         return Operation.KEEP;
     }
 
-    private Operation createRoutine(Statement.CreateRoutine create, Session session, Map<String, Routine> temporary) {
+    private Operation createRoutine(Statement.CreateRoutine create, Session session) {
         Routine routine = create.routine();
         if (!routine.id().datasetId().isTemporary()) {
             return routines.create(session, routine, create.ifTaken());
         }
-        String name = Names.fold(routine.id().routine());
-        Operation operation = Definitions.creation(routine.id(), temporary.containsKey(name), create.ifTaken());
+        boolean taken = session.locals().routine(routine.id().routine()).isPresent();
+        Operation operation = Definitions.creation(routine.id(), taken, create.ifTaken());
         if (operation != Operation.SKIP) {
-            temporary.put(name, routine);
+            session.locals().define(routine);
         }
         return operation;
     }
 
-    private Operation drop(Statement.Drop drop, Session session, Map<String, Routine> temporary) {
+    private Operation drop(Statement.Drop drop, Session session) {
         ObjectKind kind = drop.kind();
         if (drop.id() instanceof TableId id) {
             return tables.delete(session, id, drop.ifExists(), table -> kind.checkIs(ObjectKind.of(table), id));
@@ -110,7 +106,7 @@ public record DataDefinition(
             return datasets.delete(session, (DatasetId) drop.id(), drop.ifExists(), drop.cascades(), contents -> {});
         }
         if (id.datasetId().isTemporary()) {
-            temporary.remove(Names.fold(id.routine()));
+            session.locals().forgetRoutine(id.routine());
             return Operation.DROP;
         }
         return routines.delete(session, id, drop.ifExists(), routine -> kind.checkIs(ObjectKind.of(routine), id));

@@ -8,15 +8,15 @@ import dev.coppice.execution.write.LimitedValues;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Routine;
 import dev.coppice.session.LocalNames;
+import dev.coppice.session.Locals;
 import dev.coppice.session.Parameters;
 import dev.coppice.session.Session;
+import dev.coppice.session.Variable;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.script.Step;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.SqlLiterals;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +27,13 @@ final class Frame implements LocalNames {
 
     private final ScriptState script;
     private final Parameters parameters;
-    private final Map<String, Variable> variables = new HashMap<>();
+    private final Locals variables;
 
-    /** The column holds its name, its type and its type's parameters. */
-    private record Variable(Column declaration, Literal value) {}
-
-    Frame(ScriptState script, Parameters parameters) {
+    /** @param variables those of the job's session for its own text, and new ones for any other */
+    Frame(ScriptState script, Parameters parameters, Locals variables) {
         this.script = script;
         this.parameters = parameters;
+        this.variables = variables;
     }
 
     ScriptState script() {
@@ -45,43 +44,43 @@ final class Frame implements LocalNames {
         return script.session();
     }
 
-    Map<String, Routine> temporaryRoutines() {
-        return script.temporaryRoutines();
-    }
-
     /** The text of a value that is far too large is not even made. */
-    private static boolean isTooLarge(Column declaration, @Nullable Object value) {
+    private static long sizeOf(Column declaration, @Nullable Object value) {
+        if (!(value instanceof String || value instanceof Bytes || value instanceof List)) {
+            return Long.BYTES;
+        }
         return ValueSizes.bytes(value) > (long) Long.BYTES * MAX_VARIABLE_SIZE
-                || SqlLiterals.of(declaration.type(), value).length() > MAX_VARIABLE_SIZE;
+                ? Long.MAX_VALUE
+                : SqlLiterals.of(declaration.type(), value).length();
     }
 
     /** The value has the declaration's type. */
     void declare(Column declaration, @Nullable Object value) {
-        boolean mayBeLarge = value instanceof String || value instanceof Bytes || value instanceof List;
-        if (mayBeLarge && isTooLarge(declaration, value)) {
+        long size = sizeOf(declaration, value);
+        if (size > MAX_VARIABLE_SIZE) {
             throw CoppiceException.invalidQuery("Variable " + declaration.name() + " exceeded the size limit of "
                     + ByteSizes.format(MAX_VARIABLE_SIZE));
         }
-        variables.put(
-                Names.fold(declaration.name()),
-                new Variable(declaration, new Literal(declaration.type(), LimitedValues.fit(declaration, value))));
+        variables.set(new Variable(
+                declaration,
+                new Literal(declaration.type(), LimitedValues.fit(declaration, value)),
+                size + declaration.name().length()));
     }
 
     void forget(String name) {
-        variables.remove(Names.fold(name));
+        variables.forgetVariable(name);
     }
 
     Column declaration(Step.Name name) {
-        Variable variable = variables.get(Names.fold(name.value()));
-        if (variable == null) {
-            throw name.span().error("Undeclared variable: " + name.value());
-        }
-        return variable.declaration;
+        return variables
+                .variable(name.value())
+                .orElseThrow(() -> name.span().error("Undeclared variable: " + name.value()))
+                .declaration();
     }
 
     @Override
     public Optional<Literal> variable(String name) {
-        return Optional.ofNullable(variables.get(Names.fold(name))).map(Variable::value);
+        return variables.variable(name).map(Variable::value);
     }
 
     @Override
@@ -101,6 +100,6 @@ final class Frame implements LocalNames {
 
     @Override
     public Optional<Routine> temporaryRoutine(String name) {
-        return Optional.ofNullable(temporaryRoutines().get(Names.fold(name)));
+        return session().locals().routine(name);
     }
 }

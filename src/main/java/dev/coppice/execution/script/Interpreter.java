@@ -5,6 +5,7 @@ import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.metadata.Column;
+import dev.coppice.session.Locals;
 import dev.coppice.session.Parameters;
 import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -58,7 +59,7 @@ final class Interpreter {
 
     /** An interpreter of other text, which shares none of this one's variables. */
     Interpreter forOtherText(Parameters parameters) {
-        return new Interpreter(new Frame(script, parameters), statements, queries);
+        return new Interpreter(new Frame(script, parameters, new Locals()), statements, queries);
     }
 
     Frame frame() {
@@ -73,23 +74,28 @@ final class Interpreter {
         return assignments;
     }
 
+    /** Its outermost variables stay, for the next job of a client session. */
     void runScript(List<Step> steps) {
-        steps(steps);
+        inOrder(steps);
     }
 
     void runProcedure(Step.Block body) {
         block(body);
     }
 
+    private Flow inOrder(List<Step> steps) {
+        return script.nested(() -> {
+            Flow flow = Flow.ONWARD;
+            for (int i = 0; i < steps.size() && flow.equals(Flow.ONWARD); i++) {
+                flow = placingErrors(steps.get(i));
+            }
+            return flow;
+        });
+    }
+
     private Flow steps(List<Step> steps) {
         try {
-            return script.nested(() -> {
-                Flow flow = Flow.ONWARD;
-                for (int i = 0; i < steps.size() && flow.equals(Flow.ONWARD); i++) {
-                    flow = placingErrors(steps.get(i));
-                }
-                return flow;
-            });
+            return inOrder(steps);
         } finally {
             steps.stream()
                     .takeWhile(Step.Declare.class::isInstance)

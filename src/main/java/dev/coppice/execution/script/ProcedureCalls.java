@@ -5,7 +5,9 @@ import dev.coppice.common.Names;
 import dev.coppice.common.Position;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Routine;
+import dev.coppice.session.DryRunSession;
 import dev.coppice.session.Parameters;
+import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.script.ParsedExpression;
 import dev.coppice.sql.script.ParsedQuery;
@@ -24,8 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** Runs CALL and EXECUTE IMMEDIATE, the two steps that run other text. */
 record ProcedureCalls(Interpreter caller) {
     private static final String EXECUTE = "EXECUTE IMMEDIATE";
+    private static final String ABORT_SESSION = "BQ.ABORT_SESSION";
 
     void call(Step.Call step) {
+        if (String.join(".", step.path()).equalsIgnoreCase(ABORT_SESSION)) {
+            abortSession(step);
+            return;
+        }
         Routine procedure = find(step);
         List<Routine.Parameter> parameters = procedure.parameters();
         if (parameters.size() != step.arguments().size()) {
@@ -49,6 +56,25 @@ record ProcedureCalls(Interpreter caller) {
         inOtherText(procedure.id().toString(), step, () -> callee.runProcedure(ScriptParser.bodyOf(procedure)));
         outputs.forEach((name, variable) -> caller.frame()
                 .declare(variable, callee.frame().variable(name).orElseThrow().value()));
+    }
+
+    private void abortSession(Step.Call step) {
+        Session session = caller.frame().session();
+        List<ParsedExpression> arguments = step.arguments();
+        if (arguments.size() > 1) {
+            throw step.span()
+                    .error("Procedure " + ABORT_SESSION + " expects at most 1 argument but " + arguments.size()
+                            + " were provided");
+        }
+        Object id = arguments.isEmpty()
+                ? session.clientSessionId()
+                : caller.evaluator().value(arguments.get(0), ScalarType.STRING).value();
+        if (id == null) {
+            throw step.span().error(ABORT_SESSION + " must be called in a session, or be given the ID of one");
+        }
+        if (!(session instanceof DryRunSession)) {
+            session.abortClientSession(id.toString());
+        }
     }
 
     void execute(Step.ExecuteImmediate step) {

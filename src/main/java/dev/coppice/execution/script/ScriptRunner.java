@@ -8,6 +8,8 @@ import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Results;
+import dev.coppice.execution.write.Destination;
+import dev.coppice.session.ConnectionProperties;
 import dev.coppice.session.DryRunSession;
 import dev.coppice.session.Session;
 import dev.coppice.sql.script.ParsedStatement;
@@ -25,6 +27,11 @@ public final class ScriptRunner {
         this.statements = new StatementRunner(queries, results, files, definitions);
     }
 
+    /** Sets the system variables that a job's connection properties name. */
+    public static void connect(Session session, ConnectionProperties connection) {
+        connection.variables().forEach(new SystemVariables(session, null)::set);
+    }
+
     /** Goes the way of a run, but reads no rows and changes nothing. */
     public Outcome estimate(QueryRequest request, DryRunSession session) {
         return run(request, session, new DryRun(session.notes()), new SystemVariables(session, null));
@@ -40,34 +47,44 @@ public final class ScriptRunner {
     }
 
     private Outcome run(QueryRequest request, Session session, ExecutionMode mode, SystemVariables variables) {
-        List<Step> steps = ScriptParser.parse(request.placedSql());
-        Frame frame =
-                new Frame(new ScriptState(session, mode, variables, request.scriptOptions()), request.parameters());
+        List<Step> steps =
+                ScriptParser.parse(request.placedSql(), session.locals().variableNames());
+        Frame frame = new Frame(
+                new ScriptState(session, mode, variables, request.scriptOptions()),
+                request.parameters(),
+                session.locals());
         List<ParsedStatement> parts = asOneStatement(steps);
         ParsedStatement main = parts.isEmpty() ? null : parts.get(parts.size() - 1);
         if (request.destination() != null && (main == null || main.asQuery() == null)) {
             throw CoppiceException.invalid("Cannot set destination table in jobs with "
                     + (main == null ? "scripts" : "DDL or DML statements"));
         }
+        if (session.inClientSession() && steps.size() == 1 && steps.get(0) instanceof Step.Transaction only) {
+            return frame.script().transactions().run(only.action());
+        }
         if (main == null) {
             return runScript(steps, frame);
         }
-        if (main.createsTemporary()) {
+        if (main.createsTemporary() && !session.inClientSession()) {
             throw steps.get(0)
                     .span()
                     .error(
-                            "What CREATE TEMPORARY makes lasts only until its script ends, so the statements that use it must follow it");
+                            "What CREATE TEMPORARY makes lasts only until its script ends, so the statements that use it must follow it, or run in the same session");
         }
         parts.subList(0, parts.size() - 1)
                 .forEach(function -> mode.execute(statements.prepare(function, request, frame)));
-        return mode.execute(statements.prepare(main, request, frame));
+        Destination destination = request.destination();
+        Outcome outcome = mode.execute(statements.prepare(
+                main, destination == null ? request : request.withDestination(destination.in(session)), frame));
+        session.locals().setRowCount(outcome.report().rowCounts());
+        return outcome;
     }
 
     private Outcome runScript(List<Step> steps, Frame frame) {
         Session session = frame.session();
         try {
             new Interpreter(frame, statements, queries).runScript(steps);
-            if (session.inTransaction()) {
+            if (session.inTransaction() && !session.inClientSession()) {
                 session.notes().add("The script ended inside a transaction, which is therefore rolled back.");
             }
         } catch (ScriptFailure failure) {

@@ -9,19 +9,16 @@ import dev.coppice.execution.result.PreparedStatement;
 import dev.coppice.history.Placement;
 import dev.coppice.history.Report;
 import dev.coppice.history.ScriptPlace;
-import dev.coppice.metadata.Routine;
 import dev.coppice.session.Session;
 import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.script.Step;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What lasts for the whole of one job's text: its child jobs, its limits, its temporary functions and its system variables. */
+/** What lasts for the whole of one job's text: its child jobs, its limits and its system variables. */
 final class ScriptState {
     private static final int MAX_STEPS = 1_000_000;
     /** Calls, EXECUTE IMMEDIATE and blocks together. It keeps the interpreter within the thread's stack. */
@@ -32,7 +29,6 @@ final class ScriptState {
     private final ScriptOptions options;
     private final SystemVariables variables;
     private final TransactionControl transactions;
-    private final Map<String, Routine> temporaryRoutines = new HashMap<>();
     private final CallStack calls = new CallStack();
     private final Set<TableId> referencedTables = new LinkedHashSet<>();
 
@@ -55,10 +51,6 @@ final class ScriptState {
 
     Session session() {
         return session;
-    }
-
-    Map<String, Routine> temporaryRoutines() {
-        return temporaryRoutines;
     }
 
     ExecutionMode mode() {
@@ -96,7 +88,7 @@ final class ScriptState {
     /** Runs a child job whose result is the script's, unless another follows. */
     void statement(Step step, Supplier<PreparedStatement> statement) {
         last = child(ScriptPlace.Kind.STATEMENT, step.span(), statement);
-        variables.setRowCount(last.report().rowCounts());
+        session.locals().setRowCount(last.report().rowCounts());
         if (firstSelect == null && options.keyResult() == ScriptOptions.KeyResult.FIRST_SELECT && isSelect(last)) {
             firstSelect = last;
         }

@@ -122,6 +122,6 @@ final class StatementRunner {
                 return Outcome.of(report, condition);
             });
         }
-        return definitions.prepare(statement, report, session, frame.temporaryRoutines());
+        return definitions.prepare(statement, report, session);
     }
 }

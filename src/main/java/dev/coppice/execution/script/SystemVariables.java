@@ -7,7 +7,6 @@ import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.history.Figures;
 import dev.coppice.history.JobId;
 import dev.coppice.history.Report;
-import dev.coppice.history.RowCounts;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.session.Session;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -27,8 +26,6 @@ final class SystemVariables {
     private final Deque<ScriptFailure> handled = new ArrayDeque<>();
     private Figures figures = Figures.NONE;
     private long childJobs;
-    private @Nullable Long rowCount;
-    private @Nullable Object queryLabel;
 
     SystemVariables(Session session, @Nullable ChildJobs children) {
         this.session = session;
@@ -51,10 +48,6 @@ final class SystemVariables {
         figures = figures.plus(report.figures());
     }
 
-    void setRowCount(@Nullable RowCounts counts) {
-        rowCount = counts == null ? null : counts.affected();
-    }
-
     /** By its folded name. */
     Optional<Literal> get(String name) {
         DatasetId dataset = session.defaultDataset();
@@ -62,13 +55,14 @@ final class SystemVariables {
         return Optional.ofNullable(
                 switch (name) {
                     case "project_id" -> text(session.project());
-                    case "dataset_project_id" -> text(dataset == null ? session.project() : dataset.project());
+                    case "dataset_project_id" -> text(datasetProject());
                     case "dataset_id" -> text(dataset == null ? null : dataset.dataset());
                     case "location" -> text(Dataset.DEFAULT_LOCATION);
                     case "time_zone" -> text("UTC");
-                    case "query_label" -> text(queryLabel);
-                    case "session_id" -> text(null);
-                    case "row_count" -> new Literal(ScalarType.INT64, rowCount);
+                    case "query_label" -> text(session.locals().queryLabel());
+                    case "session_id" -> text(session.clientSessionId());
+                    case "row_count" ->
+                        new Literal(ScalarType.INT64, session.locals().rowCount());
                     case "last_job_id" -> text(lastJob == null ? null : lastJob.id());
                     case "script.job_id" ->
                         text(children == null ? null : children.parent().id());
@@ -82,24 +76,13 @@ final class SystemVariables {
     }
 
     void set(String name, @Nullable Object value) {
-        DatasetId dataset = session.defaultDataset();
         switch (name) {
-            case "query_label" -> queryLabel = value;
+            case "query_label" -> session.locals().setQueryLabel(value == null ? null : value.toString());
             case "dataset_id" ->
                 session.setDefaultDataset(
                         value == null ? null : datasetProject().dataset(value.toString()));
-            case "dataset_project_id" -> {
-                if (dataset == null && !session.project().project().equals(value)) {
-                    throw CoppiceException.notSupported("Setting @@dataset_project_id before @@dataset_id");
-                }
-                session.setDefaultDataset(
-                        dataset == null
-                                ? null
-                                : new DatasetId(
-                                        Objects.toString(
-                                                value, session.project().project()),
-                                        dataset.dataset()));
-            }
+            case "dataset_project_id" ->
+                session.setDatasetProject(value == null ? session.project() : new ProjectId(value.toString()));
             case "time_zone", "location" -> {
                 if (!get(name).orElseThrow().equals(text(value))) {
                     throw CoppiceException.notSupported("Changing @@" + name);
@@ -115,7 +98,9 @@ final class SystemVariables {
 
     private ProjectId datasetProject() {
         DatasetId dataset = session.defaultDataset();
-        return dataset == null ? session.project() : dataset.projectId();
+        return dataset == null
+                ? Objects.requireNonNullElse(session.locals().datasetProject(), session.project())
+                : dataset.projectId();
     }
 
     private static Literal text(@Nullable Object value) {

@@ -12,16 +12,14 @@ import dev.coppice.sql.script.Step.Transaction.Action;
 final class TransactionControl {
     private final Session session;
 
-    /** A handler's ROLLBACK then has nothing left to do, and must not hide the cause behind an error of its own. */
-    private boolean commitFailed;
-
     TransactionControl(Session session) {
         this.session = session;
     }
 
     Outcome run(Action action) {
-        boolean isRolledBack = commitFailed && action == Action.ROLLBACK;
-        commitFailed = false;
+        // After a COMMIT that failed, a ROLLBACK has nothing to do, and must not hide the cause behind its own error.
+        boolean isRolledBack = session.locals().commitFailed() && action == Action.ROLLBACK;
+        session.locals().setCommitFailed(false);
         if (action == Action.BEGIN) {
             begin();
         } else if (session.inTransaction()) {
@@ -47,7 +45,7 @@ final class TransactionControl {
         try {
             session.transactions().commit();
         } catch (RuntimeException e) {
-            commitFailed = true;
+            session.locals().setCommitFailed(true);
             throw e instanceof CommitConflictException conflict ? Transaction.aborted(conflict.table()) : e;
         }
     }

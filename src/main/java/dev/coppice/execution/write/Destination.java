@@ -4,6 +4,8 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.TableOptions;
+import dev.coppice.resource.Definitions;
+import dev.coppice.session.Session;
 import java.util.Set;
 
 /**
@@ -40,6 +42,13 @@ public record Destination(
 
     public Destination withLayout(LayoutSpec newLayout, TableOptions newOptions) {
         return new Destination(decorated, mode, allowances, newLayout, newOptions);
+    }
+
+    /** With {@code _SESSION} as the job means it, and ready to be written. */
+    public Destination in(Session session) {
+        TableId resolved = session.resolve(decorated);
+        Definitions.prepare(session, resolved);
+        return new Destination(resolved, mode, allowances, layout, options);
     }
 
     public TableId table() {

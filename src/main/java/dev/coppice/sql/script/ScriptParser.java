@@ -31,6 +31,7 @@ import dev.coppice.sql.statement.ScriptChecker;
 import dev.coppice.sql.statement.StoredText;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a script's text into its steps, so that whoever runs them need not know the grammar. */
@@ -39,7 +40,12 @@ public final class ScriptParser {
 
     /** The steps of a script whose structure is sound, and which uses no statement that Coppice lacks. */
     public static List<Step> parse(String text) {
-        return steps(ScriptChecker.parse(text));
+        return parse(text, Set.of());
+    }
+
+    /** @param declared the folded names of variables that exist before it starts */
+    public static List<Step> parse(String text, Set<String> declared) {
+        return steps(ScriptChecker.parse(text, declared));
     }
 
     public static Step.Block bodyOf(Routine procedure) {

@@ -35,9 +35,11 @@ public final class ScriptChecker {
     private ScriptChecker() {}
 
     /** The steps of a script whose structure is sound, and which uses no statement that Coppice lacks. */
-    public static List<StepContext> parse(String text) {
+    public static List<StepContext> parse(String text, Set<String> declared) {
         ScriptContext script = SqlParser.script(text);
-        new ScriptChecker().checkAll(script.step(), true);
+        ScriptChecker checker = new ScriptChecker();
+        checker.variables.addAll(declared);
+        checker.checkAll(script.step(), true);
         return script.step();
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.DataDirectory;
+import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.User;
 import dev.coppice.testing.TestWarehouse;
@@ -72,7 +73,7 @@ class DryRunTest {
         List<Path> files = files();
 
         warehouse.dryRun(sql);
-        warehouse.get(Jobs.class).validate(User.ADMIN, PROJECT, TestWarehouse.request(sql));
+        warehouse.get(Jobs.class).validate(JobOptions.of(User.ADMIN, PROJECT), TestWarehouse.request(sql));
 
         assertThat(catalog.snapshot()).isSameAs(before);
         assertThat(files()).isEqualTo(files);
