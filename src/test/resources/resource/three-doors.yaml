@@ -482,3 +482,112 @@
     to: tables/t/delete
     confirmation: t
   error: "Not found: Table"
+
+# Production definitions
+
+- name: A column rounds by its mode
+  sql: CREATE TABLE doors.t (a NUMERIC(3) OPTIONS (rounding_mode = 'ROUND_HALF_EVEN'))
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC', 'precision': '3', 'roundingMode': 'ROUND_HALF_EVEN'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '3', 'roundingMode': 'ROUND_HALF_EVEN'}]"
+  then: INSERT doors.t (a) VALUES (2.5); ASSERT (SELECT a FROM doors.t) = 2
+
+- name: A new table takes its dataset's rounding mode
+  given: ALTER SCHEMA doors SET OPTIONS (default_rounding_mode = 'ROUND_HALF_EVEN')
+  sql: CREATE TABLE doors.t (a NUMERIC(3))
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC', 'precision': '3'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '3'}]"
+  then: INSERT doors.t (a) VALUES (2.5); ASSERT (SELECT a FROM doors.t) = 2
+
+- name: Only a decimal has a rounding mode
+  sql: CREATE TABLE doors.t (a FLOAT64 OPTIONS (rounding_mode = 'ROUND_HALF_EVEN'))
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'FLOAT', 'roundingMode': 'ROUND_HALF_EVEN'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'FLOAT', 'roundingMode': 'ROUND_HALF_EVEN'}]"
+  error: cannot have a rounding mode
+  sqlReason: invalidQuery
+
+- name: A rounding mode is one of the two
+  sql: CREATE TABLE doors.t (a NUMERIC(3) OPTIONS (rounding_mode = 'UP'))
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'NUMERIC', 'precision': '3', 'roundingMode': 'UP'}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'NUMERIC', 'precision': '3', 'roundingMode': 'UP'}]"
+  error: Invalid rounding mode
+
+- name: A column has a policy tag
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'STRING', 'policyTags': {'names': ['pii']}}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'STRING', 'policyTags': {'names': ['pii']}}]"
+  then: ASSERT (SELECT policy_tags[0] FROM doors.INFORMATION_SCHEMA.COLUMNS) = 'pii'
+
+- name: A column has one policy tag at most
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'STRING', 'policyTags': {'names': ['x', 'y']}}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'STRING', 'policyTags': {'names': ['x', 'y']}}]"
+  error: only one policy tag
+
+- name: A record has no policy tag of its own
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'RECORD', 'policyTags': {'names': ['x']}, 'fields': [{'name': 'b'}]}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'RECORD', 'policyTags': {'names': ['x']}, 'fields': [{'name': 'b'}]}]"
+  error: only the fields inside it
+
+- name: A new column takes its table's rounding mode
+  given: CREATE TABLE doors.t (id INT64) OPTIONS (default_rounding_mode = 'ROUND_HALF_EVEN')
+  sql: ALTER TABLE doors.t ADD COLUMN a NUMERIC(3)
+  rest: "PATCH tables/t {'schema': {'fields': [{'name': 'id', 'type': 'INTEGER'}, {'name': 'a', 'type': 'NUMERIC', 'precision': '3'}]}}"
+  form:
+    to: tables/t/schema
+    schemaText: "[{'name': 'id', 'type': 'INTEGER'}, {'name': 'a', 'type': 'NUMERIC', 'precision': '3'}]"
+  then: INSERT doors.t (a) VALUES (2.5); ASSERT (SELECT a FROM doors.t) = 2
+
+- name: A table's staleness is kept
+  given: CREATE TABLE doors.t (a INT64)
+  sql: ALTER TABLE doors.t SET OPTIONS (max_staleness = '0-0 0 4:0:0')
+  rest: "PATCH tables/t {'maxStaleness': '4:0:0'}"
+  then: ASSERT (SELECT option_value FROM doors.INFORMATION_SCHEMA.TABLE_OPTIONS) = 'INTERVAL "0-0 0 4:0:0" YEAR TO SECOND'
+
+- name: Staleness is not negative
+  given: CREATE TABLE doors.t (a INT64)
+  sql: ALTER TABLE doors.t SET OPTIONS (max_staleness = INTERVAL -4 HOUR)
+  rest: "PATCH tables/t {'maxStaleness': '0-0 0 -4:0:0'}"
+  error: cannot be negative
+
+- name: A stored server takes no table with a key
+  sql: CREATE TABLE doors.t OPTIONS (kms_key_name = 'projects/p/locations/us/keyRings/r/cryptoKeys/k') AS SELECT 1 AS a
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'encryptionConfiguration': {'kmsKeyName': 'projects/p/locations/us/keyRings/r/cryptoKeys/k'}}"
+  error: only on an ephemeral server
+
+- name: A stored server takes no default key
+  sql: ALTER SCHEMA doors SET OPTIONS (default_kms_key_name = 'projects/p/locations/us/keyRings/r/cryptoKeys/k')
+  rest: "PATCH . {'defaultEncryptionConfiguration': {'kmsKeyName': 'projects/p/locations/us/keyRings/r/cryptoKeys/k'}}"
+  error: only on an ephemeral server

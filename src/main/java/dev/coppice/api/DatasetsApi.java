@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
@@ -135,16 +136,11 @@ final class DatasetsApi {
     }
 
     private static Dataset read(JsonNode resource, Dataset base) {
-        String billing = Wire.text(resource, "storageBillingModel");
+        
         String location = Wire.text(resource, "location");
         return base.withLocation(location.isEmpty() ? base.location() : location)
                 .withLabelling(Labels.readLabelling(resource))
-                .withStorage(new StorageSettings(
-                        Wire.int64(resource, "maxTimeTravelHours")
-                                .filter(hours -> hours != 0)
-                                .orElse(null),
-                        RequestFields.isUnspecified(billing) ? null : billing))
-                .withDefaultExpirations(
+                .withStorage(StorageFields.read(resource, StorageOption.OF_DATASETS, base.storage())).withDefaultExpirations(
                         Wire.duration(resource, "defaultTableExpirationMs").orElse(null),
                         Wire.duration(resource, "defaultPartitionExpirationMs").orElse(null));
     }
@@ -168,13 +164,7 @@ final class DatasetsApi {
                     "defaultPartitionExpirationMs",
                     Wire.number(dataset.defaultPartitionExpiration().toMillis()));
         }
-        StorageSettings storage = dataset.storage();
-        if (storage.maxTimeTravelHours() != null) {
-            resource.put("maxTimeTravelHours", Wire.number(storage.maxTimeTravelHours()));
-        }
-        if (storage.billingModel() != null) {
-            resource.put("storageBillingModel", storage.billingModel());
-        }
-        return Wire.tagged(policy == null ? resource : resource.set("access", AccessLists.write(policy.grants())));
+        StorageFields.write(dataset.storage(), resource);
+return Wire.tagged(policy == null ? resource : resource.set("access", AccessLists.write(policy.grants())));
     }
 }

@@ -90,6 +90,6 @@ final class Layouts {
                 Wire.choice(configuration, "writeDisposition", defaultMode),
                 allowances,
                 read(configuration),
-                options(configuration, TableOptions.NONE));
+                options(configuration, TableOptions.NONE.withStorage(StorageFields.ofDestination(configuration))));
     }
 }

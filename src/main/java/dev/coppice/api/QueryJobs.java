@@ -1,5 +1,7 @@
 package dev.coppice.api;
 
+import dev.coppice.resource.EncryptionKeys;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.Position;
@@ -33,9 +35,11 @@ final class QueryJobs implements JobKind {
     private static final Set<String> SHARING = Set.of("GRANT", "REVOKE");
 
     private final Jobs jobs;
+private final DataDirectory directory;
 
-    QueryJobs(Jobs jobs) {
-        this.jobs = jobs;
+QueryJobs(Jobs jobs, DataDirectory directory) {
+this.jobs = jobs;
+this.directory = directory;
     }
 
     /** From a job's {@code configuration.query}, or from the body of {@code jobs.query}, which has the same fields. */
@@ -78,11 +82,13 @@ final class QueryJobs implements JobKind {
 
     @Override
     public Job start(JobOptions options, JsonNode configuration) {
+checkKey(configuration);
         return jobs.query(
                 options, request(configuration, options.project()).withEngine(EngineKind.askedBy(options.labels())));
     }
 
     Outcome dryRun(JobOptions options, JsonNode configuration) {
+checkKey(configuration);
         return jobs.dryRun(options, request(configuration, options.project()));
     }
 
@@ -167,5 +173,10 @@ final class QueryJobs implements JobKind {
                     .put("deletedRowCount", Wire.number(counts.deleted()));
         }
         return summary;
+    }
+
+    /** A query may ask for one without a destination, for its result. */
+    private void checkKey(JsonNode configuration) {
+        EncryptionKeys.check(StorageFields.ofDestination(configuration), directory.ephemeral());
     }
 }

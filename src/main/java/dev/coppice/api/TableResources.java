@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.load.ExternalFiles;
@@ -90,7 +91,7 @@ final class TableResources {
 
     private static TableOptions options(JsonNode resource, TableOptions base) {
         return Layouts.options(resource, base)
-                .withLabelling(Labels.readLabelling(resource))
+                .withLabelling(Labels.readLabelling(resource)).withStorage(StorageFields.read(resource, StorageOption.OF_TABLES, base.storage()))
                 .withExpiration(Wire.int64(resource, "expirationTime")
                         .filter(millis -> millis > 0)
                         .map(Instant::ofEpochMilli)
@@ -129,6 +130,7 @@ final class TableResources {
                 .set("schema", Wire.schema(table.schema()));
         Labels.write(table.options().labelling(), resource);
         TableConstraints.write(table, resource);
+StorageFields.write(table.options().storage(), resource);
         describeStorage(table, resource);
         if (table.definition() instanceof Definition.View view) {
             resource.putObject("view").put("query", view.query()).put("useLegacySql", false);

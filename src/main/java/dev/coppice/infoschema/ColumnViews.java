@@ -65,8 +65,8 @@ final class ColumnViews {
                         // BigQuery gives the word, not the value.
                         .text("collation_name", row -> "NULL")
                         .text("column_default", row -> Objects.requireNonNullElse(row.column.defaultValue(), "NULL"))
-                        .nulls("rounding_mode")
-                        .column("policy_tags", texts, row -> List.of()),
+                        .text("rounding_mode", row -> rounding(row.column))
+                        .column("policy_tags", texts, row -> row.column.policyTags()),
                 new MetadataView<>(
                                 "COLUMN_FIELD_PATHS",
                                 Qualifier.EITHER,
@@ -77,8 +77,8 @@ final class ColumnViews {
                         .text("data_type", row -> ColumnTypes.sql(row.field))
                         .text("description", row -> row.field.description().isEmpty() ? null : row.field.description())
                         .text("collation_name", row -> "NULL")
-                        .nulls("rounding_mode")
-                        .column("policy_tags", texts, row -> List.of()));
+                        .text("rounding_mode", row -> rounding(row.field))
+                        .column("policy_tags", texts, row -> row.field.policyTags()));
     }
 
     private static Stream<TableColumn> columns(Table table) {
@@ -91,5 +91,9 @@ final class ColumnViews {
     private static Stream<FieldPath> paths(Table table) {
         return table.schema().columns().stream()
                 .flatMap(column -> new FieldPath(table.id(), column.name(), column.name(), column).andInner());
+    }
+
+    private static @Nullable String rounding(Column column) {
+        return column.limits() == null || column.rounding() == null ? null : column.rounding().name();
     }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.infoschema;
 
+import java.util.StringJoiner;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Dataset;
@@ -40,7 +41,7 @@ public final class Ddl {
                 lines.add(list(
                         "(",
                         table.schema().columns().stream()
-                                .map(column -> Names.quoteIfNeeded(column.name()) + description(column))));
+                                .map(column -> Names.quoteIfNeeded(column.name()) + options(column))));
             }
             return statement(lines, Option.of(table), "AS " + view.query());
         }
@@ -115,13 +116,18 @@ public final class Ddl {
     private static String attributes(Column column) {
         return (column.defaultValue() == null ? "" : " DEFAULT " + column.defaultValue())
                 + (column.required() ? " NOT NULL" : "")
-                + description(column);
+                + options(column);
     }
 
-    private static String description(Column column) {
-        return column.description().isEmpty()
-                ? ""
-                : " OPTIONS(description=" + SqlLiterals.string(column.description()) + ")";
+    private static String options(Column column) {
+        StringJoiner options = new StringJoiner(", ", " OPTIONS(", ")").setEmptyValue("");
+        if (!column.description().isEmpty()) {
+            options.add("description=" + SqlLiterals.string(column.description()));
+        }
+        if (column.rounding() != null) {
+            options.add("rounding_mode=" + SqlLiterals.string(column.rounding().name()));
+        }
+        return options.toString();
     }
 
     private static String key(KeyConstraint key, Schema schema) {

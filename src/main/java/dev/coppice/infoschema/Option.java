@@ -1,5 +1,7 @@
 package dev.coppice.infoschema;
 
+
+import dev.coppice.metadata.StorageSettings;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
@@ -37,7 +39,8 @@ record Option(String name, String type, String value) {
         if (given.requirePartitionFilter()) {
             options.add(new Option("require_partition_filter", "BOOL", "true"));
         }
-        if (table.definition() instanceof Definition.External external) {
+        addStorage(options, given.storage());
+if (table.definition() instanceof Definition.External external) {
             external.source().options().forEach((name, text) -> options.add(ofText(name, text)));
             options.add(new Option(
                     "uris",
@@ -53,14 +56,8 @@ record Option(String name, String type, String value) {
         addDays(options, "default_table_expiration_days", dataset.defaultTableExpiration());
         addLabelling(options, dataset.labelling());
         addText(options, "location", Names.fold(dataset.location()));
-        Long hours = dataset.storage().maxTimeTravelHours();
-        if (hours != null) {
-            options.add(new Option("max_time_travel_hours", "INT64", hours.toString()));
-        }
-        if (dataset.storage().billingModel() != null) {
-            addText(options, "storage_billing_model", dataset.storage().billingModel());
-        }
-        return options;
+        addStorage(options, dataset.storage());
+return options;
     }
 
     static List<Option> ofDescription(String description) {
@@ -96,6 +93,11 @@ record Option(String name, String type, String value) {
                             .map(label -> "STRUCT(" + SqlLiterals.string(label.getKey()) + ", "
                                     + SqlLiterals.string(label.getValue()) + ")"))));
         }
+    }
+
+    private static void addStorage(List<Option> options, StorageSettings storage) {
+        storage.values().forEach((option, text) -> options.add(new Option(
+                option.sql(), option.type().sql(), SqlLiterals.of(option.type(), option.type().parse(text)))));
     }
 
     private static void addText(List<Option> options, String name, String text) {

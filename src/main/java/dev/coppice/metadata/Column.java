@@ -1,5 +1,6 @@
 package dev.coppice.metadata;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param limits the parameters of its type, or of its elements' type
  * @param defaultValue the SQL text of its default
  * @param fields the fields of a struct, or of an array's structs
+ * @param rounding how a decimal is cut to the scale of its limits, if that has been set
+ * @param policyTag restricts the column that it is on, or in. In a schema that a request states, empty text asks for none.
  */
 public record Column(
         int id,
@@ -27,8 +30,7 @@ public record Column(
         String description,
         @Nullable TypeLimits limits,
         @Nullable String defaultValue,
-        List<Column> fields)
-        implements Serializable {
+        List<Column> fields, @Nullable Rounding rounding, @Nullable String policyTag) implements Serializable {
 
     /** The hidden, stored column of a table that is partitioned by ingestion time. */
     public static final Column PARTITION_TIME = of(1_000_000, "_PARTITIONTIME", ScalarType.TIMESTAMP);
@@ -44,7 +46,7 @@ public record Column(
     }
 
     public static Column of(int id, String name, Type type) {
-        return new Column(id, name, type, false, "", null, null, fieldsOf(type));
+        return new Column(id, name, type, false, "", null, null, fieldsOf(type), null, null);
     }
 
     private static List<Column> fieldsOf(Type type) {
@@ -65,27 +67,65 @@ public record Column(
     }
 
     public Column withId(int newId) {
-        return new Column(newId, name, type, required, description, limits, defaultValue, fields);
+        return new Column(newId, name, type, required, description, limits, defaultValue, fields, rounding, policyTag);
     }
 
     public Column withName(String newName) {
-        return new Column(id, newName, type, required, description, limits, defaultValue, fields);
+        return new Column(id, newName, type, required, description, limits, defaultValue, fields, rounding, policyTag);
     }
 
     public Column withRequired(boolean nowRequired) {
-        return new Column(id, name, type, nowRequired, description, limits, defaultValue, fields);
+        return new Column(id, name, type, nowRequired, description, limits, defaultValue, fields, rounding, policyTag);
     }
 
     public Column withDescription(String newDescription) {
-        return new Column(id, name, type, required, newDescription, limits, defaultValue, fields);
+        return new Column(id, name, type, required, newDescription, limits, defaultValue, fields, rounding, policyTag);
     }
 
     public Column withLimits(@Nullable TypeLimits newLimits) {
-        return new Column(id, name, type, required, description, newLimits, defaultValue, fields);
+        return new Column(id, name, type, required, description, newLimits, defaultValue, fields, rounding, policyTag);
     }
 
     public Column withDefaultValue(@Nullable String sql) {
-        return new Column(id, name, type, required, description, limits, sql, fields);
+        return new Column(id, name, type, required, description, limits, sql, fields, rounding, policyTag);
+    }
+
+    public Column withRounding(@Nullable Rounding newRounding) {
+        if (newRounding != null && !isDecimal()) {
+            throw CoppiceException.invalid("Field " + name + " cannot have a rounding mode, because it is not NUMERIC or BIGNUMERIC");
+        }
+        return new Column(id, name, type, required, description, limits, defaultValue, fields, newRounding, policyTag);
+    }
+
+    public Column withPolicyTag(@Nullable String tag) {
+        return new Column(id, name, type, required, description, limits, defaultValue, fields, rounding, tag);
+    }
+
+    /** An array of what this describes. */
+    public Column repeated() {
+        return new Column(id, name, new ArrayType(type), false, description, limits, null, fields, rounding, policyTag);
+    }
+
+    /** With the other's type and limits, and its rounding mode if it has one. Its fields follow by {@link #withFields}. */
+    public Column withTypeOf(Column other) {
+        Rounding kept = other.rounding == null && other.isDecimal() ? rounding : other.rounding;
+        return new Column(id, name, other.type, required, description, other.limits, defaultValue, fields, kept, policyTag);
+    }
+
+    /** Whether it, or its elements, are NUMERIC or BIGNUMERIC. */
+    public boolean isDecimal() {
+        Type element = type instanceof ArrayType array ? array.element() : type;
+        return element == ScalarType.NUMERIC || element == ScalarType.BIGNUMERIC;
+    }
+
+    /** Its own, or none. */
+    public List<String> policyTags() {
+        return policyTag == null || policyTag.isEmpty() ? List.of() : List.of(policyTag);
+    }
+
+    /** Whether it, or a field inside it, has a policy tag. */
+    public boolean isTagged() {
+        return !policyTags().isEmpty() || (!fields.isEmpty() && fields.stream().anyMatch(Column::isTagged));
     }
 
     /** This struct, or array of structs, with other fields. Its type follows them. */
@@ -94,7 +134,7 @@ public record Column(
                 .map(field -> new StructType.Field(field.name, field.type))
                 .toList());
         Type newType = type instanceof ArrayType ? new ArrayType(struct) : struct;
-        return new Column(id, name, newType, required, description, limits, defaultValue, newFields);
+        return new Column(id, name, newType, required, description, limits, defaultValue, newFields, rounding, policyTag);
     }
 
     /** The type that makes a row an object. */

@@ -24,8 +24,7 @@ public record Dataset(
     public static final String DEFAULT_LOCATION = "US";
 
     public Dataset {
-        // Version 0.1.0 stored none.
-        storage = Objects.requireNonNullElse(storage, StorageSettings.NONE);
+        
         if (defaultTableExpiration != null && defaultTableExpiration.toHours() < 1) {
             throw CoppiceException.invalid("The default table expiration must be at least one hour");
         }

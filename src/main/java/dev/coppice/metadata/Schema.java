@@ -51,6 +51,11 @@ public record Schema(List<Column> columns, int lastId) implements Serializable {
         return columns.stream().anyMatch(column -> column.id() == id);
     }
 
+    /** The names of the columns that have a policy tag, or a field with one. */
+    public List<String> tagged() {
+        return columns.stream().filter(Column::isTagged).map(Column::name).toList();
+    }
+
     public List<Type> types() {
         return columns.stream().map(Column::type).toList();
     }

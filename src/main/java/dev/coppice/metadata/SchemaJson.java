@@ -34,8 +34,14 @@ public final class SchemaJson {
             if (column.defaultValue() != null) {
                 field.put("defaultValueExpression", column.defaultValue());
             }
+            if (column.rounding() != null) {
+                field.put("roundingMode", column.rounding().name());
+            }
+            if (column.policyTag() != null) {
+                column.policyTags().forEach(field.putObject("policyTags").putArray("names")::add);
+            }
             TypeLimits limits = column.limits();
-            if (limits != null && FieldTypes.name(column.type()).endsWith("NUMERIC")) {
+            if (limits != null && column.isDecimal()) {
                 field.put("precision", Integer.toString(limits.size())).put("scale", Integer.toString(limits.scale()));
             } else if (limits != null) {
                 field.put("maxLength", Integer.toString(limits.size()));
@@ -64,7 +70,23 @@ public final class SchemaJson {
                         fields)
                 .withDescription(field.path("description").asString(""))
                 .withDefaultValue(defaultValue.isEmpty() ? null : defaultValue);
-        return column.withLimits(limits(field, column));
+        Rounding rounding = Rounding.parse(field.path("roundingMode").asString(""));
+        return column.withLimits(limits(field, column)).withRounding(rounding).withPolicyTag(policyTag(field, column));
+    }
+
+    /** Only an empty list of names asks for no tag, so that none is removed by being left out. */
+    private static @Nullable String policyTag(JsonNode field, Column column) {
+        JsonNode names = field.at("/policyTags/names");
+        if (names.size() > 1) {
+            throw CoppiceException.invalid("Field " + column.name() + " can have only one policy tag");
+        }
+        if (!names.isEmpty() && !column.fields().isEmpty()) {
+            throw CoppiceException.invalid("Field " + column.name() + " is a RECORD, so only the fields inside it can have policy tags");
+        }
+        if (!names.isEmpty() && names.get(0).asString("").isBlank()) {
+            throw CoppiceException.invalid("The policy tag of field " + column.name() + " has no name");
+        }
+        return names.isArray() ? names.path(0).asString("") : null;
     }
 
     private static @Nullable TypeLimits limits(JsonNode field, Column column) {

@@ -1,5 +1,6 @@
 package dev.coppice.metadata;
 
+import java.util.Objects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -13,11 +14,13 @@ public record TableOptions(
         @Nullable Instant expiration,
         @Nullable Duration partitionExpiration,
         boolean requirePartitionFilter,
-        List<KeyConstraint> keys) {
+        List<KeyConstraint> keys, StorageSettings storage) {
 
-    public static final TableOptions NONE = new TableOptions(Labelling.NONE, null, null, false, List.of());
+    public static final TableOptions NONE = new TableOptions(Labelling.NONE, null, null, false, List.of(), StorageSettings.NONE);
 
     public TableOptions {
+        // Formats before 4 stored none.
+        storage = Objects.requireNonNullElse(storage, StorageSettings.NONE);
         // Earlier releases stored any moment, even one that could not be shown.
         if (expiration != null && expiration.isAfter(Expirations.LATEST)) {
             expiration = Expirations.LATEST;
@@ -25,20 +28,20 @@ public record TableOptions(
     }
 
     public TableOptions withLabelling(Labelling changed) {
-        return new TableOptions(changed, expiration, partitionExpiration, requirePartitionFilter, keys);
+        return new TableOptions(changed, expiration, partitionExpiration, requirePartitionFilter, keys, storage);
     }
 
     public TableOptions withExpiration(@Nullable Instant moment) {
         return new TableOptions(
-                labelling, Expirations.checked(moment), partitionExpiration, requirePartitionFilter, keys);
+                labelling, Expirations.checked(moment), partitionExpiration, requirePartitionFilter, keys, storage);
     }
 
     public TableOptions withPartitionExpiration(@Nullable Duration age) {
-        return new TableOptions(labelling, expiration, Expirations.checked(age), requirePartitionFilter, keys);
+        return new TableOptions(labelling, expiration, Expirations.checked(age), requirePartitionFilter, keys, storage);
     }
 
     public TableOptions withRequirePartitionFilter(boolean required) {
-        return new TableOptions(labelling, expiration, partitionExpiration, required, keys);
+        return new TableOptions(labelling, expiration, partitionExpiration, required, keys, storage);
     }
 
     /** The others, with whatever is set here in place of theirs. */
@@ -54,11 +57,15 @@ public record TableOptions(
                 expiration == null ? others.expiration : expiration,
                 partitionExpiration == null ? others.partitionExpiration : partitionExpiration,
                 requirePartitionFilter || others.requirePartitionFilter,
-                keys.isEmpty() ? others.keys : keys);
+                keys.isEmpty() ? others.keys : keys, storage.over(others.storage));
     }
 
     public TableOptions withKeys(List<KeyConstraint> changed) {
         return new TableOptions(
-                labelling, expiration, partitionExpiration, requirePartitionFilter, List.copyOf(changed));
+                labelling, expiration, partitionExpiration, requirePartitionFilter, List.copyOf(changed), storage);
+    }
+
+    public TableOptions withStorage(StorageSettings changed) {
+        return new TableOptions(labelling, expiration, partitionExpiration, requirePartitionFilter, keys, changed);
     }
 }

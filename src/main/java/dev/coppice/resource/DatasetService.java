@@ -60,6 +60,7 @@ public final class DatasetService {
         Definitions.prepare(session, id);
         session.authorize(Permission.DATASETS_CREATE, id.projectId());
         Names.checkDataset(id.dataset());
+EncryptionKeys.check(dataset.storage(), session.isEphemeral());
         return Definitions.commit(session, draft -> {
             Operation operation = Definitions.creation(id, draft.snapshot().exists(id), ifTaken);
             if (operation != Operation.SKIP) {
@@ -101,7 +102,8 @@ public final class DatasetService {
         session.authorize(Permission.DATASETS_UPDATE, id);
         return Definitions.commit(session, id, ifExists, Operation.ALTER, draft -> {
             draft.updateDataset(id, old -> inSameLocation(old, change.apply(old), position));
-            if (grants != null) {
+EncryptionKeys.check(draft.snapshot().dataset(id).storage(), session.isEphemeral());
+if (grants != null) {
                 Sharing.change(draft, session.user(), id, policy -> policy.withGrants(grants));
             }
         });

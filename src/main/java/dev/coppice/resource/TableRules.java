@@ -1,5 +1,6 @@
 package dev.coppice.resource;
 
+import dev.coppice.metadata.StorageSettings;
 import dev.coppice.access.Arrangement;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.common.CoppiceException;
@@ -34,7 +35,23 @@ public record TableRules(Session session) {
     /** Returns the new table as it is to be stored. */
     public Table created(Table table) {
         checkSuitsKind(table, Table.of(table.id(), table.definition(), Schema.EMPTY));
-        return resolved(table, null);
+        return resolved(withDefaults(table), null);
+    }
+
+    /** The same for a copy, whose columns stay as they are. */
+    public Table copied(Table copy) {
+        Table inheriting = withDefaults(copy);
+        EncryptionKeys.check(inheriting.options().storage(), session.isEphemeral());
+        return inheriting;
+    }
+
+    /** Unlike the default expirations these are settled before the commit, since the rows are rounded as they are written. */
+    private Table withDefaults(Table table) {
+        if (!table.definition().hasFiles()) {
+            return table;
+        }
+        StorageSettings defaults = session.snapshot().dataset(table.id().datasetId()).storage().forNewTable();
+        return table.withOptions(table.options().withStorage(table.options().storage().over(defaults)));
     }
 
     /** Returns the table's next version as it is to be stored. An error has the place of its alteration, if there is one. */
@@ -64,6 +81,7 @@ public record TableRules(Session session) {
         }
         checkSuitsKind(altered, old);
         Arrangement.checkChange(session.access(), old, altered);
+PolicyTags.checkChange(session, old, altered);
         return resolved(altered, old);
     }
 
@@ -106,8 +124,10 @@ public record TableRules(Session session) {
         }
     }
 
-    /** Analyzes whatever SQL is new in it since {@code old}: a view's query, or its columns' defaults. */
+    /** Checks and completes whatever is new in it since {@code old}, such as a view's query or a column's default. */
     public Table resolved(Table table, @Nullable Table old) {
+        EncryptionKeys.check(table.options().storage(), session.isEphemeral());
+        PolicyTags.checkSuitsKind(table);
         if (table.definition() instanceof Definition.View view) {
             return table.withSchema(Views.schemaOf(session, table, view, old));
         }
@@ -117,7 +137,7 @@ public record TableRules(Session session) {
                         column.defaultValue() != null && !before.columns().contains(column))
                 .forEach(column -> DefaultValues.of(
                         column, session.environment(LocalNames.NONE).inside(table.id())));
-        return table;
+return table.withSchema(NewColumns.completed(table, before));
     }
 
     private static String layoutOf(Table table) {

@@ -86,10 +86,14 @@ public final class TableService {
         new TableRules(session).authorizeCreation(id);
     }
 
-    /** Tells what {@code create} would do, and refuses what it would, before the caller works to make the rows. */
-    public Operation checkCreation(Session session, Table table, IfTaken ifTaken) {
+    /**
+     * Refuses what {@code create} would, before the caller works to make the rows.
+     *
+     * @return the table to write them for, or empty if it would be skipped
+     */
+    public Optional<Table> checkCreation(Session session, Table table, IfTaken ifTaken) {
         Table checked = checked(session, table);
-        return put(new Draft(session.snapshot(), session.now()), checked, ifTaken);
+        return put(new Draft(session.snapshot(), session.now()), checked, ifTaken) == Operation.SKIP ? Optional.empty() : Optional.of(checked);
     }
 
     /** Creates a table with the files that it has, an external one, or a view, which gets its query's schema. */
@@ -116,8 +120,9 @@ public final class TableService {
     public Operation copy(Session session, Table origin, Table copy, IfTaken ifTaken) {
         authorizeCreation(session, copy.id());
         session.accessControl().authorizeWhole(origin);
+Table checked = new TableRules(session).copied(copy);
         return Definitions.commit(session, draft -> {
-            Operation operation = put(draft, copy, ifTaken);
+            Operation operation = put(draft, checked, ifTaken);
             if (operation != Operation.SKIP) {
                 Restrictions.inherit(draft, session, List.of(origin), copy.id());
             }

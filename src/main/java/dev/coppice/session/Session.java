@@ -84,6 +84,11 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
         return project;
     }
 
+    /** Whether the server's data goes when it stops. */
+    public boolean isEphemeral() {
+        return shared.storage().isEphemeral();
+    }
+
     public Progress progress() {
         return progress;
     }

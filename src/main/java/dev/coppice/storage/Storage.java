@@ -161,4 +161,9 @@ public final class Storage {
     public void recover(Set<String> referencedPaths) {
         context.folders().recover(referencedPaths);
     }
+
+    /** Whether its files go when the server stops. */
+    public boolean isEphemeral() {
+        return context.folders().isEphemeral();
+    }
 }

@@ -2,6 +2,8 @@ package dev.coppice.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
+import java.util.List;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import org.junit.jupiter.api.AfterEach;
@@ -10,6 +12,9 @@ import tools.jackson.databind.JsonNode;
 
 /** What {@code bq show} prints of a production dataset or table can be sent here, and reads back as it was given. */
 class ProductionDefinitionsTest {
+    private static final String KEY = "projects/p/locations/us/keyRings/r/cryptoKeys/k";
+    private static final String TO_T = "'destinationTable': {'projectId': 'my-project', 'datasetId': 'prod', 'tableId': 't'}";
+
     private final TestServer server = TestServer.shared();
 
     @AfterEach
@@ -54,6 +59,87 @@ class ProductionDefinitionsTest {
         assertThat(call("POST", "/prod/tables/t:setIamPolicy", "{'policy': " + policy + "}")
                         .ok())
                 .isEqualTo(policy);
+    }
+
+    @Test
+    void settingsReadBackAsGiven() {
+        String dataset = """
+                {'datasetReference': {'projectId': 'my-project', 'datasetId': 'prod'}, 'maxTimeTravelHours': '96',
+                 'storageBillingModel': 'PHYSICAL', 'defaultRoundingMode': 'ROUND_HALF_EVEN'}""";
+        String table = """
+                {'tableReference': {'projectId': 'my-project', 'datasetId': 'prod', 'tableId': 't'},
+                 'maxStaleness': '0-0 0 4:0:0', 'defaultRoundingMode': 'ROUND_HALF_AWAY_FROM_ZERO', 'schema': {'fields': [
+                  {'name': 'n', 'type': 'NUMERIC', 'mode': 'NULLABLE', 'precision': '5', 'scale': '2', 'roundingMode': 'ROUND_HALF_EVEN'},
+                  {'name': 'r', 'type': 'RECORD', 'mode': 'REPEATED', 'fields': [
+                   {'name': 'ssn', 'type': 'STRING', 'mode': 'NULLABLE', 'policyTags': {'names': ['pii']}}]}]}}""";
+        call("POST", "", dataset).ok();
+        call("POST", "/prod/tables", table).ok();
+        call("PATCH", "/prod", "{'description': 'Patched'}").ok();
+        call("PATCH", "/prod/tables/t", """
+                {'schema': {'fields': [{'name': 'n', 'type': 'NUMERIC'},
+                 {'name': 'r', 'type': 'RECORD', 'mode': 'REPEATED', 'fields': [{'name': 'ssn', 'type': 'STRING'}]}]}}""").ok();
+        assertThat(get("/prod").properties()).containsAll(json(dataset).properties());
+        assertThat(get("/prod/tables/t").properties()).containsAll(json(table).properties());
+    }
+
+    @Test
+    void everyWayInRoundsByTheDatasetsDefault() {
+        server.query("CREATE SCHEMA prod OPTIONS (default_rounding_mode = 'ROUND_HALF_EVEN')").ok();
+        String schema = "'schema': {'fields': [{'name': 'n', 'type': 'NUMERIC', 'precision': '3'}]}";
+        finished(server, load(schema, "0.5"));
+        finished(server, load(schema + ", 'writeDisposition': 'WRITE_TRUNCATE'", "2.5"));
+        finished(server, load("'writeDisposition': 'WRITE_APPEND'", "4.5"));
+        call("POST", "/prod/tables/t/insertAll", "{'rows': [{'json': {'n': '6.5'}}]}").ok();
+        finished(server, job(server, "'query': {'query': 'SELECT CAST(8.5 AS NUMERIC) AS n', 'writeDisposition': 'WRITE_APPEND', " + TO_T + "}"));
+        assertThat(server.query("SELECT n FROM prod.t ORDER BY n").ok().get("rows").findValuesAsString("v"))
+                .containsExactly("2", "4", "6", "8");
+    }
+
+    @Test
+    void aStoredServerTakesNoJobWithAKey() {
+        server.query("CREATE SCHEMA prod; CREATE TABLE prod.source (a INT64)").ok();
+        String key = "'destinationEncryptionConfiguration': {'kmsKeyName': '" + KEY + "'}";
+        assertThat(List.of(
+                        job(server, "'query': {'query': 'SELECT 1', " + key + "}"),
+                        job(server, "'copy': {'sourceTable': {'datasetId': 'prod', 'tableId': 'source'}, " + TO_T + ", " + key + "}"),
+                        load("'autodetect': true, " + key, "1")))
+                .allSatisfy(reply -> assertThat(outcome(server, reply).body()).contains("only on an ephemeral server"));
+        assertThat(get("/prod/tables").get("tables")).hasSize(1);
+    }
+
+    @Test
+    void anEphemeralServerKeepsKeys() {
+        try (TestServer ephemeral = new TestServer("--coppice.ephemeral=true")) {
+            ephemeral.query("""
+                    CREATE SCHEMA prod OPTIONS (default_kms_key_name = '%1$s');
+                    CREATE TABLE prod.inherits AS SELECT 1 AS a;
+                    CREATE TABLE prod.own (a INT64) OPTIONS (kms_key_name = '%1$s-own')""".formatted(KEY)).ok();
+            finished(ephemeral, job(ephemeral, "'query': {'query': 'SELECT 1 AS a', " + TO_T + ", 'destinationEncryptionConfiguration': {'kmsKeyName': '" + KEY + "-job'}}"));
+            assertThat(Stream.of("", "/tables/inherits", "/tables/own", "/tables/t")
+                            .map(path -> ephemeral.call("GET", TestServer.PROJECT + "/datasets/prod" + path, null).ok().findValue("kmsKeyName").asString()))
+                    .containsExactly(KEY, KEY, KEY + "-own", KEY + "-job");
+        }
+    }
+
+    private Reply load(String settings, String csv) {
+        String job = ("{'configuration': {'load': {" + TO_T + ", " + settings + "}}}").replace('\'', '"');
+        return server.call("POST", "/upload" + TestServer.PROJECT + "/jobs?uploadType=multipart",
+                "--b\r\nContent-Type: application/json\r\n\r\n" + job + "\r\n--b\r\nContent-Type: text/csv\r\n\r\n" + csv + "\r\n--b--",
+                "Content-Type", "multipart/related; boundary=b");
+    }
+
+    private static Reply job(TestServer on, String configuration) {
+        return on.call("POST", TestServer.PROJECT + "/jobs", ("{'configuration': {" + configuration + "}}").replace('\'', '"'));
+    }
+
+    /** Waits for the job, if one was started. */
+    private static Reply outcome(TestServer on, Reply started) {
+        return started.status() != 200 ? started
+                : on.call("GET", TestServer.PROJECT + "/queries/" + started.json().at("/jobReference/jobId").asString(), null);
+    }
+
+    private static void finished(TestServer on, Reply started) {
+        outcome(on, started).ok();
     }
 
     private JsonNode get(String path) {

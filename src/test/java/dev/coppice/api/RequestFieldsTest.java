@@ -98,7 +98,7 @@ class RequestFieldsTest extends ApiTest {
             tables  | 'schema': {'fields': [{'name': 'a', 'fields': [{'generatedColumn': {'generatedMode': 'GENERATED_ALWAYS'}}]}]} | generatedColumn
             tables  | 'schema': {'fields': [{'name': 'a', 'type': 'TIMESTAMP', 'timestampPrecision': '12'}]} | timestampPrecision
             tables  | 'schema': {'fields': [{'name': 'a', 'type': 'INT64', 'maxLength': '3'}]} | maxLength
-            tables  | 'defaultRoundingMode': 'ROUND_HALF_EVEN' | defaultRoundingMode
+            tables  | 'defaultCollation': 'und:ci' | defaultCollation
             tables  | 'externalDataConfiguration': {'fileSetSpecType': 'FILE_SET_SPEC_TYPE_NEW_LINE_DELIMITED_MANIFEST'} | fileSetSpecType
             tables  | 'clustering': {'fields': 'a'} | clustering.fields
             tables  | 'descripton': 'x' | Unknown field: descripton

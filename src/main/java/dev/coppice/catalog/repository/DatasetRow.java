@@ -1,5 +1,9 @@
 package dev.coppice.catalog.repository;
 
+import com.google.common.primitives.Longs;
+import dev.coppice.metadata.StorageOption;
+import java.util.Objects;
+import java.util.Map;
 import dev.coppice.catalog.store.Documents;
 import dev.coppice.catalog.store.Inserts;
 import dev.coppice.common.id.DatasetId;
@@ -25,11 +29,12 @@ record DatasetRow(
         @Nullable String defaultTableExpiration,
         @Nullable String defaultPartitionExpiration,
         @Nullable Long maxTimeTravelHours,
-        @Nullable String billingModel) {
+        @Nullable String billingModel, @Nullable String defaultRoundingMode, @Nullable String defaultKmsKeyName) {
     interface Repository extends ListCrudRepository<DatasetRow, DatasetId>, Inserts<DatasetRow> {}
 
     static DatasetRow of(Dataset dataset) {
         Labelling labelling = dataset.labelling();
+StorageSettings storage = dataset.storage();
         return new DatasetRow(
                 dataset.id(),
                 dataset.created(),
@@ -40,8 +45,8 @@ record DatasetRow(
                 Documents.write(labelling.labels()),
                 text(dataset.defaultTableExpiration()),
                 text(dataset.defaultPartitionExpiration()),
-                dataset.storage().maxTimeTravelHours(),
-                dataset.storage().billingModel());
+                Longs.tryParse(storage.get(StorageOption.MAX_TIME_TRAVEL_HOURS)),
+ storage.values().get(StorageOption.STORAGE_BILLING_MODEL), storage.values().get(StorageOption.DEFAULT_ROUNDING_MODE), storage.values().get(StorageOption.DEFAULT_KMS_KEY_NAME));
     }
 
     Dataset toDataset() {
@@ -53,7 +58,9 @@ record DatasetRow(
                 new Labelling(friendlyName, description, Documents.readMap(labels, String.class, String.class)),
                 duration(defaultTableExpiration),
                 duration(defaultPartitionExpiration),
-                new StorageSettings(maxTimeTravelHours, billingModel));
+                new StorageSettings(Map.of(StorageOption.MAX_TIME_TRAVEL_HOURS, Objects.toString(maxTimeTravelHours, ""),
+StorageOption.STORAGE_BILLING_MODEL, Objects.toString(billingModel, ""), StorageOption.DEFAULT_ROUNDING_MODE, Objects.toString(defaultRoundingMode, ""),
+StorageOption.DEFAULT_KMS_KEY_NAME, Objects.toString(defaultKmsKeyName, ""))));
     }
 
     private static @Nullable String text(@Nullable Duration duration) {

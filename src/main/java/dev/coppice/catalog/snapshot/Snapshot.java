@@ -1,5 +1,7 @@
 package dev.coppice.catalog.snapshot;
 
+import com.google.common.collect.Sets;
+import java.util.Set;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
@@ -145,6 +147,13 @@ public final class Snapshot {
     /** The resource's own policy, without what it inherits. */
     public Policy policy(ResourceId id) {
         return policies.getOrDefault(id, Policy.NONE);
+    }
+
+    /** The table's own policy, in which its columns with policy tags are restricted too. */
+    public Policy policyWithTags(TableId id) {
+        Policy policy = policy(id);
+        List<String> tagged = findTable(id).map(table -> table.schema().tagged()).orElse(List.of());
+        return tagged.isEmpty() ? policy : policy.withRestrictedColumns(Sets.union(policy.restrictedColumns(), Set.copyOf(tagged)));
     }
 
     public Map<ResourceId, Policy> policies() {

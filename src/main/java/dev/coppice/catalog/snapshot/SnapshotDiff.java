@@ -57,6 +57,14 @@ public record SnapshotDiff(
             List<DataFile> added,
             List<DataFile> appended) {}
 
+    /** The tables alone, without the cost of comparing their files. */
+    public static Stream<Change<Table>> tablesBetween(Snapshot before, Snapshot after) {
+        return changes(before.datasets, after.datasets).stream().flatMap(change -> {
+            DatasetContents none = DatasetContents.empty(change.either().dataset());
+            return changes(Objects.requireNonNullElse(change.before, none).tables(), Objects.requireNonNullElse(change.after, none).tables()).stream();
+        });
+    }
+
     public static SnapshotDiff between(Snapshot before, Snapshot after) {
         List<Change<Dataset>> datasets = new ArrayList<>();
         List<Change<Table>> tables = new ArrayList<>();

@@ -124,7 +124,7 @@ record TableFacts(Table table, Instant now) {
 
     /** The names of the columns that only a fine-grained reader may read. */
     public List<String> restricted(Access access) {
-        Policy policy = access.snapshot().policy(table.id());
+        Policy policy = access.snapshot().policyWithTags(table.id());
         return table.schema().columns().stream()
                 .map(Column::name)
                 .filter(policy::restricts)

@@ -28,12 +28,13 @@ record CreateTableTask(TableService tables, QueryPlanner queries, Session sessio
         if (create.rows() == null) {
             return PreparedStatement.of(() -> create(Outcome.of(report), table, create.ifTaken()));
         }
-        if (tables.checkCreation(session, table, create.ifTaken()) == Operation.SKIP) {
+        Table checked = tables.checkCreation(session, table, create.ifTaken()).orElse(null);
+if (checked == null) {
             return PreparedStatement.of(() -> done(Outcome.of(report), table, Operation.SKIP));
         }
         QueryExecution rows = queries.charged(create.rows(), session);
         return new PreparedStatement(() -> create(Outcome.of(report, rows), table, create.ifTaken()), () -> {
-            Table filled = table.withFiles(TableFiles.of(TableWrites.write(session, table, rows, Build.Rule.NONE)));
+            Table filled = checked.withFiles(TableFiles.of(TableWrites.write(session, checked, rows, Build.Rule.NONE)));
             return create(Outcome.of(report, rows), filled, create.ifTaken());
         });
     }

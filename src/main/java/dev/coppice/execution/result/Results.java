@@ -1,5 +1,6 @@
 package dev.coppice.execution.result;
 
+import dev.coppice.catalog.snapshot.SnapshotDiff;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.access.Access;
 import dev.coppice.catalog.snapshot.Snapshot;
@@ -191,9 +192,15 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
                         .anyMatch(id -> !after.exists(id)
                                 || (id instanceof TableId table
                                         && !before.findTable(table).equals(after.findTable(table))));
-        if (policyWent) {
+        if (policyWent || tagWent(before, after)) {
             all.removeIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
         }
+    }
+
+    private static boolean tagWent(Snapshot before, Snapshot after) {
+        return SnapshotDiff.tablesBetween(before, after).anyMatch(change -> change.before() != null
+                && (change.after() == null || !change.before().schema().equals(change.after().schema()))
+                && !change.before().schema().tagged().isEmpty());
     }
 
     private void discard(Result result) {

@@ -1,5 +1,6 @@
 package dev.coppice.execution.write;
 
+import dev.coppice.resource.PolicyTags;
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Draft;
@@ -76,7 +77,7 @@ public final class DestinationWriter {
         }
         TableRules rules = new TableRules(session);
         this.target =
-                existing == null ? newTable(rules) : rules.resolved(withOptionsAsked(changedTable(existing)), existing);
+                existing == null ? newTable(rules) : nextVersion(existing, rules);
         this.partition =
                 destination.decorated().decorator().map(target::partitionNamed).orElse(null);
         target.schema().checkStorable();
@@ -209,7 +210,20 @@ public final class DestinationWriter {
                 ? Table.of(id, Definition.STORED, source)
                         .withLayout(destination.layout().resolve(source))
                 : originals.get(0).likeness(id, Definition.STORED);
-        return rules.created(table.withOptions(destination.options().over(table.options())));
+        Table asked = table.withOptions(destination.options().over(table.options()));
+        return originals.isEmpty() ? rules.created(asked) : rules.copied(asked);
+    }
+
+    /** Policy tags go with the rows that are replaced, as on BigQuery, and come with those of a copy. */
+    private Table nextVersion(Table table, TableRules rules) {
+        Table changed = withOptionsAsked(changedTable(table));
+        if (destination.replacesTable()) {
+            return rules.resolved(changed, originals.isEmpty() ? null : changed);
+        }
+        if (originals.isEmpty() && !changed.schema().equals(table.schema())) {
+            PolicyTags.checkChange(session, table, changed);
+        }
+        return rules.resolved(changed, table);
     }
 
     /** As on BigQuery, a table that is replaced loses its keys, and a copy brings its own. */
@@ -218,7 +232,7 @@ public final class DestinationWriter {
         if (!options.equals(table.options())) {
             if (!destination.replacesTable()) {
                 throw CoppiceException.invalid(table.id().describe()
-                        + " exists, and its description, labels, expiration or partition options differ from those given."
+                        + " exists, and its description, labels, expiration or other options differ from those given."
                         + " Leave them out, or change the table first.");
             }
             session.authorize(Permission.TABLES_UPDATE, table.id());
@@ -246,13 +260,14 @@ public final class DestinationWriter {
         if (!replacesSchema) {
             return table.withSchema(SchemaChanges.forAppend(table, source, destination.allowances()));
         }
-        // A column keeps its id only if it keeps its type, since a concurrent append may still use the id.
+        // A column keeps its id only if it keeps its type, since a concurrent append may still use the id. One
+// that loses its policy tag counts as dropped, so that its old values stay closed.
         List<Column> columns = new ArrayList<>();
         int lastId = table.schema().lastId();
         for (Column column : source.columns()) {
             Optional<Column> same = table.schema()
                     .column(column.name())
-                    .filter(old -> old.type().equals(column.type()));
+                    .filter(old -> old.type().equals(column.type()) && (column.isTagged() || !old.isTagged()));
             columns.add(column.withId(same.isPresent() ? same.get().id() : ++lastId));
         }
         Schema schema = new Schema(columns, lastId);

@@ -1,5 +1,6 @@
 package dev.coppice.execution.write;
 
+import dev.coppice.metadata.Rounding;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.FieldTypes;
@@ -70,7 +71,7 @@ public final class LimitedValues {
         }
         String type = FieldTypes.name(column.type());
         if (value instanceof BigDecimal number) {
-            BigDecimal rounded = number.setScale(limits.scale(), RoundingMode.HALF_UP);
+            BigDecimal rounded = number.setScale(limits.scale(), Rounding.modeOf(column.rounding()));
             if (rounded.precision() > limits.size()) {
                 throw CoppiceException.invalidQuery(
                         "Field " + column.name() + ": " + type + "(" + limits.size() + ", " + limits.scale()

@@ -59,8 +59,10 @@ final class SchemaChanges {
         Column merged = allowances.contains(Allowance.ALLOW_FIELD_RELAXATION) && !incoming.required()
                 ? old.withRequired(false)
                 : old;
-        return old.fields().isEmpty()
-                ? merged
+        if (!incoming.policyTags().isEmpty() && old.policyTags().isEmpty()) {
+            merged = merged.withPolicyTag(incoming.policyTag());
+        }
+        return old.fields().isEmpty() ? merged
                 : merged.withFields(merge(Schema.of(old.fields()), incoming.fields(), path + ".")
                         .columns());
     }

@@ -110,8 +110,7 @@ record AlterAnalyzer(StatementAnalysis analysis) {
         }
         UnaryOperator<Column> change;
         if (node.optionList() != null) {
-            Optional<String> description = new Options(analysis, node.optionList()).description();
-            change = column -> column.withDescription(description.orElse(column.description()));
+            change = new Options(analysis, node.optionList()).forColumn();
         } else if (node.expression() != null) {
             change = column -> columns.withDefault(column, node.expression());
         } else {

@@ -48,15 +48,13 @@ final class Alterations {
         if (!sameShape(old, wanted)) {
             throw CoppiceException.invalidQuery(ColumnTypes.notAssignable(old, wanted));
         }
-        return new Column(
-                old.id(),
-                old.name(),
-                wanted.type(),
-                old.required(),
-                old.description(),
-                wanted.limits(),
-                old.defaultValue(),
-                wanted.fields());
+        Column retyped = old.withTypeOf(wanted);
+        return old.fields().isEmpty() ? retyped : retyped.withFields(Streams.zip(old.fields().stream(), wanted.fields().stream(), Alterations::retypedField).toList());
+    }
+
+    /** A field's mode is part of its struct's type. It keeps its policy tag, and what else the new type does not state. */
+    private static Column retypedField(Column old, Column wanted) {
+        return retyped(old, wanted).withRequired(wanted.required()).withDescription((wanted.description().isEmpty() ? old : wanted).description());
     }
 
     private static boolean sameShape(Column old, Column wanted) {

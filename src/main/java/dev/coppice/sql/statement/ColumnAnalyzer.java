@@ -53,9 +53,7 @@ record ColumnAnalyzer(StatementAnalysis analysis, TableId table) {
             } else if (attribute.DEFAULT() != null) {
                 column = withDefault(column, attribute.expression());
             } else if (attribute.optionList() != null) {
-                column = column.withDescription(new Options(analysis, attribute.optionList())
-                        .description()
-                        .orElse(""));
+                column = new Options(analysis, attribute.optionList()).forColumn().apply(column);
             }
         }
         return column;
@@ -93,14 +91,6 @@ record ColumnAnalyzer(StatementAnalysis analysis, TableId table) {
         if (element.type() instanceof ArrayType) {
             throw Syntax.error(node, "Arrays of arrays are not supported");
         }
-        return new Column(
-                0,
-                name,
-                new ArrayType(element.type()),
-                false,
-                element.description(),
-                element.limits(),
-                null,
-                element.fields());
+        return element.repeated();
     }
 }

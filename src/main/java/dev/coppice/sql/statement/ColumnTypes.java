@@ -22,8 +22,7 @@ public final class ColumnTypes {
     public static Column declared(TypeContext node) {
         Type type = TypeResolver.of(node);
         if (node.arrayType() != null) {
-            Column element = declared(node.arrayType().type());
-            return new Column(0, "", type, false, "", element.limits(), null, element.fields());
+            return declared(node.arrayType().type()).repeated();
         }
         Column column = Column.of(0, "", type).withLimits(TypeResolver.limits(type, node.typeParameter()));
         return node.structType() == null

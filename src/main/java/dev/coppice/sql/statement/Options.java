@@ -1,5 +1,10 @@
 package dev.coppice.sql.statement;
 
+import java.util.function.Supplier;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Rounding;
+import dev.coppice.metadata.StorageOption;
+import java.util.ArrayList;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Dataset;
@@ -37,14 +42,6 @@ final class Options {
     private static final Type LABELS = new ArrayType(
             StructType.of(new StructType.Field("", ScalarType.STRING), new StructType.Field("", ScalarType.STRING)));
     private static final Set<String> NOT_SUPPORTED = Set.of(
-            "kms_key_name",
-            "default_kms_key_name",
-            "default_rounding_mode",
-            "rounding_mode",
-            "enable_change_history",
-            "enable_fine_grained_mutations",
-            "max_staleness",
-            "is_case_insensitive",
             "storage_uri",
             "file_format",
             "table_format",
@@ -89,8 +86,8 @@ final class Options {
         Optional<Literal> expiration = take("expiration_timestamp", ScalarType.TIMESTAMP);
         Optional<Literal> days = take("partition_expiration_days", ScalarType.FLOAT64);
         Optional<Literal> filter = take("require_partition_filter", ScalarType.BOOL);
-        return old -> old.withLabelling(labelling.apply(old.labelling()))
-                .withExpiration(
+        UnaryOperator<StorageSettings> storage = takeStorage(StorageOption.OF_TABLES);
+        return old -> old.withLabelling(labelling.apply(old.labelling())).withStorage(storage.apply(old.storage())).withExpiration(
                         expiration.isPresent() ? (Instant) expiration.get().value() : old.expiration())
                 .withPartitionExpiration(days.isPresent() ? duration(days.get()) : old.partitionExpiration())
                 .withRequirePartitionFilter(filter.map(Literal.TRUE::equals).orElse(old.requirePartitionFilter()));
@@ -101,19 +98,27 @@ final class Options {
         Optional<String> location = takeText("location");
         Optional<Literal> tables = take("default_table_expiration_days", ScalarType.FLOAT64);
         Optional<Literal> partitions = take("default_partition_expiration_days", ScalarType.FLOAT64);
-        Optional<Literal> hours = take("max_time_travel_hours", ScalarType.INT64);
-        Optional<String> billing = takeText("storage_billing_model");
-        checkAllTaken();
+        UnaryOperator<StorageSettings> storage = takeStorage(StorageOption.OF_DATASETS);
+        OptionValueContext anyCase = remaining.get("is_case_insensitive");
+        if (anyCase != null && take("is_case_insensitive", ScalarType.BOOL).filter(Literal.TRUE::equals).isPresent()) {
+            throw Syntax.notSupported(anyCase, "The option is_case_insensitive");
+        }
+checkAllTaken();
         return old -> old.withLabelling(labelling.apply(old.labelling()))
-                .withStorage(new StorageSettings(
-                        hours.isPresent()
-                                ? (Long) hours.get().value()
-                                : old.storage().maxTimeTravelHours(),
-                        billing.orElse(old.storage().billingModel())))
-                .withLocation(location.filter(name -> !name.isEmpty()).orElse(old.location()))
+                .withStorage(storage.apply(old.storage())).withLocation(location.filter(name -> !name.isEmpty()).orElse(old.location()))
                 .withDefaultExpirations(
                         tables.isPresent() ? duration(tables.get()) : old.defaultTableExpiration(),
                         partitions.isPresent() ? duration(partitions.get()) : old.defaultPartitionExpiration());
+    }
+
+    UnaryOperator<Column> forColumn() {
+        OptionValueContext node = remaining.get("rounding_mode");
+        Optional<String> rounding = takeText("rounding_mode");
+        Optional<String> description = description();
+        return old -> {
+            Column described = old.withDescription(description.orElse(old.description()));
+            return node == null ? described : at(node, () -> described.withRounding(Rounding.parse(rounding.orElse(""))));
+        };
     }
 
     /** For a list that may hold nothing else. */
@@ -192,6 +197,21 @@ final class Options {
         return take(name, ScalarType.STRING).map(text -> Objects.toString(text.value(), ""));
     }
 
+    private UnaryOperator<StorageSettings> takeStorage(List<StorageOption> options) {
+        List<UnaryOperator<StorageSettings>> changes = new ArrayList<>();
+        for (StorageOption option : options) {
+            OptionValueContext node = remaining.get(option.sql());
+            if (node != null) {
+                // BigQuery takes an interval's text too.
+                boolean quoted = option.type() == ScalarType.INTERVAL && analysis.constant(node.expression(), "OPTIONS").value() instanceof String;
+                Literal given = take(option.sql(), quoted ? ScalarType.STRING : option.type()).orElseThrow();
+                String text = given.value() == null ? "" : ValueText.format(given.type(), given.value());
+                changes.add(old -> at(node, () -> old.with(option, text)));
+            }
+        }
+        return Alterations.inTurn(changes);
+    }
+
     private UnaryOperator<Labelling> takeLabelling() {
         Optional<String> friendlyName = takeText("friendly_name");
         Optional<String> description = takeText("description");
@@ -200,6 +220,15 @@ final class Options {
                 friendlyName.orElse(old.friendlyName()),
                 description.orElse(old.description()),
                 labels.orElse(old.labels()));
+    }
+
+    /** Reports the refusal of a rule that requests share as a fault of the statement. */
+    private static <T> T at(OptionValueContext node, Supplier<T> rule) {
+        try {
+            return rule.get();
+        } catch (CoppiceException e) {
+            throw e.inStatement().at(Syntax.position(node));
+        }
     }
 
     private void checkAllTaken() {

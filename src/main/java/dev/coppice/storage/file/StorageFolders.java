@@ -173,4 +173,8 @@ public final class StorageFolders {
             LOG.warn("Could not delete what is no longer needed: {}", e.toString());
         }
     }
+
+    public boolean isEphemeral() {
+        return directory.ephemeral();
+    }
 }
