@@ -65,7 +65,7 @@ public record Access(User user, Snapshot snapshot) {
     /** The folded names of the table's columns that this user may not read, even through an authorized view. */
     public Set<String> deniedColumns(TableId table) {
         Set<String> restricted = snapshot.policyWithTags(table).restrictedColumns();
-return restricted.isEmpty() || allows(Permission.RESTRICTED_COLUMNS_GET, table) ? Set.of() : restricted;
+        return restricted.isEmpty() || allows(Permission.RESTRICTED_COLUMNS_GET, table) ? Set.of() : restricted;
     }
 
     public boolean allows(Need need) {

@@ -1,6 +1,5 @@
 package dev.coppice.api;
 
-import dev.coppice.metadata.StorageOption;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
@@ -9,7 +8,7 @@ import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.RequestFields;
-import dev.coppice.metadata.StorageSettings;
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.DatasetService;
 import dev.coppice.resource.PolicyService;
@@ -136,11 +135,12 @@ final class DatasetsApi {
     }
 
     private static Dataset read(JsonNode resource, Dataset base) {
-        
+
         String location = Wire.text(resource, "location");
         return base.withLocation(location.isEmpty() ? base.location() : location)
                 .withLabelling(Labels.readLabelling(resource))
-                .withStorage(StorageFields.read(resource, StorageOption.OF_DATASETS, base.storage())).withDefaultExpirations(
+                .withStorage(StorageFields.read(resource, StorageOption.OF_DATASETS, base.storage()))
+                .withDefaultExpirations(
                         Wire.duration(resource, "defaultTableExpirationMs").orElse(null),
                         Wire.duration(resource, "defaultPartitionExpirationMs").orElse(null));
     }
@@ -165,6 +165,6 @@ final class DatasetsApi {
                     Wire.number(dataset.defaultPartitionExpiration().toMillis()));
         }
         StorageFields.write(dataset.storage(), resource);
-return Wire.tagged(policy == null ? resource : resource.set("access", AccessLists.write(policy.grants())));
+        return Wire.tagged(policy == null ? resource : resource.set("access", AccessLists.write(policy.grants())));
     }
 }

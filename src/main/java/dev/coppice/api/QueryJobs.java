@@ -1,8 +1,7 @@
 package dev.coppice.api;
 
-import dev.coppice.resource.EncryptionKeys;
-import dev.coppice.common.DataDirectory;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Names;
 import dev.coppice.common.Position;
 import dev.coppice.common.id.DatasetId;
@@ -24,6 +23,7 @@ import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.EngineKind;
+import dev.coppice.resource.EncryptionKeys;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
@@ -35,11 +35,11 @@ final class QueryJobs implements JobKind {
     private static final Set<String> SHARING = Set.of("GRANT", "REVOKE");
 
     private final Jobs jobs;
-private final DataDirectory directory;
+    private final DataDirectory directory;
 
-QueryJobs(Jobs jobs, DataDirectory directory) {
-this.jobs = jobs;
-this.directory = directory;
+    QueryJobs(Jobs jobs, DataDirectory directory) {
+        this.jobs = jobs;
+        this.directory = directory;
     }
 
     /** From a job's {@code configuration.query}, or from the body of {@code jobs.query}, which has the same fields. */
@@ -82,13 +82,13 @@ this.directory = directory;
 
     @Override
     public Job start(JobOptions options, JsonNode configuration) {
-checkKey(configuration);
+        checkKey(configuration);
         return jobs.query(
                 options, request(configuration, options.project()).withEngine(EngineKind.askedBy(options.labels())));
     }
 
     Outcome dryRun(JobOptions options, JsonNode configuration) {
-checkKey(configuration);
+        checkKey(configuration);
         return jobs.dryRun(options, request(configuration, options.project()));
     }
 

@@ -23,7 +23,11 @@ final class StorageFields {
     }
 
     static StorageSettings ofDestination(JsonNode configuration) {
-        return StorageSettings.NONE.with(StorageOption.KMS_KEY_NAME, configuration.at("/destinationEncryptionConfiguration/kmsKeyName").asString(""));
+        return StorageSettings.NONE.with(
+                StorageOption.KMS_KEY_NAME,
+                configuration
+                        .at("/destinationEncryptionConfiguration/kmsKeyName")
+                        .asString(""));
     }
 
     static void write(StorageSettings settings, ObjectNode resource) {

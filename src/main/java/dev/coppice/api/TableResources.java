@@ -1,6 +1,5 @@
 package dev.coppice.api;
 
-import dev.coppice.metadata.StorageOption;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.load.ExternalFiles;
@@ -9,6 +8,7 @@ import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.SchemaJson;
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.TableOptions;
@@ -91,7 +91,8 @@ final class TableResources {
 
     private static TableOptions options(JsonNode resource, TableOptions base) {
         return Layouts.options(resource, base)
-                .withLabelling(Labels.readLabelling(resource)).withStorage(StorageFields.read(resource, StorageOption.OF_TABLES, base.storage()))
+                .withLabelling(Labels.readLabelling(resource))
+                .withStorage(StorageFields.read(resource, StorageOption.OF_TABLES, base.storage()))
                 .withExpiration(Wire.int64(resource, "expirationTime")
                         .filter(millis -> millis > 0)
                         .map(Instant::ofEpochMilli)
@@ -130,7 +131,7 @@ final class TableResources {
                 .set("schema", Wire.schema(table.schema()));
         Labels.write(table.options().labelling(), resource);
         TableConstraints.write(table, resource);
-StorageFields.write(table.options().storage(), resource);
+        StorageFields.write(table.options().storage(), resource);
         describeStorage(table, resource);
         if (table.definition() instanceof Definition.View view) {
             resource.putObject("view").put("query", view.query()).put("useLegacySql", false);

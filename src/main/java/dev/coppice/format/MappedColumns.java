@@ -59,7 +59,8 @@ public final class MappedColumns {
                         ? edited
                         : Column.of(0, edited.name(), source.type())
                                 .withRequired(edited.required())
-                                .withDescription(edited.description()).withPolicyTag(edited.policyTag())
+                                .withDescription(edited.description())
+                                .withPolicyTag(edited.policyTag())
                                 .withDefaultValue(edited.defaultValue());
         return inner.isEmpty() ? typed : typed.withFields(schemaOf(inner).columns());
     }

@@ -94,6 +94,8 @@ final class ColumnViews {
     }
 
     private static @Nullable String rounding(Column column) {
-        return column.limits() == null || column.rounding() == null ? null : column.rounding().name();
+        return column.limits() == null || column.rounding() == null
+                ? null
+                : column.rounding().name();
     }
 }

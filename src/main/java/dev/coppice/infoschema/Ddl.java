@@ -1,6 +1,5 @@
 package dev.coppice.infoschema;
 
-import java.util.StringJoiner;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Dataset;
@@ -17,6 +16,7 @@ import dev.coppice.type.SqlLiterals;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,11 @@
 package dev.coppice.infoschema;
 
-
-import dev.coppice.metadata.StorageSettings;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.FileSource;
 import dev.coppice.metadata.Labelling;
+import dev.coppice.metadata.StorageSettings;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.type.ScalarType;
@@ -40,7 +39,7 @@ record Option(String name, String type, String value) {
             options.add(new Option("require_partition_filter", "BOOL", "true"));
         }
         addStorage(options, given.storage());
-if (table.definition() instanceof Definition.External external) {
+        if (table.definition() instanceof Definition.External external) {
             external.source().options().forEach((name, text) -> options.add(ofText(name, text)));
             options.add(new Option(
                     "uris",
@@ -57,7 +56,7 @@ if (table.definition() instanceof Definition.External external) {
         addLabelling(options, dataset.labelling());
         addText(options, "location", Names.fold(dataset.location()));
         addStorage(options, dataset.storage());
-return options;
+        return options;
     }
 
     static List<Option> ofDescription(String description) {
@@ -96,8 +95,11 @@ return options;
     }
 
     private static void addStorage(List<Option> options, StorageSettings storage) {
-        storage.values().forEach((option, text) -> options.add(new Option(
-                option.sql(), option.type().sql(), SqlLiterals.of(option.type(), option.type().parse(text)))));
+        storage.values()
+                .forEach((option, text) -> options.add(new Option(
+                        option.sql(),
+                        option.type().sql(),
+                        SqlLiterals.of(option.type(), option.type().parse(text)))));
     }
 
     private static void addText(List<Option> options, String name, String text) {

@@ -30,7 +30,10 @@ public record Column(
         String description,
         @Nullable TypeLimits limits,
         @Nullable String defaultValue,
-        List<Column> fields, @Nullable Rounding rounding, @Nullable String policyTag) implements Serializable {
+        List<Column> fields,
+        @Nullable Rounding rounding,
+        @Nullable String policyTag)
+        implements Serializable {
 
     /** The hidden, stored column of a table that is partitioned by ingestion time. */
     public static final Column PARTITION_TIME = of(1_000_000, "_PARTITIONTIME", ScalarType.TIMESTAMP);
@@ -92,7 +95,8 @@ public record Column(
 
     public Column withRounding(@Nullable Rounding newRounding) {
         if (newRounding != null && !isDecimal()) {
-            throw CoppiceException.invalid("Field " + name + " cannot have a rounding mode, because it is not NUMERIC or BIGNUMERIC");
+            throw CoppiceException.invalid(
+                    "Field " + name + " cannot have a rounding mode, because it is not NUMERIC or BIGNUMERIC");
         }
         return new Column(id, name, type, required, description, limits, defaultValue, fields, newRounding, policyTag);
     }
@@ -109,7 +113,8 @@ public record Column(
     /** With the other's type and limits, and its rounding mode if it has one. Its fields follow by {@link #withFields}. */
     public Column withTypeOf(Column other) {
         Rounding kept = other.rounding == null && other.isDecimal() ? rounding : other.rounding;
-        return new Column(id, name, other.type, required, description, other.limits, defaultValue, fields, kept, policyTag);
+        return new Column(
+                id, name, other.type, required, description, other.limits, defaultValue, fields, kept, policyTag);
     }
 
     /** Whether it, or its elements, are NUMERIC or BIGNUMERIC. */
@@ -134,7 +139,8 @@ public record Column(
                 .map(field -> new StructType.Field(field.name, field.type))
                 .toList());
         Type newType = type instanceof ArrayType ? new ArrayType(struct) : struct;
-        return new Column(id, name, newType, required, description, limits, defaultValue, newFields, rounding, policyTag);
+        return new Column(
+                id, name, newType, required, description, limits, defaultValue, newFields, rounding, policyTag);
     }
 
     /** The type that makes a row an object. */

@@ -4,7 +4,6 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ public record Dataset(
     public static final String DEFAULT_LOCATION = "US";
 
     public Dataset {
-        
+
         if (defaultTableExpiration != null && defaultTableExpiration.toHours() < 1) {
             throw CoppiceException.invalid("The default table expiration must be at least one hour");
         }

@@ -18,7 +18,8 @@ public enum Rounding {
         return Arrays.stream(values())
                 .filter(rounding -> rounding.name().equalsIgnoreCase(text))
                 .findFirst()
-                .orElseThrow(() -> CoppiceException.invalid("Invalid rounding mode: " + text + ". Use ROUND_HALF_AWAY_FROM_ZERO or ROUND_HALF_EVEN."));
+                .orElseThrow(() -> CoppiceException.invalid(
+                        "Invalid rounding mode: " + text + ". Use ROUND_HALF_AWAY_FROM_ZERO or ROUND_HALF_EVEN."));
     }
 
     public static RoundingMode modeOf(@Nullable Rounding rounding) {

@@ -81,7 +81,8 @@ public final class SchemaJson {
             throw CoppiceException.invalid("Field " + column.name() + " can have only one policy tag");
         }
         if (!names.isEmpty() && !column.fields().isEmpty()) {
-            throw CoppiceException.invalid("Field " + column.name() + " is a RECORD, so only the fields inside it can have policy tags");
+            throw CoppiceException.invalid(
+                    "Field " + column.name() + " is a RECORD, so only the fields inside it can have policy tags");
         }
         if (!names.isEmpty() && names.get(0).asString("").isBlank()) {
             throw CoppiceException.invalid("The policy tag of field " + column.name() + " has no name");

@@ -4,7 +4,6 @@ import com.google.common.primitives.Longs;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.type.ScalarType;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -27,8 +26,8 @@ public enum StorageOption {
 
     public static final List<StorageOption> OF_DATASETS =
             List.of(DEFAULT_KMS_KEY_NAME, DEFAULT_ROUNDING_MODE, MAX_TIME_TRAVEL_HOURS, STORAGE_BILLING_MODEL);
-    public static final List<StorageOption> OF_TABLES =
-            List.of(DEFAULT_ROUNDING_MODE, ENABLE_CHANGE_HISTORY, ENABLE_FINE_GRAINED_MUTATIONS, KMS_KEY_NAME, MAX_STALENESS);
+    public static final List<StorageOption> OF_TABLES = List.of(
+            DEFAULT_ROUNDING_MODE, ENABLE_CHANGE_HISTORY, ENABLE_FINE_GRAINED_MUTATIONS, KMS_KEY_NAME, MAX_STALENESS);
 
     private static final Pattern KEY =
             Pattern.compile("projects/[^/]+/locations/[^/]+/keyRings/[^/]+/cryptoKeys/[^/]+(/cryptoKeyVersions/\\d+)?");
@@ -88,7 +87,8 @@ public enum StorageOption {
         try {
             ScalarType.INTERVAL.parse(text);
         } catch (CoppiceException e) {
-            throw CoppiceException.invalid("The maximum staleness must be an interval such as 0-0 0 4:0:0, but is " + text);
+            throw CoppiceException.invalid(
+                    "The maximum staleness must be an interval such as 0-0 0 4:0:0, but is " + text);
         }
         if (text.matches("(.* )?-.*")) {
             throw CoppiceException.invalid("The maximum staleness cannot be negative");

@@ -1,11 +1,11 @@
 package dev.coppice.metadata;
 
-import java.util.Objects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a table's owner can set without touching its rows. */
@@ -14,9 +14,11 @@ public record TableOptions(
         @Nullable Instant expiration,
         @Nullable Duration partitionExpiration,
         boolean requirePartitionFilter,
-        List<KeyConstraint> keys, StorageSettings storage) {
+        List<KeyConstraint> keys,
+        StorageSettings storage) {
 
-    public static final TableOptions NONE = new TableOptions(Labelling.NONE, null, null, false, List.of(), StorageSettings.NONE);
+    public static final TableOptions NONE =
+            new TableOptions(Labelling.NONE, null, null, false, List.of(), StorageSettings.NONE);
 
     public TableOptions {
         // Formats before 4 stored none.
@@ -57,7 +59,8 @@ public record TableOptions(
                 expiration == null ? others.expiration : expiration,
                 partitionExpiration == null ? others.partitionExpiration : partitionExpiration,
                 requirePartitionFilter || others.requirePartitionFilter,
-                keys.isEmpty() ? others.keys : keys, storage.over(others.storage));
+                keys.isEmpty() ? others.keys : keys,
+                storage.over(others.storage));
     }
 
     public TableOptions withKeys(List<KeyConstraint> changed) {

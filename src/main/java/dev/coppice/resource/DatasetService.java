@@ -60,7 +60,7 @@ public final class DatasetService {
         Definitions.prepare(session, id);
         session.authorize(Permission.DATASETS_CREATE, id.projectId());
         Names.checkDataset(id.dataset());
-EncryptionKeys.check(dataset.storage(), session.isEphemeral());
+        EncryptionKeys.check(dataset.storage(), session.isEphemeral());
         return Definitions.commit(session, draft -> {
             Operation operation = Definitions.creation(id, draft.snapshot().exists(id), ifTaken);
             if (operation != Operation.SKIP) {
@@ -102,8 +102,8 @@ EncryptionKeys.check(dataset.storage(), session.isEphemeral());
         session.authorize(Permission.DATASETS_UPDATE, id);
         return Definitions.commit(session, id, ifExists, Operation.ALTER, draft -> {
             draft.updateDataset(id, old -> inSameLocation(old, change.apply(old), position));
-EncryptionKeys.check(draft.snapshot().dataset(id).storage(), session.isEphemeral());
-if (grants != null) {
+            EncryptionKeys.check(draft.snapshot().dataset(id).storage(), session.isEphemeral());
+            if (grants != null) {
                 Sharing.change(draft, session.user(), id, policy -> policy.withGrants(grants));
             }
         });

@@ -9,8 +9,9 @@ public final class EncryptionKeys {
 
     public static void check(StorageSettings settings, boolean ephemeral) {
         if (settings.hasKey() && !ephemeral) {
-            throw CoppiceException.invalid("An encryption key is accepted only on an ephemeral server, because Coppice does not"
-                    + " encrypt what it stores. Leave the key out, or start the server with --coppice.ephemeral.");
+            throw CoppiceException.invalid(
+                    "An encryption key is accepted only on an ephemeral server, because Coppice does not"
+                            + " encrypt what it stores. Leave the key out, or start the server with --coppice.ephemeral.");
         }
     }
 }

@@ -14,13 +14,20 @@ record NewColumns(@Nullable Rounding rounding) {
 
     /** @param before the columns that are not new */
     static Schema completed(Table table, Schema before) {
-        NewColumns columns = new NewColumns(Rounding.parse(table.options().storage().get(StorageOption.DEFAULT_ROUNDING_MODE)));
+        NewColumns columns =
+                new NewColumns(Rounding.parse(table.options().storage().get(StorageOption.DEFAULT_ROUNDING_MODE)));
         Schema schema = table.schema();
         if (schema.equals(before)) {
             return schema;
         }
         return new Schema(
-                schema.columns().stream().map(column -> columns.completed(column, table.definition().hasFiles() ? withId(column.id(), before) : before.column(column.name()))).toList(),
+                schema.columns().stream()
+                        .map(column -> columns.completed(
+                                column,
+                                table.definition().hasFiles()
+                                        ? withId(column.id(), before)
+                                        : before.column(column.name())))
+                        .toList(),
                 schema.lastId());
     }
 
@@ -31,9 +38,13 @@ record NewColumns(@Nullable Rounding rounding) {
     private Column completed(Column column, Optional<Column> old) {
         Column tagged = column.policyTags().isEmpty() ? column.withPolicyTag(null) : column;
         if (column.fields().isEmpty()) {
-            return old.isEmpty() && column.isDecimal() && column.rounding() == null ? tagged.withRounding(rounding) : tagged;
+            return old.isEmpty() && column.isDecimal() && column.rounding() == null
+                    ? tagged.withRounding(rounding)
+                    : tagged;
         }
         Schema fields = new Schema(old.map(Column::fields).orElse(List.of()), 0);
-        return tagged.withFields(column.fields().stream().map(field -> completed(field, fields.column(field.name()))).toList());
+        return tagged.withFields(column.fields().stream()
+                .map(field -> completed(field, fields.column(field.name())))
+                .toList());
     }
 }

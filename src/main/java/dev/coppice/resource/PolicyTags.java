@@ -21,15 +21,18 @@ public final class PolicyTags {
     }
 
     static void checkSuitsKind(Table table) {
-        if (table.definition() instanceof Definition.View && !table.schema().tagged().isEmpty()) {
-            throw CoppiceException.invalid("A view's columns cannot have policy tags. Tag those of the tables that it reads.");
+        if (table.definition() instanceof Definition.View
+                && !table.schema().tagged().isEmpty()) {
+            throw CoppiceException.invalid(
+                    "A view's columns cannot have policy tags. Tag those of the tables that it reads.");
         }
     }
 
     /** A stored column's values go with it. An external one's stay in the files, where another column could read them. */
     private static boolean isRetagged(Table old, Column column, Table changed) {
         if (old.definition().hasFiles()) {
-            return changed.schema().has(column.id()) && differ(column, changed.schema().column(column.id()));
+            return changed.schema().has(column.id())
+                    && differ(column, changed.schema().column(column.id()));
         }
         Optional<Column> same = changed.schema().column(column.name());
         boolean moved = same.isEmpty() || same.get().id() != column.id();
@@ -41,6 +44,8 @@ public final class PolicyTags {
         List<Column> fields = changed.fields();
         return !old.policyTags().equals(changed.policyTags())
                 || IntStream.range(0, old.fields().size())
-                        .anyMatch(i -> i < fields.size() ? differ(old.fields().get(i), fields.get(i)) : old.fields().get(i).isTagged());
+                        .anyMatch(i -> i < fields.size()
+                                ? differ(old.fields().get(i), fields.get(i))
+                                : old.fields().get(i).isTagged());
     }
 }

@@ -1,15 +1,15 @@
 package dev.coppice.resource;
 
-import dev.coppice.metadata.Column;
-import java.util.stream.Stream;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Carries column restrictions to wherever a table's rows are copied, whether by a job or by SQL. */
 public final class Restrictions {
@@ -19,7 +19,7 @@ public final class Restrictions {
     public static void inherit(Draft draft, Session session, List<Table> originals, TableId copy) {
         Set<String> restricted = new HashSet<>(draft.snapshot().policy(copy).restrictedColumns());
         Schema schema = draft.snapshot().table(copy).schema();
-for (Table original : originals) {
+        for (Table original : originals) {
             // It may have been restricted, renamed or dropped since the job read it.
             restricted.addAll(session.snapshot().policy(original.id()).restrictedColumns());
             restricted.addAll(draft.snapshot().policy(original.id()).restrictedColumns());
@@ -29,7 +29,7 @@ for (Table original : originals) {
                     .filter(name -> schema.column(name).filter(Column::isTagged).isEmpty())
                     .forEach(restricted::add);
         }
-        
+
         restricted.removeIf(name -> schema.column(name).isEmpty());
         draft.updatePolicy(copy, policy -> policy.withRestrictedColumns(restricted));
     }

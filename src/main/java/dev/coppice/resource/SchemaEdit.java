@@ -1,7 +1,6 @@
 package dev.coppice.resource;
 
 import com.google.common.base.Strings;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Column;
@@ -9,6 +8,7 @@ import dev.coppice.metadata.FieldTypes;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a whole schema, as the API and the console state one, as a change to a table's own. Columns are paired by name,
@@ -26,16 +26,27 @@ public final class SchemaEdit {
 
     /** Where no file holds the columns, the stated ones take their place, and keep only their policy tags. */
     public static Schema apply(Table table, Schema stated) {
-        return table.definition().hasFiles() ? new SchemaEdit(table.id()).merge(table.schema(), stated, "") : withTagsOf(table.schema(), stated);
+        return table.definition().hasFiles()
+                ? new SchemaEdit(table.id()).merge(table.schema(), stated, "")
+                : withTagsOf(table.schema(), stated);
     }
 
     private static Schema withTagsOf(Schema existing, Schema stated) {
-        return new Schema(stated.columns().stream().map(column -> existing.column(column.name()).map(old -> withTagsOf(old, column)).orElse(column)).toList(), stated.lastId());
+        return new Schema(
+                stated.columns().stream()
+                        .map(column -> existing.column(column.name())
+                                .map(old -> withTagsOf(old, column))
+                                .orElse(column))
+                        .toList(),
+                stated.lastId());
     }
 
     private static Column withTagsOf(Column old, Column stated) {
         Column tagged = stated.withPolicyTag(tagOf(old, stated));
-        return stated.fields().isEmpty() ? tagged : tagged.withFields(withTagsOf(Schema.of(old.fields()), Schema.of(stated.fields())).columns());
+        return stated.fields().isEmpty()
+                ? tagged
+                : tagged.withFields(withTagsOf(Schema.of(old.fields()), Schema.of(stated.fields()))
+                        .columns());
     }
 
     private static @Nullable String tagOf(Column old, Column stated) {
@@ -65,7 +76,9 @@ public final class SchemaEdit {
         });
         Column merged = old.withRequired(stated.required())
                 .withLimits(stated.limits() == null ? old.limits() : stated.limits())
-                .withRounding(stated.rounding() == null ? old.rounding() : stated.rounding()).withPolicyTag(tagOf(old, stated)).withDescription(stated.description())
+                .withRounding(stated.rounding() == null ? old.rounding() : stated.rounding())
+                .withPolicyTag(tagOf(old, stated))
+                .withDescription(stated.description())
                 .withDefaultValue(stated.defaultValue());
         return old.fields().isEmpty()
                 ? merged

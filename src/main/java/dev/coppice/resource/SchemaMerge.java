@@ -68,9 +68,14 @@ public record SchemaMerge(BiConsumer<String, String> conflicts) {
                 .withDefaultValue(
                         pick(sides, "default of " + path, column -> Objects.toString(column.defaultValue(), ""))
                                 .defaultValue())
-                .withRounding(pick(sides, "rounding mode of " + path, column -> Objects.toString(column.rounding(), "")).rounding())
-.withPolicyTag(pick(sides, "policy tag of " + path, column -> column.policyTag() == null ? "none" : column.policyTag()).policyTag())
-.withLimits((Objects.equals(edited.limits(), was.limits()) ? now : edited).limits());
+                .withRounding(pick(sides, "rounding mode of " + path, column -> Objects.toString(column.rounding(), ""))
+                        .rounding())
+                .withPolicyTag(pick(
+                                sides,
+                                "policy tag of " + path,
+                                column -> column.policyTag() == null ? "none" : column.policyTag())
+                        .policyTag())
+                .withLimits((Objects.equals(edited.limits(), was.limits()) ? now : edited).limits());
         return edited.fields().equals(was.fields())
                 ? merged
                 : merged.withFields(Schema.of(merge(fields(was), fields(edited), fields(now), path + ".")

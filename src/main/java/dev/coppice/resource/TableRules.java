@@ -1,6 +1,5 @@
 package dev.coppice.resource;
 
-import dev.coppice.metadata.StorageSettings;
 import dev.coppice.access.Arrangement;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.common.CoppiceException;
@@ -13,6 +12,7 @@ import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.StorageSettings;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.LocalNames;
 import dev.coppice.session.Session;
@@ -50,8 +50,10 @@ public record TableRules(Session session) {
         if (!table.definition().hasFiles()) {
             return table;
         }
-        StorageSettings defaults = session.snapshot().dataset(table.id().datasetId()).storage().forNewTable();
-        return table.withOptions(table.options().withStorage(table.options().storage().over(defaults)));
+        StorageSettings defaults =
+                session.snapshot().dataset(table.id().datasetId()).storage().forNewTable();
+        return table.withOptions(
+                table.options().withStorage(table.options().storage().over(defaults)));
     }
 
     /** Returns the table's next version as it is to be stored. An error has the place of its alteration, if there is one. */
@@ -81,7 +83,7 @@ public record TableRules(Session session) {
         }
         checkSuitsKind(altered, old);
         Arrangement.checkChange(session.access(), old, altered);
-PolicyTags.checkChange(session, old, altered);
+        PolicyTags.checkChange(session, old, altered);
         return resolved(altered, old);
     }
 
@@ -137,7 +139,7 @@ PolicyTags.checkChange(session, old, altered);
                         column.defaultValue() != null && !before.columns().contains(column))
                 .forEach(column -> DefaultValues.of(
                         column, session.environment(LocalNames.NONE).inside(table.id())));
-return table.withSchema(NewColumns.completed(table, before));
+        return table.withSchema(NewColumns.completed(table, before));
     }
 
     private static String layoutOf(Table table) {

@@ -93,7 +93,9 @@ public final class TableService {
      */
     public Optional<Table> checkCreation(Session session, Table table, IfTaken ifTaken) {
         Table checked = checked(session, table);
-        return put(new Draft(session.snapshot(), session.now()), checked, ifTaken) == Operation.SKIP ? Optional.empty() : Optional.of(checked);
+        return put(new Draft(session.snapshot(), session.now()), checked, ifTaken) == Operation.SKIP
+                ? Optional.empty()
+                : Optional.of(checked);
     }
 
     /** Creates a table with the files that it has, an external one, or a view, which gets its query's schema. */
@@ -120,7 +122,7 @@ public final class TableService {
     public Operation copy(Session session, Table origin, Table copy, IfTaken ifTaken) {
         authorizeCreation(session, copy.id());
         session.accessControl().authorizeWhole(origin);
-Table checked = new TableRules(session).copied(copy);
+        Table checked = new TableRules(session).copied(copy);
         return Definitions.commit(session, draft -> {
             Operation operation = put(draft, checked, ifTaken);
             if (operation != Operation.SKIP) {

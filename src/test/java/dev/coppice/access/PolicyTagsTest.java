@@ -74,8 +74,16 @@ class PolicyTagsTest {
 
     @Test
     void itGoesWithTheRowsThatAreOverwritten() {
-        int tagged = team.warehouse.table("staff").schema().column("pay").orElseThrow().id();
-        team.warehouse.run(editor, TestWarehouse.request("SELECT 8 AS pay").withDestination(Destination.of(STAFF, WriteMode.WRITE_TRUNCATE)));
+        int tagged = team.warehouse
+                .table("staff")
+                .schema()
+                .column("pay")
+                .orElseThrow()
+                .id();
+        team.warehouse.run(
+                editor,
+                TestWarehouse.request("SELECT 8 AS pay")
+                        .withDestination(Destination.of(STAFF, WriteMode.WRITE_TRUNCATE)));
         assertThat(team.run(editor, "SELECT pay FROM staff").lines()).containsExactly("8");
         // Whoever still has the old version finds a column that went while it was restricted.
         assertThat(team.warehouse.table("staff").schema().has(tagged)).isFalse();
@@ -91,6 +99,12 @@ class PolicyTagsTest {
         String fields = """
                 [{'name': 'name', 'type': 'STRING'}, {'name': 'pay', 'type': 'INTEGER'%s},
                  {'name': 'home', 'type': 'RECORD', 'fields': [{'name': 'zip', 'type': 'INTEGER'%s}]}]""".formatted(ofPay, ofZip).replace('\'', '"');
-        team.warehouse.get(TableService.class).update(user, STAFF, table -> table.withSchema(SchemaEdit.apply(table, SchemaJson.read(JsonMapper.shared().readTree(fields)))));
+        team.warehouse
+                .get(TableService.class)
+                .update(
+                        user,
+                        STAFF,
+                        table -> table.withSchema(SchemaEdit.apply(
+                                table, SchemaJson.read(JsonMapper.shared().readTree(fields)))));
     }
 }

@@ -2,10 +2,10 @@ package dev.coppice.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Stream;
-import java.util.List;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -13,7 +13,8 @@ import tools.jackson.databind.JsonNode;
 /** What {@code bq show} prints of a production dataset or table can be sent here, and reads back as it was given. */
 class ProductionDefinitionsTest {
     private static final String KEY = "projects/p/locations/us/keyRings/r/cryptoKeys/k";
-    private static final String TO_T = "'destinationTable': {'projectId': 'my-project', 'datasetId': 'prod', 'tableId': 't'}";
+    private static final String TO_T =
+            "'destinationTable': {'projectId': 'my-project', 'datasetId': 'prod', 'tableId': 't'}";
 
     private final TestServer server = TestServer.shared();
 
@@ -84,14 +85,24 @@ class ProductionDefinitionsTest {
 
     @Test
     void everyWayInRoundsByTheDatasetsDefault() {
-        server.query("CREATE SCHEMA prod OPTIONS (default_rounding_mode = 'ROUND_HALF_EVEN')").ok();
+        server.query("CREATE SCHEMA prod OPTIONS (default_rounding_mode = 'ROUND_HALF_EVEN')")
+                .ok();
         String schema = "'schema': {'fields': [{'name': 'n', 'type': 'NUMERIC', 'precision': '3'}]}";
         finished(server, load(schema, "0.5"));
         finished(server, load(schema + ", 'writeDisposition': 'WRITE_TRUNCATE'", "2.5"));
         finished(server, load("'writeDisposition': 'WRITE_APPEND'", "4.5"));
-        call("POST", "/prod/tables/t/insertAll", "{'rows': [{'json': {'n': '6.5'}}]}").ok();
-        finished(server, job(server, "'query': {'query': 'SELECT CAST(8.5 AS NUMERIC) AS n', 'writeDisposition': 'WRITE_APPEND', " + TO_T + "}"));
-        assertThat(server.query("SELECT n FROM prod.t ORDER BY n").ok().get("rows").findValuesAsString("v"))
+        call("POST", "/prod/tables/t/insertAll", "{'rows': [{'json': {'n': '6.5'}}]}")
+                .ok();
+        finished(
+                server,
+                job(
+                        server,
+                        "'query': {'query': 'SELECT CAST(8.5 AS NUMERIC) AS n', 'writeDisposition': 'WRITE_APPEND', "
+                                + TO_T + "}"));
+        assertThat(server.query("SELECT n FROM prod.t ORDER BY n")
+                        .ok()
+                        .get("rows")
+                        .findValuesAsString("v"))
                 .containsExactly("2", "4", "6", "8");
     }
 
@@ -101,7 +112,10 @@ class ProductionDefinitionsTest {
         String key = "'destinationEncryptionConfiguration': {'kmsKeyName': '" + KEY + "'}";
         assertThat(List.of(
                         job(server, "'query': {'query': 'SELECT 1', " + key + "}"),
-                        job(server, "'copy': {'sourceTable': {'datasetId': 'prod', 'tableId': 'source'}, " + TO_T + ", " + key + "}"),
+                        job(
+                                server,
+                                "'copy': {'sourceTable': {'datasetId': 'prod', 'tableId': 'source'}, " + TO_T + ", "
+                                        + key + "}"),
                         load("'autodetect': true, " + key, "1")))
                 .allSatisfy(reply -> assertThat(outcome(server, reply).body()).contains("only on an ephemeral server"));
         assertThat(get("/prod/tables").get("tables")).hasSize(1);
@@ -114,28 +128,49 @@ class ProductionDefinitionsTest {
                     CREATE SCHEMA prod OPTIONS (default_kms_key_name = '%1$s');
                     CREATE TABLE prod.inherits AS SELECT 1 AS a;
                     CREATE TABLE prod.own (a INT64) OPTIONS (kms_key_name = '%1$s-own')""".formatted(KEY)).ok();
-            finished(ephemeral, job(ephemeral, "'query': {'query': 'SELECT 1 AS a', " + TO_T + ", 'destinationEncryptionConfiguration': {'kmsKeyName': '" + KEY + "-job'}}"));
+            finished(
+                    ephemeral,
+                    job(
+                            ephemeral,
+                            "'query': {'query': 'SELECT 1 AS a', " + TO_T
+                                    + ", 'destinationEncryptionConfiguration': {'kmsKeyName': '" + KEY + "-job'}}"));
             assertThat(Stream.of("", "/tables/inherits", "/tables/own", "/tables/t")
-                            .map(path -> ephemeral.call("GET", TestServer.PROJECT + "/datasets/prod" + path, null).ok().findValue("kmsKeyName").asString()))
+                            .map(path -> ephemeral
+                                    .call("GET", TestServer.PROJECT + "/datasets/prod" + path, null)
+                                    .ok()
+                                    .findValue("kmsKeyName")
+                                    .asString()))
                     .containsExactly(KEY, KEY, KEY + "-own", KEY + "-job");
         }
     }
 
     private Reply load(String settings, String csv) {
         String job = ("{'configuration': {'load': {" + TO_T + ", " + settings + "}}}").replace('\'', '"');
-        return server.call("POST", "/upload" + TestServer.PROJECT + "/jobs?uploadType=multipart",
-                "--b\r\nContent-Type: application/json\r\n\r\n" + job + "\r\n--b\r\nContent-Type: text/csv\r\n\r\n" + csv + "\r\n--b--",
-                "Content-Type", "multipart/related; boundary=b");
+        return server.call(
+                "POST",
+                "/upload" + TestServer.PROJECT + "/jobs?uploadType=multipart",
+                "--b\r\nContent-Type: application/json\r\n\r\n" + job + "\r\n--b\r\nContent-Type: text/csv\r\n\r\n"
+                        + csv + "\r\n--b--",
+                "Content-Type",
+                "multipart/related; boundary=b");
     }
 
     private static Reply job(TestServer on, String configuration) {
-        return on.call("POST", TestServer.PROJECT + "/jobs", ("{'configuration': {" + configuration + "}}").replace('\'', '"'));
+        return on.call(
+                "POST",
+                TestServer.PROJECT + "/jobs",
+                ("{'configuration': {" + configuration + "}}").replace('\'', '"'));
     }
 
     /** Waits for the job, if one was started. */
     private static Reply outcome(TestServer on, Reply started) {
-        return started.status() != 200 ? started
-                : on.call("GET", TestServer.PROJECT + "/queries/" + started.json().at("/jobReference/jobId").asString(), null);
+        return started.status() != 200
+                ? started
+                : on.call(
+                        "GET",
+                        TestServer.PROJECT + "/queries/"
+                                + started.json().at("/jobReference/jobId").asString(),
+                        null);
     }
 
     private static void finished(TestServer on, Reply started) {

@@ -143,10 +143,13 @@ final class Audit {
                     .filter(column -> !kept.contains(column.id()))
                     .forEach(column -> actions.add("Dropped the column " + column.name() + " of " + name));
         }
-        if (!old.schema().equals(next.schema()) && !old.schema().tagged().equals(next.schema().tagged())) {
-            actions.add("Set the columns with policy tags of " + name + " to " + next.schema().tagged());
+        if (!old.schema().equals(next.schema())
+                && !old.schema().tagged().equals(next.schema().tagged())) {
+            actions.add("Set the columns with policy tags of " + name + " to "
+                    + next.schema().tagged());
         }
-        expiration("the expiration of " + name,
+        expiration(
+                "the expiration of " + name,
                 old.options().expiration(),
                 next.options().expiration());
         expiration(

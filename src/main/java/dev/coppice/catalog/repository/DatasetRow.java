@@ -1,17 +1,17 @@
 package dev.coppice.catalog.repository;
 
 import com.google.common.primitives.Longs;
-import dev.coppice.metadata.StorageOption;
-import java.util.Objects;
-import java.util.Map;
 import dev.coppice.catalog.store.Documents;
 import dev.coppice.catalog.store.Inserts;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Labelling;
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.StorageSettings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.relational.core.mapping.Table;
@@ -29,12 +29,14 @@ record DatasetRow(
         @Nullable String defaultTableExpiration,
         @Nullable String defaultPartitionExpiration,
         @Nullable Long maxTimeTravelHours,
-        @Nullable String billingModel, @Nullable String defaultRoundingMode, @Nullable String defaultKmsKeyName) {
+        @Nullable String billingModel,
+        @Nullable String defaultRoundingMode,
+        @Nullable String defaultKmsKeyName) {
     interface Repository extends ListCrudRepository<DatasetRow, DatasetId>, Inserts<DatasetRow> {}
 
     static DatasetRow of(Dataset dataset) {
         Labelling labelling = dataset.labelling();
-StorageSettings storage = dataset.storage();
+        StorageSettings storage = dataset.storage();
         return new DatasetRow(
                 dataset.id(),
                 dataset.created(),
@@ -46,7 +48,9 @@ StorageSettings storage = dataset.storage();
                 text(dataset.defaultTableExpiration()),
                 text(dataset.defaultPartitionExpiration()),
                 Longs.tryParse(storage.get(StorageOption.MAX_TIME_TRAVEL_HOURS)),
- storage.values().get(StorageOption.STORAGE_BILLING_MODEL), storage.values().get(StorageOption.DEFAULT_ROUNDING_MODE), storage.values().get(StorageOption.DEFAULT_KMS_KEY_NAME));
+                storage.values().get(StorageOption.STORAGE_BILLING_MODEL),
+                storage.values().get(StorageOption.DEFAULT_ROUNDING_MODE),
+                storage.values().get(StorageOption.DEFAULT_KMS_KEY_NAME));
     }
 
     Dataset toDataset() {
@@ -58,9 +62,15 @@ StorageSettings storage = dataset.storage();
                 new Labelling(friendlyName, description, Documents.readMap(labels, String.class, String.class)),
                 duration(defaultTableExpiration),
                 duration(defaultPartitionExpiration),
-                new StorageSettings(Map.of(StorageOption.MAX_TIME_TRAVEL_HOURS, Objects.toString(maxTimeTravelHours, ""),
-StorageOption.STORAGE_BILLING_MODEL, Objects.toString(billingModel, ""), StorageOption.DEFAULT_ROUNDING_MODE, Objects.toString(defaultRoundingMode, ""),
-StorageOption.DEFAULT_KMS_KEY_NAME, Objects.toString(defaultKmsKeyName, ""))));
+                new StorageSettings(Map.of(
+                        StorageOption.MAX_TIME_TRAVEL_HOURS,
+                        Objects.toString(maxTimeTravelHours, ""),
+                        StorageOption.STORAGE_BILLING_MODEL,
+                        Objects.toString(billingModel, ""),
+                        StorageOption.DEFAULT_ROUNDING_MODE,
+                        Objects.toString(defaultRoundingMode, ""),
+                        StorageOption.DEFAULT_KMS_KEY_NAME,
+                        Objects.toString(defaultKmsKeyName, ""))));
     }
 
     private static @Nullable String text(@Nullable Duration duration) {

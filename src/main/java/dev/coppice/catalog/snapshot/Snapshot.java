@@ -1,7 +1,6 @@
 package dev.coppice.catalog.snapshot;
 
 import com.google.common.collect.Sets;
-import java.util.Set;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -152,8 +152,11 @@ public final class Snapshot {
     /** The table's own policy, in which its columns with policy tags are restricted too. */
     public Policy policyWithTags(TableId id) {
         Policy policy = policy(id);
-        List<String> tagged = findTable(id).map(table -> table.schema().tagged()).orElse(List.of());
-        return tagged.isEmpty() ? policy : policy.withRestrictedColumns(Sets.union(policy.restrictedColumns(), Set.copyOf(tagged)));
+        List<String> tagged =
+                findTable(id).map(table -> table.schema().tagged()).orElse(List.of());
+        return tagged.isEmpty()
+                ? policy
+                : policy.withRestrictedColumns(Sets.union(policy.restrictedColumns(), Set.copyOf(tagged)));
     }
 
     public Map<ResourceId, Policy> policies() {

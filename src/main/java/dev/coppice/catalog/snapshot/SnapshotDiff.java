@@ -61,7 +61,10 @@ public record SnapshotDiff(
     public static Stream<Change<Table>> tablesBetween(Snapshot before, Snapshot after) {
         return changes(before.datasets, after.datasets).stream().flatMap(change -> {
             DatasetContents none = DatasetContents.empty(change.either().dataset());
-            return changes(Objects.requireNonNullElse(change.before, none).tables(), Objects.requireNonNullElse(change.after, none).tables()).stream();
+            return changes(
+                    Objects.requireNonNullElse(change.before, none).tables(),
+                    Objects.requireNonNullElse(change.after, none).tables())
+                    .stream();
         });
     }
 

@@ -55,7 +55,11 @@ class ShareController {
         model.addAttribute("accountsOn", accounts.enabled());
         model.addAttribute("isDataset", id instanceof DatasetId);
         model.addAttribute("columns", restrictable(visitor, id));
-        model.addAttribute("tagged", id instanceof TableId table ? visitor.access().snapshot().table(table).schema().tagged() : List.of());
+        model.addAttribute(
+                "tagged",
+                id instanceof TableId table
+                        ? visitor.access().snapshot().table(table).schema().tagged()
+                        : List.of());
         return "dialogs/share";
     }
 

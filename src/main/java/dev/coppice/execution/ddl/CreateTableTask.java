@@ -29,7 +29,7 @@ record CreateTableTask(TableService tables, QueryPlanner queries, Session sessio
             return PreparedStatement.of(() -> create(Outcome.of(report), table, create.ifTaken()));
         }
         Table checked = tables.checkCreation(session, table, create.ifTaken()).orElse(null);
-if (checked == null) {
+        if (checked == null) {
             return PreparedStatement.of(() -> done(Outcome.of(report), table, Operation.SKIP));
         }
         QueryExecution rows = queries.charged(create.rows(), session);

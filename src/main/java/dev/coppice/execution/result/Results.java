@@ -1,9 +1,9 @@
 package dev.coppice.execution.result;
 
-import dev.coppice.catalog.snapshot.SnapshotDiff;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.access.Access;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.LruCache;
 import dev.coppice.common.Reason;
@@ -198,9 +198,13 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
     }
 
     private static boolean tagWent(Snapshot before, Snapshot after) {
-        return SnapshotDiff.tablesBetween(before, after).anyMatch(change -> change.before() != null
-                && (change.after() == null || !change.before().schema().equals(change.after().schema()))
-                && !change.before().schema().tagged().isEmpty());
+        return SnapshotDiff.tablesBetween(before, after)
+                .anyMatch(change -> change.before() != null
+                        && (change.after() == null
+                                || !change.before()
+                                        .schema()
+                                        .equals(change.after().schema()))
+                        && !change.before().schema().tagged().isEmpty());
     }
 
     private void discard(Result result) {

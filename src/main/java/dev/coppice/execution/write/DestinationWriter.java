@@ -1,6 +1,5 @@
 package dev.coppice.execution.write;
 
-import dev.coppice.resource.PolicyTags;
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Draft;
@@ -25,6 +24,7 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.TableOptions;
+import dev.coppice.resource.PolicyTags;
 import dev.coppice.resource.Restrictions;
 import dev.coppice.resource.TableRules;
 import dev.coppice.session.Session;
@@ -76,8 +76,7 @@ public final class DestinationWriter {
             Arrangement.PARTITIONS.check(session.access(), existing);
         }
         TableRules rules = new TableRules(session);
-        this.target =
-                existing == null ? newTable(rules) : nextVersion(existing, rules);
+        this.target = existing == null ? newTable(rules) : nextVersion(existing, rules);
         this.partition =
                 destination.decorated().decorator().map(target::partitionNamed).orElse(null);
         target.schema().checkStorable();
@@ -261,7 +260,7 @@ public final class DestinationWriter {
             return table.withSchema(SchemaChanges.forAppend(table, source, destination.allowances()));
         }
         // A column keeps its id only if it keeps its type, since a concurrent append may still use the id. One
-// that loses its policy tag counts as dropped, so that its old values stay closed.
+        // that loses its policy tag counts as dropped, so that its old values stay closed.
         List<Column> columns = new ArrayList<>();
         int lastId = table.schema().lastId();
         for (Column column : source.columns()) {

@@ -1,9 +1,9 @@
 package dev.coppice.execution.write;
 
-import dev.coppice.metadata.Rounding;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.FieldTypes;
+import dev.coppice.metadata.Rounding;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.TypeLimits;

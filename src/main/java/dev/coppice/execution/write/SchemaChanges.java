@@ -62,7 +62,8 @@ final class SchemaChanges {
         if (!incoming.policyTags().isEmpty() && old.policyTags().isEmpty()) {
             merged = merged.withPolicyTag(incoming.policyTag());
         }
-        return old.fields().isEmpty() ? merged
+        return old.fields().isEmpty()
+                ? merged
                 : merged.withFields(merge(Schema.of(old.fields()), incoming.fields(), path + ".")
                         .columns());
     }

@@ -135,7 +135,10 @@ public record ColumnMapping(List<Field> fields) implements Serializable {
     }
 
     private static boolean differs(Column detected, Column edited) {
-        return FieldTypes.difference(detected, edited).isPresent() || edited.required() || edited.limits() != null || edited.rounding() != null;
+        return FieldTypes.difference(detected, edited).isPresent()
+                || edited.required()
+                || edited.limits() != null
+                || edited.rounding() != null;
     }
 
     public boolean isNone() {

@@ -49,12 +49,18 @@ final class Alterations {
             throw CoppiceException.invalidQuery(ColumnTypes.notAssignable(old, wanted));
         }
         Column retyped = old.withTypeOf(wanted);
-        return old.fields().isEmpty() ? retyped : retyped.withFields(Streams.zip(old.fields().stream(), wanted.fields().stream(), Alterations::retypedField).toList());
+        return old.fields().isEmpty()
+                ? retyped
+                : retyped.withFields(
+                        Streams.zip(old.fields().stream(), wanted.fields().stream(), Alterations::retypedField)
+                                .toList());
     }
 
     /** A field's mode is part of its struct's type. It keeps its policy tag, and what else the new type does not state. */
     private static Column retypedField(Column old, Column wanted) {
-        return retyped(old, wanted).withRequired(wanted.required()).withDescription((wanted.description().isEmpty() ? old : wanted).description());
+        return retyped(old, wanted)
+                .withRequired(wanted.required())
+                .withDescription((wanted.description().isEmpty() ? old : wanted).description());
     }
 
     private static boolean sameShape(Column old, Column wanted) {

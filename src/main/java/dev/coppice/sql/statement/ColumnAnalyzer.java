@@ -53,7 +53,9 @@ record ColumnAnalyzer(StatementAnalysis analysis, TableId table) {
             } else if (attribute.DEFAULT() != null) {
                 column = withDefault(column, attribute.expression());
             } else if (attribute.optionList() != null) {
-                column = new Options(analysis, attribute.optionList()).forColumn().apply(column);
+                column = new Options(analysis, attribute.optionList())
+                        .forColumn()
+                        .apply(column);
             }
         }
         return column;

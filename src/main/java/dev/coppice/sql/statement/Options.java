@@ -1,16 +1,14 @@
 package dev.coppice.sql.statement;
 
-import java.util.function.Supplier;
-import dev.coppice.metadata.Column;
-import dev.coppice.metadata.Rounding;
-import dev.coppice.metadata.StorageOption;
-import java.util.ArrayList;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.FileSource;
 import dev.coppice.metadata.Labelling;
+import dev.coppice.metadata.Rounding;
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.StorageSettings;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.sql.analysis.scope.Namespace;
@@ -27,6 +25,7 @@ import dev.coppice.type.ValueText;
 import dev.coppice.type.Values;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +87,9 @@ final class Options {
         Optional<Literal> days = take("partition_expiration_days", ScalarType.FLOAT64);
         Optional<Literal> filter = take("require_partition_filter", ScalarType.BOOL);
         UnaryOperator<StorageSettings> storage = takeStorage(StorageOption.OF_TABLES);
-        return old -> old.withLabelling(labelling.apply(old.labelling())).withStorage(storage.apply(old.storage())).withExpiration(
+        return old -> old.withLabelling(labelling.apply(old.labelling()))
+                .withStorage(storage.apply(old.storage()))
+                .withExpiration(
                         expiration.isPresent() ? (Instant) expiration.get().value() : old.expiration())
                 .withPartitionExpiration(days.isPresent() ? duration(days.get()) : old.partitionExpiration())
                 .withRequirePartitionFilter(filter.map(Literal.TRUE::equals).orElse(old.requirePartitionFilter()));
@@ -100,12 +102,16 @@ final class Options {
         Optional<Literal> partitions = take("default_partition_expiration_days", ScalarType.FLOAT64);
         UnaryOperator<StorageSettings> storage = takeStorage(StorageOption.OF_DATASETS);
         OptionValueContext anyCase = remaining.get("is_case_insensitive");
-        if (anyCase != null && take("is_case_insensitive", ScalarType.BOOL).filter(Literal.TRUE::equals).isPresent()) {
+        if (anyCase != null
+                && take("is_case_insensitive", ScalarType.BOOL)
+                        .filter(Literal.TRUE::equals)
+                        .isPresent()) {
             throw Syntax.notSupported(anyCase, "The option is_case_insensitive");
         }
-checkAllTaken();
+        checkAllTaken();
         return old -> old.withLabelling(labelling.apply(old.labelling()))
-                .withStorage(storage.apply(old.storage())).withLocation(location.filter(name -> !name.isEmpty()).orElse(old.location()))
+                .withStorage(storage.apply(old.storage()))
+                .withLocation(location.filter(name -> !name.isEmpty()).orElse(old.location()))
                 .withDefaultExpirations(
                         tables.isPresent() ? duration(tables.get()) : old.defaultTableExpiration(),
                         partitions.isPresent() ? duration(partitions.get()) : old.defaultPartitionExpiration());
@@ -117,7 +123,9 @@ checkAllTaken();
         Optional<String> description = description();
         return old -> {
             Column described = old.withDescription(description.orElse(old.description()));
-            return node == null ? described : at(node, () -> described.withRounding(Rounding.parse(rounding.orElse(""))));
+            return node == null
+                    ? described
+                    : at(node, () -> described.withRounding(Rounding.parse(rounding.orElse(""))));
         };
     }
 
@@ -203,8 +211,10 @@ checkAllTaken();
             OptionValueContext node = remaining.get(option.sql());
             if (node != null) {
                 // BigQuery takes an interval's text too.
-                boolean quoted = option.type() == ScalarType.INTERVAL && analysis.constant(node.expression(), "OPTIONS").value() instanceof String;
-                Literal given = take(option.sql(), quoted ? ScalarType.STRING : option.type()).orElseThrow();
+                boolean quoted = option.type() == ScalarType.INTERVAL
+                        && analysis.constant(node.expression(), "OPTIONS").value() instanceof String;
+                Literal given = take(option.sql(), quoted ? ScalarType.STRING : option.type())
+                        .orElseThrow();
                 String text = given.value() == null ? "" : ValueText.format(given.type(), given.value());
                 changes.add(old -> at(node, () -> old.with(option, text)));
             }
