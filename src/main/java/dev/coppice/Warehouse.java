@@ -1,5 +1,6 @@
 package dev.coppice;
 
+import dev.coppice.history.StreamingHistory;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.access.Accounts;
@@ -58,6 +59,7 @@ import org.springframework.util.ReflectionUtils;
 /** Wires all of Coppice below HTTP over one data directory, by constructors and from the bottom up. */
 public final class Warehouse implements AutoCloseable {
     private final Closer closer;
+    private final StreamingHistory streams = new StreamingHistory();
     private final Stores stores;
     private final Queries queries;
     private final Execution execution;
@@ -186,7 +188,7 @@ public final class Warehouse implements AutoCloseable {
     private Sessions openSessions(Stores stores, Queries queries) {
         List<VirtualTables> virtual = List.of(
                 queries.results(),
-                new InformationSchema(stores.history(), () -> List.of(AdviceView.of(this::advisor))));
+                new InformationSchema(stores.history(), streams, () -> List.of(AdviceView.of(this::advisor))));
         Sessions sessions = new Sessions(
                 stores.catalog(), stores.accounts(), stores.storage(), stores.pending(), virtual, stores.clock());
         sessions.dropTemporaryDatasets();
@@ -212,7 +214,7 @@ public final class Warehouse implements AutoCloseable {
                 uploads,
                 new TransferJobs(jobs, files, queries.stored(), uploads),
                 new Advisor(jobs, history, planner, stores.storage()),
-                new StreamingInserts(sessions, planner));
+                new StreamingInserts(sessions, planner, streams));
     }
 
     private Services wireServices(Stores stores, Queries queries, Sessions sessions) {

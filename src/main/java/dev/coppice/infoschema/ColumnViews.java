@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of columns, and of the fields inside them. */
 final class ColumnViews {
+    private static final String DATA_POLICIES = "data_policies ARRAY<STRUCT<name STRING>>";
+    private static final String GENERATION_STATUS = """
+            async_generation_status
+              STRUCT<blocking_error STRUCT<reason STRING, location STRING, debug_info STRING, message STRING>>""";
+
     /** The place is from 1, and null for a pseudo column. */
     private record TableColumn(
             Table table, Column column, @Nullable Integer place) {
@@ -57,6 +62,7 @@ final class ColumnViews {
                         .text("data_type", row -> ColumnTypes.sql(row.column))
                         .text("is_generated", row -> "NEVER")
                         .nulls("generation_expression", "is_stored")
+                        .absent(GENERATION_STATUS)
                         .flag("is_hidden", row -> row.column.isPseudo())
                         .nulls("is_updatable")
                         .flag("is_system_defined", row -> row.column.isPseudo())
@@ -66,6 +72,7 @@ final class ColumnViews {
                         .text("collation_name", row -> "NULL")
                         .text("column_default", row -> Objects.requireNonNullElse(row.column.defaultValue(), "NULL"))
                         .text("rounding_mode", row -> rounding(row.column))
+                        .absent(DATA_POLICIES)
                         .column("policy_tags", texts, row -> row.column.policyTags()),
                 new MetadataView<>(
                                 "COLUMN_FIELD_PATHS",
@@ -78,6 +85,7 @@ final class ColumnViews {
                         .text("description", row -> row.field.description().isEmpty() ? null : row.field.description())
                         .text("collation_name", row -> "NULL")
                         .text("rounding_mode", row -> rounding(row.field))
+                        .absent(DATA_POLICIES)
                         .column("policy_tags", texts, row -> row.field.policyTags()));
     }
 

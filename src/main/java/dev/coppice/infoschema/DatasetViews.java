@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class DatasetViews {
     private record DatasetOption(DatasetId dataset, Option option) {}
 
+    private record RoutineOption(RoutineId routine, Option option) {}
+
     /** A function's result is its parameter 0, and has no name. */
     private record Parameter(
             RoutineId routine,
@@ -35,13 +37,11 @@ final class DatasetViews {
                         .timestamp("last_modified_time", Dataset::modified)
                         .text("location", Dataset::location)
                         .text("ddl", Ddl::of)
-                        .nulls("default_collation_name"),
+                        .absent("default_collation_name STRING, sync_status JSON"),
                 new MetadataView<>("SCHEMATA_OPTIONS", Qualifier.REGION, DatasetViews::options)
                         .text("catalog_name", row -> row.dataset.project())
                         .text("schema_name", row -> row.dataset.dataset())
-                        .text("option_name", row -> row.option.name())
-                        .text("option_type", row -> row.option.type())
-                        .text("option_value", row -> row.option.value()),
+.option(DatasetOption::option),
                 new MetadataView<>("ROUTINES", Qualifier.EITHER, Extent::routines)
                         .names("specific", Routine::id)
                         .names("routine", Routine::id)
@@ -52,7 +52,11 @@ final class DatasetViews {
                         .nulls("external_language", "is_deterministic", "security_type")
                         .timestamp("created", Routine::created)
                         .timestamp("last_altered", Routine::modified)
-                        .text("ddl", Ddl::of),
+                        .text("ddl", Ddl::of)
+                        .nulls("connection"),
+                new MetadataView<>("ROUTINE_OPTIONS", Qualifier.EITHER, DatasetViews::routineOptions)
+                        .names("specific", RoutineOption::routine)
+                        .option(RoutineOption::option),
                 new MetadataView<>(
                                 "PARAMETERS",
                                 Qualifier.EITHER,
@@ -69,6 +73,11 @@ final class DatasetViews {
     private static Stream<DatasetOption> options(Extent extent) {
         return extent.describedDatasets()
                 .flatMap(dataset -> Option.of(dataset).stream().map(option -> new DatasetOption(dataset.id(), option)));
+    }
+
+    private static Stream<RoutineOption> routineOptions(Extent extent) {
+        return extent.routines().flatMap(routine -> Option.ofDescription(routine.description()).stream()
+                .map(option -> new RoutineOption(routine.id(), option)));
     }
 
     private static Stream<Parameter> parameters(Routine routine) {

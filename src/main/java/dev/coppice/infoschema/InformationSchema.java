@@ -1,5 +1,6 @@
 package dev.coppice.infoschema;
 
+import dev.coppice.history.StreamingHistory;
 import com.google.common.base.Suppliers;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
@@ -31,7 +32,7 @@ public final class InformationSchema implements VirtualTables {
     private final Supplier<Map<String, MetadataView<?>>> views;
 
     /** @param more views besides BigQuery's own */
-    public InformationSchema(JobHistory history, Supplier<List<MetadataView<?>>> more) {
+    public InformationSchema(JobHistory history, StreamingHistory streams, Supplier<List<MetadataView<?>>> more) {
         views = Suppliers.memoize(() -> Stream.of(
                         DatasetViews.all(),
                         TableViews.all(),
@@ -39,7 +40,7 @@ public final class InformationSchema implements VirtualTables {
                         KeyViews.all(),
                         PrivilegeViews.all(),
                         StorageViews.all(),
-                        JobViews.all(history),
+                        JobViews.all(history), StreamingViews.all(streams),
                         EmptyViews.all(),
                         more.get())
                 .flatMap(List::stream)

@@ -41,6 +41,9 @@ final class JobViews {
     private static final StructType ROW_COUNTS =
             struct(ScalarType.INT64, "inserted_row_count", "deleted_row_count", "updated_row_count");
 
+    /** A day's. A job that a stop cut short is recorded as ending at the next start, which may be months on. */
+    private static final int MAX_PERIODS = 86_400;
+
     /** One second of a job's life. */
     private record Period(JobRecord job, Instant start) {
         static Stream<Period> of(JobRecord job, Instant now) {
@@ -49,6 +52,7 @@ final class JobViews {
                             job.created().truncatedTo(ChronoUnit.SECONDS),
                             start -> !start.isAfter(last),
                             start -> start.plusSeconds(1))
+                    .limit(MAX_PERIODS)
                     .map(start -> new Period(job, start));
         }
 
@@ -170,10 +174,9 @@ final class JobViews {
     private static Stream<JobRecord> records(Extent named, Level level, JobHistory history) {
         User user = named.access().user();
         JobFilter filter = level == Level.USER ? JobFilter.ALL.ofUser(user) : JobFilter.ALL;
-        return level.extents(named)
-                .filter(extent -> level == Level.USER
-                        || extent.session().accessControl().relyOn(Permission.JOBS_LIST_ALL, extent.project()))
-                .flatMap(extent -> history.listWithChildren(extent.project(), filter))
+        return level.rows(named, extent -> level == Level.USER
+                        || extent.session().accessControl().relyOn(Permission.JOBS_LIST_ALL, extent.project())
+                        ? history.listWithChildren(extent.project(), filter) : Stream.<JobRecord>empty())
                 .filter(job -> isIn(named, job))
                 .map(job -> job.seenBy(user));
     }

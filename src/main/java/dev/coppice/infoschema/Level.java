@@ -1,5 +1,8 @@
 package dev.coppice.infoschema;
 
+import com.google.common.collect.Streams;
+import com.google.common.collect.Iterators;
+import java.util.function.Function;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -20,12 +23,18 @@ enum Level {
                 .toList();
     }
 
+    /** For what belongs to no user. */
+    static List<MetadataView<?>> projectAndAbove(String name, BiFunction<String, Level, MetadataView<?>> view) {
+        return views(name, view, PROJECT, FOLDER, ORGANIZATION);
+    }
+
     boolean spansProjects() {
         return this == FOLDER || this == ORGANIZATION;
     }
 
-    /** One for each project that it reaches. */
-    Stream<Extent> extents(Extent named) {
-        return spansProjects() ? named.inEveryProject() : Stream.of(named);
+    /** The rows of each project that it reaches. A flatMap would hold all of a project's at once. */
+    <T> Stream<T> rows(Extent named, Function<Extent, Stream<T>> ofProject) {
+        Stream<Extent> projects = spansProjects() ? named.inEveryProject() : Stream.of(named);
+        return Streams.stream(Iterators.concat(projects.map(extent -> ofProject.apply(extent).iterator()).iterator()));
     }
 }

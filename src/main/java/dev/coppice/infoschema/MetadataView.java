@@ -1,5 +1,7 @@
 package dev.coppice.infoschema;
 
+import dev.coppice.vector.Vector;
+import dev.coppice.vector.RowStream;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import dev.coppice.common.id.MemberId;
@@ -147,6 +149,13 @@ public final class MetadataView<T> {
                                 .orElse(null));
     }
 
+    /** The name, the type and the value of an option. */
+    MetadataView<T> option(Function<T, Option> option) {
+        return text("option_name", option.andThen(Option::name))
+                .text("option_type", option.andThen(Option::type))
+                .text("option_value", option.andThen(Option::value));
+    }
+
     String name() {
         return name;
     }
@@ -155,7 +164,7 @@ public final class MetadataView<T> {
         return qualifier;
     }
 
-    /** Its rows are made only when a query runs, a batch at a time. */
+    /** Its rows are made only when a query runs, a batch at a time, and of only the columns that it reads. */
     Table over(Extent extent, TableId id) {
         if (permission != null) {
             extent.session().authorize(permission, extent.project());
@@ -163,23 +172,20 @@ public final class MetadataView<T> {
         Schema schema = Schema.of(fields.get().stream()
                 .map(field -> Column.of(0, field.name, field.type))
                 .toList());
-
-        return Table.of(
-                id,
-                new Definition.Computed(() -> {
-                    Iterator<List<T>> batches =
-                            Iterators.partition(subjects.apply(extent).iterator(), 1024);
-                    return () -> batches.hasNext()
-                            ? Batch.of(
-                                    schema.types(),
-                                    batches.next().stream().map(this::row).toList())
-                            : null;
-                }),
-                schema);
+        return Table.of(id, new Definition.Computed(wanted -> rows(extent, schema.places(wanted))), schema);
     }
 
-    private List<@Nullable Object> row(T subject) {
-        return Values.list(
-                fields.get().stream().map(field -> field.value.apply(subject)).toArray());
+    private RowStream rows(Extent extent, List<Integer> places) {
+        List<Field<T>> wanted = places.stream().map(fields.get()::get).toList();
+        Iterator<List<T>> batches = Iterators.partition(subjects.apply(extent).iterator(), 1024);
+        return () -> batches.hasNext() ? batch(batches.next(), wanted) : null;
+    }
+
+    private Batch batch(List<T> some, List<Field<T>> wanted) {
+        return new Batch(
+                some.size(),
+                wanted.stream()
+                        .map(field -> Vector.of(field.type, Values.list(some.stream().map(field.value).toArray())))
+                        .toList());
     }
 }

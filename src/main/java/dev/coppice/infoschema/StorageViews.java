@@ -1,5 +1,6 @@
 package dev.coppice.infoschema;
 
+import dev.coppice.metadata.Dataset;
 import dev.coppice.access.Arrangement;
 import dev.coppice.infoschema.MetadataView.Qualifier;
 import dev.coppice.metadata.Definition;
@@ -19,20 +20,25 @@ final class StorageViews {
     static final String LEGACY_NAME = "__TABLES__";
 
     /** Some of a table's partitions. */
-    private record Part(Table table, @Nullable String label, List<Partition> partitions, Instant now) {
+    private record Part(Table table, @Nullable String label, List<Partition> partitions, Extent extent) {
         long total(ToLongFunction<Partition> measure) {
             return partitions.stream().mapToLong(measure).sum();
         }
 
         long longTerm(ToLongFunction<Partition> measure) {
             return partitions.stream()
-                    .filter(partition -> partition.isLongTerm(now))
+                    .filter(partition -> partition.isLongTerm(extent.now()))
                     .mapToLong(measure)
                     .sum();
         }
 
         long active(ToLongFunction<Partition> measure) {
             return total(measure) - longTerm(measure);
+        }
+
+        long billableBytes() {
+            Dataset dataset = extent.session().snapshot().dataset(table.id().datasetId());
+            return total("PHYSICAL".equals(dataset.storage().billingModel()) ? Partition::physicalBytes : Partition::logicalBytes);
         }
 
         Instant written() {
@@ -46,17 +52,15 @@ final class StorageViews {
     private StorageViews() {}
 
     static List<MetadataView<?>> all() {
-        return List.of(
-                new MetadataView<>("PARTITIONS", Qualifier.DATASET, StorageViews::partitions)
+        MetadataView<?> partitions = new MetadataView<>("PARTITIONS", Qualifier.DATASET, StorageViews::partitions)
                         .names("table", part -> part.table.id())
                         .text("partition_id", Part::label)
                         .integer("total_rows", part -> part.total(Partition::rows))
                         .integer("total_logical_bytes", part -> part.total(Partition::logicalBytes))
-                        .integer("total_billable_bytes", part -> part.total(Partition::logicalBytes))
+                        .integer("total_billable_bytes", Part::billableBytes)
                         .timestamp("last_modified_time", Part::written)
-                        .text("storage_tier", part -> part.longTerm(Partition::rows) > 0 ? "LONG_TERM" : "ACTIVE"),
-                tableStorage("TABLE_STORAGE"),
-                tableStorage("TABLE_STORAGE_BY_PROJECT"));
+                        .text("storage_tier", part -> part.longTerm(Partition::rows) > 0 ? "LONG_TERM" : "ACTIVE");
+        return Stream.concat(Stream.of(partitions), Level.projectAndAbove("TABLE_STORAGE", StorageViews::tableStorage).stream()).toList();
     }
 
     static MetadataView<Table> legacyTables() {
@@ -75,8 +79,9 @@ final class StorageViews {
                                 : table.definition() instanceof Definition.View ? 2 : 3);
     }
 
-    private static MetadataView<Part> tableStorage(String name) {
-        return new MetadataView<>(name, Qualifier.REGION, StorageViews::wholeTables)
+    private static MetadataView<Part> tableStorage(String name, Level level) {
+        return new MetadataView<>(name, Qualifier.REGION, extent -> level.rows(extent, StorageViews::wholeTables))
+                .when(level == Level.FOLDER, view -> view.absent("folder_numbers ARRAY<INT64>"))
                 .text("project_id", part -> part.table.id().project())
                 .integer("project_number", part -> null)
                 .names("table", part -> part.table.id())
@@ -93,16 +98,19 @@ final class StorageViews {
                 .integer("active_physical_bytes", part -> part.active(Partition::physicalBytes))
                 .integer("long_term_physical_bytes", part -> part.longTerm(Partition::physicalBytes))
                 .integer("time_travel_physical_bytes", part -> 0)
-                .integer("fail_safe_physical_bytes", part -> 0)
-                .timestamp("storage_last_modified_time", Part::written)
+                .timestamp("storage_last_modified_time", part -> part.partitions.isEmpty() ? null : part.written())
                 .column("deleted", ScalarType.BOOL, part -> false)
-                .text("table_type", part -> part.table.definition().tableType());
+                .text("table_type", part -> part.table.definition().tableType())
+                .text("managed_table_type", part -> TableViews.managedType(part.table))
+                .integer("fail_safe_physical_bytes", part -> 0)
+                .absent("last_metadata_index_refresh_time TIMESTAMP")
+                .absent("table_deletion_reason STRING, table_deletion_time TIMESTAMP");
     }
 
     private static Stream<Part> wholeTables(Extent extent) {
         return extent.tables()
                 .filter(table -> table.definition().hasFiles())
-                .map(table -> new Part(table, null, table.files().partitions(), extent.now()));
+                .map(table -> new Part(table, null, table.files().partitions(), extent));
     }
 
     /** A partition's id tells what its rows hold, so it is only for those who may read them. */
@@ -118,7 +126,7 @@ final class StorageViews {
                                             whole.table,
                                             partitioning.label(partition.id()),
                                             List.of(partition),
-                                            whole.now));
+                                            extent));
                 });
     }
 }

@@ -21,13 +21,19 @@ final class TableViews {
                 new MetadataView<>("TABLES", Qualifier.EITHER, Extent::tables)
                         .names("table", Table::id)
                         .text("table_type", table -> table.definition().tableType())
+                        .text("managed_table_type", TableViews::managedType)
                         .flag("is_insertable_into", table -> table.definition().isWritable())
+                        .flag("is_fine_grained_mutations_enabled", table -> false)
                         .flag("is_typed", table -> false)
+                        .flag("is_change_history_enabled", table -> false)
                         .timestamp("creation_time", Table::created)
                         .names("base_table", TableViews::baseOf)
                         .timestamp("snapshot_time_ms", TableViews::takenAt)
+                        .nulls("replica_source_catalog", "replica_source_schema", "replica_source_name")
+                        .nulls("replication_status", "replication_error")
                         .text("ddl", Ddl::of)
-                        .nulls("default_collation_name"),
+                        .absent("default_collation_name STRING, sync_status JSON")
+                        .absent("upsert_stream_apply_watermark TIMESTAMP"),
                 new MetadataView<>("VIEWS", Qualifier.EITHER, extent -> ofKind(ObjectKind.VIEW, extent))
                         .names("table", Table::id)
                         .text("view_definition", table -> ((Definition.View) table.definition()).query())
@@ -42,9 +48,11 @@ final class TableViews {
                         .timestamp("snapshot_time", TableViews::takenAt),
                 new MetadataView<>("TABLE_OPTIONS", Qualifier.EITHER, TableViews::options)
                         .names("table", TableOption::table)
-                        .text("option_name", row -> row.option.name())
-                        .text("option_type", row -> row.option.type())
-                        .text("option_value", row -> row.option.value()));
+.option(TableOption::option));
+    }
+
+    static @Nullable String managedType(Table table) {
+        return table.definition().hasFiles() ? "NATIVE" : null;
     }
 
     private static Stream<Table> ofKind(ObjectKind kind, Extent extent) {

@@ -1,5 +1,7 @@
 package dev.coppice.metadata;
 
+import java.util.function.Function;
+import dev.coppice.vector.Batch;
 import dev.coppice.common.id.TableId;
 import dev.coppice.vector.RowStream;
 import java.time.Instant;
@@ -71,8 +73,21 @@ public sealed interface Definition {
         }
     }
 
-    /** Never in the catalog: rows that are made when a query runs, such as INFORMATION_SCHEMA's. */
-    record Computed(Supplier<RowStream> rows) implements Definition {
+    /**
+     * Never in the catalog: rows that are made when a query runs, such as INFORMATION_SCHEMA's.
+     *
+     * @param rows makes them of just these columns of the table
+     */
+    record Computed(Function<Schema, RowStream> rows) implements Definition {
+        /** For rows that come with all their columns. */
+        public static Computed of(Schema schema, Supplier<RowStream> whole) {
+            return new Computed(part -> {
+                List<Integer> places = schema.places(part);
+                return whole.get().map(batch -> new Batch(
+                        batch.size(), places.stream().map(batch.columns()::get).toList()));
+            });
+        }
+
         @Override
         public String tableType() {
             return "VIEW";

@@ -56,6 +56,11 @@ public record Schema(List<Column> columns, int lastId) implements Serializable {
         return columns.stream().filter(Column::isTagged).map(Column::name).toList();
     }
 
+    /** Where each column of a part of this schema is in it, from 0. */
+    public List<Integer> places(Schema part) {
+        return part.columns.stream().map(columns::indexOf).toList();
+    }
+
     public List<Type> types() {
         return columns.stream().map(Column::type).toList();
     }

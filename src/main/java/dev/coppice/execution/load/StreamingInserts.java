@@ -1,5 +1,7 @@
 package dev.coppice.execution.load;
 
+import dev.coppice.history.StreamingHistory;
+import java.nio.charset.StandardCharsets;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.util.concurrent.Striped;
@@ -43,19 +45,25 @@ public final class StreamingInserts {
     /** @param insertId empty, or an id under which the row is inserted only once if it is soon sent again */
     public record Row(String insertId, JsonNode json) {}
 
-    public record Request(List<Row> rows, boolean skipInvalidRows, boolean ignoreUnknownValues) {}
+    public record Request(List<Row> rows, boolean skipInvalidRows, boolean ignoreUnknownValues) {
+        private long bytes() {
+            return rows.stream().mapToLong(row -> row.json.toString().getBytes(StandardCharsets.UTF_8).length).sum();
+        }
+    }
 
     private record Inserted(UUID table, String insertId) {}
 
     private final Sessions sessions;
     private final QueryPlanner queries;
+    private final StreamingHistory history;
     private final Striped<Lock> tableLocks = Striped.lazyWeakLock(1024);
     private final Cache<Inserted, Boolean> recent = Caffeine.newBuilder()
             .maximumSize(200_000)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
-    public StreamingInserts(Sessions sessions, QueryPlanner queries) {
+    public StreamingInserts(Sessions sessions, QueryPlanner queries, StreamingHistory history) {
+ this.history = history;
         this.sessions = sessions;
         this.queries = queries;
     }
@@ -106,10 +114,12 @@ public final class StreamingInserts {
                 invalid.put(place, bad);
             }
         }
-        if (!rows.isEmpty() && (invalid.isEmpty() || request.skipInvalidRows)) {
+        boolean refused = !invalid.isEmpty() && !request.skipInvalidRows;
+        if (!rows.isEmpty() && !refused) {
             writer.write(RowStream.of(schema.types(), rows), queries);
             ids.forEach(inserted -> recent.put(inserted, true));
         }
+        history.add(table.key(), session.now(), refused, request.rows.size(), request.bytes());
         return invalid;
     }
 }

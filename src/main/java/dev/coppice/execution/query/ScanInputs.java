@@ -1,5 +1,8 @@
 package dev.coppice.execution.query;
 
+import dev.coppice.metadata.Schema;
+import java.util.Set;
+import java.util.stream.Collectors;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Table;
@@ -50,14 +53,23 @@ record ScanInputs(Storage storage, ExternalTables external) {
             return ScanInput.of(storage.open(reading.blocks(), needed, reading.mustBeExact(), session.progress()));
         }
         if (table.definition() instanceof Definition.Computed computed) {
-            try (RowStream rows = computed.rows().get()) {
-                ScratchTable copy = ScratchTable.write(storage, table.schema(), rows, session.progress());
+            Schema part = partWith(needed, table.schema());
+            try (RowStream rows = computed.rows().apply(part)) {
+                ScratchTable copy = ScratchTable.write(storage, part, rows, session.progress());
                 return openScratch(copy.table(), needed, copy::close);
             }
         }
         return table.definition() instanceof Definition.Scratch
                 ? openScratch(table, needed, () -> {})
                 : external.open(scan, session);
+    }
+
+    /** Rows need a column even to be counted. */
+    private static Schema partWith(List<Column> needed, Schema whole) {
+        Set<Integer> ids = needed.stream().map(Column::id).collect(Collectors.toSet());
+        List<Column> columns =
+                whole.columns().stream().filter(column -> ids.contains(column.id())).toList();
+        return new Schema(columns.isEmpty() ? whole.columns().stream().limit(1).toList() : columns, whole.lastId());
     }
 
     private ScanInput openScratch(Table table, List<Column> needed, Runnable release) {

@@ -94,7 +94,7 @@ public final class Result {
     public Table asTable() {
         return rows instanceof OnDisk disk
                 ? disk.file.table().withId(id)
-                : Table.of(id, new Definition.Computed(this::read), schema);
+                : Table.of(id, Definition.Computed.of(schema, this::read), schema);
     }
 
     /** Only its owner may read it, and only while they may still read all that its query read. */

@@ -133,7 +133,7 @@ final class FooterAnswers {
         Schema schema = Schema.of(columns.stream()
                 .map(column -> Column.of(0, "c" + column.id(), column.type()))
                 .toList());
-        Definition definition = new Definition.Computed(() -> RowStream.of(schema.types(), rows));
+        Definition definition = Definition.Computed.of(schema, () -> RowStream.of(schema.types(), rows));
         return Scan.of(Table.of(new TableId("", "", "footers"), definition, schema), schema.columns());
     }
 
