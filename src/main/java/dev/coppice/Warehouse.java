@@ -1,6 +1,5 @@
 package dev.coppice;
 
-import dev.coppice.history.StreamingHistory;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.access.Accounts;
@@ -34,6 +33,7 @@ import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.script.ScriptRunner;
 import dev.coppice.format.FileWriters;
 import dev.coppice.history.JobHistory;
+import dev.coppice.history.StreamingHistory;
 import dev.coppice.infoschema.InformationSchema;
 import dev.coppice.job.JobRunner;
 import dev.coppice.job.Jobs;

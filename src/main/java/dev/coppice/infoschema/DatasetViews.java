@@ -41,7 +41,7 @@ final class DatasetViews {
                 new MetadataView<>("SCHEMATA_OPTIONS", Qualifier.REGION, DatasetViews::options)
                         .text("catalog_name", row -> row.dataset.project())
                         .text("schema_name", row -> row.dataset.dataset())
-.option(DatasetOption::option),
+                        .option(DatasetOption::option),
                 new MetadataView<>("ROUTINES", Qualifier.EITHER, Extent::routines)
                         .names("specific", Routine::id)
                         .names("routine", Routine::id)
@@ -76,8 +76,9 @@ final class DatasetViews {
     }
 
     private static Stream<RoutineOption> routineOptions(Extent extent) {
-        return extent.routines().flatMap(routine -> Option.ofDescription(routine.description()).stream()
-                .map(option -> new RoutineOption(routine.id(), option)));
+        return extent.routines()
+                .flatMap(routine -> Option.ofDescription(routine.description()).stream()
+                        .map(option -> new RoutineOption(routine.id(), option)));
     }
 
     private static Stream<Parameter> parameters(Routine routine) {

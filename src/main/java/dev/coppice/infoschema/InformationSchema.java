@@ -1,6 +1,5 @@
 package dev.coppice.infoschema;
 
-import dev.coppice.history.StreamingHistory;
 import com.google.common.base.Suppliers;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
@@ -8,6 +7,7 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.history.JobHistory;
+import dev.coppice.history.StreamingHistory;
 import dev.coppice.infoschema.MetadataView.Qualifier;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Table;
@@ -40,7 +40,8 @@ public final class InformationSchema implements VirtualTables {
                         KeyViews.all(),
                         PrivilegeViews.all(),
                         StorageViews.all(),
-                        JobViews.all(history), StreamingViews.all(streams),
+                        JobViews.all(history),
+                        StreamingViews.all(streams),
                         EmptyViews.all(),
                         more.get())
                 .flatMap(List::stream)

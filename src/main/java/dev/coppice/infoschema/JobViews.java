@@ -147,7 +147,7 @@ final class JobViews {
                 .absent("period_slot_ms INT64")
                 .text("project_id", row -> row.job.id().project())
                 .absent("project_number INT64")
-                .when(level == Level.FOLDER, view -> view.absent("folder_numbers ARRAY<INT64>"))
+                .when(level.spansProjects(), view -> view.absent("folder_numbers ARRAY<INT64>"))
                 .text("user_email", row -> row.job.submission().user())
                 .text("principal_subject", row -> principal(row.job))
                 .text("job_id", row -> row.job.id().id())
@@ -174,9 +174,14 @@ final class JobViews {
     private static Stream<JobRecord> records(Extent named, Level level, JobHistory history) {
         User user = named.access().user();
         JobFilter filter = level == Level.USER ? JobFilter.ALL.ofUser(user) : JobFilter.ALL;
-        return level.rows(named, extent -> level == Level.USER
-                        || extent.session().accessControl().relyOn(Permission.JOBS_LIST_ALL, extent.project())
-                        ? history.listWithChildren(extent.project(), filter) : Stream.<JobRecord>empty())
+        return level.rows(
+                        named,
+                        extent -> level == Level.USER
+                                        || extent.session()
+                                                .accessControl()
+                                                .relyOn(Permission.JOBS_LIST_ALL, extent.project())
+                                ? history.listWithChildren(extent.project(), filter)
+                                : Stream.<JobRecord>empty())
                 .filter(job -> isIn(named, job))
                 .map(job -> job.seenBy(user));
     }

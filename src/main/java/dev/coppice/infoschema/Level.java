@@ -1,11 +1,11 @@
 package dev.coppice.infoschema;
 
-import com.google.common.collect.Streams;
 import com.google.common.collect.Iterators;
-import java.util.function.Function;
+import com.google.common.collect.Streams;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Says how far a view reaches, by the end of its name. A server is one organization, with no folders in it. */
@@ -35,6 +35,7 @@ enum Level {
     /** The rows of each project that it reaches. A flatMap would hold all of a project's at once. */
     <T> Stream<T> rows(Extent named, Function<Extent, Stream<T>> ofProject) {
         Stream<Extent> projects = spansProjects() ? named.inEveryProject() : Stream.of(named);
-        return Streams.stream(Iterators.concat(projects.map(extent -> ofProject.apply(extent).iterator()).iterator()));
+        return Streams.stream(Iterators.concat(
+                projects.map(extent -> ofProject.apply(extent).iterator()).iterator()));
     }
 }

@@ -1,7 +1,5 @@
 package dev.coppice.infoschema;
 
-import dev.coppice.vector.Vector;
-import dev.coppice.vector.RowStream;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import dev.coppice.common.id.MemberId;
@@ -19,6 +17,8 @@ import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
+import dev.coppice.vector.Vector;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -185,7 +185,9 @@ public final class MetadataView<T> {
         return new Batch(
                 some.size(),
                 wanted.stream()
-                        .map(field -> Vector.of(field.type, Values.list(some.stream().map(field.value).toArray())))
+                        .map(field -> Vector.of(
+                                field.type,
+                                Values.list(some.stream().map(field.value).toArray())))
                         .toList());
     }
 }

@@ -1,11 +1,12 @@
 package dev.coppice.infoschema;
 
-import dev.coppice.metadata.Dataset;
 import dev.coppice.access.Arrangement;
 import dev.coppice.infoschema.MetadataView.Qualifier;
+import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.Table;
 import dev.coppice.type.ScalarType;
 import java.time.Instant;
@@ -38,7 +39,10 @@ final class StorageViews {
 
         long billableBytes() {
             Dataset dataset = extent.session().snapshot().dataset(table.id().datasetId());
-            return total("PHYSICAL".equals(dataset.storage().billingModel()) ? Partition::physicalBytes : Partition::logicalBytes);
+            return total(
+                    "PHYSICAL".equals(dataset.storage().get(StorageOption.STORAGE_BILLING_MODEL))
+                            ? Partition::physicalBytes
+                            : Partition::logicalBytes);
         }
 
         Instant written() {
@@ -53,14 +57,17 @@ final class StorageViews {
 
     static List<MetadataView<?>> all() {
         MetadataView<?> partitions = new MetadataView<>("PARTITIONS", Qualifier.DATASET, StorageViews::partitions)
-                        .names("table", part -> part.table.id())
-                        .text("partition_id", Part::label)
-                        .integer("total_rows", part -> part.total(Partition::rows))
-                        .integer("total_logical_bytes", part -> part.total(Partition::logicalBytes))
-                        .integer("total_billable_bytes", Part::billableBytes)
-                        .timestamp("last_modified_time", Part::written)
-                        .text("storage_tier", part -> part.longTerm(Partition::rows) > 0 ? "LONG_TERM" : "ACTIVE");
-        return Stream.concat(Stream.of(partitions), Level.projectAndAbove("TABLE_STORAGE", StorageViews::tableStorage).stream()).toList();
+                .names("table", part -> part.table.id())
+                .text("partition_id", Part::label)
+                .integer("total_rows", part -> part.total(Partition::rows))
+                .integer("total_logical_bytes", part -> part.total(Partition::logicalBytes))
+                .integer("total_billable_bytes", Part::billableBytes)
+                .timestamp("last_modified_time", Part::written)
+                .text("storage_tier", part -> part.longTerm(Partition::rows) > 0 ? "LONG_TERM" : "ACTIVE");
+        return Stream.concat(
+                        Stream.of(partitions),
+                        Level.projectAndAbove("TABLE_STORAGE", StorageViews::tableStorage).stream())
+                .toList();
     }
 
     static MetadataView<Table> legacyTables() {

@@ -36,8 +36,8 @@ final class StreamingViews {
 
     /** By a table's key, so that a later table of its name inherits nothing. */
     private static Stream<Streamed> streamed(Extent extent, Level level, StreamingHistory history) {
-        Map<UUID, List<Tally>> tallies =
-                history.list().stream().collect(Collectors.groupingBy(tally -> tally.minute().table()));
+        Map<UUID, List<Tally>> tallies = history.list().stream()
+                .collect(Collectors.groupingBy(tally -> tally.minute().table()));
         return level.rows(extent, Extent::tables)
                 .flatMap(table -> tallies.getOrDefault(table.key(), List.of()).stream()
                         .map(tally -> new Streamed(table.id(), tally)));

@@ -48,7 +48,7 @@ final class TableViews {
                         .timestamp("snapshot_time", TableViews::takenAt),
                 new MetadataView<>("TABLE_OPTIONS", Qualifier.EITHER, TableViews::options)
                         .names("table", TableOption::table)
-.option(TableOption::option));
+                        .option(TableOption::option));
     }
 
     static @Nullable String managedType(Table table) {

@@ -1,11 +1,11 @@
 package dev.coppice.metadata;
 
-import java.util.function.Function;
-import dev.coppice.vector.Batch;
 import dev.coppice.common.id.TableId;
+import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Says where a table's rows come from, and so whether it has files and can be written. */
@@ -83,8 +83,10 @@ public sealed interface Definition {
         public static Computed of(Schema schema, Supplier<RowStream> whole) {
             return new Computed(part -> {
                 List<Integer> places = schema.places(part);
-                return whole.get().map(batch -> new Batch(
-                        batch.size(), places.stream().map(batch.columns()::get).toList()));
+                return whole.get()
+                        .map(batch -> new Batch(
+                                batch.size(),
+                                places.stream().map(batch.columns()::get).toList()));
             });
         }
 

@@ -1,7 +1,5 @@
 package dev.coppice.execution.load;
 
-import dev.coppice.history.StreamingHistory;
-import java.nio.charset.StandardCharsets;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.util.concurrent.Striped;
@@ -15,6 +13,7 @@ import dev.coppice.execution.write.DestinationWriter;
 import dev.coppice.execution.write.WriteMode;
 import dev.coppice.format.json.JsonRows;
 import dev.coppice.format.read.BadRow;
+import dev.coppice.history.StreamingHistory;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
@@ -23,6 +22,7 @@ import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import dev.coppice.vector.RowStream;
 import dev.coppice.vector.Vector;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,7 +47,9 @@ public final class StreamingInserts {
 
     public record Request(List<Row> rows, boolean skipInvalidRows, boolean ignoreUnknownValues) {
         private long bytes() {
-            return rows.stream().mapToLong(row -> row.json.toString().getBytes(StandardCharsets.UTF_8).length).sum();
+            return rows.stream()
+                    .mapToLong(row -> row.json.toString().getBytes(StandardCharsets.UTF_8).length)
+                    .sum();
         }
     }
 
@@ -63,7 +65,7 @@ public final class StreamingInserts {
             .build();
 
     public StreamingInserts(Sessions sessions, QueryPlanner queries, StreamingHistory history) {
- this.history = history;
+        this.history = history;
         this.sessions = sessions;
         this.queries = queries;
     }

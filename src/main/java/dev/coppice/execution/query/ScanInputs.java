@@ -1,10 +1,8 @@
 package dev.coppice.execution.query;
 
-import dev.coppice.metadata.Schema;
-import java.util.Set;
-import java.util.stream.Collectors;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.pruning.Reading;
 import dev.coppice.session.Session;
@@ -14,7 +12,9 @@ import dev.coppice.storage.Storage;
 import dev.coppice.storage.scan.ScanFiles;
 import dev.coppice.vector.RowStream;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Gets each kind of table ready for the engine. */
 record ScanInputs(Storage storage, ExternalTables external) {
@@ -67,8 +67,9 @@ record ScanInputs(Storage storage, ExternalTables external) {
     /** Rows need a column even to be counted. */
     private static Schema partWith(List<Column> needed, Schema whole) {
         Set<Integer> ids = needed.stream().map(Column::id).collect(Collectors.toSet());
-        List<Column> columns =
-                whole.columns().stream().filter(column -> ids.contains(column.id())).toList();
+        List<Column> columns = whole.columns().stream()
+                .filter(column -> ids.contains(column.id()))
+                .toList();
         return new Schema(columns.isEmpty() ? whole.columns().stream().limit(1).toList() : columns, whole.lastId());
     }
 

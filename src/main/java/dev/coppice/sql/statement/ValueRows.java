@@ -34,8 +34,10 @@ final class ValueRows {
         Schema schema = Schema.of(columns.stream()
                 .map(column -> Column.of(0, column.name(), column.type()))
                 .toList());
-        Definition values = Definition.Computed.of(schema, () -> RowStream.of(
-                schema.types(), rows.stream().map(ValueRows::valuesOf).toList()));
+        Definition values = Definition.Computed.of(
+                schema,
+                () -> RowStream.of(
+                        schema.types(), rows.stream().map(ValueRows::valuesOf).toList()));
         return Scan.of(Table.of(new TableId("", "", "VALUES"), values, schema), schema.columns());
     }
 
