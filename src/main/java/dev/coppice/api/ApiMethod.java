@@ -18,6 +18,7 @@ record ApiMethod(String resource, String name, String verb, String path) {
 
     static final List<ApiMethod> ALL = List.of(
             new ApiMethod("projects", "list", "GET", "projects"),
+            new ApiMethod("projects", "getServiceAccount", "GET", "projects/{project}/serviceAccount"),
             new ApiMethod("datasets", "list", "GET", DATASETS),
             new ApiMethod("datasets", "insert", "POST", DATASETS),
             new ApiMethod("datasets", "get", "GET", DATASET),
@@ -32,6 +33,7 @@ record ApiMethod(String resource, String name, String verb, String path) {
             new ApiMethod("tables", "delete", "DELETE", TABLE),
             new ApiMethod("tables", "getIamPolicy", "POST", TABLE + ":getIamPolicy"),
             new ApiMethod("tables", "setIamPolicy", "POST", TABLE + ":setIamPolicy"),
+            new ApiMethod("tables", "testIamPermissions", "POST", TABLE + ":testIamPermissions"),
             new ApiMethod("tabledata", "list", "GET", TABLE + "/data"),
             new ApiMethod("tabledata", "insertAll", "POST", TABLE + "/insertAll"),
             new ApiMethod("routines", "list", "GET", DATASET + "/routines"),
@@ -39,10 +41,12 @@ record ApiMethod(String resource, String name, String verb, String path) {
             new ApiMethod("routines", "get", "GET", ROUTINE),
             new ApiMethod("routines", "update", "PUT", ROUTINE),
             new ApiMethod("routines", "delete", "DELETE", ROUTINE),
+            new ApiMethod("routines", "testIamPermissions", "POST", ROUTINE + ":testIamPermissions"),
             new ApiMethod("jobs", "list", "GET", JOBS),
             new ApiMethod("jobs", "insert", "POST", JOBS),
             new ApiMethod("jobs", "get", "GET", JOBS + "/{job}"),
             new ApiMethod("jobs", "cancel", "POST", JOBS + "/{job}/cancel"),
+            new ApiMethod("jobs", "delete", "DELETE", JOBS + "/{job}/delete"),
             new ApiMethod("jobs", "query", "POST", "projects/{project}/queries"),
             new ApiMethod("jobs", "getQueryResults", "GET", "projects/{project}/queries/{job}"));
 

@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import org.springframework.web.bind.annotation.DeleteMapping;
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
@@ -93,6 +94,12 @@ final class JobsApi {
     @GetMapping("/{job}")
     ObjectNode get(User user, JobId job) {
         return resources.describe(jobs.get(user, job).record());
+    }
+
+    @DeleteMapping("/{job}/delete")
+    ObjectNode delete(User user, JobId job) {
+        jobs.delete(user, job);
+        return Wire.object();
     }
 
     @PostMapping("/{job}/cancel")

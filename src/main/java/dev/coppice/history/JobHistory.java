@@ -192,6 +192,12 @@ public final class JobHistory {
         database.transactDurably(() -> rows.deleteOfProject(project.project()));
     }
 
+    /** With its statements. */
+    public synchronized void forget(JobId id) {
+        database.transactDurably(() -> rows.deleteWithChildren(id.project().project(), id.id()));
+        unwritten.values().removeIf(job -> job.id().equals(id) || job.submission().isPartOf(id));
+    }
+
     private void write(JobRecord job) {
         JobRow row = JobRow.of(job);
         uncounted.addAndGet(row.weight());

@@ -66,4 +66,8 @@ interface JobRepository extends ListCrudRepository<JobRow, JobId> {
     @Modifying
     @Query("DELETE FROM job WHERE project = :project")
     void deleteOfProject(String project);
+
+    @Modifying
+    @Query("DELETE FROM job WHERE project = :project AND (id = :id OR parent_id = :id)")
+    void deleteWithChildren(String project, String id);
 }

@@ -56,4 +56,8 @@ public record Submission(
         return new Submission(
                 id, parentId, user, owner, type, text, defaultDataset, allLabels, configuration, place, session);
     }
+
+    public boolean isPartOf(JobId script) {
+        return script.id().equals(parentId) && script.project().equals(id.project());
+    }
 }

@@ -168,6 +168,13 @@ public final class JobRunner implements AutoCloseable {
         history.forget(project);
     }
 
+    /** Forgets a finished job, and its statements. */
+    void forget(JobId id) {
+        history.forget(id);
+        recent.remove(id);
+        recentStatements.removeIf(job -> job.record().submission().isPartOf(id));
+    }
+
     /** Stops the jobs of a user who has been removed, whether they run or wait. */
     public void stopJobsOf(User user) {
         unfinished.values().stream()

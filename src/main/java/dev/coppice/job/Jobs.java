@@ -186,6 +186,21 @@ public final class Jobs {
         return job.seenBy(user);
     }
 
+    /** Removes a finished job and its statements from history. Having run it is not enough, and the audit list says who did. */
+    public void delete(User user, JobId id) {
+        access(user).check(Permission.JOBS_DELETE, id.project());
+        JobRecord job = get(user, id, Permission.JOBS_DELETE).record();
+        if (job.submission().parentId() != null) {
+            throw CoppiceException.invalid(id.describe() + " is part of a script. Delete its parent job, "
+                    + job.submission().parentId() + ".");
+        }
+        if (job.state() != JobState.DONE) {
+            throw CoppiceException.invalid(id.describe() + " cannot be deleted until it is done");
+        }
+        sessions.catalog().commit(draft -> draft.audit(user, "Deleted " + id.describe()));
+        runner.forget(id);
+    }
+
     private Job get(User user, JobId id, Permission forOthers) {
         Job job = runner.find(id)
                 .orElseThrow(() -> new CoppiceException(Reason.NOT_FOUND, "Not found: " + id.describe()));
@@ -207,7 +222,7 @@ public final class Jobs {
                 .toList());
     }
 
-    private void checkMayRun(User user, ProjectId project) {
+    public void checkMayRun(User user, ProjectId project) {
         Access access = access(user);
         access.check(Permission.JOBS_CREATE, project);
         access.snapshot().project(project);

@@ -1,5 +1,6 @@
 package dev.coppice.resource;
 
+import dev.coppice.metadata.Permission;
 import dev.coppice.access.Access;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.Catalog;
@@ -35,6 +36,21 @@ public final class PolicyService {
             throw CoppiceException.notFound(resource);
         }
         return access.snapshot().policy(resource);
+    }
+
+    /** Those of BigQuery's permissions that the user has on the resource. Nobody has any on one that does not exist. */
+    public List<String> held(User user, ResourceId resource, List<String> permissions) {
+        if (permissions.stream().anyMatch(id -> id.contains("*"))) {
+            throw CoppiceException.invalid("A permission cannot have a wildcard");
+        }
+        Access access = accessOf(user);
+        return permissions.stream()
+                .distinct()
+                .filter(id -> access.snapshot().exists(resource)
+                        && Permission.covering(id)
+                                .filter(permission -> access.allows(permission, resource))
+                                .isPresent())
+                .toList();
     }
 
     public void change(Session session, ResourceId resource, UnaryOperator<Policy> change) {

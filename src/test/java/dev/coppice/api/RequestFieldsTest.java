@@ -36,6 +36,7 @@ class RequestFieldsTest extends ApiTest {
         "Job,Job",
         "QueryRequest,QueryRequest",
         "InsertAllRequest,TableDataInsertAllRequest",
+        "TestPermissions,TestIamPermissionsRequest",
         "GetPolicyRequest,GetIamPolicyRequest",
         "SetPolicyRequest,SetIamPolicyRequest"
     })
@@ -202,8 +203,7 @@ class RequestFieldsTest extends ApiTest {
         for (Reply reply : List.of(
                 server.call("GET", DATASET + "/models", null),
                 call("POST", DATASET + ":undelete", "{}"),
-                call("POST", TABLES + "/t:testIamPermissions", "{}"),
-                server.call("DELETE", PROJECT + "/jobs/j/delete", null))) {
+                server.call("GET", TABLES + "/t/rowAccessPolicies", null))) {
             assertThat(reply.status() + " " + reply.reason()).isEqualTo("400 notImplemented");
         }
     }

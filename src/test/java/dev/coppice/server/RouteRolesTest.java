@@ -1,5 +1,7 @@
 package dev.coppice.server;
 
+import dev.coppice.history.JobId;
+import dev.coppice.history.JobHistory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
@@ -143,6 +145,25 @@ class RouteRolesTest {
                         DynamicTest.dynamicTest(rule.route(), () -> MEMBERS.forEach(member -> check(rule, member))));
     }
 
+    @Test
+    void eachRoleIsToldWhatItMayDoToATable() {
+        Map<String, List<Role>> holders = Map.of(
+                "bigquery.tables.export", List.of(Role.DATA_VIEWER, Role.DATA_EDITOR, Role.DATA_OWNER, Role.ADMIN),
+                "bigquery.tables.updateData", List.of(Role.DATA_EDITOR, Role.DATA_OWNER, Role.ADMIN),
+                "bigquery.tables.getIamPolicy", List.of(Role.DATA_OWNER, Role.ADMIN));
+        holders.forEach((permission, roles) -> assertThat(MEMBERS)
+                .filteredOn(member -> server.call(
+                                "POST",
+                                TestServer.PROJECT + "/datasets/d/tables/people:testIamPermissions",
+                                "{\"permissions\": [\"" + permission + "\"]}",
+                                "Authorization",
+                                "Bearer " + member.token)
+                        .ok()
+                        .has("permissions"))
+                .extracting(Member::role)
+                .containsExactlyElementsOf(roles));
+    }
+
     private static void check(RouteRule rule, Member member) {
         Catalog catalog = server.get(Catalog.class);
         Snapshot before = catalog.snapshot();
@@ -154,9 +175,10 @@ class RouteRolesTest {
         String seen = reply.body() + reply.headers().map() + JOB_FAILURES;
         boolean changed = catalog.snapshot() != before;
         if (changed) {
-            boolean shutDown = !catalog.snapshot().exists(PROJECT);
             Restore.project(catalog, fixture.snapshot(), PROJECT);
-            adminsJob = shutDown ? run(QUERY) : adminsJob;
+        }
+        if (server.get(JobHistory.class).find(new JobId(PROJECT, adminsJob)).isEmpty()) {
+            adminsJob = run(QUERY);
         }
 
         String who = member.name + " got " + reply.status() + " "

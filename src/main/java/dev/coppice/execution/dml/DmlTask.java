@@ -1,5 +1,6 @@
 package dev.coppice.execution.dml;
 
+import java.util.function.Supplier;
 import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.OverwriteFiles;
 import dev.coppice.common.CoppiceException;
@@ -53,7 +54,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
     public PreparedStatement insert(Statement.Insert insert) {
         Table table = insert.target();
         QueryExecution rows = queries.charged(insert.rows(), session);
-        return new PreparedStatement(() -> Outcome.of(writing(table), rows), () -> {
+        return prepared(table, () -> Outcome.of(writing(table), rows), () -> {
             List<DataFile> added = TableWrites.write(session, table, rows, ruleOf(table));
             if (!added.isEmpty()) {
                 session.commit(new AppendFiles(table, added));
@@ -93,10 +94,16 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
                 null,
                 billed.pruning(),
                 changes.profile().orElse(null));
-        return new PreparedStatement(
+        return prepared(
+                table,
                 () -> outcome.apply(writing(table)),
                 () -> outcome.apply(
                         done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes))));
+    }
+
+    /** A dry run has the schema of the whole target, from which a driver learns how to send rows in bulk. */
+    private static PreparedStatement prepared(Table target, Supplier<Outcome> estimate, Supplier<Outcome> run) {
+        return new PreparedStatement(() -> estimate.get().withRows(target.schema(), null), run);
     }
 
     /** Whether a DELETE chooses its rows by the partitioning column alone, which BigQuery does not bill. */
