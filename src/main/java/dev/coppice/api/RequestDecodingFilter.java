@@ -19,7 +19,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 /** Undoes what Google's clients do to requests, which is to gzip them and send PATCH as POST, and bounds their size. */
 @Component
 @Order(0)
-final class RequestDecodingFilter extends OncePerRequestFilter {
+public final class RequestDecodingFilter extends OncePerRequestFilter {
     /** After gunzipping. Uploads stream to disk, and are not bound by it. */
     static final long MAX_BODY_BYTES = 16L << 20;
 
@@ -32,6 +32,18 @@ final class RequestDecodingFilter extends OncePerRequestFilter {
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
         chain.doFilter(new PlainRequest(request), response);
+    }
+
+    public static boolean isGzipped(HttpServletRequest request) {
+        return "gzip".equalsIgnoreCase(request.getHeader("Content-Encoding"));
+    }
+
+    /** Of any length, so the caller must bound it. */
+    public static InputStream plainBody(HttpServletRequest request) throws IOException {
+        InputStream sent = request.getInputStream();
+        return isGzipped(request)
+                ? Gzip.unzip(sent, problem -> CoppiceException.invalid("The request's body " + problem))
+                : sent;
     }
 
     private static boolean isUpload(HttpServletRequest request) {
@@ -58,11 +70,8 @@ final class RequestDecodingFilter extends OncePerRequestFilter {
         @Override
         public ServletInputStream getInputStream() throws IOException {
             if (body == null) {
-                InputStream sent = super.getInputStream();
                 body = new BodyStream(
-                        "gzip".equalsIgnoreCase(getHeader("Content-Encoding"))
-                                ? Gzip.unzip(sent, problem -> CoppiceException.invalid("The request's body " + problem))
-                                : sent,
+                        plainBody((HttpServletRequest) getRequest()),
                         isUpload(this) ? Long.MAX_VALUE : MAX_BODY_BYTES);
             }
             return body;

@@ -1,5 +1,6 @@
 package dev.coppice.server;
 
+import dev.coppice.api.RequestDecodingFilter;
 import dev.coppice.api.AdmittedBody;
 import dev.coppice.api.ApiErrors;
 import dev.coppice.common.CoppiceException;
@@ -78,12 +79,14 @@ class Admission {
         }
     }
 
+    /** Google's Java client sends a gzipped form for a POST with no body, and for a GET with a long URL. */
     private static boolean mayBeLargeForm(HttpServletRequest request) {
         return request.getMethod().equals("POST")
                 && StringUtils.startsWithIgnoreCase(
                         request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE)
                 && (request.getContentLengthLong() > SMALL_FORM_BYTES
-                        || request.getHeader("Transfer-Encoding") != null);
+                        || request.getHeader("Transfer-Encoding") != null
+ || RequestDecodingFilter.isGzipped(request));
     }
 
     /** The client may be slow to read the reply. */

@@ -1,5 +1,6 @@
 package dev.coppice.server;
 
+import dev.coppice.api.RequestDecodingFilter;
 import com.google.common.io.ByteStreams;
 import dev.coppice.api.AdmittedBody;
 import dev.coppice.common.CoppiceException;
@@ -23,7 +24,7 @@ final class AdmittedForm extends HttpServletRequestWrapper {
     AdmittedForm(HttpServletRequest request, AdmittedBody body, TomcatServerProperties limits) throws IOException {
         super(request);
         long mostBytes = limits.getMaxHttpFormPostSize().toBytes();
-        byte[] form = body.receive(ByteStreams.limit(request.getInputStream(), mostBytes + 1))
+        byte[] form = body.receive(ByteStreams.limit(RequestDecodingFilter.plainBody(request), mostBytes + 1))
                 .readAllBytes();
         if (form.length > mostBytes) {
             throw CoppiceException.invalid("The form is larger than the limit of " + mostBytes + " bytes");

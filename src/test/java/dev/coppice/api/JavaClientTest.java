@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import com.google.cloud.bigquery.Job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -128,6 +129,20 @@ class JavaClientTest {
                         .getTimestampValue())
                 .isEqualTo(-500_000);
         assertThat(last.get("nothing").isNull()).isTrue();
+    }
+
+    /** Both of these requests are gzipped forms. */
+    @Test
+    void cancelsAJobAndAsksWithALongUrl() throws Exception {
+        Job endless = client.create(JobInfo.of(QueryJobConfiguration.of(
+                "SELECT COUNT(*) FROM UNNEST(GENERATE_ARRAY(1, 99999)) a, UNNEST(GENERATE_ARRAY(1, 99999)) b WHERE MOD(a * b, 7) = 3")));
+        assertThat(endless.cancel()).isTrue();
+        assertThatThrownBy(endless::waitFor).hasMessageContaining("User requested cancellation");
+        assertThat(client.delete(endless.getJobId())).isTrue();
+        assertThat(client.getJob(endless.getJobId())).isNull();
+
+        assertThat(client.listJobs(BigQuery.JobListOption.parentJobId("j".repeat(3000))).getValues())
+                .isEmpty();
     }
 
     private void load() throws Exception {
