@@ -50,7 +50,8 @@ assert.equal((await sales.getRows())[0].length, 5);
 
 // These options are the client's own, and it sends them along.
 const own = { params: { n: null }, types: { n: "INT64" }, wrapIntegers: false, parseJSON: true, maxResults: 1 };
-const [typed] = await dataset.createQueryJob({ query: "SELECT @n AS n FROM sales", ...own });
+const unset = { reservation: "", jobPrefix: "", labels: null, dryRun: false };
+const [typed] = await dataset.createQueryJob({ query: "SELECT @n AS n FROM sales", ...own, ...unset });
 assert.equal((await typed.getQueryResultsStream({ maxApiCalls: 9 }).toArray()).length, 5);
 assert.equal((await sales.createReadStream().toArray()).length, 5);
 assert.equal((await client.createQueryStream({ query: "SELECT 1 FROM from_node.sales" }).toArray()).length, 5);

@@ -1,6 +1,5 @@
 package dev.coppice.api;
 
-import org.springframework.web.bind.annotation.DeleteMapping;
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;

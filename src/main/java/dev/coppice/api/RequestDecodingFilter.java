@@ -71,8 +71,7 @@ public final class RequestDecodingFilter extends OncePerRequestFilter {
         public ServletInputStream getInputStream() throws IOException {
             if (body == null) {
                 body = new BodyStream(
-                        plainBody((HttpServletRequest) getRequest()),
-                        isUpload(this) ? Long.MAX_VALUE : MAX_BODY_BYTES);
+                        plainBody((HttpServletRequest) getRequest()), isUpload(this) ? Long.MAX_VALUE : MAX_BODY_BYTES);
             }
             return body;
         }

@@ -195,7 +195,9 @@ public final class JobHistory {
     /** With its statements. */
     public synchronized void forget(JobId id) {
         database.transactDurably(() -> rows.deleteWithChildren(id.project().project(), id.id()));
-        unwritten.values().removeIf(job -> job.id().equals(id) || job.submission().isPartOf(id));
+        unwritten
+                .values()
+                .removeIf(job -> job.id().equals(id) || job.submission().isPartOf(id));
     }
 
     private void write(JobRecord job) {

@@ -1,8 +1,8 @@
 package dev.coppice.metadata;
 
-import java.util.stream.Stream;
-import java.util.Optional;
 import com.google.common.collect.ImmutableSet;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Lists the IAM permissions that Coppice checks, each with BigQuery's id for it. */
 public enum Permission {

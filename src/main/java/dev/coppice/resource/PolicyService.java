@@ -1,12 +1,12 @@
 package dev.coppice.resource;
 
-import dev.coppice.metadata.Permission;
 import dev.coppice.access.Access;
 import dev.coppice.access.Sharing;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.ResourceId;
+import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.User;
 import dev.coppice.session.Session;

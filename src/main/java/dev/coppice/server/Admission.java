@@ -1,8 +1,8 @@
 package dev.coppice.server;
 
-import dev.coppice.api.RequestDecodingFilter;
 import dev.coppice.api.AdmittedBody;
 import dev.coppice.api.ApiErrors;
+import dev.coppice.api.RequestDecodingFilter;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.DataDirectory;
 import jakarta.servlet.Filter;
@@ -86,7 +86,7 @@ class Admission {
                         request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE)
                 && (request.getContentLengthLong() > SMALL_FORM_BYTES
                         || request.getHeader("Transfer-Encoding") != null
- || RequestDecodingFilter.isGzipped(request));
+                        || RequestDecodingFilter.isGzipped(request));
     }
 
     /** The client may be slow to read the reply. */

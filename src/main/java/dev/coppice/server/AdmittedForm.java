@@ -1,8 +1,8 @@
 package dev.coppice.server;
 
-import dev.coppice.api.RequestDecodingFilter;
 import com.google.common.io.ByteStreams;
 import dev.coppice.api.AdmittedBody;
+import dev.coppice.api.RequestDecodingFilter;
 import dev.coppice.common.CoppiceException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;

@@ -1,6 +1,5 @@
 package dev.coppice.api;
 
-import com.google.cloud.bigquery.Job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +12,7 @@ import com.google.cloud.bigquery.Clustering;
 import com.google.cloud.bigquery.DatasetInfo;
 import com.google.cloud.bigquery.FieldValueList;
 import com.google.cloud.bigquery.FormatOptions;
+import com.google.cloud.bigquery.Job;
 import com.google.cloud.bigquery.JobInfo;
 import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
@@ -134,14 +134,17 @@ class JavaClientTest {
     /** Both of these requests are gzipped forms. */
     @Test
     void cancelsAJobAndAsksWithALongUrl() throws Exception {
-        Job endless = client.create(JobInfo.of(QueryJobConfiguration.of(
-                "SELECT COUNT(*) FROM UNNEST(GENERATE_ARRAY(1, 99999)) a, UNNEST(GENERATE_ARRAY(1, 99999)) b WHERE MOD(a * b, 7) = 3")));
+        Job endless = client.create(
+                JobInfo.of(
+                        QueryJobConfiguration.of(
+                                "SELECT COUNT(*) FROM UNNEST(GENERATE_ARRAY(1, 99999)) a, UNNEST(GENERATE_ARRAY(1, 99999)) b WHERE MOD(a * b, 7) = 3")));
         assertThat(endless.cancel()).isTrue();
         assertThatThrownBy(endless::waitFor).hasMessageContaining("User requested cancellation");
         assertThat(client.delete(endless.getJobId())).isTrue();
         assertThat(client.getJob(endless.getJobId())).isNull();
 
-        assertThat(client.listJobs(BigQuery.JobListOption.parentJobId("j".repeat(3000))).getValues())
+        assertThat(client.listJobs(BigQuery.JobListOption.parentJobId("j".repeat(3000)))
+                        .getValues())
                 .isEmpty();
     }
 

@@ -30,8 +30,10 @@ class JdbcRepliesTest extends ApiTest {
                         "{'configuration': {'dryRun': true, 'query': {'query': '" + statement + "'}}}")
                 .ok()
                 .at("/statistics/query");
-        assertThat(statistics.get("statementType").asString()).isEqualTo(statement.split(" ")[0]);
+        assertThat(statistics.get("statementType").asString())
+                .isEqualTo(statement.split(" ")[0]);
         assertThat(statistics.get("schema")).isEqualTo(get(TABLES + "/t").get("schema"));
-        assertThat(statistics.path("referencedTables").findValuesAsString("tableId")).containsExactly("t");
+        assertThat(statistics.path("referencedTables").findValuesAsString("tableId"))
+                .containsExactly("t");
     }
 }

@@ -28,7 +28,9 @@ class JobDeletionTest extends ApiTest {
         assertThat(delete(script).ok()).isEmpty();
         server.get(JobHistory.class).flush();
         assertThat(List.of(script, statement))
-                .allSatisfy(id -> assertThat(server.call("GET", JOBS + "/" + id, null).status()).isEqualTo(404));
+                .allSatisfy(id -> assertThat(
+                                server.call("GET", JOBS + "/" + id, null).status())
+                        .isEqualTo(404));
         assertThat(statementsOf(script)).isEmpty();
         assertThat(statementsOf(other)).hasSize(2);
         assertThat(sql("SELECT job_id FROM `region-us`.INFORMATION_SCHEMA.JOBS"))
@@ -50,7 +52,8 @@ class JobDeletionTest extends ApiTest {
         Reply early = delete(id);
         call("POST", JOBS + "/" + id + "/cancel", "{}").ok();
         assertThat(early.body()).contains("cannot be deleted until it is done");
-        assertThat(server.call("GET", PROJECT + "/queries/" + id, null).reason()).isEqualTo("stopped");
+        assertThat(server.call("GET", PROJECT + "/queries/" + id, null).reason())
+                .isEqualTo("stopped");
         delete(id).ok();
     }
 

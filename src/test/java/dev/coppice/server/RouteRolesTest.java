@@ -1,7 +1,5 @@
 package dev.coppice.server;
 
-import dev.coppice.history.JobId;
-import dev.coppice.history.JobHistory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
@@ -15,6 +13,8 @@ import dev.coppice.catalog.store.Database;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.execution.QueryRequest;
+import dev.coppice.history.JobHistory;
+import dev.coppice.history.JobId;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.JobRunner;
 import dev.coppice.job.Jobs;

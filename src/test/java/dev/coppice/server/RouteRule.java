@@ -50,7 +50,9 @@ record RouteRule(String method, String pattern, String needs, String example) {
             return isOpen();
         }
         return role != null
-                && Stream.of(needs.split(" ")).map(Permission::valueOf).allMatch(permission -> role.has(permission) || Role.JOB_USER.has(permission));
+                && Stream.of(needs.split(" "))
+                        .map(Permission::valueOf)
+                        .allMatch(permission -> role.has(permission) || Role.JOB_USER.has(permission));
     }
 
     /** The usual fields with the example's over them, or with the word "only", the example's alone. */

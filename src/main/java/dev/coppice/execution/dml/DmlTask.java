@@ -1,6 +1,5 @@
 package dev.coppice.execution.dml;
 
-import java.util.function.Supplier;
 import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.OverwriteFiles;
 import dev.coppice.common.CoppiceException;
@@ -44,6 +43,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
