@@ -22,14 +22,35 @@ import org.jspecify.annotations.Nullable;
  * tables.
  */
 public record Access(User user, Snapshot snapshot) {
+    /** Nothing that would share it, change its settings, or leave a routine, which never expires. */
+    private static final Set<Permission> IN_ANONYMOUS_DATASET = Set.of(
+            Permission.DATASETS_GET,
+            Permission.TABLES_LIST,
+            Permission.TABLES_GET,
+            Permission.TABLES_GET_DATA,
+            Permission.TABLES_CREATE,
+            Permission.TABLES_UPDATE,
+            Permission.TABLES_UPDATE_DATA,
+            Permission.TABLES_DELETE,
+            Permission.RESTRICTED_COLUMNS_GET);
 
     public boolean allows(Permission permission, ResourceId resource) {
         if (resource.projectId().equals(ProjectId.PUBLIC)) {
             return Role.DATA_VIEWER.has(permission);
         }
+        if (resource.isAnonymous()) {
+            return IN_ANONYMOUS_DATASET.contains(permission) && ownsAnonymous(resource);
+        }
         return user.admin()
                 || (!isInAnothersScript(resource)
                         && isGranted(resource, grant -> grant.role().has(permission) && grant.reaches(user.name())));
+    }
+
+    /** No grant reaches an anonymous dataset, and no admin. It is its owner's while they may run jobs in the project. */
+    private boolean ownsAnonymous(ResourceId resource) {
+        ProjectId project = resource.projectId();
+        return lineage(resource).anyMatch(user.anonymousDataset(project)::equals)
+                && allows(Permission.JOBS_CREATE, project);
     }
 
     /** A grant on a project does not reach the temporary tables of other users. */
@@ -57,7 +78,7 @@ public record Access(User user, Snapshot snapshot) {
 
     /** Checks a read. One by the text of a view is also allowed by an authorization of that view. */
     public void checkRead(TableId table, @Nullable TableId throughView) {
-        if (throughView == null || !isGranted(table, Grant.toView(throughView)::equals)) {
+        if (throughView == null || table.isAnonymous() || !isGranted(table, Grant.toView(throughView)::equals)) {
             check(Permission.TABLES_GET_DATA, table);
         }
     }
@@ -105,6 +126,9 @@ public record Access(User user, Snapshot snapshot) {
     /** Whether the user has any grant on, above or inside the resource, and so may know that it exists. */
     public boolean maySee(ResourceId resource) {
         Predicate<Grant> mine = grant -> grant.reaches(user.name());
+        if (resource.isAnonymous()) {
+            return ownsAnonymous(resource);
+        }
         if (user.admin() || resource.projectId().equals(ProjectId.PUBLIC)) {
             return true;
         }

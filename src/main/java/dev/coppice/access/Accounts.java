@@ -203,6 +203,9 @@ public final class Accounts {
                         .keySet()
                         .forEach(resource -> draft.updatePolicy(
                                 resource, policy -> without(account.user(), heir, resource, policy)));
+                draft.snapshot()
+                        .projects()
+                        .forEach(project -> draft.dropDataset(account.user().anonymousDataset(project.id()), true));
                 draft.audit(actor, "Removed the user " + account.name(), () -> {
                     rows.deleteById(account.name());
                     PersonalItems.forget(database, account.name());

@@ -2,6 +2,7 @@ package dev.coppice.api;
 
 import com.google.common.base.CaseFormat;
 import dev.coppice.format.option.FileFormat;
+import dev.coppice.format.read.ReadOptions;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.FileSource;
 import java.util.HashMap;
@@ -64,6 +65,7 @@ final class FileOptions {
             }
         }
         options.remove("source_column_match", "SOURCE_COLUMN_MATCH_UNSPECIFIED");
+        options.remove("hive_partition_mode", "");
         options.remove("map_target_type", "MAP_TARGET_TYPE_UNSPECIFIED");
         String encoding = Wire.text(configuration.path(JSON), "encoding");
         if (!encoding.isEmpty() && isJson(options)) {
@@ -82,6 +84,12 @@ final class FileOptions {
                 (group.isEmpty() ? configuration : configuration.withObjectProperty(group))
                         .set(option.field, Wire.JSON.valueToTree(typed(option, text)));
             }
+        }
+        if (configuration.get(HIVE) instanceof ObjectNode hive) {
+            ReadOptions.parseStored(source.options())
+                    .hive()
+                    .statedKeys()
+                    .forEach(key -> hive.withArrayProperty("fields").add(key.name()));
         }
         FileFormat format =
                 FileFormat.named(source.options().getOrDefault("format", "")).orElse(FileFormat.CSV);

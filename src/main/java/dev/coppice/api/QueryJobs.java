@@ -10,8 +10,10 @@ import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.ScriptOptions;
+import dev.coppice.execution.load.FileInput;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.write.WriteMode;
+import dev.coppice.format.read.ReadOptions;
 import dev.coppice.history.Effect;
 import dev.coppice.history.JobRecord;
 import dev.coppice.history.JobState;
@@ -23,8 +25,12 @@ import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.EngineKind;
+import dev.coppice.metadata.FileSource;
+import dev.coppice.metadata.SchemaJson;
 import dev.coppice.resource.EncryptionKeys;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -63,7 +69,17 @@ final class QueryJobs implements JobKind {
                         : null,
                 null,
                 scriptOptions(query.path("scriptOptions")),
-                Position.START);
+                Position.START,
+                tableDefinitions(query.path("tableDefinitions")));
+    }
+
+    private static Map<String, FileInput> tableDefinitions(JsonNode definitions) {
+        return definitions.propertyStream().collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> {
+            Names.checkTable(entry.getKey());
+            FileSource source = FileOptions.read(entry.getValue());
+            ReadOptions.parse(source.options());
+            return FileInput.of(source, SchemaJson.read(entry.getValue().at("/schema/fields")));
+        }));
     }
 
     private static ScriptOptions scriptOptions(JsonNode options) {

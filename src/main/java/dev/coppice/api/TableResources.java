@@ -3,7 +3,6 @@ package dev.coppice.api;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.load.ExternalFiles;
-import dev.coppice.execution.result.Results;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Schema;
@@ -107,7 +106,7 @@ final class TableResources {
                 .set("tableReference", Wire.reference(id))
                 .put(
                         "type",
-                        table.definition().isWritable() || Results.isAnonymous(id)
+                        table.definition().isWritable() || id.isResult()
                                 ? "TABLE"
                                 : table.definition().tableType())
                 .put("creationTime", Wire.millis(table.created()));

@@ -4,7 +4,6 @@ import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.result.Listings;
-import dev.coppice.execution.result.Results;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.metadata.Dataset;
@@ -92,7 +91,7 @@ final class TablesApi {
                         Wire.schema(Schema.of(table.schema().columns().stream()
                                 .filter(selected::has)
                                 .toList())));
-        if (Results.isAnonymous(id)) {
+        if (id.isResult()) {
             try (TableRows rows = data.open(user, id)) {
                 resource.put("numRows", Wire.number(rows.count()));
             }

@@ -60,7 +60,7 @@ public record Visitor(Access access, @Nullable ProjectId chosen) {
                 .flatMap(project -> access.snapshot().datasets(project.id()).stream()
                         .map(Dataset::id)
                         .sorted(Comparator.comparing(DatasetId::isHidden)))
-                .filter(id -> !id.isTemporary() && may(Permission.TABLES_CREATE, id))
+                .filter(id -> !id.isTemporary() && !id.isAnonymous() && may(Permission.TABLES_CREATE, id))
                 .toList();
     }
 }

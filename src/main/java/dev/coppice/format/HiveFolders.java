@@ -2,12 +2,14 @@ package dev.coppice.format;
 
 import com.google.common.base.Utf8;
 import dev.coppice.bucket.SourceFile;
-import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.format.detect.Spellings;
 import dev.coppice.format.detect.Style;
 import dev.coppice.format.detect.ValueFormat;
 import dev.coppice.format.read.FileRequest;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.format.read.ReadOptions;
+import dev.coppice.format.read.ReadOptions.HiveMode;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
@@ -20,7 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,9 +37,6 @@ public final class HiveFolders {
     private static final List<ScalarType> TYPES =
             List.of(ScalarType.INT64, ScalarType.DATE, ScalarType.TIMESTAMP, ScalarType.STRING);
 
-    /** A prefix may end by giving the keys their types, as in {@code gs://bucket/sales/{year:INTEGER}}. */
-    private static final Pattern TYPED_KEY = Pattern.compile("\\{(\\w+):(\\w+)}");
-
     private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})++");
 
     private final String prefix;
@@ -45,7 +44,8 @@ public final class HiveFolders {
     private final List<Column> columns = new ArrayList<>();
 
     public HiveFolders(FileRequest request) {
-        String stated = Objects.requireNonNullElse(request.options().hive().prefix(), "");
+        ReadOptions.Hive hive = request.options().hive();
+        String stated = Objects.requireNonNullElse(hive.prefix(), "");
         this.prefix = stated.isEmpty() ? "" : stated.replaceFirst("/*(\\{.*)?$", "/");
         this.spellings = request.options().spellings().lenient();
         List<Map<String, String>> folders =
@@ -59,29 +59,30 @@ public final class HiveFolders {
                         + folders.get(0).keySet() + ".");
             }
         }
+        Schema typed = new Schema(hive.statedKeys(), 0);
+        if (hive.mode() == HiveMode.CUSTOM) {
+            checkKeys(typed, folders.get(0).keySet(), request.files().get(0));
+        }
         for (String key : folders.get(0).keySet()) {
             List<String> values =
                     folders.stream().map(keys -> keys.get(key)).distinct().toList();
             columns.add(request.schema()
                     .column(key)
-                    .orElseGet(() -> Column.of(
-                            0,
-                            key,
-                            statedType(stated, key)
-                                    .orElseGet(() -> request.options().hive().allStrings()
-                                            ? ScalarType.STRING
-                                            : detect(values)))));
+                    .or(() -> typed.column(key).map(column -> Column.of(0, key, column.type())))
+                    .orElseGet(() ->
+                            Column.of(0, key, hive.mode() == HiveMode.STRINGS ? ScalarType.STRING : detect(values))));
         }
     }
 
-    private static Optional<ScalarType> statedType(String prefix, String key) {
-        return TYPED_KEY
-                .matcher(prefix)
-                .results()
-                .filter(match -> match.group(1).equalsIgnoreCase(key))
-                .map(match -> ScalarType.named(match.group(2))
-                        .orElseThrow(() -> CoppiceException.invalid("Type not found: " + match.group(2))))
-                .findFirst();
+    private static void checkKeys(Schema stated, Set<String> found, SourceFile file) {
+        List<String> names = stated.columns().stream().map(Column::name).toList();
+        if (!names.stream()
+                .map(Names::fold)
+                .toList()
+                .equals(found.stream().map(Names::fold).toList())) {
+            throw ReadAttempt.failure(file.name() + " has the partition keys " + found
+                    + ", but the source URI prefix states " + names + ".");
+        }
     }
 
     private ScalarType detect(List<String> values) {

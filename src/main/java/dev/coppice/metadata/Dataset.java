@@ -22,6 +22,9 @@ public record Dataset(
 
     public static final String DEFAULT_LOCATION = "US";
 
+    /** How long a query's result lasts, and by default any other table of an anonymous dataset. */
+    public static final Duration ANONYMOUS_LIFETIME = Duration.ofHours(24);
+
     public Dataset {
 
         if (defaultTableExpiration != null && defaultTableExpiration.toHours() < 1) {
@@ -33,6 +36,10 @@ public record Dataset(
     public static Dataset of(DatasetId id) {
         return new Dataset(
                 id, Instant.EPOCH, Instant.EPOCH, DEFAULT_LOCATION, Labelling.NONE, null, null, StorageSettings.NONE);
+    }
+
+    public static Dataset anonymous(DatasetId id) {
+        return of(id).withDefaultExpirations(ANONYMOUS_LIFETIME, null);
     }
 
     public Dataset withLocation(String changed) {

@@ -1,5 +1,8 @@
 package dev.coppice.metadata;
 
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+
 /**
  * Identifies whoever makes a request. A server's admin may do everything in every project.
  *
@@ -13,6 +16,11 @@ public record User(String name, boolean admin, String identity) {
     /** One whose name is their identity. */
     public User(String name, boolean admin) {
         this(name, admin, name);
+    }
+
+    /** Where their queries' results are, and any short-lived tables that they put there. */
+    public DatasetId anonymousDataset(ProjectId project) {
+        return DatasetId.anonymous(project, identity);
     }
 
     public boolean is(User other) {

@@ -83,7 +83,7 @@ public final class ProjectService {
         new Access(user, snapshot).check(Permission.PROJECTS_SET_POLICY, id);
         List<DatasetId> datasets = snapshot.datasets(id).stream()
                 .map(Dataset::id)
-                .filter(dataset -> !dataset.isTemporary())
+                .filter(dataset -> !dataset.isTemporary() && !dataset.isAnonymous())
                 .toList();
         List<Table> tables = datasets.stream()
                 .flatMap(dataset -> snapshot.tables(dataset).stream())

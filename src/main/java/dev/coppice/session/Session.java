@@ -21,6 +21,7 @@ import dev.coppice.storage.StagingDirectory;
 import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -45,6 +46,7 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
     private final DatasetId temporaryDataset;
     private @Nullable DatasetId defaultDataset;
     private @Nullable EngineKind askedEngine;
+    private Map<String, Supplier<Table>> definedTables = Map.of();
     private Instant now;
 
     /**
@@ -174,6 +176,17 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
         askedEngine = engine;
     }
 
+    /** Gives this job external tables of its own, each of which is worked out when its name is first used. */
+    public void defineTables(Map<String, Supplier<Table>> tables) {
+        definedTables = tables;
+    }
+
+    /** One of those, unless a temporary table hides it. It hides any table of the default dataset. */
+    public Optional<Supplier<Table>> definedTable(List<String> path) {
+        return Optional.ofNullable(path.size() == 1 ? definedTables.get(path.get(0)) : null)
+                .filter(table -> !snapshot().exists(temporaryDataset.table(path.get(0))));
+    }
+
     /** Turns the names in the user's own text into ids. */
     public NameResolver paths() {
         return new NameResolver(
@@ -292,9 +305,13 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
     }
 
     Optional<Table> virtualTable(List<String> path, NameResolver paths) {
-        return shared.virtualTables().stream()
-                .flatMap(tables -> tables.find(path, paths, this).stream())
-                .findFirst();
+        // The text of a view or a stored routine has no temporary dataset, and sees nothing else of the job's either.
+        return definedTable(path)
+                .filter(table -> paths.temporary() != null)
+                .map(Supplier::get)
+                .or(() -> shared.virtualTables().stream()
+                        .flatMap(tables -> tables.find(path, paths, this).stream())
+                        .findFirst());
     }
 
     @Override

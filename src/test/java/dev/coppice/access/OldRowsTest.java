@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.common.Position;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.execution.ScriptOptions;
+import dev.coppice.execution.load.FileInput;
 import dev.coppice.execution.result.JobResults;
 import dev.coppice.execution.result.JobRows;
 import dev.coppice.execution.result.RowOrder;
@@ -20,11 +24,14 @@ import dev.coppice.history.JobRecord;
 import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
+import dev.coppice.metadata.FileSource;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Role;
+import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.TableService;
+import dev.coppice.session.Parameters;
 import dev.coppice.testing.TestWarehouse;
 import java.time.Duration;
 import java.util.HashMap;
@@ -208,6 +215,30 @@ class OldRowsTest {
         TableId result = resultOf("SELECT * FROM shared.outside");
         team.change(PROJECT, policy -> policy.revoking(grant -> grant.role() == Role.DATA_VIEWER));
         assertClosed(result);
+    }
+
+    @Test
+    void aTemporaryTableDefinitionNeedsTheBucketForAsLongAsItsRowsLast() {
+        warehouse.run(
+                "EXPORT DATA OPTIONS (uri = 'gs://my-project/defined/*.csv', overwrite = TRUE, header = TRUE) AS SELECT 7 AS a");
+        FileSource files = new FileSource(List.of("gs://my-project/defined/*.csv"), Map.of());
+        QueryRequest request = new QueryRequest(
+                "SELECT a FROM e",
+                null,
+                Parameters.EMPTY,
+                true,
+                null,
+                null,
+                null,
+                ScriptOptions.DEFAULT,
+                Position.START,
+                Map.of("e", FileInput.of(files, Schema.EMPTY)));
+        Team.assertDenied(() -> warehouse.run(reader, request));
+        Team.assertDenied(() -> warehouse.get(Jobs.class).dryRun(reader, PROJECT, request));
+        team.grant(reader, Role.DATA_VIEWER, PROJECT);
+        TableId result = warehouse.run(reader, request).job().result();
+        team.change(PROJECT, policy -> policy.revoking(grant -> grant.role() == Role.DATA_VIEWER));
+        team.assertDenied(reader, "SELECT * FROM `" + result + "`");
     }
 
     @Test

@@ -93,9 +93,9 @@ final class Audit {
         }
     }
 
-    /** Not scripts' temporary tables, nor the sample. */
+    /** Not scripts' temporary tables, anonymous datasets or the sample. */
     static boolean isListed(ResourceId id) {
-        return !id.isTemporary() && !id.projectId().equals(ProjectId.PUBLIC);
+        return !id.isTemporary() && !id.isAnonymous() && !id.projectId().equals(ProjectId.PUBLIC);
     }
 
     private void deleted(ResourceId id) {

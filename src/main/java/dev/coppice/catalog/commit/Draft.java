@@ -126,8 +126,9 @@ public final class Draft {
 
     /** Like {@link #createTable}, but in place of any table of that name, whose grants it keeps. */
     public void replaceTable(Table table) {
-        Names.checkTable(table.id().table());
+        checkName(table.id());
         Dataset dataset = snapshot.dataset(table.id().datasetId());
+        recordIfImplied(dataset.id().projectId());
         Optional<Table> old = snapshot.findTable(table.id());
         old.ifPresent(this::withdrawAuthorizations);
         put(checked(Expiry.withDefaults(table, dataset, now)).stamped(now));
@@ -158,7 +159,7 @@ public final class Draft {
     }
 
     public void renameTable(TableId from, TableId to) {
-        Names.checkTable(to.table());
+        checkName(to);
         checkAbsent(to);
         followPrimaryKey(snapshot.table(from), snapshot.table(from).withId(to));
         Table table = snapshot.table(from);
@@ -244,13 +245,21 @@ public final class Draft {
         lastAudited = snapshot;
     }
 
+    private static void checkName(TableId id) {
+        Names.checkTable(id.table());
+        if (id.isResult()) {
+            throw CoppiceException.invalid(id.describe() + " is a query's result, which cannot be written to");
+        }
+    }
+
     private void checkAbsent(ResourceId id) {
         if (snapshot.exists(id)) {
             throw CoppiceException.alreadyExists(id);
         }
     }
 
-    private static Table checked(Table table) {
+    private Table checked(Table table) {
+        Expiry.checkBounded(table, now);
         table.schema().checkStorable();
         table.layout().check(table.schema());
         Partitioning partitioning = table.layout().partitioning();

@@ -2,6 +2,7 @@ package dev.coppice.catalog.commit;
 
 import com.google.common.collect.Comparators;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
@@ -21,6 +22,7 @@ import java.util.Optional;
 
 /** Tells when tables and partitions expire, and drops those that have. */
 public final class Expiry {
+    private static final Duration LONGEST_IF_ANONYMOUS = Duration.ofDays(30);
 
     private Expiry() {}
 
@@ -78,6 +80,16 @@ public final class Expiry {
                         .toList();
                 draft.apply(new OverwriteFiles(table, expired, List.of()));
             }
+        }
+    }
+
+    /** Whoever may run a query has an anonymous dataset, so nothing may stay there for good. */
+    static void checkBounded(Table table, Instant now) {
+        Instant expiration = table.options().expiration();
+        if (table.id().isAnonymous() && (expiration == null || expiration.isAfter(now.plus(LONGEST_IF_ANONYMOUS)))) {
+            throw CoppiceException.invalid(
+                    table.id().describe() + " is in an anonymous dataset, so it must expire within "
+                            + LONGEST_IF_ANONYMOUS.toDays() + " days");
         }
     }
 

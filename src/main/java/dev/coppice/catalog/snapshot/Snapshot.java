@@ -94,7 +94,7 @@ public final class Snapshot {
     }
 
     public Optional<Dataset> findDataset(DatasetId id) {
-        return Optional.ofNullable(datasets.get(id)).map(DatasetContents::dataset);
+        return findContents(id).map(DatasetContents::dataset);
     }
 
     public Dataset dataset(DatasetId id) {
@@ -141,7 +141,9 @@ public final class Snapshot {
         if (id instanceof RoutineId routine) {
             return findRoutine(routine).isPresent();
         }
-        return id instanceof DatasetId dataset ? datasets.containsKey(dataset) : projects.containsKey(id.projectId());
+        return id instanceof DatasetId dataset
+                ? findContents(dataset).isPresent()
+                : projects.containsKey(id.projectId());
     }
 
     /** The resource's own policy, without what it inherits. */
@@ -164,11 +166,17 @@ public final class Snapshot {
     }
 
     public DatasetContents contents(DatasetId id) {
-        DatasetContents contents = datasets.get(id);
-        if (contents == null) {
-            throw CoppiceException.notFound(id);
+        return findContents(id).orElseThrow(() -> CoppiceException.notFound(id));
+    }
+
+    /** An anonymous dataset is always there, so that no query has to create it. It is kept only while it has tables. */
+    private Optional<DatasetContents> findContents(DatasetId id) {
+        DatasetContents kept = datasets.get(id);
+        if (kept != null || !id.isAnonymous() || !(impliesProjects || exists(id.projectId()))) {
+            return Optional.ofNullable(kept);
         }
-        return contents;
+        Instant created = project(id.projectId()).created();
+        return Optional.of(DatasetContents.empty(Dataset.anonymous(id).stamped(created)));
     }
 
     public Snapshot withProject(ProjectId id, @Nullable Project project) {
@@ -176,7 +184,9 @@ public final class Snapshot {
     }
 
     public Snapshot withContents(DatasetId id, @Nullable DatasetContents contents) {
-        return new Snapshot(projects, with(datasets, id, contents), policies, impliesProjects);
+        boolean unused =
+                id.isAnonymous() && contents != null && contents.tables().isEmpty();
+        return new Snapshot(projects, with(datasets, id, unused ? null : contents), policies, impliesProjects);
     }
 
     public Snapshot withPolicy(ResourceId id, Policy policy) {

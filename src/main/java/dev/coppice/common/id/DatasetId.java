@@ -1,11 +1,15 @@
 package dev.coppice.common.id;
 
+import com.google.common.hash.Hashing;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
-/** Names a dataset within its project, and tells whether it is temporary or hidden. */
+/** Names a dataset within its project, and tells whether it is temporary, anonymous or hidden. */
 public record DatasetId(String project, String dataset) implements ResourceId {
     private static final String TEMPORARY = "_script-";
+    private static final String ANONYMOUS = "_anonymous_";
+    private static final Pattern ANONYMOUS_NAME = Pattern.compile(ANONYMOUS + "[0-9a-f]{32}");
 
     public TableId table(String table) {
         return new TableId(project, dataset, table);
@@ -28,6 +32,17 @@ public record DatasetId(String project, String dataset) implements ResourceId {
     /** Whether it stands for the temporary dataset of the script or session that names it. */
     public boolean isSessionAlias() {
         return dataset.equalsIgnoreCase("_SESSION");
+    }
+
+    /** The home of one account's query results in a project. */
+    public static DatasetId anonymous(ProjectId project, String owner) {
+        return project.dataset(ANONYMOUS
+                + Hashing.sha256().hashUnencodedChars(owner).toString().substring(0, 32));
+    }
+
+    @Override
+    public boolean isAnonymous() {
+        return dataset.startsWith(ANONYMOUS) && ANONYMOUS_NAME.matcher(dataset).matches();
     }
 
     public boolean isHidden() {

@@ -15,6 +15,11 @@ public sealed interface ResourceId permits ProjectId, DatasetId, MemberId {
         return parent().filter(ResourceId::isTemporary).isPresent();
     }
 
+    /** Whether it is someone's anonymous dataset, or inside one. */
+    default boolean isAnonymous() {
+        return parent().filter(ResourceId::isAnonymous).isPresent();
+    }
+
     /** As errors name it: {@code Table p:d.t}. */
     String describe();
 }

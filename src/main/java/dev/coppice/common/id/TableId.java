@@ -1,9 +1,26 @@
 package dev.coppice.common.id;
 
 import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Names a table or a view within its dataset. The name may end in a {@code $partition} decorator. */
 public record TableId(String project, String dataset, String table) implements MemberId {
+    private static final Pattern RESULT = Pattern.compile("anon[0-9a-f_]{36}");
+
+    /** A fresh name for a query's result. */
+    public static TableId ofResult(DatasetId anonymous) {
+        return anonymous.table("anon" + UUID.randomUUID().toString().replace('-', '_'));
+    }
+
+    /** Whether it names a query's result. The job records of earlier releases have one dataset for all users. */
+    public boolean isResult() {
+        return (isAnonymous() || dataset.equals("_anonymous_results")) && isResultName(table);
+    }
+
+    public static boolean isResultName(String table) {
+        return RESULT.matcher(table).matches();
+    }
 
     /** Without any {@code $partition} at its end. */
     public TableId undecorated() {

@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Defines external tables over users' files, and opens those files for scans. A scan reads plain Parquet columns in
@@ -80,7 +81,15 @@ public final class ExternalFiles implements ExternalTables {
         boolean detects = table.schema().columns().isEmpty();
         Schema schema = table.schema();
         Map<String, String> settled = new HashMap<>(source.options());
-        if (detects || options.hive().prefix() != null) {
+        if (!detects && options.hive().mode() == ReadOptions.HiveMode.CUSTOM) {
+            // Every column is stated, so the files need not be there yet.
+            schema = Schema.of(Stream.concat(
+                            schema.columns().stream(),
+                            options.hive().statedKeys().stream()
+                                    .filter(key ->
+                                            table.schema().column(key.name()).isEmpty()))
+                    .toList());
+        } else if (detects || options.hive().prefix() != null) {
             FileRequest request =
                     new FileRequest(buckets.files(user, source.uris()), options, schema, detects).mappedBy(mapping);
             FilePreview found = readers.survey(request, progress);

@@ -5,7 +5,6 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.StoredRows;
-import dev.coppice.execution.result.Results;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
@@ -22,7 +21,7 @@ import java.util.List;
 public record WholeTables(StoredRows stored, QueryPlanner queries) {
 
     public Table find(TableId id, Session session) {
-        if (Results.isAnonymous(id)) {
+        if (id.isResult()) {
             return session.environment(LocalNames.NONE).table(List.of(id.project(), id.dataset(), id.table()));
         }
         session.authorize(Permission.TABLES_GET_DATA, id.undecorated());

@@ -42,7 +42,7 @@ public final class JobResults {
     }
 
     public TableRows open(User user, JobRows rows) {
-        if (!Results.isAnonymous(rows.table())) {
+        if (!rows.table().isResult()) {
             try (Session session = sessionFor(user, rows)) {
                 checkDestination(rows, session);
             }
@@ -56,7 +56,7 @@ public final class JobResults {
 
     /** An anonymous table of just these rows, for a query to read. */
     public TableId asTable(User user, JobRows rows) {
-        return Results.isAnonymous(rows.table()) ? rows.table() : copy(user, rows, null);
+        return rows.table().isResult() ? rows.table() : copy(user, rows, null);
     }
 
     private TableId copy(User user, JobRows rows, @Nullable RowOrder order) {
@@ -73,7 +73,7 @@ public final class JobResults {
     }
 
     private Table sourceOf(JobRows rows, Session session) {
-        if (Results.isAnonymous(rows.table())) {
+        if (rows.table().isResult()) {
             return results.get(rows.table(), session).asTable();
         }
         checkDestination(rows, session);

@@ -14,6 +14,7 @@ import dev.coppice.execution.query.Build;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.query.StoredRows;
+import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
@@ -31,7 +32,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -43,9 +43,8 @@ import java.util.function.UnaryOperator;
  * room.
  */
 public final class Results implements VirtualTables, AnonymousTables, AutoCloseable {
-    public static final Duration LIFETIME = Duration.ofHours(24);
+    public static final Duration LIFETIME = Dataset.ANONYMOUS_LIFETIME;
 
-    private static final String DATASET = "_anonymous_results";
     private static final int MAX_RESULTS = 10_000;
     private static final long MAX_DISK_BYTES = 20L << 30;
     private static final long MAX_MEMORY_BYTES = Runtime.getRuntime().maxMemory() / 16;
@@ -83,10 +82,6 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
     /** One bound serves for both the count and the disk. A huge result is still kept, at the cost of half the others. */
     private static int weightOf(Result result) {
         return (int) Math.min(MAX_RESULTS / 2, 1 + result.bytesOnDisk() / (MAX_DISK_BYTES / MAX_RESULTS));
-    }
-
-    public static boolean isAnonymous(TableId id) {
-        return id.dataset().equals(DATASET);
     }
 
     /** Runs the query, and keeps its rows. */
@@ -128,9 +123,7 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
     }
 
     private Result keep(Schema schema, Result.Rows rows, Session session) {
-        TableId id = session.project()
-                .dataset(DATASET)
-                .table("anon" + UUID.randomUUID().toString().replace('-', '_'));
+        TableId id = TableId.ofResult(session.user().anonymousDataset(session.project()));
         Result result =
                 new Result(id, session.user(), schema, session.accessControl().takeReads(), rows, stored);
         all.put(id, result);
@@ -158,14 +151,15 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
 
     @Override
     public Optional<Table> find(List<String> path, NameResolver paths, Session session) {
-        return path.size() >= 2 && path.get(path.size() - 2).equals(DATASET)
+        return TableId.isResultName(path.get(path.size() - 1))
+                        && paths.table(path).isResult()
                 ? Optional.of(get(paths.table(path), session).asTable())
                 : Optional.empty();
     }
 
     @Override
     public Optional<Table> find(TableId id, Access access) {
-        return isAnonymous(id) ? Optional.of(get(id, access).asTable()) : Optional.empty();
+        return id.isResult() ? Optional.of(get(id, access).asTable()) : Optional.empty();
     }
 
     /** Frees what has expired. */

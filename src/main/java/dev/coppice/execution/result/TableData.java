@@ -59,7 +59,7 @@ public final class TableData {
 
     /** @param version may give a stored table the files that it had earlier */
     TableRows open(User user, TableId id, Predicate<Column> wanted, UnaryOperator<Table> version) {
-        if (Results.isAnonymous(id)) {
+        if (id.isResult()) {
             return rowsOf(results.get(id, new Access(user, sessions.catalog().snapshot())), wanted);
         }
         Session session = sessions.open(user, id.projectId(), null, new Progress());

@@ -1,5 +1,6 @@
 package dev.coppice.execution.script;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.ddl.DataDefinition;
@@ -9,21 +10,28 @@ import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.Results;
 import dev.coppice.execution.write.Destination;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Table;
 import dev.coppice.session.ConnectionProperties;
 import dev.coppice.session.DryRunSession;
 import dev.coppice.session.Session;
 import dev.coppice.sql.script.ParsedStatement;
 import dev.coppice.sql.script.ScriptParser;
 import dev.coppice.sql.script.Step;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Runs SQL text: one statement as the job itself, or a script whose statements are its child jobs. */
 public final class ScriptRunner {
     private final QueryPlanner queries;
+    private final FileStatements files;
     private final StatementRunner statements;
 
     public ScriptRunner(QueryPlanner queries, Results results, FileStatements files, DataDefinition definitions) {
         this.queries = queries;
+        this.files = files;
         this.statements = new StatementRunner(queries, results, files, definitions);
     }
 
@@ -53,6 +61,7 @@ public final class ScriptRunner {
                 new ScriptState(session, mode, variables, request.scriptOptions()),
                 request.parameters(),
                 session.locals());
+        defineTables(request, session);
         List<ParsedStatement> parts = asOneStatement(steps);
         ParsedStatement main = parts.isEmpty() ? null : parts.get(parts.size() - 1);
         if (request.destination() != null && (main == null || main.asQuery() == null)) {
@@ -78,6 +87,17 @@ public final class ScriptRunner {
                 main, destination == null ? request : request.withDestination(destination.in(session)), frame));
         session.locals().setRowCount(outcome.report().rowCounts());
         return outcome;
+    }
+
+    private void defineTables(QueryRequest request, Session session) {
+        Map<String, Supplier<Table>> tables = new HashMap<>();
+        request.tableDefinitions().forEach((name, input) -> {
+            input.schema().checkStorable();
+            Table declared = Table.of(
+                    session.temporaryDataset().table(name), new Definition.External(input.source()), input.schema());
+            tables.put(name, Suppliers.memoize(() -> files.detectSchema(declared, session)));
+        });
+        session.defineTables(tables);
     }
 
     private Outcome runScript(List<Step> steps, Frame frame) {

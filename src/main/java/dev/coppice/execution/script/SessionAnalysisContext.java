@@ -26,6 +26,10 @@ record SessionAnalysisContext(Session session, StatementEnvironment environment,
 
     @Override
     public TableId tableId(List<String> path) {
+        if (session.definedTable(path).isPresent()) {
+            throw CoppiceException.invalidQuery(
+                    "Table \"" + path.get(0) + "\" is one of the job's tableDefinitions, which can only be queried");
+        }
         return session.paths().table(path);
     }
 

@@ -21,8 +21,9 @@ final class ExactNumbers {
             case BOOL, INT64, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
                 throw new IllegalArgumentException("No decimal is read as " + type);
         };
-        return exact.orElseThrow(() -> CoppiceException.invalid(type + " cannot hold "
-                + ReadAttempt.quote(Decimals.format(number)) + " exactly. Read it as " + typeThatHolds(number) + "."));
+        return exact.orElseThrow(
+                () -> CoppiceException.invalid(type + " cannot hold " + ReadAttempt.quote(Decimals.format(number))
+                        + " exactly. Read it as " + typeThatHolds(number) + ", by a schema or decimal_target_types."));
     }
 
     /** No float is 0.1, but the nearest one is shown as that. */

@@ -147,7 +147,8 @@ final class ParquetColumns {
         String name = ParquetScalars.describe(type);
         ScalarType natural = ParquetScalars.typeOf(type, reading.options().parquet())
                 .orElseThrow(() -> file.unsupported(place.path, name));
-        Type target = wanted == null || (mayWiden(place) && ParquetScalars.isWider(natural, wanted)) ? natural : wanted;
+        Type target =
+                wanted == null || (mayWiden(place) && ParquetScalars.isWider(type, natural, wanted)) ? natural : wanted;
         // Writers give this type to a column that has nothing but NULLs.
         if (name.equals("UNKNOWN")) {
             return ParquetValue.absent(target);

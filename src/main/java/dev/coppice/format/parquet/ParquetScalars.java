@@ -37,7 +37,11 @@ final class ParquetScalars {
 
     private ParquetScalars() {}
 
-    static boolean isWider(ScalarType type, Type other) {
+    /** @param type the counterpart of {@code stored}. As a decimal's, STRING is the widest of all. */
+    static boolean isWider(PrimitiveType stored, ScalarType type, Type other) {
+        if (type == ScalarType.STRING && stored.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation) {
+            return other == ScalarType.NUMERIC || other == ScalarType.BIGNUMERIC;
+        }
         return WIDTHS.contains(other) && WIDTHS.indexOf(type) > WIDTHS.indexOf(other);
     }
 

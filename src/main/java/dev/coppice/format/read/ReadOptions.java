@@ -5,6 +5,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.format.detect.Spellings;
 import dev.coppice.format.option.FileFormat;
 import dev.coppice.format.option.FormatOptions;
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.FileSource;
 import dev.coppice.type.ScalarType;
 import java.nio.charset.Charset;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Says how to read users' files. What is null was left out, and is detected. */
@@ -29,6 +31,8 @@ public record ReadOptions(
 
     /** The option that takes the first row of a file of nothing but text for its header. */
     public static final String ASSUME_HEADER = "assume_header";
+
+    private static final String DECIMAL_TARGET_TYPES = "decimal_target_types";
 
     /** Stands for the quote of a file that has none. Unicode promises that it is no character. */
     static final char NO_QUOTE = '\uFFFF';
@@ -58,18 +62,54 @@ public record ReadOptions(
             boolean listInference, boolean enumAsString, boolean mapsAsArrays, List<ScalarType> decimalTypes) {}
 
     /** @param prefix the path that folders such as {@code year=2024/} follow; null if they mean nothing */
-    public record Hive(@Nullable String prefix, boolean allStrings, boolean requireFilter) {}
+    public record Hive(@Nullable String prefix, HiveMode mode, boolean requireFilter) {
+        private static final Pattern TYPED_KEY = Pattern.compile("\\{(\\w+):(\\w+)}");
+        private static final Pattern CUSTOM = Pattern.compile("[^{]+(/" + TYPED_KEY + ")+/?");
+
+        public Hive {
+            if (mode == HiveMode.CUSTOM
+                    && (prefix == null || !CUSTOM.matcher(prefix).matches())) {
+                throw CoppiceException.invalid("With the Hive partitioning mode CUSTOM, the source URI prefix must end "
+                        + "with each key and its type, as in gs://bucket/sales/{day:DATE}/{shop:STRING}");
+            }
+        }
+
+        /** The keys that the prefix ends with, as in {@code gs://bucket/sales/{year:INTEGER}}. */
+        public List<Column> statedKeys() {
+            return TYPED_KEY
+                    .matcher(prefix == null ? "" : prefix)
+                    .results()
+                    .map(key -> Column.of(
+                            0,
+                            key.group(1),
+                            ScalarType.named(key.group(2))
+                                    .orElseThrow(() -> CoppiceException.invalid("Type not found: " + key.group(2)))))
+                    .toList();
+        }
+    }
+
+    /** Whether the folders' keys get the types that suit their values, STRING, or those in the prefix. */
+    public enum HiveMode {
+        AUTO,
+        STRINGS,
+        CUSTOM
+    }
 
     /** Reads options by their names in SQL. */
     public static ReadOptions parse(Map<String, String> given) {
-        return parse(given, false);
+        ReadOptions options = parse(given, false);
+        String decimals = given.get(DECIMAL_TARGET_TYPES);
+        if (decimals != null && FileSource.itemsOf(decimals).size() > options.parquet.decimalTypes.size()) {
+            throw CoppiceException.invalid("The option " + DECIMAL_TARGET_TYPES + " cannot name a type twice");
+        }
+        return options;
     }
 
     /** Those of an external table. Version 0.1.0 added skip_empty_rows to what it detected, unasked, so that is void. */
     public static ReadOptions parseStored(Map<String, String> stored) {
         return looksDetectedByFirstVersion(stored)
                 ? parse(Maps.filterKeys(stored, name -> !name.equals("skip_empty_rows")), true)
-                : parse(stored);
+                : parse(stored, false);
     }
 
     public static boolean looksDetectedByFirstVersion(Map<String, String> stored) {
@@ -91,7 +131,9 @@ public record ReadOptions(
                 parquet(options),
                 new Hive(
                         options.text("hive_partition_uri_prefix").orElse(null),
-                        options.choice("hive_partition_mode", "AUTO", "STRINGS").equals(Optional.of("STRINGS")),
+                        options.choice("hive_partition_mode", "AUTO", "STRINGS", "CUSTOM")
+                                .map(HiveMode::valueOf)
+                                .orElse(HiveMode.AUTO),
                         options.flag("require_hive_partition_filter").orElse(false)));
         // These change nothing: gzip is known by its first bytes, and quoted text is always kept as it is.
         options.choice("compression", "GZIP", "NONE");
@@ -174,10 +216,11 @@ public record ReadOptions(
 
     private static Parquet parquet(FormatOptions options) {
         Set<String> decimals = options.take(
-                        "decimal_target_types",
+                        DECIMAL_TARGET_TYPES,
                         text -> words(text.toUpperCase(Locale.ROOT))
                                 .filter(Set.of("NUMERIC", "BIGNUMERIC", "STRING")::containsAll))
-                .orElse(Set.of("NUMERIC", "BIGNUMERIC"));
+                .filter(types -> !types.isEmpty())
+                .orElse(Set.of("NUMERIC"));
         return new Parquet(
                 options.flag("enable_list_inference").orElse(false),
                 options.flag("enum_as_string").orElse(false),

@@ -45,7 +45,7 @@ class ParquetLoadTest extends TransferFixture {
             """)
     void mapsTypesAsBigQueryDoes(String value, boolean infersLists, String literal) throws SQLException {
         write("f.parquet", "SELECT " + value + " AS v");
-        load("f.parquet", "enable_list_inference = " + infersLists);
+        load("f.parquet", "enable_list_inference = " + infersLists, ANY_DECIMAL);
         assertThat(rows()).containsExactly(literal);
     }
 

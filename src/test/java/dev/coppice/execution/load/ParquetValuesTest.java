@@ -73,12 +73,13 @@ class ParquetValuesTest extends TransferFixture {
     }
 
     private void external(String columns) {
-        warehouse.run("CREATE OR REPLACE EXTERNAL TABLE e " + columns + " OPTIONS (uris = ['gs://b/*.parquet'])");
+        warehouse.run("CREATE OR REPLACE EXTERNAL TABLE e " + columns + " OPTIONS (uris = ['gs://b/*.parquet'], "
+                + ANY_DECIMAL + ")");
     }
 
     /** An external table is read in place, or through a copy if the file's name is asked for. */
     private void assertReads(String columns, String... expected) {
-        loadInto("OVERWRITE t " + columns, "*.parquet");
+        loadInto("OVERWRITE t " + columns, "*.parquet", ANY_DECIMAL);
         external(columns);
         assertThat(rows()).containsExactlyInAnyOrder(expected);
         assertThat(rows("SELECT * FROM e")).containsExactlyInAnyOrder(expected);
@@ -215,7 +216,37 @@ class ParquetValuesTest extends TransferFixture {
         assertReads("", "BIGNUMERIC \"" + WIDE + "\", STRUCT([BIGNUMERIC \"-1.5\"])");
         assertReads("(a STRING, s STRUCT<b ARRAY<NUMERIC>>)", "\"" + WIDE + "\", STRUCT([NUMERIC \"-1.5\"])");
         assertThat(rows("SELECT COUNT(*) FROM e WHERE a = '" + WIDE + "'")).containsExactly("1");
+        assertThatThrownBy(() -> load("f.parquet"))
+                .hasMessageContainingAll("NUMERIC cannot hold", "decimal_target_types");
         assertRefused("(a NUMERIC)", "gs://b/f.parquet, row 1, column a: NUMERIC cannot hold");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            38,9  | 'NUMERIC', 'BIGNUMERIC' | NUMERIC
+            39,9  | 'BIGNUMERIC', 'NUMERIC' | BIGNUMERIC
+            38,10 | 'NUMERIC', 'BIGNUMERIC' | BIGNUMERIC
+            30,0  | 'STRING', 'NUMERIC'     | STRING
+            5,2   | 'STRING', 'BIGNUMERIC'  | BIGNUMERIC
+            76,38 |                         | NUMERIC
+            """)
+    void aDecimalGetsTheFirstTargetTypeThatHoldsIt(String size, String targets, String type) throws IOException {
+        write("f.parquet", "optional binary v (DECIMAL(" + size + "));", row -> row.add("v", unscaled("0")));
+        String option = targets == null ? "format = 'PARQUET'" : "decimal_target_types = [" + targets + "]";
+        load("f.parquet", option);
+        assertThat(columns()).isEqualTo("v " + type);
+        warehouse.run("CREATE EXTERNAL TABLE e OPTIONS (uris = ['gs://b/f.parquet'], " + option + ")");
+        assertThat(describe(warehouse.table("e").schema())).isEqualTo("v " + type);
+    }
+
+    @Test
+    void theWidestTargetTypeOfAnyFileWins() throws SQLException {
+        write("a.parquet", "SELECT 1.5::DECIMAL(38,12) AS v");
+        write("b.parquet", "SELECT 2.5::DECIMAL(5,1) AS v");
+        load("*.parquet", "decimal_target_types = ['NUMERIC', 'STRING']");
+        assertThat(rows()).containsExactlyInAnyOrder("\"1.500000000000\"", "\"2.5\"");
+        assertThatThrownBy(() -> load("*.parquet", "decimal_target_types = ['NUMERIC', 'numeric']"))
+                .hasMessageContaining("cannot name a type twice");
     }
 
     @Test

@@ -19,6 +19,8 @@ import org.springframework.util.FileSystemUtils;
 
 /** A fresh warehouse with an empty bucket, {@code gs://b}. */
 abstract class TransferFixture {
+    static final String ANY_DECIMAL = "decimal_target_types = ['NUMERIC', 'BIGNUMERIC']";
+
     TestWarehouse warehouse;
     Path bucket;
 
