@@ -246,7 +246,7 @@ public final class Warehouse implements AutoCloseable {
         chores.every(Duration.ofSeconds(1), stores.database()::refillReserve);
         chores.every(Duration.ofMinutes(1), stores.history()::trim);
         chores.every(Duration.ofMinutes(1), queries.results()::cleanUp);
-        chores.every(Duration.ofMinutes(1), sessions.clients()::endExpired);
+        chores.every(Duration.ofMinutes(1), sessions.clients()::sweep);
         return new Background(sample, maintenance);
     }
 

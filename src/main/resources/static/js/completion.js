@@ -5,8 +5,11 @@ import { post } from "./requests.js";
 
 const NAME = /^`?[\p{L}\p{N}_-]*$/u;
 
-/** @param {Editor} editor */
-export function complete(editor) {
+/**
+ * @param {Editor} editor
+ * @param {HTMLFormElement} form
+ */
+export function complete(editor, form) {
   const { doc } = editor.session;
   /** Where the name that is being completed begins, and what it may become. */
   let offer = { start: editor.getCursorPosition(), names: [""] };
@@ -16,7 +19,8 @@ export function complete(editor) {
   const completer = {
     async getCompletions(_editor, _session, position, _prefix, callback) {
       const offset = String(doc.positionToIndex(position));
-      const response = await post("/sql/completions", { sql: editor.getValue(), offset });
+      const sessionId = form.querySelector("[name='sessionId']")?.getAttribute("value") ?? "";
+      const response = await post("/sql/completions", { sql: editor.getValue(), offset, sessionId });
       /** @type {{start: number, suggestions: {text: string, kind: string, detail: string}[]}} */
       const { start, suggestions } = (await response?.json()) ?? { start: 0, suggestions: [] };
       offer = { start: doc.indexToPosition(start, 0), names: suggestions.map(({ text }) => fold(text)) };

@@ -29,7 +29,7 @@ export function mount(element) {
   applyRewrites(editor, page);
   bindCommands(editor, form, page);
   showForecast(editor, page);
-  complete(editor);
+  complete(editor, form);
   openTablesOnClick(editor);
 
   const resume = () => {

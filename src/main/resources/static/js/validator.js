@@ -51,6 +51,12 @@ export function validate(editor, form, page) {
   });
   listenWhile(form, "focus", (event) => event.target === window && !page.hidden && recheck());
   listenWhile(form, "reconnected", () => validator.matches(".stale") && recheck());
+  // In session mode, each run may change what the text means.
+  find(page, ".results").addEventListener("htmx:afterSettle", () => {
+    if (form.querySelector("[name='useSession']") && !page.querySelector("[data-running]")) {
+      recheck();
+    }
+  });
   page.addEventListener("page-shown", recheck);
   recheck();
 }

@@ -86,7 +86,7 @@ class StoredFormatTest {
 
             EditorTabs tabs = new EditorTabs(database, warehouse.clock());
             QuerySettings settings = new QuerySettings(
-                    false, 30L, 1000L, TestWarehouse.DATASET.table("out"), "WRITE_APPEND", EngineKind.EMBEDDED);
+                    false, 30L, 1000L, TestWarehouse.DATASET.table("out"), "WRITE_APPEND", EngineKind.EMBEDDED, false);
             EditorTab tab = tabs.open("reader").get(0);
             assertThat(tab)
                     .isEqualTo(new EditorTab(
@@ -100,10 +100,11 @@ class StoredFormatTest {
                             settings,
                             new EditorTab.Saved(saved.id(), null),
                             new EditorTab.Run(TestWarehouse.PROJECT, "job_1"),
+                            null,
                             null));
             assertThat(tabs.closed("admin")).extracting(EditorTab::sql).containsExactly("SELECT 4");
             assertThat(tabs.create("reader", "").settings())
-                    .isEqualTo(new QuerySettings(false, 30L, 1000L, null, "WRITE_EMPTY", EngineKind.EMBEDDED));
+                    .isEqualTo(new QuerySettings(false, 30L, 1000L, null, "WRITE_EMPTY", EngineKind.EMBEDDED, false));
 
             Catalog catalog = warehouse.get(Catalog.class);
             DatasetId dataset = TestWarehouse.PROJECT.dataset("e");

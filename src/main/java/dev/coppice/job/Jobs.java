@@ -156,6 +156,11 @@ public final class Jobs {
                 sessions.openValidator(options.user(), options.project(), defaultDataset, options.connection()), work);
     }
 
+    /** For showing things as a client session sees them, for as long as the user can use it. */
+    public JobOptions asSeenIn(@Nullable String sessionId, User user, ProjectId project) {
+        return JobOptions.of(user, project).withConnection(sessions.clients().ifUsable(user, project, sessionId));
+    }
+
     /** For a job that cannot name a session: in the one that a table of {@code _SESSION} implies, if any does. */
     JobOptions inImpliedSession(JobOptions options, Stream<TableId> tables) {
         return tables.flatMap(table -> sessions.implied(options.user(), table).stream())

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClientSession {
     private static final Duration MAX_IDLE = Duration.ofHours(24);
     private static final Duration MAX_AGE = Duration.ofDays(7);
+    /** How long its transaction keeps others waiting while no job runs in it. */
+    private static final Duration MAX_IDLE_WITH_LOCKS = Duration.ofMinutes(5);
 
     private final String id = UUID.randomUUID().toString().replace("-", "");
     private final Sessions shared;
@@ -37,7 +39,7 @@ public final class ClientSession {
         this.created = shared.now();
         this.lastUsed = created;
         this.state = SessionState.ofRun(shared, owner, project);
-        this.summary = state.pause();
+        this.summary = state.pause(shared.catalog());
     }
 
     public String id() {
@@ -65,7 +67,17 @@ public final class ClientSession {
     }
 
     public Instant expires() {
-        return Comparators.min(lastUsed().plus(MAX_IDLE), created.plus(MAX_AGE));
+        return expiry(created, lastUsed());
+    }
+
+    public static Instant expiry(Instant created, Instant lastUsed) {
+        return Comparators.min(lastUsed.plus(MAX_IDLE), created.plus(MAX_AGE));
+    }
+
+    synchronized void suspendIfIdle() {
+        if (running == null && !ended && !shared.now().isBefore(lastUsed.plus(MAX_IDLE_WITH_LOCKS))) {
+            state.committer().current().ifPresent(Transaction::suspend);
+        }
     }
 
     boolean hasExpired() {
@@ -112,7 +124,7 @@ public final class ClientSession {
             running = null;
             lastUsed = shared.now();
             if (!ended) {
-                summary = state.pause();
+                summary = state.pause(shared.catalog());
                 return;
             }
         }

@@ -67,6 +67,15 @@ public final class ClientSessions implements AutoCloseable {
         return Optional.ofNullable(live.get(id)).filter(session -> !session.hasExpired());
     }
 
+    /** For showing things as a session sees them: in that one if the user can still use it there, or else in none. */
+    public ConnectionProperties ifUsable(User user, ProjectId project, @Nullable String id) {
+        return Optional.ofNullable(id)
+                .flatMap(this::find)
+                .filter(session -> session.isOwnedBy(user) && session.project().equals(project))
+                .map(session -> ConnectionProperties.inSession(session.id()))
+                .orElse(ConnectionProperties.NONE);
+    }
+
     /** It checks no permission. */
     public Stream<ClientSession> all() {
         return live.values().stream().filter(session -> !session.hasExpired());
@@ -94,7 +103,9 @@ public final class ClientSessions implements AutoCloseable {
         endWhere(session -> session.id().equals(id) && session.isOwnedBy(user));
     }
 
-    public void endExpired() {
+    /** Ends those that have expired, and takes the locks from transactions that have been left idle. */
+    public void sweep() {
+        live.values().forEach(ClientSession::suspendIfIdle);
         endWhere(ClientSession::hasExpired);
     }
 

@@ -43,6 +43,7 @@ final class DurableCommitter implements Committer {
     public void serve(Progress job, Runnable hook) {
         progress = job;
         beforeCommit = hook;
+        current().ifPresent(Transaction::resume);
         refresh();
     }
 

@@ -71,6 +71,15 @@ public final class Locals {
         routines.remove(Names.fold(name));
     }
 
+    /** Whether it has nothing that could have come from a table. */
+    boolean isEmpty() {
+        return variables.isEmpty()
+                && routines.isEmpty()
+                && defaultDataset == null
+                && datasetProject == null
+                && queryLabel == null;
+    }
+
     long size() {
         return variables.values().stream().mapToLong(Variable::size).sum()
                 + routines.values().stream().mapToLong(Locals::sizeOf).sum();

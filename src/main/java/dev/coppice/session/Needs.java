@@ -34,6 +34,10 @@ final class Needs {
         carried.addAll(reads);
     }
 
+    void dropCarried() {
+        carried.clear();
+    }
+
     List<Need> carried() {
         return List.copyOf(carried);
     }

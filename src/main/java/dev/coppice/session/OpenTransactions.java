@@ -22,6 +22,21 @@ public final class OpenTransactions {
     /** One transaction's place among them. */
     final class Entry {
         private final Set<TableId> mutated = ConcurrentHashMap.newKeySet();
+        private boolean holdsPermit;
+
+        /** Keeps background work out. */
+        void hold() {
+            permits.acquireUninterruptibly();
+            holdsPermit = true;
+        }
+
+        /** Lets background work in, and goes on hearing of changes. */
+        void letGo() {
+            if (holdsPermit) {
+                holdsPermit = false;
+                permits.release();
+            }
+        }
 
         boolean missed(TableId table) {
             return mutated.contains(table);
@@ -29,7 +44,7 @@ public final class OpenTransactions {
 
         void close() {
             entries.remove(this);
-            permits.release();
+            letGo();
         }
     }
 
@@ -48,8 +63,8 @@ public final class OpenTransactions {
 
     /** Call it before taking the transaction's snapshot. */
     Entry enter() {
-        permits.acquireUninterruptibly();
         Entry entry = new Entry();
+        entry.hold();
         entries.add(entry);
         return entry;
     }

@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,6 +158,11 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
 
     public boolean inClientSession() {
         return clientSessionId() != null;
+    }
+
+    /** The live ones of every user. It checks no permission. */
+    public Stream<ClientSession> clientSessions() {
+        return shared.clients().all();
     }
 
     /** Ends a client session. If it is this job's own, its transaction goes at once, and the rest with the job. */

@@ -51,11 +51,18 @@ record SessionState(Committer committer, Needs needs, Leases leases, Locals loca
     }
 
     /** Ends a job of a client session. Only a transaction keeps files from being deleted until the next one. */
-    Summary pause() {
+    Summary pause(Catalog catalog) {
         boolean inTransaction = committer.isOpen();
         needs.nextStatement(inTransaction);
         if (!inTransaction) {
             release();
+            Snapshot latest = catalog.snapshot();
+            if (locals.isEmpty()
+                    && (!latest.exists(temporaryDataset)
+                            || latest.tables(temporaryDataset).isEmpty())) {
+                // Nothing that was read lives on, so later results need no right to it.
+                needs.dropCarried();
+            }
         }
         return new Summary(
                 locals.copy(),

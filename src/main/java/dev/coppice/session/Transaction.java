@@ -28,6 +28,8 @@ public final class Transaction {
     private final List<Consumer<Draft>> changes = new ArrayList<>();
     private final Set<TableId> locked = new HashSet<>();
     private @Nullable TableId conflict;
+    /** The tables that it had locked, while it is suspended. */
+    private @Nullable List<TableId> yielded;
 
     Transaction(Snapshot start, OpenTransactions.Entry entry, TableLocks locks) {
         this.start = start;
@@ -51,12 +53,38 @@ public final class Transaction {
 
     /** Holds the table until the transaction ends, provided that no one else has changed its rows since the start. */
     void lock(TableId table) {
+        if (!tryLock(table)) {
+            throw aborted(table);
+        }
+    }
+
+    private boolean tryLock(TableId table) {
         if (!locked.contains(table) && locks.tryLock(table)) {
             locked.add(table);
         }
         if (!locked.contains(table) || entry.missed(table)) {
             conflict = table;
-            throw aborted(table);
+            return false;
+        }
+        return true;
+    }
+
+    /** Gives up its locks while its client is away, so that it holds nobody up. */
+    void suspend() {
+        if (yielded == null) {
+            yielded = List.copyOf(locked);
+            locked.forEach(locks::unlock);
+            locked.clear();
+            entry.letGo();
+        }
+    }
+
+    /** Takes them back. If another job has used one meanwhile, the transaction can no longer commit. */
+    void resume() {
+        if (yielded != null) {
+            entry.hold();
+            yielded.forEach(this::tryLock);
+            yielded = null;
         }
     }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.repository.ListCrudRepository;
 
-/** What a user's next tab takes from the settings that they chose last. A destination is not, lest it be overwritten by surprise. */
+/** What a user's next tab takes from the settings that they chose last. Not a destination, lest it be overwritten by surprise, nor session mode. */
 record EditorDefaults(
         @Id String owner,
         boolean useCache,
@@ -22,6 +22,6 @@ record EditorDefaults(
 
     QuerySettings toSettings() {
         return new QuerySettings(
-                useCache, timeoutSeconds, maximumBytesBilled, null, QuerySettings.DEFAULT.writeMode(), engine);
+                useCache, timeoutSeconds, maximumBytesBilled, null, QuerySettings.DEFAULT.writeMode(), engine, false);
     }
 }

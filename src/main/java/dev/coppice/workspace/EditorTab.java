@@ -15,6 +15,7 @@ import org.springframework.data.repository.ListCrudRepository;
  *
  * @param writer with the revision, that of the {@link WindowText} which gave the text
  * @param lastRun the job whose results it shows
+ * @param sessionId the client session that its runs are in, which may have ended since
  */
 public record EditorTab(
         @Id String id,
@@ -27,7 +28,8 @@ public record EditorTab(
         @Embedded.Empty QuerySettings settings,
         @Embedded.Nullable(prefix = "SAVED_") @Nullable Saved saved,
         @Embedded.Nullable(prefix = "LAST_RUN_") @Nullable Run lastRun,
-        @Nullable Instant closed) {
+        @Nullable Instant closed,
+        @Nullable String sessionId) {
 
     interface Repository extends ListCrudRepository<EditorTab, String>, Inserts<EditorTab> {
         List<EditorTab> findByOwner(String owner);
@@ -95,22 +97,31 @@ public record EditorTab(
     }
 
     public EditorTab showing(Run run) {
-        return new EditorTab(id, owner, title, created, sql, writer, revision, settings, saved, run, closed);
+        return new EditorTab(id, owner, title, created, sql, writer, revision, settings, saved, run, closed, sessionId);
+    }
+
+    public EditorTab inSession(@Nullable String session) {
+        return new EditorTab(
+                id, owner, title, created, sql, writer, revision, settings, saved, lastRun, closed, session);
     }
 
     EditorTab withSaved(String name, @Nullable Saved query) {
-        return new EditorTab(id, owner, name, created, sql, writer, revision, settings, query, lastRun, closed);
+        return new EditorTab(
+                id, owner, name, created, sql, writer, revision, settings, query, lastRun, closed, sessionId);
     }
 
     EditorTab withSettings(QuerySettings changed) {
-        return new EditorTab(id, owner, title, created, sql, writer, revision, changed, saved, lastRun, closed);
+        return new EditorTab(
+                id, owner, title, created, sql, writer, revision, changed, saved, lastRun, closed, sessionId);
     }
 
     EditorTab withClosed(@Nullable Instant moment) {
-        return new EditorTab(id, owner, title, created, sql, writer, revision, settings, saved, lastRun, moment);
+        return new EditorTab(
+                id, owner, title, created, sql, writer, revision, settings, saved, lastRun, moment, sessionId);
     }
 
     private EditorTab withText(String text, String window, long count) {
-        return new EditorTab(id, owner, title, created, text, window, count, settings, saved, lastRun, closed);
+        return new EditorTab(
+                id, owner, title, created, text, window, count, settings, saved, lastRun, closed, sessionId);
     }
 }

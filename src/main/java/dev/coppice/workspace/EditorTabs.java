@@ -76,7 +76,7 @@ public final class EditorTabs {
                 .or(() -> defaults().findById(user))
                 .map(EditorDefaults::toSettings)
                 .orElse(QuerySettings.DEFAULT);
-        return new EditorTab(id, user, title, clock.instant(), sql, null, 0, latest, null, null, null);
+        return new EditorTab(id, user, title, clock.instant(), sql, null, 0, latest, null, null, null, null);
     }
 
     /** The open tab that edits the present version of a saved query, or else a new one. */
@@ -108,7 +108,7 @@ public final class EditorTabs {
         }
         return tab.holds(text.sql()) && Objects.equals(tab.saved(), text.saved())
                 ? tab
-                : fork(untitled(user, forkId, "").withSettings(tab.settings()), text);
+                : fork(untitled(user, forkId, "").withSettings(tab.settings()).inSession(tab.sessionId()), text);
     }
 
     private EditorTab fork(EditorTab empty, WindowText text) {

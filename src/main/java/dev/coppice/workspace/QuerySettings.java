@@ -20,6 +20,7 @@ public record QuerySettings(
         TableId destination,
 
         String writeMode,
-        @Nullable EngineKind engine) {
-    public static final QuerySettings DEFAULT = new QuerySettings(true, null, null, null, "WRITE_EMPTY", null);
+        @Nullable EngineKind engine,
+        boolean useSession) {
+    public static final QuerySettings DEFAULT = new QuerySettings(true, null, null, null, "WRITE_EMPTY", null, false);
 }

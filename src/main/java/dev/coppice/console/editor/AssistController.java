@@ -5,7 +5,6 @@ import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Visitor;
-import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.resource.DatasetService;
@@ -16,6 +15,7 @@ import dev.coppice.sql.editor.Completion;
 import dev.coppice.sql.editor.SqlFormatter;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -45,9 +45,13 @@ class AssistController {
     }
 
     @PostMapping("/completions")
-    Completion complete(Visitor visitor, @RequestParam String sql, @RequestParam int offset) {
+    Completion complete(
+            Visitor visitor,
+            @RequestParam String sql,
+            @RequestParam int offset,
+            @RequestParam @Nullable String sessionId) {
         return jobs.inValidator(
-                JobOptions.of(visitor.user(), visitor.project()),
+                jobs.asSeenIn(sessionId, visitor.user(), visitor.project()),
                 null,
                 session -> Completion.at(
                         sql, offset, session.environment(LocalNames.NONE), path -> namesUnder(path, visitor)));

@@ -25,8 +25,10 @@ import org.springframework.web.servlet.ModelAndView;
 class EditorController {
     private final EditorTabs editors;
     private final Jobs jobs;
+    private final TabSessions sessions;
 
-    EditorController(EditorTabs editors, Jobs jobs) {
+    EditorController(EditorTabs editors, Jobs jobs, TabSessions sessions) {
+        this.sessions = sessions;
         this.editors = editors;
         this.jobs = jobs;
     }
@@ -54,6 +56,8 @@ class EditorController {
             if (tab.isUnsaved() && !discard) {
                 return new ModelAndView("dialogs/close-query", "tab", tab);
             }
+            sessions.end(visitor, tab);
+            sessions.forget(visitor, tab);
             editors.close(visitor.name(), tab.id());
         }
         return new ModelAndView(Notice.SILENT);

@@ -3,7 +3,9 @@ package dev.coppice.console.editor;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.execution.query.Router;
+import dev.coppice.workspace.EditorTab;
 import dev.coppice.workspace.EditorTabs;
+import dev.coppice.workspace.QuerySettings;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -17,8 +19,10 @@ import org.springframework.web.bind.annotation.RequestMapping;
 class QuerySettingsController {
     private final EditorTabs editors;
     private final Router router;
+    private final TabSessions sessions;
 
-    QuerySettingsController(EditorTabs editors, Router router) {
+    QuerySettingsController(EditorTabs editors, Router router, TabSessions sessions) {
+        this.sessions = sessions;
         this.router = router;
         this.editors = editors;
     }
@@ -34,7 +38,14 @@ class QuerySettingsController {
     @PostMapping
     String save(
             Visitor visitor, @PathVariable String id, SettingsForm form, Model model, HttpServletResponse response) {
-        model.addAttribute("tab", editors.configure(visitor.name(), id, form.settings()));
+        QuerySettings chosen = form.settings();
+        EditorTab before = editors.get(visitor.name(), id);
+        if (!chosen.useSession()) {
+            sessions.end(visitor, before);
+        } else if (!before.settings().useSession() && sessions.hasEnded(before)) {
+            sessions.forget(visitor, before);
+        }
+        model.addAttribute("tab", editors.configure(visitor.name(), id, chosen));
         Notice.SILENT.attachTo(response);
         return "pages/query :: chosenSettings";
     }

@@ -8,6 +8,7 @@ import dev.coppice.history.JobId;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.resource.TableService;
+import dev.coppice.session.ConnectionProperties;
 import dev.coppice.workspace.EditorTab;
 import dev.coppice.workspace.EditorTabs;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,10 @@ class RunController {
     private final EditorTabs editors;
     private final Jobs jobs;
     private final TableService tables;
+    private final TabSessions sessions;
 
-    RunController(EditorTabs editors, Jobs jobs, TableService tables) {
+    RunController(EditorTabs editors, Jobs jobs, TableService tables, TabSessions sessions) {
+        this.sessions = sessions;
         this.editors = editors;
         this.jobs = jobs;
         this.tables = tables;
@@ -35,14 +38,16 @@ class RunController {
     String validate(Visitor visitor, EditorText text, QueryText query, SettingsForm settings, Model model) {
         EditorTab tab = text.keep(editors, visitor);
         QueryRequest request = settings.applyTo(query.request());
-        Validation verdict = Validation.of(
-                request,
-                () -> jobs.validate(JobOptions.of(visitor.user(), visitor.project()), request),
-                tables::isPending);
+        boolean inSession = settings.settings().useSession();
+        JobOptions options =
+                visitor.jobOptions().withConnection(inSession ? sessions.connection(tab) : ConnectionProperties.NONE);
+        Validation verdict = Validation.of(request, () -> jobs.validate(options, request), tables::isPending);
         model.addAttribute("verdict", verdict)
                 .addAttribute("sql", request.sql())
                 .addAttribute("isSelection", query.isSelection())
                 .addAttribute("tab", tab)
+                .addAttribute("clientSession", inSession ? sessions.live(tab).orElse(null) : null)
+                .addAttribute("sessionEnded", inSession && sessions.hasEnded(tab))
                 .addAttribute("isBehind", text.isBehind(tab));
         return "fragments/verdict";
     }
@@ -61,9 +66,17 @@ class RunController {
             throw CoppiceException.invalid(query.isSelection() ? "The selection is blank." : "Type a query first.");
         }
         JobId job = jobId == null ? JobId.random(visitor.project()) : new JobId(visitor.project(), jobId);
+        JobOptions options = visitor.jobOptions().withTimeout(settings.timeLimit());
         // Even a job that failed stands, since a script may have changed tables before its error.
         jobs.startIfAbsent(
-                visitor.jobOptions().withTimeout(settings.timeLimit()), job, named -> jobs.query(named, request));
+                        options,
+                        job,
+                        named -> jobs.query(
+                                settings.settings().useSession()
+                                        ? named.withConnection(sessions.connectionForRun(visitor, tab))
+                                        : named,
+                                request))
+                .ifPresent(started -> sessions.keep(visitor, tab, started));
         if (!text.isBehind(tab)) {
             editors.update(
                     visitor.name(), tab.id(), current -> current.showing(new EditorTab.Run(job.project(), job.id())));

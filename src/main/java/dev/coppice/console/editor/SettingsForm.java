@@ -23,7 +23,8 @@ record SettingsForm(
         @Nullable String into,
         @Nullable String datasetId,
         @Nullable String table,
-        @Nullable WriteMode writeMode) {
+        @Nullable WriteMode writeMode,
+        @Nullable String useSession) {
     private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(7).toSeconds();
 
     QuerySettings settings() {
@@ -40,7 +41,8 @@ record SettingsForm(
                 maximumBytesBilled,
                 "table".equals(into) ? destination.destination().decorated() : null,
                 destination.mode().name(),
-                engine);
+                engine,
+                useSession != null);
     }
 
     QueryRequest applyTo(QueryRequest request) {

@@ -7,7 +7,6 @@ import dev.coppice.access.Arrangement;
 import dev.coppice.access.Need;
 import dev.coppice.advisor.Offer;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.id.ProjectId;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.editor.QueryText;
@@ -34,10 +33,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 
 /** The Pruning tab, of a finished job or of a query that has not run. */
 @Controller
@@ -58,14 +59,15 @@ class PruningController {
         Job job = jobs.get(visitor.user(), id);
         Submission asked = job.record().submission();
         QueryRequest request = QueryRequest.of(asked.text()).withDefaultDataset(asked.defaultDataset());
+        JobOptions options = jobs.asSeenIn(asked.sessionId(), visitor.user(), id.project());
         Optional<Outcome> kept = job.outcome().filter(outcome -> outcome.pruning() != null);
         try {
             if (kept.isPresent()
                     && tablesAreUnchanged(visitor, requireNonNull(kept.get().pruning()))) {
-                describe(visitor, id.project(), request, kept.get(), model);
+                describe(visitor, options, request, kept.get(), model);
                 model.addAttribute("ran", true);
             } else {
-                foresee(visitor, id.project(), request, model);
+                foresee(visitor, options, request, model);
                 model.addAttribute(
                         "remark",
                         (job.record().report().cacheHit()
@@ -80,8 +82,8 @@ class PruningController {
     }
 
     @PostMapping("/pruning")
-    String ofText(Visitor visitor, QueryText text, Model model) {
-        foresee(visitor, visitor.project(), text.request(), model);
+    String ofText(Visitor visitor, QueryText text, @RequestParam @Nullable String sessionId, Model model) {
+        foresee(visitor, jobs.asSeenIn(sessionId, visitor.user(), visitor.project()), text.request(), model);
         return "fragments/pruning :: beforeRun";
     }
 
@@ -97,19 +99,19 @@ class PruningController {
                         .isPresent());
     }
 
-    private void foresee(Visitor visitor, ProjectId project, QueryRequest request, Model model) {
-        Outcome outcome = jobs.validate(JobOptions.of(visitor.user(), project), request);
+    private void foresee(Visitor visitor, JobOptions options, QueryRequest request, Model model) {
+        Outcome outcome = jobs.validate(options, request);
         QueryPruning pruning = outcome.pruning();
         QueryPruning shortened = pruning == null ? null : new Shortcuts(pruning, Probe.NONE).pruning();
         describe(
                 visitor,
-                project,
+                options,
                 request,
                 new Outcome(outcome.report(), outcome.schema(), null, null, shortened, null),
                 model);
     }
 
-    private void describe(Visitor visitor, ProjectId project, QueryRequest request, Outcome outcome, Model model) {
+    private void describe(Visitor visitor, JobOptions options, QueryRequest request, Outcome outcome, Model model) {
         QueryPruning pruning = outcome.pruning();
         List<ScanPruning> scans = pruning == null ? List.of() : pruning.scans();
         List<ScanView> shown = scans.stream()
@@ -122,12 +124,10 @@ class PruningController {
                                 () -> ScanReport.of(requireNonNull(pruning), scan)),
                         Arrangement.ORDER.isOpen(visitor.access(), scan.scan().table())))
                 .toList();
-        List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, project)
+        List<Offer> offers = shown.isEmpty() || !visitor.may(Permission.JOBS_CREATE, options.project())
                 ? List.of()
                 : jobs.inValidator(
-                        JobOptions.of(visitor.user(), project),
-                        request.defaultDataset(),
-                        session -> Offer.of(request.sql(), session, queries));
+                        options, request.defaultDataset(), session -> Offer.of(request.sql(), session, queries));
         model.addAttribute("figures", outcome.report().figures())
                 .addAttribute("price", price(outcome.report().figures().dollars()))
                 .addAttribute("scans", shown)

@@ -68,7 +68,7 @@ class PruningAccessTest {
                 new Visitor(new Access(user, warehouse.get(Catalog.class).snapshot()), TestWarehouse.PROJECT);
         Model model = new ExtendedModelMap();
         new PruningController(warehouse.get(Jobs.class), warehouse.get(QueryPlanner.class))
-                .ofText(visitor, new QueryText(sql, null, null), model);
+                .ofText(visitor, new QueryText(sql, null, null), null, model);
         return ((List<?>) model.getAttribute("scans"))
                 .stream()
                         .map(ScanView.class::cast)
