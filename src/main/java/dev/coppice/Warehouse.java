@@ -192,7 +192,6 @@ public final class Warehouse implements AutoCloseable {
         Sessions sessions = new Sessions(
                 stores.catalog(), stores.accounts(), stores.storage(), stores.pending(), virtual, stores.clock());
         sessions.dropTemporaryDatasets();
-        closer.register(sessions.clients());
         return sessions;
     }
 

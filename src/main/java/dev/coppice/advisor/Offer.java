@@ -16,6 +16,10 @@ public record Offer(Rewrites.Rewrite rewrite, long bytesProcessed) {
 
     /** Each rewrite is planned as a query of its own, so its figure is exact. Only a lone query has any. */
     public static List<Offer> of(String sql, Session session, QueryPlanner queries) {
+        if (!session.locals().zone().isUtc()) {
+            // A rewrite's text counts on the default zone.
+            return List.of();
+        }
         Supplier<QueryAnalyzer> analyzer = () -> new QueryAnalyzer(session.environment(LocalNames.NONE));
         ToLongFunction<String> bytes = text ->
                 queries.prepare(analyzer.get().query(text), session).estimate().bytesProcessed();

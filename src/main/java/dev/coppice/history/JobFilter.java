@@ -1,5 +1,6 @@
 package dev.coppice.history;
 
+import com.google.common.base.Strings;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.User;
 import java.time.Instant;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param user only this user's, or with null everyone's
  * @param parentId only this script's statements, or with null only jobs that users submitted
- * @param text part of the job's id or its SQL, in any letter case
+ * @param text part of the job's id, its session's or its SQL, in any letter case
  */
 public record JobFilter(
         @Nullable User user,
@@ -47,7 +48,11 @@ public record JobFilter(
                 && (types.isEmpty() || types.contains(job.submission().type()))
                 && (!onlyFailed || job.failure() != null)
                 && (text.isEmpty()
-                        || Names.fold(job.id().id() + " " + job.submission().text())
+                        || Names.fold(String.join(
+                                        " ",
+                                        job.id().id(),
+                                        Strings.nullToEmpty(job.submission().sessionId()),
+                                        job.submission().text()))
                                 .contains(Names.fold(text)));
     }
 }

@@ -41,6 +41,7 @@ public final class InformationSchema implements VirtualTables {
                         PrivilegeViews.all(),
                         StorageViews.all(),
                         JobViews.all(history),
+                        SessionViews.all(history),
                         StreamingViews.all(streams),
                         EmptyViews.all(),
                         more.get())

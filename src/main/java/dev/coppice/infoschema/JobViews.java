@@ -113,9 +113,9 @@ final class JobViews {
                 .column("labels", LABELS, JobViews::labels)
                 .absent(JobStatistics.PLAN)
                 .integer("total_bytes_billed", job -> job.report().figures().bytesBilled())
-                .nulls("transaction_id")
+                .text("transaction_id", JobRecord::transactionId)
                 .text("parent_job_id", job -> job.submission().parentId())
-                .absent("session_info STRUCT<session_id STRING>")
+                .column("session_info", "STRUCT<session_id STRING>", JobViews::sessionInfo)
                 .when(
                         level != Level.ORGANIZATION,
                         view -> view.column(
@@ -168,7 +168,7 @@ final class JobViews {
                 .column("error_result", ERROR, row -> error(row.job.failure()))
                 .column("cache_hit", ScalarType.BOOL, row -> cacheHit(row.job))
                 .absent("period_shuffle_ram_usage_ratio FLOAT64, period_estimated_runnable_units INT64")
-                .when(level != Level.ORGANIZATION, view -> view.nulls("transaction_id"));
+                .when(level != Level.ORGANIZATION, view -> view.text("transaction_id", row -> row.job.transactionId()));
     }
 
     private static Stream<JobRecord> records(Extent named, Level level, JobHistory history) {
@@ -200,6 +200,11 @@ final class JobViews {
                                         .findDataset(dataset)
                                         .filter(found -> found.location().equalsIgnoreCase(region.location()))
                                         .isPresent());
+    }
+
+    private static @Nullable Object sessionInfo(JobRecord job) {
+        String id = job.submission().sessionId();
+        return id == null ? null : List.of(id);
     }
 
     private static boolean isQuery(JobRecord job) {

@@ -320,6 +320,8 @@ public final class JobRunner implements AutoCloseable {
         unfinished.values().forEach(job -> job.progress().stop(stopped("The server is shutting down")));
         workers.drain();
         timer.shutdownNow();
+        // Their rollbacks go on record.
+        sessions.clients().endAll();
         history.flush();
     }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the live client sessions, and says who may use and end them. They are held in memory alone. */
-public final class ClientSessions implements AutoCloseable {
+public final class ClientSessions {
     public static final int MAX_PER_USER = 1000;
     static final long MAX_BYTES = 10L << 20;
     static final long MAX_BYTES_PER_USER = 100L << 20;
@@ -130,10 +130,5 @@ public final class ClientSessions implements AutoCloseable {
         if (live.remove(session.id(), session)) {
             session.end(caller);
         }
-    }
-
-    @Override
-    public void close() {
-        endAll();
     }
 }

@@ -5,6 +5,7 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
+import dev.coppice.sql.function.DefaultZone;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +24,10 @@ public final class Dependencies {
     private boolean repeatable = true;
 
     private record TableVersion(UUID key, long version, Set<String> deniedColumns) {}
+
+    Dependencies(DefaultZone zone) {
+        fingerprint.add(zone);
+    }
 
     void add(Table table, Set<String> deniedColumns) {
         if (tables.put(table.id(), table) == null) {

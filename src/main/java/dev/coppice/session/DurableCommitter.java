@@ -135,7 +135,7 @@ final class DurableCommitter implements Committer {
         try {
             refresh();
         } finally {
-            transaction = new Transaction(snapshot, entry, shared.locks());
+            transaction = new Transaction(shared.now(), snapshot, entry, shared.locks());
         }
     }
 

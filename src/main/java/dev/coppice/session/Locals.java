@@ -8,6 +8,7 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.history.RowCounts;
 import dev.coppice.metadata.Routine;
+import dev.coppice.sql.function.DefaultZone;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,7 @@ public final class Locals {
     private long room = Long.MAX_VALUE;
     private @Nullable DatasetId defaultDataset;
     private @Nullable ProjectId datasetProject;
+    private DefaultZone zone = DefaultZone.UTC;
     private @Nullable String queryLabel;
     private @Nullable Long rowCount;
     private boolean commitFailed;
@@ -32,6 +34,7 @@ public final class Locals {
         copy.room = room;
         copy.defaultDataset = defaultDataset;
         copy.datasetProject = datasetProject;
+        copy.zone = zone;
         copy.queryLabel = queryLabel;
         copy.rowCount = rowCount;
         copy.commitFailed = commitFailed;
@@ -120,6 +123,14 @@ public final class Locals {
     void setDatasetProject(ProjectId project) {
         datasetProject = project;
         defaultDataset = defaultDataset == null ? null : project.dataset(defaultDataset.dataset());
+    }
+
+    public DefaultZone zone() {
+        return zone;
+    }
+
+    public void setZone(DefaultZone changed) {
+        zone = changed;
     }
 
     public @Nullable String queryLabel() {

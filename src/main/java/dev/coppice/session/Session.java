@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * calls a session is a {@link ClientSession}.
  */
 public sealed class Session implements AutoCloseable permits DryRunSession {
+    public static final String ID_VARIABLE = "session_id";
+
     private final Sessions shared;
     private final User user;
     private final ProjectId project;

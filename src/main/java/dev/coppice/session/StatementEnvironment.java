@@ -12,7 +12,9 @@ import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ScalarType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +32,12 @@ public final class StatementEnvironment implements Environment {
     private final Dependencies dependencies;
 
     StatementEnvironment(Session session, LocalNames bindings) {
-        this(session, bindings, session.paths(), null, new Dependencies());
+        this(
+                session,
+                bindings,
+                session.paths(),
+                null,
+                new Dependencies(session.locals().zone()));
     }
 
     private StatementEnvironment(
@@ -152,7 +159,11 @@ public final class StatementEnvironment implements Environment {
 
     @Override
     public Optional<Literal> systemVariable(String name) {
-        return unrepeatable(bindings.systemVariable(name));
+        // The only one that views and functions see too.
+        return unrepeatable(
+                name.equals(Session.ID_VARIABLE)
+                        ? Optional.of(new Literal(ScalarType.STRING, session.clientSessionId()))
+                        : bindings.systemVariable(name));
     }
 
     @Override
@@ -168,7 +179,12 @@ public final class StatementEnvironment implements Environment {
     @Override
     public Instant now() {
         dependencies.markUnrepeatable();
-        return session.now();
+        return session.transactions().current().map(Transaction::began).orElse(session.now());
+    }
+
+    @Override
+    public DefaultZone zone() {
+        return session.locals().zone();
     }
 
     @Override

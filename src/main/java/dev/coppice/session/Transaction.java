@@ -6,6 +6,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.history.Effect;
 import dev.coppice.metadata.Table;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction {
     private final String id = UUID.randomUUID().toString();
     private final CompletableFuture<Effect.TransactionState> outcome = new CompletableFuture<>();
+    private final Instant began;
     private final Snapshot start;
     private final OpenTransactions.Entry entry;
     private final TableLocks locks;
@@ -31,7 +33,8 @@ public final class Transaction {
     /** The tables that it had locked, while it is suspended. */
     private @Nullable List<TableId> yielded;
 
-    Transaction(Snapshot start, OpenTransactions.Entry entry, TableLocks locks) {
+    Transaction(Instant began, Snapshot start, OpenTransactions.Entry entry, TableLocks locks) {
+        this.began = began;
         this.start = start;
         this.entry = entry;
         this.locks = locks;
@@ -39,6 +42,10 @@ public final class Transaction {
 
     public String id() {
         return id;
+    }
+
+    Instant began() {
+        return began;
     }
 
     /** Tells the listener what became of it, once it has ended. */

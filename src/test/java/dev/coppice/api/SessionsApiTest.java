@@ -151,6 +151,44 @@ class SessionsApiTest extends ApiTest {
     }
 
     @Test
+    void aTimeZoneLastsForItsJobOrItsSession() {
+        String hour = "SELECT EXTRACT(HOUR FROM TIMESTAMP_SECONDS(0))";
+        assertThat(sql(hour)).containsExactly("0");
+        assertThat(rows(query(hour, properties("time_zone", "Asia/Tokyo")).ok()))
+                .containsExactly("9");
+
+        run("SET @@time_zone = 'America/Los_Angeles'");
+        assertThat(run(hour)).containsExactly("16");
+        assertThat(sql(hour)).containsExactly("0");
+        assertThat(query(hour, properties("time_zone", "Mars")).body()).contains("Invalid time zone: Mars");
+    }
+
+    @Test
+    void viewsAndFunctionsSeeTheSessionsId() {
+        sql("CREATE FUNCTION wire.current_id() AS (@@session_id)");
+        sql("CREATE VIEW wire.ids AS SELECT @@session_id AS a, wire.current_id() AS b");
+
+        assertThat(sql("SELECT * FROM wire.ids")).containsExactly("NULL NULL");
+        assertThat(run("SELECT * FROM wire.ids")).containsExactly(id + " " + id);
+    }
+
+    @Test
+    void theMetadataViewsListItAndItsTransactions() {
+        run("BEGIN TRANSACTION");
+        run("SELECT 2");
+        run("COMMIT");
+        String state = "SELECT is_active, TIMESTAMP_DIFF(expiration_time, last_modified_time, HOUR)"
+                + " FROM `region-us`.INFORMATION_SCHEMA.SESSIONS WHERE session_id = '" + id + "'";
+
+        assertThat(sql("SELECT COUNT(*), COUNT(transaction_id), COUNT(DISTINCT transaction_id)"
+                        + " FROM `region-us`.INFORMATION_SCHEMA.JOBS WHERE session_info.session_id = '" + id + "'"))
+                .containsExactly("4 3 1");
+        assertThat(sql(state)).containsExactly("true 24");
+        run("CALL BQ.ABORT_SESSION()");
+        assertThat(sql(state)).containsExactly("false 24");
+    }
+
+    @Test
     void badConnectionsAreRefused() {
         assertThat(query("SELECT 1", connection + ", 'createSession': true").body())
                 .contains("cannot both");

@@ -104,6 +104,16 @@ class ClientSessionsTest {
     }
 
     @Test
+    void timeStandsStillInATransaction() {
+        Object began =
+                client.run("BEGIN TRANSACTION; SELECT CURRENT_TIMESTAMP()").value();
+        leaveAlone(Duration.ofMinutes(1));
+
+        assertThat(client.run("SELECT CURRENT_TIMESTAMP()").value()).isEqualTo(began);
+        assertThat(client.run("COMMIT; SELECT CURRENT_TIMESTAMP()").value()).isNotEqualTo(began);
+    }
+
+    @Test
     void useKeepsItForSevenDaysAtMost() {
         for (int day = 0; day < 7; day++) {
             leaveAlone(Duration.ofHours(23));
@@ -239,6 +249,11 @@ class ClientSessionsTest {
             assertThatThrownBy(() -> warehouse.get(TableData.class).open(other, home.table("scratch")))
                     .hasMessageMatching("(Access Denied|Not found).*");
         }
+        assertThat(Client.of(bob)
+                        .run("SELECT DISTINCT user_email FROM INFORMATION_SCHEMA.SESSIONS_BY_USER")
+                        .lines())
+                .containsExactly("bob");
+        Client.of(bob).fails("SELECT * FROM INFORMATION_SCHEMA.SESSIONS_BY_PROJECT", "bigquery.jobs.listAll");
         String abort = "CALL BQ.ABORT_SESSION('" + ada.id + "')";
         Client.of(bob).fails(abort, "bigquery.jobs.update");
         client.run(abort);

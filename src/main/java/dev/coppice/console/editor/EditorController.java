@@ -56,8 +56,7 @@ class EditorController {
             if (tab.isUnsaved() && !discard) {
                 return new ModelAndView("dialogs/close-query", "tab", tab);
             }
-            sessions.end(visitor, tab);
-            sessions.forget(visitor, tab);
+            sessions.leave(visitor, tab);
             editors.close(visitor.name(), tab.id());
         }
         return new ModelAndView(Notice.SILENT);

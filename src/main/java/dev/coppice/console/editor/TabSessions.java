@@ -9,6 +9,7 @@ import dev.coppice.session.ConnectionProperties;
 import dev.coppice.session.Sessions;
 import dev.coppice.workspace.EditorTab;
 import dev.coppice.workspace.EditorTabs;
+import java.util.Objects;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -57,6 +58,15 @@ class TabSessions {
     /** The tab goes on naming it, so that another window that is still in session mode hears of its end. */
     void end(Visitor visitor, EditorTab tab) {
         live(tab).ifPresent(session -> sessions.end(visitor.user(), session.id()));
+    }
+
+    /** A tab that forked from this one, when two windows wrote to it, shares its session and keeps it alive. */
+    void leave(Visitor visitor, EditorTab tab) {
+        forget(visitor, tab);
+        if (editors.open(visitor.name()).stream()
+                .noneMatch(other -> Objects.equals(other.sessionId(), tab.sessionId()))) {
+            end(visitor, tab);
+        }
     }
 
     void forget(Visitor visitor, EditorTab tab) {

@@ -52,10 +52,12 @@ record Evaluator(Frame frame, QueryPlanner queries) {
         return Literal.TRUE.equals(valueOf(equality(subject, candidate, node.span()), node.span(), environment));
     }
 
-    private static Expr equality(Literal subject, Literal candidate, Span place) {
+    private Expr equality(Literal subject, Literal candidate, Span place) {
         try {
             SqlFunction.Resolved call = Functions.get(Operator.EQUAL.function())
-                    .resolve(List.of(Operand.of(subject), operandOf(candidate)));
+                    .resolve(List.of(
+                            Operand.of(subject),
+                            operandOf(candidate).in(frame.session().locals().zone())));
             return Operator.EQUAL.test(call.arguments().toArray(Expr[]::new));
         } catch (CoppiceException e) {
             throw e.at(place.position());

@@ -9,6 +9,7 @@ import dev.coppice.history.JobId;
 import dev.coppice.history.Report;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.session.Session;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
 import java.time.Instant;
@@ -58,9 +59,8 @@ final class SystemVariables {
                     case "dataset_project_id" -> text(datasetProject());
                     case "dataset_id" -> text(dataset == null ? null : dataset.dataset());
                     case "location" -> text(Dataset.DEFAULT_LOCATION);
-                    case "time_zone" -> text("UTC");
+                    case "time_zone" -> text(session.locals().zone().name());
                     case "query_label" -> text(session.locals().queryLabel());
-                    case "session_id" -> text(session.clientSessionId());
                     case "row_count" ->
                         new Literal(ScalarType.INT64, session.locals().rowCount());
                     case "last_job_id" -> text(lastJob == null ? null : lastJob.id());
@@ -83,14 +83,15 @@ final class SystemVariables {
                         value == null ? null : datasetProject().dataset(value.toString()));
             case "dataset_project_id" ->
                 session.setDatasetProject(value == null ? session.project() : new ProjectId(value.toString()));
-            case "time_zone", "location" -> {
+            case "time_zone" -> session.locals().setZone(DefaultZone.named(Objects.toString(value, "NULL")));
+            case "location" -> {
                 if (!get(name).orElseThrow().equals(text(value))) {
                     throw CoppiceException.notSupported("Changing @@" + name);
                 }
             }
             default ->
                 throw CoppiceException.invalidQuery(
-                        get(name).isPresent()
+                        get(name).isPresent() || name.equals(Session.ID_VARIABLE)
                                 ? "System variable @@" + name + " is read-only"
                                 : "Unrecognized name: @@" + name);
         }

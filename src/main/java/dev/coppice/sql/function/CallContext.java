@@ -8,4 +8,6 @@ public interface CallContext {
     Instant now();
 
     String user();
+
+    DefaultZone zone();
 }

@@ -100,7 +100,7 @@ public final class Coercions {
         }
         try {
             String text = operand.digits() != null ? operand.digits() : ValueText.format(literal.type(), value);
-            return new Literal(to, target.parse(text));
+            return new Literal(to, target.parse(text, operand.zone().id()));
         } catch (CoppiceException e) {
             CoppiceException failure = CoppiceException.invalidQuery(
                     "Could not cast literal " + SqlLiterals.of(literal.type(), value) + " to type " + to.sql());
@@ -129,14 +129,14 @@ public final class Coercions {
     }
 
     /** CAST or SAFE_CAST. It throws where the types do not allow one. */
-    public static Expr cast(Operand operand, Type to, boolean safe) {
+    public static Expr cast(Operand operand, Type to, boolean safe, DefaultZone zone) {
         boolean mayFail = operand.type() == STRING || (safe && operand.form() != Form.UNTYPED);
         if (coerces(operand, to) && !mayFail) {
             return coerce(operand, to);
         }
         if (operand.form() == Form.CONSTRUCTOR && hasShapeOf(operand, to) && !casts(operand.type(), to)) {
             List<Operand> parts = IntStream.range(0, operand.parts().size())
-                    .mapToObj(i -> Operand.of(cast(operand.parts().get(i), partType(to, i), safe)))
+                    .mapToObj(i -> Operand.of(cast(operand.parts().get(i), partType(to, i), safe, zone)))
                     .toList();
             return coerce(Operand.constructor(operand.expr(), parts), to);
         }
@@ -147,7 +147,7 @@ public final class Coercions {
             throw CoppiceException.invalidQuery(
                     arrays + "Invalid cast from " + operand.type().sql() + " to " + to.sql());
         }
-        return operand.type().equals(to) ? operand.expr() : new Expr.Cast(operand.expr(), to, safe);
+        return zone.cast(operand.expr(), to, safe);
     }
 
     /** The most specific type that all the operands coerce to. That of no typed operand at all is INT64. */

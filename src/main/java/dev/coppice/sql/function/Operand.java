@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parts the operands of a {@link Form#CONSTRUCTOR}
  * @param digits a floating point literal's text, which a decimal type keeps exactly
+ * @param zone that of a string literal which turns into a TIMESTAMP, and names none
  * @param name the name of a named argument, or empty
  */
 public record Operand(
@@ -21,6 +22,7 @@ public record Operand(
         Form form,
         List<Operand> parts,
         @Nullable String digits,
+        DefaultZone zone,
         String name,
         @Nullable Position position) {
 
@@ -53,7 +55,7 @@ public record Operand(
 
     public static Operand floatLiteral(String digits) {
         Literal literal = new Literal(ScalarType.FLOAT64, Double.parseDouble(digits));
-        return new Operand(literal, Form.LITERAL, List.of(), digits, "", null);
+        return new Operand(literal, Form.LITERAL, List.of(), digits, DefaultZone.UTC, "", null);
     }
 
     /** An array or a struct with no written type, and the operands that it was made of, before their coercion. */
@@ -75,16 +77,20 @@ public record Operand(
     }
 
     private static Operand written(Expr expr, Form form, List<Operand> parts) {
-        return new Operand(expr, form, parts, null, "", null);
+        return new Operand(expr, form, parts, null, DefaultZone.UTC, "", null);
+    }
+
+    public Operand in(DefaultZone defaultZone) {
+        return new Operand(expr, form, parts, digits, defaultZone, name, position);
     }
 
     public Operand named(String argumentName) {
-        return new Operand(expr, form, parts, digits, argumentName, position);
+        return new Operand(expr, form, parts, digits, zone, argumentName, position);
     }
 
     /** This operand with the place at which a failure to coerce it is reported. */
     public Operand at(Position place) {
-        return new Operand(expr, form, parts, digits, name, place);
+        return new Operand(expr, form, parts, digits, zone, name, place);
     }
 
     @Override

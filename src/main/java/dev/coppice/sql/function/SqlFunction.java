@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,12 +148,23 @@ public final class SqlFunction {
     public Operand call(List<Operand> operands, boolean safe, CallContext context) {
         Match match =
                 bestMatch(is(Trait.TAKES_INTERVAL_PARTS) ? unpackInterval(operands) : Collation.apply(name, operands));
-        Resolved resolved = resolve(match, safe);
         Overload<?> overload = match.overload();
+        Resolved resolved = inZone(resolve(match, safe), overload.signature, context.zone());
         Expr expr = overload.rewrite == null
                 ? new Expr.Call(name, resolved.arguments, resolved.type, safe)
                 : overload.rewrite.apply(bound(overload, resolved, safe, null), context);
         return overload.hasFreeResult() ? Operand.untyped(expr) : Collation.of(expr);
+    }
+
+    /** Supplies the zone that a call leaves out. */
+    private static Resolved inZone(Resolved call, Signature signature, DefaultZone zone) {
+        if (zone.isUtc() || signature.parameters().indexOf(DefaultZone.PARAMETER) != call.arguments.size()) {
+            return call;
+        }
+        return new Resolved(
+                Stream.concat(call.arguments.stream(), Stream.of(zone.literal()))
+                        .toList(),
+                call.type);
     }
 
     private List<Operand> unpackInterval(List<Operand> operands) {

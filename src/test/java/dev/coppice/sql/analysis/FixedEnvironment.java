@@ -10,6 +10,7 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.expression.TypeResolver;
 import dev.coppice.sql.analysis.scope.Environment;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.StructType;
@@ -96,6 +97,11 @@ public final class FixedEnvironment implements Environment {
     @Override
     public Instant now() {
         return Instant.EPOCH;
+    }
+
+    @Override
+    public DefaultZone zone() {
+        return DefaultZone.UTC;
     }
 
     @Override

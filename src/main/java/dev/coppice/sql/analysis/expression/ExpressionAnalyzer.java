@@ -134,11 +134,12 @@ public final class ExpressionAnalyzer {
         if (node instanceof NameContext name) {
             return PathResolver.name(name, scope);
         } else if (node instanceof ConstantContext constant) {
-            return LiteralAnalyzer.of(constant.literal());
+            return LiteralAnalyzer.of(constant.literal(), scope.zone());
         } else if (node instanceof FunctionCallContext call) {
             return FunctionCallAnalyzer.analyze(call, scope);
         } else if (node instanceof ParameterContext parameter) {
-            return LiteralAnalyzer.parameter(parameter.getStart(), scope.environment());
+            return LiteralAnalyzer.parameter(parameter.getStart(), scope.environment())
+                    .in(scope.zone());
         } else if (node instanceof ParenthesizedContext tuple) {
             return ConstructorAnalyzer.tuple(tuple, scope);
         } else if (node instanceof ArrayConstructorContext array) {

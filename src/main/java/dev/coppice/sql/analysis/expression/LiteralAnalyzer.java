@@ -5,6 +5,7 @@ import dev.coppice.common.Names;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Scope;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class LiteralAnalyzer {
     private LiteralAnalyzer() {}
 
-    public static Operand of(LiteralContext node) {
+    public static Operand of(LiteralContext node, DefaultZone zone) {
         if (node instanceof PlainLiteralContext) {
             Token token = node.getStart();
             return switch (token.getType()) {
@@ -38,9 +39,9 @@ public final class LiteralAnalyzer {
                 default -> number("", token);
             };
         } else if (node instanceof TextLiteralContext text) {
-            return Operand.literal(text(text));
+            return Operand.literal(text(text)).in(zone);
         } else if (node instanceof TypedLiteralContext typed) {
-            return Operand.of(typed(typed));
+            return Operand.of(typed(typed, zone));
         }
         throw Syntax.notSupported(node, "The RANGE type");
     }
@@ -91,11 +92,11 @@ public final class LiteralAnalyzer {
         return new Literal(ScalarType.BYTES, new Bytes(com.google.common.primitives.Bytes.concat(parts)));
     }
 
-    private static Literal typed(TypedLiteralContext node) {
+    private static Literal typed(TypedLiteralContext node, DefaultZone zone) {
         ScalarType type = ScalarType.named(node.kind.getText()).orElseThrow();
         String text = QuotedText.string(node.STRING_LITERAL().getSymbol());
         try {
-            return new Literal(type, type.parse(text));
+            return new Literal(type, type.parse(text, zone.id()));
         } catch (CoppiceException e) {
             String detail = type == ScalarType.JSON ? ": " + e.text() : type.isNumber() ? ": \"" + text + "\"" : "";
             throw Syntax.error(node, "Invalid " + type + " literal" + detail);

@@ -87,7 +87,7 @@ final class SpecialFormAnalyzer {
         Type type = TypeResolver.unparameterized(node.type(), "CAST expressions");
         boolean safe = node.SAFE_CAST() != null;
         if (node.format == null) {
-            return Operand.of(Syntax.at(node.value, () -> Coercions.cast(value, type, safe)));
+            return Operand.of(Syntax.at(node.value, () -> Coercions.cast(value, type, safe, scope.zone())));
         }
         List<Operand> operands =
                 withZone(value, ExpressionAnalyzer.analyze(node.format, scope), node.timeZone(), scope);

@@ -6,6 +6,7 @@ import dev.coppice.sql.analysis.scope.NameSuggester;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Namespace.Entry;
 import dev.coppice.sql.analysis.scope.Relation;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.UnpivotColumnsContext;
@@ -93,7 +94,7 @@ final class UnpivotAnalyzer {
         }
         Operand label = node.literal() == null
                 ? Operand.of(Literal.of(String.join("_", Syntax.names(columns))))
-                : LiteralAnalyzer.of(node.literal());
+                : LiteralAnalyzer.of(node.literal(), DefaultZone.UTC);
         if (label.type() != ScalarType.STRING && label.type() != ScalarType.INT64) {
             throw Syntax.error(node.literal(), "An UNPIVOT label must be a string or an integer literal");
         }

@@ -3,6 +3,7 @@ package dev.coppice.sql.analysis.scope;
 import dev.coppice.common.id.MemberId;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.time.Instant;
 import java.util.List;
@@ -41,9 +42,11 @@ public interface Environment {
     /** The {@code ?} at this place in the whole text, from 0. */
     Optional<Literal> parameter(int index);
 
-    /** When the statement began. A statement that asks for this is not cached. */
+    /** When the statement began, or its transaction. A statement that asks for this is not cached. */
     Instant now();
 
     /** Who runs the statement. A statement that asks for this is not cached. */
     String user();
+
+    DefaultZone zone();
 }

@@ -1,6 +1,7 @@
 package dev.coppice.sql.analysis.scope;
 
 import dev.coppice.sql.function.CallContext;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.Operand;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import java.time.Instant;
@@ -70,6 +71,11 @@ public record Scope(
     @Override
     public Instant now() {
         return environment.now();
+    }
+
+    @Override
+    public DefaultZone zone() {
+        return environment.zone();
     }
 
     @Override

@@ -5,6 +5,8 @@ import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.CallContext;
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.EpochUnit;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction.Trait;
@@ -19,6 +21,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -29,6 +32,8 @@ import java.util.regex.Pattern;
 public final class CalendarConstructors extends CalendarFamily {
     private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
     private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+
+    private static final String READ_TIME = "$READ_TIME";
 
     private static final Pattern NAMES_ZONE = Pattern.compile("[\\d-]++(?:[ Tt]\\d[\\d:.]*+)?+.+");
 
@@ -41,6 +46,13 @@ public final class CalendarConstructors extends CalendarFamily {
         current();
         constructors();
         scalar(
+                        DefaultZone.READ_TIMESTAMP,
+                        takes(STRING, ZONE)
+                                .returns(TIMESTAMP)
+                                .java((text, zone) -> ScalarType.TIMESTAMP.parse(text, zone)))
+                .with(Trait.PARSES_TEXT);
+        scalar(READ_TIME, takes(STRING, ZONE).returns(TIME).java(CalendarConstructors::readTime));
+        scalar(
                         "UNIX_DATE",
                         takes(DATE).returns(INT64).sql("$1 - DATE '1970-01-01'").spark("unix_date($1)"))
                 .with(Trait.NEVER_FAILS, Transform.TO_EPOCH, new EpochUnit(Micros.PER_DAY));
@@ -51,26 +63,27 @@ public final class CalendarConstructors extends CalendarFamily {
     }
 
     private void current() {
-        scalar(
-                        "CURRENT_TIMESTAMP",
-                        takes().returns(TIMESTAMP).rewrite((call, context) -> at(context.now(), ScalarType.TIMESTAMP)))
+        scalar("CURRENT_TIMESTAMP", takes().returns(TIMESTAMP).rewrite((call, context) -> now(context)))
                 .with(Trait.BARE);
         for (ScalarType type : List.of(ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIME)) {
             Overload<?> overload = takes(STRING.optional())
                     .returns(civil(type))
                     .rewrite((call, context) -> call.arguments().isEmpty()
-                            ? at(context.now(), type)
-                            : new Expr.Call(
-                                    type.name(),
-                                    List.of(at(context.now(), ScalarType.TIMESTAMP), call.argument(0)),
+                            ? new Literal(
                                     type,
-                                    call.safe()));
+                                    CivilTimes.as(
+                                            type,
+                                            LocalDateTime.ofInstant(
+                                                            context.now(),
+                                                            context.zone().id())
+                                                    .truncatedTo(ChronoUnit.MICROS)))
+                            : new Expr.Call(type.name(), List.of(now(context), call.argument(0)), type, call.safe()));
             scalar("CURRENT_" + type, overload).with(Trait.BARE);
         }
     }
 
-    private static Literal at(Instant now, ScalarType type) {
-        return new Literal(type, CivilTimes.as(type, CivilTimes.of(now.truncatedTo(ChronoUnit.MICROS))));
+    private static Literal now(CallContext context) {
+        return new Literal(ScalarType.TIMESTAMP, context.now().truncatedTo(ChronoUnit.MICROS));
     }
 
     private void constructors() {
@@ -105,15 +118,18 @@ public final class CalendarConstructors extends CalendarFamily {
                 takes(TIME).returns(TIME).portable("$1"),
                 takes(STRING)
                         .returns(TIME)
-                        .java(text -> CivilTimes.of(
-                                        (text.contains("-") ? ScalarType.TIMESTAMP : ScalarType.TIME).parse(text))
-                                .toLocalTime()),
+                        .rewrite((call, context) -> new Expr.Call(
+                                READ_TIME,
+                                List.of(call.argument(0), context.zone().literal()),
+                                call.type(),
+                                call.safe())),
                 takes(INT64, INT64, INT64).returns(TIME).javaOverArguments(CalendarConstructors::fromFields));
         scalar(
                         "TIMESTAMP",
                         takes(STRING)
                                 .returns(TIMESTAMP)
-                                .rewrite((call, context) -> new Expr.Cast(call.argument(0), call.type(), call.safe())),
+                                .rewrite((call, context) ->
+                                        context.zone().cast(call.argument(0), call.type(), call.safe())),
                         takes(STRING, STRING.as(TimeZones::parse))
                                 .returns(TIMESTAMP)
                                 .java(CalendarConstructors::parseIn),
@@ -135,8 +151,14 @@ public final class CalendarConstructors extends CalendarFamily {
     private static Overload<?> fromText(ScalarType type) {
         return takes(STRING)
                 .returns(civil(type))
-                .rewrite((call, context) ->
-                        Expr.Cast.to(type, new Expr.Cast(call.argument(0), ScalarType.TIMESTAMP, call.safe())));
+                .rewrite((call, context) -> context.zone()
+                        .cast(context.zone().cast(call.argument(0), ScalarType.TIMESTAMP, call.safe()), type, false));
+    }
+
+    private static Object readTime(String text, ZoneId zone) {
+        return text.contains("-")
+                ? LocalTime.ofInstant((Instant) ScalarType.TIMESTAMP.parse(text, zone), zone)
+                : ScalarType.TIME.parse(text);
     }
 
     private static Object parseIn(String text, ZoneId zone) {

@@ -1,11 +1,11 @@
 package dev.coppice.sql.function.calendar;
 
+import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.type.DatePart;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.TimeZones;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.EnumSet;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** What the families of dates and times share. */
 abstract class CalendarFamily extends Family {
-    static final Parameter<ZoneId> ZONE = STRING.orElse("UTC").as(TimeZones::parse);
+    static final Parameter<ZoneId> ZONE = DefaultZone.PARAMETER;
 
     /** The parts that an INTERVAL can count. */
     static final Set<DatePart> UNITS = EnumSet.of(

@@ -140,7 +140,9 @@ public final class CalendarFormatting extends CalendarFamily {
                 || call.constant(1, String.class)
                         .filter(format -> format.contains("YYYY") && (format.contains("MM") || format.contains("MON")))
                         .isPresent();
-        LocalDate today = complete ? LocalDate.EPOCH : LocalDate.ofInstant(context.now(), ZoneOffset.UTC);
+        LocalDate today = complete
+                ? LocalDate.EPOCH
+                : LocalDate.ofInstant(context.now(), context.zone().id());
         List<Expr> arguments =
                 List.of(call.argument(0), call.argument(1), call.argument(2), new Literal(ScalarType.DATE, today));
         return new Expr.Call(call.function().name(), arguments, call.type(), call.safe());

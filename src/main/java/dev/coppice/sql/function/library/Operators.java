@@ -2,6 +2,7 @@ package dev.coppice.sql.function.library;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.CallContext;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.ValueGrowth;
@@ -57,7 +58,7 @@ final class Operators extends Family {
                                 .returns(arrayOf(T))
                                 .sql("CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN list_concat($1, $2) END")
                                 .spark("concat($1, $2)"),
-                        takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite((call, context) -> concatenateAsText(call)))
+                        takes(PRINTABLE, PRINTABLE).returns(STRING).rewrite(Operators::concatenateAsText))
                 .with(Trait.NEVER_COMPARES, ValueGrowth.JOINS);
         subscript(Operator.ARRAY_OFFSET, "OFFSET", 0);
         subscript(Operator.ARRAY_ORDINAL, "ORDINAL", 1);
@@ -84,11 +85,11 @@ final class Operators extends Family {
                 .orElse("$java");
     }
 
-    private static Expr concatenateAsText(BoundCall call) {
+    private static Expr concatenateAsText(BoundCall call, CallContext context) {
         return Functions.call(
                 Operator.CONCATENATE.function(),
-                Expr.Cast.to(ScalarType.STRING, call.argument(0)),
-                Expr.Cast.to(ScalarType.STRING, call.argument(1)));
+                context.zone().cast(call.argument(0), ScalarType.STRING, false),
+                context.zone().cast(call.argument(1), ScalarType.STRING, false));
     }
 
     private void subscript(Operator operator, String word, int first) {

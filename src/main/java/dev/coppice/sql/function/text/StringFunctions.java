@@ -55,7 +55,8 @@ public final class StringFunctions extends TextFamily {
                                 .rewrite((call, context) -> new Expr.Call(
                                         "CONCAT",
                                         call.arguments().stream()
-                                                .map(argument -> Expr.Cast.to(ScalarType.STRING, argument))
+                                                .map(argument ->
+                                                        context.zone().cast(argument, ScalarType.STRING, false))
                                                 .toList(),
                                         call.type())))
                 .with(ValueGrowth.JOINS);
