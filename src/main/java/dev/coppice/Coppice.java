@@ -3,6 +3,7 @@ package dev.coppice;
 import com.google.common.net.InetAddresses;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Threads;
+import dev.coppice.server.WebApplication;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.util.Set;
@@ -10,14 +11,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.SpringApplication;
-import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.context.support.GenericApplicationContext;
 
 /** Opens the warehouse, and serves the console and the API over it. */
-@SpringBootApplication(proxyBeanMethods = false)
 public final class Coppice {
     /** Spring takes an option with no value for one that is not set. */
     private static final Set<String> SWITCHES = Set.of("--coppice.ephemeral");
@@ -25,6 +25,15 @@ public final class Coppice {
     private Coppice() {}
 
     public static void main(String[] arguments) {
+        if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
+            // The build records Spring's wiring, and must open no warehouse.
+            SpringApplication.run(WebApplication.class, arguments);
+            return;
+        }
+        // Only the jar has a version, and only its generated wiring is sure to be up to date.
+        boolean packaged = Coppice.class.getPackage().getImplementationVersion() != null;
+        System.getProperties().putIfAbsent("spring.aot.enabled", String.valueOf(packaged));
+        Warehouse.preload();
         try {
             ConfigurableApplicationContext context = start(Clock.systemUTC(), arguments);
             System.out.println("Coppice is ready at " + addressOf(context));
@@ -35,7 +44,7 @@ public final class Coppice {
     }
 
     public static ConfigurableApplicationContext start(Clock clock, String... arguments) {
-        SpringApplication application = new SpringApplication(Coppice.class);
+        SpringApplication application = new SpringApplication(WebApplication.class);
         application.addInitializers((GenericApplicationContext context) -> openWarehouse(context, clock));
         return application.run(Stream.of(arguments)
                 .map(argument -> SWITCHES.contains(argument) ? argument + "=true" : argument)

@@ -18,6 +18,7 @@ import dev.coppice.engine.Cluster;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbEngine;
+import dev.coppice.engine.duckdb.NativeLibrary;
 import dev.coppice.execution.ddl.DataDefinition;
 import dev.coppice.execution.load.ExternalFiles;
 import dev.coppice.execution.load.StreamingInserts;
@@ -53,6 +54,7 @@ import dev.coppice.storage.Storage;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.springframework.util.ReflectionUtils;
 
@@ -125,9 +127,13 @@ public final class Warehouse implements AutoCloseable {
         this.background = startBackground(settings, stores, queries, sessions);
     }
 
+    /** Starts to load, on another thread, what takes long and depends on no setting. */
+    static void preload() {
+        CompletableFuture.runAsync(NativeLibrary::load, Threads.pool("preload", 1))
+                .thenRun(Functions::families);
+    }
+
     public static Warehouse open(Settings settings, Clock clock) {
-        // The function library loads while the stores open, so that the first query does not wait for it.
-        Threads.named("functions", 0).newThread(Functions::families).start();
         Closer closer = new Closer();
         try {
             return new Warehouse(settings, clock, closer);

@@ -9,17 +9,21 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
 /** Starts DuckDB, or says in one line why its native library cannot run here. */
-final class NativeLibrary {
+public final class NativeLibrary {
     private NativeLibrary() {}
 
-    static DuckDBConnection connect(Properties options) throws SQLException {
-        String system = System.getProperty("os.name");
-        String processor = System.getProperty("os.arch");
-        // Left to find this out, the driver prints a stack trace.
-        if (DuckDBDriver.class.getResource(resourceName(system, processor)) == null) {
-            throw CoppiceException.invalid("Coppice cannot run on " + system + " (" + processor
-                    + "): this build has no DuckDB library for it. The README lists the platforms.");
+    /** Unpacks and links it ahead of {@link #connect}, which reports any failure. */
+    public static void load() {
+        checkPlatform();
+        try {
+            Class.forName("org.duckdb.DuckDBNative");
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
         }
+    }
+
+    static DuckDBConnection connect(Properties options) throws SQLException {
+        checkPlatform();
         try {
             // DriverManager does not see a driver in a Spark worker's class loader.
             return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
@@ -27,6 +31,16 @@ final class NativeLibrary {
             throw CoppiceException.invalid("Coppice cannot load DuckDB's library. On Alpine, build it with -Pmusl."
                     + " Elsewhere, set java.io.tmpdir to a folder with room, in which programs may run. "
                     + Throwables.getRootCause(e).getMessage());
+        }
+    }
+
+    /** Left to find this out, the driver prints a stack trace. */
+    private static void checkPlatform() {
+        String system = System.getProperty("os.name");
+        String processor = System.getProperty("os.arch");
+        if (DuckDBDriver.class.getResource(resourceName(system, processor)) == null) {
+            throw CoppiceException.invalid("Coppice cannot run on " + system + " (" + processor
+                    + "): this build has no DuckDB library for it. The README lists the platforms.");
         }
     }
 
