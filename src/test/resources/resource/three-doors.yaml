@@ -551,6 +551,16 @@
     schemaText: "[{'name': 'a', 'type': 'STRING', 'policyTags': {'names': ['x', 'y']}}]"
   error: only one policy tag
 
+- name: A policy tag in another shape is not passed over
+  rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'STRING', 'policyTags': ['pii']}]}}"
+  form:
+    to: /new-table
+    source: empty
+    datasetId: my-project.doors
+    table: t
+    schemaText: "[{'name': 'a', 'type': 'STRING', 'policyTags': ['pii']}]"
+  error: policyTags
+
 - name: A record has no policy tag of its own
   rest: "POST tables {'tableReference': {'tableId': 't'}, 'schema': {'fields': [{'name': 'a', 'type': 'RECORD', 'policyTags': {'names': ['x']}, 'fields': [{'name': 'b'}]}]}}"
   form:

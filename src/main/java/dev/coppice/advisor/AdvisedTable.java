@@ -71,8 +71,7 @@ record AdvisedTable(Table source, Layout layout, Access access) {
     /** SQL cannot restrict a column. */
     private String warning(Table copy) {
         List<Column> restricted = source.schema().columns().stream()
-                .filter(column -> column.isTagged()
-                        || access.snapshot().policy(source.id()).restricts(column.name()))
+                .filter(column -> access.snapshot().policyWithTags(source.id()).restricts(column.name()))
                 .toList();
         if (restricted.isEmpty()) {
             return "";

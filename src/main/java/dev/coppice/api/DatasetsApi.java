@@ -135,7 +135,6 @@ final class DatasetsApi {
     }
 
     private static Dataset read(JsonNode resource, Dataset base) {
-
         String location = Wire.text(resource, "location");
         return base.withLocation(location.isEmpty() ? base.location() : location)
                 .withLabelling(Labels.readLabelling(resource))

@@ -1,6 +1,7 @@
 package dev.coppice.infoschema;
 
 import com.google.common.base.Suppliers;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
@@ -70,20 +71,32 @@ public final class InformationSchema implements VirtualTables {
             throw CoppiceException.invalidQuery(
                     "The names of INFORMATION_SCHEMA and of its views are case-sensitive: write " + NAME + "." + exact);
         }
-        DatasetId place = placeOf(view, path.subList(0, last - 1), paths);
+        DatasetId place = placeOf(view, path.subList(0, last - 1), paths, session);
         return Optional.of(view.over(extentOf(view, place, session), place.table(NAME + "." + name)));
     }
 
     /** A dataset, or a region that is written as one. With neither, a regional view covers the default region. */
-    private static DatasetId placeOf(MetadataView<?> view, List<String> qualifier, NameResolver paths) {
+    private static DatasetId placeOf(
+            MetadataView<?> view, List<String> qualifier, NameResolver paths, Session session) {
         boolean namesRegion = qualifier.stream().anyMatch(InformationSchema::isRegion);
-        if (view.qualifier() == Qualifier.REGION && !namesRegion && qualifier.size() < 2) {
+        if (view.qualifier() == Qualifier.REGION
+                && !namesRegion
+                && (qualifier.isEmpty() || namesProject(qualifier, paths, session))) {
             ProjectId project = qualifier.isEmpty() ? paths.project() : new ProjectId(qualifier.get(0));
             return project.dataset(REGION + Names.fold(Dataset.DEFAULT_LOCATION));
         }
         return qualifier.isEmpty()
                 ? paths.table(List.of(NAME + "." + view.name())).datasetId()
                 : paths.dataset(qualifier);
+    }
+
+    /** Where any project ID works, a dataset's name would otherwise pass for that of an empty project. */
+    private static boolean namesProject(List<String> qualifier, NameResolver paths, Session session) {
+        Snapshot snapshot = session.snapshot();
+        return qualifier.size() == 1
+                && (!snapshot.impliesProjects()
+                        || snapshot.findProject(new ProjectId(qualifier.get(0))).isPresent()
+                        || !snapshot.exists(paths.dataset(qualifier)));
     }
 
     private static Extent extentOf(MetadataView<?> view, DatasetId place, Session session) {

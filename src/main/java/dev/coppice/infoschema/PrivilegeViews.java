@@ -25,10 +25,10 @@ final class PrivilegeViews {
                 .text("object_name", row -> row.on.name)
                 .text("object_type", row -> row.on.type)
                 .text("privilege_type", row -> row.grant.role().id())
-                .text("grantee", row -> row.grant.member()));
+                .text("grantee", row -> row.grant.principal(row.on.id.projectId())));
     }
 
-    /** An authorized view is no grantee. */
+    /** An authorized view, routine or dataset is no grantee. */
     private static Stream<Privilege> privileges(Extent extent) {
         return Stream.concat(
                         extent.datasets().stream()
@@ -39,7 +39,7 @@ final class PrivilegeViews {
                                         new Securable(table.id(), table.id().table(), typeOf(table))))
                 .filter(on -> extent.session().accessControl().relyOn(Sharing.permissionFor(on.id), on.id))
                 .flatMap(on -> extent.access().snapshot().policy(on.id).grants().stream()
-                        .filter(grant -> grant.view().isEmpty())
+                        .filter(grant -> !grant.isAuthorization())
                         .map(grant -> new Privilege(on, grant)));
     }
 

@@ -3,6 +3,7 @@ package dev.coppice.infoschema;
 import dev.coppice.common.id.TableId;
 import dev.coppice.infoschema.MetadataView.Qualifier;
 import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.statement.ObjectKind;
 import java.time.Instant;
@@ -23,9 +24,11 @@ final class TableViews {
                         .text("table_type", table -> table.definition().tableType())
                         .text("managed_table_type", TableViews::managedType)
                         .flag("is_insertable_into", table -> table.definition().isWritable())
-                        .flag("is_fine_grained_mutations_enabled", table -> false)
+                        .flag(
+                                "is_fine_grained_mutations_enabled",
+                                table -> isOn(StorageOption.ENABLE_FINE_GRAINED_MUTATIONS, table))
                         .flag("is_typed", table -> false)
-                        .flag("is_change_history_enabled", table -> false)
+                        .flag("is_change_history_enabled", table -> isOn(StorageOption.ENABLE_CHANGE_HISTORY, table))
                         .timestamp("creation_time", Table::created)
                         .names("base_table", TableViews::baseOf)
                         .timestamp("snapshot_time_ms", TableViews::takenAt)
@@ -53,6 +56,10 @@ final class TableViews {
 
     static @Nullable String managedType(Table table) {
         return table.definition().hasFiles() ? "NATIVE" : null;
+    }
+
+    private static boolean isOn(StorageOption option, Table table) {
+        return Boolean.parseBoolean(table.options().storage().get(option));
     }
 
     private static Stream<Table> ofKind(ObjectKind kind, Extent extent) {

@@ -26,7 +26,6 @@ public record Dataset(
     public static final Duration ANONYMOUS_LIFETIME = Duration.ofHours(24);
 
     public Dataset {
-
         if (defaultTableExpiration != null && defaultTableExpiration.toHours() < 1) {
             throw CoppiceException.invalid("The default table expiration must be at least one hour");
         }

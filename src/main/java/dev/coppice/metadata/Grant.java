@@ -3,8 +3,10 @@ package dev.coppice.metadata;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -33,6 +35,10 @@ public record Grant(Role role, String member, @Nullable Condition condition) {
             Pattern.compile("(?:specialGroup:)?(allUsers|allAuthenticatedUsers|project(?:Readers|Writers|Owners))");
     private static final Pattern OTHER =
             Pattern.compile("(project(Viewer|Editor|Owner):|deleted:|connection:|principal(Set|Hierarchy)?://)\\S+");
+    private static final Map<String, String> BASIC_ROLES = Map.of(
+            SPECIAL_GROUP + "projectReaders", "projectViewer:",
+            SPECIAL_GROUP + "projectWriters", "projectEditor:",
+            SPECIAL_GROUP + "projectOwners", "projectOwner:");
 
     public record Condition(String expression, String title, String description, String location) {}
 
@@ -98,7 +104,17 @@ public record Grant(Role role, String member, @Nullable Condition condition) {
 
     /** The dataset whose views it authorizes. */
     public Optional<DatasetId> dataset() {
-        return after(DATASET).map(Grant::datasetOf);
+        return after(DATASET).map(path -> new DatasetId(parent(path), last(path)));
+    }
+
+    /** Whether its member is a view, a routine or a dataset, rather than a principal. */
+    public boolean isAuthorization() {
+        return Stream.of(VIEW, ROUTINE, DATASET).anyMatch(member::startsWith);
+    }
+
+    /** The member as IAM spells it, which names the project of a basic role. */
+    public String principal(ProjectId project) {
+        return BASIC_ROLES.containsKey(member) ? BASIC_ROLES.get(member) + project : member;
     }
 
     /** What follows the prefix, if the member has it. */
@@ -110,10 +126,20 @@ public record Grant(Role role, String member, @Nullable Condition condition) {
     public String who() {
         return member.equals(EVERYONE)
                 ? "Every user"
-                : after(USER)
-                        .or(() -> after(VIEW))
-                        .or(() -> after(SPECIAL_GROUP))
+                : Stream.of(USER, VIEW, ROUTINE, DATASET, SPECIAL_GROUP)
+                        .flatMap(prefix -> after(prefix).stream())
+                        .findFirst()
                         .orElse(member);
+    }
+
+    /** What it gives, for people. */
+    public String what() {
+        return isAuthorization() ? "Authorized " + member.substring(0, member.indexOf(':')) : role.title();
+    }
+
+    /** Its condition's, or empty. */
+    public String expression() {
+        return condition == null ? "" : condition.expression;
     }
 
     /** Whether it is only kept, and can give nothing to anyone. */
@@ -133,19 +159,16 @@ public record Grant(Role role, String member, @Nullable Condition condition) {
                                 .isPresent());
     }
 
-    /** Equal, but for which of its two spellings names an account. */
-    public boolean isSameAs(Grant other) {
+    /** Equal, but for how its member is spelled, on a resource of this project. */
+    public boolean isSameAs(Grant other, ProjectId project) {
         return role.equals(other.role)
                 && Objects.equals(condition, other.condition)
-                && (member.equals(other.member) || (user().isPresent() && user().equals(other.user())));
+                && (principal(project).equals(other.principal(project))
+                        || (user().isPresent() && user().equals(other.user())));
     }
 
     private boolean isForAll() {
         return member.equals(EVERYONE) || member.equals(ALL_USERS);
-    }
-
-    private static DatasetId datasetOf(String path) {
-        return new DatasetId(parent(path), last(path));
     }
 
     private static String parent(String path) {

@@ -2,6 +2,7 @@ package dev.coppice.metadata;
 
 import com.google.common.collect.Sets;
 import dev.coppice.common.Names;
+import dev.coppice.common.id.ProjectId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -49,6 +50,21 @@ public record Policy(List<Grant> grants, Set<String> restrictedColumns) {
 
     public Policy granting(List<Grant> more) {
         return withGrants(Stream.concat(grants.stream(), more.stream()).toList());
+    }
+
+    /** Leaves out what it holds already under another spelling. */
+    public Policy granting(List<Grant> more, ProjectId project) {
+        return granting(
+                more.stream().filter(grant -> !isAmong(grants, grant, project)).toList());
+    }
+
+    /** However it spells them. */
+    public Policy revoking(List<Grant> named, ProjectId project) {
+        return revoking(held -> isAmong(named, held, project));
+    }
+
+    private static boolean isAmong(List<Grant> grants, Grant grant, ProjectId project) {
+        return grants.stream().anyMatch(other -> other.isSameAs(grant, project));
     }
 
     public Policy revoking(Predicate<Grant> which) {

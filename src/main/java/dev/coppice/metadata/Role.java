@@ -71,7 +71,8 @@ public record Role(@JsonValue String name, String id, String title, Set<Permissi
             Permission.RESTRICTED_COLUMNS_GET);
     public static final Role ADMIN = predefined("ADMIN", "bigquery.admin", "Admin", null, Permission.values());
 
-    private static final List<Role> PREDEFINED = List.of(
+    /** Those that have permissions. */
+    public static final List<Role> PREDEFINED = List.of(
             METADATA_VIEWER,
             DATA_VIEWER,
             DATA_EDITOR,
@@ -81,8 +82,10 @@ public record Role(@JsonValue String name, String id, String title, Set<Permissi
             RESOURCE_VIEWER,
             FINE_GRAINED_READER,
             ADMIN);
+
+    /** Listed, so that a misspelled role is refused rather than kept. */
     private static final Pattern KEPT = Pattern.compile(
-            "(projects|organizations)/[\\w.:-]+/roles/[\\w.]+"
+            "(projects|organizations)/[\\w.:-]+/roles/[\\w.]+|roles/(viewer|editor|owner)"
                     + "|roles/(bigquery[a-z]+|dataplex|dataform|dlp|iam)\\.\\w+|roles/datacatalog\\.(viewer|admin|tagEditor)"
                     + "|roles/bigquery\\.(connection(User|Admin)|filteredDataViewer|objectRef(Admin|Reader)|readSessionUser"
                     + "|resource(Admin|Editor)|routine(Admin|DataEditor|DataViewer|MetadataViewer)|securityAdmin|studio(Admin|User))");
@@ -93,11 +96,6 @@ public record Role(@JsonValue String name, String id, String title, Set<Permissi
                 "roles/" + id,
                 title,
                 Sets.immutableEnumSet(Sets.union(extended == null ? Set.of() : extended.permissions, Set.of(more))));
-    }
-
-    /** Those that have permissions. */
-    public static Role[] values() {
-        return PREDEFINED.toArray(Role[]::new);
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -76,7 +76,16 @@ public final class SchemaJson {
 
     /** Only an empty list of names asks for no tag, so that none is removed by being left out. */
     private static @Nullable String policyTag(JsonNode field, Column column) {
-        JsonNode names = field.at("/policyTags/names");
+        JsonNode tags = field.path("policyTags");
+        JsonNode names = tags.path("names");
+        // A tag that was passed over would leave its column open.
+        boolean unstated = tags.isMissingNode()
+                || tags.isNull()
+                || (tags.isObject() && tags.valueStream().allMatch(JsonNode::isNull));
+        if (!unstated && !names.isArray()) {
+            throw CoppiceException.invalid(
+                    "The policyTags of field " + column.name() + " must be written as {\"names\": [\"TAG\"]}");
+        }
         if (names.size() > 1) {
             throw CoppiceException.invalid("Field " + column.name() + " can have only one policy tag");
         }

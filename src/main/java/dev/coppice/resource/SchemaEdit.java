@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a whole schema, as the API and the console state one, as a change to a table's own. Columns are paired by name,
  * so it cannot rename, drop or retype them. One that is stated without parameters keeps its own, since a limit that is
- * lost cannot be set again, and likewise its rounding mode and policy tag. Whether the change is allowed is for {@link TableService} to decide.
+ * lost cannot be set again, and likewise its rounding mode and policy tag. Whether the change is allowed is for
+ * {@link TableService} to decide.
  */
 public final class SchemaEdit {
     static final String ONLY_SQL_RETYPES = "Only ALTER COLUMN SET DATA TYPE can give a column another type";

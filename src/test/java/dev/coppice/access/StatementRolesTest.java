@@ -14,7 +14,6 @@ import dev.coppice.testing.Restore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -50,7 +49,7 @@ class StatementRolesTest {
         Team team = new Team();
         team.warehouse.run(FIXTURE);
         Catalog catalog = team.warehouse.get(Catalog.class);
-        List<User> users = Arrays.stream(Role.values())
+        List<User> users = Role.PREDEFINED.stream()
                 .map(role -> {
                     User user = team.jobUser(Names.fold(role.name()));
                     team.grant(user, role, PROJECT);
@@ -60,8 +59,8 @@ class StatementRolesTest {
         Lease fixture = catalog.lease();
         return rules().stream()
                 .map(rule -> DynamicTest.dynamicTest(rule.sql, () -> {
-                    for (Role role : Role.values()) {
-                        User user = users.get(List.of(Role.values()).indexOf(role));
+                    for (Role role : Role.PREDEFINED) {
+                        User user = users.get(Role.PREDEFINED.indexOf(role));
                         if (rule.needed.stream().allMatch(role::has)) {
                             team.run(user, rule.sql);
                             Restore.project(catalog, fixture.snapshot(), PROJECT);

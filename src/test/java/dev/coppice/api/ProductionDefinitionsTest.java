@@ -31,6 +31,7 @@ class ProductionDefinitionsTest {
                  {'role': 'READER', 'domain': 'example.com'}, {'role': 'READER', 'iamMember': 'allUsers'},
                  {'role': 'WRITER', 'userByEmail': 'etl@p.iam.gserviceaccount.com'},
                  {'role': 'projects/my-project/roles/auditor', 'userByEmail': 'ada@example.com'},
+                 {'role': 'roles/editor', 'groupByEmail': 'ops@example.com'},
                  {'role': 'READER', 'userByEmail': 'temp@example.com', 'condition': {'expression': 'false', 'title': 'Never'}},
                  {'routine': {'projectId': 'my-project', 'datasetId': 'lib', 'routineId': 'f'}},
                  {'dataset': {'dataset': {'projectId': 'my-project', 'datasetId': 'marts'}, 'targetTypes': ['VIEWS']}}]""";
@@ -44,6 +45,23 @@ class ProductionDefinitionsTest {
         assertThat(call("PATCH", "/prod", "{'access': [{'role': 'OWNER', 'domain': 'a.com', 'userByEmail': 'b'}]}")
                         .body())
                 .contains("exactly one of");
+    }
+
+    @Test
+    void aMemberIsTheSameUnderEitherSpelling() {
+        call("POST", "", """
+                {'datasetReference': {'datasetId': 'prod'}, 'access': [
+                 {'role': 'OWNER', 'userByEmail': 'etl@p.iam.gserviceaccount.com'},
+                 {'role': 'WRITER', 'specialGroup': 'projectWriters'}, {'role': 'READER', 'specialGroup': 'projectReaders'},
+                 {'routine': {'projectId': 'my-project', 'datasetId': 'lib', 'routineId': 'f'}},
+                 {'dataset': {'dataset': {'projectId': 'my-project', 'datasetId': 'marts'}, 'targetTypes': ['VIEWS']}}]}""").ok();
+        JsonNode grantees = server.query("""
+                GRANT `roles/bigquery.dataOwner` ON SCHEMA prod TO 'user:etl@p.iam.gserviceaccount.com';
+                GRANT `roles/bigquery.dataEditor` ON SCHEMA prod TO 'projectEditor:my-project';
+                REVOKE `roles/bigquery.dataViewer` ON SCHEMA prod FROM 'projectViewer:my-project';
+                SELECT grantee FROM `region-us`.INFORMATION_SCHEMA.OBJECT_PRIVILEGES WHERE object_name = 'prod' ORDER BY 1""").ok();
+        assertThat(grantees.get("rows").findValuesAsString("v"))
+                .containsExactly("projectEditor:my-project", "serviceAccount:etl@p.iam.gserviceaccount.com");
     }
 
     @Test

@@ -55,6 +55,13 @@ class AnyProjectTest {
     }
 
     @Test
+    void aDatasetDoesNotPassForAnEmptyProject() {
+        assertThat(query("has-sales", "CREATE SCHEMA sales; SELECT * FROM sales.INFORMATION_SCHEMA.JOBS")
+                        .body())
+                .contains("must be qualified with a region");
+    }
+
+    @Test
     void whatIsNoIdIsRefused() {
         assertThat(query("a%20b", "SELECT 1").body()).contains("Invalid project ID");
     }

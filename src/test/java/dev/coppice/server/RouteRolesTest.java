@@ -33,7 +33,6 @@ import dev.coppice.workspace.PersonalItems;
 import dev.coppice.workspace.SavedQueries;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,7 +100,7 @@ class RouteRolesTest {
                 EXPORT DATA OPTIONS (uri = 'gs://my-project/people-*.csv', format = 'CSV') AS SELECT * FROM d.people""".formatted(SECRET_VALUE, SECRET_COLUMN));
         // So that a resource viewer, who may read other people's SQL, does not find the secrets there.
         server.get(JobRunner.class).forget(PROJECT);
-        Stream.concat(Stream.of((Role) null), Arrays.stream(Role.values()))
+        Stream.concat(Stream.of((Role) null), Role.PREDEFINED.stream())
                 .map(RouteRolesTest::join)
                 .forEach(MEMBERS::add);
         fixture = server.get(Catalog.class).lease();

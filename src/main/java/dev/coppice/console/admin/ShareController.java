@@ -16,7 +16,6 @@ import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.PolicyService;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Controller;
@@ -51,7 +50,7 @@ class ShareController {
         model.addAttribute("unknown", accounts.unknownIn(policy));
         model.addAttribute(
                 "roles",
-                Arrays.stream(Role.values()).filter(role -> role.appliesTo(id)).toList());
+                Role.PREDEFINED.stream().filter(role -> role.appliesTo(id)).toList());
         model.addAttribute("accountsOn", accounts.enabled());
         model.addAttribute("isDataset", id instanceof DatasetId);
         model.addAttribute("columns", restrictable(visitor, id));
@@ -73,7 +72,12 @@ class ShareController {
         Grant grant = name.strip().equals(EVERYONE)
                 ? new Grant(role, Grant.EVERYONE)
                 : Grant.parse(role, (name.contains(":") ? "" : "user:") + name.strip());
-        return change(visitor, resource, policy -> policy.granting(grant), model);
+        return change(
+                visitor,
+                resource,
+                policy -> policy.granting(
+                        List.of(grant), DottedNames.parse(resource).projectId()),
+                model);
     }
 
     @PostMapping("/authorize")
@@ -90,12 +94,14 @@ class ShareController {
             @RequestParam String resource,
             @RequestParam String member,
             @RequestParam Role role,
+            @RequestParam(defaultValue = "") String condition,
             Model model) {
         return change(
                 visitor,
                 resource,
-                policy -> policy.revoking(
-                        grant -> grant.role().equals(role) && grant.member().equals(member)),
+                policy -> policy.revoking(grant -> grant.role().equals(role)
+                        && grant.member().equals(member)
+                        && grant.expression().equals(condition)),
                 model);
     }
 

@@ -101,8 +101,16 @@ public final class Syntax {
 
     /** Applies a rule that requests share, and reports its refusal as a fault of the statement at this node. */
     public static void check(ParserRuleContext node, Runnable rule) {
-        try {
+        checked(node, () -> {
             rule.run();
+            return node;
+        });
+    }
+
+    /** The same for a rule that gives a value. */
+    public static <T> T checked(ParserRuleContext node, Supplier<T> rule) {
+        try {
+            return rule.get();
         } catch (CoppiceException e) {
             throw e.inStatement().at(position(node));
         }

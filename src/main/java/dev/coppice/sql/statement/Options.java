@@ -33,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +124,7 @@ final class Options {
             Column described = old.withDescription(description.orElse(old.description()));
             return node == null
                     ? described
-                    : at(node, () -> described.withRounding(Rounding.parse(rounding.orElse(""))));
+                    : Syntax.checked(node, () -> described.withRounding(Rounding.parse(rounding.orElse(""))));
         };
     }
 
@@ -216,7 +215,7 @@ final class Options {
                 Literal given = take(option.sql(), quoted ? ScalarType.STRING : option.type())
                         .orElseThrow();
                 String text = given.value() == null ? "" : ValueText.format(given.type(), given.value());
-                changes.add(old -> at(node, () -> old.with(option, text)));
+                changes.add(old -> Syntax.checked(node, () -> old.with(option, text)));
             }
         }
         return Alterations.inTurn(changes);
@@ -230,15 +229,6 @@ final class Options {
                 friendlyName.orElse(old.friendlyName()),
                 description.orElse(old.description()),
                 labels.orElse(old.labels()));
-    }
-
-    /** Reports the refusal of a rule that requests share as a fault of the statement. */
-    private static <T> T at(OptionValueContext node, Supplier<T> rule) {
-        try {
-            return rule.get();
-        } catch (CoppiceException e) {
-            throw e.inStatement().at(Syntax.position(node));
-        }
     }
 
     private void checkAllTaken() {

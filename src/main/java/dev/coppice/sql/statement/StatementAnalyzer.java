@@ -110,11 +110,8 @@ public final class StatementAnalyzer {
                     .forEach(member -> grants.add(Grant.parse(role, QuotedText.string(member.getSymbol()))));
         }
         return node.GRANT() != null
-                ? new Statement.Share("GRANT", resource, policy -> policy.granting(grants))
-                : new Statement.Share(
-                        "REVOKE",
-                        resource,
-                        policy -> policy.revoking(held -> grants.stream().anyMatch(held::isSameAs)));
+                ? new Statement.Share("GRANT", resource, policy -> policy.granting(grants, resource.projectId()))
+                : new Statement.Share("REVOKE", resource, policy -> policy.revoking(grants, resource.projectId()));
     }
 
     private static ObjectKind kindOf(ObjectKindContext node) {

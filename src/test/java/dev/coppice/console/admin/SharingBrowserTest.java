@@ -132,6 +132,24 @@ class SharingBrowserTest extends WithAccounts {
         assertThat(panel()).containsText("Ask an admin for a role");
     }
 
+    @Test
+    void aConditionalGrantIsRevokedAlone() {
+        given("CREATE TABLE d.staff (name STRING)");
+        Grant always = Grant.toUser(Role.DATA_VIEWER, "temp");
+        Grant sometimes =
+                always.when(new Grant.Condition("request.time < timestamp('2030-01-01T00:00:00Z')", "", "", ""));
+        server.get(PolicyService.class)
+                .change(
+                        User.ADMIN,
+                        table("staff"),
+                        policy -> policy.granting(always).granting(sometimes));
+        visitAs("admin", Links.of(table("staff")));
+        press("Share");
+        dialog().locator("tr:has-text('If request.time') button").click();
+        assertThat(dialog()).not().containsText("Gives nothing here");
+        Assertions.assertThat(staffPolicy().grants()).containsExactly(always);
+    }
+
     private static void fail(Route route) {
         route.fulfill(new Route.FulfillOptions().setStatus(500));
     }
