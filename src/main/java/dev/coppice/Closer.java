@@ -17,7 +17,7 @@ final class Closer implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         for (AutoCloseable resource = open.poll(); resource != null; resource = open.poll()) {
             try {
                 resource.close();

@@ -20,7 +20,7 @@ import org.springframework.context.support.GenericApplicationContext;
 /** Opens the warehouse, and serves the console and the API over it. */
 public final class Coppice {
     /** Spring takes an option with no value for one that is not set. */
-    private static final Set<String> SWITCHES = Set.of("--coppice.ephemeral");
+    private static final Set<String> SWITCHES = Set.of("--coppice.ephemeral", "--coppice.open-network");
 
     private Coppice() {}
 
@@ -34,8 +34,12 @@ public final class Coppice {
         boolean packaged = Coppice.class.getPackage().getImplementationVersion() != null;
         System.getProperties().putIfAbsent("spring.aot.enabled", String.valueOf(packaged));
         Warehouse.preload();
+        Opening opening = new Opening();
+        // Spring's handlers run once it has closed the server, which may have to wait for the seed.
+        Runtime.getRuntime().addShutdownHook(new Thread(opening::stop));
+        SpringApplication.getShutdownHandlers().add(opening::abandon);
         try {
-            ConfigurableApplicationContext context = start(Clock.systemUTC(), arguments);
+            ConfigurableApplicationContext context = start(opening, Clock.systemUTC(), arguments);
             System.out.println("Coppice is ready at " + addressOf(context));
         } catch (CoppiceException e) {
             System.err.println(e.getMessage());
@@ -44,8 +48,18 @@ public final class Coppice {
     }
 
     public static ConfigurableApplicationContext start(Clock clock, String... arguments) {
+        Opening opening = new Opening();
+        try {
+            return start(opening, clock, arguments);
+        } catch (RuntimeException e) {
+            opening.abandon();
+            throw e;
+        }
+    }
+
+    private static ConfigurableApplicationContext start(Opening opening, Clock clock, String... arguments) {
         SpringApplication application = new SpringApplication(WebApplication.class);
-        application.addInitializers((GenericApplicationContext context) -> openWarehouse(context, clock));
+        application.addInitializers((GenericApplicationContext context) -> openWarehouse(opening, context, clock));
         return application.run(Stream.of(arguments)
                 .map(argument -> SWITCHES.contains(argument) ? argument + "=true" : argument)
                 .toArray(String[]::new));
@@ -62,26 +76,15 @@ public final class Coppice {
     }
 
     /** Opens it while Spring reads its configuration, which takes about as long. No bean is made before it is open. */
-    private static void openWarehouse(GenericApplicationContext context, Clock clock) {
+    private static void openWarehouse(Opening opening, GenericApplicationContext context, Clock clock) {
         Binder binder = Binder.get(context.getEnvironment());
         Settings settings = binder.bindOrCreate("coppice", Settings.class);
         boolean loopback = binder.bind("server.address", InetAddress.class)
                 .map(InetAddress::isLoopbackAddress)
                 .orElse(false);
-        CompletableFuture<Warehouse> opening =
-                CompletableFuture.supplyAsync(() -> open(settings, clock, loopback), Threads.pool("opening", 1));
+        CompletableFuture<Warehouse> opened = opening.begin(settings, clock, loopback);
         context.addBeanFactoryPostProcessor(
-                beans -> register(Threads.join(opening), context.getDefaultListableBeanFactory()));
-    }
-
-    private static Warehouse open(Settings settings, Clock clock, boolean loopback) {
-        Warehouse warehouse = Warehouse.open(settings, clock);
-        if (!loopback && !warehouse.hasAccounts()) {
-            warehouse.close();
-            throw CoppiceException.invalid("Coppice has no accounts, so it listens on loopback only. "
-                    + "Set COPPICE_ADMIN_PASSWORD to listen on another address.");
-        }
-        return warehouse;
+                beans -> register(Threads.join(opened), context.getDefaultListableBeanFactory()));
     }
 
     private static void register(Warehouse warehouse, DefaultListableBeanFactory beans) {

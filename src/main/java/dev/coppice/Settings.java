@@ -13,7 +13,10 @@ import org.springframework.util.unit.DataSize;
  *
  * @param memoryLimit for the engine, beside the JVM's heap; past it, queries spill to disk
  * @param adminPassword makes the first account, and with it turns signing in on
+ * @param adminToken an API token of that account, which it makes too
  * @param ephemeral whether the data is in a temporary directory, in place of {@code dataDir}, and goes at exit
+ * @param seed the folder to fill a data directory from, once; empty for none
+ * @param openNetwork lets an ephemeral server that has no accounts listen beyond loopback
  */
 @ConfigurationProperties("coppice")
 public record Settings(
@@ -21,8 +24,11 @@ public record Settings(
         DataSize memoryLimit,
         @DefaultValue Sample sample,
         @DefaultValue("") String adminPassword,
+        @DefaultValue("") String adminToken,
         @DefaultValue Spark spark,
-        boolean ephemeral) {
+        boolean ephemeral,
+        @DefaultValue("") String seed,
+        boolean openNetwork) {
 
     /** An ephemeral server has no sample unless it is asked for one. */
     public double sampleScale() {

@@ -12,6 +12,7 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.PendingTables;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
 import dev.coppice.common.Threads;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.engine.Cluster;
@@ -21,6 +22,7 @@ import dev.coppice.engine.duckdb.DuckDbEngine;
 import dev.coppice.engine.duckdb.NativeLibrary;
 import dev.coppice.execution.ddl.DataDefinition;
 import dev.coppice.execution.load.ExternalFiles;
+import dev.coppice.execution.load.Loads;
 import dev.coppice.execution.load.StreamingInserts;
 import dev.coppice.execution.load.TransferStatements;
 import dev.coppice.execution.load.Uploads;
@@ -47,10 +49,13 @@ import dev.coppice.resource.ProjectService;
 import dev.coppice.resource.RoutineService;
 import dev.coppice.resource.TableService;
 import dev.coppice.sample.Sample;
+import dev.coppice.seed.Reset;
+import dev.coppice.seed.Seed;
 import dev.coppice.session.Sessions;
 import dev.coppice.session.VirtualTables;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.storage.Storage;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -67,6 +72,7 @@ public final class Warehouse implements AutoCloseable {
     private final Execution execution;
     private final Services services;
     private final Background background;
+    private final Seeding seeding;
 
     /** These own the data directory. */
     public record Stores(
@@ -101,7 +107,9 @@ public final class Warehouse implements AutoCloseable {
             Uploads uploads,
             TransferJobs transfers,
             Advisor advisor,
-            StreamingInserts inserts) {}
+            StreamingInserts inserts,
+            Loads loads,
+            ScriptRunner scripts) {}
 
     /** These serve resources and their rows, to statements and to requests. */
     public record Services(
@@ -117,6 +125,9 @@ public final class Warehouse implements AutoCloseable {
     /** These work on threads of their own. */
     public record Background(Sample sample, Maintenance maintenance) {}
 
+    /** These give the server a known state. */
+    public record Seeding(Seed seed, Reset reset) {}
+
     private Warehouse(Settings settings, Clock clock, Closer closer) {
         this.closer = closer;
         this.stores = openStores(settings, clock);
@@ -124,6 +135,7 @@ public final class Warehouse implements AutoCloseable {
         Sessions sessions = openSessions(stores, queries);
         this.services = wireServices(stores, queries, sessions);
         this.execution = wireExecution(stores, queries, sessions, services);
+        this.seeding = wireSeeding(queries, services, execution);
         this.background = startBackground(settings, stores, queries, sessions);
     }
 
@@ -157,6 +169,9 @@ public final class Warehouse implements AutoCloseable {
         ApiTokens tokens = new ApiTokens(database, catalog, accounts, clock);
         if (!settings.adminPassword().isEmpty()) {
             accounts.ensureAdmin(settings.adminPassword());
+        }
+        if (!settings.adminToken().isEmpty()) {
+            tokens.configureForAdmin(settings.adminToken());
         }
         if (!accounts.enabled()) {
             catalog.implyProjects();
@@ -209,8 +224,8 @@ public final class Warehouse implements AutoCloseable {
         JobRunner runner = closer.register(new JobRunner(sessions, history));
         DataDefinition definitions = new DataDefinition(
                 services.datasets(), services.tables(), services.routines(), services.policies(), planner, files);
-        Jobs jobs =
-                new Jobs(runner, history, sessions, new ScriptRunner(planner, queries.results(), files, definitions));
+        ScriptRunner scripts = new ScriptRunner(planner, queries.results(), files, definitions);
+        Jobs jobs = new Jobs(runner, history, sessions, scripts);
         Uploads uploads = new Uploads(stores.directory());
         return new Execution(
                 sessions,
@@ -219,7 +234,29 @@ public final class Warehouse implements AutoCloseable {
                 uploads,
                 new TransferJobs(jobs, files, queries.stored(), uploads),
                 new Advisor(jobs, history, planner, stores.storage()),
-                new StreamingInserts(sessions, planner, streams));
+                new StreamingInserts(sessions, planner, streams),
+                files.loads(),
+                scripts);
+    }
+
+    private Seeding wireSeeding(Queries queries, Services services, Execution execution) {
+        Sessions sessions = execution.sessions();
+        return new Seeding(
+                new Seed(
+                        sessions,
+                        services.projects(),
+                        services.datasets(),
+                        services.tables(),
+                        execution.uploads(),
+                        execution.loads(),
+                        execution.scripts()),
+                new Reset(
+                        sessions,
+                        execution.runner(),
+                        queries.results(),
+                        execution.uploads(),
+                        execution.inserts(),
+                        streams));
     }
 
     private Services wireServices(Stores stores, Queries queries, Sessions sessions) {
@@ -271,13 +308,23 @@ public final class Warehouse implements AutoCloseable {
         return execution.advisor();
     }
 
+    /** Comes before any request. The thread needs a job's stack. */
+    void seed(String folder, Progress progress) {
+        if (!folder.isEmpty()) {
+            seeding.seed().plant(Path.of(folder), progress);
+        }
+        if (stores.directory().ephemeral()) {
+            seeding.reset().remember(stores.directory(), progress);
+        }
+    }
+
     boolean hasAccounts() {
         return stores.accounts().enabled();
     }
 
     /** The components of the records above, for Spring to inject into the web layer. */
     public List<Object> beans() {
-        return Stream.<Record>of(stores, queries, execution, services, background)
+        return Stream.<Record>of(stores, queries, execution, services, background, seeding)
                 .flatMap(layer -> Stream.of(layer.getClass().getRecordComponents())
                         .map(component -> requireNonNull(ReflectionUtils.invokeMethod(component.getAccessor(), layer))))
                 .toList();

@@ -28,7 +28,7 @@ class ArchitectureTest {
     private static final List<List<String>> LAYERS = List.of(
             List.of("server"),
             List.of("console", "api"),
-            List.of("advisor", "sample"),
+            List.of("advisor", "sample", "seed"),
             List.of("job", "infoschema", "maintenance"),
             List.of("execution"),
             List.of("resource"),

@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.crypto.factory.PasswordEncoderFactories;
 import org.springframework.security.crypto.password.PasswordEncoder;
@@ -121,6 +122,29 @@ public final class Accounts {
                     .orElseGet(() -> new Account(enabled() ? newUser(name, true) : User.ADMIN, hash(password)));
             save(User.ADMIN, account, true, "Set the password of admin from the server's settings");
         }
+    }
+
+    /** For start-up: makes the account named admin, if it is missing or no admin. Nobody knows a new one's password. */
+    public synchronized void ensureAdmin() {
+        Optional<Account> old = find(User.ADMIN.name());
+        if (old.isEmpty()) {
+            ensureAdmin(UUID.randomUUID().toString());
+        } else if (!old.get().admin()) {
+            save(
+                    User.ADMIN,
+                    old.get().with(old.get().passwordHash(), true),
+                    true,
+                    "Made admin an admin from the server's settings");
+        }
+    }
+
+    /** Whom the server acts as: the account named admin, or else another admin. */
+    public User anyAdmin() {
+        return Stream.concat(find(User.ADMIN.name()).stream(), accounts.values().stream())
+                .filter(Account::admin)
+                .map(Account::user)
+                .findFirst()
+                .orElse(User.ADMIN);
     }
 
     /** An unknown name takes as long as a wrong password, and gets the same answer. */

@@ -12,8 +12,10 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Issues and checks the bearer tokens of BigQuery's clients. Each is 256 random bits, so a plain hash of it is safe to store. */
 public final class ApiTokens {
@@ -25,6 +27,9 @@ public final class ApiTokens {
     private final Clock clock;
     private final SecureRandom random = new SecureRandom();
 
+    /** The admin's token from the settings, by its hash. It is never stored, so it ends with its setting. */
+    private final Map<String, User> configured = new ConcurrentHashMap<>();
+
     public record Token(String id, String label, Instant created) {}
 
     public ApiTokens(Database database, Catalog catalog, Accounts accounts, Clock clock) {
@@ -32,6 +37,16 @@ public final class ApiTokens {
         this.catalog = catalog;
         this.accounts = accounts;
         this.clock = clock;
+    }
+
+    /** For start-up: lets this secret stand for the account named admin, which turns accounts on. */
+    public void configureForAdmin(String secret) {
+        if (!secret.matches("\\p{Graph}{16,1024}")) {
+            throw CoppiceException.invalid(
+                    "COPPICE_ADMIN_TOKEN needs 16 to 1024 ASCII letters, digits or signs, and no spaces");
+        }
+        accounts.ensureAdmin();
+        configured.put(hash(secret), accounts.anyAdmin());
     }
 
     /** Returns the secret, which cannot be shown again. */
@@ -70,7 +85,12 @@ public final class ApiTokens {
     }
 
     public Optional<User> userOf(String secret) {
-        return rows.findById(hash(secret))
+        String hash = hash(secret);
+        User admin = configured.get(hash);
+        if (admin != null) {
+            return accounts.find(admin.name()).map(Account::user).filter(admin::is);
+        }
+        return rows.findById(hash)
                 .map(TokenRow::userName)
                 .flatMap(accounts::find)
                 .map(Account::user);

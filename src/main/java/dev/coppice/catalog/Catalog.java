@@ -13,11 +13,13 @@ import dev.coppice.catalog.store.Database;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.User;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -25,6 +27,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
@@ -47,10 +50,16 @@ public final class Catalog {
     private volatile long firstDrop = Long.MAX_VALUE;
     private boolean inDoubt;
 
-    /** What the database holds. It differs from what readers see by an expiry that could not be saved yet. */
+    /** What the database holds. Readers may be ahead of it: by an expiry, a rewind or a seed that is not saved yet. */
     private Snapshot stored = Snapshot.EMPTY;
 
     private final List<AuditEntry> unsavedAudit = new ArrayList<>();
+
+    /** The files that {@link #seed} has written so far. Null unless it runs. */
+    private @Nullable Set<DataFile> seeding;
+
+    /** These stay on the disk even while no table has them. */
+    private final Set<String> checkpointed = new HashSet<>();
 
     private record State(Snapshot snapshot, long commit, Instant nextExpiry) {}
 
@@ -104,14 +113,14 @@ public final class Catalog {
         return clock.instant().truncatedTo(ChronoUnit.MICROS);
     }
 
-    /** Readers stop seeing what has expired even if the catalog cannot be written. A later call then frees its files. */
+    /** Readers stop seeing what has expired even if the catalog cannot be written. A later call then frees its files, as it does after a rewind. */
     public void dropExpired() {
         writing.lock();
         try {
             reloadIfInDoubt();
             Instant now = now();
             hideExpired(now);
-            if (stored != state.snapshot) {
+            if (stored != state.snapshot && seeding == null) {
                 save(new Draft(state.snapshot, now), List.of());
             }
         } catch (RuntimeException e) {
@@ -136,6 +145,7 @@ public final class Catalog {
     public Lease leaseWhile(Runnable action) {
         writing.lock();
         try {
+            dropExpired();
             reloadIfInDoubt();
             Lease lease = lease();
             try {
@@ -178,12 +188,70 @@ public final class Catalog {
 
     /** For a server without accounts: from now on any project can be used, and is recorded once something is put in it. */
     public void implyProjects() {
-        writing.lock();
-        try {
+        inTurn(() -> {
             stored = stored.implyingProjects(true);
             publish(stored);
+        });
+    }
+
+    /**
+     * For start-up. Unless the catalog was seeded before, this runs the work, and saves all its commits as one. After a
+     * failure or a kill, none of them has happened, and their files go.
+     */
+    public void seed(User user, String source, Runnable work) {
+        if (store.isSeeded()) {
+            return;
+        }
+        Set<DataFile> written = new HashSet<>();
+        inTurn(() -> seeding = written);
+        try {
+            work.run();
+        } catch (RuntimeException | Error e) {
+            inTurn(() -> {
+                seeding = null;
+                reload();
+            });
+            throw e;
+        }
+        inTurn(() -> {
+            seeding = null;
+            commit(draft -> draft.audit(user, "Seeded from " + source, () -> store.markSeeded(source)), written);
+            store.forgetDropped(
+                    written.stream().filter(references::isReferenced).toList());
+        });
+    }
+
+    /**
+     * Keeps the files of the catalog as it is now, until the server stops.
+     *
+     * @return brings that catalog back, at once whatever its size: the database follows with the next commit
+     */
+    public Runnable checkpoint() {
+        writing.lock();
+        try {
+            State kept = state;
+            kept.snapshot
+                    .allTables()
+                    .flatMap(table -> table.files().stream())
+                    .forEach(file -> checkpointed.add(file.path()));
+            return () -> inTurn(() -> rewind(kept));
         } finally {
             writing.unlock();
+        }
+    }
+
+    private void rewind(State kept) {
+        reloadIfInDoubt();
+        state = new State(kept.snapshot, state.commit + 1, kept.nextExpiry);
+    }
+
+    private void inTurn(Runnable work) {
+        writing.lock();
+        try {
+            work.run();
+        } finally {
+            writing.unlock();
+            deleteDroppedFiles();
         }
     }
 
@@ -211,7 +279,24 @@ public final class Catalog {
         return store.auditSize(text);
     }
 
+    /** Saves only the new files, as ones that no table has, so that the start after a kill deletes them. */
+    private void holdBack(Draft draft, Collection<DataFile> written, Set<DataFile> held) {
+        Set<DataFile> fresh = new HashSet<>(written);
+        SnapshotDiff.between(state.snapshot, draft.snapshot()).files().forEach(change -> fresh.addAll(change.added()));
+        fresh.removeAll(held);
+        if (!fresh.isEmpty()) {
+            store.save(SnapshotDiff.between(stored, stored), List.copyOf(fresh), List.of(), () -> {});
+        }
+        held.addAll(fresh);
+        unsavedAudit.addAll(draft.audited());
+        announce(draft.snapshot());
+    }
+
     private void save(Draft draft, Collection<DataFile> written) {
+        if (seeding != null) {
+            holdBack(draft, written, seeding);
+            return;
+        }
         SnapshotDiff difference = SnapshotDiff.between(stored, draft.snapshot());
         store.checkWritable(difference);
         List<DataFile> dropped = references.count(difference.files(), written);
@@ -286,7 +371,9 @@ public final class Catalog {
                 List<DataFile> unreferenced = due.stream()
                         .filter(file -> !references.isReferenced(file))
                         .toList();
-                deleteFiles.accept(unreferenced);
+                deleteFiles.accept(unreferenced.stream()
+                        .filter(file -> !checkpointed.contains(file.path()))
+                        .toList());
                 store.forgetDropped(unreferenced);
             }
         } catch (RuntimeException e) {

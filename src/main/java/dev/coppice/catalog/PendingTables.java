@@ -42,6 +42,10 @@ public final class PendingTables {
         return pending.containsKey(table);
     }
 
+    public void awaitAll(Progress progress) {
+        pending.keySet().forEach(table -> await(table, progress));
+    }
+
     /** Returns once the table has its rows. */
     public void await(TableId table, Progress progress) {
         Pending awaited = pending.get(table);

@@ -200,6 +200,13 @@ public final class JobHistory {
                 .removeIf(job -> job.id().equals(id) || job.submission().isPartOf(id));
     }
 
+    public synchronized void clear() {
+        unwritten.clear();
+        if (rows.count() > 0) {
+            database.transact(rows::deleteAll);
+        }
+    }
+
     private void write(JobRecord job) {
         JobRow row = JobRow.of(job);
         uncounted.addAndGet(row.weight());

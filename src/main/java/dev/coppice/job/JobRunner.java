@@ -16,6 +16,7 @@ import dev.coppice.history.Faults;
 import dev.coppice.history.JobHistory;
 import dev.coppice.history.JobId;
 import dev.coppice.history.JobRecord;
+import dev.coppice.history.JobState;
 import dev.coppice.history.JobType;
 import dev.coppice.history.Report;
 import dev.coppice.history.ScriptPlace;
@@ -37,6 +38,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +68,7 @@ public final class JobRunner implements AutoCloseable {
     private final LruCache<JobId, Job> recent = new LruCache<>(500);
     private final LruCache<JobId, Job> recentStatements = new LruCache<>(500);
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Threads.named("job-timer", 0));
+    private final ReadWriteLock admission = new ReentrantReadWriteLock();
     private final JobQueue workers = new JobQueue(MAX_RUNNING, MAX_QUEUED, Threads.named("job", STACK_BYTES));
 
     public JobRunner(Sessions sessions, JobHistory history) {
@@ -74,6 +78,15 @@ public final class JobRunner implements AutoCloseable {
     }
 
     Job start(Submission submission, JobOptions options, Work work) {
+        admission.readLock().lock();
+        try {
+            return admit(submission, options, work);
+        } finally {
+            admission.readLock().unlock();
+        }
+    }
+
+    private Job admit(Submission submission, JobOptions options, Work work) {
         JobId id = submission.id();
         Job job = new Job(JobRecord.pending(submission, sessions.now()), new Progress());
         // An id that the client chose may have been used before.
@@ -173,6 +186,27 @@ public final class JobRunner implements AutoCloseable {
         history.forget(id);
         recent.remove(id);
         recentStatements.removeIf(job -> job.record().submission().isPartOf(id));
+    }
+
+    /** Stops every job, runs the action once all have ended, and forgets them. New jobs wait meanwhile. */
+    public void reset(Runnable action) {
+        admission.writeLock().lock();
+        try {
+            List<Job> running = List.copyOf(unfinished.values());
+            running.forEach(job -> job.progress().stop(stopped("The server was reset")));
+            for (Job job : running) {
+                if (job.await(Duration.ofSeconds(30)).state() != JobState.DONE) {
+                    throw new CoppiceException(
+                            Reason.RESOURCE_IN_USE,
+                            "Nothing was reset, since " + job.record().id().describe() + " has not stopped yet");
+                }
+            }
+            action.run();
+            List.of(recent, recentStatements).forEach(jobs -> jobs.removeIf(job -> true));
+            history.clear();
+        } finally {
+            admission.writeLock().unlock();
+        }
     }
 
     /** Stops the jobs of a user who has been removed, whether they run or wait. */

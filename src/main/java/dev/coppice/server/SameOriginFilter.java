@@ -12,6 +12,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /**
@@ -19,9 +20,16 @@ import org.springframework.web.filter.OncePerRequestFilter;
  * one for a foreign {@code Host}: that is a page whose own name has been pointed at this machine.
  */
 final class SameOriginFilter extends OncePerRequestFilter {
-    private final Accounts accounts;
+    /** One word, or a name under a domain that nobody can register. */
+    private static final Pattern PRIVATE_NAME =
+            Pattern.compile("[^.]+|.+\\.(internal|local|localhost)", Pattern.CASE_INSENSITIVE);
 
-    SameOriginFilter(Accounts accounts) {
+    private final Accounts accounts;
+    private final boolean openNetwork;
+
+    /** @param openNetwork whether the names that containers have are not foreign */
+    SameOriginFilter(Accounts accounts, boolean openNetwork) {
+        this.openNetwork = openNetwork;
         this.accounts = accounts;
     }
 
@@ -30,8 +38,13 @@ final class SameOriginFilter extends OncePerRequestFilter {
             throws ServletException, IOException {
         String host = Objects.requireNonNullElse(request.getHeader("Host"), "");
         String origin = request.getHeader("Origin");
-        if (!accounts.enabled() && !isLoopback(host)) {
-            refuse(response, "Without accounts, Coppice answers only to localhost and loopback addresses.");
+        if (!accounts.enabled() && !isOwn(host)) {
+            refuse(
+                    response,
+                    "Without accounts, Coppice answers only to "
+                            + (openNetwork
+                                    ? "addresses, names of one word, and names that end in .internal, .local or .localhost."
+                                    : "localhost and loopback addresses."));
         } else if (origin != null
                 && !origin.equalsIgnoreCase("http://" + host)
                 && !origin.equalsIgnoreCase("https://" + host)) {
@@ -41,9 +54,13 @@ final class SameOriginFilter extends OncePerRequestFilter {
         }
     }
 
-    private static boolean isLoopback(String header) {
+    private boolean isOwn(String header) {
         try {
             String host = HostAndPort.fromString(header).getHost();
+            if (openNetwork) {
+                return InetAddresses.isInetAddress(host)
+                        || PRIVATE_NAME.matcher(host).matches();
+            }
             return host.equalsIgnoreCase("localhost")
                     || InetAddresses.forString(host).isLoopbackAddress();
         } catch (IllegalArgumentException notAnAddress) {

@@ -13,9 +13,11 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
+import org.springframework.core.env.Environment;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.authentication.LockedException;
@@ -41,16 +43,24 @@ class Security {
     private static final String CONTENT_POLICY =
             "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
 
+    private final boolean openNetwork;
+
+    Security(Environment settings) {
+        this.openNetwork =
+                Binder.get(settings).bind("coppice.open-network", Boolean.class).orElse(false);
+    }
+
     /** The API takes bearer tokens and never cookies, so it has no need of CSRF tokens. */
     @Bean
     @Order(1)
     SecurityFilterChain api(HttpSecurity http, Accounts accounts, ApiTokens tokens) {
-        return http.securityMatcher("/bigquery/**", "/upload/**", "/$discovery/**", "/discovery/**", "/actuator/**")
+        return http.securityMatcher(
+                        "/bigquery/**", "/upload/**", "/$discovery/**", "/discovery/**", "/actuator/**", "/coppice/**")
                 .csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-                .addFilterBefore(new SameOriginFilter(accounts), CsrfFilter.class)
+                .addFilterBefore(new SameOriginFilter(accounts, openNetwork), CsrfFilter.class)
                 .addFilterBefore(
                         new IdentityFilter(
                                 accounts, request -> bearerOf(request).flatMap(tokens::userOf)),
@@ -85,7 +95,7 @@ class Security {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                         .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
-                .addFilterBefore(new SameOriginFilter(accounts), CsrfFilter.class)
+                .addFilterBefore(new SameOriginFilter(accounts, openNetwork), CsrfFilter.class)
                 .addFilterBefore(
                         new IdentityFilter(accounts, request -> signedIn(accounts)),
                         AnonymousAuthenticationFilter.class)

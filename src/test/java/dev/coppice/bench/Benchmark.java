@@ -27,6 +27,7 @@ public final class Benchmark {
         parts.put("growth", bench -> Growth.run());
         parts.put("start", StartUp::run);
 
+        parts.put("reset", Resets::run);
         List<String> usual = List.copyOf(parts.keySet());
         // One needs a cluster, and the other a large heap.
         parts.put("spark", SparkCosts::run);

@@ -6,11 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coppice.Coppice;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.TestServer;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.net.Socket;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -25,11 +21,11 @@ class LoopbackTest {
     @Test
     void answersOnlyToLoopbackNames() throws IOException {
         for (String host : List.of("localhost:1234", "127.0.0.1", "[::1]:8080")) {
-            assertThat(statusLineFor(host, "/bigquery/v2/projects")).contains("200");
+            assertThat(server.statusLineFor(host, "/bigquery/v2/projects")).contains("200");
         }
         for (String host : List.of("other.example", "127.0.0.1.other.example", "localhost.other.example:8080")) {
-            assertThat(statusLineFor(host, "/bigquery/v2/projects")).contains("403");
-            assertThat(statusLineFor(host, "/")).contains("403");
+            assertThat(server.statusLineFor(host, "/bigquery/v2/projects")).contains("403");
+            assertThat(server.statusLineFor(host, "/")).contains("403");
         }
     }
 
@@ -47,6 +43,8 @@ class LoopbackTest {
                                 "POST",
                                 "/projects",
                                 "id=forged-project",
+                                "Accept",
+                                "text/html",
                                 "Content-Type",
                                 "application/x-www-form-urlencoded")
                         .status())
@@ -96,19 +94,9 @@ class LoopbackTest {
 
     @Test
     void aHeaderWithAMalformedNameIsRefused() throws IOException {
-        assertThat(statusLineFor("localhost\r\nX-Note: 1", "/actuator/health")).contains("200");
-        assertThat(statusLineFor("localhost\r\nX-\u0001Note: 1", "/actuator/health"))
+        assertThat(server.statusLineFor("localhost\r\nX-Note: 1", "/actuator/health"))
+                .contains("200");
+        assertThat(server.statusLineFor("localhost\r\nX-\u0001Note: 1", "/actuator/health"))
                 .contains("400");
-    }
-
-    private String statusLineFor(String host, String path) throws IOException {
-        URI address = URI.create(server.url());
-        try (Socket socket = new Socket(address.getHost(), address.getPort())) {
-            socket.getOutputStream()
-                    .write(("GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\n\r\n")
-                            .getBytes(StandardCharsets.US_ASCII));
-            return new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.US_ASCII))
-                    .readLine();
-        }
     }
 }

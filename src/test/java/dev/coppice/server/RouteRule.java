@@ -36,7 +36,7 @@ record RouteRule(String method, String pattern, String needs, String example) {
     }
 
     boolean isApi() {
-        return Stream.of("/bigquery", "/upload", "/actuator", "/discovery", "/$")
+        return Stream.of("/bigquery", "/upload", "/actuator", "/coppice", "/discovery", "/$")
                 .anyMatch(pattern::startsWith);
     }
 

@@ -3,8 +3,11 @@ package dev.coppice.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.Coppice;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
@@ -118,6 +121,18 @@ public final class TestServer implements AutoCloseable {
         String body = JsonMapper.shared()
                 .writeValueAsString(Map.of("query", sql, "useLegacySql", false, "timeoutMs", 200_000));
         return call("POST", PROJECT + "/queries", body, headers);
+    }
+
+    /** For a GET with a Host of its own, which the HTTP client would not send. */
+    public String statusLineFor(String host, String path) throws IOException {
+        URI address = URI.create(url());
+        try (Socket socket = new Socket(address.getHost(), address.getPort())) {
+            socket.getOutputStream()
+                    .write(("GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\n\r\n")
+                            .getBytes(StandardCharsets.US_ASCII));
+            return new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.US_ASCII))
+                    .readLine();
+        }
     }
 
     private void start(int port) {

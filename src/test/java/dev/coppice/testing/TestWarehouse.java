@@ -159,7 +159,16 @@ public final class TestWarehouse implements AutoCloseable {
 
     private void open() {
         warehouse = Warehouse.open(
-                new Settings(folder, DataSize.ofGigabytes(1), new Settings.Sample(sampleScale), "", spark, false),
+                new Settings(
+                        folder,
+                        DataSize.ofGigabytes(1),
+                        new Settings.Sample(sampleScale),
+                        "",
+                        "",
+                        spark,
+                        false,
+                        "",
+                        false),
                 clock);
     }
 

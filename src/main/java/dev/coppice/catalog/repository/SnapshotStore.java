@@ -91,6 +91,18 @@ public final class SnapshotStore {
         return audit.countMatching(text);
     }
 
+    public boolean isSeeded() {
+        return database.sql()
+                .sql("SELECT EXISTS (SELECT 1 FROM seed)")
+                .query(Boolean.class)
+                .single();
+    }
+
+    /** Call it within the transaction that saves the seed. */
+    public void markSeeded(String source) {
+        database.sql().sql("INSERT INTO seed VALUES (?)").param(source).update();
+    }
+
     /** Throws if the change is sure not to be saved. */
     public void checkWritable(SnapshotDiff difference) {
         database.checkWritable(difference.addsAnything());

@@ -70,6 +70,10 @@ public final class StreamingInserts {
         this.queries = queries;
     }
 
+    public void forgetInsertIds() {
+        recent.invalidateAll();
+    }
+
     /** Returns the invalid rows, by their places. One of those stops all the others, unless they are to be skipped. */
     public SortedMap<Integer, BadRow> insert(User user, TableId id, Request request) {
         if (request.rows.size() > MAX_ROWS || request.rows.stream().anyMatch(row -> row.insertId.length() > 128)) {

@@ -59,6 +59,10 @@ public final class Uploads {
         return upload;
     }
 
+    public void discardAll() {
+        waiting.asMap().values().forEach(this::discard);
+    }
+
     public void discard(Upload upload) {
         waiting.invalidate(upload.id());
         upload.file().close();

@@ -174,6 +174,10 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
                         .anyMatch(need -> need.resource().projectId().equals(project)));
     }
 
+    public void clear() {
+        all.removeIf(result -> true);
+    }
+
     public void forget(User owner) {
         all.removeIf(result -> result.owner().is(owner));
     }
