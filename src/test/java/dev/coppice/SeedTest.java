@@ -110,9 +110,7 @@ class SeedTest {
                 "2.sql",
                 "UPDATE d.log SET steps = steps || 'b' WHERE TRUE",
                 "test/3.sql",
-                "UPDATE d.log SET steps = steps || 'c' WHERE TRUE",
-                "4.sql",
-                "-- Nothing yet\n");
+                "UPDATE d.log SET steps = steps || 'c' WHERE TRUE");
         try (Warehouse warehouse = open(data)) {
             run(warehouse, "EXPORT DATA OPTIONS (uri = 'gs://b/*.parquet', format = 'PARQUET') AS SELECT [1, 2] AS ns");
             Files.copy(data.resolve("buckets/b/000000000000.parquet"), seed.resolve("test/d/lists.parquet"));
