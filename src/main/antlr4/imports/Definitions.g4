@@ -51,13 +51,13 @@ createView: VIEW ifNotExists? tablePath ('(' viewColumn (',' viewColumn)* ')')? 
 viewColumn: identifier optionList?;
 
 createRoutine
-    : FUNCTION routineHeader (RETURNS type)? (NOT? DETERMINISTIC)? (REMOTE connection | LANGUAGE identifier)?
+    : AGGREGATE? FUNCTION routineHeader (RETURNS type)? (NOT? DETERMINISTIC)? (REMOTE connection | LANGUAGE identifier)?
       optionList? (AS (functionBody | STRING_LITERAL) optionList?)?                 # createFunction
     | TABLE FUNCTION routineHeader (RETURNS tableType)? optionList? AS query        # createTableFunction
     | PROCEDURE routineHeader (optionList? block | connection rest)                 # createProcedure
     ;
 routineHeader: ifNotExists? tablePath '(' (routineParameter (',' routineParameter)*)? ')';
-routineParameter: direction=(IN | OUT | INOUT)? identifier (ANY (TYPE | TABLE) | tableType | type);
+routineParameter: direction=(IN | OUT | INOUT)? identifier (ANY (TYPE | TABLE) | tableType | type) (NOT AGGREGATE)?;
 tableType: TABLE '<' structField (',' structField)* '>';
 functionBody: '(' expression ')' | QUERY_OPEN query ')';
 
@@ -89,6 +89,6 @@ unsupportedStatement: (UNDROP SCHEMA | EXPORT MODEL | EXPORT TABLE) rest;
 unsupportedObject: unsupportedKind rest;
 unsupportedKind
     : MATERIALIZED VIEW | MODEL | (SEARCH | VECTOR) INDEX | ROW ACCESS POLICY | ALL ROW ACCESS POLICIES
-    | AGGREGATE FUNCTION | EXTERNAL SCHEMA | CAPACITY | RESERVATION | ASSIGNMENT | CONNECTION | ORGANIZATION | PROJECT
+    | EXTERNAL SCHEMA | CAPACITY | RESERVATION | ASSIGNMENT | CONNECTION | ORGANIZATION | PROJECT
     ;
 rest: ~';'*;

@@ -79,6 +79,7 @@ final class RoutinesApi {
     }
 
     private static Routine read(RoutineId id, JsonNode resource) {
+        Routine.Kind kind = Wire.choice(resource, "routineType", Routine.Kind.SCALAR_FUNCTION);
         List<Routine.Parameter> parameters = resource.path("arguments")
                 .valueStream()
                 .map(argument -> new Routine.Parameter(
@@ -86,7 +87,9 @@ final class RoutinesApi {
                         Wire.text(argument, "argumentKind").equalsIgnoreCase("ANY_TYPE")
                                 ? null
                                 : type(argument.path("dataType")),
-                        Wire.choice(argument, "mode", Routine.Mode.IN)))
+                        kind == Routine.Kind.AGGREGATE_FUNCTION && !Wire.flag(argument, "isAggregate", true)
+                                ? Routine.Mode.NOT_AGGREGATE
+                                : Wire.choice(argument, "mode", Routine.Mode.IN)))
                 .toList();
         Type returned = resource.hasNonNull("returnType") ? type(resource.get("returnType")) : null;
         if (resource.hasNonNull("returnTableType")) {
@@ -94,7 +97,7 @@ final class RoutinesApi {
         }
         return new Routine(
                 id,
-                Wire.choice(resource, "routineType", Routine.Kind.SCALAR_FUNCTION),
+                kind,
                 parameters,
                 returned,
                 Wire.required(resource, "definitionBody"),
@@ -134,6 +137,8 @@ final class RoutinesApi {
                     resource.withArrayProperty("arguments").addObject().put("name", parameter.name());
             if (routine.kind() == Routine.Kind.PROCEDURE) {
                 argument.put("mode", parameter.mode().name());
+            } else if (parameter.mode() == Routine.Mode.NOT_AGGREGATE) {
+                argument.put("isAggregate", false);
             }
             if (parameter.type() == null) {
                 argument.put("argumentKind", "ANY_TYPE");

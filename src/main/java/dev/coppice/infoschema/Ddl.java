@@ -84,7 +84,7 @@ public final class Ddl {
                 List.of(header + (returnType == null ? "" : " RETURNS " + returnType)),
                 Option.ofDescription(routine.description()),
                 switch (routine.kind()) {
-                    case SCALAR_FUNCTION -> "AS (\n" + routine.body() + "\n)";
+                    case SCALAR_FUNCTION, AGGREGATE_FUNCTION -> "AS (\n" + routine.body() + "\n)";
                     case TABLE_VALUED_FUNCTION -> "AS " + routine.body();
                     case PROCEDURE -> routine.body();
                 });
@@ -105,8 +105,12 @@ public final class Ddl {
     }
 
     private static String parameter(Routine.Parameter parameter) {
-        return (parameter.mode() == Routine.Mode.IN ? "" : parameter.mode() + " ")
-                + Names.quoteIfNeeded(parameter.name()) + " " + type(parameter);
+        String declared = Names.quoteIfNeeded(parameter.name()) + " " + type(parameter);
+        return switch (parameter.mode()) {
+            case IN -> declared;
+            case OUT, INOUT -> parameter.mode() + " " + declared;
+            case NOT_AGGREGATE -> declared + " NOT AGGREGATE";
+        };
     }
 
     private static String column(Column column) {

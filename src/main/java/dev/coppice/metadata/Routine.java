@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defines a stored function, table function or procedure by its parameters and its body in SQL.
+ * Defines a stored function of any kind, or a procedure, by its parameters and its body in SQL.
  *
  * @param returnType null where it is inferred; for a table function, a struct of its columns
  * @param body an expression, a query or a BEGIN … END block
@@ -25,13 +25,21 @@ public record Routine(
     public enum Kind {
         SCALAR_FUNCTION,
         TABLE_VALUED_FUNCTION,
-        PROCEDURE
+        AGGREGATE_FUNCTION,
+        PROCEDURE;
+
+        /** Whether its body, and a call of it, is an expression. */
+        public boolean isExpression() {
+            return this == SCALAR_FUNCTION || this == AGGREGATE_FUNCTION;
+        }
     }
 
     public enum Mode {
         IN,
         OUT,
-        INOUT
+        INOUT,
+        /** Of an aggregate function: a constant, where its other parameters have a value for each row. */
+        NOT_AGGREGATE
     }
 
     /** A null type is ANY TYPE. */

@@ -116,7 +116,9 @@ public final class RoutineService {
     /** A routine is replaced only by one of its own kind, since its callers could call no other. */
     private static void put(Draft draft, Routine routine, Instant created) {
         RoutineId id = routine.id();
-        draft.snapshot().findRoutine(id).ifPresent(old -> ObjectKind.of(routine).checkIs(ObjectKind.of(old), id));
+        draft.snapshot()
+                .findRoutine(id)
+                .ifPresent(old -> ObjectKind.of(routine).checkIsExactly(ObjectKind.of(old), id));
         draft.putRoutine(new Routine(
                 id,
                 routine.kind(),

@@ -257,6 +257,19 @@ class RestApiTest {
     }
 
     @Test
+    void anAggregateFunctionKeepsWhichArgumentsAreConstants() {
+        String url = DATASET + "/routines";
+        JsonNode made = post(url, """
+                {'routineReference': {'routineId': 'scaled'}, 'routineType': 'AGGREGATE_FUNCTION', 'definitionBody': 'SUM(x) * n',
+                 'arguments': [{'name': 'x', 'dataType': {'typeKind': 'INT64'}, 'isAggregate': true},
+                               {'name': 'n', 'dataType': {'typeKind': 'INT64'}, 'isAggregate': false}]}""").ok();
+        assertThat(made.at("/arguments/1/isAggregate").asBoolean(true)).isFalse();
+        assertThat(firstValue(server.query("SELECT rest.scaled(x, 7) FROM UNNEST([2, 4]) AS x")))
+                .isEqualTo("42");
+        server.query("DROP FUNCTION rest.scaled");
+    }
+
+    @Test
     void badRequestsNameTheirCauseAndAreNeverRetried() {
         Map.of(
                         "{'query': ",

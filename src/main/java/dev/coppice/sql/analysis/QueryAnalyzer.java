@@ -121,8 +121,8 @@ public final class QueryAnalyzer {
     public Type resultType(Routine routine) {
         Scope scope = Scope.root(analysis, root.environment().inside(routine.id()))
                 .withLocals(SqlFunctionInliner.unknowns(routine));
-        return AnalysisState.guarded(() -> routine.kind() == Routine.Kind.SCALAR_FUNCTION
-                ? SqlFunctionInliner.scalarBody(routine, scope).type()
+        return AnalysisState.guarded(() -> routine.kind().isExpression()
+                ? SqlFunctionInliner.bodyType(routine, scope)
                 : TableFunctionInliner.body(routine, scope)
                         .as("")
                         .names()

@@ -14,6 +14,7 @@ public enum ObjectKind {
     SNAPSHOT_TABLE,
     VIEW,
     FUNCTION,
+    AGGREGATE_FUNCTION,
     TABLE_FUNCTION,
     PROCEDURE;
 
@@ -30,6 +31,7 @@ public enum ObjectKind {
     public static ObjectKind of(Routine routine) {
         return switch (routine.kind()) {
             case SCALAR_FUNCTION -> FUNCTION;
+            case AGGREGATE_FUNCTION -> AGGREGATE_FUNCTION;
             case TABLE_VALUED_FUNCTION -> TABLE_FUNCTION;
             case PROCEDURE -> PROCEDURE;
         };
@@ -40,9 +42,20 @@ public enum ObjectKind {
         return name().replace('_', ' ');
     }
 
-    /** Refuses a statement that calls something by the wrong kind. An external table is a TABLE too. */
+    /** The kind that it is one of: an external table is a TABLE too, and an aggregate function a FUNCTION. */
+    ObjectKind general() {
+        return this == EXTERNAL_TABLE ? TABLE : this == AGGREGATE_FUNCTION ? FUNCTION : this;
+    }
+
+    /** Refuses a statement that calls something by the wrong kind. */
     public void checkIs(ObjectKind actual, ResourceId id) {
-        if (this != actual && !(this == TABLE && actual == EXTERNAL_TABLE)) {
+        if (this != actual.general()) {
+            checkIsExactly(actual, id);
+        }
+    }
+
+    public void checkIsExactly(ObjectKind actual, ResourceId id) {
+        if (this != actual) {
             throw CoppiceException.invalid(
                     id + " is not allowed for this operation because it has type " + actual.sql() + ", not " + sql());
         }

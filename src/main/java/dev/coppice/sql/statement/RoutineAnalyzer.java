@@ -28,7 +28,7 @@ import java.util.Locale;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Analyzes CREATE FUNCTION, CREATE TABLE FUNCTION and CREATE PROCEDURE. */
+/** Analyzes CREATE FUNCTION in all its kinds, and CREATE PROCEDURE. */
 record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
     Statement routine() {
         CreateRoutineContext node = create.createRoutine();
@@ -45,7 +45,7 @@ record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
         Type returnType = null;
         ParserRuleContext body;
         if (node instanceof CreateFunctionContext function) {
-            kind = Routine.Kind.SCALAR_FUNCTION;
+            kind = function.AGGREGATE() == null ? Routine.Kind.SCALAR_FUNCTION : Routine.Kind.AGGREGATE_FUNCTION;
             returnType = function.type() == null ? null : TypeResolver.of(function.type());
             body = bodyOf(function);
         } else if (node instanceof CreateTableFunctionContext function) {
@@ -127,13 +127,20 @@ record RoutineAnalyzer(StatementAnalysis analysis, CreateContext create) {
             if (node.direction != null && kind != Routine.Kind.PROCEDURE) {
                 throw Syntax.error(node, StoredText.ONLY_PROCEDURES);
             }
-            Routine.Mode mode = node.direction == null
-                    ? Routine.Mode.IN
-                    : Routine.Mode.valueOf(node.direction.getText().toUpperCase(Locale.ROOT));
-            parameters.add(
-                    new Routine.Parameter(name, node.type() == null ? null : TypeResolver.of(node.type()), mode));
+            if (node.NOT() != null && kind != Routine.Kind.AGGREGATE_FUNCTION) {
+                throw Syntax.error(node, StoredText.ONLY_AGGREGATES);
+            }
+            parameters.add(new Routine.Parameter(
+                    name, node.type() == null ? null : TypeResolver.of(node.type()), modeOf(node)));
         }
         return parameters;
+    }
+
+    private static Routine.Mode modeOf(RoutineParameterContext node) {
+        if (node.direction != null) {
+            return Routine.Mode.valueOf(node.direction.getText().toUpperCase(Locale.ROOT));
+        }
+        return node.NOT() == null ? Routine.Mode.IN : Routine.Mode.NOT_AGGREGATE;
     }
 
     private static StructType columnsOf(TableTypeContext node) {

@@ -131,7 +131,7 @@ public sealed interface Statement {
     record CreateRoutine(Routine routine, IfTaken ifTaken, boolean temporary) implements Statement {
         @Override
         public String type() {
-            return "CREATE_" + ObjectKind.of(routine).name();
+            return "CREATE_" + ObjectKind.of(routine).general().name();
         }
     }
 

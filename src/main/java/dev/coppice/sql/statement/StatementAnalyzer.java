@@ -124,7 +124,8 @@ public final class StatementAnalyzer {
             case SCHEMA -> analysis.surroundings().datasetId(path);
             case TABLE, EXTERNAL_TABLE, SNAPSHOT_TABLE, VIEW ->
                 analysis.surroundings().tableId(path);
-            case FUNCTION, TABLE_FUNCTION, PROCEDURE -> analysis.surroundings().routineId(path);
+            case FUNCTION, AGGREGATE_FUNCTION, TABLE_FUNCTION, PROCEDURE ->
+                analysis.surroundings().routineId(path);
         };
     }
 }

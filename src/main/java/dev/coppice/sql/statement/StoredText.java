@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 /** Analyzes the SQL that is kept with a view or a routine, whether DDL, the API or the console brings it. */
 public record StoredText(Environment environment) {
     static final String ONLY_PROCEDURES = "Only a procedure's arguments can be IN, OUT or INOUT";
+    static final String ONLY_AGGREGATES = "Only an aggregate function's arguments can be NOT AGGREGATE";
 
     /** Names resolve as they will in the view. Any authorization that the view has was for its old text, and so has no say. */
     public QueryAnalyzer analyzerOfView(TableId view) {
@@ -46,7 +47,11 @@ public record StoredText(Environment environment) {
             if (!names.add(Names.fold(parameter.name()))) {
                 throw CoppiceException.invalidQuery("Duplicate argument name " + parameter.name());
             }
-            if (parameter.mode() != Routine.Mode.IN && routine.kind() != Routine.Kind.PROCEDURE) {
+            if (parameter.mode() == Routine.Mode.NOT_AGGREGATE) {
+                if (routine.kind() != Routine.Kind.AGGREGATE_FUNCTION) {
+                    throw CoppiceException.invalidQuery(ONLY_AGGREGATES);
+                }
+            } else if (parameter.mode() != Routine.Mode.IN && routine.kind() != Routine.Kind.PROCEDURE) {
                 throw CoppiceException.invalidQuery(ONLY_PROCEDURES);
             }
         }
@@ -54,7 +59,7 @@ public record StoredText(Environment environment) {
             ScriptChecker.checkProcedure(procedureBody(routine), routine.parameters());
         } else if (routine.parameters().stream().allMatch(parameter -> parameter.type() != null)) {
             new QueryAnalyzer(environment).resultType(routine);
-        } else if (routine.kind() == Routine.Kind.SCALAR_FUNCTION) {
+        } else if (routine.kind().isExpression()) {
             SqlParser.expression(routine.body());
         } else {
             SqlParser.query(routine.body());

@@ -40,10 +40,13 @@ final class FunctionCallAnalyzer {
                         .orElse(null)
                 : null;
         if (routine != null) {
-            checkScalar(node, name);
             if (safe) {
                 throw Syntax.error(node, "SAFE with function " + name + " is not supported.");
             }
+            if (routine.kind() == Routine.Kind.AGGREGATE_FUNCTION) {
+                return SqlAggregateInliner.call(routine, node, scope);
+            }
+            checkScalar(node, name);
             return SqlFunctionInliner.call(routine, node.argument(), scope);
         }
         if (name.equalsIgnoreCase("GROUPING")) {

@@ -3,6 +3,7 @@ package dev.coppice.sql.analysis.expression;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.metadata.Routine;
+import dev.coppice.sql.analysis.scope.CallList;
 import dev.coppice.sql.analysis.scope.Clause;
 import dev.coppice.sql.analysis.scope.Inliner;
 import dev.coppice.sql.analysis.scope.Scope;
@@ -12,8 +13,11 @@ import dev.coppice.sql.grammar.GoogleSqlParser.ArgumentContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
 import dev.coppice.sql.parse.Syntax;
+import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces a call of a user's SQL function by its body, with the arguments in it. */
 public final class SqlFunctionInliner {
@@ -34,7 +39,7 @@ public final class SqlFunctionInliner {
         }
         ValueBindings bindings = new ValueBindings(caller.analysis());
         Scope.Locals parameters = bind(routine, arguments, bindings, caller);
-        Expr body = Inliner.within(routine.id(), caller, scope -> scalarBody(routine, scope.withLocals(parameters)));
+        Expr body = Inliner.within(routine.id(), caller, scope -> body(routine, scope.withLocals(parameters), null));
         return bindings.around(Operand.of(body));
     }
 
@@ -42,14 +47,31 @@ public final class SqlFunctionInliner {
     public static Scope.Locals unknowns(Routine routine) {
         return (name, clause) -> routine.parameters().stream()
                 .filter(parameter -> parameter.name().equalsIgnoreCase(name))
-                .map(parameter -> Operand.of(PlanColumn.fresh(name, Objects.requireNonNull(parameter.type()))))
+                .map(parameter -> Operand.of(unknown(parameter)))
                 .findFirst()
                 .orElse(null);
     }
 
-    public static Expr scalarBody(Routine routine, Scope scope) {
+    private static Expr unknown(Routine.Parameter parameter) {
+        Type type = Objects.requireNonNull(parameter.type());
+        if (parameter.mode() != Routine.Mode.NOT_AGGREGATE) {
+            return PlanColumn.fresh(parameter.name(), type);
+        }
+        // It may stand where only a literal may, and a count there cannot be NULL.
+        return type == ScalarType.INT64 ? Literal.of(1) : Literal.nullOf(type);
+    }
+
+    public static Type bodyType(Routine routine, Scope scope) {
+        return routine.kind() == Routine.Kind.AGGREGATE_FUNCTION
+                ? SqlAggregateInliner.body(routine, scope, new CallList<>()).type()
+                : body(routine, scope, null).type();
+    }
+
+    /** @param aggregates where the body's aggregate calls go; null if it may have none */
+    static Expr body(Routine routine, Scope scope, @Nullable CallList<AggregateCall> aggregates) {
         ExpressionContext node = scope.analysis().parseExpression(routine.body());
-        Operand body = ExpressionAnalyzer.analyze(node, scope.withClause(Clause.plain("SQL function body")));
+        Operand body =
+                ExpressionAnalyzer.analyze(node, scope.withClause(new Clause("SQL function body", aggregates, null)));
         Type declared = routine.returnType();
         if (declared != null && !Coercions.coerces(body, declared)) {
             throw CoppiceException.invalidQuery("Function declared to return " + declared.sql()
@@ -105,6 +127,12 @@ public final class SqlFunctionInliner {
                     routine,
                     "Argument " + (routine.parameters().indexOf(parameter) + 1) + ": Unable to coerce type "
                             + value.describe() + " to expected type " + type.sql());
+        }
+        if (parameter.mode() == Routine.Mode.NOT_AGGREGATE && !(value.expr() instanceof Literal)) {
+            throw Syntax.error(
+                    node,
+                    "The NOT AGGREGATE argument " + parameter.name() + " of function "
+                            + routine.id().routine() + " must be a literal, a query parameter or a variable");
         }
         return Operand.of(Coercions.coerce(value, type));
     }
