@@ -51,12 +51,14 @@ export function validate(editor, form, page) {
   });
   listenWhile(form, "focus", (event) => event.target === window && !page.hidden && recheck());
   listenWhile(form, "reconnected", () => validator.matches(".stale") && recheck());
-  // In session mode, each run may change what the text means.
-  find(page, ".results").addEventListener("htmx:afterSettle", () => {
+  // In session mode, each run may change what the text means, or find that the session has ended.
+  const followSession = () => {
     if (form.querySelector("[name='useSession']") && !page.querySelector("[data-running]")) {
       recheck();
     }
-  });
+  };
+  find(page, ".results").addEventListener("htmx:afterSettle", followSession);
+  find(form, "[data-command='run']").addEventListener("htmx:afterRequest", followSession);
   page.addEventListener("page-shown", recheck);
   recheck();
 }

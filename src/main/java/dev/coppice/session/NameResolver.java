@@ -21,6 +21,10 @@ public record NameResolver(
     /** Looser than the rule for a new dataset, since a region is written as one. */
     private static final Pattern DATASET = Pattern.compile("[\\w-]{1,1024}");
 
+    public NameResolver withoutTemporaryTables() {
+        return new NameResolver(project, defaultDataset, null, snapshot);
+    }
+
     public DatasetId dataset(List<String> path) {
         DatasetId id = complete(path);
         if (!DATASET.matcher(id.dataset()).matches()) {

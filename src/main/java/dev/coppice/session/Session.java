@@ -281,6 +281,7 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
     public Table table(TableId id) {
         if (id.isTemporary()) {
             checkTemporary(id);
+            return snapshot().findTable(id).orElseThrow(() -> CoppiceException.notFound(id));
         }
         if (!id.projectId().equals(ProjectId.PUBLIC)) {
             return snapshot().table(id);

@@ -138,6 +138,15 @@ class SessionsApiTest extends ApiTest {
     }
 
     @Test
+    void aTransactionRefusesADestinationAndGoesOn() {
+        run("BEGIN TRANSACTION");
+        assertThat(job("{'query': {'query': 'SELECT 1 AS a', 'destinationTable': " + TEMPORARY + ", " + connection
+                        + "}}"))
+                .contains("Cannot set destination table in a transaction");
+        run("COMMIT");
+    }
+
+    @Test
     void aQueryLabelStaysForTheSession() {
         query("SELECT 1", properties("session_id", id, "query_label", "team:data", "other", "ignored"))
                 .ok();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
@@ -24,8 +25,12 @@ import dev.coppice.metadata.User;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,14 +92,17 @@ class ClientSessionsTest {
     }
 
     @Test
-    void expiryRollsBackAndFreesEverything() {
+    void expiryRollsBackAndFreesEverything() throws IOException {
+        List<Path> before = tableFiles();
         client.run("CREATE TEMP TABLE scratch AS SELECT 1 AS a; BEGIN TRANSACTION");
         JobId update = client.run("UPDATE t SET a = 2 WHERE TRUE").job().id();
         assertThat(stateOf(update)).isEqualTo(TransactionState.OPEN);
+        assertThat(tableFiles()).hasSizeGreaterThan(before.size());
 
         leaveAlone(Duration.ofHours(24));
 
         client.fails("COMMIT", ENDED);
+        assertThat(tableFiles()).isSubsetOf(before);
         assertThat(stateOf(update)).isEqualTo(TransactionState.ROLLED_BACK);
         assertThat(temporaryDatasets()).isEmpty();
         assertThat(warehouse
@@ -292,6 +300,12 @@ class ClientSessionsTest {
 
     private static ClientSessions sessions() {
         return warehouse.get(Sessions.class).clients();
+    }
+
+    private static List<Path> tableFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(warehouse.get(DataDirectory.class).tables())) {
+            return files.filter(Files::isRegularFile).toList();
+        }
     }
 
     private static void leaveAlone(Duration time) {

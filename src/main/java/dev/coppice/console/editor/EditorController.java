@@ -48,6 +48,12 @@ class EditorController {
         return "pages/query";
     }
 
+    @PostMapping("/{id}/new-session")
+    Notice renewSession(Visitor visitor, @PathVariable String id) {
+        sessions.renew(visitor, editors.get(visitor.name(), id));
+        return Notice.SILENT;
+    }
+
     /** Asks first if there are unsaved edits. A tab that has another window's later text stays open for that window. */
     @PostMapping("/{id}/close")
     ModelAndView close(Visitor visitor, EditorText text, @RequestParam(defaultValue = "false") boolean discard) {

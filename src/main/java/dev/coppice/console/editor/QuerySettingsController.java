@@ -42,8 +42,8 @@ class QuerySettingsController {
         EditorTab before = editors.get(visitor.name(), id);
         if (!chosen.useSession()) {
             sessions.end(visitor, before);
-        } else if (!before.settings().useSession() && sessions.hasEnded(before)) {
-            sessions.forget(visitor, before);
+        } else if (!before.settings().useSession()) {
+            sessions.renew(visitor, before);
         }
         model.addAttribute("tab", editors.configure(visitor.name(), id, chosen));
         Notice.SILENT.attachTo(response);

@@ -73,7 +73,7 @@ class RunController {
                         job,
                         named -> jobs.query(
                                 settings.settings().useSession()
-                                        ? named.withConnection(sessions.connectionForRun(visitor, tab))
+                                        ? named.withConnection(sessions.connectionForRun(tab))
                                         : named,
                                 request))
                 .ifPresent(started -> sessions.keep(visitor, tab, started));

@@ -38,12 +38,11 @@ class TabSessions {
                 .orElse(ConnectionProperties.NEW_SESSION);
     }
 
-    /** Refuses the first run after the session's end, since its text may count on a transaction that has gone. */
-    ConnectionProperties connectionForRun(Visitor visitor, EditorTab tab) {
+    /** Refuses every run until the user asks for a new session, since the text may count on a transaction that has gone. */
+    ConnectionProperties connectionForRun(EditorTab tab) {
         if (hasEnded(tab)) {
-            forget(visitor, tab);
             throw CoppiceException.invalid("Nothing was run, since this tab's session has ended. Its temporary tables,"
-                    + " variables and uncommitted changes have gone. Run again to start a new session.");
+                    + " variables and uncommitted changes have gone. Select Start a new session, below the editor.");
         }
         return connection(tab);
     }
@@ -69,7 +68,14 @@ class TabSessions {
         }
     }
 
-    void forget(Visitor visitor, EditorTab tab) {
+    /** Lets the next run begin a session, unless the tab has a live one. */
+    void renew(Visitor visitor, EditorTab tab) {
+        if (hasEnded(tab)) {
+            forget(visitor, tab);
+        }
+    }
+
+    private void forget(Visitor visitor, EditorTab tab) {
         editors.update(visitor.name(), tab.id(), current -> current.inSession(null));
     }
 }

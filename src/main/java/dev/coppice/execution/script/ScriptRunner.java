@@ -68,6 +68,11 @@ public final class ScriptRunner {
             throw CoppiceException.invalid("Cannot set destination table in jobs with "
                     + (main == null ? "scripts" : "DDL or DML statements"));
         }
+        if (request.destination() != null && session.inTransaction()) {
+            // The job's rows are read from that table, by requests that are outside the transaction.
+            throw CoppiceException.invalid(
+                    "Cannot set destination table in a transaction. Use INSERT or CREATE TEMP TABLE.");
+        }
         if (session.inClientSession() && steps.size() == 1 && steps.get(0) instanceof Step.Transaction only) {
             return frame.script().transactions().run(only.action());
         }

@@ -34,6 +34,18 @@ record SessionAnalysisContext(Session session, StatementEnvironment environment,
     }
 
     @Override
+    public TableId permanentTableId(List<String> path) {
+        TableId id = tableId(path);
+        if (!id.isTemporary()) {
+            return id;
+        }
+        if (path.size() > 1) {
+            throw CoppiceException.invalidQuery("_SESSION holds only temporary tables. Use CREATE TEMP TABLE.");
+        }
+        return session.paths().withoutTemporaryTables().table(path);
+    }
+
+    @Override
     public DatasetId temporaryDatasetId() {
         return session.temporaryDataset();
     }

@@ -47,6 +47,10 @@ public record Destination(
     /** With {@code _SESSION} as the job means it, and ready to be written. */
     public Destination in(Session session) {
         TableId resolved = session.resolve(decorated);
+        if (session.inTransaction() && !resolved.isTemporary()) {
+            throw CoppiceException.invalid("In a transaction a job can write only to _SESSION, and not to " + resolved
+                    + ". INSERT from there.");
+        }
         Definitions.prepare(session, resolved);
         return new Destination(resolved, mode, allowances, layout, options);
     }

@@ -18,6 +18,9 @@ public interface AnalysisContext {
 
     TableId tableId(List<String> path);
 
+    /** The same, as if there were no temporary tables. */
+    TableId permanentTableId(List<String> path);
+
     /** The home of the job's temporary tables and functions. */
     DatasetId temporaryDatasetId();
 

@@ -15,6 +15,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.CreateTableContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.CreateViewContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.TableOriginContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.TablePathContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
@@ -24,7 +25,7 @@ import java.util.List;
 /** Analyzes CREATE TABLE in all its forms, and CREATE VIEW. */
 record TableAnalyzer(StatementAnalysis analysis, CreateContext create) {
     Statement table(CreateTableContext node) {
-        TableId id = analysis.newTableId(node.tablePath(), create.temporary());
+        TableId id = idOf(node.tablePath());
         Statement.IfTaken ifTaken = StatementAnalysis.ifTaken(create, node.ifNotExists());
         if (node.EXTERNAL() != null) {
             return new FileAnalyzer(analysis).externalTable(node, id, ifTaken);
@@ -69,11 +70,18 @@ record TableAnalyzer(StatementAnalysis analysis, CreateContext create) {
         return new Statement.CreateTable("CREATE_TABLE_AS_SELECT", table, ifTaken, rows, null);
     }
 
+    /** What is created is temporary only if the statement says so, whatever else has its name. */
+    private TableId idOf(TablePathContext node) {
+        return create.temporary() == null
+                ? analysis.surroundings().permanentTableId(Syntax.path(node))
+                : analysis.newTableId(node, create.temporary());
+    }
+
     Statement view(CreateViewContext node) {
         if (create.temporary() != null) {
             throw Syntax.notSupported(create, "CREATE TEMP VIEW");
         }
-        TableId id = analysis.newTableId(node.tablePath(), null);
+        TableId id = idOf(node.tablePath());
         Rel plan = new StoredText(analysis.surroundings().environment())
                 .analyzerOfView(id)
                 .query(node.query());

@@ -35,14 +35,20 @@ class SessionBrowserTest extends InBrowser {
         assertThat(button("Back to results")).isVisible();
         press("Back to results");
 
+        type("SELECT x");
+        assertThat(validator()).containsText("will process 0 B");
         sessions.endAll();
-        type("SELECT @@session_id IS NOT NULL");
-        assertThat(validator()).containsText("Session ended");
-        expectErrors("400");
         press("Run");
+        assertThat(validator()).containsText("Session ended");
         assertThat(page.locator("body")).containsText("Nothing was run");
         assertAccessible("session-ended");
-        run();
+        type("SELECT 1");
+        Assertions.assertThat(page.waitForResponse(response -> response.url().endsWith("/run"), () -> press("Run"))
+                        .headerValue("HX-Trigger"))
+                .contains("Nothing was run");
+        press("Start a new session");
+        assertThat(button("Start a new session")).hasCount(0);
+        runHere("SELECT @@session_id IS NOT NULL");
         assertThat(cells()).hasText(new String[] {"true"});
 
         press("More", "Query settings");
