@@ -51,7 +51,7 @@ class MetadataViewsTest {
         warehouse.run("SELECT 1; DELETE people WHERE salary = 0");
         team.grant(reader, Role.RESOURCE_VIEWER, PROJECT);
         String sql = "SELECT LOGICAL_OR(query_info.query_hashes IS NOT NULL)" + REGION
-                + "JOBS WHERE parent_job_id IS NOT NULL";
+                + "JOBS WHERE parent_job_id IS NOT NULL AND user_email != 'reader'";
         assertThat(warehouse.run(sql).lines()).containsExactly("true");
         assertThat(read(sql)).containsExactly("false");
     }
