@@ -14,7 +14,9 @@ import dev.coppice.job.JobOptions;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.RequestFields;
 import dev.coppice.metadata.User;
+import dev.coppice.sql.function.UndeclaredParameters;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
@@ -23,6 +25,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Jobs of every kind, from and to their JSON. */
 @Component
 final class JobResources {
+    /** A new job's reply has its statement's type, as BigQuery's does. Drivers choose by it how to read the result. */
+    private static final Duration LONGEST_ANALYSIS = Duration.ofSeconds(5);
+
     private final List<JobKind> kinds;
     private final QueryJobs queries;
     private final Clock clock;
@@ -70,12 +75,12 @@ final class JobResources {
         JobOptions options = options(user, project, job);
         if (kind.type() != JobType.QUERY) {
             checkNoDryRun(configuration);
-        }
-        if (!Wire.flag(configuration, "dryRun", false)) {
             return describe(kind.start(options, configuration.get(kind.field())).record());
         }
-
-        return describeDryRun(options, configuration, queries.dryRun(options, configuration.get(kind.field())));
+        if (Wire.flag(configuration, "dryRun", false)) {
+            return dryRun(options, configuration);
+        }
+        return describe(queries.start(options, configuration.get(kind.field())).awaitStatementType(LONGEST_ANALYSIS));
     }
 
     static void checkNoDryRun(JsonNode configuration) {
@@ -161,7 +166,9 @@ final class JobResources {
         return frame.procedure() == null ? json : json.put("procedureId", frame.procedure());
     }
 
-    private ObjectNode describeDryRun(JobOptions options, JsonNode configuration, Outcome estimate) {
+    private ObjectNode dryRun(JobOptions options, JsonNode configuration) {
+        UndeclaredParameters undeclared = new UndeclaredParameters();
+        Outcome estimate = queries.dryRun(options, configuration.get(queries.field()), undeclared);
         ObjectNode resource =
                 Wire.resource("job").put("user_email", options.user().name());
         resource.putObject("jobReference")
@@ -174,6 +181,14 @@ final class JobResources {
                 .put("totalBytesProcessedAccuracy", estimate.report().notes().isEmpty() ? "PRECISE" : "LOWER_BOUND");
         if (!estimate.schema().columns().isEmpty()) {
             query.set("schema", Wire.schema(estimate.schema()));
+        }
+        if (!undeclared.list().isEmpty()) {
+            // Their values would decide what is pruned.
+            query.put("totalBytesProcessedAccuracy", "UNKNOWN")
+                    .putArray("undeclaredQueryParameters")
+                    .addAll(undeclared.list().stream()
+                            .map(QueryParameters::describe)
+                            .toList());
         }
         resource.putObject("statistics")
                 .put("creationTime", Wire.millis(clock.instant()))

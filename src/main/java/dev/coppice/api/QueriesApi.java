@@ -11,6 +11,7 @@ import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.RequestFields;
 import dev.coppice.metadata.User;
+import dev.coppice.sql.function.UndeclaredParameters;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,7 +66,7 @@ final class QueriesApi {
                 "",
                 Connections.read(body));
         if (Wire.flag(body, "dryRun", false)) {
-            Outcome estimate = queries.dryRun(options, body);
+            Outcome estimate = queries.dryRun(options, body, new UndeclaredParameters());
             ObjectNode reply = Wire.resource("queryResponse")
                     .put("jobComplete", true)
                     .setAll(QueryJobs.summary(estimate.report()))

@@ -28,6 +28,8 @@ import dev.coppice.metadata.EngineKind;
 import dev.coppice.metadata.FileSource;
 import dev.coppice.metadata.SchemaJson;
 import dev.coppice.resource.EncryptionKeys;
+import dev.coppice.session.Parameters;
+import dev.coppice.sql.function.UndeclaredParameters;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -50,6 +52,10 @@ final class QueryJobs implements JobKind {
 
     /** From a job's {@code configuration.query}, or from the body of {@code jobs.query}, which has the same fields. */
     static QueryRequest request(JsonNode query, ProjectId project) {
+        return request(query, project, QueryParameters.read(query));
+    }
+
+    private static QueryRequest request(JsonNode query, ProjectId project, Parameters parameters) {
         String sql = Wire.required(query, "query");
         // The wire's default is legacy SQL, and bq leaves the field out. Text that is sent so is read as GoogleSQL.
         if (Wire.flag(query, "useLegacySql", false)
@@ -59,7 +65,7 @@ final class QueryJobs implements JobKind {
         return new QueryRequest(
                 sql,
                 query.hasNonNull("defaultDataset") ? Wire.datasetId(query.get("defaultDataset"), project) : null,
-                QueryParameters.read(query),
+                parameters,
                 Wire.flag(query, "useQueryCache", true),
                 Wire.int64(query, "maximumBytesBilled")
                         .filter(bytes -> bytes > 0)
@@ -103,9 +109,10 @@ final class QueryJobs implements JobKind {
                 options, request(configuration, options.project()).withEngine(EngineKind.askedBy(options.labels())));
     }
 
-    Outcome dryRun(JobOptions options, JsonNode configuration) {
+    Outcome dryRun(JobOptions options, JsonNode configuration, UndeclaredParameters found) {
         checkKey(configuration);
-        return jobs.dryRun(options, request(configuration, options.project()));
+        Parameters parameters = QueryParameters.read(configuration).orDetecting(found);
+        return jobs.dryRun(options, request(configuration, options.project(), parameters));
     }
 
     @Override
@@ -120,7 +127,11 @@ final class QueryJobs implements JobKind {
 
     @Override
     public ObjectNode statistics(JobRecord job) {
-        return job.state() == JobState.DONE && job.failure() == null ? statistics(job.report()) : Wire.object();
+        if (job.state() == JobState.DONE && job.failure() == null) {
+            return statistics(job.report());
+        }
+        String type = job.report().statementType();
+        return type.isEmpty() ? Wire.object() : Wire.object().put("statementType", type);
     }
 
     static ObjectNode statistics(Report report) {

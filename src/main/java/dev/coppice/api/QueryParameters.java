@@ -3,6 +3,7 @@ package dev.coppice.api;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.FieldTypes;
 import dev.coppice.session.Parameters;
+import dev.coppice.sql.function.UndeclaredParameters.Undeclared;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
@@ -17,8 +18,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Reads the {@code queryParameters} of a request. */
+/** Reads the {@code queryParameters} of a request, and describes those that a dry run found missing. */
 final class QueryParameters {
 
     private QueryParameters() {}
@@ -40,6 +43,27 @@ final class QueryParameters {
             throw CoppiceException.invalid("Query parameters must be all named or all positional");
         }
         return new Parameters(named, positional);
+    }
+
+    static ObjectNode describe(Undeclared parameter) {
+        return withName(parameter.name()).set("parameterType", describe(parameter.type()));
+    }
+
+    private static ObjectNode describe(Type type) {
+        if (type instanceof ArrayType array) {
+            return Wire.object().put("type", "ARRAY").set("arrayType", describe(array.element()));
+        }
+        if (type instanceof StructType struct) {
+            ObjectNode json = Wire.object().put("type", "STRUCT");
+            ArrayNode fields = json.putArray("structTypes");
+            struct.fields().forEach(field -> fields.add(withName(field.name()).set("type", describe(field.type()))));
+            return json;
+        }
+        return Wire.object().put("type", type.sql());
+    }
+
+    private static ObjectNode withName(String name) {
+        return name.isEmpty() ? Wire.object() : Wire.object().put("name", name);
     }
 
     private static Type type(JsonNode type) {

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Prepares a statement that is a bare query, whose rows come from the cache, or go into an anonymous table or a destination. */
 public final class SelectTask {
-    private static final String SELECT = "SELECT";
+    public static final String SELECT = "SELECT";
 
     private final QueryPlanner queries;
     private final Results results;

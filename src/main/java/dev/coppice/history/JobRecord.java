@@ -70,6 +70,11 @@ public record JobRecord(
         return new JobRecord(submission, created, now, null, report, null, childJobs, null, transactionId);
     }
 
+    public JobRecord withStatementType(String type) {
+        return new JobRecord(
+                submission, created, started, ended, Report.of(type), result, childJobs, failure, transactionId);
+    }
+
     public JobRecord withAnotherChild() {
         return new JobRecord(
                 submission, created, started, ended, report, result, childJobs + 1, failure, transactionId);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Job {
     private final Progress progress;
     private final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable Void> announced = new CompletableFuture<>();
     private volatile JobRecord record;
     private volatile @Nullable Outcome outcome;
 
@@ -53,6 +54,14 @@ public final class Job {
         return record;
     }
 
+    /** Waits until its record has its statement's type, or it is done, or the time is up. A queued job is not waited for. */
+    public JobRecord awaitStatementType(Duration timeout) {
+        CompletableFuture.anyOf(announced, done)
+                .completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        return record;
+    }
+
     /** Waits for its end, and throws its failure. */
     public JobRecord join() {
         done.join();
@@ -77,6 +86,15 @@ public final class Job {
 
     void update(JobRecord changed) {
         record = changed;
+    }
+
+    void announce(String statementType) {
+        record = record.withStatementType(statementType);
+        announced.complete(null);
+    }
+
+    void markQueued() {
+        announced.complete(null);
     }
 
     void finish(JobRecord last, @Nullable Outcome result) {

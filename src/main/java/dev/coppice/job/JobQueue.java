@@ -46,6 +46,10 @@ final class JobQueue {
         return true;
     }
 
+    synchronized boolean isWaiting(Runnable task) {
+        return waiting.contains(task);
+    }
+
     /** Whether it was still waiting. */
     synchronized boolean remove(Runnable task) {
         return waiting.remove(task);

@@ -119,6 +119,9 @@ public final class JobRunner implements AutoCloseable {
             }
             throw workers.full();
         }
+        if (workers.isWaiting(task)) {
+            job.markQueued();
+        }
         return job;
     }
 
@@ -289,6 +292,11 @@ public final class JobRunner implements AutoCloseable {
         @Override
         public JobId parent() {
             return parent.record().id();
+        }
+
+        @Override
+        public void announce(String statementType) {
+            parent.announce(statementType);
         }
 
         @Override

@@ -141,6 +141,9 @@ public record Seed(
 
     private record Unrecorded(JobId parent) implements ChildJobs {
         @Override
+        public void announce(String statementType) {}
+
+        @Override
         public @Nullable JobId last() {
             return null;
         }

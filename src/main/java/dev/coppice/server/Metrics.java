@@ -46,7 +46,7 @@ final class Metrics implements MeterBinder {
         meters.counter("coppice.bytes.processed")
                 .increment((double) report.figures().bytesProcessed());
         meters.counter("coppice.bytes.read").increment((double) report.figures().bytesRead());
-        if (report.statementType().equals("SELECT")) {
+        if (job.failure() == null && report.statementType().equals("SELECT")) {
             meters.counter("coppice.cache", "result", report.cacheHit() ? "hit" : "miss")
                     .increment();
         }

@@ -1,6 +1,7 @@
 package dev.coppice.session;
 
 import dev.coppice.metadata.Routine;
+import dev.coppice.sql.function.UndeclaredParameters;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.util.Optional;
 
@@ -21,6 +22,10 @@ public interface LocalNames {
     }
 
     default Optional<Literal> parameter(int index) {
+        return Optional.empty();
+    }
+
+    default Optional<UndeclaredParameters> undeclaredParameters() {
         return Optional.empty();
     }
 

@@ -13,6 +13,7 @@ import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.function.DefaultZone;
+import dev.coppice.sql.function.UndeclaredParameters;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
 import java.time.Instant;
@@ -174,6 +175,11 @@ public final class StatementEnvironment implements Environment {
     @Override
     public Optional<Literal> parameter(int index) {
         return bindings.parameter(index);
+    }
+
+    @Override
+    public Optional<UndeclaredParameters> undeclaredParameters() {
+        return bindings.undeclaredParameters();
     }
 
     @Override

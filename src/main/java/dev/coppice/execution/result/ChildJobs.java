@@ -10,6 +10,9 @@ public interface ChildJobs {
 
     JobId parent();
 
+    /** Puts the parent's statement type on its record, as soon as that is known. */
+    void announce(String statementType);
+
     /** The statement that ran last, if one has. */
     @Nullable
     JobId last();

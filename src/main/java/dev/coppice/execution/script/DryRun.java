@@ -35,6 +35,9 @@ final class DryRun implements ExecutionMode {
     }
 
     @Override
+    public void announce(String statementType) {}
+
+    @Override
     public Outcome execute(PreparedStatement statement) {
         return statement.estimate();
     }

@@ -12,6 +12,9 @@ import java.util.function.Supplier;
 
 /** Settles all that differs between running a job's text and checking it. It is chosen once, for the whole text. */
 interface ExecutionMode {
+    /** Tells what kind of statement the job is, before it is carried out. */
+    void announce(String statementType);
+
     /** Carries out a statement that is the job itself. */
     Outcome execute(PreparedStatement statement);
 

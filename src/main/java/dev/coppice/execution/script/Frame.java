@@ -12,6 +12,7 @@ import dev.coppice.session.Locals;
 import dev.coppice.session.Parameters;
 import dev.coppice.session.Session;
 import dev.coppice.session.Variable;
+import dev.coppice.sql.function.UndeclaredParameters;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.script.Step;
 import dev.coppice.type.Bytes;
@@ -96,6 +97,11 @@ final class Frame implements LocalNames {
     @Override
     public Optional<Literal> parameter(int index) {
         return parameters.parameter(index);
+    }
+
+    @Override
+    public Optional<UndeclaredParameters> undeclaredParameters() {
+        return parameters.undeclaredParameters();
     }
 
     @Override

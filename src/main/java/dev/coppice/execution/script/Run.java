@@ -20,6 +20,11 @@ import java.util.function.Supplier;
 /** Runs statements. Those of a script are child jobs, each within the script's limits. */
 record Run(Session session, ChildJobs children, ScriptOptions options) implements ExecutionMode {
     @Override
+    public void announce(String statementType) {
+        children.announce(statementType);
+    }
+
+    @Override
     public Outcome execute(PreparedStatement statement) {
         return statement.run();
     }

@@ -74,9 +74,11 @@ public final class ScriptRunner {
                     "Cannot set destination table in a transaction. Use INSERT or CREATE TEMP TABLE.");
         }
         if (session.inClientSession() && steps.size() == 1 && steps.get(0) instanceof Step.Transaction only) {
+            mode.announce(TransactionControl.statementType(only.action()));
             return frame.script().transactions().run(only.action());
         }
         if (main == null) {
+            mode.announce(ScriptState.SCRIPT);
             return runScript(steps, frame);
         }
         if (main.createsTemporary() && !session.inClientSession()) {
@@ -89,7 +91,10 @@ public final class ScriptRunner {
                 .forEach(function -> mode.execute(statements.prepare(function, request, frame)));
         Destination destination = request.destination();
         Outcome outcome = mode.execute(statements.prepare(
-                main, destination == null ? request : request.withDestination(destination.in(session)), frame));
+                main,
+                destination == null ? request : request.withDestination(destination.in(session)),
+                frame,
+                mode::announce));
         session.locals().setRowCount(outcome.report().rowCounts());
         return outcome;
     }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What lasts for the whole of one job's text: its child jobs, its limits and its system variables. */
 final class ScriptState {
+    static final String SCRIPT = "SCRIPT";
+
     private static final int MAX_STEPS = 1_000_000;
     /** Calls, EXECUTE IMMEDIATE and blocks together. It keeps the interpreter within the thread's stack. */
     private static final int MAX_DEPTH = 250;
@@ -99,7 +101,7 @@ final class ScriptState {
     }
 
     Outcome outcome() {
-        Report report = Report.of("SCRIPT")
+        Report report = Report.of(SCRIPT)
                 .withFigures(variables.figures())
                 .withPlacement(placement)
                 .withReferencedTables(List.copyOf(referencedTables));

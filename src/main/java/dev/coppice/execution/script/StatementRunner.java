@@ -23,6 +23,7 @@ import dev.coppice.session.StatementEnvironment;
 import dev.coppice.sql.script.ParsedQuery;
 import dev.coppice.sql.script.ParsedStatement;
 import dev.coppice.sql.statement.Statement;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes one statement and hands it to its task. A run also locks the table that it changes, and tries again after a conflict. */
@@ -44,11 +45,17 @@ final class StatementRunner {
     }
 
     PreparedStatement prepare(ParsedStatement node, QueryRequest request, Frame frame) {
+        return prepare(node, request, frame, type -> {});
+    }
+
+    PreparedStatement prepare(ParsedStatement node, QueryRequest request, Frame frame, Consumer<String> onType) {
         ParsedQuery query = node.asQuery();
         if (query != null) {
+            onType.accept(SelectTask.SELECT);
             return selects.prepare(query, request, frame, frame.session());
         }
         Analyzed analyzed = inLocation(() -> analyze(node, frame));
+        onType.accept(analyzed.statement.type());
         return new PreparedStatement(
                 () -> inLocation(() -> task(analyzed, frame).estimate()),
                 () -> inLocation(() -> runLocked(analyzed, node, frame)));

@@ -27,7 +27,11 @@ final class TransactionControl {
         } else if (!isRolledBack) {
             throw CoppiceException.invalidQuery(action + " TRANSACTION needs a transaction that has begun");
         }
-        return Outcome.of(Report.of(action + "_TRANSACTION"));
+        return Outcome.of(Report.of(statementType(action)));
+    }
+
+    static String statementType(Action action) {
+        return action + "_TRANSACTION";
     }
 
     private void begin() {

@@ -70,6 +70,9 @@ public final class Coercions {
     /** The operand as a type that it {@linkplain #coerces(Operand, Type) coerces} to. Literals stay literals. */
     public static Expr coerce(Operand operand, Type to) {
         Expr expr = operand.expr();
+        if (operand.undeclared() != null) {
+            operand.undeclared().useAs(to);
+        }
         if (expr.type().equals(to)) {
             return expr;
         }

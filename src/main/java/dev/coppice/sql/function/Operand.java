@@ -1,6 +1,7 @@
 package dev.coppice.sql.function;
 
 import dev.coppice.common.Position;
+import dev.coppice.sql.function.UndeclaredParameters.Undeclared;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ArrayType;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param digits a floating point literal's text, which a decimal type keeps exactly
  * @param zone that of a string literal which turns into a TIMESTAMP, and names none
  * @param name the name of a named argument, or empty
+ * @param undeclared the query parameter that this NULL stands for, which takes the type that it is coerced to
  */
 public record Operand(
         Expr expr,
@@ -24,7 +26,8 @@ public record Operand(
         @Nullable String digits,
         DefaultZone zone,
         String name,
-        @Nullable Position position) {
+        @Nullable Position position,
+        @Nullable Undeclared undeclared) {
 
     public enum Form {
         /** Anything whose type is settled, {@code DATE '2020-01-01'} and {@code ARRAY<INT64>[]} included. */
@@ -55,7 +58,7 @@ public record Operand(
 
     public static Operand floatLiteral(String digits) {
         Literal literal = new Literal(ScalarType.FLOAT64, Double.parseDouble(digits));
-        return new Operand(literal, Form.LITERAL, List.of(), digits, DefaultZone.UTC, "", null);
+        return new Operand(literal, Form.LITERAL, List.of(), digits, DefaultZone.UTC, "", null, null);
     }
 
     /** An array or a struct with no written type, and the operands that it was made of, before their coercion. */
@@ -76,21 +79,34 @@ public record Operand(
         return written(expr, Form.UNTYPED, List.of());
     }
 
+    static Operand standingFor(Undeclared parameter) {
+        return new Operand(NULL.expr, Form.UNTYPED, List.of(), null, DefaultZone.UTC, "", null, parameter);
+    }
+
     private static Operand written(Expr expr, Form form, List<Operand> parts) {
-        return new Operand(expr, form, parts, null, DefaultZone.UTC, "", null);
+        return new Operand(expr, form, parts, null, DefaultZone.UTC, "", null, null);
     }
 
     public Operand in(DefaultZone defaultZone) {
-        return new Operand(expr, form, parts, digits, defaultZone, name, position);
+        return new Operand(expr, form, parts, digits, defaultZone, name, position, undeclared);
+    }
+
+    /** For a place that takes a constant count and no NULL, where an undeclared parameter passes for 1. */
+    public Operand asCount() {
+        if (undeclared == null) {
+            return this;
+        }
+        undeclared.useAs(ScalarType.INT64);
+        return literal(Literal.of(1));
     }
 
     public Operand named(String argumentName) {
-        return new Operand(expr, form, parts, digits, zone, argumentName, position);
+        return new Operand(expr, form, parts, digits, zone, argumentName, position, undeclared);
     }
 
     /** This operand with the place at which a failure to coerce it is reported. */
     public Operand at(Position place) {
-        return new Operand(expr, form, parts, digits, zone, name, place);
+        return new Operand(expr, form, parts, digits, zone, name, place, undeclared);
     }
 
     @Override

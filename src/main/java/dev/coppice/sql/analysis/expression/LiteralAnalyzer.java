@@ -106,10 +106,12 @@ public final class LiteralAnalyzer {
     static Operand parameter(Token token, Environment environment) {
         if (token.getType() == GoogleSqlLexer.QUESTION_MARK) {
             int index = Syntax.parameterIndex(token);
-            return Operand.literal(environment
+            return environment
                     .parameter(index)
+                    .map(Operand::literal)
+                    .or(() -> environment.undeclaredParameters().map(all -> all.positional(index)))
                     .orElseThrow(
-                            () -> Syntax.error(token, "Query parameter number " + (index + 1) + " is not defined")));
+                            () -> Syntax.error(token, "Query parameter number " + (index + 1) + " is not defined"));
         }
         if (token.getType() == GoogleSqlLexer.SYSTEM_VARIABLE) {
             return Operand.of(environment
@@ -119,14 +121,17 @@ public final class LiteralAnalyzer {
         String name = token.getText().endsWith("`")
                 ? QuotedText.string(token)
                 : token.getText().substring(1);
-        return Operand.literal(environment
+        return environment
                 .parameter(name)
-                .orElseThrow(() -> Syntax.error(token, "Query parameter '" + name + "' not found")));
+                .map(Operand::literal)
+                .or(() -> environment.undeclaredParameters().map(all -> all.named(name)))
+                .orElseThrow(() -> Syntax.error(token, "Query parameter '" + name + "' not found"));
     }
 
     /** The count of a LIMIT or an OFFSET. */
     static long count(ExpressionContext node, Scope scope, String clause) {
         Expr expr = ExpressionAnalyzer.analyze(node, scope.nested(Namespace.EMPTY, clause))
+                .asCount()
                 .expr();
         if (!(expr instanceof Literal literal && literal.value() instanceof Long count)) {
             throw Syntax.error(node, clause + " expects an integer literal or parameter");

@@ -113,7 +113,7 @@ final class WindowAnalyzer {
     }
 
     private static Expr offset(OperandContext node, ScalarType type, Scope scope) {
-        Operand operand = ExpressionAnalyzer.analyze(node, scope);
+        Operand operand = ExpressionAnalyzer.analyze(node, scope).asCount();
         if (!(operand.expr() instanceof Literal literal)) {
             throw Syntax.error(node, "Window framing expression must be a literal or parameter");
         }

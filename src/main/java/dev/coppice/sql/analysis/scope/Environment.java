@@ -4,6 +4,7 @@ import dev.coppice.common.id.MemberId;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.function.DefaultZone;
+import dev.coppice.sql.function.UndeclaredParameters;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.time.Instant;
 import java.util.List;
@@ -41,6 +42,11 @@ public interface Environment {
 
     /** The {@code ?} at this place in the whole text, from 0. */
     Optional<Literal> parameter(int index);
+
+    /** Present where a parameter with no value is no error. */
+    default Optional<UndeclaredParameters> undeclaredParameters() {
+        return Optional.empty();
+    }
 
     /** When the statement began, or its transaction. A statement that asks for this is not cached. */
     Instant now();
