@@ -1,0 +1,4 @@
+defaultProject: my-project
+defaultLocation: US
+defaultDataset: from_dataform
+defaultAssertionDataset: from_dataform_assertions
