@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.FieldTypes;
+import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.function.Coercions;
@@ -85,8 +86,10 @@ final class ColumnRules {
             checkFree(table, changed);
         }
         checkWidened(old, changed, old.name());
-        if (changesType(old, changed)) {
-            checkOutsideLayout(table, old, "given another type");
+        Partitioning partitioning = table.layout().partitioning();
+        if (changesType(old, changed) && partitioning != null && partitioning.columnId() == old.id()) {
+            throw CoppiceException.invalid(
+                    "Column " + old.name() + " cannot be given another type, because the table is partitioned by it");
         }
     }
 
