@@ -45,7 +45,8 @@ class ModelToolsTest {
         assertThat(values(job, "/statistics/query/statementType", "/statistics/query/totalBytesProcessed"))
                 .isEqualTo("CREATE_TABLE_AS_SELECT 72");
         JsonNode table = destination(job);
-        assertThat(values(table, "/numRows", "/timePartitioning/type", "/timePartitioning/field", "/clustering/fields/0"))
+        assertThat(values(
+                        table, "/numRows", "/timePartitioning/type", "/timePartitioning/field", "/clustering/fields/0"))
                 .isEqualTo("3 MONTH ts id");
         assertThat(values(table, "/description", "/labels/team", "/requirePartitionFilter"))
                 .isEqualTo("Two\nlines x true");
@@ -65,10 +66,13 @@ class ModelToolsTest {
     @Test
     void whatIsMissingIsSaidInTheWordsThatTheyLookFor() {
         assertThat(server.call("GET", TABLES + "none", null).status()).isEqualTo(404);
-        assertThat(server.call("GET", DATASET + "/routines/none", null).status()).isEqualTo(404);
-        assertThat(server.call("GET", PROJECT + "/datasets/no_models/tables?maxResults=1", null).status())
+        assertThat(server.call("GET", DATASET + "/routines/none", null).status())
                 .isEqualTo(404);
-        assertThat(server.query("SELECT * FROM `my-project`.`no_models`.`INFORMATION_SCHEMA.TABLES`").body())
+        assertThat(server.call("GET", PROJECT + "/datasets/no_models/tables?maxResults=1", null)
+                        .status())
+                .isEqualTo(404);
+        assertThat(server.query("SELECT * FROM `my-project`.`no_models`.`INFORMATION_SCHEMA.TABLES`")
+                        .body())
                 .contains("Not found");
         assertThat(server.query("CREATE SCHEMA models").body()).contains("Already Exists:");
     }
@@ -174,8 +178,7 @@ class ModelToolsTest {
                 FROM `my-project`.`models`.__TABLES__ t
                 LEFT JOIN `my-project`.`models`.INFORMATION_SCHEMA.MATERIALIZED_VIEWS v ON v.table_name = t.table_id
                 JOIN models.INFORMATION_SCHEMA.TABLE_OPTIONS o ON o.table_name = t.table_id AND o.option_name = 'description'
-                JOIN models.INFORMATION_SCHEMA.COLUMN_FIELD_PATHS p ON p.table_name = t.table_id AND p.field_path = 's.n'"""))
-                .containsExactly("1 3 48 A \"model\"  null Inner");
+                JOIN models.INFORMATION_SCHEMA.COLUMN_FIELD_PATHS p ON p.table_name = t.table_id AND p.field_path = 's.n'""")).containsExactly("1 3 48 A \"model\"  null Inner");
     }
 
     @Test
@@ -218,7 +221,8 @@ class ModelToolsTest {
                 .valueStream()
                 .map(row -> row.get("f")
                         .valueStream()
-                        .map(cell -> cell.get("v").isNull() ? "null" : cell.get("v").asString())
+                        .map(cell ->
+                                cell.get("v").isNull() ? "null" : cell.get("v").asString())
                         .collect(Collectors.joining(" ")))
                 .toList();
     }
@@ -240,7 +244,11 @@ class ModelToolsTest {
 
     private static ObjectNode query(String sql) {
         ObjectNode configuration = Wire.object().put("dryRun", false).put("jobTimeoutMs", "300000");
-        configuration.putObject("query").put("query", sql).put("useLegacySql", false).put("priority", "BATCH");
+        configuration
+                .putObject("query")
+                .put("query", sql)
+                .put("useLegacySql", false)
+                .put("priority", "BATCH");
         return configuration;
     }
 
