@@ -82,7 +82,8 @@ final class TablesApi {
 
     @GetMapping("/{table}")
     ObjectNode get(User user, TableId id, @RequestParam(defaultValue = "") String selectedFields) {
-        Table table = tables.get(user, sessions.resolve(user, id));
+        TableId resolved = sessions.resolve(user, id);
+        Table table = id.table().endsWith("*") ? tables.getWildcard(user, resolved) : tables.get(user, resolved);
         SelectedFields selected = SelectedFields.parse(selectedFields);
         selected.checkAllIn(table.schema());
         ObjectNode resource = describe(user, table)

@@ -4,6 +4,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -28,6 +29,10 @@ public record Table(
         TableFiles files) {
 
     /** A key goes with its columns, and a snapshot keeps every row, however the table was made or stored. */
+    /** A wildcard has the columns of the last of its tables in this order. */
+    public static final Comparator<Table> BY_CREATION = Comparator.comparing(Table::created)
+            .thenComparing(table -> table.id().table());
+
     public Table {
         if (!options.keys().isEmpty()) {
             options = options.withKeys(options.keys().stream()

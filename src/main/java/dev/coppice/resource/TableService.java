@@ -16,6 +16,7 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.history.Effect.Operation;
 import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
@@ -73,6 +74,21 @@ public final class TableService {
             access.check(Permission.TABLES_GET, id.undecorated());
             return Arrangement.narrowed(access, access.snapshot().table(id.undecorated()), id);
         });
+    }
+
+    /** What a name such as {@code events_*} stands for in a query, without the rows. */
+    public Table getWildcard(User user, TableId id) {
+        Access access = new Access(user, catalog.snapshot());
+        access.check(Permission.TABLES_LIST, id.datasetId());
+        String prefix = id.table().substring(0, id.table().length() - 1);
+        Table newest = access.snapshot().tables(id.datasetId()).stream()
+                .filter(table -> table.id().table().startsWith(prefix))
+                .max(Table.BY_CREATION)
+                .orElseThrow(() -> CoppiceException.notFound(id));
+        access.check(Permission.TABLES_GET, newest.id());
+        return Table.of(id, Definition.STORED, newest.schema())
+                .withLayout(newest.layout())
+                .stamped(newest.created());
     }
 
     /** Whether it is one of the sample's, and still waits for its rows. */

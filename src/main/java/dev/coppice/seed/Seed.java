@@ -89,7 +89,13 @@ public record Seed(
     /** As the console loads a file: the first row of a CSV file is its header, and a schema is matched by name. */
     private void load(Path file, TableId table, Session session) throws IOException {
         session.progress().check();
-        Map<String, String> options = Map.of(ReadOptions.ASSUME_HEADER, "true", "enable_list_inference", "true");
+        Map<String, String> options = Map.of(
+                ReadOptions.ASSUME_HEADER,
+                "true",
+                "enable_list_inference",
+                "true",
+                "decimal_target_types",
+                "NUMERIC,BIGNUMERIC");
         Upload upload;
         try (InputStream content = Files.newInputStream(file)) {
             // The engine reads nothing outside the data directory.

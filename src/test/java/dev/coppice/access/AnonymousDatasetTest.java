@@ -59,6 +59,7 @@ class AnonymousDatasetTest {
             team.assertDenied(other, "CREATE TABLE " + home.dataset() + ".u (n INT64)");
             team.assertDenied(other, "DROP SCHEMA " + home.dataset() + " CASCADE");
             Team.assertDenied(() -> team.warehouse.get(TableService.class).list(other, home));
+            Team.assertDenied(() -> team.warehouse.get(TableService.class).getWildcard(other, home.table("*")));
             assertThat(team.warehouse.get(DatasetService.class).list(other, PROJECT))
                     .extracting(Dataset::id)
                     .doesNotContain(home);

@@ -26,7 +26,6 @@ import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -109,10 +108,7 @@ public final class TableReferenceAnalyzer {
             }
         }
 
-        Table newest = Collections.max(
-                tables,
-                Comparator.comparing(Table::created)
-                        .thenComparing(table -> table.id().table()));
+        Table newest = Collections.max(tables, Table.BY_CREATION);
         List<Entry> wanted = columns(scanAll(newest)).entries();
         List<Rel> parts = new ArrayList<>();
         for (Table table : tables) {
