@@ -79,6 +79,9 @@ class ResourcesTest {
     @Test
     void aNewProjectOrAccountInheritsNothing() {
         try (TestWarehouse own = new TestWarehouse(0)) {
+            // Without accounts every project is there already, and the jobs under its id are its own.
+            own.get(Accounts.class).ensureAdmin("a long password");
+            own.restart();
             ProjectId project = new ProjectId("second-life");
             JobHistory history = own.get(JobHistory.class);
             history.save(JobRecord.pending(
@@ -99,7 +102,6 @@ class ResourcesTest {
             stars.toggle("ada", project);
 
             own.get(ProjectService.class).create(User.ADMIN, project, "");
-            own.get(Accounts.class).ensureAdmin("a long password");
             own.get(Accounts.class).create(User.ADMIN, "ada", "a long password", false);
 
             assertThat(history.list(project, JobFilter.ALL)).isEmpty();
