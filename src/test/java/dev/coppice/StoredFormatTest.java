@@ -6,6 +6,7 @@ import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.AuditEntry;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.history.Failure;
@@ -15,6 +16,7 @@ import dev.coppice.history.JobRecord;
 import dev.coppice.metadata.EngineKind;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Role;
+import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.testing.SqlCase;
@@ -30,9 +32,11 @@ import dev.coppice.workspace.Stars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,7 +45,7 @@ class StoredFormatTest {
     private static final Path FORMATS = Path.of("src/test/resources/formats");
 
     @ParameterizedTest
-    @ValueSource(ints = {2, 3})
+    @ValueSource(ints = {2, 3, 4})
     void opens(int version) throws IOException {
         try (TestWarehouse warehouse = new TestWarehouse(Zips.extract(FORMATS.resolve(version + ".zip")), 0)) {
             Stream<JobRecord> history =
@@ -61,6 +65,41 @@ class StoredFormatTest {
             assertThat(new SavedQueries(warehouse.get(Database.class), warehouse.clock()).list("admin"))
                     .extracting(SavedQuery::sql)
                     .containsExactly("SELECT 1");
+        }
+    }
+
+    /** 4.sql says what this holds. */
+    @Test
+    void keepsTagsGrantsAndTheRecordsOfSessions() throws IOException {
+        try (TestWarehouse warehouse = new TestWarehouse(Zips.extract(FORMATS.resolve("4.zip")), 0)) {
+            Snapshot snapshot = warehouse.get(Catalog.class).snapshot();
+            Table kept = warehouse.table("kept");
+            assertThat(kept.schema().column("secret").orElseThrow().policyTag()).endsWith("/policyTags/2");
+            assertThat(snapshot.policy(kept.id()).grants())
+                    .containsExactlyInAnyOrder(
+                            new Grant(Role.DATA_VIEWER, "group:team@example.com"),
+                            new Grant(Role.DATA_VIEWER, "serviceAccount:etl@example.com"),
+                            Grant.toUser(Role.DATA_VIEWER, "reader")
+                                    .when(new Grant.Condition("false", "Never", "", "")));
+            assertThat(snapshot.datasets(TestWarehouse.PROJECT))
+                    .noneMatch(dataset -> dataset.id().isTemporary());
+
+            EditorTab tab = new EditorTabs(warehouse.get(Database.class), warehouse.clock())
+                    .open("admin")
+                    .get(0);
+            List<JobRecord> jobs = warehouse
+                    .get(JobHistory.class)
+                    .listWithChildren(TestWarehouse.PROJECT, JobFilter.ALL)
+                    .toList();
+            assertThat(tab.settings().useSession()).isTrue();
+            assertThat(jobs.get(0).submission().sessionId()).isNotNull().isEqualTo(tab.sessionId());
+            assertThat(jobs)
+                    .filteredOn(job -> job.submission().text().contains("RENAME TO") && job.childJobs() == 0)
+                    .singleElement()
+                    .satisfies(job -> {
+                        assertThat(job.submission().place().text()).startsWith("ALTER TABLE");
+                        assertThat(job.report().effect().renamed()).isEqualTo(TestWarehouse.DATASET.table("after"));
+                    });
         }
     }
 
