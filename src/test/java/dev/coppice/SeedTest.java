@@ -99,6 +99,8 @@ class SeedTest {
                 "age;zip\r\n30;10115\r\n",
                 "test/d/people.schema.json",
                 "\uFEFF" + PEOPLE,
+                "test/d/nobody.csv",
+                "",
                 "test/d/nobody.schema.json",
                 PEOPLE,
                 "test/d/words.csv",
@@ -144,6 +146,8 @@ class SeedTest {
             z.sql              | SELECT 1;~SELEC 2                         | z.sql, line 2
             z.sql              | DROP TABLE d.good;~~SELECT 1 / 0          | z.sql, line 3
             z.sql              | BEGIN TRANSACTION; DELETE d.good WHERE TRUE | z.sql.*COMMIT
+            z.sql              | -- Alone~DROP TABLE d.missing             | z.sql, line 2
+            p/d/people.csv     | zip,age~1,n/a~                            | line 2.*null_marker.*change the file
             p/d/good.json      | {"a": 1}                                  | good.json.*good.csv
             p/t.csv            | a~1                                       | t.csv.*PROJECT/DATASET/TABLE
             p/d/t.xlsx         | a                                         | t.xlsx.*PROJECT/DATASET/TABLE

@@ -1,6 +1,7 @@
 package dev.coppice.seed;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
@@ -29,6 +30,7 @@ import dev.coppice.resource.ProjectService;
 import dev.coppice.resource.TableService;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
+import dev.coppice.sql.script.ScriptParser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -36,6 +38,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +53,7 @@ public record Seed(
         Loads loads,
         ScriptRunner scripts) {
     private static final Logger LOG = LoggerFactory.getLogger(Seed.class);
+    private static final Pattern ADVISES_AN_OPTION = Pattern.compile("\\b[Ss]et (\\w+_\\w+|encoding)");
 
     /** Does nothing in a data directory that was seeded before. The thread needs a job's stack. */
     public void plant(Path root, Progress progress) {
@@ -89,6 +93,9 @@ public record Seed(
     /** As the console loads a file: the first row of a CSV file is its header, and a schema is matched by name. */
     private void load(Path file, TableId table, Session session) throws IOException {
         session.progress().check();
+        if (Files.size(file) == 0 && session.snapshot().exists(table)) {
+            return;
+        }
         Map<String, String> options = Map.of(
                 ReadOptions.ASSUME_HEADER,
                 "true",
@@ -107,6 +114,10 @@ public record Seed(
                     Destination.of(table, WriteMode.WRITE_EMPTY),
                     Report.NONE,
                     session);
+        } catch (CoppiceException e) {
+            throw ADVISES_AN_OPTION.matcher(e.text()).find()
+                    ? CoppiceException.invalid(e.text() + " A seed takes no such options, so change the file.")
+                    : e;
         } finally {
             uploads.discard(upload);
         }
@@ -115,7 +126,16 @@ public record Seed(
 
     private void run(Path file, Session session) throws IOException {
         QueryRequest request = QueryRequest.of(textOf(file)).withDefaultDataset(session.defaultDataset());
-        scripts.run(request, session, new Unrecorded(JobId.random(session.project())));
+        try {
+            scripts.run(request, session, new Unrecorded(JobId.random(session.project())));
+        } catch (CoppiceException e) {
+            // A script's failure has its statement's place, but that of a lone statement may have none.
+            throw e.position() != null
+                    ? e
+                    : e.at(Iterables.getLast(ScriptParser.parse(request.sql()))
+                            .span()
+                            .position());
+        }
         if (session.inTransaction()) {
             throw CoppiceException.invalid("It ends inside a transaction. Add COMMIT.");
         }
