@@ -8,6 +8,7 @@ import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.ProfilerPrintFormat;
+import org.slf4j.LoggerFactory;
 
 /** A warm connection that runs one query at a time. Any thread may interrupt it or ask how far it has got. */
 final class Runner implements AutoCloseable {
@@ -74,7 +75,8 @@ final class Runner implements AutoCloseable {
         try {
             statement.cancel();
         } catch (SQLException e) {
-            throw DuckDbErrors.translate(e);
+            // The driver closes the statement of a query that fails, as an earlier interrupt makes it.
+            LoggerFactory.getLogger(Runner.class).debug("There is nothing left to interrupt", e);
         }
     }
 
