@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
@@ -50,9 +51,11 @@ final class Resets {
                             rows,
                             () -> api.run(
                                     "CREATE TABLE mine AS SELECT 1 AS n; INSERT t0 VALUES (2); UPDATE days SET n = 0 WHERE day = '2000-01-02'")));
-            times.put(
-                    "200 queries",
-                    rounds(api, rows, () -> IntStream.range(0, 200).forEach(n -> api.run("SELECT " + n))));
+            for (int jobs : List.of(100, 2_000)) {
+                times.put(
+                        jobs + " queries",
+                        rounds(api, rows, () -> IntStream.range(0, jobs).forEach(n -> api.run("SELECT " + n))));
+            }
             times.put(
                     "A query that still runs",
                     rounds(
