@@ -1,7 +1,6 @@
 package dev.coppice.seed;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
@@ -132,7 +131,9 @@ public record Seed(
             // A script's failure has its statement's place, but that of a lone statement may have none.
             throw e.position() != null
                     ? e
-                    : e.at(Iterables.getLast(ScriptParser.parse(request.sql()))
+                    : e.at(ScriptParser.parse(request.sql()).stream()
+                            .reduce((earlier, last) -> last)
+                            .orElseThrow()
                             .span()
                             .position());
         }
