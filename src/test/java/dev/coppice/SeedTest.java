@@ -114,7 +114,10 @@ class SeedTest {
                 "test/3.sql",
                 "UPDATE d.log SET steps = steps || 'c' WHERE TRUE");
         try (Warehouse warehouse = open(data)) {
-            run(warehouse, "EXPORT DATA OPTIONS (uri = 'gs://b/*.parquet', format = 'PARQUET') AS SELECT [1, 2] AS ns");
+            run(
+                    warehouse,
+                    "EXPORT DATA OPTIONS (uri = 'gs://b/*.parquet', format = 'PARQUET') AS "
+                            + "SELECT [1, 2] AS ns, BIGNUMERIC '1e-38' AS tiny");
             Files.copy(data.resolve("buckets/b/000000000000.parquet"), seed.resolve("test/d/lists.parquet"));
             warehouse.seed(seed.toString(), new Progress());
             run(warehouse, "DROP TABLE test.d.nobody");
@@ -123,6 +126,7 @@ class SeedTest {
             warehouse.seed(seed.toString(), new Progress());
             run(warehouse, """
                     ASSERT (SELECT zip = '10115' AND age = 30 FROM test.d.people);
+                    ASSERT (SELECT tiny = BIGNUMERIC '1e-38' FROM test.d.lists);
                     ASSERT (SELECT word = 'red' FROM test.d.words);
                     ASSERT (SELECT e.at.x = 1 FROM test.d.events e);
                     ASSERT (SELECT ns[1] = 2 FROM test.d.lists);

@@ -128,17 +128,17 @@ class NewTableBrowserTest extends InBrowser {
     @Test
     void createsAnExternalTableOverABucket() {
         given("EXPORT DATA OPTIONS (uri = 'gs://" + project
-                + "/part-*.parquet', format = 'PARQUET') AS SELECT 42 AS answer");
+                + "/part-*.parquet', format = 'PARQUET') AS SELECT BIGNUMERIC '42.0000000001' AS answer");
         openDialog();
         field("Create table from").selectOption("Bucket");
         field("Table type").selectOption("external");
         field("Bucket paths").fill("gs://" + project + "/part-*.parquet");
         field("Table name").fill("outside");
-        assertThat(preview().locator("td")).hasText("42");
+        assertThat(preview().locator("td")).hasText("42.0000000001");
         assertThat(field("Partitioning")).hasCount(0);
         submit();
         assertThat(node("outside")).hasAttribute("data-icon", "external");
         run("SELECT answer FROM d.outside");
-        assertThat(cells()).hasText(new String[] {"42"});
+        assertThat(cells()).hasText(new String[] {"42.0000000001"});
     }
 }
