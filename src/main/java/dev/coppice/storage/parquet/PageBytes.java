@@ -1,5 +1,6 @@
 package dev.coppice.storage.parquet;
 
+import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.bytes.BytesInput;
@@ -14,6 +15,7 @@ public final class PageBytes {
     private static final int SHORTEST_RUN = 32;
 
     private ByteBuffer bytes = ByteBuffer.allocate(0);
+    private long[] deltas = {};
 
     /** The buffer, with room for this much more. */
     public ByteBuffer reserve(int length) {
@@ -104,7 +106,7 @@ public final class PageBytes {
         putUnsigned(DELTA_BLOCK / MINIBLOCK);
         putUnsigned(count);
         putSigned(count == 0 ? 0 : values[0]);
-        long[] deltas = new long[DELTA_BLOCK];
+        deltas = Longs.ensureCapacity(deltas, DELTA_BLOCK, 0);
         for (int first = 1; first < count; first += DELTA_BLOCK) {
             int length = Math.min(DELTA_BLOCK, count - first);
             long least = Long.MAX_VALUE;
@@ -114,11 +116,11 @@ public final class PageBytes {
                 least = Math.min(least, deltas[i]);
             }
             putSigned(least);
-            putMiniblocks(deltas, length, least);
+            putMiniblocks(length, least);
         }
     }
 
-    private void putMiniblocks(long[] deltas, int length, long least) {
+    private void putMiniblocks(int length, long least) {
         int widths = size();
         reserve(Integer.BYTES).putInt(0);
         for (int from = 0; from < length; from += MINIBLOCK) {

@@ -26,6 +26,14 @@ final class RowPartitioner {
 
     private static final int SMALLEST_ROUND = 4 << 20;
 
+    /**
+     * A longer column of numbers is a humongous object to G1 on a small heap, and each of those may start a marking cycle.
+     * Only rounds of very many partitions go past it.
+     */
+    private static final int ROWS_A_ROUND = 60_000;
+
+    private static final int FEWEST_ROWS_A_GROUP = 128;
+
     /** One partition's rows from one round of grouping. */
     record Group(PartitionId partition, Segment segment) {}
 
@@ -36,6 +44,7 @@ final class RowPartitioner {
     private final Queue<CompletableFuture<List<Group>>> rounds = new ArrayDeque<>();
     private final List<List<FlatColumn>> batches = new ArrayList<>();
     private long bytes;
+    private int rowCount;
     private int mostGroups;
 
     RowPartitioner(Partitioning partitioning, List<Column> columns, WriteResources resources) {
@@ -49,10 +58,16 @@ final class RowPartitioner {
     List<Group> add(List<FlatColumn> batch) throws IOException {
         batches.add(batch);
         bytes += batch.stream().mapToLong(FlatColumn::memoryBytes).sum();
-        if (bytes >= Math.min(resources.sortBytes(), Math.max(SMALLEST_ROUND, (long) BYTES_A_GROUP * mostGroups))) {
+        rowCount += batch.get(0).size();
+        if (isRoundFull()) {
             rounds.add(resources.encode(this::take, this::group));
         }
         return collect(false);
+    }
+
+    private boolean isRoundFull() {
+        return bytes >= Math.min(resources.sortBytes(), Math.max(SMALLEST_ROUND, (long) BYTES_A_GROUP * mostGroups))
+                || rowCount >= Math.max(ROWS_A_ROUND, FEWEST_ROWS_A_GROUP * mostGroups);
     }
 
     /** The last rows are grouped on this thread, so that a small insert does not queue behind a large load. */
@@ -67,6 +82,7 @@ final class RowPartitioner {
         RowSelection rows = RowSelection.ofBatches(List.copyOf(batches));
         batches.clear();
         bytes = 0;
+        rowCount = 0;
         return rows;
     }
 
