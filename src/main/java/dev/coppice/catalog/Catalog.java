@@ -34,12 +34,15 @@ import tools.jackson.core.JacksonException;
 
 /**
  * The catalog holds projects, datasets and table versions. Readers take an immutable snapshot from memory.
- * Writers take turns, and each change is on the disk before anyone sees it.
+ * Writers take turns, and each change is on the disk before anyone sees it. An ephemeral server's stay in memory.
  */
 public final class Catalog {
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
 
+    private static final int MOST_UNSAVED_AUDIT = 1000;
+
     private final SnapshotStore store;
+    private final boolean ephemeral;
     private final Clock clock;
     private final Consumer<List<DataFile>> deleteFiles;
     private final ReentrantLock writing = new ReentrantLock();
@@ -50,7 +53,7 @@ public final class Catalog {
     private volatile long firstDrop = Long.MAX_VALUE;
     private boolean inDoubt;
 
-    /** What the database holds. Readers may be ahead of it: by an expiry, a rewind or a seed that is not saved yet. */
+    /** What was last saved. Readers may be ahead of it: by an expiry, a rewind or a seed. */
     private Snapshot stored = Snapshot.EMPTY;
 
     private final List<AuditEntry> unsavedAudit = new ArrayList<>();
@@ -65,6 +68,7 @@ public final class Catalog {
 
     public Catalog(Database database, Clock clock, Consumer<List<DataFile>> deleteFiles) {
         this.store = new SnapshotStore(database);
+        this.ephemeral = database.isEphemeral();
         this.clock = clock;
         this.deleteFiles = deleteFiles;
         try {
@@ -224,7 +228,7 @@ public final class Catalog {
     /**
      * Keeps the files of the catalog as it is now, until the server stops.
      *
-     * @return brings that catalog back, at once whatever its size: the database follows with the next commit
+     * @return brings that catalog back, at once whatever its size: the next commit frees the files that it lacks
      */
     public Runnable checkpoint() {
         writing.lock();
@@ -272,11 +276,24 @@ public final class Catalog {
 
     /** The entries whose time, user or action holds the text, in any letter case. Newest first. */
     public List<AuditEntry> audit(String text, long offset, int count) {
+        catchUpAudit();
         return store.audit(text, offset, count);
     }
 
     public long auditSize(String text) {
+        catchUpAudit();
         return store.auditSize(text);
+    }
+
+    private void catchUpAudit() {
+        if (ephemeral) {
+            inTurn(() -> saveAudit(() -> {}));
+        }
+    }
+
+    private void saveAudit(Runnable alongside) {
+        store.save(SnapshotDiff.between(stored, stored), List.of(), unsavedAudit, alongside);
+        unsavedAudit.clear();
     }
 
     /** Saves only the new files, as ones that no table has, so that the start after a kill deletes them. */
@@ -284,7 +301,7 @@ public final class Catalog {
         Set<DataFile> fresh = new HashSet<>(written);
         SnapshotDiff.between(state.snapshot, draft.snapshot()).files().forEach(change -> fresh.addAll(change.added()));
         fresh.removeAll(held);
-        if (!fresh.isEmpty()) {
+        if (!fresh.isEmpty() && !ephemeral) {
             store.save(SnapshotDiff.between(stored, stored), List.copyOf(fresh), List.of(), () -> {});
         }
         held.addAll(fresh);
@@ -298,6 +315,15 @@ public final class Catalog {
             return;
         }
         SnapshotDiff difference = SnapshotDiff.between(stored, draft.snapshot());
+        references.drop(
+                ephemeral ? keepInMemory(draft, difference, written) : write(draft, difference, written),
+                state.commit + 1);
+        stored = draft.snapshot();
+        announce(stored);
+    }
+
+    /** Returns the files that no table has after the change. */
+    private List<DataFile> write(Draft draft, SnapshotDiff difference, Collection<DataFile> written) {
         store.checkWritable(difference);
         List<DataFile> dropped = references.count(difference.files(), written);
         try {
@@ -311,10 +337,17 @@ public final class Catalog {
             inDoubt = true;
             throw new UnknownOutcomeException(e);
         }
-        references.drop(dropped, state.commit + 1);
-        stored = draft.snapshot();
         unsavedAudit.clear();
-        announce(stored);
+        return dropped;
+    }
+
+    /** No later start reads the snapshot back, so the database gets only what is read from it: accounts and the audit log. */
+    private List<DataFile> keepInMemory(Draft draft, SnapshotDiff difference, Collection<DataFile> written) {
+        if (draft.writesAlongside() || unsavedAudit.size() >= MOST_UNSAVED_AUDIT) {
+            saveAudit(draft::writeAlongside);
+        }
+        unsavedAudit.addAll(draft.audited());
+        return references.count(difference.files(), written);
     }
 
     private void announce(Snapshot next) {

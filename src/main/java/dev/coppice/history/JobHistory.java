@@ -75,7 +75,7 @@ public final class JobHistory {
     }
 
     public synchronized void saveDurably(JobRecord job) {
-        if (database.fault().isPresent()) {
+        if (database.isEphemeral() || database.fault().isPresent()) {
             save(job);
             return;
         }

@@ -4,12 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.repository.SnapshotStore;
-import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
-import dev.coppice.common.id.TableId;
 import dev.coppice.job.JobRunner;
-import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.SeedFiles;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
@@ -91,19 +87,31 @@ class ResetTest {
     }
 
     @Test
-    void theDatabaseFollowsAndNoFileIsLeft() throws IOException {
+    void theNextCommitFreesTheFiles() throws IOException {
         server.query("INSERT shop.orders VALUES (3, 30); DELETE shop.orders WHERE id = 1")
                 .ok();
         reset();
-        assertThat(server.call("GET", "/actuator/backup", null).status()).isEqualTo(200);
-        Catalog catalog = server.get(Catalog.class);
-        SnapshotStore store = new SnapshotStore(server.get(Database.class));
-        TableId orders = ProjectService.FIRST.dataset("shop").table("orders");
-        assertThat(store.load().table(orders).files().list())
-                .isEqualTo(catalog.snapshot().table(orders).files().list());
-        assertThat(store.droppedFiles()).isEmpty();
+        server.query("CREATE SCHEMA next").ok();
         try (Stream<Path> files = Files.walk(server.get(DataDirectory.class).tables())) {
             assertThat(files.filter(Files::isRegularFile)).hasSize(1);
+        }
+    }
+
+    @Test
+    void thereIsNoBackup() {
+        Reply refusal = server.call("GET", "/actuator/backup", null);
+        assertThat(refusal.status()).isEqualTo(400);
+        assertThat(refusal.body()).contains("An ephemeral server");
+    }
+
+    @Test
+    void theAuditLogHasEachCommitOnce() {
+        Catalog catalog = server.get(Catalog.class);
+        for (int count = 1; count <= 2; count++) {
+            server.query("CREATE TABLE shop.audited (n INT64); DROP TABLE shop.audited")
+                    .ok();
+            assertThat(catalog.auditSize("shop.audited")).isEqualTo(count);
+            assertThat(catalog.audit("shop.audited", 0, 10)).hasSize(count);
         }
     }
 

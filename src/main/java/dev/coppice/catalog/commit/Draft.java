@@ -235,6 +235,10 @@ public final class Draft {
         return audited;
     }
 
+    public boolean writesAlongside() {
+        return !alongside.isEmpty();
+    }
+
     public void writeAlongside() {
         alongside.forEach(Runnable::run);
     }

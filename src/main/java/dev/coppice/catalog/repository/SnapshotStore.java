@@ -136,7 +136,9 @@ public final class SnapshotStore {
 
     /** Call it once the files are deleted. */
     public void forgetDropped(List<DataFile> deleted) {
-        database.transact(() -> files.forget(deleted));
+        if (!database.isEphemeral()) {
+            database.transact(() -> files.forget(deleted));
+        }
     }
 
     /** All the old rows go first, since a key or a name may pass from one to another. */

@@ -158,6 +158,11 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Whether it goes when the server stops, so that nothing need be written for a later start's sake. */
+    public boolean isEphemeral() {
+        return directory.ephemeral();
+    }
+
     /** For what no repository can say. Like a repository, it refuses to write outside a transaction. */
     public JdbcClient sql() {
         return sql;
