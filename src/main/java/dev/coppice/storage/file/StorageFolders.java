@@ -1,6 +1,7 @@
 package dev.coppice.storage.file;
 
 import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Threads;
 import dev.coppice.metadata.DataFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -9,6 +10,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +26,9 @@ public final class StorageFolders {
     private static final String SCRATCH = "scratch/";
     /** A start clears what has this suffix, which earlier releases leave too. */
     private static final String STAGING = ".workshop";
+
+    /** Deleting a synced file mostly waits for the disk, which takes many such requests at once. */
+    private static final Executor DELETERS = Threads.pool("delete", 8);
 
     private final DataDirectory directory;
     private final LocalDisk disk;
@@ -128,7 +134,13 @@ public final class StorageFolders {
     }
 
     public void delete(Collection<Location> files) {
-        files.forEach(this::delete);
+        if (files.size() == 1) {
+            files.forEach(this::delete);
+        } else {
+            Threads.join(CompletableFuture.allOf(files.stream()
+                    .map(file -> CompletableFuture.runAsync(() -> delete(file), DELETERS))
+                    .toArray(CompletableFuture<?>[]::new)));
+        }
         files.stream().map(Location::parent).distinct().forEach(this::removeIfEmpty);
     }
 
