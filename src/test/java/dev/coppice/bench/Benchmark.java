@@ -26,10 +26,11 @@ public final class Benchmark {
         parts.put("fixed", FixedCosts::run);
         parts.put("growth", bench -> Growth.run());
         parts.put("start", StartUp::run);
-
         parts.put("reset", Resets::run);
+
         List<String> usual = List.copyOf(parts.keySet());
-        // One needs a cluster, and the other a large heap.
+        // These need the jar and Python, a cluster, and a large heap.
+        parts.put("jar", PackagedJar::run);
         parts.put("spark", SparkCosts::run);
         parts.put("files", bench -> ManyFiles.run());
 

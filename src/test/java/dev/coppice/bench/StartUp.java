@@ -8,14 +8,11 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Scanner;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.util.FileSystemUtils;
 
 /** A new process, whose JVM has compiled nothing yet: the sample's build, and then a start with the sample in place. */
 final class StartUp {
-    private static final Pattern ADDRESS = Pattern.compile("http://127\\.0\\.0\\.1:\\d+");
     private static final Pattern SAMPLE_BUILT = Pattern.compile("Generated the sample");
     private static final String QUERY = "SELECT id, title FROM `bigquery-public-data.stackoverflow.posts_questions`"
             + " WHERE creation_date BETWEEN '2018-01-01' AND '2018-02-01' AND tags = '%s'";
@@ -34,16 +31,16 @@ final class StartUp {
         Map<String, Double> times = new LinkedHashMap<>();
         try {
             FileSystemUtils.deleteRecursively(folder);
-            try (Server first = new Server(folder, scale)) {
+            try (ServerProcess first = start(folder, scale)) {
                 long start = System.nanoTime();
-                first.await(ADDRESS);
+                first.awaitAddress();
                 times.put("The first start", (System.nanoTime() - start) / 1e6);
                 first.await(SAMPLE_BUILT);
                 times.put("The same, until the sample is built", (System.nanoTime() - start) / 1e6);
             }
-            try (Server second = new Server(folder, scale)) {
+            try (ServerProcess second = start(folder, scale)) {
                 long start = System.nanoTime();
-                Api api = new Api(second.await(ADDRESS));
+                Api api = new Api(second.awaitAddress());
                 times.put("A later start", (System.nanoTime() - start) / 1e6);
                 times.put("The first query after it", Race.time(() -> api.run(QUERY.formatted("android"))));
                 times.put("The second", Race.time(() -> api.run(QUERY.formatted("java"))));
@@ -54,34 +51,12 @@ final class StartUp {
         return times;
     }
 
-    private static final class Server implements AutoCloseable {
-        private final Process process;
-        private final Scanner lines;
-        private final StringBuilder log = new StringBuilder();
-
-        Server(Path folder, double scale) throws IOException {
-            process = ChildJvm.start(
-                    List.of("-Xmx1g"),
-                    Coppice.class,
-                    "--server.port=0",
-                    "--coppice.sample.scale=" + scale,
-                    "--coppice.data-dir=" + folder);
-            lines = new Scanner(process.inputReader());
-        }
-
-        /** A small sample may be built before the server is ready, so the message may have come already. */
-        String await(Pattern message) {
-            Matcher found = message.matcher(log);
-            while (!found.reset().find()) {
-                log.append(lines.nextLine()).append('\n');
-            }
-            return found.group();
-        }
-
-        @Override
-        public void close() {
-            process.destroy();
-            process.onExit().join();
-        }
+    private static ServerProcess start(Path folder, double scale) throws IOException {
+        return new ServerProcess(ChildJvm.start(
+                List.of("-Xmx1g"),
+                Coppice.class,
+                "--server.port=0",
+                "--coppice.sample.scale=" + scale,
+                "--coppice.data-dir=" + folder));
     }
 }

@@ -1,0 +1,38 @@
+package dev.coppice.bench;
+
+import java.util.Scanner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A server in a process of its own, followed by what it prints. */
+final class ServerProcess implements AutoCloseable {
+    private static final Pattern ADDRESS = Pattern.compile("http://127\\.0\\.0\\.1:\\d+");
+
+    private final Process process;
+    private final Scanner lines;
+    private final StringBuilder log = new StringBuilder();
+
+    ServerProcess(Process process) {
+        this.process = process;
+        lines = new Scanner(process.inputReader());
+    }
+
+    String awaitAddress() {
+        return await(ADDRESS);
+    }
+
+    /** A small sample may be built before the server is ready, so the message may have come already. */
+    String await(Pattern message) {
+        Matcher found = message.matcher(log);
+        while (!found.reset().find()) {
+            log.append(lines.nextLine()).append('\n');
+        }
+        return found.group();
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        process.onExit().join();
+    }
+}
