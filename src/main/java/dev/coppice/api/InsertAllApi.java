@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import com.google.common.io.CountingInputStream;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.load.StreamingInserts;
@@ -33,7 +34,8 @@ final class InsertAllApi {
 
     @PostMapping(Wire.ROOT + "/datasets/{dataset}/tables/{table}/insertAll")
     ObjectNode insertAll(User user, TableId id, InputStream content) {
-        JsonNode body = EXACT.readTree(content);
+        CountingInputStream counted = new CountingInputStream(content);
+        JsonNode body = EXACT.readTree(counted);
         RequestFields.check("InsertAllRequest", body);
         List<StreamingInserts.Row> rows = body.path("rows")
                 .valueStream()
@@ -44,7 +46,10 @@ final class InsertAllApi {
         }
         boolean skips = Wire.flag(body, "skipInvalidRows", false);
         Map<Integer, BadRow> invalid = inserts.insert(
-                user, id, new StreamingInserts.Request(rows, skips, Wire.flag(body, "ignoreUnknownValues", false)));
+                user,
+                id,
+                new StreamingInserts.Request(
+                        rows, counted.getCount(), skips, Wire.flag(body, "ignoreUnknownValues", false)));
         ObjectNode reply = Wire.resource("tableDataInsertAllResponse");
         for (int index = 0; !invalid.isEmpty() && index < rows.size(); index++) {
             BadRow bad = invalid.get(index);

@@ -88,7 +88,7 @@ class MetadataViewsTest {
                 + REGION + "STREAMING_TIMELINE GROUP BY 1, 2 ORDER BY 2";
         assertThat(read(sql)).isEmpty();
         team.grant(reader, Role.METADATA_VIEWER, DATASET);
-        assertThat(read(sql)).containsExactly("people | NULL | 2 | 3 | 36", "people | INVALID_VALUE | 1 | 1 | 14");
+        assertThat(read(sql)).containsExactly("people | NULL | 2 | 3 | 200", "people | INVALID_VALUE | 1 | 1 | 100");
         warehouse.run("DROP TABLE people; CREATE TABLE people (n INT64)");
         assertThat(read(sql)).isEmpty();
     }
@@ -99,7 +99,7 @@ class MetadataViewsTest {
                 .toList();
         warehouse
                 .get(StreamingInserts.class)
-                .insert(User.ADMIN, PEOPLE, new StreamingInserts.Request(rows, false, false));
+                .insert(User.ADMIN, PEOPLE, new StreamingInserts.Request(rows, 100, false, false));
     }
 
     private List<String> read(String sql) {

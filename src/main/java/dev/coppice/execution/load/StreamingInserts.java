@@ -22,7 +22,6 @@ import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import dev.coppice.vector.RowStream;
 import dev.coppice.vector.Vector;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -45,13 +44,8 @@ public final class StreamingInserts {
     /** @param insertId empty, or an id under which the row is inserted only once if it is soon sent again */
     public record Row(String insertId, JsonNode json) {}
 
-    public record Request(List<Row> rows, boolean skipInvalidRows, boolean ignoreUnknownValues) {
-        private long bytes() {
-            return rows.stream()
-                    .mapToLong(row -> row.json.toString().getBytes(StandardCharsets.UTF_8).length)
-                    .sum();
-        }
-    }
+    /** @param bytes the size of its JSON */
+    public record Request(List<Row> rows, long bytes, boolean skipInvalidRows, boolean ignoreUnknownValues) {}
 
     private record Inserted(UUID table, String insertId) {}
 
