@@ -250,13 +250,7 @@ public final class Warehouse implements AutoCloseable {
                         execution.uploads(),
                         execution.loads(),
                         execution.scripts()),
-                new Reset(
-                        sessions,
-                        execution.runner(),
-                        queries.results(),
-                        execution.uploads(),
-                        execution.inserts(),
-                        streams));
+                new Reset(sessions, execution.runner(), queries.results(), execution.uploads(), execution.inserts()));
     }
 
     private Services wireServices(Stores stores, Queries queries, Sessions sessions) {

@@ -1,5 +1,6 @@
 package dev.coppice.history;
 
+import com.google.common.base.Preconditions;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -138,7 +139,8 @@ public final class JobHistory {
     public synchronized void flush() {
         List<JobRecord> jobs = List.copyOf(unwritten.values());
         if (!jobs.isEmpty() && database.fault().isEmpty()) {
-            database.transact(() -> jobs.forEach(this::write));
+            database.transact(() ->
+                    jobs.stream().filter(job -> unwritten.containsKey(job.id())).forEach(this::write));
             jobs.forEach(job -> unwritten.remove(job.id(), job));
         }
     }
@@ -200,10 +202,15 @@ public final class JobHistory {
                 .removeIf(job -> job.id().equals(id) || job.submission().isPartOf(id));
     }
 
-    public synchronized void clear() {
+    /** Only for an ephemeral server, since it goes round the catalog's checksum, which a later start would compare. */
+    public void clear() {
+        Preconditions.checkState(database.isEphemeral());
+        // This cuts short a flush that is under way.
         unwritten.clear();
-        if (rows.count() > 0) {
-            database.transact(rows::deleteAll);
+        synchronized (this) {
+            if (rows.count() > 0) {
+                database.transact(rows::truncate);
+            }
         }
     }
 

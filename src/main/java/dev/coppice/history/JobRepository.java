@@ -64,6 +64,10 @@ interface JobRepository extends ListCrudRepository<JobRow, JobId> {
     List<Entry> findCreatedBy(Instant moment);
 
     @Modifying
+    @Query("TRUNCATE TABLE job")
+    void truncate();
+
+    @Modifying
     @Query("DELETE FROM job WHERE project = :project")
     void deleteOfProject(String project);
 

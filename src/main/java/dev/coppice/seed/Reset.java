@@ -8,7 +8,6 @@ import dev.coppice.common.Progress;
 import dev.coppice.execution.load.StreamingInserts;
 import dev.coppice.execution.load.Uploads;
 import dev.coppice.execution.result.Results;
-import dev.coppice.history.StreamingHistory;
 import dev.coppice.job.JobRunner;
 import dev.coppice.metadata.User;
 import dev.coppice.session.Sessions;
@@ -21,24 +20,16 @@ public final class Reset {
     private final Results results;
     private final Uploads uploads;
     private final StreamingInserts inserts;
-    private final StreamingHistory streams;
     private volatile @Nullable Checkpoint checkpoint;
 
     private record Checkpoint(Runnable rewindCatalog, BucketCheckpoint buckets) {}
 
-    public Reset(
-            Sessions sessions,
-            JobRunner jobs,
-            Results results,
-            Uploads uploads,
-            StreamingInserts inserts,
-            StreamingHistory streams) {
+    public Reset(Sessions sessions, JobRunner jobs, Results results, Uploads uploads, StreamingInserts inserts) {
         this.sessions = sessions;
         this.jobs = jobs;
         this.results = results;
         this.uploads = uploads;
         this.inserts = inserts;
-        this.streams = streams;
     }
 
     /** Takes the present for the state to return to, once the sample has its rows. Until then a reset is refused. */
@@ -56,13 +47,11 @@ public final class Reset {
         }
         jobs.reset(() -> {
             // First, so that the sessions have no temporary tables left to drop.
-            seeded.rewindCatalog.run();
+            inserts.reset(seeded.rewindCatalog);
             sessions.clients().endAll();
             // The cache goes with them. It must, as tables' versions are now used again.
             results.clear();
-            uploads.discardAll();
-            inserts.forgetInsertIds();
-            streams.clear();
+            uploads.forgetAll();
             seeded.buckets.restore();
         });
     }

@@ -5,14 +5,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
 import dev.coppice.common.DataDirectory;
+import dev.coppice.execution.load.Upload;
+import dev.coppice.execution.load.Uploads;
+import dev.coppice.history.JobHistory;
 import dev.coppice.job.JobRunner;
+import dev.coppice.metadata.User;
 import dev.coppice.testing.SeedFiles;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -142,6 +149,46 @@ class ResetTest {
     }
 
     @Test
+    void jobsThatWereWrittenGo() {
+        for (int round = 0; round < 2; round++) {
+            insertJob("written", "SELECT 1").ok();
+            server.get(JobHistory.class).flush();
+            reset();
+            assertThat(server.call("GET", TestServer.PROJECT + "/jobs/written", null)
+                            .status())
+                    .isEqualTo(404);
+        }
+    }
+
+    @Test
+    void anInsertDuringAResetKeepsItsIdOnlyWithItsRow() {
+        Runnable insert = () -> server.call(
+                        "POST", ORDERS + "/insertAll", "{\"rows\": [{\"insertId\": \"once\", \"json\": {\"id\": 4}}]}")
+                .ok();
+        for (int round = 0; round < 40; round++) {
+            CompletableFuture<Void> racing = CompletableFuture.runAsync(insert);
+            LockSupport.parkNanos(round * 100_000L);
+            reset();
+            racing.join();
+            insert.run();
+            assertThat(server.call("GET", ORDERS, null).ok().path("numRows").asString())
+                    .isEqualTo("3");
+            reset();
+        }
+    }
+
+    @Test
+    void anUploadIsForgottenAndItsFileOutlastsOneReset() throws IOException {
+        Uploads uploads = server.get(Uploads.class);
+        Upload upload = uploads.receive(User.ADMIN, "rows.csv", InputStream.nullInputStream());
+        reset();
+        assertThatThrownBy(() -> uploads.get(User.ADMIN, upload.id())).hasMessageStartingWith("Not found");
+        assertThat(upload.file().path()).exists();
+        reset();
+        assertThat(upload.file().path()).doesNotExist();
+    }
+
+    @Test
     void resultsGo() {
         String job = server.query("SELECT 1").ok().at("/jobReference/jobId").asString();
         JsonNode table = server.call("GET", TestServer.PROJECT + "/jobs/" + job, null)
@@ -162,6 +209,8 @@ class ResetTest {
                 .ok()
                 .at("/sessionInfo/sessionId")
                 .asString();
+        server.call("POST", ORDERS + "/insertAll", "{\"rows\": [{\"json\": {\"id\": 4}}]}")
+                .ok();
         insertJob("blocked", "DELETE shop.orders WHERE id = 2").ok();
         insertJob("endless", "LOOP INSERT shop.orders VALUES (9, 9); END LOOP").ok();
         reset();

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /**
  * Swaps files for others with the same rows, and keeps the table's version. It never fails, but yields to users: a group
- * is left out if any of its files has been replaced since, and all are if the table has.
+ * is left out if any of its files has been replaced since, and all are if the table or its schema has.
  */
 public record RewriteFiles(Table base, List<RewriteGroup> groups) implements TableOperation {
 
@@ -21,6 +21,10 @@ public record RewriteFiles(Table base, List<RewriteGroup> groups) implements Tab
 
     @Override
     public Optional<Table> applyTo(Table current) {
+        if (!current.schema().equals(base.schema())) {
+            // A reset may have brought back a column that the new files lack.
+            return Optional.of(current);
+        }
         Map<DataFile, RewriteGroup> byFirstFile =
                 groups.stream().collect(Collectors.toMap(group -> group.removed.get(0), Function.identity()));
         List<DataFile> files = current.files().list();

@@ -31,6 +31,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -53,6 +55,7 @@ public final class StreamingInserts {
     private final QueryPlanner queries;
     private final StreamingHistory history;
     private final Striped<Lock> tableLocks = Striped.lazyWeakLock(1024);
+    private final ReadWriteLock admission = new ReentrantReadWriteLock();
     private final Cache<Inserted, Boolean> recent = Caffeine.newBuilder()
             .maximumSize(200_000)
             .expireAfterWrite(Duration.ofMinutes(10))
@@ -64,8 +67,16 @@ public final class StreamingInserts {
         this.queries = queries;
     }
 
-    public void forgetInsertIds() {
-        recent.invalidateAll();
+    /** Forgets all inserts, and has the action undo them. None is under way meanwhile, or its id would outlive its row. */
+    public void reset(Runnable action) {
+        admission.writeLock().lock();
+        try {
+            action.run();
+            recent.invalidateAll();
+            history.clear();
+        } finally {
+            admission.writeLock().unlock();
+        }
     }
 
     /** Returns the invalid rows, by their places. One of those stops all the others, unless they are to be skipped. */
@@ -77,10 +88,12 @@ public final class StreamingInserts {
         // A retry must wait for its first try, to learn whether that got through.
         Lock lock = tableLocks.get(id.undecorated());
         lock.lock();
+        admission.readLock().lock();
         try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
             session.authorize(Permission.TABLES_UPDATE_DATA, id.undecorated());
             return insert(session.snapshot().table(id.undecorated()), id, request, session);
         } finally {
+            admission.readLock().unlock();
             lock.unlock();
         }
     }

@@ -12,6 +12,7 @@ import dev.coppice.metadata.User;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class Uploads {
                 }
             })
             .build();
+    private List<Upload> forgotten = List.of();
 
     public Uploads(DataDirectory directory) {
         this.directory = directory;
@@ -59,8 +61,11 @@ public final class Uploads {
         return upload;
     }
 
-    public void discardAll() {
-        waiting.asMap().values().forEach(this::discard);
+    /** Nobody can reach them from now on. Their files stay until the next call, as a job may be about to read one. */
+    public synchronized void forgetAll() {
+        forgotten.forEach(this::discard);
+        forgotten = List.copyOf(waiting.asMap().values());
+        forgotten.forEach(upload -> waiting.invalidate(upload.id()));
     }
 
     public void discard(Upload upload) {

@@ -58,7 +58,7 @@ class TableOperationTest {
             rewrite      | 1b2    | b2        | 2       | 1b      | 2            | 1b       | 1b
             rewriteTable | 12     | X         | 2       | 1       | X            | X        | 1
             metadata     | ab2    | b2        | 2       | 2b      | X            | X        | ab
-            schema       | ab2    | b2        | 2       | 2b      | X            | X        | X
+            schema       | ab2    | b2        | 2       | ab      | X            | X        | X
             repartition  | X      | X         | X       | 1       | X            | X        | X
             recreate     | X      | X         | X       | ab      | X            | X        | X
             """)
