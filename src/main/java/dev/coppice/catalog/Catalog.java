@@ -39,27 +39,17 @@ import tools.jackson.core.JacksonException;
 public final class Catalog {
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
 
-    private static final int MOST_UNSAVED_AUDIT = 1000;
-
     private final SnapshotStore store;
     private final boolean ephemeral;
     private final Clock clock;
     private final Consumer<List<DataFile>> deleteFiles;
     private final ReentrantLock writing = new ReentrantLock();
     private final FileReferences references = new FileReferences();
+    private final SavedCatalog saved;
     private final SortedMultiset<Long> leasedCommits = TreeMultiset.create();
     private final List<BiConsumer<Snapshot, Snapshot>> watchers = new CopyOnWriteArrayList<>();
     private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
     private volatile long firstDrop = Long.MAX_VALUE;
-    private boolean inDoubt;
-
-    /** What was last saved. Readers may be ahead of it: by an expiry, a rewind or a seed. */
-    private Snapshot stored = Snapshot.EMPTY;
-
-    private final List<AuditEntry> unsavedAudit = new ArrayList<>();
-
-    /** The files that {@link #seed} has written so far. Null unless it runs. */
-    private @Nullable Set<DataFile> seeding;
 
     /** These stay on the disk even while no table has them. */
     private final Set<String> checkpointed = new HashSet<>();
@@ -69,6 +59,7 @@ public final class Catalog {
     public Catalog(Database database, Clock clock, Consumer<List<DataFile>> deleteFiles) {
         this.store = new SnapshotStore(database);
         this.ephemeral = database.isEphemeral();
+        this.saved = new SavedCatalog(store, ephemeral, references);
         this.clock = clock;
         this.deleteFiles = deleteFiles;
         try {
@@ -124,7 +115,7 @@ public final class Catalog {
             reloadIfInDoubt();
             Instant now = now();
             hideExpired(now);
-            if (stored != state.snapshot && seeding == null) {
+            if (saved.isBehind(state.snapshot)) {
                 save(new Draft(state.snapshot, now), List.of());
             }
         } catch (RuntimeException e) {
@@ -140,7 +131,7 @@ public final class Catalog {
         if (!now.isBefore(state.nextExpiry)) {
             Draft draft = new Draft(state.snapshot, now);
             Expiry.dropExpired(draft);
-            unsavedAudit.addAll(draft.audited());
+            saved.auditLater(draft);
             announce(draft.snapshot());
         }
     }
@@ -192,10 +183,7 @@ public final class Catalog {
 
     /** For a server without accounts: from now on any project can be used, and is recorded once something is put in it. */
     public void implyProjects() {
-        inTurn(() -> {
-            stored = stored.implyingProjects(true);
-            publish(stored);
-        });
+        inTurn(() -> publish(saved.implyProjects()));
     }
 
     /**
@@ -206,19 +194,18 @@ public final class Catalog {
         if (store.isSeeded()) {
             return;
         }
-        Set<DataFile> written = new HashSet<>();
-        inTurn(() -> seeding = written);
+        inTurn(saved::holdBack);
         try {
             work.run();
         } catch (RuntimeException | Error e) {
             inTurn(() -> {
-                seeding = null;
-                reload();
-            });
+saved.stopHolding();
+reload();
+});
             throw e;
         }
         inTurn(() -> {
-            seeding = null;
+            Set<DataFile> written = saved.stopHolding();
             commit(draft -> draft.audit(user, "Seeded from " + source, () -> store.markSeeded(source)), written);
             store.forgetDropped(
                     written.stream().filter(references::isReferenced).toList());
@@ -287,67 +274,13 @@ public final class Catalog {
 
     private void catchUpAudit() {
         if (ephemeral) {
-            inTurn(() -> saveAudit(() -> {}));
+            inTurn(() -> saved.saveAudit(() -> {}));
         }
-    }
-
-    private void saveAudit(Runnable alongside) {
-        store.save(SnapshotDiff.between(stored, stored), List.of(), unsavedAudit, alongside);
-        unsavedAudit.clear();
-    }
-
-    /** Saves only the new files, as ones that no table has, so that the start after a kill deletes them. */
-    private void holdBack(Draft draft, Collection<DataFile> written, Set<DataFile> held) {
-        Set<DataFile> fresh = new HashSet<>(written);
-        SnapshotDiff.between(state.snapshot, draft.snapshot()).files().forEach(change -> fresh.addAll(change.added()));
-        fresh.removeAll(held);
-        if (!fresh.isEmpty() && !ephemeral) {
-            store.save(SnapshotDiff.between(stored, stored), List.copyOf(fresh), List.of(), () -> {});
-        }
-        held.addAll(fresh);
-        unsavedAudit.addAll(draft.audited());
-        announce(draft.snapshot());
     }
 
     private void save(Draft draft, Collection<DataFile> written) {
-        if (seeding != null) {
-            holdBack(draft, written, seeding);
-            return;
-        }
-        SnapshotDiff difference = SnapshotDiff.between(stored, draft.snapshot());
-        references.drop(
-                ephemeral ? keepInMemory(draft, difference, written) : write(draft, difference, written),
-                state.commit + 1);
-        stored = draft.snapshot();
-        announce(stored);
-    }
-
-    /** Returns the files that no table has after the change. */
-    private List<DataFile> write(Draft draft, SnapshotDiff difference, Collection<DataFile> written) {
-        store.checkWritable(difference);
-        List<DataFile> dropped = references.count(difference.files(), written);
-        try {
-            store.save(
-                    difference,
-                    dropped,
-                    Stream.concat(unsavedAudit.stream(), draft.audited().stream())
-                            .toList(),
-                    draft::writeAlongside);
-        } catch (RuntimeException e) {
-            inDoubt = true;
-            throw new UnknownOutcomeException(e);
-        }
-        unsavedAudit.clear();
-        return dropped;
-    }
-
-    /** No later start reads the snapshot back, so the database gets only what is read from it: accounts and the audit log. */
-    private List<DataFile> keepInMemory(Draft draft, SnapshotDiff difference, Collection<DataFile> written) {
-        if (draft.writesAlongside() || unsavedAudit.size() >= MOST_UNSAVED_AUDIT) {
-            saveAudit(draft::writeAlongside);
-        }
-        unsavedAudit.addAll(draft.audited());
-        return references.count(difference.files(), written);
+        saved.save(state.snapshot, draft, written, state.commit + 1);
+        announce(draft.snapshot());
     }
 
     private void announce(Snapshot next) {
@@ -356,18 +289,13 @@ public final class Catalog {
     }
 
     private void reloadIfInDoubt() {
-        if (inDoubt) {
+        if (saved.isInDoubt()) {
             reload();
         }
     }
 
     private void reload() {
-        Snapshot loaded = store.load().implyingProjects(stored.impliesProjects());
-        references.reset(loaded, store.droppedFiles(), state.commit + 1);
-        inDoubt = false;
-        stored = loaded;
-        unsavedAudit.clear();
-        publish(loaded);
+        publish(saved.load(state.commit + 1));
     }
 
     private void publish(Snapshot snapshot) {
@@ -398,7 +326,7 @@ public final class Catalog {
         }
         writing.lock();
         try {
-            List<DataFile> due = inDoubt ? List.of() : references.takeDroppedBy(oldestLeasedCommit());
+            List<DataFile> due = saved.isInDoubt() ? List.of() : references.takeDroppedBy(oldestLeasedCommit());
             firstDrop = references.firstDrop();
             if (!due.isEmpty()) {
                 List<DataFile> unreferenced = due.stream()
