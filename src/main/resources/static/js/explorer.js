@@ -31,7 +31,8 @@ on("htmx:afterSettle", "#tree", () => {
 
 /** @param {string} resource a dotted name, or none for the picked project */
 function openDownTo(resource) {
-  const [project, dataset] = resource.split(".");
+  // The dots before a colon are those of a project's domain.
+  const [project, dataset] = resource.split(/\.(?!.*:)/);
   opened.add(project || (document.body.dataset.project ?? ""));
   if (dataset) {
     opened.add(`${project}.${dataset}`);

@@ -1,5 +1,9 @@
 package dev.coppice.common;
 
+import java.util.regex.Matcher;
+import java.util.List;
+import java.util.ArrayList;
+import com.google.common.base.Splitter;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Set;
@@ -7,7 +11,14 @@ import java.util.regex.Pattern;
 
 /** Checks, folds and quotes names by BigQuery's rules. */
 public final class Names {
-    private static final Pattern PROJECT = Pattern.compile("[A-Za-z0-9]([\\w-]{0,61}[A-Za-z0-9])?");
+    public static final String PROJECT_RULE = "Project IDs must contain 1-63 letters, digits, dashes or underscores, and "
+            + "start and end with a letter or a digit. A domain and a colon may come first.";
+
+    /** What a domain-scoped project's ID starts with, as in {@code example.com:sales}. */
+    public static final String DOMAIN = "(?:[a-z0-9-]{1,63}\\.){1,8}[a-z]{2,63}:";
+
+    private static final Pattern SCOPED = Pattern.compile(DOMAIN);
+    private static final Pattern PROJECT = Pattern.compile("(" + DOMAIN + ")?[A-Za-z0-9]([\\w-]{0,61}[A-Za-z0-9])?");
     private static final Pattern DATASET = Pattern.compile("\\w{1,1024}");
     private static final Pattern TABLE = Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{Pc}\\p{Pd}\\p{Zs}]+");
     private static final Pattern COLUMN = Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{Pc}\\p{Pd} &%=+:'<>#|]{1,300}");
@@ -29,9 +40,26 @@ public final class Names {
 
     public static void checkProject(String name) {
         if (!PROJECT.matcher(name).matches()) {
-            throw CoppiceException.invalid("Invalid project ID \"" + name + "\". Project IDs must contain 1-63 "
-                    + "letters, digits, dashes or underscores, and start and end with a letter or a digit.");
+            throw CoppiceException.invalid("Invalid project ID \"" + name + "\". " + PROJECT_RULE);
         }
+    }
+
+    /** The domain and the colon that a name starts with, or empty. */
+    public static String domainOf(String name) {
+        Matcher domain = SCOPED.matcher(name);
+        return domain.lookingAt() ? domain.group() : "";
+    }
+
+    /** Splits a name at its dots, but for those of a project's domain. */
+    public static List<String> split(String name) {
+        return split(name, domainOf(name), '.');
+    }
+
+    /** @param start what the name starts with, which is not split */
+    public static List<String> split(String name, String start, char separator) {
+        List<String> parts = new ArrayList<>(Splitter.on(separator).splitToList(name.substring(start.length())));
+        parts.set(0, start + parts.get(0));
+        return List.copyOf(parts);
     }
 
     public static void checkDataset(String name) {

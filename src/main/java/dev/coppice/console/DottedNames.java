@@ -15,13 +15,13 @@ public final class DottedNames {
     private DottedNames() {}
 
     public static ResourceId parse(String name) {
-        List<String> parts = Splitter.on('.').limit(3).splitToList(name);
+        List<String> parts = Names.split(name);
         ProjectId project = new ProjectId(parts.get(0));
         if (parts.size() == 1) {
             return project;
         }
         DatasetId dataset = project.dataset(parts.get(1));
-        return parts.size() == 2 ? dataset : dataset.table(parts.get(2));
+        return parts.size() == 2 ? dataset : dataset.table(String.join(".", parts.subList(2, parts.size())));
     }
 
     /** A form's destination: a dataset that was picked, and a table's name that was typed. */

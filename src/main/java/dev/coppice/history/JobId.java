@@ -1,5 +1,6 @@
 package dev.coppice.history;
 
+import dev.coppice.common.Names;
 import com.google.common.base.CharMatcher;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.ProjectId;
@@ -12,11 +13,12 @@ import java.util.regex.Pattern;
 /** Names a job within its project. It refuses an id that is not 1 to 1,024 letters, digits, underscores and dashes. */
 public record JobId(ProjectId project, String id) {
     private static final Pattern VALID = Pattern.compile("[\\w-]{1,1024}");
+    private static final String PROJECT = "(?:(?![\\w-]+\\.US:)" + Names.DOMAIN + ")?[\\w-]+";
 
     /** {@code project:US.id}, with a dot for the colon or without either qualifier, or the address of a job's page. */
     private static final Pattern SPELLED = Pattern.compile(
-            "(?:job\\s+)?(?:.*/projects/(?=[\\w-]+/jobs/))?(?:(?!US[.:])(?<project>[\\w-]+)(?:[.:]|/jobs/))?(?:US[.:])?"
-                    + "(?<id>[\\w-]{1,1024})(?:[?#/].*)?",
+            "(?:job\\s+)?(?:.*/projects/(?=" + PROJECT + "/jobs/))?(?:(?!US[.:])(?<project>" + PROJECT + ")(?:[.:]|/jobs/))?"
+                    + "(?:US[.:])?(?<id>[\\w-]{1,1024})(?:[?#/].*)?",
             Pattern.CASE_INSENSITIVE);
 
     private static final CharMatcher AROUND = CharMatcher.whitespace().or(CharMatcher.anyOf("`'\".,;"));
@@ -38,7 +40,7 @@ public record JobId(ProjectId project, String id) {
 
     /** Reads an id as people paste it. One that names no project is of the given one. */
     public static Optional<JobId> parse(String text, ProjectId otherwise) {
-        Matcher parts = SPELLED.matcher(AROUND.trimFrom(text));
+        Matcher parts = SPELLED.matcher(AROUND.trimFrom(text).replace("%3A", ":"));
         if (!parts.matches()) {
             return Optional.empty();
         }

@@ -70,9 +70,8 @@ public final class ProjectService {
         }
         return catalog.commit(draft -> {
                     draft.createProject(id, name.isBlank() ? id.project() : name.strip());
-                    // No bucket's name has a capital.
-                    draft.setBucketTaken(
-                            id, buckets.exists(id) || !Names.fold(id.project()).equals(id.project()));
+                    // No bucket's name has a capital or a colon.
+                    draft.setBucketTaken(id, buckets.exists(id) || !id.project().matches("[^A-Z:]+"));
                 })
                 .project(id);
     }

@@ -1,5 +1,6 @@
 package dev.coppice.session;
 
+import dev.coppice.common.Names;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
@@ -43,7 +44,7 @@ public record NameResolver(
             default ->
                 throw CoppiceException.invalid(
                         "Invalid project ID '" + String.join(".", parts.subList(0, parts.size() - 1))
-                                + "'. Project IDs " + "must contain 6-63 lowercase letters, digits, or dashes.");
+                                + "'. " + Names.PROJECT_RULE);
         };
     }
 
@@ -82,6 +83,6 @@ public record NameResolver(
 
     /** {@code project:dataset} is how errors and the bq tool write it. */
     private static List<String> splitAtColon(List<String> path) {
-        return path.size() == 1 ? List.of(path.get(0).split(":", 2)) : path;
+        return path.size() == 1 ? Names.split(path.get(0), Names.domainOf(path.get(0)), ':') : path;
     }
 }

@@ -68,7 +68,7 @@ public record Completion(int start, List<Suggestion> suggestions) {
             CursorContext place, String path, TableNames tables, UnaryOperator<String> quote) {
         Stream<String> names = path.isEmpty()
                 ? Stream.concat(place.withTables().stream(), tables.under(List.of()).stream())
-                : tables.under(List.of(path.replace("`", "").split("\\.", -1))).stream();
+                : tables.under(Names.split(path.replace("`", ""))).stream();
         return names.map(name -> new Suggestion(quote.apply(name), Kind.TABLE, ""));
     }
 

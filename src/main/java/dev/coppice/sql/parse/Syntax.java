@@ -1,5 +1,6 @@
 package dev.coppice.sql.parse;
 
+import dev.coppice.common.Names;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Position;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
@@ -36,7 +37,9 @@ public final class Syntax {
         if (path.getStop().getType() == GoogleSqlLexer.STAR && text(path).endsWith(" *")) {
             throw error(path.getStop(), "Syntax error: Unexpected \"*\"");
         }
-        List<String> parts = List.of(text.toString().split("\\.", -1));
+        // In alias.`a:b`, the colon is a column's.
+        String domain = path.getChild(0) instanceof IdentifierContext first ? Names.domainOf(name(first)) : "";
+        List<String> parts = Names.split(text.toString(), domain, '.');
         if (parts.contains("")) {
             throw error(path, "Invalid empty identifier in the name " + text);
         }
