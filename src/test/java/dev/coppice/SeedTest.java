@@ -95,6 +95,10 @@ class SeedTest {
                 "Not data",
                 "test/d/.gitkeep",
                 "",
+                "test/d/people.csv~",
+                "An editor's copy",
+                "__MACOSX/test/._d",
+                "",
                 "test/d/people.csv",
                 "age;zip\r\n30;10115\r\n",
                 "test/d/people.schema.json",
@@ -140,7 +144,8 @@ class SeedTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             p/d/people.csv     | zip,age~1,2~3,old~                        | people.csv.*line 3
-            p/d/people.csv     | zip,years~1,2~                            | people.csv.*years
+            p/d/people.csv     | zip,years~1,2~                            | people.csv, line 1.*years
+            p/d/people.csv     | zip~1~                                    | people.csv, line 1.*age
             p/d/t.jsonl        | {"a": 1}~{"a": ~                          | t.jsonl.*line 2
             p/d/t.parquet      | text                                      | t.parquet
             p/d/t.schema.json  | [~{"name": "a"},~{"name": "b", "type": "X"}] | t.schema.json, line 3

@@ -5,10 +5,8 @@ import com.google.common.collect.TreeMultiset;
 import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.Expiry;
-import dev.coppice.catalog.commit.UnknownOutcomeException;
 import dev.coppice.catalog.repository.SnapshotStore;
 import dev.coppice.catalog.snapshot.Snapshot;
-import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
@@ -17,7 +15,6 @@ import dev.coppice.metadata.User;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -26,8 +23,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
@@ -199,9 +194,9 @@ public final class Catalog {
             work.run();
         } catch (RuntimeException | Error e) {
             inTurn(() -> {
-saved.stopHolding();
-reload();
-});
+                saved.stopHolding();
+                reload();
+            });
             throw e;
         }
         inTurn(() -> {

@@ -107,7 +107,8 @@ final class SavedCatalog {
             store.save(
                     difference,
                     dropped,
-                    Stream.concat(unsavedAudit.stream(), draft.audited().stream()).toList(),
+                    Stream.concat(unsavedAudit.stream(), draft.audited().stream())
+                            .toList(),
                     draft::writeAlongside);
         } catch (RuntimeException e) {
             inDoubt = true;

@@ -1,18 +1,19 @@
 package dev.coppice.common;
 
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.ArrayList;
 import com.google.common.base.Splitter;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Checks, folds and quotes names by BigQuery's rules. */
 public final class Names {
-    public static final String PROJECT_RULE = "Project IDs must contain 1-63 letters, digits, dashes or underscores, and "
-            + "start and end with a letter or a digit. A domain and a colon may come first.";
+    public static final String PROJECT_RULE =
+            "Project IDs must contain 1-63 letters, digits, dashes or underscores, and "
+                    + "start and end with a letter or a digit. A domain and a colon may come first.";
 
     /** What a domain-scoped project's ID starts with, as in {@code example.com:sales}. */
     public static final String DOMAIN = "(?:[a-z0-9-]{1,63}\\.){1,8}[a-z]{2,63}:";

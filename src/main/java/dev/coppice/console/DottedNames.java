@@ -1,6 +1,5 @@
 package dev.coppice.console;
 
-import com.google.common.base.Splitter;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;

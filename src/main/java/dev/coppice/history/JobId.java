@@ -1,8 +1,8 @@
 package dev.coppice.history;
 
-import dev.coppice.common.Names;
 import com.google.common.base.CharMatcher;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.metadata.Dataset;
 import java.util.Optional;
@@ -17,8 +17,8 @@ public record JobId(ProjectId project, String id) {
 
     /** {@code project:US.id}, with a dot for the colon or without either qualifier, or the address of a job's page. */
     private static final Pattern SPELLED = Pattern.compile(
-            "(?:job\\s+)?(?:.*/projects/(?=" + PROJECT + "/jobs/))?(?:(?!US[.:])(?<project>" + PROJECT + ")(?:[.:]|/jobs/))?"
-                    + "(?:US[.:])?(?<id>[\\w-]{1,1024})(?:[?#/].*)?",
+            "(?:job\\s+)?(?:.*/projects/(?=" + PROJECT + "/jobs/))?(?:(?!US[.:])(?<project>" + PROJECT
+                    + ")(?:[.:]|/jobs/))?" + "(?:US[.:])?(?<id>[\\w-]{1,1024})(?:[?#/].*)?",
             Pattern.CASE_INSENSITIVE);
 
     private static final CharMatcher AROUND = CharMatcher.whitespace().or(CharMatcher.anyOf("`'\".,;"));

@@ -2,6 +2,7 @@ package dev.coppice.seed;
 
 import com.google.common.base.CharMatcher;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Position;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.QueryRequest;
@@ -13,6 +14,7 @@ import dev.coppice.execution.result.ChildJobs;
 import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.script.ScriptRunner;
 import dev.coppice.execution.write.Destination;
+import dev.coppice.execution.write.SchemaChanges;
 import dev.coppice.execution.write.WriteMode;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.history.Faults;
@@ -114,13 +116,20 @@ public record Seed(
                     Report.NONE,
                     session);
         } catch (CoppiceException e) {
-            throw ADVISES_AN_OPTION.matcher(e.text()).find()
-                    ? CoppiceException.invalid(e.text() + " A seed takes no such options, so change the file.")
-                    : e;
+            throw explain(e, file);
         } finally {
             uploads.discard(upload);
         }
         session.notes().list().forEach(note -> LOG.info("{}: {}", file, note));
+    }
+
+    private static CoppiceException explain(CoppiceException fault, Path file) {
+        if (fault.text().startsWith(SchemaChanges.MISMATCH) && SeedFolder.hasHeader(file)) {
+            return fault.at(new Position(1, 1));
+        }
+        return ADVISES_AN_OPTION.matcher(fault.text()).find()
+                ? CoppiceException.invalid(fault.text() + " A seed takes no such options, so change the file.")
+                : fault;
     }
 
     private void run(Path file, Session session) throws IOException {

@@ -28,8 +28,8 @@ final class SeedFolder {
     private static final Pattern TABLE_FILE = Pattern.compile(
             "(?<table>[^.]+)\\.(?:(?<schema>schema\\.json)|parquet|(?:csv|tsv|json|jsonl|ndjson)(?:\\.gz)?)",
             Pattern.CASE_INSENSITIVE);
-    private static final Pattern IGNORED =
-            Pattern.compile("\\..*|README(\\.txt)?|.*\\.md|Thumbs\\.db|desktop\\.ini", Pattern.CASE_INSENSITIVE);
+    private static final Pattern IGNORED = Pattern.compile(
+            "\\..*|.*~|~\\$.*|__MACOSX|README(\\.txt)?|.*\\.md|Thumbs\\.db|desktop\\.ini", Pattern.CASE_INSENSITIVE);
 
     /** Each of these is in the order of its paths. */
     final Map<Path, ProjectId> projects = new TreeMap<>();
@@ -64,6 +64,10 @@ final class SeedFolder {
     @Nullable
     DatasetId datasetOf(Path file) {
         return datasets.get(file.getParent());
+    }
+
+    static boolean hasHeader(Path file) {
+        return Names.fold(file.getFileName().toString()).matches(".*\\.[ct]sv(\\.gz)?");
     }
 
     private static List<Path> entriesOf(Path folder) throws IOException {

@@ -1,8 +1,8 @@
 package dev.coppice.session;
 
-import dev.coppice.common.Names;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.RoutineId;
@@ -42,9 +42,8 @@ public record NameResolver(
             case 1 -> project.dataset(parts.get(0));
             case 2 -> new DatasetId(parts.get(0), parts.get(1));
             default ->
-                throw CoppiceException.invalid(
-                        "Invalid project ID '" + String.join(".", parts.subList(0, parts.size() - 1))
-                                + "'. " + Names.PROJECT_RULE);
+                throw CoppiceException.invalid("Invalid project ID '"
+                        + String.join(".", parts.subList(0, parts.size() - 1)) + "'. " + Names.PROJECT_RULE);
         };
     }
 

@@ -2,11 +2,11 @@ package dev.coppice.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.console.DottedNames;
 import dev.coppice.console.Links;
 import dev.coppice.history.JobId;
-import dev.coppice.common.id.TableId;
-import dev.coppice.common.id.ProjectId;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import java.util.List;
@@ -62,19 +62,25 @@ class AnyProjectTest {
     @Test
     void aProjectMayHaveADomain() {
         String project = "eu.example.com:shop";
-        query(project, "CREATE SCHEMA d; CREATE TABLE d.t AS SELECT [7] AS `a:b`; CREATE VIEW d.v AS SELECT * FROM d.t").ok();
+        query(project, "CREATE SCHEMA d; CREATE TABLE d.t AS SELECT [7] AS `a:b`; CREATE VIEW d.v AS SELECT * FROM d.t")
+                .ok();
         for (String table : List.of("`%s.d.t`", "`%s`.d.v", "`%s`.`d`.`t`", "`%s:d.t`")) {
             assertThat(query("other", "SELECT n FROM " + table.formatted(project) + " AS one, one.`a:b` n")
-                            .ok().at("/rows/0/f/0/v").asString())
+                            .ok()
+                            .at("/rows/0/f/0/v")
+                            .asString())
                     .isEqualTo("7");
         }
         assertThat(query("other", "SELECT table_catalog FROM `" + project + ".d.INFORMATION_SCHEMA.TABLES`")
-                        .ok().at("/rows/0/f/0/v").asString())
+                        .ok()
+                        .at("/rows/0/f/0/v")
+                        .asString())
                 .isEqualTo(project);
         assertThat(DottedNames.parse(project + ".d.t")).isEqualTo(new TableId(project, "d", "t"));
         JobId job = JobId.random(new ProjectId(project));
         assertThat(List.of(job.qualified(), "http://localhost:8080" + Links.job(job)))
-                .allSatisfy(text -> assertThat(JobId.parse(text, ProjectId.PUBLIC)).contains(job));
+                .allSatisfy(
+                        text -> assertThat(JobId.parse(text, ProjectId.PUBLIC)).contains(job));
     }
 
     @Test

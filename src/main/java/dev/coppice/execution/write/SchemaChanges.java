@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Decides how a table's schema meets that of appended rows, by columns' names, without a file being rewritten. */
-final class SchemaChanges {
+public final class SchemaChanges {
+    public static final String MISMATCH = "Provided Schema does not match ";
+
     private final TableId table;
     private final Set<Allowance> allowances;
 
@@ -69,6 +71,6 @@ final class SchemaChanges {
     }
 
     private CoppiceException mismatch(String cause) {
-        return CoppiceException.invalid("Provided Schema does not match " + table.describe() + ". " + cause);
+        return CoppiceException.invalid(MISMATCH + table.describe() + ". " + cause);
     }
 }

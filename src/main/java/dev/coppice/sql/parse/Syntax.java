@@ -1,7 +1,7 @@
 package dev.coppice.sql.parse;
 
-import dev.coppice.common.Names;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.Position;
 import dev.coppice.sql.grammar.GoogleSqlLexer;
 import dev.coppice.sql.grammar.GoogleSqlParser.IdentifierContext;
