@@ -196,6 +196,7 @@ final class JobResources {
                         "totalBytesProcessed",
                         Wire.number(estimate.report().figures().bytesProcessed()))
                 .set("query", query);
+        Connections.putSessionInfo(options.connection().sessionId(), resource.withObjectProperty("statistics"));
         return resource;
     }
 }

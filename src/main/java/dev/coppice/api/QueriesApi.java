@@ -75,6 +75,7 @@ final class QueriesApi {
             reply.putObject("jobReference")
                     .put("projectId", project.project())
                     .put("location", Dataset.DEFAULT_LOCATION);
+            Connections.putSessionInfo(options.connection().sessionId(), reply);
             Wire.send(reply, response);
             return;
         }

@@ -1,5 +1,6 @@
 package dev.coppice.common;
 
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ public class CoppiceException extends RuntimeException {
     }
 
     public CoppiceException(Reason reason, String text, @Nullable Position position, @Nullable Throwable cause) {
-        this(reason, text, position, cause, null);
+        this(reason, DatasetId.withSessionAliases(text), position, cause, null);
     }
 
     private CoppiceException(
@@ -51,7 +52,7 @@ public class CoppiceException extends RuntimeException {
     }
 
     public static CoppiceException notFound(ResourceId id) {
-        return new CoppiceException(Reason.NOT_FOUND, "Not found: " + id.describe(), null, null, id);
+        return new CoppiceException(Reason.NOT_FOUND, DatasetId.withSessionAliases("Not found: " + id.describe()), null, null, id);
     }
 
     public static CoppiceException alreadyExists(ResourceId id) {

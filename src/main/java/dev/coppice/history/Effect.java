@@ -32,7 +32,9 @@ public record Effect(
     public enum TransactionState {
         OPEN,
         COMMITTED,
-        ROLLED_BACK
+        ROLLED_BACK,
+        /** The server stopped during a job that may have committed it. */
+        UNKNOWN
     }
 
     Effect within(TransactionState state) {

@@ -1,6 +1,9 @@
 package dev.coppice.history;
 
 import com.google.common.base.Preconditions;
+import java.util.function.Consumer;
+import java.util.HashSet;
+import java.util.Set;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -43,6 +46,7 @@ public final class JobHistory {
     private final Database database;
     private final JobRepository rows;
     private final Clock clock;
+    private final Instant opened;
     private final Map<JobId, JobRecord> unwritten = new ConcurrentHashMap<>();
 
     private final int maxJobs;
@@ -63,25 +67,48 @@ public final class JobHistory {
         this.database = database;
         this.rows = database.repository(JobRepository.class);
         this.clock = clock;
+        this.opened = clock.instant();
+        failUnfinished();
+    }
+
+    private void failUnfinished() {
         Failure interrupted = new Failure(
                 Reason.STOPPED,
                 "The server stopped while the job was running. Each of its changes was made whole or not at all.",
                 null);
-        rows.findUnfinished().forEach(row -> save(row.toRecord().failed(interrupted, clock.instant())));
+        Set<String> scopes = new HashSet<>();
+        for (JobRow row : rows.findUnfinished()) {
+            JobRecord job = row.toRecord();
+            save(job.failed(interrupted, opened));
+            scopes.add(job.submission().transactionScope());
+        }
+        if (!scopes.isEmpty()) {
+            rows.findInTransactions().stream()
+                    .map(JobRow::toRecord)
+                    .filter(job -> job.awaitsCommit() && scopes.contains(job.submission().transactionScope()))
+                    .forEach(job -> save(job.within(Effect.TransactionState.UNKNOWN)));
+        }
         flush();
+    }
+
+    /** A transaction that an earlier process left open, with no job that could have committed it, went with that process. */
+    private JobRecord read(JobRow row) {
+        JobRecord job = row.toRecord();
+        return job.awaitsCommit() && job.created().isBefore(opened.truncatedTo(ChronoUnit.MICROS))
+                ? job.within(Effect.TransactionState.ROLLED_BACK)
+                : job;
     }
 
     public void save(JobRecord job) {
         unwritten.put(job.id(), job);
     }
 
+    /** The queued records go with it, so that a COMMIT is never on record without the statements that it settled. */
     public synchronized void saveDurably(JobRecord job) {
-        if (database.isEphemeral() || database.fault().isPresent()) {
-            save(job);
-            return;
+        save(job);
+        if (!database.isEphemeral()) {
+            writeQueued(database::transactDurably);
         }
-        database.transactDurably(() -> write(job));
-        unwritten.remove(job.id());
     }
 
     public synchronized void withdraw(JobId id) {
@@ -90,7 +117,7 @@ public final class JobHistory {
     }
 
     public Optional<JobRecord> find(JobId id) {
-        return Optional.ofNullable(unwritten.get(id)).or(() -> rows.findById(id).map(JobRow::toRecord));
+        return Optional.ofNullable(unwritten.get(id)).or(() -> rows.findById(id).map(this::read));
     }
 
     /** Newest first and then by id, read a page at a time as the stream is. */
@@ -132,14 +159,18 @@ public final class JobHistory {
         List<JobRow> page = withChildren
                 ? rows.pageOfAll(project.project(), owner, filter.from(), before)
                 : rows.pageOfChildren(filter.parentId(), project.project(), owner, filter.from(), before);
-        return page.stream().map(JobRow::toRecord).sorted(NEWEST_FIRST).toList();
+        return page.stream().map(this::read).sorted(NEWEST_FIRST).toList();
+    }
+
+    public synchronized void flush() {
+        writeQueued(database::transact);
     }
 
     /** While the catalog has no room for them, the records stay queued. */
-    public synchronized void flush() {
+    private void writeQueued(Consumer<Runnable> transaction) {
         List<JobRecord> jobs = List.copyOf(unwritten.values());
         if (!jobs.isEmpty() && database.fault().isEmpty()) {
-            database.transact(() ->
+            transaction.accept(() ->
                     jobs.stream().filter(job -> unwritten.containsKey(job.id())).forEach(this::write));
             jobs.forEach(job -> unwritten.remove(job.id(), job));
         }

@@ -91,6 +91,12 @@ public record JobRecord(
         return new JobRecord(submission, created, started, ended, changed, result, childJobs, failure, transactionId);
     }
 
+    /** Whether what it did holds only if a transaction is yet committed. */
+    boolean awaitsCommit() {
+        Effect effect = report.effect();
+        return transactionId != null && effect != null && effect.transaction() == Effect.TransactionState.OPEN;
+    }
+
     public JobRecord succeeded(Report finalReport, @Nullable TableId rows, Instant now) {
         return new JobRecord(submission, created, started, now, finalReport, rows, childJobs, null, transactionId);
     }

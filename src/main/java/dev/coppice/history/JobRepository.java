@@ -41,6 +41,10 @@ interface JobRepository extends ListCrudRepository<JobRow, JobId> {
     @Query("SELECT * FROM job WHERE ended IS NULL")
     List<JobRow> findUnfinished();
 
+    /** It reads every row. */
+    @Query(value = "SELECT * FROM job WHERE transaction_id IS NOT NULL", rowMapperClass = JobRow.Mapper.class)
+    List<JobRow> findInTransactions();
+
     @Query(value = "SELECT * FROM job WHERE" + PAGE_OF_PROJECT, rowMapperClass = JobRow.Mapper.class)
     List<JobRow> pageOfAll(String project, @Nullable String owner, Instant from, Instant before);
 

@@ -52,6 +52,11 @@ public record Submission(
                 sessionId);
     }
 
+    /** Its client session, or else its script or itself: what a transaction cannot outlast. */
+    String transactionScope() {
+        return sessionId != null ? sessionId : new JobId(id.project(), parentId == null ? id.id() : parentId).toString();
+    }
+
     public Submission inSession(@Nullable String session, Map<String, String> allLabels) {
         return new Submission(
                 id, parentId, user, owner, type, text, defaultDataset, allLabels, configuration, place, session);

@@ -60,6 +60,10 @@ public final class DatasetService {
         Definitions.prepare(session, id);
         session.authorize(Permission.DATASETS_CREATE, id.projectId());
         Names.checkDataset(id.dataset());
+        if (id.isSessionAlias()) {
+            // It would take what other users mean for their temporary tables.
+            throw CoppiceException.invalid("The dataset ID " + id.dataset() + " is reserved for temporary tables");
+        }
         EncryptionKeys.check(dataset.storage(), session.isEphemeral());
         return Definitions.commit(session, draft -> {
             Operation operation = Definitions.creation(id, draft.snapshot().exists(id), ifTaken);

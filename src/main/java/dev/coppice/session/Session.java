@@ -167,11 +167,14 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
         return shared.clients().all();
     }
 
-    /** Ends a client session. If it is this job's own, its transaction goes at once, and the rest with the job. */
+    /**
+     * Ends a client session. This job's own goes with the job. Its transaction stays open until then and cannot commit,
+     * so that the statements which follow do not take effect without those that came before.
+     */
     public void abortClientSession(String id) {
         shared.clients().abort(id, this);
-        if (id.equals(clientSessionId()) && inTransaction()) {
-            committer.rollBack();
+        if (id.equals(clientSessionId())) {
+            committer.current().ifPresent(transaction -> transaction.doom(ClientSessions.expired(id)));
         }
     }
 

@@ -29,7 +29,8 @@ public final class Transaction {
     private final TableLocks locks;
     private final List<Consumer<Draft>> changes = new ArrayList<>();
     private final Set<TableId> locked = new HashSet<>();
-    private @Nullable TableId conflict;
+    /** Why it can no longer commit. */
+    private @Nullable CoppiceException doom;
     /** The tables that it had locked, while it is suspended. */
     private @Nullable List<TableId> yielded;
 
@@ -70,10 +71,14 @@ public final class Transaction {
             locked.add(table);
         }
         if (!locked.contains(table) || entry.missed(table)) {
-            conflict = table;
+            doom(aborted(table));
             return false;
         }
         return true;
+    }
+
+    void doom(CoppiceException cause) {
+        doom = cause;
     }
 
     /** Gives up its locks while its client is away, so that it holds nobody up. */
@@ -101,8 +106,8 @@ public final class Transaction {
 
     /** A handler that swallows the conflict cannot commit the rest. */
     void applyTo(Draft draft) {
-        if (conflict != null) {
-            throw aborted(conflict);
+        if (doom != null) {
+            throw doom;
         }
         changes.forEach(change -> change.accept(draft));
     }

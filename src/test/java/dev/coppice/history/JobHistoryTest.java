@@ -4,6 +4,7 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeout;
 
+import dev.coppice.history.Effect.TransactionState;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Position;
@@ -114,6 +115,39 @@ class JobHistoryTest {
         assertThat(history.list(PROJECT, JobFilter.ALL.ofParent("script"))).containsExactly(job);
         assertThat(history.listWithChildren(PROJECT, JobFilter.ALL)).containsExactly(job);
         assertThat(history.list(PROJECT, JobFilter.ALL)).isEmpty();
+    }
+
+    @Test
+    void aCrashLeavesNoTransactionOpen() {
+        JobId idle = changeInTransaction("a", null, "idle");
+        JobId committing = changeInTransaction("b", null, "committing");
+        JobId scripted = changeInTransaction("c", "script", null);
+        history.save(JobRecord.pending(submission("script", "ada", null, ""), clock.instant()));
+        history.saveDurably(JobRecord.pending(
+                submission("commit", "ada", null, "COMMIT").inSession("committing", Map.of()), clock.instant()));
+        assertThat(stateOf(idle)).isEqualTo(TransactionState.OPEN);
+
+        for (int start = 0; start < 2; start++) {
+            clock.advance(Duration.ofSeconds(1));
+            history = new JobHistory(database, clock, LIMIT);
+
+            assertThat(stateOf(idle)).isEqualTo(TransactionState.ROLLED_BACK);
+            assertThat(stateOf(committing)).isEqualTo(TransactionState.UNKNOWN);
+            assertThat(stateOf(scripted)).isEqualTo(TransactionState.UNKNOWN);
+        }
+    }
+
+    private JobId changeInTransaction(String id, String parent, String session) {
+        Effect effect = new Effect(Effect.Operation.WRITE, PROJECT.dataset("d").table("t"), null, TransactionState.OPEN, null);
+        JobRecord job = JobRecord.pending(submission(id, "ada", parent, "").inSession(session, Map.of()), clock.instant())
+                .succeeded(Report.of("INSERT").withEffect(effect), null, clock.instant())
+                .inTransaction(id);
+        history.save(job);
+        return job.id();
+    }
+
+    private TransactionState stateOf(JobId id) {
+        return history.find(id).orElseThrow().report().effect().transaction();
     }
 
     private void finish(int count, String user, String parent, String text) {

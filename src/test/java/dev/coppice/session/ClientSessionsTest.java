@@ -200,6 +200,24 @@ class ClientSessionsTest {
     }
 
     @Test
+    void abortingItFromInsideCommitsNoPartOfItsTransaction() {
+        client.fails("BEGIN TRANSACTION; DELETE t WHERE TRUE; CALL BQ.ABORT_SESSION(); INSERT t VALUES (2); COMMIT", ENDED);
+        Client.of(User.ADMIN).run("BEGIN TRANSACTION; DELETE t WHERE TRUE; CALL BQ.ABORT_SESSION()");
+
+        assertThat(warehouse.run("UPDATE t SET a = a + 10 WHERE TRUE; SELECT a FROM t").lines()).containsExactly("11");
+    }
+
+    @Test
+    void errorsCallItsDatasetSession() {
+        client.run("CREATE TEMP TABLE scratch (a INT64)");
+
+        client.fails("SELECT * FROM _SESSION.other", "Not found: Table my-project:_SESSION.other");
+        client.fails("CREATE TEMP TABLE scratch (a INT64)", "Already Exists: Table my-project:_SESSION.scratch");
+        client.fails("INSERT scratch (b) VALUES (1)", "not present in table my-project._SESSION.scratch");
+        client.fails("CREATE SCHEMA _session", "reserved for temporary tables");
+    }
+
+    @Test
     void aFailedScriptKeepsWhatItDidButNotItsBlocksVariables() {
         client.fails(
                 "DECLARE x INT64 DEFAULT 1; BEGIN DECLARE y INT64; SET x = 2; SELECT 1 / 0; END", "division by zero");

@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 /** Names a dataset within its project, and tells whether it is temporary, anonymous or hidden. */
 public record DatasetId(String project, String dataset) implements ResourceId {
     private static final String TEMPORARY = "_script-";
+    private static final String SESSION = "_SESSION";
+    private static final Pattern TEMPORARY_IN_PATH =
+            Pattern.compile("(?<=[.:])" + TEMPORARY + "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
     private static final String ANONYMOUS = "_anonymous_";
     private static final Pattern ANONYMOUS_NAME = Pattern.compile(ANONYMOUS + "[0-9a-f]{32}");
 
@@ -31,7 +34,12 @@ public record DatasetId(String project, String dataset) implements ResourceId {
 
     /** Whether it stands for the temporary dataset of the script or session that names it. */
     public boolean isSessionAlias() {
-        return dataset.equalsIgnoreCase("_SESSION");
+        return dataset.equalsIgnoreCase(SESSION);
+    }
+
+    /** The message with each temporary dataset under the name that its user knows. */
+    public static String withSessionAliases(String message) {
+        return message.contains(TEMPORARY) ? TEMPORARY_IN_PATH.matcher(message).replaceAll(SESSION) : message;
     }
 
     /** The home of one account's query results in a project. */

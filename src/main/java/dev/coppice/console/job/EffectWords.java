@@ -38,6 +38,9 @@ final class EffectWords {
         String done = moved == null
                 ? "This statement " + change(report, effect)
                 : "Wrote " + Formats.count(moved.rows(), "row") + " to " + nameOf(effect);
+        if (effect.transaction() == Effect.TransactionState.UNKNOWN) {
+            return done + ", which holds only if its transaction was committed before the server stopped.";
+        }
         return done
                 + (effect.transaction() == Effect.TransactionState.OPEN
                         ? ", which holds only if its transaction is committed."

@@ -35,7 +35,7 @@ public record DefaultZone(String name, ZoneId id) {
     }
 
     public boolean isUtc() {
-        return id.equals(ZoneOffset.UTC);
+        return id.normalized().equals(ZoneOffset.UTC);
     }
 
     /** A cast that the types allow. */

@@ -2,6 +2,7 @@ package dev.coppice.sql.function.calendar;
 
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
+import java.time.ZoneOffset;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.sql.function.Arguments;
@@ -33,7 +34,7 @@ public final class CalendarConstructors extends CalendarFamily {
     private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
     private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
 
-    private static final String READ_TIME = "$READ_TIME";
+    private static final String READ = "$READ_";
 
     private static final Pattern NAMES_ZONE = Pattern.compile("[\\d-]++(?:[ Tt]\\d[\\d:.]*+)?+.+");
 
@@ -51,7 +52,9 @@ public final class CalendarConstructors extends CalendarFamily {
                                 .returns(TIMESTAMP)
                                 .java((text, zone) -> ScalarType.TIMESTAMP.parse(text, zone)))
                 .with(Trait.PARSES_TEXT);
-        scalar(READ_TIME, takes(STRING, ZONE).returns(TIME).java(CalendarConstructors::readTime));
+        for (ScalarType type : List.of(ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIME)) {
+            scalar(READ + type, takes(STRING, ZONE).returns(civil(type)).java((text, zone) -> read(type, text, zone)));
+        }
         scalar(
                         "UNIX_DATE",
                         takes(DATE).returns(INT64).sql("$1 - DATE '1970-01-01'").spark("unix_date($1)"))
@@ -116,13 +119,7 @@ public final class CalendarConstructors extends CalendarFamily {
                 fromTimestamp(DatePart.TIME),
                 takes(DATETIME).returns(TIME).sql("$1").java(LocalDateTime::toLocalTime),
                 takes(TIME).returns(TIME).portable("$1"),
-                takes(STRING)
-                        .returns(TIME)
-                        .rewrite((call, context) -> new Expr.Call(
-                                READ_TIME,
-                                List.of(call.argument(0), context.zone().literal()),
-                                call.type(),
-                                call.safe())),
+                fromText(ScalarType.TIME),
                 takes(INT64, INT64, INT64).returns(TIME).javaOverArguments(CalendarConstructors::fromFields));
         scalar(
                         "TIMESTAMP",
@@ -147,18 +144,22 @@ public final class CalendarConstructors extends CalendarFamily {
                 .java((instant, zone) -> CivilTimes.extract(LocalDateTime.ofInstant(instant, zone), part));
     }
 
-    /** The text may be that of a whole timestamp. */
+    /** The text may be that of a whole timestamp. In UTC the engines' own casts can read a date. */
     private static Overload<?> fromText(ScalarType type) {
         return takes(STRING)
                 .returns(civil(type))
-                .rewrite((call, context) -> context.zone()
-                        .cast(context.zone().cast(call.argument(0), ScalarType.TIMESTAMP, call.safe()), type, false));
+                .rewrite((call, context) -> context.zone().isUtc() && type != ScalarType.TIME
+                        ? Expr.Cast.to(type, new Expr.Cast(call.argument(0), ScalarType.TIMESTAMP, call.safe()))
+                        : new Expr.Call(READ + type, List.of(call.argument(0), context.zone().literal()), type, call.safe()));
     }
 
-    private static Object readTime(String text, ZoneId zone) {
-        return text.contains("-")
-                ? LocalTime.ofInstant((Instant) ScalarType.TIMESTAMP.parse(text, zone), zone)
-                : ScalarType.TIME.parse(text);
+    /** Text that names no zone is taken as written, even in an hour that the default zone skips. */
+    private static Object read(ScalarType type, String text, ZoneId defaultZone) {
+        if (type == ScalarType.TIME && !text.contains("-")) {
+            return type.parse(text);
+        }
+        ZoneId zone = NAMES_ZONE.matcher(text.strip()).matches() ? defaultZone : ZoneOffset.UTC;
+        return CivilTimes.as(type, LocalDateTime.ofInstant((Instant) ScalarType.TIMESTAMP.parse(text), zone));
     }
 
     private static Object parseIn(String text, ZoneId zone) {
