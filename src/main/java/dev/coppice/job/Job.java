@@ -97,9 +97,13 @@ public final class Job {
         announced.complete(null);
     }
 
-    void finish(JobRecord last, @Nullable Outcome result) {
+    void finish(JobRecord last, @Nullable Outcome result, Runnable beforeWaking) {
         outcome = result;
         record = last;
-        done.complete(null);
+        try {
+            beforeWaking.run();
+        } finally {
+            done.complete(null);
+        }
     }
 }
