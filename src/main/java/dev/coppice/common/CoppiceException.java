@@ -52,7 +52,8 @@ public class CoppiceException extends RuntimeException {
     }
 
     public static CoppiceException notFound(ResourceId id) {
-        return new CoppiceException(Reason.NOT_FOUND, DatasetId.withSessionAliases("Not found: " + id.describe()), null, null, id);
+        return new CoppiceException(
+                Reason.NOT_FOUND, DatasetId.withSessionAliases("Not found: " + id.describe()), null, null, id);
     }
 
     public static CoppiceException alreadyExists(ResourceId id) {

@@ -1,9 +1,6 @@
 package dev.coppice.history;
 
 import com.google.common.base.Preconditions;
-import java.util.function.Consumer;
-import java.util.HashSet;
-import java.util.Set;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -23,12 +20,15 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -85,7 +85,8 @@ public final class JobHistory {
         if (!scopes.isEmpty()) {
             rows.findInTransactions().stream()
                     .map(JobRow::toRecord)
-                    .filter(job -> job.awaitsCommit() && scopes.contains(job.submission().transactionScope()))
+                    .filter(job -> job.awaitsCommit()
+                            && scopes.contains(job.submission().transactionScope()))
                     .forEach(job -> save(job.within(Effect.TransactionState.UNKNOWN)));
         }
         flush();

@@ -54,7 +54,9 @@ public record Submission(
 
     /** Its client session, or else its script or itself: what a transaction cannot outlast. */
     String transactionScope() {
-        return sessionId != null ? sessionId : new JobId(id.project(), parentId == null ? id.id() : parentId).toString();
+        return sessionId != null
+                ? sessionId
+                : new JobId(id.project(), parentId == null ? id.id() : parentId).toString();
     }
 
     public Submission inSession(@Nullable String session, Map<String, String> allLabels) {

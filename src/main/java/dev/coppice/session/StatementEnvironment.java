@@ -155,7 +155,12 @@ public final class StatementEnvironment implements Environment {
 
     @Override
     public Optional<Literal> variable(String name) {
-        return unrepeatable(bindings.variable(name));
+        Optional<Literal> value = bindings.variable(name);
+        if (value.isPresent() && session.inClientSession()) {
+            // It may be days old, and an error's text or an INSERT would give it away.
+            session.accessControl().checkEarlierReads();
+        }
+        return unrepeatable(value);
     }
 
     @Override

@@ -95,9 +95,14 @@ class SessionsApiTest extends ApiTest {
         String dry = connection + ", 'dryRun': true";
 
         assertThat(query("SELECT a, x FROM t", dry).ok().at("/schema/fields")).hasSize(2);
-        assertThat(query("SELECT 1", dry).ok().at("/sessionInfo/sessionId").asString()).isEqualTo(id);
+        assertThat(query("SELECT 1", dry).ok().at("/sessionInfo/sessionId").asString())
+                .isEqualTo(id);
         String job = "{'configuration': {'dryRun': true, 'query': {'query': 'SELECT 1', " + connection + "}}}";
-        assertThat(call("POST", PROJECT + "/jobs", job).ok().at("/statistics/sessionInfo/sessionId").asString()).isEqualTo(id);
+        assertThat(call("POST", PROJECT + "/jobs", job)
+                        .ok()
+                        .at("/statistics/sessionInfo/sessionId")
+                        .asString())
+                .isEqualTo(id);
         query("DECLARE y INT64; SET x = 5; DROP TABLE t; COMMIT; CALL BQ.ABORT_SESSION()", dry)
                 .ok();
 

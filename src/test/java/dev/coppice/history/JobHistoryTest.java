@@ -4,12 +4,12 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeout;
 
-import dev.coppice.history.Effect.TransactionState;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Position;
 import dev.coppice.common.Reason;
 import dev.coppice.common.id.DatasetId;
+import dev.coppice.history.Effect.TransactionState;
 import dev.coppice.metadata.User;
 import dev.coppice.testing.MovableClock;
 import java.nio.file.Path;
@@ -138,8 +138,10 @@ class JobHistoryTest {
     }
 
     private JobId changeInTransaction(String id, String parent, String session) {
-        Effect effect = new Effect(Effect.Operation.WRITE, PROJECT.dataset("d").table("t"), null, TransactionState.OPEN, null);
-        JobRecord job = JobRecord.pending(submission(id, "ada", parent, "").inSession(session, Map.of()), clock.instant())
+        Effect effect =
+                new Effect(Effect.Operation.WRITE, PROJECT.dataset("d").table("t"), null, TransactionState.OPEN, null);
+        JobRecord job = JobRecord.pending(
+                        submission(id, "ada", parent, "").inSession(session, Map.of()), clock.instant())
                 .succeeded(Report.of("INSERT").withEffect(effect), null, clock.instant())
                 .inTransaction(id);
         history.save(job);

@@ -201,10 +201,14 @@ class ClientSessionsTest {
 
     @Test
     void abortingItFromInsideCommitsNoPartOfItsTransaction() {
-        client.fails("BEGIN TRANSACTION; DELETE t WHERE TRUE; CALL BQ.ABORT_SESSION(); INSERT t VALUES (2); COMMIT", ENDED);
+        client.fails(
+                "BEGIN TRANSACTION; DELETE t WHERE TRUE; CALL BQ.ABORT_SESSION(); INSERT t VALUES (2); COMMIT", ENDED);
         Client.of(User.ADMIN).run("BEGIN TRANSACTION; DELETE t WHERE TRUE; CALL BQ.ABORT_SESSION()");
 
-        assertThat(warehouse.run("UPDATE t SET a = a + 10 WHERE TRUE; SELECT a FROM t").lines()).containsExactly("11");
+        assertThat(warehouse
+                        .run("UPDATE t SET a = a + 10 WHERE TRUE; SELECT a FROM t")
+                        .lines())
+                .containsExactly("11");
     }
 
     @Test
@@ -297,6 +301,19 @@ class ClientSessionsTest {
         ada.fails("SELECT a FROM scratch", "Access Denied");
         ada.run("DROP TABLE scratch");
         assertThat(ada.run("SELECT 1").value()).isEqualTo(1L);
+    }
+
+    @Test
+    void aVariableIsClosedWithItsSource() {
+        Client ada = Client.of(user("ada", Role.JOB_USER));
+        grant(ada.user, Role.DATA_VIEWER, DATASET.table("t"));
+        ada.run("DECLARE x INT64 DEFAULT (SELECT a FROM t)");
+        ada.run("ASSERT x = 1");
+
+        warehouse.get(PolicyService.class).change(User.ADMIN, DATASET.table("t"), policy -> Policy.NONE);
+
+        ada.fails("ASSERT x = 1", "Access Denied");
+        ada.fails("SELECT ERROR(CAST(x AS STRING))", "Access Denied");
     }
 
     @Test

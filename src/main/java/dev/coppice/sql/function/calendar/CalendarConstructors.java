@@ -2,7 +2,6 @@ package dev.coppice.sql.function.calendar;
 
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
-import java.time.ZoneOffset;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.sql.function.Arguments;
@@ -22,8 +21,8 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -150,7 +149,11 @@ public final class CalendarConstructors extends CalendarFamily {
                 .returns(civil(type))
                 .rewrite((call, context) -> context.zone().isUtc() && type != ScalarType.TIME
                         ? Expr.Cast.to(type, new Expr.Cast(call.argument(0), ScalarType.TIMESTAMP, call.safe()))
-                        : new Expr.Call(READ + type, List.of(call.argument(0), context.zone().literal()), type, call.safe()));
+                        : new Expr.Call(
+                                READ + type,
+                                List.of(call.argument(0), context.zone().literal()),
+                                type,
+                                call.safe()));
     }
 
     /** Text that names no zone is taken as written, even in an hour that the default zone skips. */
