@@ -31,15 +31,18 @@ public record Access(User user, Snapshot snapshot) {
             Permission.TABLES_CREATE,
             Permission.TABLES_UPDATE,
             Permission.TABLES_UPDATE_DATA,
-            Permission.TABLES_DELETE,
-            Permission.RESTRICTED_COLUMNS_GET);
+            Permission.TABLES_DELETE);
 
     public boolean allows(Permission permission, ResourceId resource) {
         if (resource.projectId().equals(ProjectId.PUBLIC)) {
             return Role.DATA_VIEWER.has(permission);
         }
         if (resource.isAnonymous()) {
-            return IN_ANONYMOUS_DATASET.contains(permission) && ownsAnonymous(resource);
+            // As in any other dataset, owning a copy does not open its restricted columns.
+            return ownsAnonymous(resource)
+                    && (permission == Permission.RESTRICTED_COLUMNS_GET
+                            ? allows(permission, resource.projectId())
+                            : IN_ANONYMOUS_DATASET.contains(permission));
         }
         return user.admin()
                 || (!isInAnothersScript(resource)

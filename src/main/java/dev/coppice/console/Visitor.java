@@ -53,6 +53,11 @@ public record Visitor(Access access, @Nullable ProjectId chosen) {
         return access.allows(permission, resource);
     }
 
+    /** The console puts no table where it would soon be gone. */
+    public boolean mayCreateTablesIn(DatasetId id) {
+        return !id.isTemporary() && !id.isAnonymous() && may(Permission.TABLES_CREATE, id);
+    }
+
     /** Where they may create tables, with the picked project's first, and a project's hidden ones last. */
     public List<DatasetId> writableDatasets() {
         return access.snapshot().projects().stream()
@@ -60,7 +65,7 @@ public record Visitor(Access access, @Nullable ProjectId chosen) {
                 .flatMap(project -> access.snapshot().datasets(project.id()).stream()
                         .map(Dataset::id)
                         .sorted(Comparator.comparing(DatasetId::isHidden)))
-                .filter(id -> !id.isTemporary() && !id.isAnonymous() && may(Permission.TABLES_CREATE, id))
+                .filter(this::mayCreateTablesIn)
                 .toList();
     }
 }

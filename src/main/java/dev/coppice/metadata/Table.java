@@ -28,11 +28,11 @@ public record Table(
         TableOptions options,
         TableFiles files) {
 
-    /** A key goes with its columns, and a snapshot keeps every row, however the table was made or stored. */
     /** A wildcard has the columns of the last of its tables in this order. */
     public static final Comparator<Table> BY_CREATION = Comparator.comparing(Table::created)
             .thenComparing(table -> table.id().table());
 
+    /** A key goes with its columns, and a snapshot keeps every row, however the table was made or stored. */
     public Table {
         if (!options.keys().isEmpty()) {
             options = options.withKeys(options.keys().stream()

@@ -18,6 +18,7 @@ import dev.coppice.resource.TableService;
 import dev.coppice.testing.TestWarehouse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** The dataset of a user's results takes their own short-lived tables, and is closed to everyone else. */
@@ -102,6 +103,18 @@ class AnonymousDatasetTest {
         team.run(ada, "CREATE TABLE " + table + " AS SELECT 1 AS n");
         team.change(PROJECT, policy -> Policy.NONE);
         Team.assertDenied(() -> team.warehouse.get(TableService.class).get(ada, home.table("t")));
+    }
+
+    @Test
+    void aCopysRestrictedColumnsCloseWithTheRightToReadThem() {
+        team.change(Team.PEOPLE, policy -> policy.withRestrictedColumns(Set.of("salary")));
+        team.grant(ada, Role.DATA_VIEWER, DATASET);
+        team.grant(ada, Role.FINE_GRAINED_READER, PROJECT);
+        team.run(ada, "CREATE TABLE " + table + " CLONE people");
+        assertThat(team.run(ada, "SELECT salary FROM " + table).rows()).containsExactly(List.of(123456L));
+        team.change(PROJECT, policy -> policy.revoking(grant -> grant.role() == Role.FINE_GRAINED_READER));
+        team.assertDenied(ada, "SELECT salary FROM " + table);
+        assertThat(team.run(ada, "SELECT name FROM " + table).rows()).containsExactly(List.of("ada"));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.FilePayload;
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.TableService;
@@ -123,6 +124,16 @@ class NewTableBrowserTest extends InBrowser {
         assertThat(node("orders")).hasAttribute("data-icon", "partitioned");
         Assertions.assertThat(layoutOf("orders"))
                 .isEqualTo("PARTITION BY RANGE_BUCKET(customer, GENERATE_ARRAY(0, 100, 10))");
+    }
+
+    /** The dialog does not list it, and would choose a dataset that others can read. */
+    @Test
+    void isNotOfferedInAnAnonymousDataset() {
+        DatasetId anonymous = User.ADMIN.anonymousDataset(project);
+        given("CREATE TABLE " + anonymous.dataset() + ".mine (n INT64)");
+        visit(Links.of(anonymous));
+        assertThat(node("mine")).isVisible();
+        assertThat(page.locator("[hx-get^='/new-table'][hx-get*='" + anonymous.dataset() + "']")).hasCount(0);
     }
 
     @Test
