@@ -1,9 +1,13 @@
 """pandas-gbq and ibis, against the server at COPPICE_URL."""
 
 import os
+import sys
 import tempfile
 from datetime import date, datetime, time, timezone
 from decimal import Decimal
+
+# Google's client reads through REST if it cannot import this.
+sys.modules["google.cloud.bigquery_storage"] = None
 
 import ibis
 import pandas
@@ -14,14 +18,7 @@ from google.oauth2.credentials import Credentials
 os.environ["BIGQUERY_EMULATOR_HOST"] = os.environ["COPPICE_URL"]
 pandas_gbq.context.credentials = Credentials("dummy")
 pandas_gbq.context.project = "my-project"
-
-
-class RestClient(bigquery.Client):
-    def _ensure_bqstorage_client(self, *args, **kwargs):
-        return None
-
-
-client = RestClient(project="my-project", credentials=Credentials("dummy"))
+client = bigquery.Client(project="my-project", credentials=Credentials("dummy"))
 
 
 def rows_of(table: str) -> list[dict]:

@@ -133,7 +133,8 @@ class NewTableBrowserTest extends InBrowser {
         given("CREATE TABLE " + anonymous.dataset() + ".mine (n INT64)");
         visit(Links.of(anonymous));
         assertThat(node("mine")).isVisible();
-        assertThat(page.locator("[hx-get^='/new-table'][hx-get*='" + anonymous.dataset() + "']")).hasCount(0);
+        assertThat(page.locator("[hx-get^='/new-table'][hx-get*='" + anonymous.dataset() + "']"))
+                .hasCount(0);
     }
 
     @Test
