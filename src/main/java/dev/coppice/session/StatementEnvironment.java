@@ -30,6 +30,7 @@ public final class StatementEnvironment implements Environment {
     private final LocalNames bindings;
     private final NameResolver paths;
     private final @Nullable TableId view;
+    private final DefaultZone zone;
     private final Dependencies dependencies;
 
     StatementEnvironment(Session session, LocalNames bindings) {
@@ -38,6 +39,7 @@ public final class StatementEnvironment implements Environment {
                 bindings,
                 session.paths(),
                 null,
+                session.locals().zone(),
                 new Dependencies(session.locals().zone()));
     }
 
@@ -46,11 +48,13 @@ public final class StatementEnvironment implements Environment {
             LocalNames bindings,
             NameResolver paths,
             @Nullable TableId view,
+            DefaultZone zone,
             Dependencies dependencies) {
         this.session = session;
         this.bindings = bindings;
         this.paths = paths;
         this.view = view;
+        this.zone = zone;
         this.dependencies = dependencies;
     }
 
@@ -145,12 +149,22 @@ public final class StatementEnvironment implements Environment {
                     return bindings.temporaryRoutine(name);
                 }
             };
-            return new StatementEnvironment(session, onlyRoutines, paths, null, dependencies);
+            return new StatementEnvironment(session, onlyRoutines, paths, null, zone, dependencies);
         }
         // An authorization covers the view's own text, not that of a routine, which others may edit.
         TableId ownView = owner instanceof TableId table ? table : null;
         NameResolver ownPaths = new NameResolver(owner.projectId(), owner.datasetId(), null, session.snapshot());
-        return new StatementEnvironment(session, LocalNames.NONE, ownPaths, ownView, dependencies);
+        return new StatementEnvironment(session, LocalNames.NONE, ownPaths, ownView, zoneInside(ownView), dependencies);
+    }
+
+    /** In an authorized view, a reader's zone would move a filter by time, and so show rows that the view hides. */
+    private DefaultZone zoneInside(@Nullable TableId ownView) {
+        if (zone.isUtc() || ownView == null) {
+            return zone;
+        }
+        // The cache's key does not tell whether the view is authorized.
+        dependencies.markUnrepeatable();
+        return session.snapshot().isAuthorized(ownView) ? DefaultZone.UTC : zone;
     }
 
     @Override
@@ -195,7 +209,7 @@ public final class StatementEnvironment implements Environment {
 
     @Override
     public DefaultZone zone() {
-        return session.locals().zone();
+        return zone;
     }
 
     @Override

@@ -118,6 +118,20 @@ class LeakTest {
     }
 
     @Test
+    void aReadersZoneDoesNotMoveAnAuthorizedViewsFilter() {
+        shareView();
+        warehouse.run("""
+                CREATE TABLE visits AS SELECT TIMESTAMP '2023-12-31 20:00:00+00' AS seen;
+                CREATE FUNCTION shared.day(t TIMESTAMP) AS (DATE(t));
+                CREATE OR REPLACE VIEW shared.names AS
+                SELECT * FROM d.visits WHERE seen >= '2024-01-01' OR shared.day(seen) = '2024-01-01'""");
+        String inTokyo = "SET @@time_zone = 'Asia/Tokyo'; SELECT COUNT(*) FROM shared.names";
+        assertThat(team.run(User.ADMIN, inTokyo).lines()).containsExactly("1");
+        team.change(DATASET, policy -> policy.granting(Grant.toView(VIEW)));
+        assertThat(team.run(reader, inTokyo).lines()).containsExactly("0");
+    }
+
+    @Test
     void changingAnAuthorizedViewEndsItsAuthorization() {
         shareView();
         team.change(DATASET, policy -> policy.granting(Grant.toView(VIEW)));

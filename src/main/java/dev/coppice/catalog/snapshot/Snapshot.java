@@ -9,6 +9,7 @@ import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Project;
 import dev.coppice.metadata.Routine;
@@ -144,6 +145,12 @@ public final class Snapshot {
         return id instanceof DatasetId dataset
                 ? findContents(dataset).isPresent()
                 : projects.containsKey(id.projectId());
+    }
+
+    /** Whether any table, dataset or project lets the view read it. */
+    public boolean isAuthorized(TableId view) {
+        Grant authorization = Grant.toView(view);
+        return policies.values().stream().anyMatch(policy -> policy.grants().contains(authorization));
     }
 
     /** The resource's own policy, without what it inherits. */
