@@ -32,7 +32,7 @@ class JdbcRepliesTest extends ApiTest {
                 "DELETE wire.t WHERE id = 1",
                 "MERGE wire.t USING (SELECT 1 AS n) ON id = n WHEN MATCHED THEN DELETE"
             })
-    void aDryRunOfDmlHasItsTargetAndAllItsColumns(String statement) {
+    void dmlHasAllItsTargetsColumnsWhetherItRunsOrNot(String statement) {
         JsonNode statistics = call(
                         "POST",
                         PROJECT + "/jobs",
@@ -44,6 +44,13 @@ class JdbcRepliesTest extends ApiTest {
         assertThat(statistics.get("schema")).isEqualTo(get(TABLES + "/t").get("schema"));
         assertThat(statistics.path("referencedTables").findValuesAsString("tableId"))
                 .containsExactly("t");
+
+        JsonNode reply = server.query(statement).ok();
+        JsonNode results = get(PROJECT + "/queries/" + reply.at("/jobReference/jobId").asString());
+        assertThat(List.of(reply, results)).allSatisfy(each -> {
+            assertThat(each.get("schema")).isEqualTo(statistics.get("schema"));
+            assertThat(each.path("rows")).isEmpty();
+        });
     }
 
     /** Without it the driver asks a dry run, and a table that the job has made by then already exists. */

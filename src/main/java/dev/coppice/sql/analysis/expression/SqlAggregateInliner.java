@@ -51,7 +51,7 @@ final class SqlAggregateInliner {
         Scope.Locals parameters = (name, clause) -> {
             if (!clause.equals(Clause.AGGREGATE_ARGUMENT) && isOfEachRow(routine, name)) {
                 throw CoppiceException.invalidQuery("Function argument " + name
-                        + " cannot be referenced outside aggregate function calls " + "unless marked as NOT AGGREGATE");
+                        + " cannot be referenced outside aggregate function calls unless marked as NOT AGGREGATE");
             }
             return scope.locals().find(name, clause);
         };

@@ -128,13 +128,19 @@ public final class SqlFunctionInliner {
                     "Argument " + (routine.parameters().indexOf(parameter) + 1) + ": Unable to coerce type "
                             + value.describe() + " to expected type " + type.sql());
         }
-        if (parameter.mode() == Routine.Mode.NOT_AGGREGATE && !(value.expr() instanceof Literal)) {
+        if (parameter.mode() == Routine.Mode.NOT_AGGREGATE && !isLiteral(value.expr())) {
             throw Syntax.error(
                     node,
                     "The NOT AGGREGATE argument " + parameter.name() + " of function "
                             + routine.id().routine() + " must be a literal, a query parameter or a variable");
         }
         return Operand.of(Coercions.coerce(value, type));
+    }
+
+    /** An array or a struct of literals is one too. */
+    private static boolean isLiteral(Expr value) {
+        return !value.contains(
+                part -> !(part instanceof Literal || part instanceof Expr.MakeArray || part instanceof Expr.MakeStruct));
     }
 
     private static CoppiceException noSignature(Routine routine, String detail) {
