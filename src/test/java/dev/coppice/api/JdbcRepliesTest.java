@@ -46,7 +46,8 @@ class JdbcRepliesTest extends ApiTest {
                 .containsExactly("t");
 
         JsonNode reply = server.query(statement).ok();
-        JsonNode results = get(PROJECT + "/queries/" + reply.at("/jobReference/jobId").asString());
+        JsonNode results =
+                get(PROJECT + "/queries/" + reply.at("/jobReference/jobId").asString());
         assertThat(List.of(reply, results)).allSatisfy(each -> {
             assertThat(each.get("schema")).isEqualTo(statistics.get("schema"));
             assertThat(each.path("rows")).isEmpty();

@@ -23,6 +23,8 @@ class UndeclaredParametersTest extends ApiTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             SELECT @a IS TRUE, @b + 1, CAST(1 AS STRING) = @c                       | a BOOL, b INT64, c STRING
+            SELECT CONCAT(?, name), CONCAT(?, ?) FROM t WHERE day = ?               | STRING, STRING, STRING, DATE
+            SELECT id + ?, ? - 1, ? * id, day + ?, ABS(?) FROM t WHERE day = ?      | INT64, INT64, INT64, INT64, INT64, DATE
             SELECT @alone                                                           | alone INT64
             SELECT id FROM t WHERE name = ? AND day BETWEEN ? AND ? LIMIT ? OFFSET ? | STRING, DATE, DATE, INT64, INT64
             SELECT ? + price FROM t WHERE ? AND day > ?                             | NUMERIC, BOOL, DATE

@@ -103,7 +103,9 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
 
     /** As in BigQuery, a run and a dry run have the schema of the whole target, and no rows. Drivers depend on both. */
     private static PreparedStatement prepared(Table target, Supplier<Outcome> estimate, Supplier<Outcome> run) {
-        return new PreparedStatement(() -> estimate.get().withRows(target.schema(), null), () -> run.get().withRows(target.schema(), null));
+        return new PreparedStatement(
+                () -> estimate.get().withRows(target.schema(), null),
+                () -> run.get().withRows(target.schema(), null));
     }
 
     /** Whether a DELETE chooses its rows by the partitioning column alone, which BigQuery does not bill. */

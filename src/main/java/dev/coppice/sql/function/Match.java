@@ -64,6 +64,10 @@ record Match(Overload<?> overload, List<Pairing> pairings, List<Type> targets, T
         if (operand.form() == Form.UNTYPED && target == ScalarType.INTERVAL) {
             return 2 * STEP_COST * TYPED_WEIGHT;
         }
+        // An undeclared parameter has no type to keep, so the other arguments choose.
+        if (operand.undeclared() != null) {
+            return 0;
+        }
         return (STEP_COST + distance(operand.type(), target)) * (operand.form() == Form.TYPED ? TYPED_WEIGHT : 1);
     }
 

@@ -139,8 +139,8 @@ public final class SqlFunctionInliner {
 
     /** An array or a struct of literals is one too. */
     private static boolean isLiteral(Expr value) {
-        return !value.contains(
-                part -> !(part instanceof Literal || part instanceof Expr.MakeArray || part instanceof Expr.MakeStruct));
+        return !value.contains(part ->
+                !(part instanceof Literal || part instanceof Expr.MakeArray || part instanceof Expr.MakeStruct));
     }
 
     private static CoppiceException noSignature(Routine routine, String detail) {
