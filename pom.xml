@@ -319,15 +319,6 @@
           <optimizedLaunch>false</optimizedLaunch>
           <jvmArguments>--add-opens=java.base/java.nio=ALL-UNNAMED</jvmArguments>
         </configuration>
-        <executions>
-          <!-- Generates the wiring that Spring would otherwise work out at each start. -->
-          <execution>
-            <id>process-aot</id>
-            <goals>
-              <goal>process-aot</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

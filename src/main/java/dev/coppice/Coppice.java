@@ -14,7 +14,6 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.context.support.GenericApplicationContext;
 
 /** Opens the warehouse, and serves the console and the API over it. */
@@ -25,14 +24,6 @@ public final class Coppice {
     private Coppice() {}
 
     public static void main(String[] arguments) {
-        if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
-            // The build records Spring's wiring, and must open no warehouse.
-            SpringApplication.run(WebApplication.class, arguments);
-            return;
-        }
-        // Only the jar has a version, and only its generated wiring is sure to be up to date.
-        boolean packaged = Coppice.class.getPackage().getImplementationVersion() != null;
-        System.getProperties().putIfAbsent("spring.aot.enabled", String.valueOf(packaged));
         Warehouse.preload();
         Opening opening = new Opening();
         // Spring's handlers run once it has closed the server, which may have to wait for the seed.

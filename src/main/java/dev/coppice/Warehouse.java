@@ -54,6 +54,7 @@ import dev.coppice.seed.Seed;
 import dev.coppice.session.Sessions;
 import dev.coppice.session.VirtualTables;
 import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.script.ScriptParser;
 import dev.coppice.storage.Storage;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -142,7 +143,8 @@ public final class Warehouse implements AutoCloseable {
     /** Starts to load, on another thread, what takes long and depends on no setting. */
     static void preload() {
         CompletableFuture.runAsync(NativeLibrary::load, Threads.pool("preload", 1))
-                .thenRun(Functions::families);
+                .thenRun(Functions::families)
+                .thenRun(() -> ScriptParser.parse("SELECT a, COUNT(*) FROM t WHERE b = 1 GROUP BY a"));
     }
 
     public static Warehouse open(Settings settings, Clock clock) {

@@ -20,8 +20,6 @@ import org.junit.jupiter.api.Test;
 /** Holds the table in docs/architecture.md. */
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            // The wiring that Spring generates for the jar.
-            .withImportOption(file -> !file.contains("__"))
             .importUrl(Coppice.class.getProtectionDomain().getCodeSource().getLocation());
 
     /** From the top down. A package may use those of the rows below its own. */

@@ -45,6 +45,10 @@ final class PackagedJar {
             measure("A stored directory", folder, "-jar coppice.jar --coppice.data-dir=data --coppice.sample.scale=0");
             measure("Ephemeral", folder, "-jar coppice.jar" + EPHEMERAL);
             measure(
+                    "Ephemeral, with no optimizing compiler",
+                    folder,
+                    "-XX:TieredStopAtLevel=1 -jar coppice.jar" + EPHEMERAL);
+            measure(
                     "Ephemeral, by the fast start",
                     folder,
                     "-XX:SharedArchiveFile=coppice/coppice.jsa -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
