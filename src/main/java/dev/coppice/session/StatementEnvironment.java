@@ -2,6 +2,7 @@ package dev.coppice.session;
 
 import dev.coppice.access.Access;
 import dev.coppice.access.Need;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.MemberId;
@@ -151,20 +152,26 @@ public final class StatementEnvironment implements Environment {
             };
             return new StatementEnvironment(session, onlyRoutines, paths, null, zone, dependencies);
         }
-        // An authorization covers the view's own text, not that of a routine, which others may edit.
-        TableId ownView = owner instanceof TableId table ? table : null;
         NameResolver ownPaths = new NameResolver(owner.projectId(), owner.datasetId(), null, session.snapshot());
-        return new StatementEnvironment(session, LocalNames.NONE, ownPaths, ownView, zoneInside(ownView), dependencies);
+        Snapshot latest = session.access().snapshot();
+        // An authorization covers the view's present text: not a routine's, which others may edit, nor one that a
+        // transaction still sees.
+        TableId ownView = owner instanceof TableId table && hasSameText(table, latest) ? table : null;
+        if (ownView != null && !zone.isUtc()) {
+            // The cache's key does not tell whether the view is authorized.
+            dependencies.markUnrepeatable();
+            // If it is, the reader's zone could move a filter by time, and so show rows that the view hides.
+            ownView = latest.isAuthorized(ownView) ? ownView : null;
+        }
+        DefaultZone ownZone = ownView == null ? zone : DefaultZone.UTC;
+        return new StatementEnvironment(session, LocalNames.NONE, ownPaths, ownView, ownZone, dependencies);
     }
 
-    /** In an authorized view, a reader's zone would move a filter by time, and so show rows that the view hides. */
-    private DefaultZone zoneInside(@Nullable TableId ownView) {
-        if (zone.isUtc() || ownView == null) {
-            return zone;
-        }
-        // The cache's key does not tell whether the view is authorized.
-        dependencies.markUnrepeatable();
-        return session.snapshot().isAuthorized(ownView) ? DefaultZone.UTC : zone;
+    private boolean hasSameText(TableId id, Snapshot latest) {
+        return session.snapshot()
+                .findTable(id)
+                .map(Table::definition)
+                .equals(latest.findTable(id).map(Table::definition));
     }
 
     @Override

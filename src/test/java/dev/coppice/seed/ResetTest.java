@@ -149,6 +149,17 @@ class ResetTest {
     }
 
     @Test
+    void theStreamingTimelineCountsEachRequestUntilAReset() {
+        String request = "{\"rows\": [{\"json\": {\"id\": 4}}]}";
+        for (int round = 0; round < 2; round++) {
+            server.call("POST", ORDERS + "/insertAll", request).ok();
+            assertThat(value("SELECT SUM(total_input_bytes) FROM `region-us`.INFORMATION_SCHEMA.STREAMING_TIMELINE"))
+                    .isEqualTo(String.valueOf(request.length()));
+            reset();
+        }
+    }
+
+    @Test
     void jobsThatWereWrittenGo() {
         for (int round = 0; round < 2; round++) {
             insertJob("written", "SELECT 1").ok();

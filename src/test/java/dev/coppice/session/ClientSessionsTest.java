@@ -376,4 +376,37 @@ class ClientSessionsTest {
                 .get(PolicyService.class)
                 .change(User.ADMIN, resource, policy -> policy.granting(Grant.toUser(role, user.name())));
     }
+
+    @Test
+    void anAuthorizationThatComesDuringATransactionCoversNeitherAnOldTextNorAZone() {
+        warehouse.run("""
+                CREATE SCHEMA closed; CREATE SCHEMA open;
+                CREATE TABLE closed.visits AS SELECT TIMESTAMP '2023-12-31 20:00:00+00' AS seen;
+                CREATE VIEW open.narrowed AS SELECT * FROM closed.visits;
+                CREATE VIEW open.recent AS SELECT * FROM closed.visits WHERE seen >= '2024-01-01'""");
+        User reader = new User("reader", false);
+        PolicyService policies = warehouse.get(PolicyService.class);
+        policies.change(User.ADMIN, PROJECT, policy -> policy.granting(Grant.toUser(Role.JOB_USER, "reader")));
+        policies.change(
+                User.ADMIN,
+                PROJECT.dataset("open"),
+                policy -> policy.granting(Grant.toUser(Role.DATA_VIEWER, "reader")));
+        Client early = Client.of(reader);
+        early.run("BEGIN TRANSACTION");
+
+        warehouse.run("CREATE OR REPLACE VIEW open.narrowed AS SELECT * FROM closed.visits WHERE FALSE");
+        for (String view : List.of("narrowed", "recent")) {
+            policies.change(
+                    User.ADMIN,
+                    PROJECT.dataset("closed"),
+                    policy ->
+                            policy.granting(Grant.toView(PROJECT.dataset("open").table(view))));
+        }
+        early.fails("SELECT * FROM open.narrowed", "Access Denied");
+        assertThat(early.run("SET @@time_zone = 'Asia/Tokyo'; SELECT COUNT(*) FROM open.recent")
+                        .lines())
+                .containsExactly("0");
+        early.run("ROLLBACK");
+        assertThat(early.run("SELECT COUNT(*) FROM open.narrowed").lines()).containsExactly("0");
+    }
 }
