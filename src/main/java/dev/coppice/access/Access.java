@@ -11,7 +11,9 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Role;
+import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -80,10 +82,16 @@ public record Access(User user, Snapshot snapshot) {
     }
 
     /** Checks a read. One by the text of a view is also allowed by an authorization of that view. */
-    public void checkRead(TableId table, @Nullable TableId throughView) {
-        if (throughView == null || table.isAnonymous() || !isGranted(table, Grant.toView(throughView)::equals)) {
+    public void checkRead(TableId table, @Nullable Table throughView) {
+        if (throughView == null || table.isAnonymous() || !isAuthorized(throughView, table)) {
             check(Permission.TABLES_GET_DATA, table);
         }
+    }
+
+    /** It covers the view's present text, and not an older one that a transaction sees or a result came from. */
+    private boolean isAuthorized(Table view, TableId table) {
+        return isGranted(table, Grant.toView(view.id())::equals)
+                && snapshot.findTable(view.id()).map(Table::definition).equals(Optional.of(view.definition()));
     }
 
     /** The folded names of the table's columns that this user may not read, even through an authorized view. */

@@ -51,7 +51,7 @@ public sealed interface Need {
     }
 
     /** @param view the one whose own text names the table */
-    record Rows(TableId resource, UUID key, @Nullable TableId view) implements Need {
+    record Rows(TableId resource, UUID key, @Nullable Table view) implements Need {
         @Override
         public void check(Access access) {
             if (!wentWithItsDataset(resource, access)) {

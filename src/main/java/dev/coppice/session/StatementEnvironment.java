@@ -2,7 +2,6 @@ package dev.coppice.session;
 
 import dev.coppice.access.Access;
 import dev.coppice.access.Need;
-import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.MemberId;
@@ -30,7 +29,7 @@ public final class StatementEnvironment implements Environment {
     private final Session session;
     private final LocalNames bindings;
     private final NameResolver paths;
-    private final @Nullable TableId view;
+    private final @Nullable Table view;
     private final DefaultZone zone;
     private final Dependencies dependencies;
 
@@ -48,7 +47,7 @@ public final class StatementEnvironment implements Environment {
             Session session,
             LocalNames bindings,
             NameResolver paths,
-            @Nullable TableId view,
+            @Nullable Table view,
             DefaultZone zone,
             Dependencies dependencies) {
         this.session = session;
@@ -153,25 +152,17 @@ public final class StatementEnvironment implements Environment {
             return new StatementEnvironment(session, onlyRoutines, paths, null, zone, dependencies);
         }
         NameResolver ownPaths = new NameResolver(owner.projectId(), owner.datasetId(), null, session.snapshot());
-        Snapshot latest = session.access().snapshot();
-        // An authorization covers the view's present text: not a routine's, which others may edit, nor one that a
-        // transaction still sees.
-        TableId ownView = owner instanceof TableId table && hasSameText(table, latest) ? table : null;
+        // An authorization covers the view's own text, not that of a routine, which others may edit.
+        Table ownView =
+                owner instanceof TableId id ? session.snapshot().findTable(id).orElse(null) : null;
         if (ownView != null && !zone.isUtc()) {
             // The cache's key does not tell whether the view is authorized.
             dependencies.markUnrepeatable();
             // If it is, the reader's zone could move a filter by time, and so show rows that the view hides.
-            ownView = latest.isAuthorized(ownView) ? ownView : null;
+            ownView = session.access().snapshot().isAuthorized(ownView.id()) ? ownView : null;
         }
         DefaultZone ownZone = ownView == null ? zone : DefaultZone.UTC;
         return new StatementEnvironment(session, LocalNames.NONE, ownPaths, ownView, ownZone, dependencies);
-    }
-
-    private boolean hasSameText(TableId id, Snapshot latest) {
-        return session.snapshot()
-                .findTable(id)
-                .map(Table::definition)
-                .equals(latest.findTable(id).map(Table::definition));
     }
 
     @Override

@@ -132,6 +132,19 @@ class LeakTest {
     }
 
     @Test
+    void authorizingANarrowedViewDoesNotReopenItsOldResults() {
+        shareView();
+        team.change(DATASET, policy -> policy.granting(Grant.toView(VIEW)));
+        TableId wide = team.run(reader, "SELECT * FROM shared.names").job().result();
+        String reread = "SELECT * FROM `" + wide.dataset() + "." + wide.table() + "`";
+        assertThat(team.run(reader, reread).lines()).containsExactly("ada");
+        warehouse.run("CREATE OR REPLACE VIEW shared.names AS SELECT name FROM d.people WHERE FALSE");
+        team.change(DATASET, policy -> policy.granting(Grant.toView(VIEW)));
+        team.assertDenied(reader, reread);
+        assertThat(team.run(reader, "SELECT * FROM shared.names").lines()).isEmpty();
+    }
+
+    @Test
     void changingAnAuthorizedViewEndsItsAuthorization() {
         shareView();
         team.change(DATASET, policy -> policy.granting(Grant.toView(VIEW)));
