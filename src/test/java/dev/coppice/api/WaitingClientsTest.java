@@ -13,11 +13,13 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class WaitingClientsTest extends ApiTest {
+    private static final String ENDLESS =
+            "LOOP SELECT SUM(a * b * RAND()) FROM UNNEST(GENERATE_ARRAY(1, 9999)) a, UNNEST(GENERATE_ARRAY(1, 9999)) b; END LOOP";
     private static final Executor OWN_THREAD = task -> new Thread(task).start();
 
     @Test
     void moreClientsThanRequestThreadsLeaveTheServerToOthers() throws InterruptedException {
-        String id = call("POST", PROJECT + "/queries", "{'query': 'LOOP END LOOP', 'timeoutMs': 0}")
+        String id = call("POST", PROJECT + "/queries", "{'query': '" + ENDLESS + "', 'timeoutMs': 0}")
                 .ok()
                 .at("/jobReference/jobId")
                 .asString();
