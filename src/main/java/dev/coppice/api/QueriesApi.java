@@ -127,7 +127,7 @@ final class QueriesApi {
                     .put("endTime", Wire.millis(job.ended()));
         }
         if (job.result() == null) {
-            // CREATE TABLE and DML have their table's schema, and no rows.
+            // A statement that creates a table has its schema and no rows.
             awaited.outcome()
                     .map(Outcome::schema)
                     .filter(schema -> !schema.columns().isEmpty())

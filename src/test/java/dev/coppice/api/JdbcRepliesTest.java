@@ -32,7 +32,9 @@ class JdbcRepliesTest extends ApiTest {
                 "DELETE wire.t WHERE id = 1",
                 "MERGE wire.t USING (SELECT 1 AS n) ON id = n WHEN MATCHED THEN DELETE"
             })
-    void dmlHasAllItsTargetsColumnsWhetherItRunsOrNot(String statement) {
+    void aDryRunOfDmlHasItsTargetAndAllItsColumns(String statement) {
+        // The results of a run have none, in the answers recorded from BigQuery.
+        assertThat(server.query(statement).ok().has("schema")).isFalse();
         JsonNode statistics = call(
                         "POST",
                         PROJECT + "/jobs",
@@ -44,14 +46,6 @@ class JdbcRepliesTest extends ApiTest {
         assertThat(statistics.get("schema")).isEqualTo(get(TABLES + "/t").get("schema"));
         assertThat(statistics.path("referencedTables").findValuesAsString("tableId"))
                 .containsExactly("t");
-
-        JsonNode reply = server.query(statement).ok();
-        JsonNode results =
-                get(PROJECT + "/queries/" + reply.at("/jobReference/jobId").asString());
-        assertThat(List.of(reply, results)).allSatisfy(each -> {
-            assertThat(each.get("schema")).isEqualTo(statistics.get("schema"));
-            assertThat(each.path("rows")).isEmpty();
-        });
     }
 
     /** Without it the driver asks a dry run, and a table that the job has made by then already exists. */

@@ -101,11 +101,9 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
                         done(table, wholeFiles.isPresent() ? drop(table, wholeFiles.get()) : apply(change, changes))));
     }
 
-    /** As in BigQuery, a run and a dry run have the schema of the whole target, and no rows. Drivers depend on both. */
+    /** A dry run has the schema of the whole target, from which a driver learns how to send rows in bulk. */
     private static PreparedStatement prepared(Table target, Supplier<Outcome> estimate, Supplier<Outcome> run) {
-        return new PreparedStatement(
-                () -> estimate.get().withRows(target.schema(), null),
-                () -> run.get().withRows(target.schema(), null));
+        return new PreparedStatement(() -> estimate.get().withRows(target.schema(), null), run);
     }
 
     /** Whether a DELETE chooses its rows by the partitioning column alone, which BigQuery does not bill. */
