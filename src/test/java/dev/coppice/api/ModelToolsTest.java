@@ -160,7 +160,7 @@ class ModelToolsTest {
                 SELECT table_type, column_name, data_type, clustering_ordinal_position FROM models.INFORMATION_SCHEMA.TABLES
                 JOIN models.INFORMATION_SCHEMA.COLUMNS USING (table_catalog, table_schema, table_name)
                 WHERE table_name = 't' ORDER BY ordinal_position"""))
-                .containsExactly("CLONE amount NUMERIC 1", "CLONE s STRUCT<ts TIMESTAMP, note STRING> null");
+                .containsExactly("CLONE amount NUMERIC 1", "CLONE s STRUCT<ts TIMESTAMP, note STRING> NULL");
         assertThat(amounts("s.ts")).containsExactly("10", "20", "30");
     }
 
@@ -178,7 +178,7 @@ class ModelToolsTest {
                 FROM `my-project`.`models`.__TABLES__ t
                 LEFT JOIN `my-project`.`models`.INFORMATION_SCHEMA.MATERIALIZED_VIEWS v ON v.table_name = t.table_id
                 JOIN models.INFORMATION_SCHEMA.TABLE_OPTIONS o ON o.table_name = t.table_id AND o.option_name = 'description'
-                JOIN models.INFORMATION_SCHEMA.COLUMN_FIELD_PATHS p ON p.table_name = t.table_id AND p.field_path = 's.n'""")).containsExactly("1 3 48 A \"model\"  null Inner");
+                JOIN models.INFORMATION_SCHEMA.COLUMN_FIELD_PATHS p ON p.table_name = t.table_id AND p.field_path = 's.n'""")).containsExactly("1 3 48 A \"model\"  NULL Inner");
     }
 
     @Test
@@ -215,16 +215,7 @@ class ModelToolsTest {
     }
 
     private List<String> rows(String sql) {
-        return server.query(sql)
-                .ok()
-                .path("rows")
-                .valueStream()
-                .map(row -> row.get("f")
-                        .valueStream()
-                        .map(cell ->
-                                cell.get("v").isNull() ? "null" : cell.get("v").asString())
-                        .collect(Collectors.joining(" ")))
-                .toList();
+        return ApiTest.rows(server.query(sql).ok());
     }
 
     private JsonNode run(String sql) {

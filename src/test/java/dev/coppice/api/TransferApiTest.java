@@ -18,7 +18,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -257,16 +256,7 @@ class TransferApiTest {
     }
 
     private List<String> rows(String sql) {
-        return server.query(sql)
-                .ok()
-                .path("rows")
-                .valueStream()
-                .map(row -> row.get("f")
-                        .valueStream()
-                        .map(cell -> cell.get("v").stringValue("NULL"))
-                        .map(text -> text == null ? "NULL" : text)
-                        .collect(Collectors.joining(" ")))
-                .toList();
+        return ApiTest.rows(server.query(sql).ok());
     }
 
     private Table table(String name) {
