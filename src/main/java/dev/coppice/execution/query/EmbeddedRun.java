@@ -9,6 +9,7 @@ import dev.coppice.metadata.FileGroup;
 import dev.coppice.metadata.Table;
 import dev.coppice.pruning.Reading;
 import dev.coppice.session.Session;
+import dev.coppice.sql.optimizer.NarrowDecimals;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.vector.RowStream;
@@ -55,8 +56,9 @@ final class EmbeddedRun {
                 figures = figures.plus(Figures.of(input.bytesProcessed(), input.bytesProcessed(), 0, 1)
                         .withBytesRead(input.bytesRead()));
             }
+            NarrowDecimals decimals = inputs.decimals(readings);
             Function<Scan, List<FileGroup>> groups =
-                    scan -> requireNonNull(opened.get(scan)).groups();
+                    scan -> requireNonNull(opened.get(decimals.original(scan))).groups();
             Runnable confirm = () -> Damage.naming(tables, session.access(), () -> {
                 opened.values().forEach(input -> input.confirm().run());
                 return opened;
@@ -64,7 +66,8 @@ final class EmbeddedRun {
             Runnable findFault =
                     () -> opened.values().forEach(input -> input.findFault().run());
             return ConfirmedRows.atTheEnd(
-                            () -> start(inputs.withoutNeedlessChecks(plan, readings), groups, keepsOrder),
+                            () -> start(
+                                    decimals.narrow(inputs.withoutNeedlessChecks(plan, readings)), groups, keepsOrder),
                             confirm,
                             findFault)
                     .onClose(release);

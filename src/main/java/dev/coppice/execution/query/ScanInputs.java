@@ -6,6 +6,8 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.pruning.Reading;
 import dev.coppice.session.Session;
+import dev.coppice.sql.optimizer.ModestFloats;
+import dev.coppice.sql.optimizer.NarrowDecimals;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
@@ -42,7 +44,11 @@ record ScanInputs(Storage storage, ExternalTables external) {
     }
 
     Rel withoutNeedlessChecks(Rel plan, Function<Scan, Reading> readings) {
-        return new StoredFloats(storage, readings).withoutNeedlessChecks(plan);
+        return ModestFloats.mark(plan, new StoredNumbers(storage, readings));
+    }
+
+    NarrowDecimals decimals(Function<Scan, Reading> readings) {
+        return new NarrowDecimals(new StoredNumbers(storage, readings));
     }
 
     ScanInput open(Scan scan, Function<Scan, Reading> readings, Session session) {

@@ -38,6 +38,11 @@ public record AggregateCall(
         return new AggregateCall(result, function, arguments, distinct, nulls, extreme, order, limit, safe);
     }
 
+    /** Another function, with the same modifiers and column. */
+    public AggregateCall as(String other, List<Expr> itsArguments) {
+        return new AggregateCall(column, other, itsArguments, distinct, nulls, having, order, limit, safe);
+    }
+
     public AggregateCall mapExpressions(UnaryOperator<Expr> change) {
         return new AggregateCall(
                 column,

@@ -5,9 +5,11 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +123,22 @@ public sealed interface Expr
 
         public static Case of(Expr condition, Expr result, Expr otherwise) {
             return new Case(null, List.of(new When(condition, result)), otherwise);
+        }
+
+        /** Those of the branches, and then the last resort. */
+        public List<Expr> results() {
+            return Stream.concat(branches.stream().map(When::result), Stream.of(otherwise))
+                    .toList();
+        }
+
+        public Case withResults(List<Expr> results) {
+            Iterator<Expr> next = results.iterator();
+            return new Case(
+                    subject,
+                    branches.stream()
+                            .map(when -> new When(when.test, next.next()))
+                            .toList(),
+                    next.next());
         }
 
         @Override

@@ -32,6 +32,25 @@ public sealed interface Rel
     /** This node with each of its inputs, and each of its own expressions, changed. */
     Rel map(UnaryOperator<Rel> inputs, UnaryOperator<Expr> expressions);
 
+    /** This node with each of its own aggregate and analytic calls changed. */
+    default Rel mapCalls(UnaryOperator<AggregateCall> change) {
+        if (this instanceof Aggregate step) {
+            return new Aggregate(
+                    step.input,
+                    step.keys,
+                    step.groupingSets,
+                    step.calls.stream().map(change).toList());
+        }
+        return this instanceof Window step
+                ? new Window(
+                        step.input,
+                        step.calls.stream()
+                                .map(each -> new WindowCall(
+                                        change.apply(each.call()), each.partitionBy(), each.orderBy(), each.frame()))
+                                .toList())
+                : this;
+    }
+
     default List<Rel> inputs() {
         List<Rel> inputs = new ArrayList<>();
         map(collectInto(inputs), UnaryOperator.identity());

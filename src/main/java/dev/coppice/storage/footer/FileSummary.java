@@ -5,6 +5,8 @@ import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.FileStatistics;
 import dev.coppice.metadata.Statistics;
+import dev.coppice.storage.parquet.DecimalPlaces;
+import dev.coppice.type.ScalarType;
 import java.lang.ref.WeakReference;
 import java.util.AbstractList;
 import java.util.List;
@@ -20,6 +22,7 @@ final class FileSummary implements FileStatistics {
     private final DataFile file;
     private final FooterStore footers;
     private final FileSchema schema;
+    private final DecimalPlaces places;
     private final int blockCount;
 
     /** By leaf, one more than its size, so that 0 is one that is not known yet. */
@@ -35,6 +38,7 @@ final class FileSummary implements FileStatistics {
         this.file = file;
         this.footers = footers;
         this.schema = read.schema();
+        this.places = read.places();
         this.blockCount = read.blocks().size();
         this.logicalBytes = new AtomicLongArray(schema.leafCount());
         this.bounds = new ColumnBounds[schema.leafCount()];
@@ -87,6 +91,13 @@ final class FileSummary implements FileStatistics {
             bounds[field.firstLeaf()] = known;
         }
         return known;
+    }
+
+    /** A column that was an INT64 in this file, or is newer than it, has none. */
+    @Override
+    public int decimalPlaces(Column column) {
+        FileSchema.Field field = schema.field(column);
+        return field == null || field.column().type() == ScalarType.INT64 ? 0 : places.of(column);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.FileStatistics;
 import dev.coppice.metadata.Statistics;
+import dev.coppice.storage.parquet.DecimalPlaces;
 import dev.coppice.storage.parquet.FooterChecksum;
 import dev.coppice.storage.parquet.ParquetSchema;
 import dev.coppice.type.ScalarType;
@@ -33,6 +34,7 @@ public final class Footer implements FileStatistics {
     private final int bodyLength;
     private final long bodyChecksum;
     private final FileSchema schema;
+    private final DecimalPlaces places;
     private final ChunkIndex[] chunks;
 
     /** The first row of each block, and then the number of rows. */
@@ -50,6 +52,7 @@ public final class Footer implements FileStatistics {
         this.bodyLength = (int) fileLength - tail.length;
         this.bodyChecksum = Long.parseLong(notes.get(FooterChecksum.BODY_CHECKSUM));
         this.schema = FileSchema.of(metadata.schema, notes.getOrDefault(ParquetSchema.SCALAR_TYPES, ""));
+        this.places = DecimalPlaces.parse(notes.getOrDefault(DecimalPlaces.KEY, ""));
         List<ColumnChunk> columns = metadata.row_groups.get(0).columns;
         this.chunks = new ChunkIndex[columns.size()];
         Arrays.setAll(chunks, leaf -> new ChunkIndex(this, schema.leaf(leaf), columns.get(leaf)));
@@ -78,6 +81,10 @@ public final class Footer implements FileStatistics {
 
     public FileSchema schema() {
         return schema;
+    }
+
+    DecimalPlaces places() {
+        return places;
     }
 
     public ChunkIndex chunk(int leaf) {

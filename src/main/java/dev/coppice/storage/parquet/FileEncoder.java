@@ -51,6 +51,8 @@ public final class FileEncoder {
             file.end(Map.of(
                     ParquetSchema.SCALAR_TYPES,
                     schema.scalarTypes(),
+                    DecimalPlaces.KEY,
+                    DecimalPlaces.of(schema.columns(), rows).note(),
                     FooterChecksum.BODY_CHECKSUM,
                     Long.toString(out.bodyChecksum.getValue())));
             out.tail.writeTo(target);

@@ -25,6 +25,7 @@ import java.math.MathContext;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The engine applies DISTINCT and HAVING to every fold. Each function here applies its other modifiers itself. */
@@ -164,7 +165,9 @@ final class AggregateFunctions extends Family {
                                 .sparkTemplate(call -> Template.JAVA.over(wideSum(call), count(call)))
                                 .javaOverArguments(AggregateFunctions::wholeAverage),
                         FloatTotals.linear("AVG", takes(FLOAT64)),
-                        decimalAverage(NUMERIC).sparkTemplate(AggregateFunctions::sumAndCount),
+                        decimalAverage(NUMERIC)
+                                .template(call -> average(sum(call), count(call), UnaryOperator.identity()))
+                                .sparkTemplate(AggregateFunctions::sumAndCount),
                         decimalAverage(BIGNUMERIC),
                         takes(INTERVAL).returns(INTERVAL).portableTemplate(call -> intervals(call, true)))
                 .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Trait.NEVER_COMPARES);
@@ -180,6 +183,12 @@ final class AggregateFunctions extends Family {
 
     private static Template sumAndCount(BoundCall call) {
         return Template.JAVA.over(sum(call), count(call));
+    }
+
+    /** @param asNumeric gives the NUMERIC that the sum stands for */
+    static Template average(Fold sum, Fold count, UnaryOperator<Expr> asNumeric) {
+        return Template.of(Functions.call(Operator.DIVIDE.function(), asNumeric.apply(sum.result()), count.result()))
+                .over(sum, count);
     }
 
     /** Only the result must fit an INT64. Spark would hold the running total to that too. */

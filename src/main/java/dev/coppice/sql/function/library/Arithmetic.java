@@ -30,15 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on numbers. DuckDB checks integers and decimal sums itself, but lets floats overflow. */
 final class Arithmetic extends Family {
-    /**
-     * Rounding a 128-bit product takes DuckDB longer than Java. Prices and rates have so few decimals between them
-     * that theirs needs none.
-     */
-    private static final String DECIMAL_PRODUCT = """
-            CASE WHEN TRY_CAST($1 AS DECIMAL(18,9)) % 0.00001 = 0 AND TRY_CAST($2 AS DECIMAL(18,9)) % 0.0001 = 0 \
-            THEN ($1::DECIMAL(18,9)::DECIMAL(18,5)::DECIMAL(19,5) * $2::DECIMAL(18,9)::DECIMAL(18,4))::DECIMAL(38,9) \
-            ELSE $java END""";
-
     Arithmetic() {
         super("Arithmetic");
     }
@@ -54,7 +45,7 @@ final class Arithmetic extends Family {
                         integers("*", Math::multiplyExact).sql("$1 * $2").spark(attempt(Operator.MULTIPLY, "BIGINT")),
                         floats("*"),
                         decimals(NUMERIC, "*", BigDecimal::multiply)
-                                .sql(Arithmetic::decimalProduct)
+                                .sql(call -> estimated(call, "*"))
                                 .spark(attempt(Operator.MULTIPLY, "DECIMAL(38,9)")),
                         decimals(BIGNUMERIC, "*", BigDecimal::multiply))
                 .with(Transform.MULTIPLY);
@@ -62,7 +53,8 @@ final class Arithmetic extends Family {
                 Operator.DIVIDE,
                 "/",
                 floats("/"),
-                decimals(NUMERIC, "/", (left, right) -> quotient(ScalarType.NUMERIC, left, right)),
+                decimals(NUMERIC, "/", (left, right) -> quotient(ScalarType.NUMERIC, left, right))
+                        .sql(call -> estimated(call, "/")),
                 decimals(BIGNUMERIC, "/", (left, right) -> quotient(ScalarType.BIGNUMERIC, left, right)));
         operator(
                         Operator.NEGATE,
@@ -82,13 +74,27 @@ final class Arithmetic extends Family {
         declareIntegerDivision();
     }
 
-    /** A long chain soon has too many decimals for the short way, which DuckDB takes long to plan. */
-    private static String decimalProduct(BoundCall call) {
-        return call.arguments().stream().anyMatch(factor -> nestsProducts(factor, 2)) ? "$java" : DECIMAL_PRODUCT;
+    /** A long chain takes DuckDB long to plan. */
+    private static String estimated(BoundCall call, String symbol) {
+        return call.arguments().stream().anyMatch(factor -> nestsProducts(factor, 2))
+                ? "$java"
+                : nearestNumeric("$1::DOUBLE " + symbol + " $2::DOUBLE", 20);
+    }
+
+    /**
+     * Rounding 128 bits takes DuckDB longer than Java. But a float that is off by only so many roundings gives the exact
+     * NUMERIC, unless it is large or next to a half of the last place.
+     */
+    static String nearestNumeric(String estimate, int roundings) {
+        return "invoke(lambda s: CASE WHEN abs(s - round(s)) + abs(s) * " + roundings * 0x1p-53
+                + " >= 0.5 THEN $java ELSE " + UnitFunctions.numeric("s::BIGINT", 9) + " END, " + estimate + " * 1e9)";
     }
 
     private static boolean nestsProducts(Expr expr, int levels) {
-        int left = expr instanceof Expr.Call call && call.is(Operator.MULTIPLY) ? levels - 1 : levels;
+        boolean isProduct = expr instanceof Expr.Call call
+                && call.type() == ScalarType.NUMERIC
+                && (call.is(Operator.MULTIPLY) || call.is(Operator.DIVIDE));
+        int left = isProduct ? levels - 1 : levels;
         return left < 0 || expr.children().stream().anyMatch(child -> nestsProducts(child, left));
     }
 
@@ -156,7 +162,7 @@ final class Arithmetic extends Family {
 
     private static BigDecimal nonZero(BigDecimal dividend, BigDecimal divisor) {
         if (divisor.signum() == 0) {
-            throw divisionByZero(text(dividend) + " / 0");
+            throw divisionByZero(dividend);
         }
         return divisor;
     }
@@ -240,6 +246,10 @@ final class Arithmetic extends Family {
             throw divisionByZero("MOD(" + text(dividend) + ", 0)");
         }
         return dividend.subtract(wholeQuotient(dividend, divisor).multiply(divisor));
+    }
+
+    static CoppiceException divisionByZero(BigDecimal dividend) {
+        return divisionByZero(text(dividend) + " / 0");
     }
 
     private static CoppiceException divisionByZero(String written) {

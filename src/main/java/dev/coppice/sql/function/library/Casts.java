@@ -54,7 +54,13 @@ public final class Casts extends Family {
         return switch (from) {
             case BOOL, DATE -> "$1";
             case INT64 -> to == ScalarType.BOOL ? "$1 <> 0" : "$1";
-            case FLOAT64 -> to == ScalarType.INT64 ? below("9e18", "round($1)::BIGINT") : "$java";
+            case FLOAT64 ->
+                switch (to) {
+                    case INT64 -> below("9e18", "round($1)::BIGINT");
+                    case NUMERIC -> Arithmetic.nearestNumeric("$1", 2);
+                    case BOOL, FLOAT64, BIGNUMERIC, STRING, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
+                        "$java";
+                };
             case NUMERIC ->
                 switch (to) {
                     case INT64 -> below("9000000000000000000", "$1::BIGINT");

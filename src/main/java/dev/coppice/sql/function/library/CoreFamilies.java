@@ -14,6 +14,7 @@ final class CoreFamilies {
                 new Comparisons(),
                 new Arithmetic(),
                 new FloatFormulas(),
+                new UnitFunctions(),
                 new Casts(),
                 new ConditionalFunctions(),
                 new AggregateFunctions(),

@@ -1,0 +1,46 @@
+package dev.coppice.execution.query;
+
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.ColumnBounds;
+import dev.coppice.metadata.FileStatistics;
+import dev.coppice.pruning.Reading;
+import dev.coppice.sql.optimizer.Magnitudes;
+import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.Storage;
+import dev.coppice.type.Decimals;
+import dev.coppice.type.ScalarType;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Learns from footers how large a table's numbers are, and how many decimal places they use. */
+record StoredNumbers(Storage storage, Function<Scan, Reading> readings) implements Magnitudes.Stored {
+
+    @Override
+    public double magnitude(Scan scan, Column column) {
+        if (!scan.table().definition().hasFiles()) {
+            return Magnitudes.UNKNOWN;
+        }
+        return files(scan)
+                .map(file -> file.bounds(column))
+                .filter(ColumnBounds::mayHaveValue)
+                .mapToDouble(bounds -> Math.max(magnitude(bounds.min()), magnitude(bounds.max())))
+                .max()
+                .orElse(0);
+    }
+
+    private static double magnitude(@Nullable Object bound) {
+        return bound instanceof Number number ? Math.abs(number.doubleValue()) : Magnitudes.UNKNOWN;
+    }
+
+    @Override
+    public int decimalPlaces(Scan scan, Column column) {
+        return scan.table().definition().hasFiles()
+                ? files(scan).mapToInt(file -> file.decimalPlaces(column)).max().orElse(0)
+                : Decimals.scale(ScalarType.NUMERIC);
+    }
+
+    private Stream<FileStatistics> files(Scan scan) {
+        return readings.apply(scan).blocks().stream().map(blocks -> storage.statistics(blocks.file()));
+    }
+}
