@@ -495,8 +495,12 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <benchmark.scale>1</benchmark.scale>
-        <benchmark.parts>all</benchmark.parts>
+        <benchmark.parts/>
+        <benchmark.seed/>
+        <benchmark.scale/>
+        <benchmark.only/>
+        <benchmark.folder/>
+        <benchmark.jvm/>
       </properties>
       <build>
         <defaultGoal>test-compile exec:exec</defaultGoal>
@@ -511,11 +515,15 @@
               <arguments>
                 <argument>-Xmx1g</argument>
                 <argument>--add-opens=java.base/java.nio=ALL-UNNAMED</argument>
+                <argument>-Dbenchmark.parts=${benchmark.parts}</argument>
+                <argument>-Dbenchmark.seed=${benchmark.seed}</argument>
+                <argument>-Dbenchmark.scale=${benchmark.scale}</argument>
+                <argument>-Dbenchmark.only=${benchmark.only}</argument>
+                <argument>-Dbenchmark.folder=${benchmark.folder}</argument>
+                <argument>-Dbenchmark.jvm=${benchmark.jvm}</argument>
                 <argument>-cp</argument>
                 <classpath/>
                 <argument>dev.coppice.bench.Benchmark</argument>
-                <argument>${benchmark.scale}</argument>
-                <argument>${benchmark.parts}</argument>
               </arguments>
             </configuration>
           </plugin>

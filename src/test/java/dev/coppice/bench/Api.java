@@ -25,7 +25,7 @@ final class Api {
     /** With the result cache off. The time ends with the reply's last byte. */
     Race.Runner runner() {
         return sql -> {
-            byte[] reply = post(sql, false, false);
+            byte[] reply = post(sql.forCoppice(), false, false);
             return () -> rowsOf(reply);
         };
     }
@@ -39,7 +39,18 @@ final class Api {
         return reply;
     }
 
+    /** Loads this client's classes, so that a new server's first query is not charged for them. */
+    Api warmedUp() {
+        request("", false, false);
+        send("/actuator/health", null);
+        return this;
+    }
+
     byte[] post(String sql, boolean useCache, boolean dryRun) {
+        return send(TestServer.PROJECT + "/queries", request(sql, useCache, dryRun));
+    }
+
+    private static byte[] request(String sql, boolean useCache, boolean dryRun) {
         Object body = Map.of(
                 "query",
                 sql,
@@ -53,7 +64,7 @@ final class Api {
                 Map.of("datasetId", "bench"),
                 "formatOptions",
                 Map.of("useInt64Timestamp", true));
-        return send(TestServer.PROJECT + "/queries", JsonMapper.shared().writeValueAsBytes(body));
+        return JsonMapper.shared().writeValueAsBytes(body);
     }
 
     byte[] send(String path, byte[] body) {

@@ -2,77 +2,79 @@ package dev.coppice.bench;
 
 import dev.coppice.Coppice;
 import dev.coppice.catalog.Catalog;
-import dev.coppice.catalog.PendingTables;
 import dev.coppice.common.DataDirectory;
-import dev.coppice.common.Progress;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.engine.duckdb.DuckDbText;
-import dev.coppice.metadata.Table;
 import dev.coppice.resource.ProjectService;
+import dev.coppice.testing.ChildJvm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.Arrays;
-import java.util.Locale;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** The two contestants over one folder of data, which is kept between runs. */
-final class Bench implements AutoCloseable {
+/** One folder with both contestants' data, which is kept between runs. */
+final class Bench {
     static final DatasetId DATASET = ProjectService.FIRST.dataset("bench");
 
-    final double scale;
+    final Options options;
     final Path folder;
-    final Api api;
-    final Duck duck;
 
-    private final ConfigurableApplicationContext server;
-
-    Bench(Path folder, double scale) throws Exception {
-        this.scale = scale;
-        this.folder = Files.createDirectories(folder).toAbsolutePath();
-        server = Coppice.start(
-                Clock.systemUTC(),
-                "--server.port=0",
-                "--coppice.sample.scale=" + scale,
-                "--coppice.data-dir=" + this.folder.resolve("coppice"));
-        api = new Api(Coppice.addressOf(server));
-        duck = new Duck(this.folder.resolve("duck.duckdb"));
-        api.run("CREATE SCHEMA IF NOT EXISTS bench");
-        // Nothing is timed while the sample is being built.
-        get(Catalog.class)
-                .snapshot()
-                .allTables()
-                .forEach(table -> get(PendingTables.class).await(table.id(), new Progress()));
+    Bench(Options options, String name) {
+        this.options = options;
+        folder = options.folder().resolve(name);
+        folder.toFile().mkdirs();
     }
 
-    <T> T get(Class<T> part) {
-        return server.getBean(part);
-    }
-
-    /** Prepares data, unless an earlier run did. */
-    void once(String name, Runnable preparation) {
-        Path done = folder.resolve(name + ".done");
-        if (!Files.exists(done)) {
-            preparation.run();
-            try {
-                Files.createFile(done);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+    /** A server in a new JVM, with no sample. */
+    ServerProcess newProcess() {
+        List<String> jvm = new ArrayList<>(List.of("-Xmx1g", "--add-opens=java.base/java.nio=ALL-UNNAMED"));
+        jvm.addAll(options.jvm());
+        try {
+            return new ServerProcess(ChildJvm.start(jvm, Coppice.class, arguments(0)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
-    Table table(String name) {
-        return get(Catalog.class).snapshot().table(DATASET.table(name));
+    ConfigurableApplicationContext inThisProcess(double sampleScale) {
+        return Coppice.start(Clock.systemUTC(), arguments(sampleScale));
+    }
+
+    private String[] arguments(double sampleScale) {
+        return new String[] {
+            "--server.port=0",
+            "--coppice.sample.scale=" + sampleScale,
+            "--coppice.data-dir=" + folder.resolve("coppice")
+        };
+    }
+
+    Duck openDuck() {
+        return new Duck(folder.resolve("duck.duckdb").toString());
+    }
+
+    /** Prepares data, unless an earlier run did so by the same recipe. */
+    void once(String name, String recipe, Runnable preparation) {
+        Path done = folder.resolve(name + ".done");
+        try {
+            if (!Files.exists(done) || !Files.readString(done).equals(recipe)) {
+                Files.deleteIfExists(done);
+                System.err.printf("Prepared %s in %.1f s%n", name, Race.time(preparation) / 1000);
+                Files.writeString(done, recipe);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** A table's own files, as DuckDB's SQL reads them. */
-    String filesOf(String name) {
-        Path tables = get(DataDirectory.class).tables();
-        return table(name).files().stream()
+    static String filesOf(ConfigurableApplicationContext server, String table) {
+        Path tables = server.getBean(DataDirectory.class).tables();
+        return server.getBean(Catalog.class).snapshot().table(DATASET.table(table)).files().stream()
                 .map(file -> DuckDbText.path(tables.resolve(file.path())))
                 .collect(Collectors.joining(", ", "read_parquet([", "])"));
     }
@@ -84,28 +86,8 @@ final class Bench implements AutoCloseable {
 
     /** The file behind {@code gs://bench/name}, as a literal of DuckDB's. */
     String inBucket(String name) {
-        Path bucket = get(DataDirectory.class).buckets().resolve("bench");
-        bucket.toFile().mkdirs();
-        return DuckDbText.string(bucket.resolve(name).toString());
-    }
-
-    static void heading(String title, String... columns) {
-        System.out.println("\n## " + title + "\n");
-        row((Object[]) columns);
-        System.out.println("|" + "---|".repeat(columns.length));
-    }
-
-    static void row(Object... cells) {
-        System.out.println(Arrays.stream(cells)
-                .map(cell -> cell instanceof Double number
-                        ? String.format(Locale.ROOT, number < 100 ? "%.2f" : "%.0f", number)
-                        : cell.toString())
-                .collect(Collectors.joining(" | ", "| ", " |")));
-    }
-
-    @Override
-    public void close() throws Exception {
-        duck.close();
-        server.close();
+        String bucket = "coppice/buckets/bench/";
+        folder.resolve(bucket).toFile().mkdirs();
+        return path(bucket + name);
     }
 }

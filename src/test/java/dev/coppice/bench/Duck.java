@@ -1,7 +1,6 @@
 package dev.coppice.bench;
 
 import dev.coppice.type.Micros;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -13,14 +12,15 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** DuckDB as its own user would have it: in process, with its metadata cache on. It is the driver that Coppice uses. */
 final class Duck implements AutoCloseable {
-    private final Path database;
+    private final String database;
     private final Connection connection;
+    private final List<Duck> others = new ArrayList<>();
 
-    Duck(Path database) {
+    /** The database is a file, or empty for one in memory. */
+    Duck(String database) {
         this.database = database;
         try {
             connection = DriverManager.getConnection("jdbc:duckdb:" + database);
@@ -30,10 +30,10 @@ final class Duck implements AutoCloseable {
         execute("SET parquet_metadata_cache = true; SET TimeZone = 'UTC'");
     }
 
-    /** Another connection, on which bare names are this schema's. */
-    Duck inSchema(String schema) {
+    /** It closes with this one. */
+    Duck anotherConnection() {
         Duck other = new Duck(database);
-        other.execute("SET schema = '" + schema + "'");
+        others.add(other);
         return other;
     }
 
@@ -46,9 +46,9 @@ final class Duck implements AutoCloseable {
     }
 
     /** The time ends when the last value has been fetched. */
-    Race.Runner runner(UnaryOperator<String> dialect) {
+    Race.Runner runner(boolean hive) {
         return sql -> {
-            List<Object[]> rows = fetch(dialect.apply(sql));
+            List<Object[]> rows = fetch(sql.forDuck(hive));
             return () -> rows.stream()
                     .map(row -> Arrays.stream(row).map(Duck::text).toList())
                     .toList();
@@ -87,6 +87,7 @@ final class Duck implements AutoCloseable {
 
     @Override
     public void close() {
+        others.forEach(Duck::close);
         try {
             connection.close();
         } catch (SQLException e) {

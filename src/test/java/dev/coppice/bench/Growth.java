@@ -35,8 +35,8 @@ final class Growth {
         measure(1);
         Map<String, Double> small = measure(1);
         Map<String, Double> large = measure(10);
-        Bench.heading("Other work, in ms", "Work", "100,000 rows, 500 tables", "Ten times that", "Ratio");
-        small.forEach((name, time) -> Bench.row(name, time, large.get(name), large.get(name) / time));
+        Report.heading("Other work, in ms", "Work", "100,000 rows, 500 tables", "Ten times that", "Ratio");
+        small.forEach((name, time) -> Report.row(name, time, large.get(name), large.get(name) / time));
     }
 
     private static Map<String, Double> measure(int size) {

@@ -51,8 +51,8 @@ final class ManyFiles {
             List<DataFile> originals = write(warehouse);
             Map<String, String> small = new ManyFiles().measure(warehouse, originals, 100);
             Map<String, String> large = new ManyFiles().measure(warehouse, originals, 1000);
-            Bench.heading("Planning, with a heap of " + HEAP, "", "10,000 files", "100,000 files");
-            small.forEach((name, figure) -> Bench.row(name, figure, large.get(name)));
+            Report.heading("Planning, with a heap of " + HEAP, "", "10,000 files", "100,000 files");
+            small.forEach((name, figure) -> Report.row(name, figure, large.get(name)));
         }
     }
 

@@ -33,7 +33,7 @@ final class PackagedJar {
                     folder,
                     "-XX:ArchiveClassesAtExit=coppice/coppice.jsa -Xlog:cds=off -Dspring.context.exit=onRefresh"
                             + " -jar coppice/coppice.jar" + EPHEMERAL));
-            Bench.heading(
+            Report.heading(
                     "A test suite's server, in ms",
                     "Start",
                     "To the first answer",
@@ -75,7 +75,7 @@ final class PackagedJar {
                 late.addAll(tests.subList(100, 200));
             }
         }
-        Bench.row(
+        Report.row(
                 name,
                 median(starts),
                 Collections.max(starts),

@@ -23,7 +23,7 @@ final class Resets {
     static void run(Bench bench) {
         Map<String, double[]> small = measure(bench, 2, 10, 1_000);
         Map<String, double[]> large = measure(bench, 1_000, 2_000, 5_000_000);
-        Bench.heading(
+        Report.heading(
                 "A reset, in ms",
                 "After",
                 "Small seed",
@@ -34,7 +34,7 @@ final class Resets {
                 "The next write");
         small.forEach((name, few) -> {
             double[] many = large.get(name);
-            Bench.row(name, few[0], few[1], few[2], many[0], many[1], many[2]);
+            Report.row(name, few[0], few[1], few[2], many[0], many[1], many[2]);
         });
     }
 

@@ -21,10 +21,22 @@ final class ServerProcess implements AutoCloseable {
         return await(ADDRESS);
     }
 
+    /** Waits for the server, and from then on passes on what it prints, so that it never blocks on a full pipe. */
+    Api connect() {
+        Api api = new Api(awaitAddress());
+        Thread echo = new Thread(() -> lines.useDelimiter("\n").forEachRemaining(System.err::println));
+        echo.setDaemon(true);
+        echo.start();
+        return api.warmedUp();
+    }
+
     /** A small sample may be built before the server is ready, so the message may have come already. */
     String await(Pattern message) {
         Matcher found = message.matcher(log);
         while (!found.reset().find()) {
+            if (!lines.hasNextLine()) {
+                throw new IllegalStateException("The server ended:\n" + log);
+            }
             log.append(lines.nextLine()).append('\n');
         }
         return found.group();

@@ -19,6 +19,17 @@ final class SparkCosts {
     private static final Race.Rounds WRITES = new Race.Rounds(1, 3);
     private static final long ROWS = 2_000_000;
     private static final String LAYOUT = " PARTITION BY DATE(happened) CLUSTER BY tenant";
+    private static final String EVENTS = """
+            SELECT i AS id,
+              TIMESTAMPTZ '2024-01-01 00:00:00+00' + to_microseconds((hash(i, 1) %% (180 * 86400000000))::BIGINT) AS happened,
+              floor(2000 * pow(hash(i, 2) / 1.8446744073709552e19, 4))::BIGINT AS tenant,
+              floor(100000 * pow(hash(i, 3) / 1.8446744073709552e19, 2))::BIGINT AS user_id,
+              ['view', 'view', 'view', 'click', 'click', 'search', 'cart', 'buy'][1 + (hash(i, 4) %% 8)::INT] AS kind,
+              '/catalog/' || hash(i, 5) %% 500 || '/item/' || hash(i, 6) %% 100000 AS page,
+              (hash(i, 7) %% 100000) / 100.0 AS amount,
+              (hash(i, 8) %% 3000)::BIGINT AS latency,
+              i %% 8 AS part
+            FROM range(%d) AS numbers(i)""".formatted(ROWS);
 
     private final TestWarehouse warehouse;
 
@@ -26,19 +37,21 @@ final class SparkCosts {
         this.warehouse = warehouse;
     }
 
-    static void run(Bench bench) {
+    static void run() {
         try (LoopbackCluster cluster = LoopbackCluster.withUsualJvms();
                 TestWarehouse warehouse = new TestWarehouse(0, TestWarehouse.preferring(cluster.remote()))) {
             SparkCosts costs = new SparkCosts(warehouse);
-            costs.fill(bench);
+            costs.fill();
             costs.measure();
         }
     }
 
-    private void fill(Bench bench) {
+    private void fill() {
         Path bucket = warehouse.get(DataDirectory.class).buckets().resolve("b");
-        bench.duck.execute("COPY (SELECT *, id % 8 AS part FROM (" + Layouts.eventRows(ROWS) + ")) TO "
-                + DuckDbText.string(bucket.toString()) + " (FORMAT csv, PARTITION_BY (part))");
+        try (Duck duck = new Duck("")) {
+            duck.execute("COPY (%s) TO %s (FORMAT csv, PARTITION_BY (part))"
+                    .formatted(EVENTS, DuckDbText.string(bucket.toString())));
+        }
         warehouse.run(
                 EngineKind.EMBEDDED, load("plain") + "; CREATE TABLE clustered" + LAYOUT + " AS SELECT * FROM plain");
     }
@@ -49,7 +62,7 @@ final class SparkCosts {
 
     private void measure() {
         String size = ByteSizes.format(warehouse.table("plain").files().logicalBytes());
-        Bench.heading("Jobs on " + ROWS + " events of " + size + ", in ms", "Job", "Embedded", "Spark", "Ratio");
+        Report.heading("Jobs on " + ROWS + " events of " + size + ", in ms", "Job", "Embedded", "Spark", "Ratio");
         race(QUERIES, "SELECT 1", "SELECT 1");
         race(
                 QUERIES,
@@ -77,6 +90,6 @@ final class SparkCosts {
         assertThat(answers.get(1).report().placement().isSpark()).isTrue();
         assertThat(answers.get(1).rows())
                 .containsExactlyInAnyOrderElementsOf(answers.get(0).rows());
-        Bench.row(name, times[0], times[1], times[1] / times[0]);
+        Report.row(name, times[0], times[1], times[1] / times[0]);
     }
 }

@@ -22,8 +22,8 @@ final class StartUp {
     static void run(Bench bench) {
         Map<String, Double> small = measure(bench, 0.02);
         Map<String, Double> large = measure(bench, 0.2);
-        Bench.heading("A new process, in ms", "Work", "A tenth of the default sample", "The default sample", "Ratio");
-        small.forEach((name, time) -> Bench.row(name, time, large.get(name), large.get(name) / time));
+        Report.heading("A new process, in ms", "Work", "A tenth of the default sample", "The default sample", "Ratio");
+        small.forEach((name, time) -> Report.row(name, time, large.get(name), large.get(name) / time));
     }
 
     private static Map<String, Double> measure(Bench bench, double scale) {
