@@ -18,7 +18,7 @@ enum ParquetLayout {
         this.version = version;
     }
 
-    /** From DuckDB's own table, which is sorted. */
+    /** From DuckDB's own table, which is sorted. Partitioning would not keep that order by itself. */
     String copy(Bench bench, Facts table) {
         return "COPY (SELECT *%s FROM %s) TO %s (FORMAT parquet, PARQUET_VERSION %s%s)"
                 .formatted(
@@ -26,7 +26,7 @@ enum ParquetLayout {
                         table.name(),
                         bench.path(file(table)),
                         version,
-                        hive ? ", PARTITION_BY (part), OVERWRITE" : "");
+                        hive ? ", PARTITION_BY (part), ORDER_BY (" + table.clustering() + ", created), OVERWRITE" : "");
     }
 
     /** Puts the files in the place of DuckDB's own table, for one connection. */
