@@ -5,19 +5,33 @@ import dev.coppice.engine.render.FoldSql;
 import dev.coppice.engine.render.OrderKey;
 import dev.coppice.engine.render.SelectBuilder;
 import dev.coppice.sql.function.Fold;
+import dev.coppice.sql.function.library.Comparisons;
 import dev.coppice.sql.plan.AggregateCall;
+import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.SortKey;
 import dev.coppice.sql.plan.WindowCall;
+import dev.coppice.type.ArrayType;
+import dev.coppice.type.ScalarType;
+import dev.coppice.type.Type;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB's aggregate and window functions. */
 final class DuckDbFolds extends FoldSql {
     private static final int LARGEST_HEAP = 100;
+    private static final int MOST_NARROW_FIELDS = 6;
+    private static final Set<Type> NUMBERS = Set.of(ScalarType.INT64, ScalarType.FLOAT64);
+
+    /** DuckDB has infinities of these, which no value is. */
+    private static final Set<Type> TIMES = Set.of(ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIMESTAMP);
 
     private final ExprSql expressions;
     private final SelectBuilder rows;
@@ -30,19 +44,80 @@ final class DuckDbFolds extends FoldSql {
 
     @Override
     protected String ofGroup(Fold fold, AggregateCall call, Rel.Aggregate step) {
-        return firstFew(fold, call.limit()).or(() -> firstOfEach(fold, step)).orElseGet(() -> fold(fold));
+        return (gathersWideRows(fold, call, step)
+                        ? Optional.of(sortedAfterwards(fold))
+                        : firstFew(fold, call.limit(), step))
+                .or(() -> firstOfEach(fold, step))
+                .orElseGet(() -> fold(fold));
+    }
+
+    /** With many groups, DuckDB's heaps and ordered lists of such rows spill dozens of times their size. */
+    private static boolean gathersWideRows(Fold list, AggregateCall call, Rel.Aggregate step) {
+        return list.function().equals("list")
+                && !list.order().isEmpty()
+                && !list.isDistinct()
+                && !Objects.equals(call.limit(), 1L)
+                && !step.keys().isEmpty()
+                && step.groupingSets().isEmpty()
+                && isWide(list.arguments().get(0));
+    }
+
+    private static boolean isWide(Expr value) {
+        List<Expr> fields = Comparisons.leaves(value);
+        return fields.size() > MOST_NARROW_FIELDS
+                || fields.stream().anyMatch(field -> field.type() instanceof ArrayType);
+    }
+
+    /** A window, which spills no more than its rows, finds those within the LIMIT. */
+    @Override
+    protected Fold prepared(Fold list, AggregateCall call, Rel.Aggregate step) {
+        Long limit = call.limit();
+        if (limit == null || !gathersWideRows(list, call, step)) {
+            return list;
+        }
+        PlanColumn rank = PlanColumn.fresh("", ScalarType.INT64);
+        String partition =
+                expressions.list(step.keys().stream().map(Assignment::column).toList())
+                        + (list.isFiltered() ? ", " + expressions.sql(list.filter()) : "");
+        scope.define(rank, "row_number() OVER (PARTITION BY " + partition + OrderKey.clause(orderOf(list)) + ")");
+        rows.add(List.of(rank)).nest();
+        return list.where(Operator.LESS_OR_EQUAL.test(rank, Expr.Literal.of(limit)))
+                .inOrder(List.of(SortKey.ascending(rank)));
+    }
+
+    private String sortedAfterwards(Fold list) {
+        return "list_select(" + fold(list.inAnyOrder()) + ", list_grade_up(list(" + DuckDbSyntax.sortKey(orderOf(list))
+                + ")" + filter(list) + "))";
     }
 
     /** ORDER BY with a small LIMIT needs only a heap for each group, not all its rows. */
-    private Optional<String> firstFew(Fold list, @Nullable Long limit) {
+    private Optional<String> firstFew(Fold list, @Nullable Long limit, Rel.Aggregate step) {
         if (limit == null || limit < 1 || limit > LARGEST_HEAP || list.order().isEmpty() || list.isDistinct()) {
             return Optional.empty();
         }
-        // Outside a struct, a NULL would be passed over.
-        return Optional.of(ValueSql.mapElements(
-                "arg_min(struct_pack(v := " + expressions.list(list.arguments()) + "), "
-                        + DuckDbSyntax.sortKey(expressions.order(list.order())) + ", " + limit + ")" + filter(list),
-                entry -> ValueSql.fieldAt(entry, 0)));
+        if (limit > 1) {
+            return Optional.of(best(list, ", " + limit));
+        }
+        String first = "[" + best(list, "") + "]";
+        boolean mayHaveNoRows = list.isFiltered()
+                || step.keys().isEmpty()
+                || !step.groupingSets().isEmpty();
+        return Optional.of(mayHaveNoRows ? "CASE WHEN count(*)" + filter(list) + " > 0 THEN " + first + " END" : first);
+    }
+
+    /** The values that come first in a fold's order, NULLs among them. One plain key is quicker than a sort key. */
+    private String best(Fold list, String count) {
+        List<OrderKey> order = expressions.order(list.order());
+        OrderKey key = order.get(0);
+        Type type = list.order().get(0).value().type();
+        boolean isPlain = order.size() == 1 && (TIMES.contains(type) || (NUMBERS.contains(type) && !key.nullsFirst()));
+        String rank = !isPlain
+                ? DuckDbSyntax.sortKey(order)
+                : key.nullsFirst()
+                        ? "coalesce(" + key.sql() + (key.descending() ? ", 'infinity')" : ", '-infinity')")
+                        : key.sql();
+        return (isPlain && key.descending() ? "arg_max" : "arg_min") + "_nulls_last("
+                + expressions.list(list.arguments()) + ", " + rank + count + ")" + filter(list);
     }
 
     /** Distinct values that come in an order, as those written in the query do, keep it. DuckDB would shuffle them. */

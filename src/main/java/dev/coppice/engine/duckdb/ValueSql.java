@@ -22,6 +22,9 @@ public final class ValueSql {
      * INTERVAL is a struct of months, days and microseconds.
      */
     public static String convert(String column, Type type) {
+        if (!(type instanceof ScalarType) && isCast(type)) {
+            return column + "::" + unnamed(type) + "::" + DuckDbTypes.name(type);
+        }
         if (type instanceof ArrayType array) {
             return mapElements(column, element -> convert(element, array.element()));
         }
@@ -37,6 +40,28 @@ public final class ValueSql {
             case BOOL, INT64, NUMERIC, FLOAT64, STRING, BYTES, DATE, TIME, DATETIME, JSON ->
                 column + "::" + DuckDbTypes.name(type);
         };
+    }
+
+    /** Whether a cast converts it. That copies nothing from an array or a struct whose values are right already. */
+    private static boolean isCast(Type type) {
+        if (type instanceof ArrayType array) {
+            return isCast(array.element());
+        }
+        return type instanceof StructType struct
+                ? !struct.fields().isEmpty() && struct.fields().stream().allMatch(field -> isCast(field.type()))
+                : type != ScalarType.TIMESTAMP && type != ScalarType.BIGNUMERIC && type != ScalarType.INTERVAL;
+    }
+
+    /** DuckDB casts a struct to another by the fields' names, but to and from a tuple by their places. */
+    private static String unnamed(Type type) {
+        if (type instanceof ArrayType array) {
+            return unnamed(array.element()) + "[]";
+        }
+        return type instanceof StructType struct
+                ? struct.fields().stream()
+                        .map(field -> unnamed(field.type()))
+                        .collect(Collectors.joining(", ", "TUPLE(", ")"))
+                : DuckDbTypes.name(type);
     }
 
     /** A timestamp in nanoseconds, cut to the microsecond before. DuckDB would round, and takes the extremes for infinities. */

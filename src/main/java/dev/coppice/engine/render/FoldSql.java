@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 /** Writes one step of aggregate or analytic calls over some rows: first their folds, then their results. */
 public abstract class FoldSql {
 
-    private final RenderScope scope;
+    protected final RenderScope scope;
     private final ExprSql expressions;
     private final SelectBuilder rows;
 
@@ -38,6 +38,11 @@ public abstract class FoldSql {
 
     /** @param call the one that the fold is a part of */
     protected abstract String ofGroup(Fold fold, AggregateCall call, Rel.Aggregate step);
+
+    /** The fold to write in this one's place. It may add columns to the rows, since no fold has been written yet. */
+    protected Fold prepared(Fold fold, AggregateCall call, Rel.Aggregate step) {
+        return fold;
+    }
 
     protected abstract String over(Fold fold, WindowCall window);
 
@@ -66,7 +71,9 @@ public abstract class FoldSql {
         for (Folding folding : foldings) {
             SortKey having = folding.call().having();
             Expr kept = having == null ? Expr.Literal.TRUE : isExtreme(having, keys, step);
-            folding.folds().forEach(fold -> folds.put(having == null ? fold : fold.where(kept), folding.call()));
+            for (Fold fold : folding.folds()) {
+                folds.put(prepared(having == null ? fold : fold.where(kept), folding.call(), step), folding.call());
+            }
         }
         folds.forEach((fold, call) -> {
             scope.define(fold.result(), ofGroup(fold, call, step));

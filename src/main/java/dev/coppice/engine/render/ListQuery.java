@@ -12,6 +12,7 @@ import dev.coppice.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes a subquery over a row's own array as functions of lists. An engine would answer it with a join on the whole
@@ -105,14 +106,29 @@ final class ListQuery {
         return switch (subquery.kind()) {
             case SCALAR -> scalar(plan);
             case ARRAY -> rows(plan);
-            case EXISTS -> "(" + syntax.length(rows(plan)) + " > 0)";
+            case EXISTS -> "(" + syntax.length(rows(withoutEmptyProjection(plan))) + " > 0)";
             case IN -> expressions.sql(SubqueryForms.inArray(subquery));
         };
+    }
+
+    private static Rel withoutEmptyProjection(Rel plan) {
+        return plan instanceof Rel.Project project && plan.columns().isEmpty() ? project.input() : plan;
+    }
+
+    /** Whether its rows make the same list as its input's. */
+    private static boolean onlyRenames(Rel.Project project) {
+        return project.expressions().equals(project.input().columns());
     }
 
     private String scalar(Rel plan) {
         if (isOneRow(plan)) {
             return expressions.sql(plan.expressions().get(0));
+        } else if (plan instanceof Rel.Project project && onlyRenames(project)) {
+            return scalar(project.input());
+        } else if (plan instanceof Rel.Aggregate aggregate && aggregate.keys().isEmpty()) {
+            return aggregate(aggregate, UnaryOperator.identity());
+        } else if (plan instanceof Rel.Limit limit && limit.count() == 1 && limit.offset() == 0) {
+            return syntax.first("(" + rows(limit.input()) + ")");
         }
         String list = scope.freshName();
         Expr error = new Expr.Call(
@@ -134,13 +150,18 @@ final class ListQuery {
         } else if (isOneRow(plan)) {
             return syntax.array(List.of(pack(plan.expressions())));
         } else if (plan instanceof Rel.Project project) {
-            return transform(rows(project.input()), project.input().columns(), () -> pack(plan.expressions()));
+            String input = rows(project.input());
+            return onlyRenames(project)
+                    ? input
+                    : transform(input, project.input().columns(), () -> pack(plan.expressions()));
         } else if (plan instanceof Rel.Sort sort) {
             return sort(rows(sort.input()), plan.columns(), sort.keys());
         } else if (plan instanceof Rel.Limit limit) {
             return syntax.slice(rows(limit.input()), limit.offset(), limit.count());
         } else if (plan instanceof Rel.Aggregate aggregate) {
-            return aggregate.keys().isEmpty() ? aggregate(aggregate) : distinct(aggregate);
+            return aggregate.keys().isEmpty()
+                    ? aggregate(aggregate, row -> syntax.array(List.of(row)))
+                    : distinct(aggregate);
         }
         return syntax.array(List.of("true"));
     }
@@ -175,7 +196,8 @@ final class ListQuery {
                 keys.size() == 1 ? keys.get(0).type() : Dialect.structOf(keys));
     }
 
-    private String aggregate(Rel.Aggregate aggregate) {
+    /** @param result makes it from the only row */
+    private String aggregate(Rel.Aggregate aggregate, UnaryOperator<String> result) {
         String input = rows(aggregate.input());
         String list = scope.freshName();
         List<Folding> foldings = aggregate.calls().stream().map(this::folding).toList();
@@ -189,7 +211,7 @@ final class ListQuery {
                     folds.stream().map(fold -> scope.declare(fold.result())).toList();
             results.add(syntax.invoke(names, expressions.finish(folding.bound(), folding.template()), values));
         }
-        return invoke(list, syntax.array(List.of(packSql(results))), input);
+        return invoke(list, result.apply(packSql(results)), input);
     }
 
     private String fold(Fold fold, String list, List<PlanColumn> columns) {
@@ -198,7 +220,9 @@ final class ListQuery {
         if (arguments.isEmpty()) {
             return syntax.length(rows);
         }
-        String values = transform(rows, columns, () -> expressions.sql(arguments.get(0)));
+        String values = columns.equals(arguments.subList(0, 1))
+                ? rows
+                : transform(rows, columns, () -> expressions.sql(arguments.get(0)));
         if (fold.isDistinct()) {
             values = expressions.distinct(values, arguments.get(0).type());
         }
