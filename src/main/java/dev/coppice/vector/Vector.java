@@ -21,6 +21,9 @@ public sealed interface Vector {
 
     boolean isNull(int row);
 
+    /** The rows that are NULL. */
+    BitSet nulls();
+
     /** The value in the Java class of its type. */
     @Nullable
     Object get(int row);
@@ -229,6 +232,11 @@ public sealed interface Vector {
 
     /** BIGNUMERIC and INTERVAL, and a NUMERIC that may not fit its type. */
     record Objects(@Nullable Object[] values) implements Vector {
+        @Override
+        public BitSet nulls() {
+            return nullsIn(values);
+        }
+
         @Override
         public boolean isNull(int row) {
             return values[row] == null;

@@ -1,7 +1,11 @@
 package dev.coppice.storage.parquet;
 
+import com.google.common.primitives.Longs;
 import java.io.IOException;
-import org.apache.parquet.bytes.BytesInput;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.PageWriter;
@@ -20,110 +24,116 @@ final class ColumnChunkWriter {
     /** Integers that pack into this many bytes each gain too little from a dictionary to pay for making it. */
     private static final int NARROW = 2;
 
+    private final ColumnDescriptor column;
     private final PrimitiveType type;
-    private final int present;
-    private final boolean repeated;
     private final PageWriter pages;
-    private final LevelsWriter repetitions;
-    private final LevelsWriter definitions;
-    private final PageValues values;
-    private final PageBytes levels = new PageBytes();
+    private final PageBytes page;
+    private final int dictionaryBytes;
+    private boolean mayStartDictionary;
     private @Nullable DictionaryValuesWriter dictionary;
-    private boolean dictionaryIsUsed;
 
-    /** @param dictionaryBytes 0 for no dictionary */
-    ColumnChunkWriter(ColumnDescriptor column, PageWriter pages, int dictionaryBytes) {
+    /**
+     * @param page room to work in, which the leaves of a file share
+     * @param dictionaryBytes 0 for no dictionary
+     */
+    ColumnChunkWriter(ColumnDescriptor column, PageWriter pages, PageBytes page, int dictionaryBytes) {
+        this.column = column;
         this.type = column.getPrimitiveType();
-        this.present = column.getMaxDefinitionLevel();
-        this.repeated = column.getMaxRepetitionLevel() > 0;
         this.pages = pages;
-        this.repetitions = new LevelsWriter(column.getMaxRepetitionLevel());
-        this.definitions = new LevelsWriter(present);
-        this.values = new PageValues(type.getPrimitiveTypeName());
-        this.dictionary = dictionaryBytes == 0 || type.getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN
-                ? null
-                : new DictionaryValuesWriter(type.getPrimitiveTypeName(), dictionaryBytes);
+        this.page = page;
+        this.dictionaryBytes = dictionaryBytes;
+        this.mayStartDictionary = dictionaryBytes > 0 && type.getPrimitiveTypeName() != PrimitiveTypeName.BOOLEAN;
     }
 
     boolean takesBytes() {
-        return values.hasBytes();
+        return PageValues.isBytes(type.getPrimitiveTypeName());
     }
 
     /** Of a column that is this leaf alone. */
-    void add(FlatColumn cells) {
-        definitions.add(cells.size(), present, cells.nulls());
-        values.add(cells.withoutNulls());
-    }
-
-    void add(long number, int repetition) {
-        addLevels(repetition, present);
-        values.add(number);
-    }
-
-    void add(byte[] source, int from, int length, int repetition) {
-        addLevels(repetition, present);
-        values.add(source, from, length);
-    }
-
-    /** By itself, it adds a NULL or an empty array. */
-    void addLevels(int repetition, int definition) {
-        if (repeated) {
-            repetitions.add(repetition);
+    void writePage(FlatColumn cells) throws IOException {
+        page.clear();
+        FlatColumn values = cells.withoutNulls();
+        if (values.size() == 0 || values.size() == cells.size()) {
+            page.putLevel(values.size() == 0 ? 0 : 1, cells.size());
+        } else {
+            page.putLevels(definitions(cells.nulls(), cells.size()), 1);
         }
-        definitions.add(definition);
+        endPage(values, cells.size(), cells.size(), List.of(), List.of());
     }
 
-    void endPage(int rows) throws IOException {
+    private static int[] definitions(BitSet nulls, int rows) {
+        long[] words = Arrays.copyOf(nulls.toLongArray(), rows / Long.SIZE + 1);
+        int[] levels = new int[rows];
+        for (int row = 0; row < rows; row++) {
+            levels[row] = (int) (~words[row / Long.SIZE] >>> row) & 1;
+        }
+        return levels;
+    }
+
+    /** @param values those that are not NULL */
+    void writePage(FlatColumn values, int[] repetitions, int[] definitions, int rows) throws IOException {
+        page.clear();
+        if (column.getMaxRepetitionLevel() > 0) {
+            page.putLevels(repetitions, BytesUtils.getWidthFromMaxInt(column.getMaxRepetitionLevel()));
+        }
+        page.putLevels(definitions, BytesUtils.getWidthFromMaxInt(column.getMaxDefinitionLevel()));
+        // Parquet leaves a histogram out where the counts of values and of nulls say as much.
+        endPage(
+                values,
+                definitions.length,
+                rows,
+                column.getMaxRepetitionLevel() > 0 ? histogram(repetitions, column.getMaxRepetitionLevel()) : List.of(),
+                column.getMaxDefinitionLevel() > 1
+                        ? histogram(definitions, column.getMaxDefinitionLevel())
+                        : List.of());
+    }
+
+    private static List<Long> histogram(int[] levels, int highest) {
+        long[] counts = new long[highest + 1];
+        for (int level : levels) {
+            counts[level]++;
+        }
+        return Longs.asList(counts);
+    }
+
+    private void endPage(FlatColumn cells, int count, int rows, List<Long> repetitions, List<Long> definitions)
+            throws IOException {
+        PageValues values = new PageValues(type.getPrimitiveTypeName(), cells);
+        Encoding encoding = putValues(values);
         Statistics<?> statistics = Statistics.createStats(type);
-        statistics.incrementNumNulls(definitions.size() - values.size());
-        SizeStatistics sizes =
-                new SizeStatistics(type, values.textBytes(), repetitions.histogram(0), definitions.histogram(1));
-        PageValues.Encoded encoded = encodeValues();
+        statistics.incrementNumNulls(count - cells.size());
         // NaNs are counted as they are added.
-        (values.isFloat() ? values : encoded.values()).addTo(statistics);
-        int count = definitions.size();
-        repetitions.moveTo(levels);
-        definitions.moveTo(levels);
+        (dictionary == null || values.isFloat() ? values : dictionary.valuesOfLastPage()).addTo(statistics);
         pages.writePage(
-                BytesInput.concat(levels.input(), encoded.bytes()),
+                page.input(),
                 count,
                 rows,
                 statistics,
-                sizes,
+                new SizeStatistics(type, values.textBytes(), repetitions, definitions),
                 GeospatialStatistics.noopBuilder().build(),
                 Encoding.RLE,
                 Encoding.RLE,
-                encoded.encoding());
-        levels.clear();
-        values.clear();
+                encoding);
     }
 
     /** A dictionary is used if it halves its first page, and from then on until it is full. */
-    private PageValues.Encoded encodeValues() throws IOException {
-        if (dictionary != null && dictionaryIsUsed) {
-            PageValues.Encoded indexes = dictionary.encode(values);
-            if (indexes != null) {
-                return indexes;
-            }
-            finish();
+    private Encoding putValues(PageValues values) throws IOException {
+        if (mayStartDictionary && values.cells().size() > 0) {
+            mayStartDictionary = false;
+            long directBytes = values.directBytes();
+            boolean narrow = values.isInteger()
+                    && directBytes <= (long) NARROW * values.cells().size();
+            dictionary = narrow ? null : DictionaryValuesWriter.start(values, directBytes / 2, dictionaryBytes);
         }
-        PageValues.Encoded direct = values.encode();
-        if (dictionary == null || values.size() == 0) {
-            return direct;
+        if (dictionary != null && dictionary.put(values.cells(), page)) {
+            return Encoding.RLE_DICTIONARY;
         }
-        long directBytes = direct.bytes().size();
-        boolean narrow = values.isInteger() && directBytes <= (long) NARROW * values.size();
-        PageValues.Encoded indexes = narrow ? null : dictionary.encode(values);
-        if (indexes != null && dictionary.bytes() + indexes.bytes().size() < directBytes / 2) {
-            dictionaryIsUsed = true;
-            return indexes;
-        }
-        dictionary = null;
-        return direct;
+        closeDictionary();
+        return values.putDirect(page);
     }
 
-    void finish() throws IOException {
-        if (dictionary != null && dictionaryIsUsed) {
+    void closeDictionary() throws IOException {
+        if (dictionary != null) {
             pages.writeDictionaryPage(dictionary.toPage());
         }
         dictionary = null;

@@ -22,7 +22,10 @@ public final class FileEncoder {
     private static final int DICTIONARY_ROWS = 4096;
 
     /** Every slice carries the dictionary, so it may be only about as large as a page. */
-    private static final int DICTIONARY_BYTES_A_ROW = 4;
+    private static final int CLUSTERED_DICTIONARY_BYTES_A_ROW = 4;
+
+    /** Other files are mostly read whole. */
+    private static final int DICTIONARY_BYTES_A_ROW = 16;
 
     private static final int SMALLEST_DICTIONARY = 2048;
 
@@ -39,7 +42,7 @@ public final class FileEncoder {
             throws IOException {
         try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
                 new Codec(), schema.message(), PROPERTIES.getAllocator(), BOUND_BYTES, true)) {
-            writePages(schema, rows, FileShape.blocks(rows.size(), rows.weight(), clustered), pages);
+            writePages(schema, rows, clustered, pages);
             Output out = new Output(target);
             ParquetFileWriter file =
                     new ParquetFileWriter(out, schema.message(), ParquetFileWriter.Mode.CREATE, 0, 0, null, PROPERTIES);
@@ -60,20 +63,21 @@ public final class FileEncoder {
         }
     }
 
-    private static void writePages(ParquetSchema schema, RowSelection rows, int blocks, ColumnChunkPageWriteStore pages)
+    private static void writePages(
+            ParquetSchema schema, RowSelection rows, boolean clustered, ColumnChunkPageWriteStore pages)
             throws IOException {
-        int dictionaryBytes = rows.size() < DICTIONARY_ROWS
-                ? 0
-                : Math.max(SMALLEST_DICTIONARY, DICTIONARY_BYTES_A_ROW * (rows.size() / blocks));
+        int[] bounds = FileShape.blockBounds(rows.size(), rows.weight(), clustered);
+        int bytesARow = clustered ? CLUSTERED_DICTIONARY_BYTES_A_ROW : DICTIONARY_BYTES_A_ROW;
+        int dictionaryBytes = rows.size() < DICTIONARY_ROWS ? 0 : Math.max(SMALLEST_DICTIONARY, bytesARow * bounds[1]);
+        PageBytes page = new PageBytes();
         Iterator<ColumnChunkWriter> leaves = Iterators.transform(
                 schema.message().getColumns().iterator(),
-                leaf -> new ColumnChunkWriter(leaf, pages.getPageWriter(leaf), dictionaryBytes));
+                leaf -> new ColumnChunkWriter(leaf, pages.getPageWriter(leaf), page, dictionaryBytes));
         for (int column = 0; column < schema.columns().size(); column++) {
             Shredder shredder = new Shredder(schema.columns().get(column).type(), leaves);
             FlatColumn cells = rows.column(column);
-            for (int block = 0; block < blocks; block++) {
-                shredder.writePage(
-                        cells.select(rows.order(), rows.size() * block / blocks, rows.size() * (block + 1) / blocks));
+            for (int block = 1; block < bounds.length; block++) {
+                shredder.writePage(cells.select(rows.order(), bounds[block - 1], bounds[block]));
             }
             shredder.finish();
         }

@@ -2,6 +2,7 @@ package dev.coppice.storage.parquet;
 
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
+import java.util.stream.IntStream;
 
 /** A file shape says how rows are cut into files, and files into blocks. */
 public final class FileShape {
@@ -19,20 +20,33 @@ public final class FileShape {
     private static final int LARGEST_BLOCK = 8192;
     private static final int BLOCK_BYTES = 2 << 20;
 
+    /** DuckDB reads so many rows at a time, and keeps them as a dictionary's numbers only if one page has them all. */
+    private static final int VECTOR_ROWS = 2048;
+
     private FileShape() {}
 
     public static boolean isFull(long rows, long bytes) {
         return rows >= MAX_ROWS || bytes >= MAX_BYTES;
     }
 
-    /** How many equal blocks a file has. Small ones pay only where the order lets a filter skip most. */
+    /** How many blocks a file has. Small ones pay only where the order lets a filter skip most. */
     public static int blocks(int rows, boolean clustered) {
         int fewest = IntMath.divide(rows, clustered ? LARGEST_CLUSTERED_BLOCK : LARGEST_BLOCK, RoundingMode.CEILING);
         return clustered ? Math.max(fewest, Math.min(CLUSTERED_BLOCKS, rows / SMALLEST_BLOCK)) : fewest;
     }
 
-    /** Wide rows get more blocks, since a block is what the writer and a reader must hold at once. */
-    static int blocks(int rows, long bytes, boolean clustered) {
-        return Math.max(blocks(rows, clustered), (int) Math.min(rows, bytes / BLOCK_BYTES));
+    /**
+     * Where each block starts, and then where the last ends. Wide rows get more blocks, since a block is what the writer and
+     * a reader must hold at once.
+     */
+    static int[] blockBounds(int rows, long bytes, boolean clustered) {
+        int blocks = Math.max(blocks(rows, clustered), (int) Math.min(rows, bytes / BLOCK_BYTES));
+        int size = IntMath.divide(rows, blocks, RoundingMode.CEILING);
+        int aligned = VECTOR_ROWS * IntMath.divide(size, VECTOR_ROWS, RoundingMode.CEILING);
+        boolean aligns = size > (clustered ? VECTOR_ROWS - VECTOR_ROWS / CLUSTERED_BLOCKS : VECTOR_ROWS);
+        int count = aligns ? IntMath.divide(rows, aligned, RoundingMode.CEILING) : blocks;
+        return IntStream.rangeClosed(0, count)
+                .map(block -> aligns ? Math.min(rows, block * aligned) : (int) ((long) rows * block / blocks))
+                .toArray();
     }
 }

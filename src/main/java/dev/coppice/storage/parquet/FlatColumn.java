@@ -1,6 +1,7 @@
 package dev.coppice.storage.parquet;
 
 import com.google.common.primitives.Longs;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -105,17 +106,37 @@ public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] p
         return selected;
     }
 
+    boolean isAllNull() {
+        return nulls.nextClearBit(0) >= size();
+    }
+
     FlatColumn withoutNulls() {
         if (nulls.isEmpty()) {
             return this;
         }
-        int[] rows = new int[size()];
+        long[] words = Arrays.copyOf(nulls.toLongArray(), size() / Long.SIZE + 1);
+        words[words.length - 1] |= -1L << size();
+        int[] rows = new int[size() - nulls.cardinality()];
         int count = 0;
-        for (int row = 0; row < rows.length; row++) {
-            rows[count] = row;
-            count += nulls.get(row) ? 0 : 1;
+        for (int word = 0; word < words.length; word++) {
+            for (long present = ~words[word]; present != 0; present &= present - 1) {
+                rows[count++] = word * Long.SIZE + Long.numberOfTrailingZeros(present);
+            }
         }
         return new FlatColumn(numbers, new BitSet(), arrays, places).select(rows, 0, count);
+    }
+
+    /** All the cells' bytes. Those that lie end to end go in one copy. */
+    void copyBytes(byte[] target, int start) {
+        int at = start;
+        for (int first = 0, end; first < places.length; first = end) {
+            int length = length(first);
+            for (end = first + 1; end < places.length && places[end] == places[first] + length; end++) {
+                length += length(end);
+            }
+            System.arraycopy(array(first), offset(first), target, at, length);
+            at += length;
+        }
     }
 
     /** With no cell longer than this. */

@@ -1,6 +1,7 @@
 package dev.coppice.storage.parquet;
 
 import com.google.common.primitives.Longs;
+import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.RowLimit;
 import dev.coppice.type.ScalarType;
@@ -10,7 +11,6 @@ import dev.coppice.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A flattener turns a batch into {@link FlatColumn flat columns}, and refuses rows that a table cannot hold. After the
@@ -57,40 +57,35 @@ public final class Flattener {
         RowLimit.checkStored(Longs.max(weights));
         for (int place : decimalKeys) {
             ScalarType type = (ScalarType) columns.get(place).type();
-            flat.add(ValueBytes.decimalKeys(type, batch.columns().get(place), batch.size()));
+            flat.add(ScalarCells.decimalKeys(type, batch.columns().get(place), batch.size()));
         }
         flat.add(FlatColumn.ofNumbers(weights, new BitSet()));
         return flat;
     }
 
     private static FlatColumn cells(Column column, Vector vector, int size) {
-        FlatColumn cells;
-        if (vector instanceof Vector.Longs longs) {
-            cells = FlatColumn.ofNumbers(longs.values(), longs.nulls());
-        } else if (vector instanceof Vector.Binaries binaries) {
-            cells = FlatColumn.ofBytes(binaries.data(), binaries.offsets(), binaries.nulls());
-        } else if (vector instanceof Vector.Doubles doubles) {
-            long[] bits = new long[size];
-            for (int row = 0; row < size; row++) {
-                bits[row] = Double.doubleToLongBits(doubles.values()[row]);
-            }
-            cells = FlatColumn.ofNumbers(bits, doubles.nulls());
-        } else if (vector instanceof Vector.Numerics numerics) {
-            int[] offsets = IntStream.rangeClosed(0, size)
-                    .map(row -> row * Vector.Numerics.WIDTH)
-                    .toArray();
-            cells = FlatColumn.ofBytes(numerics.data(), offsets, numerics.nulls());
-        } else {
-            cells = ValueBytes.of(column, vector, size);
+        if (ValueTree.holds(column.type())) {
+            return ValueTree.of(column, vector, size);
         }
+        FlatColumn cells = ScalarCells.of((ScalarType) column.type(), vector, size);
         if (column.required() && !cells.nulls().isEmpty()) {
-            throw ValueBytes.missing(column);
+            throw missing(column);
         }
         return cells;
     }
 
+    static CoppiceException missing(Column column) {
+        return CoppiceException.invalidQuery("Required field " + column.name() + " cannot be null");
+    }
+
     /** A NULL weighs one, and anything else what it takes in a page before encoding. */
     private static void weigh(FlatColumn cells, long[] weights) {
+        if (cells.isAllNull()) {
+            for (int row = 0; row < weights.length; row++) {
+                weights[row]++;
+            }
+            return;
+        }
         if (cells.hasBytes()) {
             long[] lengths = cells.numbers();
             for (int row = 0; row < weights.length; row++) {

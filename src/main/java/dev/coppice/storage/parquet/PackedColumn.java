@@ -46,23 +46,15 @@ public final class PackedColumn {
             at += width;
         }
         if (cells.hasBytes()) {
-            copyBytes(present, packedColumn, at);
+            present.copyBytes(packedColumn, at);
         }
         return packedColumn;
     }
 
-    /** Cells that lie end to end go in one copy. */
-    private static void copyBytes(FlatColumn cells, byte[] packedColumn, int start) {
-        long[] places = cells.places();
-        int at = start;
-        for (int first = 0, end; first < places.length; first = end) {
-            int length = cells.length(first);
-            for (end = first + 1; end < places.length && places[end] == places[first] + length; end++) {
-                length += cells.length(end);
-            }
-            System.arraycopy(cells.array(first), cells.offset(first), packedColumn, at, length);
-            at += length;
-        }
+    /** Up to eight of so many bytes, the first lowest, with zeros past their end. */
+    static long word(byte[] packedColumn, int at, int length) {
+        long word = (long) LONGS.get(packedColumn, at);
+        return length >= Long.BYTES ? word : word & ~(-1L << Byte.SIZE * length);
     }
 
     /** One column of all these segments, of which there is at least one. The cells' bytes stay in the packed columns. */
@@ -94,13 +86,17 @@ public final class PackedColumn {
         long mask = width == 0 ? 0 : -1L >>> Long.SIZE - Byte.SIZE * width;
         long[] numbers = cells.numbers();
         int at = HEADER + nullBytes;
-        for (int row = 0; row < to - from; row++) {
-            if (row / Byte.SIZE < nullBytes && (packedColumn[HEADER + row / Byte.SIZE] >> row % Byte.SIZE & 1) != 0) {
-                cells.nulls().set(from + row);
-            } else {
+        BitSet nulls = BitSet.valueOf(header.limit(at));
+        // A run of values, and then a run of NULLs.
+        for (int row = 0; row < to - from; ) {
+            int next = nulls.nextSetBit(row);
+            int end = next < 0 ? to - from : next;
+            for (; row < end; row++) {
                 numbers[from + row] = least + ((long) LONGS.get(packedColumn, at) & mask);
                 at += width;
             }
+            row = nulls.nextClearBit(end);
+            cells.nulls().set(from + end, from + row);
         }
         return at;
     }

@@ -1,6 +1,5 @@
 package dev.coppice.storage.parquet;
 
-import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.bytes.BytesInput;
@@ -13,9 +12,10 @@ public final class PageBytes {
     private static final int DELTA_BLOCK = 128;
     private static final int MINIBLOCK = 32;
     private static final int SHORTEST_RUN = 32;
+    private static final int LONGEST_UNSIGNED = 10;
 
     private ByteBuffer bytes = ByteBuffer.allocate(0);
-    private long[] deltas = {};
+    private final long[] block = new long[DELTA_BLOCK];
 
     /** The buffer, with room for this much more. */
     public ByteBuffer reserve(int length) {
@@ -51,43 +51,63 @@ public final class PageBytes {
     }
 
     /** Their length in bytes, and then their runs. */
-    void putLevels(long[] levels, int count, int width) {
+    void putLevels(int[] levels, int width) {
         int start = claim(Integer.BYTES);
-        putRuns(levels, count, width);
+        putRuns(levels, width);
+        bytes.putInt(start, size() - start - Integer.BYTES);
+    }
+
+    /** So many of a level that is zero or one. */
+    void putLevel(int level, int count) {
+        int start = claim(Integer.BYTES);
+        putRun(level, count, 1);
         bytes.putInt(start, size() - start - Integer.BYTES);
     }
 
     /** RLE: a long run of one value as its length, and what lies between such runs bit-packed, in eights. */
-    void putRuns(long[] values, int count, int width) {
+    void putRuns(int[] values, int width) {
         int packedFrom = 0;
-        for (int start = 0; start < count; ) {
+        for (int start = 0; start < values.length; ) {
             int end = start + 1;
-            while (end < count && values[end] == values[start]) {
+            while (end < values.length && values[end] == values[start]) {
                 end++;
             }
-            if (end - start >= SHORTEST_RUN || end - start == count) {
+            if (end - start >= SHORTEST_RUN || end - start == values.length) {
                 putEights(values, packedFrom, start, width);
-                putUnsigned((long) (end - start) << 1);
-                putPacked(values, start, start + 1, width, (width + Byte.SIZE - 1) / Byte.SIZE);
+                putRun(values[start], end - start, width);
                 start = end;
                 packedFrom = end;
             } else {
-                start += Byte.SIZE;
+                start += SHORTEST_RUN;
             }
         }
-        putEights(values, packedFrom, count, width);
+        putEights(values, packedFrom, values.length, width);
     }
 
-    private void putEights(long[] values, int from, int to, int width) {
+    private void putRun(int value, int count, int width) {
+        putUnsigned((long) count << 1);
+        int at = claim((width + Byte.SIZE - 1) / Byte.SIZE);
+        PackedColumn.LONGS.set(array(), at, (long) value);
+    }
+
+    /** They are packed in parts, since one row's levels may be very many. */
+    private void putEights(int[] values, int from, int to, int width) {
         int eights = (to - from + Byte.SIZE - 1) / Byte.SIZE;
         if (eights > 0) {
             putUnsigned((long) eights << 1 | 1);
-            putPacked(values, from, to, width, eights * width);
+        }
+        for (int first = from; first < to; first += block.length) {
+            int count = Math.min(block.length, to - first);
+            for (int i = 0; i < count; i++) {
+                block[i] = values[first + i];
+            }
+            putPacked(block, 0, count, width, (count + Byte.SIZE - 1) / Byte.SIZE * width);
         }
     }
 
     /** PLAIN, of so many bytes each. */
-    void putFixed(long[] values, int count, int width) {
+    void putFixed(long[] values, int width) {
+        int count = values.length;
         int at = claim(count * width);
         byte[] array = array();
         for (int i = 0; i < count; i++) {
@@ -96,24 +116,24 @@ public final class PageBytes {
     }
 
     /** PLAIN, from zeros and ones. */
-    void putBooleans(long[] values, int count) {
-        putPacked(values, 0, count, 1, (count + Byte.SIZE - 1) / Byte.SIZE);
+    void putBooleans(long[] values) {
+        putPacked(values, 0, values.length, 1, (values.length + Byte.SIZE - 1) / Byte.SIZE);
     }
 
     /** DELTA_BINARY_PACKED. Differences wrap round at the width of their type. */
-    void putDeltas(long[] values, int count, boolean int32) {
+    void putDeltas(long[] values, boolean int32) {
+        int count = values.length;
         putUnsigned(DELTA_BLOCK);
         putUnsigned(DELTA_BLOCK / MINIBLOCK);
         putUnsigned(count);
         putSigned(count == 0 ? 0 : values[0]);
-        deltas = Longs.ensureCapacity(deltas, DELTA_BLOCK, 0);
         for (int first = 1; first < count; first += DELTA_BLOCK) {
             int length = Math.min(DELTA_BLOCK, count - first);
             long least = Long.MAX_VALUE;
             for (int i = 0; i < length; i++) {
                 long delta = values[first + i] - values[first + i - 1];
-                deltas[i] = int32 ? (int) delta : delta;
-                least = Math.min(least, deltas[i]);
+                block[i] = int32 ? (int) delta : delta;
+                least = Math.min(least, block[i]);
             }
             putSigned(least);
             putMiniblocks(length, least);
@@ -127,12 +147,12 @@ public final class PageBytes {
             int to = Math.min(length, from + MINIBLOCK);
             long bits = 0;
             for (int i = from; i < to; i++) {
-                deltas[i] -= least;
-                bits |= deltas[i];
+                block[i] -= least;
+                bits |= block[i];
             }
             int width = Long.SIZE - Long.numberOfLeadingZeros(bits);
             bytes.put(widths + from / MINIBLOCK, (byte) width);
-            putPacked(deltas, from, to, width, width * MINIBLOCK / Byte.SIZE);
+            putPacked(block, from, to, width, width * MINIBLOCK / Byte.SIZE);
         }
     }
 
@@ -164,10 +184,11 @@ public final class PageBytes {
     }
 
     private void putUnsigned(long value) {
+        ByteBuffer out = reserve(LONGEST_UNSIGNED);
         long rest = value;
         for (; rest >>> 7 != 0; rest >>>= 7) {
-            reserve(1).put((byte) (rest | 0x80));
+            out.put((byte) (rest | 0x80));
         }
-        reserve(1).put((byte) rest);
+        out.put((byte) rest);
     }
 }

@@ -36,11 +36,15 @@ public record RowSelection(IntFunction<FlatColumn> columns, int width, int[] ord
     }
 
     private static RowSelection inOrder(IntFunction<FlatColumn> columns, int width, int size) {
-        int[] order = new int[size];
-        for (int row = 0; row < size; row++) {
-            order[row] = row;
+        return new RowSelection(columns, width, firstRows(size));
+    }
+
+    static int[] firstRows(int count) {
+        int[] rows = new int[count];
+        for (int row = 0; row < count; row++) {
+            rows[row] = row;
         }
-        return new RowSelection(columns, width, order);
+        return rows;
     }
 
     public int size() {

@@ -33,8 +33,12 @@ final class Slice {
     /** Small enough to stay in a processor's cache on the way through. */
     private static final int JOINED_BYTES = 2 << 20;
 
-    private static final List<Encoding> ENCODINGS =
-            List.of(Encoding.PLAIN, Encoding.RLE, Encoding.DELTA_BINARY_PACKED, Encoding.RLE_DICTIONARY);
+    private static final List<Encoding> ENCODINGS = List.of(
+            Encoding.PLAIN,
+            Encoding.RLE,
+            Encoding.DELTA_BINARY_PACKED,
+            Encoding.DELTA_LENGTH_BYTE_ARRAY,
+            Encoding.RLE_DICTIONARY);
 
     private final FileSchema schema;
     private final List<FileSchema.Field> fields;

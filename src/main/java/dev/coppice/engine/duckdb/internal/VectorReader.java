@@ -73,22 +73,34 @@ final class VectorReader {
 
     /** What these rows take beyond a fixed size for each. A copy on the heap takes up to a few times as much. */
     long bytes(int from, int to) {
-        if (type instanceof StructType) {
-            return members.stream().mapToLong(field -> field.bytes(from, to)).sum();
-        }
         long bytes = 0;
-        if (type instanceof ArrayType) {
+        if (type instanceof StructType) {
+            for (VectorReader field : members) {
+                bytes += field.bytes(from, to);
+            }
+        } else if (type instanceof ArrayType) {
+            // Elements that lie end to end are measured together.
+            int start = 0;
+            int end = 0;
             for (int row = nulls.nextClearBit(from); row < to; row = nulls.nextClearBit(row + 1)) {
                 int first = (int) data.getLong(row * width);
-                int count = (int) data.getLong(row * width + Long.BYTES);
-                bytes += count * members.get(0).fixedBytes() + members.get(0).bytes(first, first + count);
+                if (first != end) {
+                    bytes += elementBytes(start, end);
+                    start = first;
+                }
+                end = first + (int) data.getLong(row * width + Long.BYTES);
             }
+            bytes += elementBytes(start, end);
         } else if (type == ScalarType.STRING || type == ScalarType.BYTES || type == ScalarType.JSON) {
             for (int row = from; row < to; row++) {
                 bytes += strings.length(row);
             }
         }
         return bytes;
+    }
+
+    private long elementBytes(int from, int to) {
+        return (to - from) * members.get(0).fixedBytes() + members.get(0).bytes(from, to);
     }
 
     private long fixedBytes() {
