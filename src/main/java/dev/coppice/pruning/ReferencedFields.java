@@ -59,6 +59,8 @@ public final class ReferencedFields {
     private void visit(Rel node) {
         if (node instanceof Rel.Project project) {
             project.assignments().forEach(assignment -> pass(assignment.column(), assignment.value()));
+        } else if (node instanceof Rel.Shared reader) {
+            visit(reader.asProject());
         } else if (node instanceof Rel.Unnest unnest) {
             read(unnest.condition(), WHOLE);
             pass(unnest.element(), unnest.array());

@@ -12,6 +12,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SharedPlans;
 import dev.coppice.sql.plan.WindowCall;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
@@ -84,6 +85,7 @@ final class Guards {
 
     private final Map<Expr, Guard> guards = new IdentityHashMap<>();
     private final Map<Expr, Double> weights = new IdentityHashMap<>();
+    private final SharedPlans shared = new SharedPlans();
     private final Map<Scan, Scan> originals = new IdentityHashMap<>();
     private final Map<Long, Double> columns = new HashMap<>();
 
@@ -154,6 +156,11 @@ final class Guards {
                 unshared.addAll(scan.columns());
             }
             return filtered(scan);
+        }
+        if (step instanceof Rel.Shared reader) {
+            Rel.Shared marked = shared.change(reader, this::visit);
+            define(marked.assignments());
+            return marked;
         }
         if (step instanceof Rel.Unnest unnest) {
             return unnest(unnest);

@@ -174,6 +174,7 @@ public abstract class ConditionSql {
 
     private static boolean filters(Rel step) {
         return step instanceof Rel.Filter
+                || step instanceof Rel.Shared
                 || (step instanceof Scan scan && !scan.filters().isEmpty())
                 || step.inputs().stream().anyMatch(ConditionSql::filters);
     }

@@ -56,6 +56,7 @@ public abstract class RelSql {
      * @param writers gives a new writer for a part of the plan
      */
     protected String withClause(Rel plan, Function<Rel, RelSql> writers) {
+        shared.define(plan, rows -> select(rows).inAnyOrder());
         shared.find(plan, step -> writers.apply(step).select(step).inAnyOrder());
         return shared.withClause();
     }
@@ -89,6 +90,10 @@ public abstract class RelSql {
             return select(sample.input()).readable().where("random() * 100 < " + sample.percent());
         } else if (plan instanceof Rel.SetOperation operation) {
             return setOperation(operation);
+        } else if (plan instanceof Rel.Shared reader) {
+            return SelectBuilder.table(
+                            scope, SharedSteps.nameOf(reader), reader.plan().columns())
+                    .choose(expressions().assign(reader.assignments()));
         } else if (plan instanceof Rel.Recursive recursive) {
             return recursive(recursive);
         }

@@ -5,17 +5,19 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Finds the aggregations that a plan has more than once, as a CTE or a view that is read twice leaves them, so that
- * they run once. That also gives both readers the same float sums, which depend on the order of the rows.
+ * Writes what runs once for several readers: the plans that are shared, and the aggregations that a plan spells out
+ * more than once. That also gives the readers the same float sums, which depend on the order of the rows.
  */
 final class SharedSteps {
     /** What is quick to compare, so that few steps are written only to be told apart. */
@@ -27,6 +29,19 @@ final class SharedSteps {
 
     SharedSteps(Dialect syntax) {
         this.syntax = syntax;
+    }
+
+    void define(Rel plan, Function<Rel, String> rendering) {
+        Set<Long> defined = new HashSet<>();
+        for (Rel step : plan.nodes()) {
+            if (step instanceof Rel.Shared reader && defined.add(reader.id())) {
+                definitions.add(nameOf(reader) + " AS " + syntax.materialized(rendering.apply(reader.plan())));
+            }
+        }
+    }
+
+    static String nameOf(Rel.Shared reader) {
+        return "w" + reader.id();
     }
 
     /** @param rendering gives equal steps equal SQL */

@@ -13,6 +13,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SharedPlans;
 import dev.coppice.sql.plan.SortKey;
 import java.util.List;
 import java.util.function.Predicate;
@@ -23,9 +24,15 @@ import java.util.function.Predicate;
  *
  * @param isSecret is asked only about the tables whose order would show
  */
-record StoredOrder(Predicate<Table> isSecret) {
+record StoredOrder(Predicate<Table> isSecret, SharedPlans done) {
+    StoredOrder(Predicate<Table> isSecret) {
+        this(isSecret, new SharedPlans());
+    }
 
     Rel hiddenIn(Rel node) {
+        if (node instanceof Rel.Shared reader) {
+            return done.change(reader, this::hiddenIn);
+        }
         if (node instanceof Rel.Sort sort && isTotal(sort)) {
             return node;
         }

@@ -50,7 +50,9 @@ record KeyPruning(Readings readings) {
     }
 
     private void prune(Rel large, Rel small, List<Expr> conditions) {
-        Rel source = Projected.of(small).source();
+        Rel first = Projected.of(small).source();
+        Rel source =
+                first instanceof Rel.Shared reader ? Projected.of(reader.plan()).source() : first;
         boolean oneRow = source.equals(Rel.Values.ONE_ROW)
                 || (source instanceof Rel.Aggregate total
                         && total.keys().isEmpty()

@@ -134,7 +134,7 @@ public final class QueryAnalyzer {
         return AnalysisState.guarded(() -> {
             Rel plan = work.get();
             analysis.checkDepth(plan);
-            return ValueBindings.flatten(plan, analysis);
+            return ValueBindings.flatten(analysis.inline(plan), analysis);
         });
     }
 

@@ -27,6 +27,9 @@ final class EmptyBranches {
         if (node instanceof Scan scan) {
             return scan.filters().stream().anyMatch(EmptyBranches::neverHolds);
         }
+        if (node instanceof Rel.Shared reader) {
+            return isEmpty(reader.plan());
+        }
         if (node instanceof Rel.Join join) {
             return switch (join.kind()) {
                 case INNER -> isEmpty(join.left()) || isEmpty(join.right()) || neverHolds(join.condition());

@@ -3,6 +3,7 @@ package dev.coppice.sql.optimizer;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
+import com.google.common.graph.Graph;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
@@ -13,21 +14,45 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Conditions that hold for every row of a plan, and those that follow from them through equal columns. */
 final class Facts {
 
-    private Facts() {}
+    private final Map<Long, List<Expr>> ofSharedPlans = new HashMap<>();
+
+    /** What holds for a shared plan's rows, in terms of this reader's columns alone. */
+    List<Expr> of(Rel.Shared reader) {
+        List<Expr> known = ofSharedPlans.get(reader.id());
+        if (known == null) {
+            List<Expr> all = new ArrayList<>();
+            collect(reader.plan(), all);
+            List<PlanColumn> columns = reader.plan().columns();
+            known = Stream.concat(carriedOver(all, columns).stream(), equalities(all, columns).stream())
+                    .distinct()
+                    .toList();
+            ofSharedPlans.put(reader.id(), known);
+        }
+        return known.stream().map(asRead(reader)::apply).toList();
+    }
+
+    /** Restates what is said of a shared plan's columns for a reader that has them all. */
+    static Substitution asRead(Rel.Shared reader) {
+        return Substitution.byPlace(reader.plan().columns(), reader.columns());
+    }
 
     /**
      * Adds what the plan's filters say of its rows. A renamed column counts as equal to its source, and facts may name
      * columns that the plan has dropped.
      */
-    static void collect(Rel plan, List<Expr> facts) {
-        if (plan instanceof Rel.Filter filter) {
+    void collect(Rel plan, List<Expr> facts) {
+        if (plan instanceof Rel.Shared reader) {
+            facts.addAll(of(reader));
+        } else if (plan instanceof Rel.Filter filter) {
             facts.addAll(Conditions.conjuncts(filter.condition()));
             collect(filter.input(), facts);
         } else if (plan instanceof Rel.Project project) {
@@ -48,7 +73,7 @@ final class Facts {
         }
     }
 
-    private static void collect(Rel.Join join, List<Expr> facts) {
+    private void collect(Rel.Join join, List<Expr> facts) {
         if (join.kind() == Rel.Join.Kind.INNER) {
             facts.addAll(Conditions.conjuncts(join.condition()));
         }
@@ -70,15 +95,11 @@ final class Facts {
 
     /** Each harmless fact about one column, restated for each of the keys that holds the same value. */
     static List<Expr> carriedOver(List<Expr> facts, List<PlanColumn> keys) {
-        MutableGraph<PlanColumn> equal =
-                GraphBuilder.undirected().allowsSelfLoops(true).build();
+        Graph<PlanColumn> equal = equalColumns(facts, keys);
         Multimap<PlanColumn, Expr> byColumn = LinkedHashMultimap.create();
         for (Expr fact : facts) {
-            List<PlanColumn> pair = equated(fact);
             Set<PlanColumn> columns = Traits.columnsOf(fact);
-            if (!pair.isEmpty()) {
-                equal.putEdge(pair.get(0), pair.get(1));
-            } else if (columns.size() == 1) {
+            if (columns.size() == 1 && equated(fact).isEmpty()) {
                 Traits.harmlessCopy(fact).ifPresent(copy -> byColumn.put(Iterables.getOnlyElement(columns), copy));
             }
         }
@@ -89,6 +110,33 @@ final class Facts {
             }
         }
         return carried;
+    }
+
+    /** Those that the facts imply among these columns. */
+    private static List<Expr> equalities(List<Expr> facts, List<PlanColumn> columns) {
+        Graph<PlanColumn> equal = equalColumns(facts, columns);
+        Map<PlanColumn, PlanColumn> firstEqual = new HashMap<>();
+        List<Expr> equalities = new ArrayList<>();
+        for (PlanColumn column : columns) {
+            PlanColumn first = firstEqual.get(column);
+            if (first == null) {
+                Graphs.reachableNodes(equal, column).forEach(other -> firstEqual.put(other, column));
+            } else {
+                equalities.add(Operator.EQUAL.test(first, column));
+            }
+        }
+        return equalities;
+    }
+
+    private static Graph<PlanColumn> equalColumns(List<Expr> facts, List<PlanColumn> columns) {
+        MutableGraph<PlanColumn> equal =
+                GraphBuilder.undirected().allowsSelfLoops(true).build();
+        columns.forEach(equal::addNode);
+        facts.stream()
+                .map(Facts::equated)
+                .filter(pair -> !pair.isEmpty())
+                .forEach(pair -> equal.putEdge(pair.get(0), pair.get(1)));
+        return equal;
     }
 
     /** The two columns that the condition makes the same, or none. */

@@ -1,12 +1,18 @@
 package dev.coppice.sql.optimizer;
 
+import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanBudget;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.PlanCopy;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -19,15 +25,31 @@ import java.util.stream.Stream;
  */
 final class FilterPushdown {
 
-    private FilterPushdown() {}
+    /** A shared plan, and the conditions that go into it: a set, unless one may guard another. */
+    private record Narrowing(long id, Collection<Expr> conditions) {}
 
-    static Rel push(Rel plan) {
+    private final Map<Narrowing, Rel.Shared> narrowed = new HashMap<>();
+    private final Facts facts = new Facts();
+    private final PlanBudget budget;
+
+    FilterPushdown(PlanBudget budget) {
+        this.budget = budget;
+    }
+
+    Facts facts() {
+        return facts;
+    }
+
+    Rel push(Rel plan) {
         return push(plan, List.of());
     }
 
     /** The plan's rows that meet the conditions. */
-    static Rel push(Rel plan, List<Expr> conditions) {
-        Rel node = plan.map(UnaryOperator.identity(), FilterPushdown::pushInSubqueries);
+    Rel push(Rel plan, List<Expr> conditions) {
+        Rel node = plan.mapPlans(UnaryOperator.identity(), this::push);
+        if (node instanceof Rel.Shared reader) {
+            return pushShared(reader, conditions);
+        }
         if (node instanceof Rel.Filter filter) {
             return pushFilter(filter, conditions);
         }
@@ -42,23 +64,67 @@ final class FilterPushdown {
             return through(node, Split.onSameRows(conditions, values::allows), values::apply);
         }
         if (node instanceof Rel.Join join) {
-            return JoinPushdown.push(join, conditions);
+            return JoinPushdown.push(join, conditions, this);
         }
         if (node instanceof Rel.SetOperation operation) {
             return pushSetOperation(operation, conditions);
         }
         if (node instanceof Rel.Aggregate aggregate) {
-            Substitution keys = Substitution.of(aggregate.keys());
-            Set<Expr> shared = keysOfEveryGroup(aggregate);
-            Split split =
-                    Split.of(conditions, each -> !shared.isEmpty() && isDecidedBy(each, shared) && keys.allows(each));
-            return through(node, split, keys::apply);
+            return through(node, splitAt(node, conditions), Substitution.of(aggregate.keys())::apply);
         }
         return through(node, splitAt(node, conditions), UnaryOperator.identity());
     }
 
-    /** For the nodes that pass their input's columns on as they are. */
+    /** Readers go on sharing a plan if they send the same conditions into it, so that none reads or is billed more. */
+    private Rel pushShared(Rel.Shared reader, List<Expr> conditions) {
+        Substitution values = Substitution.of(reader.assignments());
+        Set<PlanColumn> own = Set.copyOf(reader.columns());
+        Set<Expr> known = Set.copyOf(facts.of(reader));
+        Split usable = Split.onSameRows(
+                conditions.stream().filter(each -> !known.contains(each)).toList(),
+                each -> !Traits.hasSubquery(each) && own.containsAll(Traits.columnsOf(each)));
+        Split inner = splitAtShared(
+                reader.plan(), usable.moving().stream().map(values::apply).toList());
+        List<Expr> moving = inner.moving();
+        Narrowing key =
+                new Narrowing(reader.id(), moving.stream().allMatch(Traits::isHarmless) ? Set.copyOf(moving) : moving);
+        Rel.Shared first = narrowed.get(key);
+        if (first == null) {
+            PlanCopy copy = new PlanCopy(budget);
+            first = Rel.Shared.of(
+                    push(copy.of(reader.plan()), moving.stream().map(copy::of).toList()));
+            narrowed.put(key, first);
+        }
+        Substitution copied = Substitution.byPlace(reader.plan().columns(), first.columns());
+        Rel rows = new Rel.Shared(
+                first.id(),
+                first.plan(),
+                reader.assignments().stream()
+                        .map(each -> new Assignment(each.column(), copied.apply(each.value())))
+                        .toList());
+        List<Expr> staying =
+                inner.staying().stream().map(Facts.asRead(reader)::apply).toList();
+        return usable.over(new Split(List.of(), staying).over(rows));
+    }
+
+    private static Split splitAtShared(Rel plan, List<Expr> conditions) {
+        return plan instanceof Rel.Join || plan instanceof Rel.Project || plan instanceof Rel.Filter
+                ? Split.onSameRows(conditions, any -> true)
+                : splitAt(plan, conditions);
+    }
+
     private static Split splitAt(Rel node, List<Expr> conditions) {
+        if (node instanceof Rel.Aggregate aggregate) {
+            Substitution keys = Substitution.of(aggregate.keys());
+            Set<Expr> shared = keysOfEveryGroup(aggregate);
+            return Split.of(conditions, each -> !shared.isEmpty() && isDecidedBy(each, shared) && keys.allows(each));
+        }
+        if (node instanceof Rel.SetOperation operation) {
+            Set<Expr> columns = Set.copyOf(operation.columns());
+            return operation.kind() == Rel.SetOperation.Kind.UNION_ALL
+                    ? Split.onSameRows(conditions, each -> !Traits.hasSubquery(each))
+                    : Split.of(conditions, each -> isDecidedBy(each, columns));
+        }
         if (node instanceof Rel.Sort) {
             return Split.onSameRows(conditions, any -> true);
         }
@@ -76,7 +142,7 @@ final class FilterPushdown {
         return Split.of(conditions, any -> node instanceof Rel.Sample);
     }
 
-    private static Rel pushFilter(Rel.Filter filter, List<Expr> conditions) {
+    private Rel pushFilter(Rel.Filter filter, List<Expr> conditions) {
         List<Expr> own = Conditions.conjuncts(filter.condition());
         if (own.stream().anyMatch(Traits::isVolatile)) {
             Split outer = Split.of(conditions, any -> true);
@@ -87,11 +153,8 @@ final class FilterPushdown {
         return split.over(push(filter.input(), concat(own, split.moving())));
     }
 
-    private static Rel pushSetOperation(Rel.SetOperation operation, List<Expr> conditions) {
-        Set<Expr> columns = Set.copyOf(operation.columns());
-        Split split = operation.kind() == Rel.SetOperation.Kind.UNION_ALL
-                ? Split.onSameRows(conditions, each -> !Traits.hasSubquery(each))
-                : Split.of(conditions, each -> isDecidedBy(each, columns));
+    private Rel pushSetOperation(Rel.SetOperation operation, List<Expr> conditions) {
+        Split split = splitAt(operation, conditions);
         return split.over(operation.map(
                 operand -> push(
                         operand,
@@ -101,7 +164,7 @@ final class FilterPushdown {
                 UnaryOperator.identity()));
     }
 
-    private static Rel through(Rel node, Split split, UnaryOperator<Expr> restate) {
+    private Rel through(Rel node, Split split, UnaryOperator<Expr> restate) {
         List<Expr> moving = split.moving().stream()
                 .flatMap(condition -> Conditions.conjuncts(restate.apply(condition)).stream())
                 .toList();
@@ -122,11 +185,6 @@ final class FilterPushdown {
         }
         return !(expression instanceof PlanColumn)
                 && expression.children().stream().allMatch(child -> isDecidedBy(child, keys));
-    }
-
-    private static Expr pushInSubqueries(Expr expression) {
-        return expression.rewrite(
-                node -> node instanceof Expr.Subquery subquery ? subquery.withPlan(push(subquery.plan())) : node);
     }
 
     /** The first conditions, then those of the second that are new. */

@@ -17,7 +17,7 @@ final class JoinPushdown {
 
     private JoinPushdown() {}
 
-    static Rel push(Rel.Join join, List<Expr> conditions) {
+    static Rel push(Rel.Join join, List<Expr> conditions, FilterPushdown below) {
         Set<PlanColumn> leftColumns = Set.copyOf(join.left().columns());
         Set<PlanColumn> rightColumns = Set.copyOf(join.right().columns());
         // A condition that no padded row can meet makes an outer join an inner one on that side.
@@ -39,18 +39,17 @@ final class JoinPushdown {
         boolean inner = !keepsLeft && !keepsRight;
         Predicate<Expr> joins = condition -> inner && Traits.isHarmless(condition);
         List<Expr> joining = concat(on.staying(), only(where.staying(), joins));
-        List<Expr> ofMatches = concat(on.moving(), carriedOver(join, joining, concat(where.moving(), on.moving())));
+        List<Expr> ofMatches =
+                concat(on.moving(), carriedOver(join, joining, concat(where.moving(), on.moving()), below.facts()));
 
-        Rel left =
-                FilterPushdown.push(join.left(), concat(only(where.moving(), whereLeft), only(ofMatches, matchLeft)));
-        Rel right = FilterPushdown.push(
-                join.right(), concat(only(where.moving(), whereRight), only(ofMatches, matchRight)));
+        Rel left = below.push(join.left(), concat(only(where.moving(), whereLeft), only(ofMatches, matchLeft)));
+        Rel right = below.push(join.right(), concat(only(where.moving(), whereRight), only(ofMatches, matchRight)));
         return new Split(List.of(), only(where.staying(), joins.negate()))
                 .over(new Rel.Join(kind(keepsLeft, keepsRight), left, right, Conditions.all(joining)));
     }
 
     /** What holds for the keys of rows that match, given what holds for either side. */
-    private static List<Expr> carriedOver(Rel.Join join, List<Expr> joining, List<Expr> moving) {
+    private static List<Expr> carriedOver(Rel.Join join, List<Expr> joining, List<Expr> moving, Facts known) {
         List<PlanColumn> keys = joining.stream()
                 .flatMap(condition -> Facts.equated(condition).stream())
                 .toList();
@@ -59,8 +58,8 @@ final class JoinPushdown {
         }
         List<Expr> facts = new ArrayList<>(joining);
         facts.addAll(moving);
-        Facts.collect(join.left(), facts);
-        Facts.collect(join.right(), facts);
+        known.collect(join.left(), facts);
+        known.collect(join.right(), facts);
         return Facts.carriedOver(facts, keys);
     }
 

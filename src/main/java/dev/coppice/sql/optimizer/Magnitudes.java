@@ -45,6 +45,8 @@ public final class Magnitudes {
     void learn(Rel step) {
         if (step instanceof Scan scan) {
             scan.bindings().forEach(each -> learn(each.column(), () -> stored.magnitude(scan, each.source())));
+        } else if (step instanceof Rel.Shared reader) {
+            learn(reader.asProject());
         } else if (step instanceof Rel.Project project) {
             project.assignments().stream()
                     .filter(each -> !each.value().equals(each.column()))

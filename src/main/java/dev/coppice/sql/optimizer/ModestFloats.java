@@ -6,6 +6,7 @@ import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SharedPlans;
 import dev.coppice.type.ScalarType;
 import java.util.function.UnaryOperator;
 
@@ -15,6 +16,8 @@ import java.util.function.UnaryOperator;
  */
 public final class ModestFloats {
     private final Magnitudes magnitudes;
+
+    private final SharedPlans shared = new SharedPlans();
 
     private ModestFloats(Magnitudes.Stored stored) {
         this.magnitudes = new Magnitudes(stored);
@@ -30,7 +33,9 @@ public final class ModestFloats {
             magnitudes.learn(step);
             return step;
         }
-        Rel marked = step.map(this::mark, UnaryOperator.identity());
+        Rel marked = step instanceof Rel.Shared reader
+                ? shared.change(reader, this::mark)
+                : step.map(this::mark, UnaryOperator.identity());
         magnitudes.learn(step);
         return marked.map(UnaryOperator.identity(), expr -> expr.rewrite(this::markFormula))
                 .mapCalls(this::markTotal);

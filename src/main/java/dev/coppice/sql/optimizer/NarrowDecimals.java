@@ -10,6 +10,7 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SharedPlans;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import java.math.BigDecimal;
@@ -60,6 +61,8 @@ public final class NarrowDecimals {
     /** By the very nodes of the new plan. */
     private final IdentityHashMap<Expr, Units> results = new IdentityHashMap<>();
 
+    private final SharedPlans shared = new SharedPlans();
+
     public NarrowDecimals(Magnitudes.Stored stored) {
         this.stored = stored;
         this.magnitudes = new Magnitudes(stored);
@@ -75,12 +78,22 @@ public final class NarrowDecimals {
         if (step instanceof Scan scan) {
             return narrowScan(scan);
         }
+        if (step instanceof Rel.Shared reader) {
+            Rel.Shared narrowed = shared.change(reader, this::narrow);
+            learn(narrowed.asProject());
+            return narrowed;
+        }
         Rel narrowed = step.map(this::narrow, UnaryOperator.identity())
                 .map(UnaryOperator.identity(), expr -> expr.rewrite(this::narrowNode))
                 .mapCalls(this::narrowTotal);
         if (narrowed instanceof Rel.Aggregate aggregate) {
             narrowed = narrowKeys(aggregate);
         }
+        learn(narrowed);
+        return narrowed;
+    }
+
+    private void learn(Rel narrowed) {
         magnitudes.learn(narrowed);
         if (narrowed instanceof Rel.Project project) {
             project.assignments().stream()
@@ -88,7 +101,6 @@ public final class NarrowDecimals {
                     .forEach(each -> learn(
                             each.column(), () -> unitsOf(each.value()).map(units -> units.readFrom(each.column()))));
         }
-        return narrowed;
     }
 
     private Rel narrowScan(Scan scan) {

@@ -1,6 +1,8 @@
 package dev.coppice.sql.optimizer;
 
+import dev.coppice.sql.plan.PlanBudget;
 import dev.coppice.sql.plan.Rel;
+import dev.coppice.sql.plan.Scan;
 
 /** The optimizer prepares a plan for pruning. Join order and the like are left to the engine. */
 public final class Optimizer {
@@ -9,12 +11,13 @@ public final class Optimizer {
 
     /** A plan with the same columns and rows, whose scans hold their filters and only the columns that are used. */
     public static Rel optimize(Rel plan, ConstantEvaluator evaluator) {
-        if (plan.scans().isEmpty()) {
+        if (plan.nodes().stream().noneMatch(step -> step instanceof Scan || step instanceof Rel.Shared)) {
             return plan;
         }
         ConstantFolding folding = new ConstantFolding(evaluator);
         // Folding first lets more conditions move. Moving them through projections makes more constants.
-        Rel filtered = folding.fold(FilterPushdown.push(folding.fold(plan)));
-        return UnusedColumns.drop(EmptyBranches.drop(filtered));
+        PlanBudget budget = new PlanBudget();
+        Rel filtered = folding.fold(new FilterPushdown(budget).push(folding.fold(plan)));
+        return UnusedColumns.drop(Inlining.ofOnlyReaders(EmptyBranches.drop(filtered), budget));
     }
 }

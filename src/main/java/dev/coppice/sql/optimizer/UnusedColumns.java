@@ -6,10 +6,14 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SharedPlans;
 import dev.coppice.sql.plan.WindowCall;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -21,10 +25,26 @@ import java.util.stream.IntStream;
 public final class UnusedColumns {
     private final Set<Long> used = new HashSet<>();
 
+    private final NavigableMap<Long, Rel> untrimmed = new TreeMap<>();
+
     private UnusedColumns() {}
 
     public static Rel drop(Rel plan) {
-        return new UnusedColumns().keeping(plan.columns(), plan);
+        UnusedColumns pass = new UnusedColumns();
+        Rel trimmed = pass.keeping(plan.columns(), plan);
+        return pass.untrimmed.isEmpty() ? trimmed : trimmed.rewrite(UnaryOperator.identity(), pass.trimShared());
+    }
+
+    /** Each after all those that read it. */
+    private SharedPlans trimShared() {
+        NavigableMap<Long, Rel> trimmed = new TreeMap<>();
+        for (Map.Entry<Long, Rel> next = untrimmed.pollLastEntry(); next != null; next = untrimmed.pollLastEntry()) {
+            Rel plan = next.getValue();
+            trimmed.put(next.getKey(), keeping(used(plan.columns(), column -> column), plan));
+        }
+        SharedPlans linked = new SharedPlans();
+        trimmed.forEach((id, plan) -> linked.put(id, plan.rewrite(UnaryOperator.identity(), linked)));
+        return linked;
     }
 
     /** The plan with exactly these of its columns. */
@@ -41,6 +61,12 @@ public final class UnusedColumns {
         if (plan instanceof Scan scan) {
             List<Expr> filters = scan.filters().stream().map(this::use).toList();
             return new Scan(scan.table(), used(scan.bindings(), Scan.Binding::column), filters);
+        }
+        if (plan instanceof Rel.Shared reader) {
+            List<Assignment> read = used(reader.assignments(), Assignment::column);
+            read.forEach(each -> use(each.value()));
+            untrimmed.put(reader.id(), reader.plan());
+            return new Rel.Shared(reader.id(), reader.plan(), read);
         }
         if (plan instanceof Rel.SetOperation union && union.kind() == Rel.SetOperation.Kind.UNION_ALL) {
             return trimUnion(union);

@@ -43,6 +43,10 @@ public record AggregateCall(
         return new AggregateCall(column, other, itsArguments, distinct, nulls, having, order, limit, safe);
     }
 
+    AggregateCall into(PlanColumn result) {
+        return new AggregateCall(result, function, arguments, distinct, nulls, having, order, limit, safe);
+    }
+
     public AggregateCall mapExpressions(UnaryOperator<Expr> change) {
         return new AggregateCall(
                 column,

@@ -2,13 +2,16 @@ package dev.coppice.sql.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Describes one step of a query, which makes rows from those of its inputs. Views, functions and non-recursive CTEs are
- * inlined, so a plan is a tree. The order that a {@link Sort} gives lasts through {@link Project}, {@link Filter} and
+ * inlined, so a plan is a tree, but for what is {@link Shared}.
+ * The order that a {@link Sort} gives lasts through {@link Project}, {@link Filter} and
  * {@link Limit}.
  */
 public sealed interface Rel
@@ -25,7 +28,8 @@ public sealed interface Rel
                 Rel.Sample,
                 Rel.SetOperation,
                 Rel.Recursive,
-                Rel.Previous {
+                Rel.Previous,
+                Rel.Shared {
 
     List<PlanColumn> columns();
 
@@ -63,13 +67,23 @@ public sealed interface Rel
         return expressions;
     }
 
-    /** Changes every node from the leaves up, those of subqueries too. */
-    default Rel rewrite(UnaryOperator<Rel> change) {
-        return change.apply(map(
-                input -> input.rewrite(change),
+    /** This node with each of its inputs, and the plan of each of its subqueries, changed. */
+    default Rel mapPlans(UnaryOperator<Rel> inputs, UnaryOperator<Rel> subqueries) {
+        return map(
+                inputs,
                 expression -> expression.rewrite(node -> node instanceof Expr.Subquery subquery
-                        ? subquery.withPlan(subquery.plan().rewrite(change))
-                        : node)));
+                        ? subquery.withPlan(subqueries.apply(subquery.plan()))
+                        : node));
+    }
+
+    /** Changes every node from the leaves up, those of subqueries too, and those of a shared plan once. */
+    default Rel rewrite(UnaryOperator<Rel> change) {
+        return rewrite(change, new SharedPlans());
+    }
+
+    default Rel rewrite(UnaryOperator<Rel> change, SharedPlans done) {
+        UnaryOperator<Rel> below = plan -> plan.rewrite(change, done);
+        return change.apply(this instanceof Shared reader ? done.change(reader, below) : mapPlans(below, below));
     }
 
     /** This node and all below it, those of subqueries too. */
@@ -77,6 +91,19 @@ public sealed interface Rel
         List<Rel> nodes = new ArrayList<>();
         rewrite(collectInto(nodes));
         return nodes;
+    }
+
+    /** The same without the nodes of shared plans. */
+    default List<Rel> ownNodes() {
+        List<Rel> nodes = new ArrayList<>();
+        collectOwn(this, nodes);
+        return nodes;
+    }
+
+    private static Rel collectOwn(Rel step, List<Rel> nodes) {
+        step.mapPlans(input -> collectOwn(input, nodes), subquery -> collectOwn(subquery, nodes));
+        nodes.add(step);
+        return step;
     }
 
     default List<Scan> scans() {
@@ -289,6 +316,55 @@ public sealed interface Rel
         @Override
         public Rel map(UnaryOperator<Rel> inputs, UnaryOperator<Expr> expressions) {
             return new Recursive(id, inputs.apply(base), inputs.apply(step), columns);
+        }
+    }
+
+    /**
+     * Reads the rows, in any order, of a plan that runs once for all the steps with this id. That plan reads nothing
+     * from outside itself and leaves nothing to chance. It is not an input: see {@link SharedPlans}.
+     *
+     * @param id higher than that of any shared plan within this one
+     * @param assignments each value is a column of the plan
+     */
+    record Shared(long id, Rel plan, List<Assignment> assignments) implements Rel {
+        private static final AtomicLong IDS = new AtomicLong();
+
+        /** The first reader of a plan, which has the plan's own columns. */
+        public static Shared of(Rel plan) {
+            return new Shared(
+                    IDS.incrementAndGet(),
+                    plan,
+                    plan.columns().stream().map(Assignment::keep).toList());
+        }
+
+        /** The same rows, from a plan that is not shared. */
+        public Project asProject() {
+            return new Project(plan, assignments);
+        }
+
+        @Override
+        public List<PlanColumn> columns() {
+            return assignments.stream().map(Assignment::column).toList();
+        }
+
+        @Override
+        public Rel map(UnaryOperator<Rel> inputs, UnaryOperator<Expr> expressions) {
+            return this;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Shared reader && id == reader.id && assignments.equals(reader.assignments);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(id, assignments);
+        }
+
+        @Override
+        public String toString() {
+            return "Shared" + id + assignments;
         }
     }
 

@@ -75,7 +75,7 @@ class QueryAnalyzerTest {
         environment.withFunction("twice", "x + x");
         assertThatThrownBy(() -> plan("SELECT " + "twice(".repeat(60) + "1" + ")".repeat(60)))
                 .hasMessageContaining("too complex");
-        assertThatThrownBy(() -> plan(chain(60, "SELECT x FROM %s JOIN %<s AS b USING (x)")))
+        assertThatThrownBy(() -> plan(chain(60, "SELECT x, RAND() FROM %s JOIN %<s AS b USING (x)")))
                 .hasMessageContaining("too complex");
     }
 

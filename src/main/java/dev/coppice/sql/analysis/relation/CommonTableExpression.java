@@ -2,6 +2,7 @@ package dev.coppice.sql.analysis.relation;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.analysis.scope.AnalyzedQuery;
+import dev.coppice.sql.analysis.scope.ReusedQuery;
 import dev.coppice.sql.analysis.scope.Scope;
 import dev.coppice.sql.grammar.GoogleSqlParser.NamedQueryContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
@@ -12,7 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A table of a WITH clause. A plan is a tree, so each reference gets a plan of its own. */
+/** A table of a WITH clause. It is analyzed once if it can be reused, and otherwise for each reference. */
 final class CommonTableExpression {
     final String name;
     final int index;
@@ -25,6 +26,7 @@ final class CommonTableExpression {
     /** The plan that was made to check it, until a reference takes that. */
     private @Nullable AnalyzedQuery spare;
 
+    private @Nullable ReusedQuery reused;
     private boolean checked;
 
     /** Set while its recursive term is analyzed. */
@@ -43,7 +45,9 @@ final class CommonTableExpression {
 
     void check() {
         if (!checked) {
+
             spare = analyze();
+            reused = ReusedQuery.of(spare, scope.analysis()).orElse(null);
         }
     }
 
@@ -57,6 +61,10 @@ final class CommonTableExpression {
                             ? "Recursive query " + name
                                     + " does not have the form <non-recursive-term> UNION ALL <recursive-term>"
                             : "Unsupported WITH entry dependency cycle through " + name);
+        }
+        check();
+        if (reused != null) {
+            return reused.reference();
         }
         AnalyzedQuery result = spare != null ? spare : analyze();
         spare = null;

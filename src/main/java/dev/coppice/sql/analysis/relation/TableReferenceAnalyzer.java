@@ -45,7 +45,7 @@ public final class TableReferenceAnalyzer {
         Table table = scope.environment().table(path);
         scope.analysis().spendOnTable(table.schema().columns().size());
         if (table.definition() instanceof Definition.View view) {
-            return Inliner.within(table.id(), scope, inner -> view(view, inner)).as(alias);
+            return Inliner.view(table.id(), scope, inner -> view(view, inner)).as(alias);
         }
 
         Scan scan = scanAll(table);

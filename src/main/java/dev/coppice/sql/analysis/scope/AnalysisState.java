@@ -6,8 +6,10 @@ import dev.coppice.common.id.MemberId;
 import dev.coppice.metadata.Schema;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.optimizer.Inlining;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanBudget;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.type.ArrayType;
@@ -16,6 +18,7 @@ import dev.coppice.type.Type;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -27,24 +30,26 @@ public final class AnalysisState {
     /** Of expressions, and of plans. Everything after the analyzer walks them by recursion. */
     public static final int MAX_DEPTH = 500;
 
-    /** A step is an expression or a column. Inlining can multiply them, so the text's length is no bound. */
-    private static final int MAX_STEPS = 1_000_000;
-
-    private static final int STEPS_PER_TABLE = 50;
-
     private final NestedQueryAnalyzer nestedQueries;
 
     /** The views and routines being inlined, one inside the next. */
     final Set<MemberId> inlining = new HashSet<>();
 
+    final Map<Inliner.ViewKey, Inliner.View> views = new HashMap<>();
+
+    /** The most views and routines that have been inside each other, since the innermost view began. */
+    int mostInlined;
+
     private final Set<PlanColumn> bindingResults = new HashSet<>();
     private final Map<Expr, ParserRuleContext> references = new IdentityHashMap<>();
     private final Map<String, QueryContext> queries = new HashMap<>();
     private final Map<String, ExpressionContext> expressions = new HashMap<>();
+    private final PlanBudget budget = new PlanBudget();
+    private final Map<Long, Integer> sharedDepths = new HashMap<>();
     private BiConsumer<Expr, ParserRuleContext> listener = (expr, node) -> {};
     private int volatileCalls;
     private boolean samples;
-    private int steps;
+    private boolean reuses;
     private int depth;
 
     public AnalysisState(NestedQueryAnalyzer nestedQueries) {
@@ -100,15 +105,25 @@ public final class AnalysisState {
         return expressions.computeIfAbsent(text, SqlParser::expression);
     }
 
+    void noteReuse() {
+        reuses = true;
+    }
+
+    /** The plan with only those parts of its CTEs and views shared that are worth it. */
+    public Rel inline(Rel plan) {
+        return reuses ? Inlining.apply(plan, budget) : plan;
+    }
+
+    PlanBudget budget() {
+        return budget;
+    }
+
     public void spend(int more) {
-        steps += more;
-        if (steps > MAX_STEPS) {
-            throw tooComplex();
-        }
+        budget.spend(more);
     }
 
     public void spendOnTable(int columns) {
-        spend(STEPS_PER_TABLE + columns);
+        budget.spendOnTable(columns);
     }
 
     /** A struct of two structs doubles in size at no cost in text. */
@@ -143,27 +158,32 @@ public final class AnalysisState {
 
     /** Refuses a plan that inlining has made too deep, though no part of its text was. */
     public void checkDepth(Rel plan) {
-        if (steps > MAX_DEPTH) {
-            checkDepth(plan, 0);
+        if (budget.spent() > MAX_DEPTH && depthOf(plan) > MAX_DEPTH) {
+            throw tooDeep();
         }
     }
 
-    private static void checkDepth(Rel plan, int depth) {
-        if (depth > MAX_DEPTH) {
-            throw tooDeep();
+    private int depthOf(Rel plan) {
+        if (plan instanceof Rel.Shared reader) {
+            Integer known = sharedDepths.get(reader.id());
+            int levels = known == null ? depthOf(reader.plan()) : known;
+            sharedDepths.put(reader.id(), levels);
+            return levels;
         }
-        plan.inputs().forEach(input -> checkDepth(input, depth + 1));
-        plan.expressions().forEach(expr -> checkDepth(expr, depth + 1));
+        int levels = 0;
+        for (Rel input : plan.inputs()) {
+            levels = Math.max(levels, depthOf(input) + 1);
+        }
+        return Math.max(levels, depthOver(plan.expressions()));
     }
 
-    private static void checkDepth(Expr expr, int depth) {
-        if (depth > MAX_DEPTH) {
-            throw tooDeep();
+    private int depthOver(List<Expr> parts) {
+        int levels = 0;
+        for (Expr part : parts) {
+            int within = part instanceof Expr.Subquery subquery ? depthOf(subquery.plan()) + 1 : 0;
+            levels = Math.max(levels, Math.max(within, depthOver(part.children())) + 1);
         }
-        if (expr instanceof Expr.Subquery subquery) {
-            checkDepth(subquery.plan(), depth + 1);
-        }
-        expr.children().forEach(child -> checkDepth(child, depth + 1));
+        return levels;
     }
 
     /** Inlining can stack deep expressions on each other before their depth is measured. */
@@ -179,12 +199,5 @@ public final class AnalysisState {
         return new CoppiceException(
                 Reason.RESOURCES_EXCEEDED,
                 "The query is nested too deeply: with its views and functions it may have " + MAX_DEPTH + " levels");
-    }
-
-    private static CoppiceException tooComplex() {
-        return new CoppiceException(
-                Reason.RESOURCES_EXCEEDED,
-                "Resources exceeded during query execution: Not enough resources for query planning - too many "
-                        + "subqueries or query is too complex.");
     }
 }

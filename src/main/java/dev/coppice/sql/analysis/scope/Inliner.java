@@ -4,7 +4,10 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import dev.coppice.common.id.MemberId;
 import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.sql.function.DefaultZone;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -13,7 +16,33 @@ import java.util.function.Supplier;
 public final class Inliner {
     private static final int MAX_LEVELS = 32;
 
+    /** A view's text means the same wherever it is read from, but for the time zone. */
+    record ViewKey(TableId id, DefaultZone zone) {}
+
+    /** @param levels of views and routines in it, itself included */
+    record View(ReusedQuery query, int levels) {}
+
     private Inliner() {}
+
+    /** The rows of a view, whose text is analyzed once for all its references if it can be. */
+    public static AnalyzedQuery view(TableId id, Scope caller, Function<Scope, AnalyzedQuery> work) {
+        AnalysisState analysis = caller.analysis();
+        ViewKey key = new ViewKey(id, caller.zone());
+        int level = analysis.inlining.size();
+        View known = analysis.views.get(key);
+        if (known != null && level + known.levels() <= MAX_LEVELS) {
+            analysis.mostInlined = Math.max(analysis.mostInlined, level + known.levels());
+            return known.query().reference();
+        }
+        int mostBefore = analysis.mostInlined;
+        analysis.mostInlined = level;
+        AnalyzedQuery query = within(id, caller, work);
+        int levels = analysis.mostInlined - level;
+        analysis.mostInlined = Math.max(analysis.mostInlined, mostBefore);
+        Optional<ReusedQuery> reused = ReusedQuery.of(query, analysis);
+        reused.ifPresent(once -> analysis.views.put(key, new View(once, levels)));
+        return reused.map(ReusedQuery::reference).orElse(query);
+    }
 
     /** An error's place in that text would mislead, so the error names the view or routine instead. */
     public static <T> T within(MemberId owner, Scope caller, Function<Scope, T> work) {
@@ -26,6 +55,7 @@ public final class Inliner {
         if (!inlining.add(owner)) {
             throw CoppiceException.invalidQuery("Circular reference to " + label);
         }
+        caller.analysis().mostInlined = Math.max(caller.analysis().mostInlined, inlining.size());
         try {
             return work.apply(Scope.root(caller.analysis(), caller.environment().inside(owner)));
         } catch (CoppiceException e) {
