@@ -54,7 +54,7 @@ public final class ValueText {
         int radix = cursor.takeIgnoringCase("0x") ? 16 : 10;
         String digits = cursor.rest();
         try {
-            if (digits.chars().allMatch(c -> c < 128)) {
+            if (digits.chars().allMatch(c -> c < 128 && Character.digit(c, radix) >= 0)) {
                 return Long.parseLong(sign + digits, radix);
             }
         } catch (NumberFormatException e) {

@@ -140,7 +140,7 @@ public final class Overload<F> {
         });
     }
 
-    /** Replaces the call during analysis, so that no plan holds it. */
+    /** Replaces the call during analysis. Only a call that it gives back needs a template or a body. */
     public Overload<F> rewrite(BiFunction<BoundCall, CallContext, Expr> replacement) {
         rewrite = replacement;
         return this;

@@ -2,6 +2,8 @@ package dev.coppice.engine.duckdb.internal;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 
@@ -29,6 +31,9 @@ final class StringReader {
     private final int soundRows;
     private byte[] window = {};
     private long windowStart;
+    private String lastText = "";
+    private long lastHead;
+    private long lastTail;
 
     /** @param soundRows how many rows it may look ahead to unasked; a list's unused elements may hold anything */
     StringReader(ByteBuffer data, BitSet nulls, int soundRows) {
@@ -42,7 +47,26 @@ final class StringReader {
     }
 
     byte[] get(int row) {
-        return copy(row, new int[] {0, length(row)});
+        int length = length(row);
+        if (length <= INLINE_BYTES) {
+            byte[] bytes = new byte[length];
+            data.get(row * WIDTH + Integer.BYTES, bytes);
+            return bytes;
+        }
+        int start = placeInWindow(row, length, row + 1);
+        return Arrays.copyOfRange(window, start, start + length);
+    }
+
+    /** A constant fills its vector with equal entries, which are decoded once. */
+    String text(int row) {
+        long head = data.getLong(row * WIDTH);
+        long tail = pointer(row);
+        if (head != lastHead || tail != lastTail) {
+            lastText = new String(get(row), StandardCharsets.UTF_8);
+            lastHead = head;
+            lastTail = tail;
+        }
+        return lastText;
     }
 
     /** The bytes of some rows, each at its offset. The last offset is where they end. */
@@ -55,14 +79,20 @@ final class StringReader {
             if (length <= INLINE_BYTES) {
                 System.arraycopy(entries, i * WIDTH + Integer.BYTES, bytes, offsets[i], length);
             } else {
-                long start = pointer(from + i);
-                if (start < windowStart || start + length > windowStart + window.length) {
-                    fetchFrom(from + i, Math.max(soundRows, from + offsets.length - 1));
-                }
-                System.arraycopy(window, (int) (start - windowStart), bytes, offsets[i], length);
+                int start = placeInWindow(from + i, length, from + offsets.length - 1);
+                System.arraycopy(window, start, bytes, offsets[i], length);
             }
         }
         return bytes;
+    }
+
+    /** @param wanted the end of the rows that are about to be read */
+    private int placeInWindow(int row, int length, int wanted) {
+        long start = pointer(row);
+        if (start < windowStart || start + length > windowStart + window.length) {
+            fetchFrom(row, Math.max(soundRows, wanted));
+        }
+        return (int) (start - windowStart);
     }
 
     private long pointer(int row) {

@@ -10,7 +10,6 @@ import dev.coppice.type.Values;
 import dev.coppice.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -203,7 +202,7 @@ final class VectorReader {
         return switch (scalar) {
             case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> scalar.fromLong(longAt(row));
             case FLOAT64 -> data.getDouble(position);
-            case STRING, JSON -> new String(strings.get(row), StandardCharsets.UTF_8);
+            case STRING, JSON -> strings.text(row);
             case BYTES -> new Bytes(strings.get(row));
             case NUMERIC -> numerics(row, row + 1).get(0);
             case BIGNUMERIC -> DecimalBytes.readBigNumeric(strings.get(row));

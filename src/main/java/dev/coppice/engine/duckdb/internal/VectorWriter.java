@@ -1,6 +1,7 @@
 package dev.coppice.engine.duckdb.internal;
 
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Bytes;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Interval;
 import dev.coppice.type.ScalarType;
@@ -20,6 +21,8 @@ final class VectorWriter {
     /** An array's elements may be made as they are read, so only this many are held at once. */
     private static final int ELEMENTS_AT_ONCE = 1 << 14;
 
+    private static final byte[] NO_BYTES = {};
+
     private VectorWriter() {}
 
     /** @param first the row of the first value; all the rows before it have been written */
@@ -36,6 +39,8 @@ final class VectorWriter {
         } else if (type instanceof ArrayType array) {
             int written = first == 0 ? 0 : CApi.LIST_VECTOR_GET_SIZE.number(vector);
             writeElements(vector, data.position(first * width), array.element(), written, values);
+        } else if (type == ScalarType.STRING || type == ScalarType.JSON) {
+            writeTexts(vector, first, values);
         } else {
             ObjIntConsumer<Object> writer = scalarWriter(vector, data, width, (ScalarType) type);
             for (int row = first; row < end; row++) {
@@ -109,6 +114,19 @@ final class VectorWriter {
         data.putInt(position, interval.months())
                 .putInt(position + 4, interval.days())
                 .putLong(position + 8, interval.micros());
+    }
+
+    /** All at once, since a call into the driver costs far more than a copy. It takes only UTF-8 that way. */
+    private static void writeTexts(ByteBuffer vector, int first, List<@Nullable Object> values) {
+        byte[][] parts = new byte[values.size()][];
+        long[] lengths = new long[parts.length];
+        for (int i = 0; i < parts.length; i++) {
+            Object value = values.get(i);
+            parts[i] = value == null ? NO_BYTES : Vector.Binaries.bytesOf(value);
+            lengths[i] = value == null ? -1 : parts[i].length;
+        }
+        byte[] all = parts.length == 1 ? parts[0] : Bytes.concat(parts);
+        CApi.VECTOR_ASSIGN_STRING_ELEMENTS.call(vector, first, all, lengths, all.length);
     }
 
     private static void writeBytes(ByteBuffer vector, int row, byte[] bytes) {

@@ -4,6 +4,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.FloatText;
 import dev.coppice.type.JsonText;
 import dev.coppice.type.JsonText.WideNumbers;
@@ -17,6 +18,13 @@ import tools.jackson.databind.JsonNode;
 /** This family converts JSON to and from SQL's values. */
 public final class JsonConverters extends Family {
     static final Parameter<JsonNode> TREE = JSON.as(JsonText::parse);
+
+    // DuckDB converts the canonical text of a value that has the wanted type already.
+    private static final String WHEN_BOOL = "WHEN $1 IN ('true', 'false') THEN $1 = 'true'";
+    private static final String WHEN_STRING = "WHEN starts_with($1, '\"') AND NOT contains($1, '\\') THEN $1[2:-2]";
+    private static final String WHEN_INTEGER =
+            "WHEN strlen($1) < 19 AND $1 BETWEEN '-' AND ':' AND NOT contains($1, '.') AND NOT contains($1, 'e') THEN $1::BIGINT";
+    private static final String WHEN_NUMBER = "WHEN $1 BETWEEN '-' AND ':' THEN $1::DOUBLE";
 
     public JsonConverters() {
         super("Converting JSON");
@@ -54,20 +62,35 @@ public final class JsonConverters extends Family {
                 "BOOL",
                 takes(TREE)
                         .returns(BOOL)
+                        .sql(orJava(WHEN_BOOL))
                         .java(json ->
                                 expect(json, json.isBoolean(), "a boolean").booleanValue()));
         scalar(
                 "STRING",
                 takes(TREE)
                         .returns(STRING)
+                        .sql(orJava(WHEN_STRING))
                         .java(json -> expect(json, json.isString(), "a string").stringValue()));
-        scalar("INT64", takes(TREE).returns(INT64).java(JsonConverters::toInt64));
-        scalar("FLOAT64", takes(TREE, wideNumbers("round")).returns(FLOAT64).java(JsonConverters::toFloat64));
+        scalar("INT64", takes(TREE).returns(INT64).sql(orJava(WHEN_INTEGER)).java(JsonConverters::toInt64));
+        scalar(
+                "FLOAT64",
+                takes(TREE, wideNumbers("round"))
+                        .returns(FLOAT64)
+                        .sql(call -> call.argument(1).equals(Literal.of("round")) ? orJava(WHEN_NUMBER) : "$java")
+                        .java(JsonConverters::toFloat64));
 
-        scalar("LAX_BOOL", takes(TREE).returns(BOOL).java(JsonConverters::laxBool));
-        scalar("LAX_STRING", takes(TREE).returns(STRING).java(JsonConverters::laxString));
-        scalar("LAX_INT64", takes(TREE).returns(INT64).java(JsonConverters::laxInt64));
-        scalar("LAX_FLOAT64", takes(TREE).returns(FLOAT64).java(json -> lax(ScalarType.FLOAT64, json)));
+        scalar("LAX_BOOL", takes(TREE).returns(BOOL).sql(orJava(WHEN_BOOL)).java(JsonConverters::laxBool));
+        scalar(
+                "LAX_STRING",
+                takes(TREE).returns(STRING).sql(orJava(WHEN_STRING)).java(JsonConverters::laxString));
+        scalar("LAX_INT64", takes(TREE).returns(INT64).sql(orJava(WHEN_INTEGER)).java(JsonConverters::laxInt64));
+        scalar(
+                "LAX_FLOAT64",
+                takes(TREE).returns(FLOAT64).sql(orJava(WHEN_NUMBER)).java(json -> lax(ScalarType.FLOAT64, json)));
+    }
+
+    private static String orJava(String branch) {
+        return "CASE " + branch + " WHEN $1 IS NOT NULL THEN $java END";
     }
 
     private static Parameter<WideNumbers> wideNumbers(String otherwise) {
@@ -100,7 +123,7 @@ public final class JsonConverters extends Family {
             throw CoppiceException.invalidQuery(
                     "JSON number: " + exact + " cannot be converted to FLOAT64 without loss of precision");
         }
-        return exact.doubleValue();
+        return json.isDouble() ? json.doubleValue() : exact.doubleValue();
     }
 
     private static BigDecimal exactly(JsonNode number) {

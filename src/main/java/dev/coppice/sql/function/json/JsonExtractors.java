@@ -6,10 +6,10 @@ import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
-import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.json.JsonPath.Dialect;
 import dev.coppice.sql.function.json.JsonPath.Mode;
 import dev.coppice.sql.function.json.JsonPath.Step;
+import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.JsonText;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -27,6 +28,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 /** This family takes parts out of JSON values, and out of strings that hold JSON. */
 public final class JsonExtractors extends Family {
+    private static final String QUERY = "JSON_QUERY";
 
     public JsonExtractors() {
         super("Reading JSON");
@@ -34,7 +36,7 @@ public final class JsonExtractors extends Family {
 
     @Override
     protected void declare() {
-        extractors(Dialect.STANDARD, "JSON_QUERY", "JSON_VALUE", "JSON_QUERY_ARRAY", "JSON_VALUE_ARRAY");
+        extractors(Dialect.STANDARD, QUERY, "JSON_VALUE", "JSON_QUERY_ARRAY", "JSON_VALUE_ARRAY");
         extractors(
                 Dialect.LEGACY,
                 "JSON_EXTRACT",
@@ -46,12 +48,14 @@ public final class JsonExtractors extends Family {
                 "[]",
                 takes(JSON, INT64)
                         .returns(JSON)
+                        .template(JsonSql::element)
                         .java((json, index) -> json.startsWith("[")
                                 ? JsonScanner.at(
                                         json, List.of(new Step("", Ints.saturatedCast(index), true)), JsonScanner::text)
                                 : null),
                 takes(JSON, STRING)
                         .returns(JSON)
+                        .rewrite((call, context) -> member(call))
                         .java((json, key) ->
                                 JsonScanner.at(json, List.of(new Step(key, -1, false)), JsonScanner::text)));
         scalar(
@@ -70,34 +74,42 @@ public final class JsonExtractors extends Family {
         scalar(
                 query,
                 extractor(
-                        STRING,
-                        STRING,
-                        dialect,
-                        STRING,
-                        parser -> parser.currentToken() == JsonToken.VALUE_NULL ? null : JsonScanner.text(parser)),
-                takes(JSON, STRING).returns(JSON).java((json, path) -> query(json, JsonPath.parse(path, dialect))));
+                                STRING,
+                                STRING,
+                                dialect,
+                                STRING,
+                                parser ->
+                                        parser.currentToken() == JsonToken.VALUE_NULL ? null : JsonScanner.text(parser))
+                        .template(call -> JsonSql.query(call, dialect)),
+                takes(JSON, STRING)
+                        .returns(JSON)
+                        .rewrite((call, context) -> inOneStep(call, dialect))
+                        .template(call -> JsonSql.query(call, dialect))
+                        .java((json, path) -> query(json, JsonPath.parse(path, dialect))));
         Parameter<String> wholeByDefault = STRING.orElse("$");
         for (Parameter<String> input : List.of(STRING, JSON)) {
             scalar(
                     value,
                     extractor(input, wholeByDefault, dialect, STRING, JsonScanner::scalar)
-                            .template(call -> scalarSql(call, dialect)));
+                            .template(call -> JsonSql.value(call, dialect)));
             scalar(
                     queryArray,
                     extractor(
-                            input,
-                            wholeByDefault,
-                            dialect,
-                            arrayOf(input),
-                            parser -> JsonScanner.elements(parser, false)));
+                                    input,
+                                    wholeByDefault,
+                                    dialect,
+                                    arrayOf(input),
+                                    parser -> JsonScanner.elements(parser, false))
+                            .template(call -> JsonSql.queryArray(call, dialect)));
             scalar(
                     valueArray,
                     extractor(
-                            input,
-                            wholeByDefault,
-                            dialect,
-                            arrayOf(STRING),
-                            parser -> JsonScanner.elements(parser, true)));
+                                    input,
+                                    wholeByDefault,
+                                    dialect,
+                                    arrayOf(STRING),
+                                    parser -> JsonScanner.elements(parser, true))
+                            .template(call -> JsonSql.valueArray(call, dialect)));
         }
     }
 
@@ -109,29 +121,50 @@ public final class JsonExtractors extends Family {
             Function<JsonParser, @Nullable Object> reader) {
         return takes(input, jsonPath)
                 .returns(result)
+                .rewrite((call, context) -> inOneStep(call, dialect))
                 .java((json, path) -> JsonScanner.at(
                         json, JsonPath.parse(path, dialect).strict().steps(), reader));
     }
 
-    /** DuckDB respells fractions, and fails on malformed text. */
-    private static Template scalarSql(BoundCall call, Dialect dialect) {
-        String found = "invoke(lambda v: CASE WHEN v IS NULL OR v[1] IN ('{', '[', 'n') THEN NULL"
-                + " WHEN v[1] = '\"' AND NOT contains(v, '\\') THEN v[2:-2]"
-                + " WHEN regexp_full_match(v, '-?[0-9]+|true|false') AND (v <> '0' OR NOT contains($1, '-0'))"
-                + " THEN v ELSE $java END,"
-                + " CAST(json_extract($1, $x1) AS VARCHAR))";
-        String sql = call.argumentType(0) == ScalarType.JSON
-                ? found
-                : "CASE WHEN NOT json_valid($1) THEN $java ELSE " + found + " END";
-        try {
-            return call.constant(1, String.class)
-                    .map(path -> Template.of(
-                            sql,
-                            Literal.of(JsonPath.parse(path, dialect).strict().pointer())))
-                    .orElse(Template.JAVA);
-        } catch (CoppiceException invalidPath) {
-            return Template.JAVA;
-        }
+    /** A constant key is a path, unless a path would also take it for an index. */
+    private static Expr member(BoundCall call) {
+        return call.constant(1, String.class)
+                .filter(key -> Ints.tryParse(key) == null)
+                .map(key -> at(QUERY, call, List.of(new Step(key, -1, false))))
+                .orElseGet(() -> unchanged(call));
+    }
+
+    /** A part of a part is taken from the whole, which is then parsed once. */
+    private static Expr inOneStep(BoundCall call, Dialect dialect) {
+        return call.constant(1, String.class)
+                .filter(text ->
+                        dialect == Dialect.STANDARD && !pathTo(call.argument(0)).isEmpty())
+                .flatMap(text -> JsonPath.ifStrict(text, dialect))
+                .map(path -> at(call.function().name(), call, path.steps()))
+                .orElseGet(() -> unchanged(call));
+    }
+
+    private static Expr at(String function, BoundCall call, List<Step> steps) {
+        List<Step> before = pathTo(call.argument(0));
+        Expr whole = before.isEmpty() ? call.argument(0) : ((Expr.Call) call.argument(0)).argument(0);
+        JsonPath path = new JsonPath(
+                Mode.STRICT, Stream.concat(before.stream(), steps.stream()).toList());
+        return new Expr.Call(function, List.of(whole, Literal.of(path.text())), call.type(), call.safe());
+    }
+
+    /** The steps by which the value is taken out of another JSON value, if they are known. */
+    private static List<Step> pathTo(Expr value) {
+        return value instanceof Expr.Call call
+                        && call.function().equals(QUERY)
+                        && call.type() == ScalarType.JSON
+                        && call.argument(1) instanceof Literal literal
+                        && literal.value() instanceof String text
+                ? JsonPath.ifStrict(text, Dialect.STANDARD).map(JsonPath::steps).orElse(List.of())
+                : List.of();
+    }
+
+    private static Expr unchanged(BoundCall call) {
+        return new Expr.Call(call.function().name(), call.arguments(), call.type(), call.safe());
     }
 
     private static @Nullable Object query(String json, JsonPath path) {

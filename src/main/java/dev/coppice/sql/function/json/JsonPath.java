@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -58,6 +59,14 @@ record JsonPath(Mode mode, List<Step> steps) {
 
     static JsonPath parse(String text, Dialect dialect) {
         return PARSED.get(new Source(text, dialect), unused -> read(text, dialect));
+    }
+
+    static Optional<JsonPath> ifStrict(String text, Dialect dialect) {
+        try {
+            return Optional.of(parse(text, dialect).strict());
+        } catch (CoppiceException invalid) {
+            return Optional.empty();
+        }
     }
 
     private static JsonPath read(String text, Dialect dialect) {
@@ -132,6 +141,20 @@ record JsonPath(Mode mode, List<Step> steps) {
         } else if (step.in(node) != null) {
             found.add(step.in(node));
         }
+    }
+
+    /** The path in the standard dialect. */
+    String text() {
+        return steps.stream()
+                .map(step -> step.bracketed
+                        ? "[" + step.key + "]"
+                        : ".\"" + step.key.replaceAll("[\"\\\\]", "\\\\$0") + "\"")
+                .collect(Collectors.joining("", "$", ""));
+    }
+
+    /** A pointer's index has no leading zero. */
+    boolean hasPointer() {
+        return steps.stream().allMatch(step -> step.index < 0 || step.key.equals(Integer.toString(step.index)));
     }
 
     /** The same path in a form that DuckDB reads: a JSON Pointer. */

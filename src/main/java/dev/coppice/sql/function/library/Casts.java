@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** This family declares CAST. An engine converts the values for which it agrees with BigQuery, and Java the rest. */
 public final class Casts extends Family {
     private static final String CAST = "$CAST";
-    private static final String DAY = "[1-9]\\d{3}-\\d\\d-\\d\\d";
 
     Casts() {
         super("Casts");
@@ -58,19 +57,18 @@ public final class Casts extends Family {
                 switch (to) {
                     case INT64 -> below("9e18", "round($1)::BIGINT");
                     case NUMERIC -> Arithmetic.nearestNumeric("$1", 2);
-                    case BOOL, FLOAT64, BIGNUMERIC, STRING, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
-                        "$java";
+                    case STRING -> TextCasts.OF_FLOAT;
+                    case BOOL, FLOAT64, BIGNUMERIC, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON -> "$java";
                 };
             case NUMERIC ->
                 switch (to) {
                     case INT64 -> below("9000000000000000000", "$1::BIGINT");
                     case FLOAT64 -> below("9000000000000000", "$1::DOUBLE");
-                    case BOOL, NUMERIC, BIGNUMERIC, STRING, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
-                        "$java";
+                    case STRING -> TextCasts.OF_NUMERIC;
+                    case BOOL, NUMERIC, BIGNUMERIC, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON -> "$java";
                 };
-            case DATETIME, TIMESTAMP -> to == ScalarType.STRING ? "$java" : "$1";
-            case STRING ->
-                to == ScalarType.BYTES ? "encode($1)" : fromString(to, "regexp_full_match($1, '%s')", "TIMESTAMP");
+            case DATETIME, TIMESTAMP -> to == ScalarType.STRING ? TextCasts.ofTime(from) : "$1";
+            case STRING -> to == ScalarType.BYTES ? "encode($1)" : TextCasts.to(to, call.safe());
             case BIGNUMERIC, BYTES, TIME, INTERVAL, JSON -> "$java";
         };
     }
@@ -82,7 +80,8 @@ public final class Casts extends Family {
             return "$java";
         }
         return switch (from) {
-            case BOOL, DATE, INT64, DATETIME, TIMESTAMP -> sql(call);
+            case BOOL, DATE, INT64 -> sql(call);
+            case DATETIME, TIMESTAMP -> to == ScalarType.STRING ? "$java" : "$1";
             case FLOAT64 ->
                 to == ScalarType.INT64
                         ? below("9e18 OR abs($1 - rint($1)) = 0.5D", "CAST(rint($1) AS BIGINT)")
@@ -94,30 +93,9 @@ public final class Casts extends Family {
                     case BOOL, NUMERIC, BIGNUMERIC, STRING, BYTES, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL, JSON ->
                         "$java";
                 };
-            case STRING ->
-                to == ScalarType.BYTES
-                        ? "$1"
-                        : fromString(
-                                to, "$1 RLIKE r'\\A%s\\z'", to == ScalarType.DATETIME ? "TIMESTAMP_NTZ" : "TIMESTAMP");
+            case STRING -> to == ScalarType.BYTES ? "$1" : TextCasts.onSpark(to);
             case BIGNUMERIC, BYTES, TIME, INTERVAL, JSON -> "$java";
         };
-    }
-
-    /** @param matches the engine's test that the text has a form, with %s for the form */
-    private static String fromString(ScalarType to, String matches, String timeType) {
-        return switch (to) {
-            case INT64 -> where(matches, "-?\\d+", "BIGINT");
-            case FLOAT64 -> where(matches, "-?\\d{1,30}(\\.\\d+)?", "DOUBLE");
-            case NUMERIC -> where(matches, "-?\\d{1,29}(\\.\\d{1,9})?", "DECIMAL(38,9)");
-            case DATE -> where(matches, DAY, "DATE");
-            case DATETIME, TIMESTAMP ->
-                where(matches, DAY + "([ T]([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?)?", timeType);
-            case BOOL, BIGNUMERIC, STRING, BYTES, TIME, INTERVAL, JSON -> "$java";
-        };
-    }
-
-    private static String where(String matches, String form, String type) {
-        return "coalesce(CASE WHEN " + matches.replace("%s", form) + " THEN TRY_CAST($1 AS " + type + ") END, $java)";
     }
 
     private static String below(String limit, String sql) {

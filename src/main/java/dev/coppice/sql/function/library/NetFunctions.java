@@ -1,7 +1,6 @@
 package dev.coppice.sql.function.library;
 
 import com.google.common.net.InetAddresses;
-import com.google.common.net.InternetDomainName;
 import com.google.common.primitives.Ints;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Family;
@@ -9,16 +8,13 @@ import dev.coppice.type.Bytes;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Arrays;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Addresses and URLs as text and bytes. Nothing here looks up a name or opens a connection. */
 final class NetFunctions extends Family {
-    /** A scheme, a user, and then the host, which is all that it captures. */
-    private static final Pattern URL =
-            Pattern.compile("(?:(?:[a-zA-Z][a-zA-Z0-9+.-]*+:)?//)?(?:[^/?#]*@)?(\\[[^\\]/?#]*+]|[^:/?#]*+)");
+    /** DuckDB finds a plain host that has no user before it. */
+    private static final String HOST_SQL =
+            "invoke(lambda host: CASE WHEN host <> '' THEN host WHEN $1 <> '' THEN $java END,"
+                    + " regexp_extract($1, '^[a-z]+://([\\w.-]+)(?::\\d+)?(?:[/?#]|$)', 1))";
 
     /** What an IPv4 address starts with when it is written as IPv6. */
     private static final byte[] MAPPED_PREFIX = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1};
@@ -29,9 +25,9 @@ final class NetFunctions extends Family {
 
     @Override
     protected void declare() {
-        scalar("NET.HOST", takes(STRING).returns(STRING).java(NetFunctions::host));
-        scalar("NET.PUBLIC_SUFFIX", takes(STRING).returns(STRING).java(url -> suffix(url, 0)));
-        scalar("NET.REG_DOMAIN", takes(STRING).returns(STRING).java(url -> suffix(url, 1)));
+        scalar("NET.HOST", takes(STRING).returns(STRING).sql(HOST_SQL).java(Hosts::of));
+        scalar("NET.PUBLIC_SUFFIX", takes(STRING).returns(STRING).java(url -> Hosts.suffix(url, 0)));
+        scalar("NET.REG_DOMAIN", takes(STRING).returns(STRING).java(url -> Hosts.suffix(url, 1)));
         scalar("NET.IP_FROM_STRING", takes(STRING).returns(BYTES).java(NetFunctions::parseAddress));
         scalar(
                 "NET.SAFE_IP_FROM_STRING",
@@ -52,38 +48,6 @@ final class NetFunctions extends Family {
                     "NET.IPV4_TO_INT64() encountered a non-IPv4 address. Expected 4 bytes but got " + bytes.length());
             return Integer.toUnsignedLong(Ints.fromByteArray(bytes.array()));
         }));
-    }
-
-    private static @Nullable String host(String url) {
-        Matcher matcher = URL.matcher(url.strip());
-        return matcher.lookingAt() && !matcher.group(1).isEmpty() ? matcher.group(1) : null;
-    }
-
-    /** The host's ICANN suffix with this many labels before it, spelled as the URL spells them. */
-    private static @Nullable String suffix(String url, int moreLabels) {
-        String host = host(url);
-        if (host == null || host.substring(1).contains("..")) {
-            return null;
-        }
-        List<String> labels = Arrays.asList(host.replaceFirst("^\\.", "").split("\\."));
-        int count = suffixLength(labels);
-        return count == 0 || count + moreLabels > labels.size()
-                ? null
-                : String.join(".", labels.subList(labels.size() - count - moreLabels, labels.size()))
-                        + (host.endsWith(".") ? "." : "");
-    }
-
-    /** The labels before the suffix need not be valid, so this tries ever shorter ends of the name. */
-    private static int suffixLength(List<String> labels) {
-        int longestSuffix = 5;
-        for (int from = Math.max(0, labels.size() - longestSuffix); from < labels.size(); from++) {
-            String name = String.join(".", labels.subList(from, labels.size()));
-            if (InternetDomainName.isValid(name)) {
-                InternetDomainName suffix = InternetDomainName.from(name).registrySuffix();
-                return suffix == null ? 0 : suffix.parts().size();
-            }
-        }
-        return 0;
     }
 
     private static boolean isAddress(String text) {

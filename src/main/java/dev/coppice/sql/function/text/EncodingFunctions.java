@@ -1,17 +1,23 @@
 package dev.coppice.sql.function.text;
 
 import com.google.common.hash.Hashing;
+import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Parameter;
+import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.ValueGrowth;
+import dev.coppice.sql.plan.Expr;
 import dev.coppice.type.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.function.Function;
 
 /** This family hashes bytes, and converts them to and from text. */
 public final class EncodingFunctions extends TextFamily {
+    private static final String HEX = "lower(hex($1))";
+    private static final List<String> DIGESTS = List.of("MD5", "SHA1", "SHA256");
 
     public EncodingFunctions() {
         super("Encodings and hashes");
@@ -19,7 +25,12 @@ public final class EncodingFunctions extends TextFamily {
 
     @Override
     protected void declare() {
-        scalar("TO_HEX", takes(BYTES).returns(STRING).portable("lower(hex($1))"))
+        scalar(
+                        "TO_HEX",
+                        takes(BYTES)
+                                .returns(STRING)
+                                .template(EncodingFunctions::hexSql)
+                                .spark(HEX))
                 .with(ValueGrowth.ENCODES);
         scalar("TO_BASE32", takes(BYTES).returns(STRING).java(Encoding.BASE32::encode));
         scalar("TO_BASE64", takes(BYTES).returns(STRING).sql("to_base64($1)").java(Bytes::base64))
@@ -35,7 +46,7 @@ public final class EncodingFunctions extends TextFamily {
         scalar("$CAST_TO_BYTES", takes(STRING, format).returns(BYTES).java((text, encoding) -> encoding.decode(text)))
                 .labelled("function CAST");
 
-        for (String digest : new String[] {"MD5", "SHA1", "SHA256"}) {
+        for (String digest : DIGESTS) {
             String sql = "unhex(" + digest + "($1))";
             String spark = digest.equals("SHA256") ? "unhex(sha2($1, 256))" : sql;
             scalar(
@@ -53,6 +64,13 @@ public final class EncodingFunctions extends TextFamily {
                 INT64,
                 bytes ->
                         Hashing.farmHashFingerprint64().hashBytes(bytes.array()).asLong());
+    }
+
+    /** DuckDB's digests are in hex to begin with. */
+    private static Template hexSql(BoundCall call) {
+        return !call.safe() && call.argument(0) instanceof Expr.Call digest && DIGESTS.contains(digest.function())
+                ? Template.of(digest.function() + "($x1)", digest.argument(0))
+                : Template.of(HEX);
     }
 
     /** Each byte that is not part of a character becomes U+FFFD, where Java would replace a run of them at once. */

@@ -16,7 +16,12 @@ public final class FormatFunctions extends Family {
 
     @Override
     protected void declare() {
-        scalar("FORMAT", takes(STRING, ANY.repeated()).returns(STRING).javaOverNulls(Printf::format))
+        scalar(
+                        "FORMAT",
+                        takes(STRING, ANY.repeated())
+                                .returns(STRING)
+                                .template(PrintfSql::of)
+                                .javaOverNulls(Printf::format))
                 .with(ValueGrowth.INFLATES);
         Parameter<NumberPicture> picture = STRING.as(format -> NumberPicture.parse(format));
         for (Parameter<BigDecimal> exact : List.of(INT64.as(value -> BigDecimal.valueOf(value)), NUMERIC, BIGNUMERIC)) {

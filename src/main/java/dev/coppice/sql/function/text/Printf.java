@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of FORMAT. */
 final class Printf {
-    private static final Pattern SPECIFIER =
-            Pattern.compile("%([-+ #0']*+)(\\*|\\d*+)(?:\\.(\\*|\\d*+))?(.?)", Pattern.DOTALL);
+    static final Pattern SPECIFIER = Pattern.compile("%([-+ #0']*+)(\\*|\\d*+)(?:\\.(\\*|\\d*+))?(.?)", Pattern.DOTALL);
     private static final int MOST_WIDTH = 1 << 20;
     private static final int MOST_WIDTHS = 4 * MOST_WIDTH;
 

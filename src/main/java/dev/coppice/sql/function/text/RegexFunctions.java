@@ -81,7 +81,8 @@ public final class RegexFunctions extends TextFamily {
         String arguments = "($1, $2, " + regex.groups() + ")";
         return regex.groups() > 1
                 ? "$java"
-                : "CASE WHEN ($3 = 1 AND $4 = 1) IS NOT TRUE THEN $java WHEN regexp_matches($1, $2) THEN coalesce(nullif("
-                        + "regexp_extract" + arguments + ", ''), regexp_extract_all" + arguments + "[1]) END";
+                : "CASE WHEN ($3 = 1 AND $4 = 1) IS NOT TRUE THEN $java ELSE invoke(lambda m: CASE WHEN m <> '' THEN m"
+                        + " WHEN regexp_matches($1, $2) THEN regexp_extract_all" + arguments + "[1] END, regexp_extract"
+                        + arguments + ") END";
     }
 }

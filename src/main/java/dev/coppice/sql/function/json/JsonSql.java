@@ -1,0 +1,141 @@
+package dev.coppice.sql.function.json;
+
+import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.json.JsonPath.Dialect;
+import dev.coppice.sql.plan.Expr.Literal;
+import dev.coppice.type.ScalarType;
+import java.util.Optional;
+
+/**
+ * DuckDB's templates for taking parts out of JSON. DuckDB spells numbers and escapes in its own way, and fails on malformed
+ * text, so those cases go to Java. In each template {@code $1} is the document, and {@code $x1} the path.
+ */
+final class JsonSql {
+    /** A number of a document that DuckDB may spell otherwise, or that it alone takes for one. */
+    private static final String ODD_NUMBER =
+            "\\s*(-0([^.]|$)|-?(\\d+\\.\\d+0(\\D|$)|[\\d.]+[eE]|[\\d.]{17}|0\\.00000|(?i:nan|inf)))";
+
+    private static final String ANY_ODD_NUMBER = "(^|[\\[,:])" + ODD_NUMBER;
+
+    /** What DuckDB writes where canonical text has something else. */
+    private static final String UNCANONICAL = "\\\\u|0\\.0000|\\d{16}\\.|\\de-?\\d+([\\],}]|$)";
+
+    /** Java counts the memory that the elements of a longer array take. */
+    private static final int LONGEST_ARRAY_BYTES = 2048;
+
+    private JsonSql() {}
+
+    static Template value(BoundCall call, Dialect dialect) {
+        return pathOf(call, dialect)
+                .map(path -> Template.of(
+                        isText(call) ? ofText("json_extract_string", scalar(keepsSpelling(path))) : canonicalScalar(),
+                        Literal.of(path.pointer()),
+                        Literal.of(plainKey(path)
+                                .map(key -> key + "\"\\s*:" + ODD_NUMBER)
+                                .orElse(ANY_ODD_NUMBER))))
+                .orElse(Template.JAVA);
+    }
+
+    private static String canonicalScalar() {
+        String isCanonical = "instr(v, '.') <= 16 AND NOT contains(v, 'e') AND NOT contains(v, '0.0000')";
+        return with("json_extract_string($1, $x1)", scalar(isCanonical));
+    }
+
+    /** Any string or boolean is right as it is, but only its first character tells that it is one. */
+    private static String scalar(String isRightNumber) {
+        return "CASE WHEN v IS NULL THEN NULL"
+                + " WHEN starts_with(v, '{') OR starts_with(v, '[')"
+                + " THEN CASE WHEN json_type($1, $x1) = 'VARCHAR' THEN v END"
+                + " WHEN v >= ':' AND NOT (strlen(v) IN (3, 8) AND lower(v) IN ('nan', 'inf', 'infinity')) THEN v"
+                + " WHEN " + isRightNumber + " THEN v ELSE $java END";
+    }
+
+    private static String keepsSpelling(JsonPath path) {
+        String isInteger = "v < ':' AND NOT contains(v, '.') AND NOT contains(v, 'e') AND NOT starts_with(v, '-')"
+                + " AND (v <> '0' OR NOT contains($1, '-0'))";
+        // An escape could hide the key from the search.
+        String isSearchable = plainKey(path).isPresent() ? "NOT contains($1, '\\u00') AND " : "";
+        return "(" + isInteger + ") OR TRY_CAST(v AS DOUBLE) IS NULL OR (" + isSearchable
+                + "NOT regexp_matches($1, $x2))";
+    }
+
+    /** The last key, if it can be searched for as it is. */
+    private static Optional<String> plainKey(JsonPath path) {
+        return path.steps().isEmpty()
+                ? Optional.empty()
+                : Optional.of(path.last().key()).filter(key -> key.matches("[a-zA-Z_]\\w*"));
+    }
+
+    static Template query(BoundCall call, Dialect dialect) {
+        return part(call, dialect, isText(call) ? "nullif(v, 'null')" : "v");
+    }
+
+    static Template queryArray(BoundCall call, Dialect dialect) {
+        return part(call, dialect, array("CAST(json_extract(v, '$[*]') AS VARCHAR[])"));
+    }
+
+    static Template valueArray(BoundCall call, Dialect dialect) {
+        return part(
+                call,
+                dialect,
+                array("CASE WHEN contains(v, '{') OR contains(v[2:], '[') THEN $java"
+                        + " ELSE json_extract_string(v, '$[*]') END"));
+    }
+
+    private static String array(String elements) {
+        return "CASE WHEN strlen(v) > " + LONGEST_ARRAY_BYTES + " THEN $java WHEN starts_with(v, '[') THEN " + elements
+                + " END";
+    }
+
+    /** Unlike a path's index, a subscript finds no key of an object. */
+    static Template element(BoundCall call) {
+        return call.constant(1, Long.class)
+                .filter(index -> index >= 0 && index <= Integer.MAX_VALUE)
+                .map(index -> Template.of(canonicalPart("v"), Literal.of("$[" + index + "]")))
+                .orElse(Template.JAVA);
+    }
+
+    /** @param result SQL of {@code v}, the part's text */
+    private static Template part(BoundCall call, Dialect dialect, String result) {
+        String ofText = "CASE WHEN contains(v, '\\u') OR (regexp_matches(v, '\\d[.e]|\\b0\\b|(?i:nan|inf)')"
+                + " AND regexp_matches($1, '" + ANY_ODD_NUMBER + "')) THEN $java ELSE " + result + " END";
+        return pathOf(call, dialect)
+                .map(path -> Template.of(
+                        isText(call) ? ofText("json_extract", ofText) : canonicalPart(result),
+                        Literal.of(path.pointer())))
+                .orElse(Template.JAVA);
+    }
+
+    private static String canonicalPart(String result) {
+        return with(
+                "CAST(json_extract($1, $x1) AS VARCHAR)",
+                "CASE WHEN regexp_matches(v, '" + UNCANONICAL + "') THEN $java ELSE " + result + " END");
+    }
+
+    /**
+     * One failure makes TRY go through its chunk row by row, so it gets only what looks whole, and other text is parsed
+     * twice. The struct tells a part that is missing from a document that could not be read.
+     */
+    private static String ofText(String extractor, String result) {
+        String found = "struct_pack(v := CAST(" + extractor + "($1, $x1) AS VARCHAR))";
+        return "invoke(lambda found: CASE WHEN found IS NULL AND $1 <> '' THEN $java ELSE " + with("found.v", result)
+                + " END, CASE WHEN contains($1, 'NaN') OR contains($1, 'Infinity') THEN NULL"
+                + " WHEN starts_with($1, '{\"') AND ends_with($1, '}') THEN TRY(" + found + ")"
+                + " WHEN json_valid($1) THEN " + found + " END)";
+    }
+
+    private static String with(String value, String result) {
+        return "invoke(lambda v: " + result + ", " + value + ")";
+    }
+
+    private static boolean isText(BoundCall call) {
+        return call.argumentType(0) == ScalarType.STRING;
+    }
+
+    private static Optional<JsonPath> pathOf(BoundCall call, Dialect dialect) {
+        return call.constant(1, String.class)
+                .flatMap(text -> JsonPath.ifStrict(text, dialect))
+                .filter(JsonPath::hasPointer);
+    }
+}
