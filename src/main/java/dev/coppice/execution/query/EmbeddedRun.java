@@ -59,6 +59,7 @@ final class EmbeddedRun {
             NarrowDecimals decimals = inputs.decimals(readings);
             Function<Scan, List<FileGroup>> groups =
                     scan -> requireNonNull(opened.get(decimals.original(scan))).groups();
+            Approximations approximations = new Approximations(readings, probe -> start(probe, groups, false));
             Runnable confirm = () -> Damage.naming(tables, session.access(), () -> {
                 opened.values().forEach(input -> input.confirm().run());
                 return opened;
@@ -67,7 +68,10 @@ final class EmbeddedRun {
                     () -> opened.values().forEach(input -> input.findFault().run());
             return ConfirmedRows.atTheEnd(
                             () -> start(
-                                    decimals.narrow(inputs.withoutNeedlessChecks(plan, readings)), groups, keepsOrder),
+                                    decimals.narrow(
+                                            inputs.withoutNeedlessChecks(approximations.choose(plan), readings)),
+                                    groups,
+                                    keepsOrder),
                             confirm,
                             findFault)
                     .onClose(release);

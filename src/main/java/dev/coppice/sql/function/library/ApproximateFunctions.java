@@ -1,5 +1,6 @@
 package dev.coppice.sql.function.library;
 
+import com.google.common.math.LongMath;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
@@ -9,9 +10,13 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
+import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.AggregateCall;
+import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
@@ -19,6 +24,7 @@ import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,9 +33,25 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** These give exact answers, which are among those that BigQuery's estimates allow. */
-final class ApproximateFunctions extends Family {
+/**
+ * These give exact answers, which are among those that BigQuery's estimates allow, but for a count {@link #inBitmap}.
+ * DuckDB's own sketch is off by 3%, where BigQuery's is by 0.6%.
+ */
+public final class ApproximateFunctions extends Family {
     private static final long MOST_ELEMENTS = 100_000;
+    private static final String COUNT_DISTINCT = "APPROX_COUNT_DISTINCT";
+    private static final String TOP_COUNT = "APPROX_TOP_COUNT";
+    private static final String IN_BITMAP = "$COUNT_IN_BITMAP";
+    private static final String BIT = "$BIT_OF_VALUE";
+    private static final String ROUGH_COUNT = "$ROUGH_COUNT";
+    private static final String HASH = "$ROUGH_HASH";
+
+    /** Two of a hundred values share one of these bits once in 200 times. */
+    private static final long FEWEST_BITS = 1 << 20;
+
+    /** Up to here the standard error is under 0.3%. */
+    private static final int MOST_VALUES_A_BIT = 5;
+
     private static final Parameter<Long> NUMBER = INT64.constant();
 
     /** The first fold counts each value and the second the NULLs. Structs sort by their first field. */
@@ -39,8 +61,8 @@ final class ApproximateFunctions extends Family {
             CASE WHEN $2 > 0 THEN [struct_pack(n := $2, v := NULL)] END)), 1, $3), \
             lambda e: struct_pack(f1 := e.v, f2 := e.n)) END""";
 
-    private static final String QUANTILES =
-            "list_select($1, list_transform(range($2 + 1), lambda i: greatest(1, (i * len($1) + $2 - 1) // $2)))";
+    private static final String RANKS =
+            "list_transform(range($2 + 1), lambda i: greatest(1, (i * len($1) + $2 - 1) // $2))";
 
     private static final String QUANTILES_ON_SPARK = """
             CASE WHEN $1 IS NOT NULL THEN transform(sequence(0L, $2), \
@@ -53,7 +75,7 @@ final class ApproximateFunctions extends Family {
     @Override
     protected void declare() {
         aggregate(
-                        "APPROX_COUNT_DISTINCT",
+                        COUNT_DISTINCT,
                         takes(AggregateFunctions.ORDERABLE)
                                 .returns(INT64)
                                 .portableTemplate(call -> Fold.of("count", ScalarType.INT64, call.arguments())
@@ -66,11 +88,11 @@ final class ApproximateFunctions extends Family {
                                 .returns(arrayOf(T))
                                 .checking(Comparisons.requiring("APPROX_QUANTILES", Type::isOrderable))
                                 .checking(ApproximateFunctions::checkNumber)
-                                .template(call -> quantiles(call, QUANTILES))
-                                .sparkTemplate(call -> quantiles(call, QUANTILES_ON_SPARK)))
+                                .template(ApproximateFunctions::quantiles)
+                                .sparkTemplate(ApproximateFunctions::quantilesOnSpark))
                 .with(Trait.ALLOWS_DISTINCT, Trait.ALLOWS_NULL_HANDLING, Trait.NO_OVER);
         aggregate(
-                        "APPROX_TOP_COUNT",
+                        TOP_COUNT,
                         ranking(takes(ANY, NUMBER), "count", ScalarType.INT64).template(ApproximateFunctions::topCount))
                 .with(Trait.NO_OVER);
         aggregate(
@@ -81,6 +103,92 @@ final class ApproximateFunctions extends Family {
                                         .javaOverArguments(row -> topSum(row, (ScalarType) weight.type())))
                                 .toArray(Overload<?>[]::new))
                 .with(Trait.NO_OVER);
+        declareEstimates();
+    }
+
+    private void declareEstimates() {
+        scalar(
+                        BIT,
+                        takes(ANY, INT64)
+                                .returns(INT64)
+                                .sql("CASE WHEN $1 IS NOT NULL THEN hash($1) & ($2 - 1)::UBIGINT END"))
+                .with(ValueGrowth.READS);
+        aggregate(IN_BITMAP, takes(ANY, INT64).returns(INT64).template(ApproximateFunctions::linearCount));
+        scalar(HASH, takes(ANY.repeated()).returns(INT64).sql("hash($*) >> 1"))
+                .with(ValueGrowth.READS, Trait.NEVER_FAILS);
+        aggregate(
+                ROUGH_COUNT,
+                AggregateFunctions.plain("approx_count_distinct", takes(INT64).returns(INT64)));
+    }
+
+    public static boolean countsDistinct(AggregateCall call) {
+        return call.function().equals(COUNT_DISTINCT);
+    }
+
+    /** The size of a bitmap that counts up to so many values, which is a power of two. */
+    public static long bitsFor(long values) {
+        return LongMath.ceilingPowerOfTwo(Math.max(FEWEST_BITS, values / MOST_VALUES_A_BIT));
+    }
+
+    /** The call as an estimate for DuckDB alone, which takes so many bits for each group. */
+    public static AggregateCall inBitmap(AggregateCall call, long bits) {
+        return call.as(IN_BITMAP, List.of(call.arguments().get(0), Expr.Literal.of(bits)));
+    }
+
+    /** Each value sets the bit of its hash, and the share of bits that stay clear tells how many there were. */
+    private static Template linearCount(BoundCall call) {
+        long bits = call.constant(1, Long.class).orElseThrow();
+        Expr bit = new Expr.Call(BIT, call.arguments(), ScalarType.INT64);
+        return Template.of("coalesce(- $2 * ln(1 - bit_count($1) / ($2 + 1)), 0)", call.argument(1))
+                .over(Fold.of("bitstring_agg", ScalarType.BYTES, bit, Expr.Literal.of(0), Expr.Literal.of(bits - 1)));
+    }
+
+    /** DuckDB's own estimate of how many groups these keys make. */
+    public static AggregateCall roughCount(List<Expr> keys) {
+        return AggregateCall.of(
+                PlanColumn.fresh("", ScalarType.INT64), ROUGH_COUNT, new Expr.Call(HASH, keys, ScalarType.INT64));
+    }
+
+    /** A step whose only call is APPROX_TOP_COUNT, with a GROUP BY to count its values, which is far quicker than a histogram. */
+    public static Rel countedFirst(Rel.Aggregate step) {
+        AggregateCall top = step.calls().size() == 1 ? step.calls().get(0) : null;
+        if (top == null
+                || !top.function().equals(TOP_COUNT)
+                || top.having() != null
+                || !(top.arguments().get(1) instanceof Expr.Literal literal
+                        && literal.value() instanceof Long number
+                        && number >= 1
+                        && number <= MOST_ELEMENTS)) {
+            return step;
+        }
+        Assignment value = Assignment.of("", top.arguments().get(0));
+        AggregateCall count = AggregateCall.of(PlanColumn.fresh("", ScalarType.INT64), "COUNT");
+        List<Assignment> innerKeys = new ArrayList<>(List.of(value));
+        List<Assignment> outerKeys = new ArrayList<>();
+        for (Assignment key : step.keys()) {
+            Assignment inner = Assignment.of("", key.value());
+            innerKeys.add(inner);
+            outerKeys.add(new Assignment(key.column(), inner.column()));
+        }
+        Expr entry = new Expr.MakeStruct(List.of(value.column(), count.column()), (StructType)
+                ((ArrayType) top.column().type()).element());
+        List<SortKey> order = Stream.concat(Stream.of(count.column()), Comparisons.leaves(value.column()).stream())
+                .map(SortKey::descending)
+                .toList();
+        return new Rel.Aggregate(
+                new Rel.Aggregate(step.input(), innerKeys, List.of(), List.of(count)),
+                outerKeys,
+                List.of(),
+                List.of(new AggregateCall(
+                        top.column(),
+                        "ARRAY_AGG",
+                        List.of(entry),
+                        false,
+                        AggregateCall.Nulls.DEFAULT,
+                        null,
+                        order,
+                        number,
+                        top.safe())));
     }
 
     private static Overload<?> ranking(Overload<?> overload, String measure, Type measureType) {
@@ -104,13 +212,28 @@ final class ApproximateFunctions extends Family {
         }
     }
 
-    private static Template quantiles(BoundCall call, String sql) {
+    /** DuckDB sorts NaN highest, so floats are negated and sorted the other way. */
+    private static Template quantiles(BoundCall call) {
         checkNumber(call);
         Expr value = call.argument(0);
-        Fold sorted = AggregateFunctions.list(value).inOrder(List.of(SortKey.ascending(value)));
+        boolean isFloat = value.type() == ScalarType.FLOAT64;
+        String picked =
+                "list_select(list_sort($1, '" + (isFloat ? "DESC" : "ASC") + "', 'NULLS FIRST'), " + RANKS + ")";
+        return Template.of(isFloat ? "list_transform(" + picked + ", lambda v: - v)" : picked, call.argument(1))
+                .over(values(call, isFloat ? Functions.call(Operator.NEGATE.function(), value) : value));
+    }
+
+    private static Template quantilesOnSpark(BoundCall call) {
+        checkNumber(call);
+        Expr value = call.argument(0);
+        return Template.of(QUANTILES_ON_SPARK, call.argument(1))
+                .over(values(call, value).inOrder(List.of(SortKey.ascending(value))));
+    }
+
+    private static Fold values(BoundCall call, Expr value) {
+        Fold all = AggregateFunctions.list(value);
         boolean keepsNulls = AggregateFunctions.modifiers(call).nulls() == AggregateCall.Nulls.RESPECT;
-        return Template.of(sql, call.argument(1))
-                .over(keepsNulls ? sorted : sorted.where(AggregateFunctions.isPresent(value)));
+        return keepsNulls ? all : all.where(AggregateFunctions.isPresent(call.argument(0)));
     }
 
     private static Template topCount(BoundCall call) {
