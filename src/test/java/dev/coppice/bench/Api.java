@@ -39,6 +39,10 @@ final class Api {
         return reply;
     }
 
+    JsonNode table(String name) {
+        return JsonMapper.shared().readTree(send(TestServer.PROJECT + "/datasets/bench/tables/" + name, null));
+    }
+
     /** Loads this client's classes, so that a new server's first query is not charged for them. */
     Api warmedUp() {
         request("", false, false);

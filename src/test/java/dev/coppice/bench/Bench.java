@@ -20,6 +20,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 /** One folder with both contestants' data, which is kept between runs. */
 final class Bench {
     static final DatasetId DATASET = ProjectService.FIRST.dataset("bench");
+    static final String CREATE_DATASET = "CREATE SCHEMA IF NOT EXISTS bench";
 
     final Options options;
     final Path folder;
@@ -57,6 +58,22 @@ final class Bench {
         return new Duck(folder.resolve("duck.duckdb").toString());
     }
 
+    /** Runs DuckDB's statements and then Coppice's, unless an earlier run did. */
+    void prepare(List<String> duck, List<String> coppice) {
+        // Without the paths, so that a folder can be copied.
+        String recipe = (duck + "\n" + coppice).replace(folder.toString(), "");
+        once("duck", recipe, () -> {
+            try (Duck database = openDuck()) {
+                duck.forEach(database::execute);
+            }
+        });
+        once("coppice", recipe, () -> {
+            try (ServerProcess server = newProcess()) {
+                coppice.forEach(server.connect()::run);
+            }
+        });
+    }
+
     /** Prepares data, unless an earlier run did so by the same recipe. */
     void once(String name, String recipe, Runnable preparation) {
         Path done = folder.resolve(name + ".done");
@@ -86,8 +103,12 @@ final class Bench {
 
     /** The file behind {@code gs://bench/name}, as a literal of DuckDB's. */
     String inBucket(String name) {
-        String bucket = "coppice/buckets/bench/";
-        folder.resolve(bucket).toFile().mkdirs();
-        return path(bucket + name);
+        return DuckDbText.string(bucket().resolve(name).toString());
+    }
+
+    Path bucket() {
+        Path bucket = folder.resolve("coppice/buckets/bench");
+        bucket.toFile().mkdirs();
+        return bucket;
     }
 }

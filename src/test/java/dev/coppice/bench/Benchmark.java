@@ -23,7 +23,13 @@ public final class Benchmark {
         parts.put("selective", () -> SelectiveQueries.run(shop.get(), report));
         parts.put("everyday", () -> EverydayQueries.run(shop.get(), report));
         parts.put("tpch", () -> TpchQueries.run(new Bench(options, "tpch"), report));
-        parts.put("growth", () -> Growth.run());
+        parts.put("writes", () -> Writes.run(shop.get(), report));
+        parts.put("growth", () -> {
+            LargeStatements.run(new Bench(options, "growth"), report);
+            if (options.wants("Other work")) {
+                Growth.run();
+            }
+        });
         parts.put("codelab", () -> Codelab.with(options, Codelab::race));
         parts.put("fixed", () -> Codelab.with(options, FixedCosts::run));
         parts.put("start", () -> StartUp.run(new Bench(options, "start")));

@@ -44,10 +44,12 @@ final class EverydayQueries {
                         "GROUP BY two short strings",
                         Sql.both("SELECT %s, %s, COUNT(*) FROM %s GROUP BY 1, 2")
                                 .with(labels.get(0), labels.get(1), table().name())),
+                // DuckDB keeps these in 64 bits. With 1 - discount it would take 128, and ten times as long.
                 fixed(
                         "Rounded NUMERIC products",
-                        Sql.both(
-                                        "SELECT %s, SUM(ROUND(amount * quantity * (1 - discount), 2)), SUM(amount * quantity) FROM orders GROUP BY 1")
+                        new Sql(
+                                        "SELECT %s, SUM(ROUND(amount * quantity * discount, 2)), SUM(ROUND(amount * NUMERIC '1.19', 2)) FROM orders GROUP BY 1",
+                                        "SELECT %s, sum(round(amount * quantity * discount, 2)), sum(round(amount * 1.19, 2)) FROM orders GROUP BY 1")
                                 .with(label())),
                 fixed(
                         "APPROX_COUNT_DISTINCT",

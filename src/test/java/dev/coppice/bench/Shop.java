@@ -56,7 +56,7 @@ record Shop(Bench bench, Facts events, Facts orders) {
     /** Over the tables as each contestant keeps them, which are made if they are not there. */
     Contest contest() {
         List<String> duck = new ArrayList<>();
-        List<String> coppice = new ArrayList<>(List.of("CREATE SCHEMA IF NOT EXISTS bench", load("accounts", "")));
+        List<String> coppice = new ArrayList<>(List.of(Bench.CREATE_DATASET, load("accounts", "")));
         duck.add("""
                 CREATE OR REPLACE TABLE accounts AS SELECT %s AS account, 'Account ' || i AS name, i * 7 %% %d AS region,
                   ['free', 'team', 'business', 'trial'][1 + (hash(i) %% 4)::INT] AS plan FROM range(%d) AS numbers(i);
@@ -70,18 +70,7 @@ record Shop(Bench bench, Facts events, Facts orders) {
             }
             coppice.add(load(table.name(), table.layout()));
         }
-        // Without the paths, so that a folder can be copied.
-        String recipe = (duck + "\n" + coppice).replace(bench.folder.toString(), "");
-        bench.once("duck", recipe, () -> {
-            try (Duck database = bench.openDuck()) {
-                duck.forEach(database::execute);
-            }
-        });
-        bench.once("coppice", recipe, () -> {
-            try (ServerProcess server = bench.newProcess()) {
-                coppice.forEach(server.connect()::run);
-            }
-        });
+        bench.prepare(duck, coppice);
         return new Contest(bench, facts());
     }
 
