@@ -12,6 +12,7 @@ import org.springframework.util.unit.DataSize;
  * Binds the {@code coppice.*} properties that configure a server.
  *
  * @param memoryLimit for the engine, beside the JVM's heap; past it, queries spill to disk
+ * @param scanCache how much of the disk may hold often read rows in the engine's own format; 0 for none
  * @param adminPassword makes the first account, and with it turns signing in on
  * @param adminToken an API token of that account, which it makes too
  * @param ephemeral whether the data is in a temporary directory, in place of {@code dataDir}, and goes at exit
@@ -22,6 +23,7 @@ import org.springframework.util.unit.DataSize;
 public record Settings(
         Path dataDir,
         DataSize memoryLimit,
+        @DefaultValue("10GB") DataSize scanCache,
         @DefaultValue Sample sample,
         @DefaultValue("") String adminPassword,
         @DefaultValue("") String adminToken,

@@ -20,6 +20,7 @@ import dev.coppice.engine.Engine;
 import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbEngine;
 import dev.coppice.engine.duckdb.NativeLibrary;
+import dev.coppice.engine.duckdb.cache.ScanCache;
 import dev.coppice.execution.ddl.DataDefinition;
 import dev.coppice.execution.load.ExternalFiles;
 import dev.coppice.execution.load.Loads;
@@ -91,6 +92,7 @@ public final class Warehouse implements AutoCloseable {
     /** These plan and run a query, and keep its rows. */
     public record Queries(
             DuckDb duckDb,
+            ScanCache scanCache,
             Engine engine,
             Router router,
             StoredRows stored,
@@ -195,8 +197,15 @@ public final class Warehouse implements AutoCloseable {
         stores.catalog().watch(results::keepClosed);
         ExternalFiles external = new ExternalFiles(directory, stores.catalog(), storage, duckDb);
         FileWriters writers = new FileWriters(directory, storage, duckDb);
-        QueryPlanner planner = new QueryPlanner(storage, engine, router, external);
-        return new Queries(duckDb, engine, router, stored, results, external, external.buckets(), writers, planner);
+        ScanCache cache = closer.register(new ScanCache(
+                duckDb,
+                storage,
+                stores.catalog(),
+                stores.clock(),
+                settings.scanCache().toBytes()));
+        QueryPlanner planner = new QueryPlanner(storage, engine, router, external, cache);
+        return new Queries(
+                duckDb, cache, engine, router, stored, results, external, external.buckets(), writers, planner);
     }
 
     private Router connect(Settings.Spark spark, DataDirectory directory) {
@@ -282,6 +291,7 @@ public final class Warehouse implements AutoCloseable {
         Chores chores = closer.register(new Chores());
         chores.every(Duration.ofSeconds(1), stores.history()::flush);
         chores.every(Duration.ofSeconds(1), stores.database()::refillReserve);
+        chores.every(Duration.ofSeconds(2), queries.scanCache()::sweep);
         chores.every(Duration.ofMinutes(1), stores.history()::trim);
         chores.every(Duration.ofMinutes(1), queries.results()::cleanUp);
         chores.every(Duration.ofMinutes(1), sessions.clients()::sweep);

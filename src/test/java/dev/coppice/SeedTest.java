@@ -57,6 +57,7 @@ class SeedTest {
                 new Settings(
                         data,
                         DataSize.ofGigabytes(1),
+                        DataSize.ofGigabytes(1),
                         new Settings.Sample(0.0),
                         "",
                         "",

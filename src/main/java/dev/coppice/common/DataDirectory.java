@@ -51,6 +51,11 @@ public record DataDirectory(Path root, boolean ephemeral) {
         return root.resolve("buckets");
     }
 
+    /** The scan cache, which makes the folder when it needs it. Any of it may be deleted. */
+    public Path cache() {
+        return root.resolve("cache");
+    }
+
     /** Slices, spills, uploads and results. It is emptied at every start. */
     public Path scratch() {
         return root.resolve("scratch");

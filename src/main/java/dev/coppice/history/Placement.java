@@ -13,6 +13,10 @@ public record Placement(EngineKind engine, String reason) {
         return new Placement(EngineKind.EMBEDDED, reason);
     }
 
+    public Placement withScanCache() {
+        return new Placement(engine, (reason + " It read from the scan cache.").strip());
+    }
+
     public boolean isSpark() {
         return engine == EngineKind.SPARK;
     }

@@ -3,6 +3,7 @@ package dev.coppice.metadata;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups Parquet files that have the same columns, so that an engine can read them together.
@@ -11,11 +12,25 @@ import java.util.Set;
  *     tie them to a table's columns of today
  * @param root what to take off the front of a file's path to get its {@link Column#FILE_NAME}
  * @param inNanoseconds the places of the timestamps that are held in nanoseconds, as only users' files do
+ * @param cached what to read of it, if it is one file of the scan cache instead
  */
-public record FileGroup(List<Path> files, List<Column> columns, Path root, Set<Integer> inNanoseconds) {
+public record FileGroup(
+        List<Path> files,
+        List<Column> columns,
+        Path root,
+        Set<Integer> inNanoseconds,
+        @Nullable CachedBlocks cached) {
+
+    public FileGroup(List<Path> files, List<Column> columns, Path root, Set<Integer> inNanoseconds) {
+        this(files, columns, root, inNanoseconds, null);
+    }
 
     public FileGroup(List<Path> files, List<Column> columns, Path root) {
         this(files, columns, root, Set.of());
+    }
+
+    public static FileGroup cached(Path file, List<Column> columns, CachedBlocks blocks) {
+        return new FileGroup(List.of(file), columns, file, Set.of(), blocks);
     }
 
     /** Where among the files' columns a table's column is, or -1 if they lack it. */

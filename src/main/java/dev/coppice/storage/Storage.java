@@ -12,11 +12,13 @@ import dev.coppice.storage.file.FileIO;
 import dev.coppice.storage.file.Location;
 import dev.coppice.storage.file.StorageFolders;
 import dev.coppice.storage.footer.FileIntegrity;
+import dev.coppice.storage.footer.FileSchema;
 import dev.coppice.storage.footer.FileSplit;
 import dev.coppice.storage.footer.Footer;
 import dev.coppice.storage.footer.FooterStore;
 import dev.coppice.storage.parquet.FooterChecksum;
 import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.storage.scan.SplitCache;
 import dev.coppice.storage.write.StorageContext;
 import dev.coppice.storage.write.WriteResources;
 import java.io.IOException;
@@ -86,6 +88,11 @@ public final class Storage {
         return context.footers().summary(file);
     }
 
+    /** Files with the same columns share one. */
+    public FileSchema schema(DataFile file) {
+        return context.footers().of(file).schema();
+    }
+
     /** At least these blocks' rows, and their files' other rows too where leaving those out would not pay. */
     public ScanFiles open(List<FileBlocks> blocks, List<Column> needed) {
         return open(blocks, needed, false, new Progress());
@@ -98,6 +105,12 @@ public final class Storage {
 
     /** Either of those, for a job that may be stopped while the files are checked. */
     public ScanFiles open(List<FileBlocks> blocks, List<Column> needed, boolean exactly, Progress progress) {
+        return open(blocks, needed, exactly, SplitCache.NONE, progress);
+    }
+
+    /** The same rows, which come from the cache where it has them. */
+    public ScanFiles open(
+            List<FileBlocks> blocks, List<Column> needed, boolean exactly, SplitCache cache, Progress progress) {
         List<FileSplit> splits = new ArrayList<>();
         for (FileBlocks some : blocks) {
             progress.check();
@@ -105,7 +118,7 @@ public final class Storage {
                 splits.add(context.footers().split(some));
             }
         }
-        return ScanFiles.open(context.folders(), context.footers(), splits, needed, exactly, progress);
+        return ScanFiles.open(context.folders(), context.footers(), splits, needed, exactly, cache, progress);
     }
 
     public ScanFiles openWhole(List<DataFile> files, List<Column> needed) {

@@ -6,6 +6,7 @@ import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.engine.duckdb.cache.ScanCache;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Table;
 import dev.coppice.testing.Answer;
@@ -17,7 +18,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Random queries give the same rows as jobs as their plans do with no optimizer, pruner or shortcut in the way. */
+/** Random queries give the same rows as jobs as their plans do with no optimizer, pruner, shortcut or cache in the way. */
 class PrunedQueryPropertyTest {
     private TestWarehouse warehouse;
     private Workbench bench;
@@ -40,6 +41,10 @@ class PrunedQueryPropertyTest {
                     table.schema(),
                     Layout.PLAIN,
                     List.of(bench.unpruned("SELECT * FROM t WHERE MOD(id, 97) = 0")));
+            if (seed % 3 == 0) {
+                warehouse.get(ScanCache.class).sweep();
+                warehouse.get(ScanCache.class).fill(table);
+            }
             RandomFilters filters = new RandomFilters(random, source, "");
             String place = "seed " + seed + ", " + table.layout().sql(table.schema());
             String key = keyOf(table, filters);

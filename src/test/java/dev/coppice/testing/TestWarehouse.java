@@ -162,6 +162,7 @@ public final class TestWarehouse implements AutoCloseable {
                 new Settings(
                         folder,
                         DataSize.ofGigabytes(1),
+                        DataSize.ofGigabytes(1),
                         new Settings.Sample(sampleScale),
                         "",
                         "",

@@ -84,7 +84,7 @@ public final class DuckDb implements AutoCloseable {
 
     private void lock(long spillLimitBytes) throws SQLException {
         // DuckDB checks a path both as the pattern that it is given and as the file that it finds.
-        String folders = Stream.of(directory.tables(), directory.scratch(), directory.buckets())
+        String folders = Stream.of(directory.tables(), directory.scratch(), directory.buckets(), directory.cache())
                 .flatMap(folder -> Stream.of(DuckDbText.path(folder), DuckDbText.string(folder.toString())))
                 .collect(Collectors.joining(", "));
         try (Statement statement = root.createStatement()) {

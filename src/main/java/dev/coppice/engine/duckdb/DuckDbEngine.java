@@ -4,6 +4,7 @@ import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
 import dev.coppice.engine.LiteralRows;
+import dev.coppice.metadata.CachedBlocks;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.FileGroup;
 import dev.coppice.sql.plan.PlanColumn;
@@ -15,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -76,15 +78,24 @@ public final class DuckDbEngine implements Engine {
     }
 
     private static boolean isSmall(Map<Scan, List<FileGroup>> groups) {
-        long bytes = 0;
+        long bytes = groupsOf(groups)
+                .map(FileGroup::cached)
+                .filter(Objects::nonNull)
+                .mapToLong(CachedBlocks::bytes)
+                .sum();
         for (Iterator<Path> files = filesOf(groups).iterator(); files.hasNext() && bytes < ONE_THREADS_BYTES; ) {
             bytes += files.next().toFile().length();
         }
         return bytes < ONE_THREADS_BYTES;
     }
 
+    private static Stream<FileGroup> groupsOf(Map<Scan, List<FileGroup>> groups) {
+        return groups.values().stream().flatMap(List::stream);
+    }
+
+    /** Those of Parquet. */
     private static Stream<Path> filesOf(Map<Scan, List<FileGroup>> groups) {
-        return groups.values().stream().flatMap(List::stream).flatMap(group -> group.files().stream());
+        return groupsOf(groups).filter(group -> group.cached() == null).flatMap(group -> group.files().stream());
     }
 
     /** DuckDB would miss a change to a user's file that came within a second of the one before. */

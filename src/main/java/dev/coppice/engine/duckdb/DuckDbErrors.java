@@ -53,7 +53,7 @@ public final class DuckDbErrors {
             rule("(?i)^INTERRUPT", Reason.STOPPED, "Job execution was cancelled"),
             rule("^Permission Error", Reason.ACCESS_DENIED, "Access Denied: The file is outside the data directory"),
             rule(
-                    "^IO Error|^TProtocol|^Invalid Error|^Invalid Input Error: .*(?i:parquet|file|decompress)",
+                    "^IO Error|^Data Corruption|^TProtocol|^Invalid Error|^Invalid Input Error: .*(?i:parquet|file|decompress)",
                     Reason.INVALID,
                     "Error while reading data: a file is missing or damaged"),
             invalid("^(Out of Range|Conversion) Error", match -> "A value is out of range for its type"),

@@ -37,6 +37,12 @@ public final class DuckDbText {
         return string(plain ? name : GLOB_CHARACTER.matcher(name).replaceAll("[$0]"));
     }
 
+    /** @param hasFloats whether any are read: a footer's bounds leave NaN out, which DuckDB forgets unless it is told */
+    public static String parquet(List<Path> files, boolean hasFloats) {
+        return files.stream().map(DuckDbText::path).collect(Collectors.joining(", ", "read_parquet([", "]"))
+                + ", hive_partitioning = false" + (hasFloats ? ", can_have_nan = true)" : ")");
+    }
+
     /** The value, of exactly the type that {@code DuckDbTypes} gives. */
     static String literal(Type type, @Nullable Object value) {
         if (value == null) {

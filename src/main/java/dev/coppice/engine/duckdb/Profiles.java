@@ -73,8 +73,10 @@ final class Profiles {
             return new Step(
                     input.name(), input.tables(), input.rows(), input.time().plus(time), input.inputs());
         }
+        JsonNode source = operator.path("extra_info");
         List<TableId> read = name.equals(READ)
-                ? tables.reading(operator.path("extra_info").path("Filename(s)").asString(""))
+                ? tables.reading(source.path(source.has("Table") ? "Table" : "Filename(s)")
+                        .asString(""))
                 : List.of();
         // A union's rows bypass its operator, which so counts none.
         long rows = name.equals(UNION)

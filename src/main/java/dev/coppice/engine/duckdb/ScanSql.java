@@ -4,6 +4,7 @@ import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.RenderScope;
 import dev.coppice.engine.render.SelectBuilder;
+import dev.coppice.metadata.CachedBlocks;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.FileGroup;
@@ -19,7 +20,7 @@ import java.io.File;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a scan's files. Their columns are renamed by place, so no name that a user chose is ever written. */
 final class ScanSql {
@@ -42,7 +43,7 @@ final class ScanSql {
                 .map(column -> PlanColumn.fresh("", column.type()))
                 .toList();
         boolean external = scan.table().definition() instanceof Definition.External;
-        SelectBuilder rows = SelectBuilder.table(scope, reader(scan, group), stored);
+        SelectBuilder rows = source(scan, group, stored);
         boolean plain = true;
         for (Scan.Binding binding : scan.bindings()) {
             int place = group.placeOf(binding.source());
@@ -51,23 +52,31 @@ final class ScanSql {
             }
             String sql = place < 0
                     ? absent(binding.source(), group)
-                    : convert(stored.get(place), binding.column(), external);
+                    : convert(stored.get(place), binding.column(), external, group);
             scope.define(binding.column(), sql);
             plain &= place >= 0 && binding.column().type() instanceof ScalarType;
         }
         return plain ? rows.choose(scan.columns()) : rows.compute(scan.columns());
     }
 
-    private static String reader(Scan scan, FileGroup group) {
-        // A footer's bounds leave NaN out, which DuckDB forgets unless it is told.
-        boolean floats = scan.columns().stream()
-                .anyMatch(column -> DuckDbTypes.name(column.type()).contains("DOUBLE"));
-        return group.files().stream().map(DuckDbText::path).collect(Collectors.joining(", ", "read_parquet([", "]"))
-                + ", hive_partitioning = false" + (floats ? ", can_have_nan = true)" : ")");
+    private SelectBuilder source(Scan scan, FileGroup group, List<PlanColumn> stored) {
+        CachedBlocks cached = group.cached();
+        if (cached == null) {
+            boolean floats = scan.columns().stream()
+                    .anyMatch(column -> DuckDbTypes.name(column.type()).contains("DOUBLE"));
+            return SelectBuilder.table(scope, DuckDbText.parquet(group.files(), floats), stored);
+        }
+        PlanColumn block = PlanColumn.fresh("", ScalarType.INT64);
+        SelectBuilder rows = SelectBuilder.table(
+                scope,
+                cached.database() + "." + CachedBlockSql.TABLE,
+                Stream.concat(Stream.of(block), stored.stream()).toList());
+        CachedBlockSql.tests(scope.sqlOf(block), cached).forEach(rows::where);
+        return rows;
     }
 
-    private String convert(PlanColumn stored, PlanColumn wanted, boolean external) {
-        if (external || !STORED_AS_HELD.contains(stored.type())) {
+    private String convert(PlanColumn stored, PlanColumn wanted, boolean external, FileGroup group) {
+        if (group.cached() == null && (external || !STORED_AS_HELD.contains(stored.type()))) {
             scope.define(stored, convertFields(scope.sqlOf(stored), stored.type(), fields.pathsOf(wanted)));
         }
         return expressions.sql(Expr.Cast.to(wanted.type(), stored));

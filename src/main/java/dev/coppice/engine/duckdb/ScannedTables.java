@@ -2,15 +2,18 @@ package dev.coppice.engine.duckdb;
 
 import com.google.common.collect.ImmutableSetMultimap;
 import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.CachedBlocks;
 import dev.coppice.metadata.FileGroup;
 import dev.coppice.sql.plan.Scan;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Tells which table a scan in DuckDB's profile reads, which it knows only by its files.
  *
- * @param firstFiles the first path of each list of files that a table is read from
+ * @param firstFiles the first path of each list of files that a table is read from, or the name of its cached rows
  */
 record ScannedTables(ImmutableSetMultimap<TableId, String> firstFiles) {
     static final ScannedTables NONE = new ScannedTables(ImmutableSetMultimap.of());
@@ -18,9 +21,16 @@ record ScannedTables(ImmutableSetMultimap<TableId, String> firstFiles) {
     static ScannedTables of(Map<Scan, List<FileGroup>> inputs) {
         ImmutableSetMultimap.Builder<TableId, String> files = ImmutableSetMultimap.builder();
         inputs.forEach((scan, groups) -> groups.stream()
-                .flatMap(group -> group.files().stream().limit(1))
-                .forEach(file -> files.put(scan.table().id(), file.toString())));
+                .flatMap(ScannedTables::nameOf)
+                .forEach(name -> files.put(scan.table().id(), name)));
         return new ScannedTables(files.build());
+    }
+
+    private static Stream<String> nameOf(FileGroup group) {
+        CachedBlocks cached = group.cached();
+        return cached == null
+                ? group.files().stream().limit(1).map(Path::toString)
+                : Stream.of(cached.database() + ".");
     }
 
     boolean areSeveral() {

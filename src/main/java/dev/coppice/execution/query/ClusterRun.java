@@ -16,6 +16,7 @@ import dev.coppice.storage.SliceTask;
 import dev.coppice.storage.SliceTasks;
 import dev.coppice.storage.StagingDirectory;
 import dev.coppice.storage.Storage;
+import dev.coppice.storage.scan.SplitCache;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -71,7 +72,7 @@ final class ClusterRun implements AutoCloseable {
         Map<Scan, List<SliceTask>> planned = new LinkedHashMap<>();
         for (Scan scan : scans.stream().distinct().toList()) {
             if (scan.table().definition() instanceof Definition.Computed) {
-                ScanInput input = inputs.open(scan, readings, session);
+                ScanInput input = inputs.open(scan, readings, SplitCache.NONE, session);
                 madeHere.add(input);
                 groups.put(scan, input.groups());
             } else {

@@ -2,8 +2,10 @@ package dev.coppice.execution.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.engine.Engine;
 import dev.coppice.engine.Execution;
+import dev.coppice.engine.duckdb.cache.CacheLease;
 import dev.coppice.history.Figures;
 import dev.coppice.metadata.FileGroup;
 import dev.coppice.metadata.Table;
@@ -12,12 +14,16 @@ import dev.coppice.session.Session;
 import dev.coppice.sql.optimizer.NarrowDecimals;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.storage.scan.SplitCache;
 import dev.coppice.vector.RowStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a query's plan, and the probes that come before it, on the embedded engine, and counts what they read. */
@@ -28,6 +34,7 @@ final class EmbeddedRun {
     private final Session session;
     private Figures figures;
     private @Nullable Execution last;
+    private boolean usedScanCache;
 
     EmbeddedRun(Engine engine, ScanInputs inputs, PreparedQuery query, Session session) {
         this.engine = engine;
@@ -46,12 +53,56 @@ final class EmbeddedRun {
         return last == null ? Optional.empty() : last.profile();
     }
 
+    boolean usedScanCache() {
+        return usedScanCache;
+    }
+
+    /**
+     * Gives the reader the rows, from the scan cache where it has them. If the engine then fails, the reader starts over
+     * on Parquet alone: the cache may be damaged, and DuckDB may have tried a filter on rows of it that were not chosen.
+     */
+    <T> T read(Rel plan, Function<Scan, Reading> readings, boolean keepsOrder, Function<RowStream, T> reader) {
+        Figures before = figures;
+        Set<Scan> shown = scansWhoseOrderShows(plan).collect(Collectors.toSet());
+        try (CacheLease lease = inputs.cache().lease()) {
+            try {
+                T read = reader.apply(
+                        open(plan, readings, keepsOrder, scan -> lease.of(scan.table(), shown.contains(scan))));
+                usedScanCache = lease.hasServed();
+                return read;
+            } catch (CoppiceException failure) {
+                if (!lease.isSuspectIn(failure)) {
+                    throw failure;
+                }
+            }
+        }
+        figures = before;
+        usedScanCache = false;
+        return reader.apply(open(plan, readings, keepsOrder));
+    }
+
     RowStream open(Rel plan, Function<Scan, Reading> readings, boolean keepsOrder) {
+        return open(plan, readings, keepsOrder, scan -> SplitCache.NONE);
+    }
+
+    private static Stream<Scan> scansWhoseOrderShows(Rel node) {
+        if (node instanceof Rel.Aggregate || node instanceof Rel.Sort) {
+            return Stream.empty();
+        }
+        return node instanceof Scan scan
+                ? Stream.of(scan)
+                : node.inputs().stream().flatMap(EmbeddedRun::scansWhoseOrderShows);
+    }
+
+    private RowStream open(
+            Rel plan, Function<Scan, Reading> readings, boolean keepsOrder, Function<Scan, SplitCache> cached) {
         Map<Scan, ScanInput> opened = new HashMap<>();
         Runnable release =
                 () -> opened.values().forEach(input -> input.release().run());
         try {
-            plan.scans().forEach(scan -> opened.computeIfAbsent(scan, key -> inputs.open(scan, readings, session)));
+            plan.scans()
+                    .forEach(scan -> opened.computeIfAbsent(
+                            scan, key -> inputs.open(scan, readings, cached.apply(scan), session)));
             for (ScanInput input : opened.values()) {
                 figures = figures.plus(Figures.of(input.bytesProcessed(), input.bytesProcessed(), 0, 1)
                         .withBytesRead(input.bytesRead()));

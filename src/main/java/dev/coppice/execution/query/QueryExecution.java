@@ -68,7 +68,8 @@ public final class QueryExecution {
 
     /** Known once it has run. */
     public @Nullable Placement placement() {
-        return route.placement();
+        Placement placement = route.placement();
+        return placement != null && embedded.usedScanCache() ? placement.withScanCache() : placement;
     }
 
     /** For a part of a job whose engine has been chosen already. */
@@ -85,11 +86,26 @@ public final class QueryExecution {
 
     /** Runs it on the embedded engine. */
     public RowStream open() {
+        return embed(() -> embedded.open(shortcuts().plan(), shortcuts()::readingOf, keepsOrder));
+    }
+
+    /** The same with the help of the scan cache, for a reader that closes the rows and can start over. */
+    public <T> T read(Function<RowStream, T> reader) {
+        return embed(() -> embedded.read(shortcuts().plan(), shortcuts()::readingOf, keepsOrder, reader));
+    }
+
+    /** Whether it only passes rows on, with no join or aggregate. */
+    public boolean isCopy() {
+        return query.pruning().plan().nodes().stream()
+                .noneMatch(node -> node instanceof Rel.Aggregate || node instanceof Rel.Join);
+    }
+
+    private <T> T embed(Supplier<T> run) {
         return namingDamage(() -> {
             if (route.leadsToCluster()) {
                 route.divert(Placement.embedded("Spark runs only SELECT, CREATE TABLE AS SELECT, INSERT and loads."));
             }
-            return embedded.open(shortcuts().plan(), shortcuts()::readingOf, keepsOrder);
+            return run.get();
         });
     }
 
@@ -139,7 +155,7 @@ public final class QueryExecution {
             return Optional.empty();
         }
         try {
-            return Optional.of(embedded.open(plan, readings, keepsOrder).toList());
+            return Optional.of(embedded.read(plan, readings, keepsOrder, RowStream::toList));
         } catch (CoppiceException e) {
             session.progress().check();
             return Optional.empty();

@@ -2,6 +2,7 @@ package dev.coppice.execution.query;
 
 import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
+import dev.coppice.engine.duckdb.cache.ScanCache;
 import dev.coppice.history.Figures;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
@@ -33,11 +34,11 @@ public final class QueryPlanner {
     private final Router router;
     private final ScanInputs inputs;
 
-    public QueryPlanner(Storage storage, Engine engine, Router router, ExternalTables external) {
+    public QueryPlanner(Storage storage, Engine engine, Router router, ExternalTables external, ScanCache cache) {
         this.storage = storage;
         this.engine = engine;
         this.router = router;
-        this.inputs = new ScanInputs(storage, external);
+        this.inputs = new ScanInputs(storage, external, cache);
     }
 
     public Router router() {

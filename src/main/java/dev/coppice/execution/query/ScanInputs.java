@@ -1,5 +1,6 @@
 package dev.coppice.execution.query;
 
+import dev.coppice.engine.duckdb.cache.ScanCache;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Schema;
@@ -12,6 +13,7 @@ import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
 import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.storage.scan.SplitCache;
 import dev.coppice.vector.RowStream;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Gets each kind of table ready for the engine. */
-record ScanInputs(Storage storage, ExternalTables external) {
+record ScanInputs(Storage storage, ExternalTables external, ScanCache cache) {
 
     static List<Column> neededBy(Scan scan) {
         return scan.bindings().stream().map(Scan.Binding::source).toList();
@@ -51,12 +53,13 @@ record ScanInputs(Storage storage, ExternalTables external) {
         return new NarrowDecimals(new StoredNumbers(storage, readings));
     }
 
-    ScanInput open(Scan scan, Function<Scan, Reading> readings, Session session) {
+    ScanInput open(Scan scan, Function<Scan, Reading> readings, SplitCache cached, Session session) {
         Table table = scan.table();
         List<Column> needed = neededBy(scan);
         if (table.definition().hasFiles()) {
             Reading reading = readings.apply(scan);
-            return ScanInput.of(storage.open(reading.blocks(), needed, reading.mustBeExact(), session.progress()));
+            return ScanInput.of(
+                    storage.open(reading.blocks(), needed, reading.mustBeExact(), cached, session.progress()));
         }
         if (table.definition() instanceof Definition.Computed computed) {
             Schema part = partWith(needed, table.schema());

@@ -88,7 +88,7 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
     public Result store(Schema schema, QueryExecution query, Session session) {
         return query.runOnCluster(() -> buildOf(schema), work -> ScratchTable.gather(storage, schema, work))
                 .map(table -> keep(schema, new Result.OnDisk(table), session))
-                .orElseGet(() -> store(schema, query.inAnyOrder().open(), session));
+                .orElseGet(() -> query.inAnyOrder().read(rows -> store(schema, rows, session)));
     }
 
     private static Build buildOf(Schema schema) {

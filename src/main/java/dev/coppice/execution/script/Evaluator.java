@@ -95,11 +95,8 @@ record Evaluator(Frame frame, QueryPlanner queries) {
             throw CoppiceException.invalidQuery(
                     "The query's columns " + found + " cannot be assigned to the INTO variables " + types);
         }
-        List<List<@Nullable Object>> rows = asChild(
-                new Rel.Limit(plan, 2, 0),
-                node.span(),
-                environment,
-                query -> query.open().toList());
+        List<List<@Nullable Object>> rows =
+                asChild(new Rel.Limit(plan, 2, 0), node.span(), environment, query -> query.read(RowStream::toList));
         if (rows.size() > 1) {
             throw CoppiceException.invalidQuery("The query of EXECUTE IMMEDIATE with INTO produced more than one row");
         }
@@ -115,8 +112,7 @@ record Evaluator(Frame frame, QueryPlanner queries) {
             return literal;
         }
         Rel plan = new Rel.Project(Rel.Values.ONE_ROW, List.of(Assignment.of("", value)));
-        Function<QueryExecution, List<List<@Nullable Object>>> read =
-                query -> query.open().toList();
+        Function<QueryExecution, List<List<@Nullable Object>>> read = query -> query.read(RowStream::toList);
         List<List<@Nullable Object>> rows = frame.script().mode().needsChild(value, plan)
                 ? asChild(plan, place, environment, read)
                 : read.apply(queries.execution(plan, frame.session()));

@@ -14,6 +14,7 @@ import dev.coppice.sql.plan.Rel;
 import dev.coppice.vector.RowStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -41,13 +42,21 @@ public final class TableWrites {
 
     /** The same for a query's rows, on whichever engine suits it. */
     public static List<DataFile> write(Session session, Table table, QueryExecution query, Build.Rule rule) {
+        Function<RowStream, List<DataFile>> writer = rows -> write(session, table, rule.apply(rows));
+        // Being copied is no sign that a table will be queried, so it earns no place in the scan cache.
         return writeOnCluster(session, table, query, UnaryOperator.identity(), rule)
-                .orElseGet(() -> write(session, table, rule.apply(open(query, table))));
+                .orElseGet(() -> query.isCopy()
+                        ? writer.apply(open(query, table))
+                        : orderedFor(table, query).read(writer));
+    }
+
+    static RowStream open(QueryExecution query, Table target) {
+        return orderedFor(target, query).open();
     }
 
     /** A table that is not clustered keeps its source's order, by which its footers can often skip. */
-    static RowStream open(QueryExecution query, Table target) {
-        return (target.layout().isClustered() ? query.inAnyOrder() : query).open();
+    private static QueryExecution orderedFor(Table target, QueryExecution query) {
+        return target.layout().isClustered() ? query.inAnyOrder() : query;
     }
 
     /** Empty if the query is to run embedded. */

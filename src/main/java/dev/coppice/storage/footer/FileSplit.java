@@ -1,5 +1,6 @@
 package dev.coppice.storage.footer;
 
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.file.ChecksumReader;
 import dev.coppice.storage.file.DamagedFileException;
@@ -8,6 +9,7 @@ import dev.coppice.storage.file.Location;
 import dev.coppice.storage.parquet.FooterChecksum;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntBinaryOperator;
 
 /** Names the blocks that a scan wants of one file. */
@@ -51,6 +53,21 @@ public record FileSplit(
 
     public boolean isWhole() {
         return blocks.cardinality() == footer().blocks().size();
+    }
+
+    public FileSplit whole() {
+        BitSet all = new BitSet();
+        all.set(0, footer.blocks().size());
+        return new FileSplit(file, location, footer, stamp, checksums, all);
+    }
+
+    /** The compressed size of these columns, as if the file's blocks were all alike. */
+    public long approximateBytes(List<Column> columns) {
+        long bytes = 0;
+        for (Column column : columns) {
+            bytes += footer.physicalBytes(column);
+        }
+        return bytes * blocks.cardinality() / footer.blocks().size();
     }
 
     public int rows() {

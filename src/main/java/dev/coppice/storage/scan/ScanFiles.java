@@ -20,12 +20,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 
-/** Gives an engine one scan's input: for each set of files with the same columns, the files or a slice of them. */
+/** Gives an engine one scan's input: for each set of files with the same columns, the files, a slice of them, or cached rows. */
 public final class ScanFiles implements AutoCloseable {
     /** Decoding a compressed byte takes DuckDB about this many times as long as copying it takes us. */
     private static final int DECODING_COST = 3;
@@ -74,6 +75,7 @@ public final class ScanFiles implements AutoCloseable {
             List<FileSplit> splits,
             List<Column> needed,
             boolean exactly,
+            SplitCache cache,
             Progress progress) {
         Map<Kind, List<FileSplit>> kinds = new LinkedHashMap<>();
         for (FileSplit split : splits) {
@@ -84,7 +86,7 @@ public final class ScanFiles implements AutoCloseable {
         ScanFiles scanFiles = new ScanFiles(folders, footers, progress);
         try {
             return scanFiles.integrity.noting(() -> {
-                kinds.forEach((kind, alike) -> scanFiles.add(kind, alike, needed, exactly));
+                kinds.forEach((kind, alike) -> scanFiles.add(kind, alike, needed, exactly, cache));
                 scanFiles.checkPages();
                 return scanFiles;
             });
@@ -94,39 +96,55 @@ public final class ScanFiles implements AutoCloseable {
         }
     }
 
-    private void add(Kind kind, List<FileSplit> splits, List<Column> needed, boolean exactly) {
+    /** The cache changes neither which rows the engine gets, nor how many bytes count as read. */
+    private void add(Kind kind, List<FileSplit> splits, List<Column> needed, boolean exactly, SplitCache cache) {
         Set<Integer> ids = needed.stream().map(Column::id).collect(Collectors.toSet());
         List<FileSchema.Field> fields = kind.schema.fields().stream()
                 .filter(field -> ids.contains(field.column().id()))
                 .toList();
-        long wholeBytes = 0;
+        long wholeBytes = wholeBytes(splits, fields);
+        if (ids.contains(Column.FILE_NAME.id()) || ids.contains(Column.FILE_ROW.id())) {
+            bytesRead += wholeBytes;
+            addWhole(kind, splits, fields);
+            return;
+        }
+        List<FileSchema.Field> copied = fields.isEmpty() ? List.of(smallestField(splits.get(0))) : fields;
+        long sliceBytes = new Slice(splits, copied).bytes();
+        boolean required = exactly && !splits.stream().allMatch(FileSplit::isWhole);
+        boolean sliced = required || pays(sliceBytes, wholeBytes, splits.size());
+        bytesRead += sliced ? sliceBytes : wholeBytes;
+        List<FileSplit> rest = addCached(
+                sliced ? splits : splits.stream().map(FileSplit::whole).toList(), fields, cache);
+        if (!rest.isEmpty() && !(sliced && addSlice(new Slice(rest, copied), required))) {
+            addWhole(kind, rest, fields);
+        }
+    }
+
+    private static long wholeBytes(List<FileSplit> splits, List<FileSchema.Field> fields) {
+        long bytes = 0;
         for (FileSplit split : splits) {
             for (FileSchema.Field field : fields) {
-                wholeBytes += split.footer().physicalBytes(field.column());
+                bytes += split.footer().physicalBytes(field.column());
             }
         }
-        if (!ids.contains(Column.FILE_NAME.id()) && !ids.contains(Column.FILE_ROW.id())) {
-            Slice slice = new Slice(splits, fields.isEmpty() ? List.of(smallestField(splits.get(0))) : fields);
-            boolean required = exactly && !splits.stream().allMatch(FileSplit::isWhole);
-            if (required || pays(slice.bytes(), wholeBytes, splits.size())) {
-                try {
-                    addSlice(slice);
-                    return;
-                } catch (IOException e) {
-                    // On a full disk the files themselves will do.
-                    if (required) {
-                        throw LocalDisk.failure(e);
-                    }
-                }
-            }
-        }
+        return bytes;
+    }
+
+    /** Gives the splits that the cache lacks. */
+    private List<FileSplit> addCached(List<FileSplit> splits, List<FileSchema.Field> fields, SplitCache cache) {
+        Optional<SplitCache.Hit> hit =
+                cache.find(splits, fields.stream().map(FileSchema.Field::column).toList());
+        hit.ifPresent(found -> groups.add(found.group()));
+        return hit.map(SplitCache.Hit::missed).orElse(splits);
+    }
+
+    private void addWhole(Kind kind, List<FileSplit> splits, List<FileSchema.Field> fields) {
         splits.forEach(split -> watch.add(split.file(), split.stamp()));
-        wholes.add(new Whole(splits, fields, wholeBytes));
+        wholes.add(new Whole(splits, fields, wholeBytes(splits, fields)));
         groups.add(new FileGroup(
                 splits.stream().map(split -> split.location().localPath()).toList(),
                 kind.schema.columns(),
                 kind.root.localPath()));
-        bytesRead += wholeBytes;
     }
 
     /** A file needs one column to have rows. */
@@ -141,17 +159,28 @@ public final class ScanFiles implements AutoCloseable {
         return sliceBytes <= LARGEST_SLICE && saved > sliceBytes + SLICE_COST;
     }
 
-    private void addSlice(Slice slice) throws IOException {
+    /** False if it could not be written. On a full disk the files themselves will do, unless it is required. */
+    private boolean addSlice(Slice slice, boolean required) {
+        try {
+            write(slice);
+            return true;
+        } catch (IOException e) {
+            if (required) {
+                throw LocalDisk.failure(e);
+            }
+            return false;
+        }
+    }
+
+    private void write(Slice slice) throws IOException {
         Location file = folders.temporaryFile("parquet");
         try {
-            long bytes;
             CRC32C checksum = new CRC32C();
             try (OutputStream out = new CheckedOutputStream(file.create(), checksum)) {
-                bytes = slice.writeTo(out);
+                slice.writeTo(out);
             }
             watch.addSlice(file, (int) checksum.getValue());
             slices.add(file);
-            bytesRead += bytes;
         } catch (IOException | RuntimeException e) {
             folders.delete(file);
             throw e;
@@ -192,7 +221,7 @@ public final class ScanFiles implements AutoCloseable {
         return wholes.isEmpty();
     }
 
-    /** The compressed size of the needed columns in what the engine is handed. */
+    /** The compressed size in Parquet of the needed columns in what the engine is handed. */
     public long bytesRead() {
         return bytesRead;
     }

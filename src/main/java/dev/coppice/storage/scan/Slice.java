@@ -76,8 +76,7 @@ final class Slice {
         return Stream.of(sizes).flatMapToInt(IntStream::of).asLongStream().sum();
     }
 
-    /** Returns how many bytes of pages it holds. */
-    long writeTo(OutputStream out) throws IOException {
+    void writeTo(OutputStream out) throws IOException {
         out.write(ParquetFileWriter.MAGIC);
         List<RowGroup> rowGroups = new ArrayList<>();
         Joined joined = new Joined();
@@ -93,7 +92,6 @@ final class Slice {
         }
         rowGroups.add(joined.moveTo(out));
         out.write(footer(rowGroups));
-        return joined.written;
     }
 
     /** The row group under way. An engine pays for each, so splits are joined, unless their dictionaries differ. */
