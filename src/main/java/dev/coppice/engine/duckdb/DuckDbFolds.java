@@ -33,6 +33,11 @@ final class DuckDbFolds extends FoldSql {
     /** DuckDB has infinities of these, which no value is. */
     private static final Set<Type> TIMES = Set.of(ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIMESTAMP);
 
+    private static final WindowCall.Frame WHOLE_PARTITION = new WindowCall.Frame(
+            true,
+            new WindowCall.Bound(WindowCall.Edge.UNBOUNDED_PRECEDING, null),
+            new WindowCall.Bound(WindowCall.Edge.UNBOUNDED_FOLLOWING, null));
+
     private final ExprSql expressions;
     private final SelectBuilder rows;
 
@@ -134,6 +139,15 @@ final class DuckDbFolds extends FoldSql {
 
     @Override
     protected String over(Fold fold, WindowCall window) {
+        if (fold.function().equals("nth_value")
+                && !fold.order().isEmpty()
+                && window.orderBy().isEmpty()
+                && window.frame() == null) {
+            // A percentile's. DuckDB sorts for a window three times as fast as for a function's own order.
+            return over(
+                    fold.inAnyOrder(),
+                    new WindowCall(window.call(), window.partitionBy(), fold.order(), WHOLE_PARTITION));
+        }
         List<OrderKey> order = orderOf(fold, window);
         return fold(inFrame(fold, order)) + overClause(window, order);
     }

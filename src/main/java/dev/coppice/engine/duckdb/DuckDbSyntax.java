@@ -92,6 +92,11 @@ enum DuckDbSyntax implements Dialect {
 
     @Override
     public String sort(String list, String element, List<OrderKey> keys) {
+        OrderKey first = keys.get(0);
+        if (first.sql().equals(element)) {
+            return "list_sort(" + list + (first.descending() ? ", 'DESC', " : ", 'ASC', ")
+                    + (first.nullsFirst() ? "'NULLS FIRST')" : "'NULLS LAST')");
+        }
         return "list_select(" + list + ", list_grade_up(" + transform(list, element, sortKey(keys)) + "))";
     }
 

@@ -9,6 +9,7 @@ import dev.coppice.pruning.Reading;
 import dev.coppice.session.Session;
 import dev.coppice.sql.optimizer.ModestFloats;
 import dev.coppice.sql.optimizer.NarrowDecimals;
+import dev.coppice.sql.optimizer.NullOrders;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
@@ -46,7 +47,8 @@ record ScanInputs(Storage storage, ExternalTables external, ScanCache cache) {
     }
 
     Rel withoutNeedlessChecks(Rel plan, Function<Scan, Reading> readings) {
-        return ModestFloats.mark(plan, new StoredNumbers(storage, readings));
+        StoredNumbers stored = new StoredNumbers(storage, readings);
+        return ModestFloats.mark(NullOrders.putLast(plan, stored::lacksNulls), stored);
     }
 
     NarrowDecimals decimals(Function<Scan, Reading> readings) {

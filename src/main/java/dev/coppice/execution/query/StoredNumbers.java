@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Learns from footers how large a table's numbers are, and how many decimal places they use. */
+/** Learns from footers how large a table's numbers are, how many decimal places they use, and where there are no NULLs. */
 record StoredNumbers(Storage storage, Function<Scan, Reading> readings) implements Magnitudes.Stored {
 
     @Override
@@ -38,6 +38,11 @@ record StoredNumbers(Storage storage, Function<Scan, Reading> readings) implemen
         return scan.table().definition().hasFiles()
                 ? files(scan).mapToInt(file -> file.decimalPlaces(column)).max().orElse(0)
                 : Decimals.scale(ScalarType.NUMERIC);
+    }
+
+    boolean lacksNulls(Scan scan, Column column) {
+        return scan.table().definition().hasFiles()
+                && files(scan).noneMatch(file -> file.bounds(column).mayHaveNull());
     }
 
     private Stream<FileStatistics> files(Scan scan) {

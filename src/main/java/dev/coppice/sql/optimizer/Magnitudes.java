@@ -12,6 +12,7 @@ import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
+import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,12 @@ import java.util.function.Supplier;
  */
 public final class Magnitudes {
     public static final double UNKNOWN = Double.POSITIVE_INFINITY;
+
+    static final Map<String, RoundingMode> ROUNDINGS = Map.of(
+            "ROUND", RoundingMode.HALF_UP,
+            "TRUNC", RoundingMode.DOWN,
+            "FLOOR", RoundingMode.FLOOR,
+            "CEIL", RoundingMode.CEILING);
 
     /** Tells of a column of numbers, in all the files that a scan reads. */
     public interface Stored {
@@ -93,9 +100,24 @@ public final class Magnitudes {
         if (call.is(Operator.ADD) || call.is(Operator.SUBTRACT)) {
             return of(call.argument(0)) + of(call.argument(1));
         }
+        if (dividesByInteger(call)) {
+            return of(call.argument(0));
+        }
+        if (ROUNDINGS.containsKey(call.function())) {
+            return 2 * of(call.argument(0)) + 1;
+        }
         return Functions.is(call, Trait.KEEPS_MAGNITUDE) || FloatFormulas.isModest(call)
                 ? largest(call.arguments())
                 : UNKNOWN;
+    }
+
+    private static boolean dividesByInteger(Expr.Call call) {
+        return (call.is(Operator.DIVIDE) || call.function().equals("SAFE_DIVIDE"))
+                && (call.argument(1) instanceof Expr.Cast cast
+                        ? cast.operand().type() == ScalarType.INT64
+                        : call.argument(1) instanceof Expr.Literal literal
+                                && literal.value() instanceof Number divisor
+                                && Math.abs(divisor.doubleValue()) >= 1);
     }
 
     private double largest(List<Expr> values) {

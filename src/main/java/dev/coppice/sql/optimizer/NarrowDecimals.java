@@ -32,12 +32,6 @@ import java.util.function.UnaryOperator;
  * some fifty times as long to round or divide 128.
  */
 public final class NarrowDecimals {
-    private static final Map<String, RoundingMode> ROUNDINGS = Map.of(
-            "ROUND", RoundingMode.HALF_UP,
-            "TRUNC", RoundingMode.DOWN,
-            "FLOOR", RoundingMode.FLOOR,
-            "CEIL", RoundingMode.CEILING);
-
     /** Each gives one of its arguments, but for the sign. */
     private static final Set<String> CHOICES =
             Set.of(Operator.NEGATE.function(), "ABS", "COALESCE", "IFNULL", "NULLIF", "GREATEST", "LEAST");
@@ -216,7 +210,7 @@ public final class NarrowDecimals {
     }
 
     private Optional<Units> compute(Expr.Call call) {
-        RoundingMode mode = ROUNDINGS.get(call.function());
+        RoundingMode mode = Magnitudes.ROUNDINGS.get(call.function());
         if (mode != null) {
             return placesKept(call)
                     .flatMap(places -> unitsOf(call.argument(0)).map(units -> units.rounded(places, mode)));

@@ -38,6 +38,10 @@ public record AggregateCall(
         return new AggregateCall(result, function, arguments, distinct, nulls, extreme, order, limit, safe);
     }
 
+    public AggregateCall inOrder(List<SortKey> keys) {
+        return new AggregateCall(column, function, arguments, distinct, nulls, having, keys, limit, safe);
+    }
+
     /** Another function, with the same modifiers and column. */
     public AggregateCall as(String other, List<Expr> itsArguments) {
         return new AggregateCall(column, other, itsArguments, distinct, nulls, having, order, limit, safe);

@@ -177,6 +177,7 @@ public final class CalendarArithmetic extends CalendarFamily {
         Object origin = CivilTimes.as(type, LocalDateTime.of(1950, 1, 1, 0, 0));
         return takes(civil(type), INTERVAL, civil(type).orElse(origin))
                 .returns(civil(type))
+                .sql(CalendarSql::bucket)
                 .java((civil, width, start) -> CivilTimes.as(type, bucketStart(type, civil, width, start)));
     }
 

@@ -2,8 +2,12 @@ package dev.coppice.sql.function.calendar;
 
 import dev.coppice.common.Names;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.DatePart;
+import dev.coppice.type.Interval;
 import dev.coppice.type.ScalarType;
+import java.util.Optional;
 
 /** {@link CivilTimes} again, as DuckDB SQL for the common cases. Whatever may fail is left to Java. */
 final class CalendarSql {
@@ -73,7 +77,38 @@ final class CalendarSql {
         String amount =
                 wholeDays ? "CAST($2 * " + (part == DatePart.WEEK ? 7 : 1) + " AS INTEGER)" : interval("$2", part);
         String sum = "$1 " + operator + " " + amount;
-        return unless(tooMany("$2", part), type == ScalarType.TIME ? sum : inRange(sum));
+        return unless(
+                tooMany("$2", part),
+                type == ScalarType.TIME ? sum : "invoke(lambda t: " + inRange("t") + ", " + sum + ")");
+    }
+
+    static String bucket(BoundCall call) {
+        return constantWidth(call)
+                .filter(width -> width.months() == 0
+                        && (width.micros() == 0
+                                ? width.days() > 0
+                                : width.micros() > 0 && width.days() == 0 && call.type() != ScalarType.DATE))
+                .map(width -> width.nominalMicros().longValue())
+                .map(width -> unless(
+                        "epoch_us($1) < epoch_us(DATE '0001-01-01') + " + width,
+                        "make_timestamp(epoch_us($1) - ((epoch_us($1) - epoch_us($3)) % " + width + " + " + width
+                                + ") % " + width + ")"))
+                .orElse("$java");
+    }
+
+    /** Only conditions have their constants folded, so it may still be {@code INTERVAL n part}. */
+    private static Optional<Interval> constantWidth(BoundCall bucket) {
+        if (bucket.argument(1) instanceof Expr.Call width
+                && width.is(Operator.INTERVAL)
+                && width.argument(0) instanceof Expr.Literal literal
+                && literal.value() instanceof Long count
+                && width.argument(1) instanceof Expr.Literal name) {
+            DatePart part = DatePart.valueOf(String.valueOf(name.value()));
+            return count > 0 && count <= Intervals.mostOf(part)
+                    ? Optional.of(Intervals.of(count, part))
+                    : Optional.empty();
+        }
+        return bucket.constant(1, Interval.class);
     }
 
     static String interval(String count, DatePart part) {

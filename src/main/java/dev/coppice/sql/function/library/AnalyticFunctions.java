@@ -20,6 +20,7 @@ import dev.coppice.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class AnalyticFunctions extends Family {
     private static final String RANK_BELOW = "$PERCENTILE_RANK_BELOW";
     private static final String RANK_REACHING = "$PERCENTILE_RANK_REACHING";
+    private static final int PARTS = 10_000;
     private static final List<Parameter<?>> FRACTIONS = List.of(FLOAT64, NUMERIC, BIGNUMERIC);
 
     AnalyticFunctions() {
@@ -111,17 +113,47 @@ final class AnalyticFunctions extends Family {
                 RANK_BELOW,
                 takes(ANY, INT64)
                         .returns(INT64)
+                        .sql(call -> inParts(
+                                call,
+                                (parts, error) -> "greatest(0, " + parts + " * ($2 - 1) + " + Math.min(error, 0)
+                                        + ") // " + PARTS + " + 1"))
                         .javaOverNulls(row ->
                                 position(row.value(0), row.get(1, INT64) - 1).longValue() + 1));
         scalar(
                 RANK_REACHING,
                 takes(ANY, INT64)
                         .returns(INT64)
+                        .sql(call -> inParts(
+                                call,
+                                (parts, error) -> "greatest(1, (" + parts + " * $2 + "
+                                        + (PARTS - 1 + Math.max(error, 0)) + ") // " + PARTS + ")"))
                         .javaOverNulls(row -> Math.max(
                                 1,
                                 position(row.value(0), row.get(1, INT64))
                                         .setScale(0, RoundingMode.CEILING)
                                         .longValue())));
+    }
+
+    /**
+     * A rank in integers, for a float that is written as so many {@link #PARTS}.
+     *
+     * @param sql from that many, and from the sign of the float's difference from them
+     */
+    private static String inParts(BoundCall call, BiFunction<Long, Integer, String> sql) {
+        if (!(call.argument(0) instanceof Expr.Literal literal
+                && literal.value() instanceof Double fraction
+                && fraction >= 0
+                && fraction <= 1)) {
+            return "$java";
+        }
+        long parts = Math.round(fraction * PARTS);
+        return (double) parts / PARTS == fraction
+                ? sql.apply(
+                        parts,
+                        Casts.decimal(fraction)
+                                .multiply(BigDecimal.valueOf(PARTS))
+                                .compareTo(BigDecimal.valueOf(parts)))
+                : "$java";
     }
 
     private void percentile(String name, Function<Parameter<?>, Overload<?>> ofFraction) {

@@ -11,6 +11,7 @@ import dev.coppice.sql.plan.Conditions;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
+import dev.coppice.type.ArrayType;
 import dev.coppice.type.Interval;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -74,7 +75,12 @@ public final class Comparisons extends Family {
                                 .sparkTemplate(ComparisonSql::inArrayOnSpark)
                                 .javaOverNulls(Comparisons::contains))
                 .with(Trait.NEVER_FAILS);
-        scalar(DISTINCT, takes(arrayOf(T)).returns(arrayOf(T)).java(Comparisons::withoutRepeats));
+        scalar(
+                DISTINCT,
+                takes(arrayOf(T))
+                        .returns(arrayOf(T))
+                        .sql(Comparisons::firstOfEach)
+                        .java(Comparisons::withoutRepeats));
         scalar(
                 NAN_AS_NULL,
                 takes(FLOAT64)
@@ -180,6 +186,14 @@ public final class Comparisons extends Family {
     /** The first of each set of elements that GROUP BY would take for the same, in their order. */
     public static Expr distinctElements(Expr array) {
         return new Expr.Call(DISTINCT, List.of(array), array.type());
+    }
+
+    /** A search for each element is quick only in a short array. */
+    private static String firstOfEach(BoundCall call) {
+        Type element = ((ArrayType) call.type()).element();
+        return element == ScalarType.INT64 || element == ScalarType.STRING || element == ScalarType.DATE
+                ? "CASE WHEN len($1) > 32 THEN $java ELSE list_filter($1, lambda e, i: list_position($1, e) = i) END"
+                : "$java";
     }
 
     private static Object withoutRepeats(List<@Nullable Object> elements) {

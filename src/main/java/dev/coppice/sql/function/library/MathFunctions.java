@@ -2,15 +2,21 @@ package dev.coppice.sql.function.library;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.ValueTest;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
@@ -19,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Signs, powers, logarithms and angles. */
 final class MathFunctions extends Family {
+    private static final int MOST_CASES = 100;
 
     MathFunctions() {
         super("Mathematics");
@@ -55,6 +62,7 @@ final class MathFunctions extends Family {
                 takes(T, arrayOf(T))
                         .returns(INT64)
                         .checking(Comparisons.requiring("RANGE_BUCKET", Type::isOrderable))
+                        .template(MathFunctions::bucketByCases)
                         .javaOverArguments(MathFunctions::rangeBucket));
         declarePowers();
         declareAngles();
@@ -197,6 +205,36 @@ final class MathFunctions extends Family {
             throw CoppiceException.invalidQuery(
                     name + " is undefined for " + e.getMessage() + ": " + Arithmetic.text(name, row));
         }
+    }
+
+    /** A few constant boundaries are compared in turn, and Java has all others. A NaN passes no test. */
+    private static Template bucketByCases(BoundCall call) {
+        ScalarType type = (ScalarType) call.argumentType(0);
+        List<@Nullable Object> boundaries = call.argument(1) instanceof Expr.MakeArray array
+                ? array.elements().stream()
+                        .<@Nullable Object>map(each -> each instanceof Expr.Literal literal ? literal.value() : null)
+                        .toList()
+                : call.constant(1, Object.class).map(Values::parts).orElse(List.of());
+        if (boundaries.isEmpty() || boundaries.size() > MOST_CASES) {
+            return Template.JAVA;
+        }
+        List<Expr.Case.When> cases = new ArrayList<>();
+        Object previous = null;
+        for (Object boundary : boundaries) {
+            if (boundary == null
+                    || boundary.equals(Double.NaN)
+                    || (previous != null && Values.compare(type, previous, boundary) > 0)) {
+                return Template.JAVA;
+            }
+            cases.add(new Expr.Case.When(
+                    Operator.LESS.test(call.argument(0), new Expr.Literal(type, boundary)),
+                    Expr.Literal.of(cases.size())));
+            previous = boundary;
+        }
+        cases.add(new Expr.Case.When(
+                Operator.GREATER_OR_EQUAL.test(call.argument(0), new Expr.Literal(type, previous)),
+                Expr.Literal.of(cases.size())));
+        return Template.of(new Expr.Case(null, cases, Expr.Literal.nullOf(ScalarType.INT64)));
     }
 
     private static @Nullable Object rangeBucket(Arguments row) {

@@ -11,7 +11,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Halves go away from zero, and a float is rounded from its exact binary value. */
@@ -30,12 +29,10 @@ final class RoundingFunctions extends Family {
         scalar("FLOOR", toWhole("FLOOR", RoundingMode.FLOOR).toArray(Overload<?>[]::new));
         scalar("CEIL", toWhole("CEIL", RoundingMode.CEILING).toArray(Overload<?>[]::new))
                 .alias("CEILING");
-        scalar("TRUNC", toDigits("TRUNC", RoundingMode.DOWN, call -> "$java").toArray(Overload<?>[]::new));
+        scalar("TRUNC", toDigits("TRUNC", RoundingMode.DOWN).toArray(Overload<?>[]::new));
         scalar(
                 "ROUND",
-                Stream.concat(
-                                toDigits("ROUND", RoundingMode.HALF_UP, RoundingFunctions::roundFloat),
-                                Stream.of(inMode(NUMERIC), inMode(BIGNUMERIC)))
+                Stream.concat(toDigits("ROUND", RoundingMode.HALF_UP), Stream.of(inMode(NUMERIC), inMode(BIGNUMERIC)))
                         .toArray(Overload<?>[]::new));
     }
 
@@ -52,14 +49,16 @@ final class RoundingFunctions extends Family {
                 MathFunctions.decimal(name, BIGNUMERIC, value -> value.setScale(0, mode)));
     }
 
-    private static Stream<Overload<?>> toDigits(String name, RoundingMode mode, Function<BoundCall, String> floatSql) {
+    private static Stream<Overload<?>> toDigits(String name, RoundingMode mode) {
         Body exact = row -> MathFunctions.fit(name, row, () -> round(row, mode));
         return Stream.concat(
                 toWhole(name, mode),
                 Stream.of(
                         takes(FLOAT64, INT64)
                                 .returns(FLOAT64)
-                                .sql(floatSql)
+                                .sql(call -> fewDigits(call)
+                                        .map(digits -> floatSql(name, mode, "1e" + digits))
+                                        .orElse("$java"))
                                 .javaOverArguments(row -> roundFloat(name, row, mode)),
                         takes(NUMERIC, INT64)
                                 .returns(NUMERIC)
@@ -109,12 +108,17 @@ final class RoundingFunctions extends Family {
         return call.constant(1, Long.class).filter(digits -> digits >= 0 && digits <= 9);
     }
 
-    /** Scaling a float moves it a little, which matters only next to a half or where it has few digits to spare. */
-    private static String roundFloat(BoundCall call) {
-        return fewDigits(call)
-                .map(digits -> "invoke(lambda s: CASE WHEN abs(s) > 1e12 OR abs(s - round(s)) > 0.499 THEN $java"
-                        + " ELSE round(s) / 1e" + digits + " END, $1 * 1e" + digits + ")")
-                .orElse("$java");
+    /**
+     * Scaling a float moves it a little, which matters only if that puts it right on an edge. Then the sign of the error
+     * decides, which is exact when the float is split in two halves of its bits.
+     */
+    private static String floatSql(String name, RoundingMode mode, String scale) {
+        String onEdge = "abs(s - trunc(s)) = " + (mode == RoundingMode.DOWN ? "0" : "0.5");
+        String high = "($1 * 134217729 - ($1 * 134217729 - $1))";
+        String error = "(" + high + " * " + scale + " - s + ($1 - " + high + ") * " + scale + ")";
+        return "invoke(lambda s: CASE WHEN abs(s) > 1e15 THEN $java WHEN " + onEdge + " AND " + error + " * s < 0"
+                + " THEN sign(s) * (ceil(abs(s)) - 1) / " + scale + " ELSE " + name + "(s) / " + scale + " END, $1 * "
+                + scale + ")";
     }
 
     private static double roundFloat(String name, Arguments row, RoundingMode mode) {
