@@ -11,9 +11,12 @@ import dev.coppice.sql.function.Body;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.Vector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +48,29 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
         long needed = mayBeSeries ? SERIES_BYTES : BOXING * rows.largeRowBytes();
         HeapShare.Room room = needed == 0 ? HeapShare.Room.NONE : LARGE_CALLS.take(needed, progress);
         try (room) {
-            apply(rows, call, counter);
+            if (body instanceof Body.Hash hash) {
+                hash(hash, rows, call);
+            } else {
+                apply(rows, call, counter);
+            }
         }
+    }
+
+    /** An object for each row would cost several times as much as its hash. */
+    private static void hash(Body.Hash hash, ChunkReader rows, ScalarCall call) {
+        long[] hashes = new long[rows.size()];
+        BitSet nulls = new BitSet();
+        int done = 0;
+        for (Batch batch = rows.take(bytes -> {}); batch != null; batch = rows.take(bytes -> {})) {
+            Vector.Binaries values = (Vector.Binaries) batch.columns().get(0);
+            for (int row = 0; row < batch.size(); row++, done++) {
+                hashes[done] = hash.of(values.data(), values.offsets()[row], values.length(row));
+                if (values.isNull(row)) {
+                    nulls.set(done);
+                }
+            }
+        }
+        call.write(hashes, nulls);
     }
 
     private void apply(ChunkReader rows, ScalarCall call, LongConsumer counter) {

@@ -245,6 +245,9 @@ public final class SqlFunction {
     public Body bodyOf(int overloadNumber) {
         Overload<?> overload = overloads.get(overloadNumber);
         Body body = Objects.requireNonNull(overload.body, name);
+        if (body instanceof Body.Hash) {
+            return body;
+        }
         boolean takesNulls = overload.bodyTakesNulls;
         return row -> {
             Object result = takesNulls || !row.hasNull() ? body.apply(row) : null;

@@ -47,6 +47,7 @@ class TextTemplatesTest {
     void floatsAsText() {
         store(FLOAT64, this::someFloat);
         agreeOnCast(STRING);
+        agree("TO_JSON_STRING", x);
         for (String format : List.of("%f", "%.2f%%", "é%.0f", "%+08.1f", "%-9.9f|", "%12f")) {
             agree("FORMAT", Literal.of(format), x);
         }
@@ -58,6 +59,7 @@ class TextTemplatesTest {
                 NUMERIC,
                 () -> BigDecimal.valueOf(someInteger(), random.nextInt(19) - 9).setScale(9));
         agreeOnCast(STRING);
+        agree("TO_JSON_STRING", x);
         for (String format : List.of("%.0f", "$%.2f", "%.9f")) {
             agree("FORMAT", Literal.of(format), x);
         }
@@ -66,6 +68,7 @@ class TextTemplatesTest {
     @Test
     void integersAsText() {
         store(INT64, this::someInteger);
+        agree("TO_JSON_STRING", x);
         for (String format : List.of("%d", "%05d{}", "%+d", "%-7d|", "%+012d", "%7d", "%-05d")) {
             agree("FORMAT", Literal.of(format), x);
         }
@@ -79,6 +82,7 @@ class TextTemplatesTest {
                 return type.fromLong(random.nextLong(-62_135_596_800_000_000L, 253_402_300_800_000_000L) / unit * unit);
             });
             agreeOnCast(STRING);
+            agree("TO_JSON_STRING", x);
         }
     }
 
@@ -111,7 +115,18 @@ class TextTemplatesTest {
                 () -> any("http://|https://|//||A+b://") + some(6, "a|b-c|.|.|com|:|80|@|/|?|#|[|]| |\n|é|\0|%s"));
         agree("NET.HOST", x);
         agree("FORMAT", Literal.of("<%s>%s"), x, x);
-        agree("REGEXP_EXTRACT", x, Literal.of("/(a*)\\.|@"));
+        for (String pattern : List.of("/(a*)\\.|@", "/(a+)\\.|@", "\\w+:", "(?P<n>a?):", "(\\b|a):", "(a)?:")) {
+            agree("REGEXP_EXTRACT", x, Literal.of(pattern));
+        }
+        agree("FARM_FINGERPRINT", x);
+    }
+
+    @Test
+    void spacesAndEscapes() {
+        store(STRING, () -> some(5, "a|é|😀| | |\t|\n|\u001f|\u007f|\u0085|\u00a0|\u2028|\u3000|\"|\\|/|u"));
+        for (String function : List.of("TRIM", "LTRIM", "RTRIM", "TO_JSON_STRING")) {
+            agree(function, x);
+        }
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.coppice.type.Type;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -64,6 +65,11 @@ public final class ScalarCall {
     /** @param first the row of the first value; all the rows before it have been written */
     public void write(Type type, int first, List<@Nullable Object> results) {
         VectorWriter.write(output, type, first, results);
+    }
+
+    /** Gives every row its INT64. */
+    public void write(long[] results, BitSet nulls) {
+        VectorWriter.write(output, results, nulls);
     }
 
     public void fail(String message) {

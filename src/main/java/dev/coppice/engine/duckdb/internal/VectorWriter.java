@@ -11,7 +11,9 @@ import dev.coppice.type.Values;
 import dev.coppice.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,8 @@ final class VectorWriter {
         if (values.isEmpty()) {
             return;
         }
-        writeValidity(vector, first, values);
         int end = first + values.size();
+        writeValidity(vector, first, end, row -> values.get(row - first) == null);
         int width = DuckDbTypes.width(type);
         ByteBuffer data = VectorReader.data(vector, type, end);
         if (type instanceof StructType struct) {
@@ -52,14 +54,24 @@ final class VectorWriter {
         }
     }
 
-    private static void writeValidity(ByteBuffer vector, int first, List<@Nullable Object> values) {
+    static void write(ByteBuffer vector, long[] values, BitSet nulls) {
+        writeValidity(vector, 0, values.length, nulls::get);
+        VectorReader.data(vector, ScalarType.INT64, values.length)
+                .asLongBuffer()
+                .put(values);
+    }
+
+    private static void writeValidity(ByteBuffer vector, int first, int end, IntPredicate isNull) {
         CApi.VECTOR_ENSURE_VALIDITY_WRITABLE.call(vector);
-        int end = first + values.size();
         ByteBuffer validity = CApi.VECTOR_GET_VALIDITY.pointer(vector, end);
         for (int row = first; row < end; row++) {
-            int bits = row % Byte.SIZE == 0 ? -1 : validity.get(row / Byte.SIZE);
-            boolean isNull = values.get(row - first) == null;
-            validity.put(row / Byte.SIZE, (byte) (isNull ? bits & ~(1 << row % Byte.SIZE) : bits));
+            int place = row / Byte.SIZE;
+            if (row % Byte.SIZE == 0) {
+                validity.put(place, (byte) -1);
+            }
+            if (isNull.test(row)) {
+                validity.put(place, (byte) (validity.get(place) & ~(1 << row % Byte.SIZE)));
+            }
         }
     }
 

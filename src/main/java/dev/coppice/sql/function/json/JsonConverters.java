@@ -49,6 +49,7 @@ public final class JsonConverters extends Family {
                 "TO_JSON_STRING",
                 takes(ANY, BOOL.orElse(false))
                         .returns(STRING)
+                        .template(EncoderSql::of)
                         .javaOverNulls(row -> row.value(1) == null
                                 ? null
                                 : JsonEncoder.text(row.type(0), row.value(0), row.get(1, BOOL))));

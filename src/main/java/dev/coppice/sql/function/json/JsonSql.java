@@ -19,7 +19,12 @@ final class JsonSql {
     private static final String ANY_ODD_NUMBER = "(^|[\\[,:])" + ODD_NUMBER;
 
     /** What DuckDB writes where canonical text has something else. */
-    private static final String UNCANONICAL = "\\\\u|0\\.0000|\\d{16}\\.|\\de-?\\d+([\\],}]|$)";
+    private static final String UNCANONICAL = "\\\\u|0\\.0000|\\d{16}\\.|\\de[-+]?\\d+([\\],}]|$)";
+
+    private static final String IS_CANONICAL_NUMBER =
+            "instr(v, '.') <= 16 AND NOT contains(v, 'e') AND NOT contains(v, '0.0000')";
+    private static final String EXTRACTED = "CAST(json_extract($1, $x1) AS VARCHAR)";
+    private static final String IS_UNREAD = "v IS NULL AND $1 <> ''";
 
     /** Java counts the memory that the elements of a longer array take. */
     private static final int LONGEST_ARRAY_BYTES = 2048;
@@ -29,7 +34,7 @@ final class JsonSql {
     static Template value(BoundCall call, Dialect dialect) {
         return pathOf(call, dialect)
                 .map(path -> Template.of(
-                        isText(call) ? ofText("json_extract_string", scalar(keepsSpelling(path))) : canonicalScalar(),
+                        with(found(call, path), scalar(call, path)),
                         Literal.of(path.pointer()),
                         Literal.of(plainKey(path)
                                 .map(key -> key + "\"\\s*:" + ODD_NUMBER)
@@ -37,27 +42,21 @@ final class JsonSql {
                 .orElse(Template.JAVA);
     }
 
-    private static String canonicalScalar() {
-        String isCanonical = "instr(v, '.') <= 16 AND NOT contains(v, 'e') AND NOT contains(v, '0.0000')";
-        return with("json_extract_string($1, $x1)", scalar(isCanonical));
-    }
-
-    /** Any string or boolean is right as it is, but only its first character tells that it is one. */
-    private static String scalar(String isRightNumber) {
-        return "CASE WHEN v IS NULL THEN NULL"
-                + " WHEN starts_with(v, '{') OR starts_with(v, '[')"
-                + " THEN CASE WHEN json_type($1, $x1) = 'VARCHAR' THEN v END"
-                + " WHEN v >= ':' AND NOT (strlen(v) IN (3, 8) AND lower(v) IN ('nan', 'inf', 'infinity')) THEN v"
-                + " WHEN " + isRightNumber + " THEN v ELSE $java END";
+    /** The first character tells a value's kind, and numbers sort before all others but strings. */
+    private static String scalar(BoundCall call, JsonPath path) {
+        return "CASE WHEN starts_with(v, '\"')"
+                + " THEN CASE WHEN contains(v, '\\') THEN json_extract_string(v, '$') ELSE v[2:-2] END"
+                + " WHEN v < ':' THEN CASE WHEN " + (isText(call) ? keepsSpelling(path) : IS_CANONICAL_NUMBER)
+                + " THEN v ELSE $java END WHEN v = 'true' OR v = 'false' THEN v"
+                + (isText(call) ? " WHEN " + IS_UNREAD + " THEN $java END" : " END");
     }
 
     private static String keepsSpelling(JsonPath path) {
-        String isInteger = "v < ':' AND NOT contains(v, '.') AND NOT contains(v, 'e') AND NOT starts_with(v, '-')"
-                + " AND (v <> '0' OR NOT contains($1, '-0'))";
+        String isInteger = "v >= '1' AND NOT contains(v, '.') AND NOT contains(v, 'e')";
         // An escape could hide the key from the search.
         String isSearchable = plainKey(path).isPresent() ? "NOT contains($1, '\\u00') AND " : "";
-        return "(" + isInteger + ") OR TRY_CAST(v AS DOUBLE) IS NULL OR (" + isSearchable
-                + "NOT regexp_matches($1, $x2))";
+        return "CASE WHEN " + isInteger + " THEN true WHEN v = '0' AND NOT contains($1, '-0') THEN true ELSE "
+                + isSearchable + "NOT regexp_matches($1, $x2) END";
     }
 
     /** The last key, if it can be searched for as it is. */
@@ -92,37 +91,41 @@ final class JsonSql {
     static Template element(BoundCall call) {
         return call.constant(1, Long.class)
                 .filter(index -> index >= 0 && index <= Integer.MAX_VALUE)
-                .map(index -> Template.of(canonicalPart("v"), Literal.of("$[" + index + "]")))
+                .map(index -> Template.of(with(EXTRACTED, canonical("v")), Literal.of("$[" + index + "]")))
                 .orElse(Template.JAVA);
     }
 
     /** @param result SQL of {@code v}, the part's text */
     private static Template part(BoundCall call, Dialect dialect, String result) {
-        String ofText = "CASE WHEN contains(v, '\\u') OR (regexp_matches(v, '\\d[.e]|\\b0\\b|(?i:nan|inf)')"
-                + " AND regexp_matches($1, '" + ANY_ODD_NUMBER + "')) THEN $java ELSE " + result + " END";
+        String ofText = "CASE WHEN (" + IS_UNREAD + ") OR contains(v, '\\u')"
+                + " OR (regexp_matches(v, '\\d[.e]|\\b0\\b|(?i:nan|inf)') AND regexp_matches($1, '" + ANY_ODD_NUMBER
+                + "')) THEN $java ELSE " + result + " END";
         return pathOf(call, dialect)
                 .map(path -> Template.of(
-                        isText(call) ? ofText("json_extract", ofText) : canonicalPart(result),
-                        Literal.of(path.pointer())))
+                        with(found(call, path), isText(call) ? ofText : canonical(result)), Literal.of(path.pointer())))
                 .orElse(Template.JAVA);
     }
 
-    private static String canonicalPart(String result) {
-        return with(
-                "CAST(json_extract($1, $x1) AS VARCHAR)",
-                "CASE WHEN regexp_matches(v, '" + UNCANONICAL + "') THEN $java ELSE " + result + " END");
+    private static String canonical(String result) {
+        return "CASE WHEN regexp_matches(v, '" + UNCANONICAL + "') THEN $java ELSE " + result + " END";
     }
 
-    /**
-     * One failure makes TRY go through its chunk row by row, so it gets only what looks whole, and other text is parsed
-     * twice. The struct tells a part that is missing from a document that could not be read.
-     */
-    private static String ofText(String extractor, String result) {
-        String found = "struct_pack(v := CAST(" + extractor + "($1, $x1) AS VARCHAR))";
-        return "invoke(lambda found: CASE WHEN found IS NULL AND $1 <> '' THEN $java ELSE " + with("found.v", result)
-                + " END, CASE WHEN contains($1, 'NaN') OR contains($1, 'Infinity') THEN NULL"
-                + " WHEN starts_with($1, '{\"') AND ends_with($1, '}') THEN TRY(" + found + ")"
-                + " WHEN json_valid($1) THEN " + found + " END)";
+    /** The part as JSON. In a STRING a missing one counts as null, so that NULL means text that DuckDB has not read. */
+    private static String found(BoundCall call, JsonPath path) {
+        if (!isText(call)) {
+            return path.steps().isEmpty() ? "$1" : EXTRACTED;
+        }
+        String found = ifReadable("coalesce(" + EXTRACTED + ", 'null')");
+        return path.steps().isEmpty()
+                ? "CASE WHEN regexp_full_match($1, '\"[ !#-\\[\\]-~]*\"') THEN $1 ELSE " + found + " END"
+                : found;
+    }
+
+    /** One failure makes TRY go through its chunk row by row, so it gets only what looks whole. The rest is parsed twice. */
+    private static String ifReadable(String reading) {
+        return "CASE WHEN contains($1, 'NaN') OR contains($1, 'Infinity') THEN NULL"
+                + " WHEN starts_with($1, '{\"') AND ends_with($1, '}') THEN TRY(" + reading + ")"
+                + " WHEN json_valid($1) THEN " + reading + " END";
     }
 
     private static String with(String value, String result) {

@@ -1,6 +1,7 @@
 package dev.coppice.sql.function.text;
 
 import com.google.common.hash.Hashing;
+import dev.coppice.sql.function.Body;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Template;
@@ -12,7 +13,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.function.Function;
 
 /** This family hashes bytes, and converts them to and from text. */
 public final class EncodingFunctions extends TextFamily {
@@ -55,15 +55,16 @@ public final class EncodingFunctions extends TextFamily {
                             takes(BYTES).returns(BYTES).sql(sql).spark(spark))
                     .with(ValueGrowth.READS);
         }
-        hash(
+        scalar(
                 "SHA512",
-                BYTES,
-                bytes -> new Bytes(Hashing.sha512().hashBytes(bytes.array()).asBytes()));
-        hash(
+                takes(STRING.as(Bytes::utf8)).returns(BYTES).java(EncodingFunctions::sha512),
+                takes(BYTES).returns(BYTES).java(EncodingFunctions::sha512));
+        Body.Hash fingerprint = (bytes, offset, length) ->
+                Hashing.farmHashFingerprint64().hashBytes(bytes, offset, length).asLong();
+        scalar(
                 "FARM_FINGERPRINT",
-                INT64,
-                bytes ->
-                        Hashing.farmHashFingerprint64().hashBytes(bytes.array()).asLong());
+                takes(STRING).returns(INT64).javaOverArguments(fingerprint),
+                takes(BYTES).returns(INT64).javaOverArguments(fingerprint));
     }
 
     /** DuckDB's digests are in hex to begin with. */
@@ -85,10 +86,7 @@ public final class EncodingFunctions extends TextFamily {
         return out.flip().toString();
     }
 
-    private <R> void hash(String name, Parameter<R> result, Function<Bytes, R> hash) {
-        scalar(
-                name,
-                takes(STRING.as(Bytes::utf8)).returns(result).java(hash::apply),
-                takes(BYTES).returns(result).java(hash::apply));
+    private static Bytes sha512(Bytes bytes) {
+        return new Bytes(Hashing.sha512().hashBytes(bytes.array()).asBytes());
     }
 }

@@ -63,6 +63,16 @@ record Regex(Pattern pattern) {
                 || pattern.pattern().contains("\\B");
     }
 
+    /** Whether what it extracts may be empty. Only the plainest group is looked into. */
+    boolean mayExtractNothing() {
+        if (groups() == 0) {
+            return mayMatchNothing();
+        }
+        String[] parts = pattern.pattern().split("[()]", -1);
+        return parts.length != 3
+                || ifValid(parts[1]).map(Regex::mayMatchNothing).orElse(true);
+    }
+
     List<String> extractAll(String text) {
         return spans(text, Long.MAX_VALUE).stream()
                 .map(span -> Objects.requireNonNullElse(span.in(text), ""))

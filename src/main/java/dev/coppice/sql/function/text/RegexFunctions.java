@@ -5,6 +5,7 @@ import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.ValueTest;
+import dev.coppice.sql.plan.Expr.Literal;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
@@ -79,10 +80,12 @@ public final class RegexFunctions extends TextFamily {
     /** DuckDB's regexp_extract gives '' for no match, for an unused group and for an empty one alike. */
     private static String extractSql(BoundCall call, Regex regex) {
         String arguments = "($1, $2, " + regex.groups() + ")";
-        return regex.groups() > 1
-                ? "$java"
-                : "CASE WHEN ($3 = 1 AND $4 = 1) IS NOT TRUE THEN $java ELSE invoke(lambda m: CASE WHEN m <> '' THEN m"
-                        + " WHEN regexp_matches($1, $2) THEN regexp_extract_all" + arguments + "[1] END, regexp_extract"
-                        + arguments + ") END";
+        String first = regex.mayExtractNothing()
+                ? "invoke(lambda m: CASE WHEN m <> '' THEN m WHEN regexp_matches($1, $2) THEN regexp_extract_all"
+                        + arguments + "[1] END, regexp_extract" + arguments + ")"
+                : "nullif(regexp_extract" + arguments + ", '')";
+        boolean isFirst =
+                call.argument(2).equals(Literal.of(1)) && call.argument(3).equals(Literal.of(1));
+        return isFirst && regex.groups() <= 1 ? first : "$java";
     }
 }

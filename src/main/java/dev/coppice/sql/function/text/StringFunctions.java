@@ -48,7 +48,10 @@ public final class StringFunctions extends TextFamily {
 
         scalar(
                         "CONCAT",
-                        takes(STRING, STRING.repeated()).returns(STRING).portable(call -> call.marks(1, " || ")),
+                        takes(STRING, STRING.repeated())
+                                .returns(STRING)
+                                .sql(StringFunctions::concatSql)
+                                .spark(call -> call.marks(1, " || ")),
                         takes(BYTES, BYTES.repeated()).returns(BYTES).portable(call -> call.marks(1, " || ")),
                         takes(PRINTABLE, PRINTABLE.repeated())
                                 .returns(STRING)
@@ -60,6 +63,14 @@ public final class StringFunctions extends TextFamily {
                                                 .toList(),
                                         call.type())))
                 .with(ValueGrowth.JOINS);
+    }
+
+    /** Each link of a chain copies all that came before it, but DuckDB's concat skips a NULL. */
+    private static String concatSql(BoundCall call) {
+        int count = call.arguments().size();
+        return count < 5 || count > 32
+                ? call.marks(1, " || ")
+                : "CASE WHEN " + call.marks(1, " IS NULL OR ") + " IS NULL THEN NULL ELSE concat($*) END";
     }
 
     private void cutting() {
@@ -180,8 +191,12 @@ public final class StringFunctions extends TextFamily {
         String breaks = " IN (9, 10, 11, 12, 13, 133, 8232, 8233)";
         String hasMore = (leading ? "unicode(t)" + breaks : "false") + " OR "
                 + (trailing ? "unicode(right(t, 1))" + breaks : "false");
+        String visible = " BETWEEN 33 AND 126";
+        String hasNone = (leading ? "unicode($1)" + visible : "true") + " AND "
+                + (trailing ? "unicode(right($1, 1))" + visible : "true");
         Template whitespace = Template.of(
-                "invoke(lambda t: CASE WHEN " + hasMore + " THEN " + name + "(t, $x1) ELSE t END, " + name + "($1))",
+                "CASE WHEN " + hasNone + " THEN $1 ELSE invoke(lambda t: CASE WHEN " + hasMore + " THEN " + name
+                        + "(t, $x1) ELSE t END, " + name + "($1)) END",
                 Literal.of(Letters.WHITESPACE));
         scalar(
                         name,
