@@ -47,7 +47,8 @@ public final class FloatText {
         if (!Double.isFinite(value)) {
             return Double.toString(value);
         }
-        return withPoint(shortest(value));
+        String java = NumberOutput.toString(value, true);
+        return java.indexOf('E') < 0 ? java : withPoint(shortest(value));
     }
 
     static String withPoint(String number) {

@@ -3,6 +3,7 @@ package dev.coppice.type;
 import dev.coppice.common.CoppiceException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class JsonText {
     public static final int MAX_DEPTH = 500;
+
+    /** A FLOAT64 gives back any decimal of this many digits. */
+    private static final int EXACT_DIGITS = 15;
 
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -117,6 +121,9 @@ public final class JsonText {
     }
 
     private static boolean isExact(String text, double value) {
+        if (text.length() <= EXACT_DIGITS && text.indexOf('e') < 0 && text.indexOf('E') < 0) {
+            return true;
+        }
         try {
             return new BigDecimal(text).compareTo(FloatText.shortestDecimal(value)) == 0;
         } catch (NumberFormatException exponentOverflow) {
@@ -163,9 +170,8 @@ public final class JsonText {
     }
 
     private static void writeObject(JsonNode object, StringBuilder out, int depth) {
-        List<Map.Entry<String, JsonNode>> members = object.properties().stream()
-                .sorted((left, right) -> Values.compare(ScalarType.STRING, left.getKey(), right.getKey()))
-                .toList();
+        List<Map.Entry<String, JsonNode>> members = new ArrayList<>(object.properties());
+        members.sort((left, right) -> Values.compare(ScalarType.STRING, left.getKey(), right.getKey()));
         out.append('{');
         for (int i = 0; i < members.size(); i++) {
             quote(members.get(i).getKey(), out.append(i == 0 ? "" : ","));
@@ -177,9 +183,14 @@ public final class JsonText {
     /** Appends the text as a JSON string. */
     public static void quote(String text, StringBuilder out) {
         out.append('"');
-        for (int i = 0; i < text.length(); i++) {
+        int plain = 0;
+        while (plain < text.length() && !needsEscape(text.charAt(plain))) {
+            plain++;
+        }
+        out.append(plain == text.length() ? text : text.substring(0, plain));
+        for (int i = plain; i < text.length(); i++) {
             char c = text.charAt(i);
-            int escape = c > '\\' ? -1 : "\"\\\b\f\n\r\t".indexOf(c);
+            int escape = !needsEscape(c) ? -1 : "\"\\\b\f\n\r\t".indexOf(c);
             if (escape >= 0) {
                 out.append('\\').append("\"\\bfnrt".charAt(escape));
             } else if (c < ' ') {
@@ -189,5 +200,9 @@ public final class JsonText {
             }
         }
         out.append('"');
+    }
+
+    private static boolean needsEscape(char c) {
+        return c < ' ' || c == '"' || c == '\\';
     }
 }

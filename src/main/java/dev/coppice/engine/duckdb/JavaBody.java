@@ -8,6 +8,7 @@ import dev.coppice.engine.duckdb.internal.ChunkReader;
 import dev.coppice.engine.duckdb.internal.ScalarCall;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
+import dev.coppice.sql.function.HashBody;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
@@ -48,8 +49,8 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
         long needed = mayBeSeries ? SERIES_BYTES : BOXING * rows.largeRowBytes();
         HeapShare.Room room = needed == 0 ? HeapShare.Room.NONE : LARGE_CALLS.take(needed, progress);
         try (room) {
-            if (body instanceof Body.Hash hash) {
-                hash(hash, rows, call);
+            if (body instanceof HashBody hashing) {
+                hash(hashing.hash(), rows, call);
             } else {
                 apply(rows, call, counter);
             }
@@ -57,7 +58,7 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
     }
 
     /** An object for each row would cost several times as much as its hash. */
-    private static void hash(Body.Hash hash, ChunkReader rows, ScalarCall call) {
+    private static void hash(HashBody.Hash hash, ChunkReader rows, ScalarCall call) {
         long[] hashes = new long[rows.size()];
         BitSet nulls = new BitSet();
         int done = 0;

@@ -1,6 +1,5 @@
 package dev.coppice.sql.function;
 
-import dev.coppice.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,18 +11,6 @@ public interface Body {
 
     @Nullable
     Object apply(Arguments arguments);
-
-    /** Makes a number of one STRING or BYTES, which an engine need not copy out of its batch first. */
-    @FunctionalInterface
-    interface Hash extends Body {
-        long of(byte[] bytes, int offset, int length);
-
-        @Override
-        default @Nullable Object apply(Arguments arguments) {
-            byte[] bytes = Vector.Binaries.bytesOf(arguments.value(0));
-            return arguments.hasNull() ? null : of(bytes, 0, bytes.length);
-        }
-    }
 
     @FunctionalInterface
     interface Of1<A> {

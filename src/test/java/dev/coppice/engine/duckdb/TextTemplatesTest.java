@@ -8,6 +8,7 @@ import static dev.coppice.type.ScalarType.INT64;
 import static dev.coppice.type.ScalarType.JSON;
 import static dev.coppice.type.ScalarType.NUMERIC;
 import static dev.coppice.type.ScalarType.STRING;
+import static dev.coppice.type.ScalarType.TIME;
 import static dev.coppice.type.ScalarType.TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -83,7 +84,10 @@ class TextTemplatesTest {
             });
             agreeOnCast(STRING);
             agree("TO_JSON_STRING", x);
+            agree("FORMAT_" + type, Literal.of("%G-W%V %u %w %U %W %E4Y %R %E3S %E6SZ"), x);
         }
+        store(TIME, () -> TIME.fromLong(random.nextLong(86_400) * (long) Math.pow(10, random.nextInt(7))));
+        agreeOnCast(STRING);
     }
 
     @Test
@@ -103,9 +107,12 @@ class TextTemplatesTest {
                         + any("-02-|-02-|-12-|-2-|-13-|/02/")
                         + any("01|28|29|31|1")
                         + any("| 00:00:00|T23:59:59| 24:00:00| 12:30:60|t01:02:03| 1:02")
-                        + any("|||.5|.123456|.1234567|.")
+                        + any("|||.5|.120|.123456|.1234567|.")
                         + any("|||Z| UTC|+00|+00:00|-08|+00:30| (BC)| "));
         List.of(DATE, DATETIME, TIMESTAMP).forEach(this::agreeOnCast);
+        for (String format : List.of("%F %R", "%FT%R:%E3SZ", "%F %R:%E6S")) {
+            agree("PARSE_TIMESTAMP", Literal.of(format), x);
+        }
     }
 
     @Test
@@ -119,6 +126,10 @@ class TextTemplatesTest {
             agree("REGEXP_EXTRACT", x, Literal.of(pattern));
         }
         agree("FARM_FINGERPRINT", x);
+        agree("TRANSLATE", x, Literal.of("é/\0."), Literal.of("e."));
+        for (String pattern : List.of("%_.%/%", "h%\\%s%_", "%[%_%", "_%%%é")) {
+            agreeAs("x LIKE " + SqlLiterals.string(pattern), Functions.call("$LIKE", x, Literal.of(pattern)));
+        }
     }
 
     @Test
@@ -155,6 +166,7 @@ class TextTemplatesTest {
             agree(type, x);
             agree("LAX_" + type, x);
         }
+        agree("JSON_TYPE", x);
     }
 
     private void agreeOnParts() {
@@ -163,6 +175,16 @@ class TextTemplatesTest {
                 agree(function, x, Literal.of(path));
             }
         }
+        // Calls in one step share a parse.
+        List<Expr.Call> together = Stream.of("JSON_VALUE", "JSON_QUERY", "JSON_EXTRACT_SCALAR")
+                .flatMap(name ->
+                        Stream.of("$.a", "$.b", "$.b.a", "$[0]").map(path -> Functions.call(name, x, Literal.of(path))))
+                .toList();
+        compare(
+                together.stream()
+                        .map(call -> sqlOf(call.function(), call.arguments()))
+                        .toList(),
+                together);
     }
 
     private static String canonical(String json) {
@@ -235,39 +257,45 @@ class TextTemplatesTest {
 
     private void agreeOnCast(ScalarType to) {
         Expr.Call call = Casts.asCall(new Expr.Cast(x, to, false));
-        agreeAs("SAFE_CAST(x AS " + to + ")", call);
-        agreeWhereItSucceeds("CAST(x AS " + to + ")", call);
+        String cast = "CAST(x AS " + to + ")";
+        compare(
+                List.of("SAFE_" + cast, "IF(x IS NULL OR SAFE_" + cast + " IS NOT NULL, " + cast + ", NULL)"),
+                List.of(call, call));
     }
 
     private void agree(String function, Expr... arguments) {
-        String sql = Stream.of(arguments)
-                .map(each -> each instanceof Literal literal ? SqlLiterals.of(literal.type(), literal.value()) : "x")
-                .collect(Collectors.joining(", ", function + "(", ")"));
+        String sql = sqlOf(function, List.of(arguments));
         Expr.Call call = Functions.call(function, arguments);
         boolean mayFail = values.stream().anyMatch(value -> inJava(call, value) instanceof CoppiceException);
         agreeAs((mayFail ? "SAFE." : "") + sql, call);
     }
 
-    private void agreeAs(String sql, Expr.Call call) {
-        compare(sql, call, "TRUE");
+    private static String sqlOf(String function, List<Expr> arguments) {
+        return arguments.stream()
+                .map(each -> each instanceof Literal literal ? SqlLiterals.of(literal.type(), literal.value()) : "x")
+                .collect(Collectors.joining(", ", function + "(", ")"));
     }
 
-    private void agreeWhereItSucceeds(String sql, Expr.Call call) {
-        compare(sql, call, "x IS NULL OR SAFE_" + sql + " IS NOT NULL");
+    private void agreeAs(String sql, Expr.Call call) {
+        compare(List.of(sql), List.of(call));
     }
 
     /** As a literal, a NULL array differs from an empty one, and so do the two zeros. */
-    private void compare(String sql, Expr.Call call, String condition) {
-        List<List<Object>> rows = warehouse
-                .run("SELECT place, FORMAT('%T', IF(" + condition + ", " + sql + ", NULL)) FROM t")
-                .rows();
+    private void compare(List<String> sql, List<Expr.Call> calls) {
+        String query = sql.stream()
+                .map(each -> "FORMAT('%T', " + each + ")")
+                .collect(Collectors.joining(", ", "SELECT ", ", place FROM t"));
+        List<List<Object>> rows = warehouse.run(query).rows();
         assertThat(rows).hasSameSizeAs(values);
         for (List<Object> row : rows) {
-            Object value = values.get(Math.toIntExact((Long) row.get(0)));
-            Object expected = inJava(call, value);
-            assertThat(row.get(1))
-                    .as(() -> sql + " of " + SqlLiterals.of(x.type(), value))
-                    .isEqualTo(SqlLiterals.of(call.type(), expected instanceof CoppiceException ? null : expected));
+            Object value = values.get(Math.toIntExact((Long) row.get(calls.size())));
+            for (int i = 0; i < calls.size(); i++) {
+                Object expected = inJava(calls.get(i), value);
+                assertThat(row.get(i))
+                        .as("%s of %s", sql.get(i), SqlLiterals.of(x.type(), value))
+                        .isEqualTo(SqlLiterals.of(
+                                calls.get(i).type(), expected instanceof CoppiceException ? null : expected));
+            }
         }
     }
 

@@ -20,10 +20,10 @@ import java.util.regex.Pattern;
 
 /** This family converts dates and times to and from text. */
 public final class CalendarFormatting extends CalendarFamily {
-    /** The formats that mean the same to DuckDB, from the year 1000 on. */
-    private static final Pattern PLAIN = Pattern.compile("(?:[ -$&-~]|%[YymdjHIMSpAaBbFT])++");
+    /** The formats that mean the same to DuckDB, after the year 1000. */
+    private static final Pattern PLAIN = Pattern.compile("(?:[ -$&-~]|%[YymdjHIMSpAaBbFTRGVuwUW]|%E[36]S|%E4Y)++");
 
-    private static final Pattern PLAIN_DIGITS = Pattern.compile("(?=.*%[YF])(?:[-/:. T_]|%[YmdHMSFT])++");
+    private static final Pattern PLAIN_DIGITS = Pattern.compile("(?=.*%[YF])(?:[-/:. TZ_]|%[YmdHMSFTR]|%E[36]S)++");
 
     public CalendarFormatting() {
         super("Dates and times as text");
@@ -61,7 +61,7 @@ public final class CalendarFormatting extends CalendarFamily {
 
     private static String printSql(BoundCall call) {
         return ZoneSql.of(
-                call, 2, "$2", zone -> unless("$2 < DATE '1000-01-01'", "strftime(" + zone.local("$2") + ", $x1)"));
+                call, 2, "$2", zone -> unless("$2 < DATE '1001-01-01'", "strftime(" + zone.local("$2") + ", $x1)"));
     }
 
     /** The SQL, with the format as its extra, where that is a plain constant. */
@@ -71,9 +71,18 @@ public final class CalendarFormatting extends CalendarFamily {
                         type != ScalarType.TIME && plain.matcher(format).matches())
                 .filter(format ->
                         PercentFormat.toPrint(format, type).equals(PercentFormat.toPrint(format, ScalarType.TIMESTAMP)))
-                .map(format -> Literal.of(format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")))
+                .map(format -> Literal.of(forDuckDb(format)))
                 .map(format -> Template.of(sql, format))
                 .orElse(Template.JAVA);
+    }
+
+    private static String forDuckDb(String format) {
+        return format.replace("%F", "%Y-%m-%d")
+                .replace("%T", "%H:%M:%S")
+                .replace("%R", "%H:%M")
+                .replace("%E3S", "%S.%g")
+                .replace("%E6S", "%S.%f")
+                .replace("%E4Y", "%Y");
     }
 
     private static String print(List<FormatElement> format, ZonedDateTime time) {

@@ -57,6 +57,9 @@ public final class JsonConverters extends Family {
                 "JSON_TYPE",
                 takes(TREE)
                         .returns(STRING)
+                        .sql(
+                                "CASE WHEN $1 >= '{' THEN 'object' WHEN $1 = 'null' THEN 'null' WHEN $1 >= 'f' THEN 'boolean'"
+                                        + " WHEN $1 >= '[' THEN 'array' WHEN $1 >= '-' THEN 'number' WHEN $1 >= '\"' THEN 'string' END")
                         .java(json -> json.getNodeType().name().toLowerCase(Locale.ROOT)));
 
         scalar(

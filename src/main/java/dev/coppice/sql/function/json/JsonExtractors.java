@@ -43,6 +43,8 @@ public final class JsonExtractors extends Family {
                 "JSON_EXTRACT_SCALAR",
                 "JSON_EXTRACT_ARRAY",
                 "JSON_EXTRACT_STRING_ARRAY");
+        sharingAParse(STRING, JsonExtractors::textUnlessNull);
+        sharingAParse(JSON, JsonScanner::text);
         operator(
                 Operator.JSON_SUBSCRIPT,
                 "[]",
@@ -73,13 +75,7 @@ public final class JsonExtractors extends Family {
     private void extractors(Dialect dialect, String query, String value, String queryArray, String valueArray) {
         scalar(
                 query,
-                extractor(
-                                STRING,
-                                STRING,
-                                dialect,
-                                STRING,
-                                parser ->
-                                        parser.currentToken() == JsonToken.VALUE_NULL ? null : JsonScanner.text(parser))
+                extractor(STRING, STRING, dialect, STRING, JsonExtractors::textUnlessNull)
                         .template(call -> JsonSql.query(call, dialect)),
                 takes(JSON, STRING)
                         .returns(JSON)
@@ -111,6 +107,34 @@ public final class JsonExtractors extends Family {
                                     parser -> JsonScanner.elements(parser, true))
                             .template(call -> JsonSql.valueArray(call, dialect)));
         }
+    }
+
+    private void sharingAParse(Parameter<String> input, Function<JsonParser, @Nullable Object> query) {
+        scalar(
+                SharedParses.PARTS,
+                takes(input, STRING.repeated()).returns(arrayOf(STRING)).sql(JsonSql::parts));
+        scalar(
+                SharedParses.VALUE,
+                among(input, STRING, JsonScanner::scalar).template(call -> JsonSql.value(call, Dialect.STANDARD)));
+        scalar(SharedParses.QUERY, among(input, input, query).template(call -> JsonSql.query(call, Dialect.STANDARD)));
+    }
+
+    /** Java does not look at the parts, which are NULL where DuckDB could not read the document. */
+    private static Overload<?> among(
+            Parameter<String> input, Parameter<String> result, Function<JsonParser, @Nullable Object> reader) {
+        return takes(input, STRING, arrayOf(STRING), INT64)
+                .returns(result)
+                .javaOverNulls(row -> row.value(0) instanceof String json
+                        ? JsonScanner.at(
+                                json,
+                                JsonPath.parse(row.get(1, STRING), Dialect.STANDARD)
+                                        .steps(),
+                                reader)
+                        : null);
+    }
+
+    private static @Nullable String textUnlessNull(JsonParser parser) {
+        return parser.currentToken() == JsonToken.VALUE_NULL ? null : JsonScanner.text(parser);
     }
 
     private static Overload<?> extractor(

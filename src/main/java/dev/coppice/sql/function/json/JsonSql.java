@@ -87,6 +87,12 @@ final class JsonSql {
                 + " END";
     }
 
+    /** For {@link SharedParses#PARTS}. */
+    static String parts(BoundCall call) {
+        String parts = "CAST(json_extract($1, [" + call.marks(2, ", ") + "]) AS VARCHAR[])";
+        return isText(call) ? ifReadable(parts) : parts;
+    }
+
     /** Unlike a path's index, a subscript finds no key of an object. */
     static Template element(BoundCall call) {
         return call.constant(1, Long.class)
@@ -112,6 +118,9 @@ final class JsonSql {
 
     /** The part as JSON. In a STRING a missing one counts as null, so that NULL means text that DuckDB has not read. */
     private static String found(BoundCall call, JsonPath path) {
+        if (call.arguments().size() > 2) {
+            return isText(call) ? "CASE WHEN $3 IS NOT NULL THEN coalesce($3[$4], 'null') END" : "$3[$4]";
+        }
         if (!isText(call)) {
             return path.steps().isEmpty() ? "$1" : EXTRACTED;
         }

@@ -116,9 +116,13 @@ final class ArrayFunctions extends Family {
     private static String joinSql(BoundCall call) {
         boolean fills = call.arguments().size() == 3;
         String elements = fills ? "list_transform($1, lambda e: coalesce(e, $3))" : "$1";
-        return "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL" + (fills ? " AND $3 IS NOT NULL" : "")
-                + " THEN coalesce(substr(list_aggregate(list_transform(" + elements
-                + ", lambda p: $2 || p), 'string_agg', ''), length($2) + 1), '') END";
+        // DuckDB's delimiter must be a constant.
+        String joined = call.constant(1, String.class).isPresent()
+                ? "list_aggregate(" + elements + ", 'string_agg', $2)"
+                : "substr(list_aggregate(list_transform(" + elements
+                        + ", lambda p: $2 || p), 'string_agg', ''), length($2) + 1)";
+        return "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL" + (fills ? " AND $3 IS NOT NULL" : "") + " THEN coalesce("
+                + joined + ", '') END";
     }
 
     private static Bytes join(Arguments arguments) {

@@ -69,7 +69,8 @@ public final class Casts extends Family {
                 };
             case DATETIME, TIMESTAMP -> to == ScalarType.STRING ? TextCasts.ofTime(from) : "$1";
             case STRING -> to == ScalarType.BYTES ? "encode($1)" : TextCasts.to(to, call.safe());
-            case BIGNUMERIC, BYTES, TIME, INTERVAL, JSON -> "$java";
+            case TIME -> to == ScalarType.STRING ? TextCasts.ofTime(from) : "$java";
+            case BIGNUMERIC, BYTES, INTERVAL, JSON -> "$java";
         };
     }
 

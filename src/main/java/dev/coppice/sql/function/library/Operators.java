@@ -5,6 +5,7 @@ import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.CallContext;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.ValueTest;
 import dev.coppice.sql.plan.Expr;
@@ -44,7 +45,7 @@ final class Operators extends Family {
                         "LIKE",
                         takes(STRING, STRING)
                                 .returns(BOOL)
-                                .sql(Operators::like)
+                                .template(Operators::like)
                                 .spark(Operators::likeOnSpark)
                                 .java(Wildcards::matches),
                         takes(BYTES, BYTES).returns(BOOL).java(Wildcards::matches))
@@ -64,15 +65,19 @@ final class Operators extends Family {
         subscript(Operator.ARRAY_ORDINAL, "ORDINAL", 1);
     }
 
-    private static String like(BoundCall call) {
+    private static Template like(BoundCall call) {
         String pattern = call.constant(1, String.class).orElse("\\\\");
+        if (pattern.endsWith("\\") != pattern.endsWith("\\\\")) {
+            return Template.JAVA;
+        }
         // DuckDB backtracks at each % of a pattern that is not made of % and plain text alone.
         boolean backtracks = pattern.contains("_") || pattern.contains("\\");
-        if (pattern.endsWith("\\") != pattern.endsWith("\\\\")
-                || (backtracks && pattern.chars().filter(c -> c == '%').count() > 2)) {
-            return "$java";
+        if (backtracks && pattern.chars().filter(c -> c == '%').count() > 2) {
+            return Wildcards.asRegex(pattern)
+                    .map(regex -> Template.of("regexp_full_match($1, $x1)", Expr.Literal.of(regex)))
+                    .orElse(Template.JAVA);
         }
-        return pattern.contains("\\") ? "$1 LIKE $2 ESCAPE '\\'" : "$1 LIKE $2";
+        return Template.of(pattern.contains("\\") ? "$1 LIKE $2 ESCAPE '\\'" : "$1 LIKE $2");
     }
 
     /** Spark has other rules for escapes, counts some letters twice, and backtracks at each %. */

@@ -38,9 +38,10 @@ final class TextCasts {
 
     /** DuckDB drops all of a fraction's last zeros, and BigQuery drops them in threes. */
     static String ofTime(ScalarType from) {
-        return ("invoke(lambda t: t || CASE WHEN strlen(t) IN (21, 24) THEN '00%1$s' WHEN strlen(t) IN (22, 25) THEN '0%1$s'"
-                        + " ELSE '%1$s' END, $1::VARCHAR)")
-                .formatted(from == ScalarType.TIMESTAMP ? "+00" : "");
+        int point = from == ScalarType.TIME ? "00:00:00.".length() : "0000-00-00 00:00:00.".length();
+        return ("invoke(lambda t: t || CASE WHEN strlen(t) - %1$s IN (1, 4) THEN '00%2$s'"
+                        + " WHEN strlen(t) - %1$s IN (2, 5) THEN '0%2$s' ELSE '%2$s' END, $1::VARCHAR)")
+                .formatted(point, from == ScalarType.TIMESTAMP ? "+00" : "");
     }
 
     /** What prints back as the same text is right, and that is quicker to find out than whether it has a form. */

@@ -3,12 +3,15 @@ package dev.coppice.sql.function.library;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.type.Bytes;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** LIKE, in time that grows no faster than the product of the two lengths. */
 final class Wildcards {
     private static final int ANY_RUN = -1;
     private static final int ANY_ONE = -2;
+    private static final int LONGEST_REGEX = 200;
 
     private Wildcards() {}
 
@@ -18,6 +21,17 @@ final class Wildcards {
 
     static boolean matches(Bytes text, Bytes pattern) {
         return matches(units(text), units(pattern));
+    }
+
+    /** The same test for RE2, unless the pattern is long or ends in a backslash. */
+    static Optional<String> asRegex(String pattern) {
+        if (pattern.length() > LONGEST_REGEX || pattern.endsWith("\\")) {
+            return Optional.empty();
+        }
+        return Optional.of(Arrays.stream(compile(pattern.codePoints().toArray()))
+                .mapToObj(unit ->
+                        unit == ANY_RUN ? ".*" : unit == ANY_ONE ? "." : "\\x{" + Integer.toHexString(unit) + "}")
+                .collect(Collectors.joining("", "(?s)", "")));
     }
 
     private static int[] units(Bytes bytes) {

@@ -1,5 +1,6 @@
 package dev.coppice.sql.function.text;
 
+import com.google.common.base.CharMatcher;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
@@ -153,7 +154,10 @@ public final class StringFunctions extends TextFamily {
     private void editing() {
         textual("REPLACE", text -> takes(text, text, text).returns(text).java(Strings::replace), "replace($1, $2, $3)")
                 .with(ValueGrowth.REPLACES);
-        textual("TRANSLATE", text -> takes(text, text, text).returns(text).java(Strings::translate));
+        textual(
+                "TRANSLATE",
+                text -> takes(text, text, text).returns(text).java(Strings::translate),
+                overload -> overload.sql(StringFunctions::translateSql));
         textual("REPEAT", text -> takes(text, INT64).returns(text).java(Strings::repeat))
                 .with(ValueGrowth.INFLATES);
         // Beyond ASCII, DuckDB keeps combining marks with their letters.
@@ -184,6 +188,19 @@ public final class StringFunctions extends TextFamily {
                                 }),
                         unusual + "rpad($1, CAST($2 AS INTEGER), $3) END")
                 .with(ValueGrowth.PADS);
+    }
+
+    /** Only Java refuses a character that is listed twice. Targets in ASCII cannot make the text grow. */
+    private static String translateSql(BoundCall call) {
+        boolean isValid = call.constant(1, String.class)
+                .filter(sources -> sources.codePoints().distinct().count() == Strings.length(sources))
+                .isPresent();
+        return isValid
+                        && call.constant(2, String.class)
+                                .filter(CharMatcher.ascii()::matchesAllOf)
+                                .isPresent()
+                ? "translate($1, $2, $3)"
+                : "$java";
     }
 
     private void trim(String name, boolean leading, boolean trailing) {
