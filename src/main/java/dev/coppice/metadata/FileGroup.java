@@ -1,8 +1,12 @@
 package dev.coppice.metadata;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +37,11 @@ public record FileGroup(
         return new FileGroup(List.of(file), columns, file, Set.of(), blocks);
     }
 
-    /** Where among the files' columns a table's column is, or -1 if they lack it. */
-    public int placeOf(Column source) {
-        return columns.stream().map(Column::id).toList().indexOf(source.id());
+    /** Tells where among the files' columns a table's column is, or -1 if they lack it. */
+    public ToIntFunction<Column> places() {
+        Map<Integer, Integer> byId = new HashMap<>();
+        IntStream.range(0, columns.size())
+                .forEach(place -> byId.putIfAbsent(columns.get(place).id(), place));
+        return source -> byId.getOrDefault(source.id(), -1);
     }
 }

@@ -18,9 +18,31 @@ final class DuckDbConditions extends ConditionSql {
 
     private final ExprSql expressions;
 
-    DuckDbConditions(RenderScope scope, ExprSql expressions) {
+    private final LongChoices choices;
+
+    DuckDbConditions(RenderScope scope, ExprSql expressions, LongChoices choices) {
         super(scope, expressions);
         this.expressions = expressions;
+        this.choices = choices;
+    }
+
+    @Override
+    protected List<Expr> shortened(List<Expr> operands, boolean every, boolean startsAtFirst) {
+        return choices.shortened(operands, every, startsAtFirst);
+    }
+
+    /** DuckDB makes a join of a long IN list that stands alone in WHERE, which is faster than a call of Java. */
+    @Override
+    protected String whole(Expr part) {
+        boolean negated = part instanceof Expr.Call not && not.is(Operator.NOT);
+        if ((negated ? part.children().get(0) : part) instanceof Expr.Call in
+                && LongChoices.isLong(in)
+                && LongLists.isHashable(in)
+                && expressions.isCheap(in.argument(0))) {
+            return "(" + expressions.sql(in.argument(0)) + (negated ? " NOT" : "") + " IN ("
+                    + expressions.list(LongLists.members(in)) + "))";
+        }
+        return test(part);
     }
 
     /** DuckDB holds back what it knows can fail, and must be told of calls into Java. */

@@ -27,12 +27,14 @@ final class DuckDbExpressions extends ExprSql {
     private final JavaCalls calls;
     private final DuckDbConditions conditions;
     private final GuardSql sizes;
+    private final LongChoices choices;
     private boolean inLongChain;
 
     DuckDbExpressions(RenderScope scope, JavaCalls calls, Guards guards, Function<Rel, SelectBuilder> plans) {
         super(scope, DuckDbSyntax.INSTANCE, plans);
         this.calls = calls;
-        this.conditions = new DuckDbConditions(scope, this);
+        this.choices = new LongChoices(scope, this, calls);
+        this.conditions = new DuckDbConditions(scope, this, choices);
         this.sizes = new GuardSql(guards, scope, this, calls);
     }
 
@@ -41,7 +43,7 @@ final class DuckDbExpressions extends ExprSql {
         if (isBound(expr)) {
             return super.sql(expr);
         }
-        String fromJava = LongLists.sql(expr, calls, this::sql).orElse(null);
+        String fromJava = LongLists.sql(expr, calls).or(() -> choices.sql(expr)).orElse(null);
         if (fromJava != null) {
             return fromJava;
         }

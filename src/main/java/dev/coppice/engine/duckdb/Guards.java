@@ -327,7 +327,12 @@ final class Guards {
             }
             within.isEntered = true;
         }
-        define(unnest.element(), weight(array));
+        define(
+                unnest.element(),
+                LongLists.elements(array).stream()
+                        .mapToDouble(this::weight)
+                        .max()
+                        .orElse(weight(array)));
         return new Rel.Unnest(
                 input, array, unnest.element(), unnest.offset(), visit(unnest.condition()), unnest.outer());
     }

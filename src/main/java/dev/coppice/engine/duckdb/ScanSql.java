@@ -20,6 +20,7 @@ import java.io.File;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Reads a scan's files. Their columns are renamed by place, so no name that a user chose is ever written. */
@@ -45,8 +46,9 @@ final class ScanSql {
         boolean external = scan.table().definition() instanceof Definition.External;
         SelectBuilder rows = source(scan, group, stored);
         boolean plain = true;
+        ToIntFunction<Column> places = group.places();
         for (Scan.Binding binding : scan.bindings()) {
-            int place = group.placeOf(binding.source());
+            int place = places.applyAsInt(binding.source());
             if (group.inNanoseconds().contains(place)) {
                 scope.define(stored.get(place), ValueSql.cutNanoseconds(scope.sqlOf(stored.get(place))));
             }

@@ -54,6 +54,20 @@ public abstract class ConditionSql {
     /** The same for a part of ON. */
     protected abstract String last(String test);
 
+    /**
+     * Operands of an AND or an OR that give the same value, and may be fewer.
+     *
+     * @param startsAtFirst whether every row reaches the first
+     */
+    protected List<Expr> shortened(List<Expr> operands, boolean every, boolean startsAtFirst) {
+        return operands;
+    }
+
+    /** One of the conditions that a WHERE joins by AND. */
+    protected String whole(Expr part) {
+        return test(part);
+    }
+
     /** Whether this is an AND or an OR with an operand to protect. */
     public boolean needsGuards(Expr expr) {
         return isConnective(expr) && expr.children().stream().skip(1).anyMatch(this::mayFail);
@@ -78,8 +92,9 @@ public abstract class ConditionSql {
             return parts.size() == 1 ? parts.get(0) : "(" + all(parts) + ")";
         }
         boolean every = call.is(Operator.AND);
-        List<String> operands = call.arguments().stream().map(this::test).toList();
-        return needsGuards(call)
+        List<Expr> parts = shortened(call.arguments(), every, true);
+        List<String> operands = parts.stream().map(this::test).toList();
+        return needsGuards(every ? Conditions.all(parts) : Conditions.any(parts))
                 ? inTurn(operands, every)
                 : "(" + String.join(every ? " AND " : " OR ", operands) + ")";
     }
@@ -109,7 +124,7 @@ public abstract class ConditionSql {
         List<String> late = new ArrayList<>();
         List<String> guards = new ArrayList<>();
         for (Expr part : conjuncts(condition)) {
-            String sql = test(part);
+            String sql = whole(part);
             boolean waits = isMovable(sql, step)
                     && mayFail(part)
                     && !(joins && isJoinKey(part))
@@ -138,7 +153,7 @@ public abstract class ConditionSql {
     /** With the join keys that all the branches of an OR share, which the engine would not find among their guards. */
     private List<Expr> conjuncts(Expr condition) {
         List<Expr> parts = new ArrayList<>();
-        for (Expr part : Conditions.conjuncts(condition)) {
+        for (Expr part : shortened(Conditions.conjuncts(condition), true, false)) {
             if (part instanceof Expr.Call call && call.is(Operator.OR) && part.contains(this::needsGuards)) {
                 Set<Expr> shared = new LinkedHashSet<>(Conditions.conjuncts(call.argument(0)));
                 call.arguments().forEach(branch -> shared.retainAll(Set.copyOf(Conditions.conjuncts(branch))));

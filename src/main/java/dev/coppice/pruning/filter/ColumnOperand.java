@@ -36,6 +36,11 @@ record ColumnOperand(Column column, ScalarType type, UnaryOperator<Domain> inver
                                 wrapper.wrapping().around(inner.wrapping))));
     }
 
+    /** The same, where BigQuery would not see it. */
+    ColumnOperand hidden() {
+        return new ColumnOperand(column, type, inverse, Wrapping.OTHER);
+    }
+
     /** TRUE for these values, NULL for NULL, and otherwise FALSE. */
     TruthValues isIn(Domain values) {
         Domain passing = inverse.apply(values);

@@ -2,7 +2,9 @@ package dev.coppice.pruning.filter;
 
 import com.google.common.collect.Range;
 import dev.coppice.sql.function.ValueTest;
+import dev.coppice.sql.function.library.Comparisons;
 import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.optimizer.JavaConstants;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Call;
 import dev.coppice.sql.plan.Expr.Literal;
@@ -10,11 +12,13 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import dev.coppice.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,18 +26,21 @@ import org.jspecify.annotations.Nullable;
  * undecided.
  */
 public final class FilterReader {
-    private final Scan scan;
+    private final Function<Expr, Optional<ColumnOperand>> operands;
 
-    private FilterReader(Scan scan) {
-        this.scan = scan;
+    /** @param operands tells which column, if any, an expression stands for */
+    FilterReader(Function<Expr, Optional<ColumnOperand>> operands) {
+        this.operands = operands;
     }
 
     /** The rows of the scan's table for which the filter is TRUE. */
     public static RowTest read(Expr filter, Scan scan) {
-        return new FilterReader(scan).condition(filter).whenTrue();
+        return new FilterReader(value -> ColumnOperand.of(value, scan))
+                .condition(filter)
+                .whenTrue();
     }
 
-    private TruthValues condition(Expr condition) {
+    TruthValues condition(Expr condition) {
         if (condition instanceof Literal literal) {
             return literal.value() instanceof Boolean value
                     ? TruthValues.neverNull(new RowTest.Always(value))
@@ -89,7 +96,12 @@ public final class FilterReader {
         return call.arguments().stream().map(this::condition).toList();
     }
 
-    private TruthValues compare(Operator comparison, Expr left, Expr right) {
+    private TruthValues compare(Operator comparison, Expr first, Expr second) {
+        if (first.type() instanceof StructType) {
+            return areEqualStructs(first, second);
+        }
+        Expr left = worked(first);
+        Expr right = worked(second);
         if (left instanceof Literal && !(right instanceof Literal)) {
             return compare(mirror(comparison), right, left);
         }
@@ -107,6 +119,23 @@ public final class FilterReader {
                             ? Domain.ofValues(operand.type(), List.of())
                             : Domain.of(operand.type(), range(comparison, point)));
         });
+    }
+
+    /** BigQuery prunes by no comparison of structs, but footers may. */
+    private TruthValues areEqualStructs(Expr left, Expr right) {
+        FilterReader fields = new FilterReader(field -> operands.apply(field).map(ColumnOperand::hidden));
+        List<Expr> lefts = Comparisons.leaves(left);
+        List<Expr> rights = Comparisons.leaves(right);
+        return lefts.isEmpty()
+                ? unknown(left, right)
+                : TruthValues.and(IntStream.range(0, lefts.size())
+                        .mapToObj(i -> fields.compare(Operator.EQUAL, lefts.get(i), rights.get(i)))
+                        .toList());
+    }
+
+    /** Its literal, if it is a constant that is quick to work out. */
+    private static Expr worked(Expr value) {
+        return JavaConstants.evaluate(value).map(Expr.class::cast).orElse(value);
     }
 
     private static Operator mirror(Operator comparison) {
@@ -150,7 +179,7 @@ public final class FilterReader {
         List<TruthValues> parts = new ArrayList<>();
         List<@Nullable Object> constants = new ArrayList<>();
         for (Expr member : members) {
-            if (member instanceof Literal literal) {
+            if (worked(member) instanceof Literal literal) {
                 constants.add(literal.value());
             } else {
                 parts.add(compare(Operator.EQUAL, value, member));
@@ -170,6 +199,11 @@ public final class FilterReader {
     private TruthValues in(Expr value, List<@Nullable Object> members) {
         if (members.isEmpty()) {
             return TruthValues.neverNull(RowTest.FALSE);
+        }
+        if (value.type() instanceof StructType) {
+            return TruthValues.or(members.stream()
+                    .map(member -> areEqualStructs(value, new Literal(value.type(), member)))
+                    .toList());
         }
         return on(value, operand -> {
             Domain listed = Domain.ofValues(operand.type(), members);
@@ -198,7 +232,7 @@ public final class FilterReader {
     }
 
     private TruthValues on(Expr value, Function<ColumnOperand, TruthValues> test) {
-        return ColumnOperand.of(value, scan).map(test).orElseGet(() -> unknown(value));
+        return operands.apply(value).map(test).orElseGet(() -> unknown(value));
     }
 
     private static Domain only(ColumnOperand operand, @Nullable Object value) {

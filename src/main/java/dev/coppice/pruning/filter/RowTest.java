@@ -1,5 +1,7 @@
 package dev.coppice.pruning.filter;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.ColumnBounds;
 import java.util.ArrayList;
@@ -7,7 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row test says whether a row passes a filter, in a form that bounds can decide. It has two outcomes, not SQL's
@@ -104,8 +108,25 @@ public sealed interface RowTest {
         }
     }
 
-    /** AND, where every part must pass, or else OR. */
-    record Junction(boolean every, List<RowTest> parts) implements RowTest {
+    /**
+     * AND, where every part must pass, or else OR.
+     *
+     * @param index of many parts, or of their complements under AND; it is built on first use
+     */
+    record Junction(
+            boolean every, List<RowTest> parts, @Nullable Supplier<TestTree> index) implements RowTest {
+        private static final int FEWEST_INDEXED = 32;
+
+        public Junction(boolean every, List<RowTest> parts) {
+            this(
+                    every,
+                    parts,
+                    parts.size() < FEWEST_INDEXED
+                            ? null
+                            : Suppliers.memoize(() -> new TestTree(
+                                    every ? Lists.transform(parts, RowTest::complement) : parts,
+                                    new RankedColumns(parts.stream()))));
+        }
 
         /** Tests of one column become one test, so that a long list of them costs a binary search. */
         private static RowTest of(boolean every, List<RowTest> parts) {
@@ -153,6 +174,10 @@ public sealed interface RowTest {
 
         @Override
         public Verdict verdict(Function<Column, ColumnBounds> bounds) {
+            if (index != null) {
+                Verdict ofAny = index.get().verdict(bounds);
+                return every ? ofAny.complement() : ofAny;
+            }
             Verdict decisive = every ? Verdict.NONE : Verdict.ALL;
             Verdict result = every ? Verdict.ALL : Verdict.NONE;
             for (RowTest part : parts) {
@@ -189,7 +214,7 @@ public sealed interface RowTest {
 
         @Override
         public List<RowTest> conjuncts() {
-            return every ? parts : List.of(this);
+            return every && index == null ? parts : List.of(this);
         }
     }
 }

@@ -17,4 +17,9 @@ public enum Verdict {
     public Verdict with(Verdict other) {
         return this == other ? this : SOME;
     }
+
+    /** That of the opposite test. */
+    Verdict complement() {
+        return of(this != ALL, this != NONE);
+    }
 }

@@ -24,6 +24,8 @@ public record BoundCall(
         boolean safe,
         @Nullable AggregateCall aggregate) {
 
+    private static final int LONGEST_CHAIN = 8;
+
     public Expr argument(int index) {
         return arguments.get(index);
     }
@@ -39,6 +41,11 @@ public record BoundCall(
                 : Optional.empty();
     }
 
+    /** For each argument, whether it may depend on a column. */
+    public List<Boolean> mayVary() {
+        return overload.signature.mayVary(arguments.size());
+    }
+
     public DatePart datePart(int index) {
         return DatePart.valueOf(constant(index, String.class).orElseThrow());
     }
@@ -48,6 +55,19 @@ public record BoundCall(
         return IntStream.rangeClosed(first, arguments.size())
                 .mapToObj(place -> "$" + place)
                 .collect(Collectors.joining(separator));
+    }
+
+    /** All the marks, joined by an associative operator in halves, since a long chain makes each of its beginnings. */
+    public String joinedBy(String operator) {
+        return joinedBy(operator, 1, arguments.size() + 1);
+    }
+
+    private static String joinedBy(String operator, int start, int end) {
+        if (end - start <= LONGEST_CHAIN) {
+            return IntStream.range(start, end).mapToObj(place -> "$" + place).collect(Collectors.joining(operator));
+        }
+        int middle = (start + end) >>> 1;
+        return "(" + joinedBy(operator, start, middle) + ")" + operator + "(" + joinedBy(operator, middle, end) + ")";
     }
 
     public Template template() {

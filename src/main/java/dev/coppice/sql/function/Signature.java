@@ -69,6 +69,12 @@ record Signature(List<Parameter<?>> parameters) {
         return all;
     }
 
+    List<Boolean> mayVary(int arguments) {
+        return spread(arguments - count(Occurrence.NAMED_ONLY)).stream()
+                .map(parameter -> !parameter.constant && !(parameter.pattern instanceof TypePattern.Keyword))
+                .toList();
+    }
+
     private void checkCount(int positional, int all) throws Mismatch {
         int required = count(Occurrence.REQUIRED);
         if (all < required) {

@@ -66,6 +66,9 @@ final class FilterPushdown {
         if (node instanceof Rel.Join join) {
             return JoinPushdown.push(join, conditions, this);
         }
+        if (node instanceof Rel.Unnest unnest && ConstantUnnest.isJoin(unnest, conditions)) {
+            return JoinPushdown.push(ConstantUnnest.asJoin(unnest), conditions, this);
+        }
         if (node instanceof Rel.SetOperation operation) {
             return pushSetOperation(operation, conditions);
         }

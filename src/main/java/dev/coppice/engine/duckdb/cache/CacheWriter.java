@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -85,8 +86,9 @@ final class CacheWriter {
 
     /** A positional join keeps the files' order. It also runs on one thread, which leaves the others to users. */
     private String rowsOf(FileGroup source, Selection selection) {
+        ToIntFunction<Column> places = source.places();
         String values = selection.columns().stream()
-                .map(column -> ValueSql.convert("s" + source.placeOf(column), column.type()) + " AS c" + column.id())
+                .map(column -> ValueSql.convert("s" + places.applyAsInt(column), column.type()) + " AS c" + column.id())
                 .collect(Collectors.joining(", "));
         String names = IntStream.range(0, source.columns().size())
                 .mapToObj(place -> "s" + place)

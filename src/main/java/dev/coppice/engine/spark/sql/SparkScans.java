@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Reads a scan's files. Their columns are renamed by place, so no name that a user chose is ever written. */
@@ -35,14 +36,14 @@ final class SparkScans {
     }
 
     SelectBuilder read(Scan scan, FileGroup group) {
-
+        ToIntFunction<Column> places = group.places();
         List<Column> wanted = new ArrayList<>();
         Map<Scan.Binding, PlanColumn> stored = new LinkedHashMap<>();
         for (Scan.Binding binding : scan.bindings()) {
             if (binding.source().id() < 0) {
                 throw new Refusal("the column " + binding.source().name());
             }
-            int place = group.placeOf(binding.source());
+            int place = places.applyAsInt(binding.source());
             if (place >= 0) {
                 Column column = group.columns().get(place);
                 Type type = SparkTypes.storedAs(column.type());

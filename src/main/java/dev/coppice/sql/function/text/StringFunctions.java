@@ -52,8 +52,8 @@ public final class StringFunctions extends TextFamily {
                         takes(STRING, STRING.repeated())
                                 .returns(STRING)
                                 .sql(StringFunctions::concatSql)
-                                .spark(call -> call.marks(1, " || ")),
-                        takes(BYTES, BYTES.repeated()).returns(BYTES).portable(call -> call.marks(1, " || ")),
+                                .spark(call -> call.joinedBy(" || ")),
+                        takes(BYTES, BYTES.repeated()).returns(BYTES).portable(call -> call.joinedBy(" || ")),
                         takes(PRINTABLE, PRINTABLE.repeated())
                                 .returns(STRING)
                                 .rewrite((call, context) -> new Expr.Call(
@@ -70,7 +70,7 @@ public final class StringFunctions extends TextFamily {
     private static String concatSql(BoundCall call) {
         int count = call.arguments().size();
         return count < 5 || count > 32
-                ? call.marks(1, " || ")
+                ? call.joinedBy(" || ")
                 : "CASE WHEN " + call.marks(1, " IS NULL OR ") + " IS NULL THEN NULL ELSE concat($*) END";
     }
 
