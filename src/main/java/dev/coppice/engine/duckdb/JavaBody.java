@@ -12,12 +12,9 @@ import dev.coppice.sql.function.HashBody;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
-import dev.coppice.vector.Batch;
-import dev.coppice.vector.Vector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -50,28 +47,11 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
         HeapShare.Room room = needed == 0 ? HeapShare.Room.NONE : LARGE_CALLS.take(needed, progress);
         try (room) {
             if (body instanceof HashBody hashing) {
-                hash(hashing.hash(), rows, call);
+                call.write(rows.hashes(hashing.hash()));
             } else {
                 apply(rows, call, counter);
             }
         }
-    }
-
-    /** An object for each row would cost several times as much as its hash. */
-    private static void hash(HashBody.Hash hash, ChunkReader rows, ScalarCall call) {
-        long[] hashes = new long[rows.size()];
-        BitSet nulls = new BitSet();
-        int done = 0;
-        for (Batch batch = rows.take(bytes -> {}); batch != null; batch = rows.take(bytes -> {})) {
-            Vector.Binaries values = (Vector.Binaries) batch.columns().get(0);
-            for (int row = 0; row < batch.size(); row++, done++) {
-                hashes[done] = hash.of(values.data(), values.offsets()[row], values.length(row));
-                if (values.isNull(row)) {
-                    nulls.set(done);
-                }
-            }
-        }
-        call.write(hashes, nulls);
     }
 
     private void apply(ChunkReader rows, ScalarCall call, LongConsumer counter) {

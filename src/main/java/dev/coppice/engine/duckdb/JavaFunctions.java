@@ -155,10 +155,14 @@ final class JavaFunctions {
         String name = nameOf(body.result(), body.isVolatile());
         // The function takes anything, and the body reads memory, so nothing is left to DuckDB's choice of types.
         String sql = IntStream.range(0, arguments.size())
-                .mapToObj(i -> ", CAST(" + arguments.get(i) + " AS "
-                        + DuckDbTypes.name(body.types().get(i)) + ")")
+                .mapToObj(i -> ", "
+                        + cast(arguments.get(i), DuckDbTypes.name(body.types().get(i))))
                 .collect(Collectors.joining("", name + "(" + number + "::BIGINT", ")"));
         return DuckDbTypes.hasFixedSize(body.result()) ? sql : outsideMemoryLimit(sql);
+    }
+
+    private static String cast(String value, String type) {
+        return value.endsWith("::" + type) ? value : "CAST(" + value + " AS " + type + ")";
     }
 
     static String parseBigNumeric(String text) {

@@ -1,8 +1,10 @@
 package dev.coppice.engine.duckdb.internal;
 
+import dev.coppice.sql.function.HashBody;
 import dev.coppice.type.RowLimit;
 import dev.coppice.type.Type;
 import dev.coppice.vector.Batch;
+import dev.coppice.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -39,6 +41,14 @@ public final class ChunkReader {
             values[i] = columns.get(i).get(row);
         }
         return values;
+    }
+
+    /** Of its one column of STRING or BYTES. An object for each row would cost several times as much as its hash. */
+    public Vector.Longs hashes(HashBody.Hash hash) {
+        for (int row = 0; row < size; row++) {
+            checkSize(row);
+        }
+        return columns.get(0).hashes(hash, size);
     }
 
     /** The size of the largest row, if that is more than a batch should have, or else 0. */

@@ -2,10 +2,10 @@ package dev.coppice.engine.duckdb.internal;
 
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
+import dev.coppice.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -68,8 +68,8 @@ public final class ScalarCall {
     }
 
     /** Gives every row its INT64. */
-    public void write(long[] results, BitSet nulls) {
-        VectorWriter.write(output, results, nulls);
+    public void write(Vector.Longs results) {
+        VectorWriter.write(output, results.values(), results.nulls());
     }
 
     public void fail(String message) {

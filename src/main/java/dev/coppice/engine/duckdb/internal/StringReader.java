@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb.internal;
 
+import dev.coppice.sql.function.HashBody;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -55,6 +56,15 @@ final class StringReader {
         }
         int start = placeInWindow(row, length, row + 1);
         return Arrays.copyOfRange(window, start, start + length);
+    }
+
+    long hash(int row, HashBody.Hash hash) {
+        int length = length(row);
+        if (length <= INLINE_BYTES) {
+            return hash.of(get(row), 0, length);
+        }
+        int start = placeInWindow(row, length, row + 1);
+        return hash.of(window, start, length);
     }
 
     /** A constant fills its vector with equal entries, which are decoded once. */

@@ -1,5 +1,6 @@
 package dev.coppice.engine.duckdb.internal;
 
+import dev.coppice.sql.function.HashBody;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.Interval;
@@ -187,6 +188,12 @@ final class VectorReader {
             offsets[i + 1] = offsets[i] + strings.length(from + i);
         }
         return new Vector.Binaries(scalar, strings.copy(from, offsets), offsets, nulls.get(from, to));
+    }
+
+    Vector.Longs hashes(HashBody.Hash hash, int size) {
+        long[] hashes = new long[size];
+        Arrays.setAll(hashes, row -> strings.hash(row, hash));
+        return new Vector.Longs(ScalarType.INT64, hashes, nulls);
     }
 
     /** The value in the Java class of its type. */

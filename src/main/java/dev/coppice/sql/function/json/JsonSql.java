@@ -46,17 +46,17 @@ final class JsonSql {
     private static String scalar(BoundCall call, JsonPath path) {
         return "CASE WHEN starts_with(v, '\"')"
                 + " THEN CASE WHEN contains(v, '\\') THEN json_extract_string(v, '$') ELSE v[2:-2] END"
-                + " WHEN v < ':' THEN CASE WHEN " + (isText(call) ? keepsSpelling(path) : IS_CANONICAL_NUMBER)
-                + " THEN v ELSE $java END WHEN v = 'true' OR v = 'false' THEN v"
-                + (isText(call) ? " WHEN " + IS_UNREAD + " THEN $java END" : " END");
+                + " WHEN CASE WHEN v > ':' THEN v IN ('true', 'false') "
+                + (isText(call) ? keepsSpelling(path) : "ELSE " + IS_CANONICAL_NUMBER) + " END THEN v"
+                + " WHEN v < ':'" + (isText(call) ? " OR " + IS_UNREAD : "") + " THEN $java END";
     }
 
     private static String keepsSpelling(JsonPath path) {
         String isInteger = "v >= '1' AND NOT contains(v, '.') AND NOT contains(v, 'e')";
         // An escape could hide the key from the search.
         String isSearchable = plainKey(path).isPresent() ? "NOT contains($1, '\\u00') AND " : "";
-        return "CASE WHEN " + isInteger + " THEN true WHEN v = '0' AND NOT contains($1, '-0') THEN true ELSE "
-                + isSearchable + "NOT regexp_matches($1, $x2) END";
+        return "WHEN " + isInteger + " OR v = '0' AND NOT contains($1, '-0') THEN true ELSE " + "v IS NOT NULL AND "
+                + isSearchable + "NOT regexp_matches($1, $x2)";
     }
 
     /** The last key, if it can be searched for as it is. */
