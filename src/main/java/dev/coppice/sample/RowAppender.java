@@ -9,18 +9,16 @@ import java.util.stream.Stream;
 /** A row appender fills one batch a value at a time, in the order of the columns and then of the rows. */
 final class RowAppender {
     private final VectorBuilder[] columns;
-    private int capacity;
     private int column;
     private int row;
 
     RowAppender(List<Type> types, int likelyRows) {
-        this.capacity = likelyRows;
         this.columns =
                 types.stream().map(type -> new VectorBuilder(type, likelyRows)).toArray(VectorBuilder[]::new);
     }
 
     RowAppender number(long value) {
-        current().setLong(row, value);
+        columns[column].setLong(row, value);
         return endValue();
     }
 
@@ -29,7 +27,6 @@ final class RowAppender {
     }
 
     RowAppender none() {
-        current().set(row, null);
         return endValue();
     }
 
@@ -43,7 +40,7 @@ final class RowAppender {
 
     /** Adds a part of a text, which {@link #endValue} ends. */
     RowAppender append(byte[] utf8) {
-        current().append(row, utf8);
+        columns[column].append(row, utf8);
         return this;
     }
 
@@ -53,14 +50,6 @@ final class RowAppender {
             row++;
         }
         return this;
-    }
-
-    private VectorBuilder current() {
-        if (row == capacity) {
-            capacity *= 2;
-            Stream.of(columns).forEach(each -> each.growTo(capacity));
-        }
-        return columns[column];
     }
 
     Batch build() {

@@ -2,6 +2,7 @@ package dev.coppice.format.csv;
 
 import com.google.common.primitives.Ints;
 import dev.coppice.format.detect.FormatTally;
+import dev.coppice.format.detect.PlainValues;
 import dev.coppice.format.detect.ValueFormat;
 import dev.coppice.format.read.BadRow;
 import dev.coppice.format.read.ColumnNames;

@@ -13,9 +13,12 @@ import dev.coppice.metadata.Column;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
 import dev.coppice.vector.RowStream;
+import dev.coppice.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
 
 /** Settles the columns of files of JSON lines. */
 public final class JsonFormat implements FormatReader {
@@ -40,9 +43,9 @@ public final class JsonFormat implements FormatReader {
         long malformed = 0;
         for (SourceFile file : reading.request().files()) {
             try (JsonLines lines = new JsonLines(file, reading, 1)) {
-                for (TextRecords.Chunk<Line> chunk = lines.nextChunk(); chunk != null; chunk = lines.nextChunk()) {
+                for (TextRecords.Chunk<JsonBlock> chunk = lines.nextChunk(); chunk != null; chunk = lines.nextChunk()) {
                     List<Line> some = new ArrayList<>();
-                    chunk.split().accept(some::add);
+                    chunk.split().accept(block -> some.add(block.line()));
                     for (Line line : some) {
                         if (reading.hasSeenEnough(rows++)) {
                             return;
@@ -60,10 +63,7 @@ public final class JsonFormat implements FormatReader {
 
     private static @Nullable BadRow observe(JsonTally tally, Line line) {
         try {
-            line.read(parser -> {
-                tally.observe(parser, line.number());
-                return tally;
-            });
+            line.read(parser -> tally.observe(parser, line.number()));
             return null;
         } catch (BadRow bad) {
             return bad;
@@ -78,21 +78,33 @@ public final class JsonFormat implements FormatReader {
     /** Throws a {@code BadRow} for a line that does not fit. */
     @Nullable
     Object[] parse(Line line) {
-        return line.read(
-                parser -> row.readObject(parser, line, reading.options().ignoreUnknownValues()));
+        VectorBuilder[] vectors = columns.stream()
+                .map(column -> new VectorBuilder(column.type(), 1))
+                .toArray(VectorBuilder[]::new);
+        line.read(parser -> read(parser, line, vectors, 0));
+        return Stream.of(vectors).map(vector -> vector.build(1).get(0)).toArray();
+    }
+
+    private void parse(JsonBlock block, VectorBuilder[] vectors, int place) {
+        if (!block.tryReading((parser, line) -> read(parser, line, vectors, place))) {
+            for (VectorBuilder vector : vectors) {
+                vector.drop(place);
+            }
+            Line line = block.line();
+            line.read(parser -> read(parser, line, vectors, place));
+        }
+    }
+
+    private void read(JsonParser parser, Line line, VectorBuilder[] vectors, int place) {
+        row.readObject(new JsonField.Source(parser, line, reading.options().ignoreUnknownValues()), vectors, place);
     }
 
     @Override
     public RowStream rows(SourceFile file, List<Integer> wanted) {
-        return new TextRows<>(
+        return new TextRows<JsonBlock>(
                 file,
                 new JsonLines(file, reading, columns.size()),
-                (line, vectors, place) -> {
-                    @Nullable Object[] values = parse(line);
-                    for (int column = 0; column < vectors.length; column++) {
-                        vectors[column].set(place, values[column]);
-                    }
-                },
+                this::parse,
                 columns.stream().map(Column::type).toList(),
                 wanted,
                 reading);

@@ -6,7 +6,6 @@ import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.format.read.TextBlocks;
 import dev.coppice.format.read.TextRecords;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -18,7 +17,7 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.util.JsonRecyclerPools;
 
 /** Splits a file of JSON lines, passing over the empty ones. */
-final class JsonLines implements TextRecords<JsonLines.Line> {
+final class JsonLines implements TextRecords<JsonBlock> {
     /** Python writes NaN and Infinity without quotes. */
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -28,10 +27,11 @@ final class JsonLines implements TextRecords<JsonLines.Line> {
 
     private final TextBlocks blocks;
 
+    /** @param text all that its parser reads */
     record Line(long number, String text) {
 
         /** Hands the reader a parser at the start of the line's object, to leave at its end. */
-        <T> T read(Function<JsonParser, T> reader) {
+        void read(Consumer<JsonParser> reader) {
             try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
                 JsonToken first = parser.nextToken();
                 if (first != JsonToken.START_OBJECT) {
@@ -40,11 +40,10 @@ final class JsonLines implements TextRecords<JsonLines.Line> {
                                     ? "Start of array encountered without start of object."
                                     : "No object found.");
                 }
-                T result = reader.apply(parser);
+                reader.accept(parser);
                 if (parser.nextToken() != null) {
                     throw malformed("More follows the object.");
                 }
-                return result;
             } catch (StreamConstraintsException e) {
                 throw new BadRow(number, "The JSON is nested too deeply, or has a number or a key that is too long.");
             } catch (JacksonException e) {
@@ -66,20 +65,14 @@ final class JsonLines implements TextRecords<JsonLines.Line> {
         this.blocks = new TextBlocks(file, reading, TextBlocks.Quoting.NONE, columns);
     }
 
-    @Override
-    public @Nullable Chunk<Line> nextChunk() {
-        TextBlocks.Block block = blocks.next();
-        return block == null ? null : new Chunk<>(block.rows(), action -> split(block, action));
+    static JsonParser parserOf(char[] text) {
+        return JSON.createParser(ObjectReadContext.empty(), text);
     }
 
-    private static void split(TextBlocks.Block block, Consumer<Line> action) {
-        long number = block.firstLine();
-        for (String text : block.text().lines().toList()) {
-            if (!text.isBlank()) {
-                action.accept(new Line(number, text));
-            }
-            number++;
-        }
+    @Override
+    public @Nullable Chunk<JsonBlock> nextChunk() {
+        TextBlocks.Block block = blocks.next();
+        return block == null ? null : new Chunk<>(block.rows(), new JsonBlock(block)::forEachLine);
     }
 
     @Override
