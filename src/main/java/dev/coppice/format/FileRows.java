@@ -12,6 +12,8 @@ import dev.coppice.vector.Vector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -75,7 +77,7 @@ public final class FileRows {
     }
 
     private RowStream rowsOf(SourceFile file, List<Column> columns) {
-        Schema read = Schema.of(format.columns());
+        Map<String, Integer> read = Schema.of(format.columns()).placesByName();
         Schema inFolders = Schema.of(folders.columns());
         List<Integer> wanted = new ArrayList<>();
         List<Function<Batch, Vector>> makers = new ArrayList<>();
@@ -86,7 +88,7 @@ public final class FileRows {
                 makers.add(batch -> Vector.of(column.type(), Collections.nCopies(batch.size(), value)));
             } else {
                 int place = wanted.size();
-                wanted.add(read.column(column.name()).orElseThrow().id() - 1);
+                wanted.add(Objects.requireNonNull(read.get(column.name())));
                 makers.add(batch -> batch.columns().get(place));
             }
         }

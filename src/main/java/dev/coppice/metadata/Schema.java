@@ -7,8 +7,10 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -37,6 +39,15 @@ public record Schema(List<Column> columns, int lastId) implements Serializable {
         return columns.stream()
                 .filter(column -> column.name().equalsIgnoreCase(name))
                 .findFirst();
+    }
+
+    /** Each column's place from 0, by its name in any letter case, for a caller that looks for many. */
+    public Map<String, Integer> placesByName() {
+        Map<String, Integer> places = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (int place = 0; place < columns.size(); place++) {
+            places.putIfAbsent(columns.get(place).name(), place);
+        }
+        return places;
     }
 
     /** The column with this id, which the schema or its table's layout must have. */

@@ -13,6 +13,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -32,6 +33,7 @@ public final class JsonText {
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH + 1)
                     .build())
+            .recyclerPool(JsonRecyclerPools.threadLocalPool())
             .build();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
@@ -98,7 +100,7 @@ public final class JsonText {
         };
     }
 
-    private static JsonNode number(JsonParser parser, WideNumbers wideNumbers) {
+    static JsonNode number(JsonParser parser, WideNumbers wideNumbers) {
         if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
             if (parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
                 return NODES.numberNode(parser.getLongValue());
@@ -131,7 +133,7 @@ public final class JsonText {
         }
     }
 
-    private static void checkDepth(int depth) {
+    static void checkDepth(int depth) {
         if (depth >= MAX_DEPTH) {
             throw CoppiceException.invalidQuery("Max nesting of " + MAX_DEPTH + " has been exceeded in a JSON value");
         }

@@ -11,7 +11,7 @@ import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import dev.coppice.vector.Vector;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +27,10 @@ final class ColumnMatcher {
     private ColumnMatcher() {}
 
     static RowStream arrange(RowStream rows, Schema source, List<Column> targets, Filler filler) {
-        List<Function<Batch, Vector>> makers =
-                targets.stream().map(target -> maker(source, target, filler)).toList();
+        Map<String, Integer> places = source.placesByName();
+        List<Function<Batch, Vector>> makers = targets.stream()
+                .map(target -> maker(source, places.get(target.name()), target, filler))
+                .toList();
         return rows.map(batch -> new Batch(
                 batch.size(), makers.stream().map(maker -> maker.apply(batch)).toList()));
     }
@@ -45,13 +47,11 @@ final class ColumnMatcher {
         });
     }
 
-    private static Function<Batch, Vector> maker(Schema source, Column target, Filler filler) {
-        Optional<Column> found = source.column(target.name());
-        if (found.isEmpty()) {
+    private static Function<Batch, Vector> maker(Schema source, @Nullable Integer place, Column target, Filler filler) {
+        if (place == null) {
             return batch -> filler.fill(target, batch.size());
         }
-        Column column = found.get();
-        int place = source.columns().indexOf(column);
+        Column column = source.columns().get(place);
         if (column.type().equals(target.type())) {
             return batch -> batch.columns().get(place);
         }

@@ -37,6 +37,7 @@ import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -130,9 +131,10 @@ public final class DestinationWriter {
 
     private Rel withStoredColumns(Rel plan) {
         List<PlanColumn> given = plan.columns();
+        Map<String, Integer> places = source.placesByName();
         List<Assignment> columns = stored().stream()
-                .map(column -> source.column(column.name())
-                        .<Expr>map(found -> given.get(source.columns().indexOf(found)))
+                .map(column -> Optional.ofNullable(places.get(column.name()))
+                        .<Expr>map(given::get)
                         .orElseGet(() -> valueOfMissing(column)))
                 .map(value -> Assignment.of("", value))
                 .toList();
@@ -263,9 +265,10 @@ public final class DestinationWriter {
         // that loses its policy tag counts as dropped, so that its old values stay closed.
         List<Column> columns = new ArrayList<>();
         int lastId = table.schema().lastId();
+        Map<String, Integer> places = table.schema().placesByName();
         for (Column column : source.columns()) {
-            Optional<Column> same = table.schema()
-                    .column(column.name())
+            Optional<Column> same = Optional.ofNullable(places.get(column.name()))
+                    .map(table.schema().columns()::get)
                     .filter(old -> old.type().equals(column.type()) && (column.isTagged() || !old.isTagged()));
             columns.add(column.withId(same.isPresent() ? same.get().id() : ++lastId));
         }

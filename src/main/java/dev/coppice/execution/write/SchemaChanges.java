@@ -7,8 +7,9 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.FieldTypes;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 
 /** Decides how a table's schema meets that of appended rows, by columns' names, without a file being rewritten. */
@@ -29,22 +30,25 @@ public final class SchemaChanges {
     }
 
     private Schema merge(Schema existing, List<Column> incoming, String prefix) {
-        Schema merged = existing;
+        Map<String, Integer> places = existing.placesByName();
+        List<Column> columns = new ArrayList<>(existing.columns());
+        int lastId = existing.lastId();
         for (Column column : incoming) {
             String path = prefix + column.name();
-            Optional<Column> old = existing.column(column.name());
-            if (old.isPresent()) {
-                merged = merged.replacing(merge(old.get(), column, path));
+            Integer place = places.get(column.name());
+            if (place != null) {
+                columns.set(place, merge(existing.columns().get(place), column, path));
             } else if (!allowances.contains(Allowance.ALLOW_FIELD_ADDITION)) {
                 throw mismatch("Cannot add fields (field: " + path + ")");
             } else {
-                merged = merged.adding(column.withRequired(false));
+                columns.add(column.withRequired(false).withId(++lastId));
             }
         }
-        Schema others = Schema.of(incoming);
+        Schema merged = new Schema(columns, lastId);
+        Set<String> given = Schema.of(incoming).placesByName().keySet();
         for (Column column : existing.columns()) {
             boolean needed = column.required() && column.defaultValue() == null;
-            if (needed && others.column(column.name()).isEmpty()) {
+            if (needed && !given.contains(column.name())) {
                 if (!allowances.contains(Allowance.ALLOW_FIELD_RELAXATION)) {
                     throw mismatch("Field " + prefix + column.name() + " is missing in new schema");
                 }

@@ -1,9 +1,11 @@
 package dev.coppice.format.json;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.format.json.JsonLines.Line;
 import dev.coppice.format.read.BadRow;
 import dev.coppice.format.read.TextBlocks;
-import java.util.function.BiConsumer;
+import dev.coppice.type.CanonicalJson;
+import dev.coppice.vector.VectorBuilder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -16,6 +18,7 @@ import tools.jackson.core.JsonToken;
  */
 final class JsonBlock {
     private final String text;
+    private final CanonicalJson canonical = new CanonicalJson();
     private boolean sharing;
     private @Nullable JsonParser shared;
     private long number;
@@ -56,23 +59,24 @@ final class JsonBlock {
     }
 
     /**
-     * Whether the reader, which gets a parser at the start of the line's object, found nothing amiss. If not, what it did
-     * must be undone, and the {@link #line} read by itself.
+     * Whether the line was read into this row with nothing amiss. If not, the row must be dropped, and the {@link #line}
+     * read by itself.
      */
-    boolean tryReading(BiConsumer<JsonParser, Line> reader) {
-        sharing = sharing && readsWell(reader);
+    boolean tryReading(JsonField fields, boolean ignoreUnknown, VectorBuilder[] vectors, int row) {
+        sharing = sharing && readsWell(fields, ignoreUnknown, vectors, row);
         return sharing;
     }
 
-    private boolean readsWell(BiConsumer<JsonParser, Line> reader) {
+    private boolean readsWell(JsonField fields, boolean ignoreUnknown, VectorBuilder[] vectors, int row) {
         JsonParser parser = shared == null ? JsonLines.parserOf(text.toCharArray()) : shared;
         shared = parser;
         try {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return false;
             }
-            reader.accept(parser, new Line(number, text));
-        } catch (JacksonException | BadRow amiss) {
+            fields.readObject(
+                    new JsonField.Source(parser, new Line(number, text), ignoreUnknown, canonical), vectors, row);
+        } catch (JacksonException | BadRow | CoppiceException amiss) {
             return false;
         }
         int at = (int) parser.currentLocation().getCharOffset();

@@ -11,6 +11,7 @@ import dev.coppice.format.read.BadRow;
 import dev.coppice.format.read.ColumnNames;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.ArrayType;
+import dev.coppice.type.CanonicalJson;
 import dev.coppice.type.JsonText;
 import dev.coppice.type.ScalarType;
 import dev.coppice.vector.VectorBuilder;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.SerializableString;
@@ -36,7 +38,12 @@ final class JsonField {
     /** The places of the fields that are not simply NULL where they have no value. */
     private final int[] neverNull;
 
-    record Source(JsonParser parser, Line line, boolean ignoreUnknown) {}
+    /** @param canonical for a JSON column's values, unless a bad one must be told as it would be by itself */
+    record Source(
+            JsonParser parser,
+            Line line,
+            boolean ignoreUnknown,
+            @Nullable CanonicalJson canonical) {}
 
     /** @param unseen whether it is STRING only because detection met no value in it */
     JsonField(String path, Column column, ValueFormat form, List<JsonField> fields, boolean unseen) {
@@ -137,7 +144,7 @@ final class JsonField {
     private void readItem(Source source, VectorBuilder vector, int row) {
         JsonToken token = source.parser.currentToken();
         if (form.type() == ScalarType.JSON) {
-            vector.set(row, readJson(source.parser, source.line));
+            readJson(source, vector, row);
             return;
         }
         if (token == JsonToken.START_ARRAY || token == JsonToken.VALUE_NULL) {
@@ -183,6 +190,18 @@ final class JsonField {
             return Utf8.encodedLength(text) >= 0;
         } catch (IllegalArgumentException unpaired) {
             return false;
+        }
+    }
+
+    private void readJson(Source source, VectorBuilder vector, int row) {
+        CanonicalJson canonical = source.canonical;
+        if (canonical == null) {
+            vector.set(row, readJson(source.parser, source.line));
+            return;
+        }
+        canonical.read(source.parser);
+        if (!vector.setAscii(row, canonical.text(), 0, canonical.length())) {
+            vector.set(row, new String(canonical.text(), 0, canonical.length()));
         }
     }
 

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
 
 /** Settles the columns of files of JSON lines. */
 public final class JsonFormat implements FormatReader {
@@ -81,22 +80,22 @@ public final class JsonFormat implements FormatReader {
         VectorBuilder[] vectors = columns.stream()
                 .map(column -> new VectorBuilder(column.type(), 1))
                 .toArray(VectorBuilder[]::new);
-        line.read(parser -> read(parser, line, vectors, 0));
+        parse(line, vectors, 0);
         return Stream.of(vectors).map(vector -> vector.build(1).get(0)).toArray();
     }
 
     private void parse(JsonBlock block, VectorBuilder[] vectors, int place) {
-        if (!block.tryReading((parser, line) -> read(parser, line, vectors, place))) {
+        if (!block.tryReading(row, reading.options().ignoreUnknownValues(), vectors, place)) {
             for (VectorBuilder vector : vectors) {
                 vector.drop(place);
             }
-            Line line = block.line();
-            line.read(parser -> read(parser, line, vectors, place));
+            parse(block.line(), vectors, place);
         }
     }
 
-    private void read(JsonParser parser, Line line, VectorBuilder[] vectors, int place) {
-        row.readObject(new JsonField.Source(parser, line, reading.options().ignoreUnknownValues()), vectors, place);
+    private void parse(Line line, VectorBuilder[] vectors, int place) {
+        boolean ignoreUnknown = reading.options().ignoreUnknownValues();
+        line.read(parser -> row.readObject(new JsonField.Source(parser, line, ignoreUnknown, null), vectors, place));
     }
 
     @Override

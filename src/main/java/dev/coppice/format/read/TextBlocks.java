@@ -151,6 +151,9 @@ public final class TextBlocks implements AutoCloseable {
     }
 
     private boolean startsField(int place) {
+        if (quoting.delimiter.length() == 1 && !quoting.padded) {
+            return place == rowStart || buffer[place - 1] == quoting.delimiter.charAt(0);
+        }
         while (walked < place) {
             boolean delimits = isDelimiter(walked, place);
             atFieldStart = delimits || (atFieldStart && quoting.padded && buffer[walked] <= ' ');

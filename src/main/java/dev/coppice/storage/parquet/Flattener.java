@@ -9,6 +9,7 @@ import dev.coppice.type.Type;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -48,12 +49,10 @@ public final class Flattener {
 
     public List<FlatColumn> flatten(Batch batch) {
         List<FlatColumn> flat = new ArrayList<>();
-        long[] weights = new long[batch.size()];
         for (int place = 0; place < columns.size(); place++) {
-            FlatColumn cells = cells(columns.get(place), batch.columns().get(place), batch.size());
-            weigh(cells, weights);
-            flat.add(cells);
+            flat.add(cells(columns.get(place), batch.columns().get(place), batch.size()));
         }
+        long[] weights = weigh(flat, batch.size());
         RowLimit.checkStored(Longs.max(weights));
         for (int place : decimalKeys) {
             ScalarType type = (ScalarType) columns.get(place).type();
@@ -78,14 +77,18 @@ public final class Flattener {
         return CoppiceException.invalidQuery("Required field " + column.name() + " cannot be null");
     }
 
+    /** A column of nothing but NULLs weighs a bit for each, so that a wide and sparse table gets no tiny files. */
+    private static long[] weigh(List<FlatColumn> columns, int size) {
+        List<FlatColumn> filled =
+                columns.stream().filter(cells -> !cells.isAllNull()).toList();
+        long[] weights = new long[size];
+        Arrays.fill(weights, (columns.size() - filled.size() + Byte.SIZE - 1) / Byte.SIZE);
+        filled.forEach(cells -> weigh(cells, weights));
+        return weights;
+    }
+
     /** A NULL weighs one, and anything else what it takes in a page before encoding. */
     private static void weigh(FlatColumn cells, long[] weights) {
-        if (cells.isAllNull()) {
-            for (int row = 0; row < weights.length; row++) {
-                weights[row]++;
-            }
-            return;
-        }
         if (cells.hasBytes()) {
             long[] lengths = cells.numbers();
             for (int row = 0; row < weights.length; row++) {

@@ -19,9 +19,17 @@ public final class PackedColumn {
 
     private static final int HEADER = 2 + Integer.BYTES + Long.BYTES;
 
+    /** A column of nothing but NULLs has only the first byte of a header. */
+    private static final byte[] NULL_NUMBERS = {0};
+
+    private static final byte[] NULL_BYTES = {1};
+
     private PackedColumn() {}
 
     public static byte[] pack(FlatColumn cells) {
+        if (cells.isAllNull()) {
+            return cells.hasBytes() ? NULL_BYTES : NULL_NUMBERS;
+        }
         FlatColumn present = cells.withoutNulls();
         long[] numbers = present.numbers();
         long least = Long.MAX_VALUE;
@@ -59,10 +67,12 @@ public final class PackedColumn {
 
     /** One column of all these segments, of which there is at least one. The cells' bytes stay in the packed columns. */
     static FlatColumn unpack(List<Segment> segments, int column) {
-        byte[][] packedColumns = segments.stream()
-                .map(segment -> segment.packedColumns().get(column))
-                .toArray(byte[][]::new);
-        int size = segments.stream().mapToInt(Segment::rows).sum();
+        byte[][] packedColumns = new byte[segments.size()][];
+        int size = 0;
+        for (int segment = 0; segment < packedColumns.length; segment++) {
+            packedColumns[segment] = segments.get(segment).packedColumns().get(column);
+            size += segments.get(segment).rows();
+        }
         FlatColumn cells = packedColumns[0][0] == 0
                 ? FlatColumn.ofNumbers(new long[size], new BitSet())
                 : new FlatColumn(new long[size], new BitSet(), packedColumns, new long[size]);
@@ -79,6 +89,10 @@ public final class PackedColumn {
 
     /** Returns where the numbers end. */
     private static int unpackNumbers(byte[] packedColumn, FlatColumn cells, int from, int to) {
+        if (packedColumn.length < HEADER) {
+            cells.nulls().set(from, to);
+            return 0;
+        }
         ByteBuffer header = ByteBuffer.wrap(packedColumn).position(1);
         int width = header.get();
         long least = header.getLong();

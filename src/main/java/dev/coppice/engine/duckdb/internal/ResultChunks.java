@@ -14,7 +14,7 @@ public final class ResultChunks implements AutoCloseable {
     /** A fetch that takes longer found no chunk ready. */
     private static final long WAIT_NANOS = 50_000;
 
-    public static long PAUSE_NANOS = Long.getLong("pause", 2_000_000);
+    private static final long PAUSE_NANOS = 2_000_000;
 
     /** A shorter result is not held up. */
     private static final int CHUNKS_WITHOUT_PAUSE = 32;
