@@ -124,8 +124,10 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
     private RowCounts apply(Change change, QueryExecution query) {
         Table table = change.target();
         ChangeTally tally = new ChangeTally(change.refusesRepeats());
-        try (ScratchTable changes =
-                queries.materialize(schemaOfChanges(table), query.open().map(tally::count), session)) {
+        try (ScratchTable changes = queries.materialize(
+                schemaOfChanges(table),
+                TableWrites.orderedFor(table, query).open().map(tally::count),
+                session)) {
             RowCounts counts = tally.counts();
             List<DataFile> removed = table.files().stream()
                     .filter(file -> tally.rowsReplacedIn(file) > 0)
@@ -145,7 +147,9 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
                 added = TableWrites.write(
                         session,
                         table,
-                        ruleOf(table).apply(queries.execution(rows, session).open()));
+                        ruleOf(table)
+                                .apply(TableWrites.orderedFor(table, queries.execution(rows, session))
+                                        .open()));
                 queries.check(table, partlyKept);
             }
             commit(table, removed, added);

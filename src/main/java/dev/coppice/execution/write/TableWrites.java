@@ -55,7 +55,7 @@ public final class TableWrites {
     }
 
     /** A table that is not clustered keeps its source's order, by which its footers can often skip. */
-    private static QueryExecution orderedFor(Table target, QueryExecution query) {
+    public static QueryExecution orderedFor(Table target, QueryExecution query) {
         return target.layout().isClustered() ? query.inAnyOrder() : query;
     }
 
