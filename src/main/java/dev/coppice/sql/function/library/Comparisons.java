@@ -124,7 +124,7 @@ public final class Comparisons extends Family {
             return literal.value() instanceof Double value && value.isNaN();
         }
         if (expr instanceof Expr.Cast cast && cast.operand().type() != ScalarType.STRING) {
-            return mayBeNaN(cast.operand());
+            return cast.type() == ScalarType.FLOAT64 && mayBeNaN(cast.operand());
         }
         return expr.type() == ScalarType.FLOAT64
                 && !(expr instanceof Expr.Call call && call.function().equals(NAN_AS_NULL));
