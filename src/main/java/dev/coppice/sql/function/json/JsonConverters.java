@@ -21,9 +21,8 @@ public final class JsonConverters extends Family {
 
     // DuckDB converts the canonical text of a value that has the wanted type already.
     private static final String WHEN_BOOL = "WHEN $1 IN ('true', 'false') THEN $1 = 'true'";
-    private static final String WHEN_STRING = "WHEN starts_with($1, '\"') AND NOT contains($1, '\\') THEN $1[2:-2]";
-    private static final String WHEN_INTEGER =
-            "WHEN strlen($1) < 19 AND $1 BETWEEN '-' AND ':' AND NOT contains($1, '.') AND NOT contains($1, 'e') THEN $1::BIGINT";
+    private static final String WHEN_STRING = "WHEN $1 LIKE '\"%\"' AND NOT contains($1, '\\') THEN $1[2:-2]";
+    private static final String WHEN_INTEGER = "WHEN TRY_CAST($1 AS BIGINT)::VARCHAR = $1 THEN $1::BIGINT";
     private static final String WHEN_NUMBER = "WHEN $1 BETWEEN '-' AND ':' THEN $1::DOUBLE";
 
     public JsonConverters() {
@@ -58,8 +57,9 @@ public final class JsonConverters extends Family {
                 takes(TREE)
                         .returns(STRING)
                         .sql(
-                                "CASE WHEN $1 >= '{' THEN 'object' WHEN $1 = 'null' THEN 'null' WHEN $1 >= 'f' THEN 'boolean'"
-                                        + " WHEN $1 >= '[' THEN 'array' WHEN $1 >= '-' THEN 'number' WHEN $1 >= '\"' THEN 'string' END")
+                                orJava(
+                                        "WHEN $1 >= '{' THEN 'object' WHEN starts_with($1, 'n') THEN 'null' WHEN $1 >= 'f' THEN 'boolean'"
+                                                + " WHEN $1 >= '[' THEN 'array' WHEN $1 >= '-' THEN 'number' WHEN $1 >= '\"' THEN 'string'"))
                         .java(json -> json.getNodeType().name().toLowerCase(Locale.ROOT)));
 
         scalar(

@@ -113,9 +113,11 @@ public final class JsonExtractors extends Family {
         scalar(
                 SharedParses.PARTS,
                 takes(input, STRING.repeated()).returns(arrayOf(STRING)).sql(JsonSql::parts));
-        scalar(
-                SharedParses.VALUE,
-                among(input, STRING, JsonScanner::scalar).template(call -> JsonSql.value(call, Dialect.STANDARD)));
+        for (String name : List.of(SharedParses.VALUE, SharedParses.FLOAT_TEXT)) {
+            scalar(
+                    name,
+                    among(input, STRING, JsonScanner::scalar).template(call -> JsonSql.value(call, Dialect.STANDARD)));
+        }
         scalar(SharedParses.QUERY, among(input, input, query).template(call -> JsonSql.query(call, Dialect.STANDARD)));
     }
 

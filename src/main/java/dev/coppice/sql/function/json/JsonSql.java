@@ -9,7 +9,8 @@ import java.util.Optional;
 
 /**
  * DuckDB's templates for taking parts out of JSON. DuckDB spells numbers and escapes in its own way, and fails on malformed
- * text, so those cases go to Java. In each template {@code $1} is the document, and {@code $x1} the path.
+ * text, so those cases go to Java. In each template {@code $1} is the document, and {@code $x1} the path. A call
+ * from {@link SharedParses} finds its part at {@code $3[$4]}.
  */
 final class JsonSql {
     /** A number of a document that DuckDB may spell otherwise, or that it alone takes for one. */
@@ -47,15 +48,18 @@ final class JsonSql {
         return "CASE WHEN starts_with(v, '\"')"
                 + " THEN CASE WHEN contains(v, '\\') THEN json_extract_string(v, '$') ELSE v[2:-2] END"
                 + " WHEN CASE WHEN v > ':' THEN v IN ('true', 'false') "
-                + (isText(call) ? keepsSpelling(path) : "ELSE " + IS_CANONICAL_NUMBER) + " END THEN v"
+                + (isText(call) ? keepsSpelling(call, path) : "ELSE " + IS_CANONICAL_NUMBER) + " END THEN v"
                 + " WHEN v < ':'" + (isText(call) ? " OR " + IS_UNREAD : "") + " THEN $java END";
     }
 
-    private static String keepsSpelling(JsonPath path) {
-        String isInteger = "v >= '1' AND NOT contains(v, '.') AND NOT contains(v, 'e')";
+    /** The last branches of a CASE. */
+    private static String keepsSpelling(BoundCall call, JsonPath path) {
+        String isRight = call.function().name().equals(SharedParses.FLOAT_TEXT)
+                ? "v >= '1' OR contains(v, '.')"
+                : "v >= '1' AND NOT contains(v, '.') AND NOT contains(v, 'e')";
         // An escape could hide the key from the search.
         String isSearchable = plainKey(path).isPresent() ? "NOT contains($1, '\\u00') AND " : "";
-        return "WHEN " + isInteger + " OR v = '0' AND NOT contains($1, '-0') THEN true ELSE " + "v IS NOT NULL AND "
+        return "WHEN " + isRight + " OR v = '0' AND NOT contains($1, '-0') THEN true ELSE v IS NOT NULL AND "
                 + isSearchable + "NOT regexp_matches($1, $x2)";
     }
 
@@ -121,10 +125,7 @@ final class JsonSql {
         if (call.arguments().size() > 2) {
             return isText(call) ? "CASE WHEN $3 IS NOT NULL THEN coalesce($3[$4], 'null') END" : "$3[$4]";
         }
-        if (!isText(call)) {
-            return path.steps().isEmpty() ? "$1" : EXTRACTED;
-        }
-        String found = ifReadable("coalesce(" + EXTRACTED + ", 'null')");
+        String found = isText(call) ? ifReadable("coalesce(" + EXTRACTED + ", 'null')") : EXTRACTED;
         return path.steps().isEmpty()
                 ? "CASE WHEN regexp_full_match($1, '\"[ !#-\\[\\]-~]*\"') THEN $1 ELSE " + found + " END"
                 : found;

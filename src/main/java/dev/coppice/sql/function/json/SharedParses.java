@@ -27,6 +27,9 @@ public final class SharedParses {
     static final String VALUE = "$JSON_VALUE_AMONG";
     static final String QUERY = "$JSON_QUERY_AMONG";
 
+    /** As {@link #VALUE}, for a cast to FLOAT64, to which it makes no difference how a number is spelled. */
+    static final String FLOAT_TEXT = "$JSON_FLOAT_TEXT_AMONG";
+
     private static final int MOST_PARTS = 200;
 
     private record Reading(PlanColumn document, JsonPath path, String function) {}
@@ -101,6 +104,12 @@ public final class SharedParses {
     }
 
     private static Expr among(Expr node, Map<PlanColumn, Parse> parses) {
+        if (node instanceof Expr.Cast cast
+                && cast.type() == ScalarType.FLOAT64
+                && cast.operand() instanceof Expr.Call value
+                && value.function().equals(VALUE)) {
+            return new Expr.Cast(new Expr.Call(FLOAT_TEXT, value.arguments(), value.type()), cast.type(), cast.safe());
+        }
         Reading reading = readingOf(node);
         Parse parse = reading == null ? null : parses.get(reading.document);
         if (reading == null || parse == null || !parse.paths.contains(reading.path.pointer())) {
