@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.BlockingDeque;
@@ -116,14 +117,21 @@ public final class DuckDb implements AutoCloseable {
     }
 
     private Execution start(Request request, Progress progress) {
-        Runner warm = idle.pollFirst();
-        Runner runner = warm == null ? new Runner(open()) : warm;
-        return DuckDbExecution.start(runner, footers.watching(request), progress, this::release);
+        return DuckDbExecution.start(runnerIn(request.mode()), footers.watching(request), progress, this::release);
+    }
+
+    private Runner runnerIn(Request.Mode mode) {
+        for (Runner runner : idle) {
+            if (runner.mode().equals(mode) && idle.remove(runner)) {
+                return runner;
+            }
+        }
+        return new Runner(open(), mode);
     }
 
     private void release(Runner runner) {
-        if (!idle.offerFirst(runner)) {
-            runner.close();
+        while (!idle.offerFirst(runner)) {
+            Optional.ofNullable(idle.pollLast()).ifPresent(Runner::close);
         }
     }
 

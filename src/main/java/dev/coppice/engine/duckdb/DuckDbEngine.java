@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** Writes a plan as one statement of DuckDB's SQL, made of generated names and literals alone, and runs that. */
 public final class DuckDbEngine implements Engine {
-    /** Waking more threads for less than this costs more than it saves. */
+    /** Waking more threads for less than this costs more than it saves, and its reading is no measure of progress. */
     private static final int ONE_THREADS_BYTES = 1 << 20;
 
     private final DuckDb database;
@@ -62,15 +62,15 @@ public final class DuckDbEngine implements Engine {
         try {
             String sql = DuckDbSteps.statement(plan, calls, guards, scan -> groups.computeIfAbsent(scan, inputs));
             List<Type> types = plan.columns().stream().map(PlanColumn::type).toList();
-            return new Request(
-                    sql,
-                    types,
-                    ScannedTables.of(groups),
+            ScannedTables tables = ScannedTables.of(groups);
+            boolean small = isSmall(groups);
+            Request.Mode mode = new Request.Mode(
                     cachesFooters(groups),
-                    keepsOrder || isSmall(groups),
+                    keepsOrder || small,
                     !guards.sievesLargeValues(),
-                    calls::check,
-                    calls::close);
+                    tables.areSeveral(),
+                    !small);
+            return new Request(sql, types, tables, mode, calls::check, calls::close);
         } catch (RuntimeException | StackOverflowError e) {
             calls.close();
             throw e;

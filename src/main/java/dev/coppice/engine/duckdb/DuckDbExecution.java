@@ -51,7 +51,7 @@ final class DuckDbExecution implements Execution {
         DuckDbExecution execution = new DuckDbExecution(runner, request, progress, release);
         execution.stopping = progress.onStop(execution::interrupt);
         progress.report("Running", execution::fraction);
-        execution.result = execution.attempt(() -> runner.start(request));
+        execution.result = execution.attempt(() -> runner.start(request.sql()));
         return execution;
     }
 

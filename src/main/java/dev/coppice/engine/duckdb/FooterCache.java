@@ -29,7 +29,7 @@ final class FooterCache {
     /** The request, which counts as running until it is cleaned up. */
     synchronized Request watching(Request request) {
         running++;
-        statements += request.cachesFooters() ? 1 : 0;
+        statements += request.mode().cachesFooters() ? 1 : 0;
         return request.andThen(this::ended);
     }
 

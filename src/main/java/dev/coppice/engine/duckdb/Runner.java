@@ -2,8 +2,6 @@ package dev.coppice.engine.duckdb;
 
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashMap;
-import java.util.Map;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -28,14 +26,26 @@ final class Runner implements AutoCloseable {
 
     private final DuckDBConnection connection;
     private final DuckDBPreparedStatement statement;
-    private final Map<String, Object> switches = new HashMap<>();
+    private final Request.Mode mode;
 
-    Runner(DuckDBConnection connection) {
+    /** Changing a setting takes as long as a small query, so each runner keeps to one mode. */
+    Runner(DuckDBConnection connection, Request.Mode mode) {
         this.connection = connection;
+        this.mode = mode;
         try (Statement settings = connection.createStatement()) {
-            settings.execute("SET enable_profiling = 'no_output'");
-            settings.execute("SET enable_progress_bar_print = false");
-            settings.execute("SET enable_progress_bar = true");
+            settings.execute("""
+                    SET enable_profiling = 'no_output';
+                    SET SESSION tracked_metrics = [%s];
+                    SET enable_progress_bar_print = false;
+                    SET enable_progress_bar = %s;
+                    SET SESSION parquet_metadata_cache = %s;
+                    SET SESSION preserve_insertion_order = %s;
+                    SET SESSION debug_enable_caching_operators = %s""".formatted(
+                            METRICS + (mode.namesTables() ? FILE_METRICS : ""),
+                            mode.tellsProgress(),
+                            mode.cachesFooters(),
+                            mode.keepsOrder(),
+                            mode.fillsChunks()));
             // Only prepared statements give chunks, and DuckDB would plan each one twice. This way it plans once.
             statement = connection.prepare("FROM query($1) AS " + PADDING);
         } catch (SQLException e) {
@@ -43,22 +53,13 @@ final class Runner implements AutoCloseable {
         }
     }
 
-    DuckDBChunkedResult start(Request request) throws SQLException {
-        set("parquet_metadata_cache", request.cachesFooters());
-        set("preserve_insertion_order", request.keepsOrder());
-        set("debug_enable_caching_operators", request.fillsChunks());
-        set("tracked_metrics", "[" + METRICS + (request.tables().areSeveral() ? FILE_METRICS : "") + "]");
-        statement.setString(1, request.sql());
-        return statement.query();
+    Request.Mode mode() {
+        return mode;
     }
 
-    private void set(String name, Object value) throws SQLException {
-        if (!value.equals(switches.get(name))) {
-            try (Statement setting = connection.createStatement()) {
-                setting.execute("SET SESSION " + name + " = " + value);
-            }
-            switches.put(name, value);
-        }
+    DuckDBChunkedResult start(String sql) throws SQLException {
+        statement.setString(1, sql);
+        return statement.query();
     }
 
     /** From 0 to 1, or NaN. */

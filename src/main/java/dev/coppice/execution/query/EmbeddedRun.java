@@ -20,10 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a query's plan, and the probes that come before it, on the embedded engine, and counts what they read. */
@@ -63,11 +60,9 @@ final class EmbeddedRun {
      */
     <T> T read(Rel plan, Function<Scan, Reading> readings, boolean keepsOrder, Function<RowStream, T> reader) {
         Figures before = figures;
-        Set<Scan> shown = scansWhoseOrderShows(plan).collect(Collectors.toSet());
         try (CacheLease lease = inputs.cache().lease()) {
             try {
-                T read = reader.apply(
-                        open(plan, readings, keepsOrder, scan -> lease.of(scan.table(), shown.contains(scan))));
+                T read = reader.apply(open(plan, readings, keepsOrder, new CachedScans(lease, plan, readings)::of));
                 usedScanCache = lease.hasServed();
                 return read;
             } catch (CoppiceException failure) {
@@ -83,15 +78,6 @@ final class EmbeddedRun {
 
     RowStream open(Rel plan, Function<Scan, Reading> readings, boolean keepsOrder) {
         return open(plan, readings, keepsOrder, scan -> SplitCache.NONE);
-    }
-
-    private static Stream<Scan> scansWhoseOrderShows(Rel node) {
-        if (node instanceof Rel.Aggregate || node instanceof Rel.Sort) {
-            return Stream.empty();
-        }
-        return node instanceof Scan scan
-                ? Stream.of(scan)
-                : node.inputs().stream().flatMap(EmbeddedRun::scansWhoseOrderShows);
     }
 
     private RowStream open(

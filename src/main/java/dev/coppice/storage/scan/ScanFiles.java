@@ -96,7 +96,7 @@ public final class ScanFiles implements AutoCloseable {
         }
     }
 
-    /** The cache changes neither which rows the engine gets, nor how many bytes count as read. */
+    /** The cache does not change how many bytes count as read. */
     private void add(Kind kind, List<FileSplit> splits, List<Column> needed, boolean exactly, SplitCache cache) {
         Set<Integer> ids = needed.stream().map(Column::id).collect(Collectors.toSet());
         List<FileSchema.Field> fields = kind.schema.fields().stream()

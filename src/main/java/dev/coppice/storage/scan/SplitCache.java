@@ -10,7 +10,7 @@ import java.util.Optional;
 public interface SplitCache {
     SplitCache NONE = (splits, columns) -> Optional.empty();
 
-    /** A group with exactly the rows of some splits, and the other splits. */
+    /** A group with the rows of some splits, and perhaps others of their files that the scan's filters reject; and the other splits. */
     record Hit(FileGroup group, List<FileSplit> missed) {}
 
     /** The splits are of files with one schema, and the columns are some of it. */

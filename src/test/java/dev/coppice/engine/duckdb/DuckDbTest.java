@@ -213,7 +213,13 @@ class DuckDbTest {
             String sql =
                     "SELECT j FROM read_parquet(" + DuckDbText.path(folder.resolve("i=" + i + "/data_0.parquet")) + ")";
             database.execute(
-                            new Request(sql, ONE_INTEGER, ScannedTables.NONE, true, false, true, () -> {}, () -> {}),
+                            new Request(
+                                    sql,
+                                    ONE_INTEGER,
+                                    ScannedTables.NONE,
+                                    new Request.Mode(true, false, true, false, true),
+                                    () -> {},
+                                    () -> {}),
                             new Progress())
                     .toList();
             sizes.add((Long) query(cached).get(0).get(0));

@@ -10,7 +10,8 @@ class RunnerTest {
     /** Or whoever cancels a job, or resets the server, fails for coming a moment late. */
     @Test
     void anInterruptMayFindTheStatementClosed() throws SQLException {
-        Runner runner = new Runner(NativeLibrary.connect(new Properties()));
+        Runner runner =
+                new Runner(NativeLibrary.connect(new Properties()), new Request.Mode(false, true, true, false, true));
         runner.close();
         assertThatNoException().isThrownBy(runner::interrupt);
     }

@@ -102,7 +102,9 @@ final class CacheFile {
     }
 
     /** It must hold the columns, and some split's file. Empty if a slice would be read sooner. */
-    Optional<SplitCache.Hit> select(List<FileSplit> splits, List<Column> needed) {
+    Optional<SplitCache.Hit> select(CacheLease.Wanted wanted) {
+        List<FileSplit> splits = wanted.splits();
+        BitSet ofFiles = new BitSet(blockCount);
         BitSet chosen = new BitSet(blockCount);
         List<FileSplit> missed = new ArrayList<>();
         long chosenBytes = 0;
@@ -112,8 +114,14 @@ final class CacheFile {
                 missed.add(split);
             } else {
                 split.forEachRun((from, to) -> chosen.set(first + from, first + to));
-                chosenBytes += split.approximateBytes(needed);
+                ofFiles.set(first, first + split.footer().blocks().size());
+                chosenBytes += split.approximateBytes(wanted.columns());
             }
+        }
+        if (wanted.skipsByItself()) {
+            ofFiles.clear(0, chosen.nextSetBit(0));
+            ofFiles.clear(chosen.length(), blockCount);
+            chosen.or(ofFiles);
         }
         if (!CachedBlockSql.isQuick(chosen)) {
             return Optional.empty();

@@ -6,6 +6,7 @@ import dev.coppice.common.Reason;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Table;
 import dev.coppice.storage.footer.FileSplit;
+import dev.coppice.storage.parquet.FileShape;
 import dev.coppice.storage.scan.SplitCache;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,8 +20,18 @@ public final class CacheLease implements AutoCloseable {
     private final CacheEntries entries;
     private final Consumer<Miss> misses;
     private final List<CacheFile> held = new ArrayList<>();
+    private final List<Miss> smallMisses = new ArrayList<>();
     private boolean served;
     private boolean damaged;
+
+    /**
+     * Asks for some columns of splits of files with one schema.
+     *
+     * @param inOrder whether the rows must come in the order of the splits
+     * @param skipsByItself whether the scan's filters rule out the other blocks of those files as quickly as a list would
+     */
+    public record Wanted(
+            Table table, List<FileSplit> splits, List<Column> columns, boolean inOrder, boolean skipsByItself) {}
 
     /**
      * Tells of splits that had to be read from Parquet.
@@ -34,26 +45,21 @@ public final class CacheLease implements AutoCloseable {
         this.misses = misses;
     }
 
-    /** @param keepsOrder whether the rows must come in the order of the splits */
-    public SplitCache of(Table table, boolean keepsOrder) {
-        return (splits, columns) -> find(table, splits, columns, keepsOrder);
-    }
-
-    private synchronized Optional<SplitCache.Hit> find(
-            Table table, List<FileSplit> splits, List<Column> columns, boolean keepsOrder) {
-        CacheFile file = entries.find(table.id().toString(), Lists.transform(splits, FileSplit::file))
-                .filter(found -> columns.stream().allMatch(found::holds))
+    public synchronized Optional<SplitCache.Hit> find(Wanted wanted) {
+        List<FileSplit> splits = wanted.splits;
+        CacheFile file = entries.find(wanted.table.id().toString(), Lists.transform(splits, FileSplit::file))
+                .filter(found -> wanted.columns.stream().allMatch(found::holds))
                 .orElse(null);
         if (file == null || !entries.acquire(file)) {
-            misses.accept(new Miss(table, splits, columns, 0));
+            miss(new Miss(wanted.table, splits, wanted.columns, 0));
             return Optional.empty();
         }
         held.add(file);
-        Optional<SplitCache.Hit> hit = file.select(splits, columns);
+        Optional<SplitCache.Hit> hit = file.select(wanted);
         List<FileSplit> missed = hit.map(SplitCache.Hit::missed).orElse(List.of());
         if (!missed.isEmpty()) {
-            misses.accept(new Miss(table, missed, columns, file.bytes()));
-            if (keepsOrder
+            miss(new Miss(wanted.table, missed, wanted.columns, file.bytes()));
+            if (wanted.inOrder
                     && !splits.subList(splits.size() - missed.size(), splits.size())
                             .equals(missed)) {
                 return Optional.empty();
@@ -61,6 +67,15 @@ public final class CacheLease implements AutoCloseable {
         }
         served |= hit.isPresent();
         return hit;
+    }
+
+    /** A small table is worth a file only where it is read beside one that has one. */
+    private void miss(Miss miss) {
+        if (miss.table.files().rows() > FileShape.MAX_ROWS) {
+            misses.accept(miss);
+        } else {
+            smallMisses.add(miss);
+        }
     }
 
     public synchronized boolean hasServed() {
@@ -83,5 +98,9 @@ public final class CacheLease implements AutoCloseable {
     public synchronized void close() {
         held.forEach(file -> entries.release(file, damaged));
         held.clear();
+        if (served) {
+            smallMisses.forEach(misses);
+        }
+        smallMisses.clear();
     }
 }

@@ -17,7 +17,6 @@ import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Table;
 import dev.coppice.storage.Storage;
 import dev.coppice.storage.footer.FileSchema;
-import dev.coppice.storage.parquet.FileShape;
 import java.io.File;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -43,9 +42,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class ScanCache implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ScanCache.class);
-
-    /** A smaller table is read on one thread, so that even its sums of floats and its orders repeat. */
-    private static final long LEAST_ROWS = FileShape.MAX_ROWS;
 
     /** One file takes about a minute to write at most, and the files that it is made from wait as long to be deleted. */
     private static final long LARGEST_FILE_BYTES = 4L << 30;
@@ -104,7 +100,7 @@ public final class ScanCache implements AutoCloseable {
     private void note(CacheLease.Miss miss) {
         Table table = miss.table();
         Subject subject = new Subject(table.id(), miss.splits().get(0).footer().schema());
-        if (capacity == 0 || table.files().rows() <= LEAST_ROWS || resting.getIfPresent(subject) != null) {
+        if (capacity == 0 || resting.getIfPresent(subject) != null) {
             return;
         }
         Demand demand = demands.get(subject, key -> new Demand());
