@@ -9,15 +9,18 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.FileGroup;
 import dev.coppice.storage.Storage;
+import dev.coppice.storage.parquet.FileShape;
 import dev.coppice.storage.scan.ScanFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
@@ -57,7 +60,7 @@ final class CacheWriter {
                                     file.path(),
                                     storage.statistics(file).blocks().size()))
                             .toList());
-            create(draft, rowsOf(source.groups().get(0), selection), manifest);
+            create(draft, rowsOf(source.groups().get(0), selection), manifest, rowGroupRows(files));
             source.confirm();
             Path path = Files.createDirectories(engine.directory().cache()).resolve(name);
             return CacheFile.open(engine, Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE));
@@ -66,15 +69,24 @@ final class CacheWriter {
         }
     }
 
-    private void create(Path draft, String rows, Manifest manifest) throws SQLException {
+    /** A small table stays on one thread, so that even its sums of floats and its orders repeat. */
+    private static int rowGroupRows(List<DataFile> files) {
+        return files.stream().mapToLong(DataFile::rows).sum() <= FileShape.MAX_ROWS
+                ? FileShape.MAX_ROWS
+                : ROW_GROUP_ROWS;
+    }
+
+    private void create(Path draft, String rows, Manifest manifest, int rowGroupRows) throws SQLException {
         String database = CacheFile.freshName();
         try (Connection connection = engine.connect();
                 Statement statement = connection.createStatement()) {
             running = statement;
             progress.check();
             statement.execute("ATTACH " + DuckDbText.string(draft.toString()) + " AS " + database
-                    + " (TYPE duckdb, RECOVERY_MODE no_wal_writes, ROW_GROUP_SIZE " + ROW_GROUP_ROWS + ")");
-            statement.execute("CREATE TABLE " + database + "." + CachedBlockSql.TABLE + " AS " + rows);
+                    + " (TYPE duckdb, RECOVERY_MODE no_wal_writes, ROW_GROUP_SIZE " + rowGroupRows + ")");
+            String table = database + "." + CachedBlockSql.TABLE;
+            statement.execute("CREATE TABLE " + table + definitionsOf(rows, statement));
+            statement.execute("INSERT INTO " + table + " " + rows);
             statement.execute("CREATE TABLE " + database + ".manifest AS SELECT "
                     + DuckDbText.string(JsonMapper.shared().writeValueAsString(manifest)) + " AS json");
             statement.execute("CHECKPOINT " + database);
@@ -82,6 +94,22 @@ final class CacheWriter {
             running = null;
             CacheFile.detach(engine, database);
         }
+    }
+
+    /** Text that seldom repeats in a row group is left uncompressed. It takes thrice the room, and half the time. */
+    private static String definitionsOf(String rows, Statement statement) throws SQLException {
+        String first = "(" + rows + " LIMIT " + ROW_GROUP_ROWS + ")";
+        StringJoiner definitions = new StringJoiner(", ", " (", ")");
+        try (ResultSet column = statement.executeQuery("SELECT column_name, column_type,"
+                + " column_type = 'VARCHAR' AND share > 0.4 FROM (DESCRIBE " + first + ") POSITIONAL JOIN"
+                + " (UNPIVOT (SELECT approx_count_distinct(COLUMNS(*)) / count(*) FROM " + first + ")"
+                + " ON COLUMNS(*) INTO NAME name VALUE share)")) {
+            while (column.next()) {
+                definitions.add(column.getString(1) + " " + column.getString(2)
+                        + (column.getBoolean(3) ? " USING COMPRESSION uncompressed" : ""));
+            }
+        }
+        return definitions.toString();
     }
 
     /** A positional join keeps the files' order. It also runs on one thread, which leaves the others to users. */

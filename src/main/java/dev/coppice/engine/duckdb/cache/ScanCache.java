@@ -44,7 +44,7 @@ public final class ScanCache implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ScanCache.class);
 
     /** One file takes about a minute to write at most, and the files that it is made from wait as long to be deleted. */
-    private static final long LARGEST_FILE_BYTES = 4L << 30;
+    private static final long LARGEST_FILE_BYTES = 8L << 30;
 
     /** The cache is emptied when the disk has less than this left. */
     private static final long LEAST_FREE_BYTES = 2L << 30;

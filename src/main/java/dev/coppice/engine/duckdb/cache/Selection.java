@@ -18,13 +18,13 @@ import java.util.function.ToLongFunction;
  * Chooses what a file of the scan cache holds: what was asked for, and up to a few times as much besides. So it is
  * written again only a few times as a table's use widens.
  *
- * @param bytes their size in Parquet, which is about that of the file
+ * @param bytes their logical size, which the file seldom passes
  */
 record Selection(List<DataFile> files, List<Column> columns, long bytes) {
     private static final int GROWTH = 4;
 
     /** So little is written in a few seconds, whatever was asked for. */
-    private static final long SMALL_BYTES = 256 << 20;
+    private static final long SMALL_BYTES = 1 << 30;
 
     /** The writer holds a few row groups in memory, and a block of DuckDB's for each leaf of each. */
     private static final int MOST_LEAVES = 200;
@@ -97,23 +97,22 @@ record Selection(List<DataFile> files, List<Column> columns, long bytes) {
     private static long bytesOf(Storage storage, List<DataFile> files, List<Column> columns) {
         return files.stream()
                 .map(storage::statistics)
-                .flatMapToLong(statistics -> columns.stream().mapToLong(statistics::physicalBytes))
+                .flatMapToLong(
+                        statistics -> columns.stream().mapToLong(column -> statistics.logicalBytes(column, List.of())))
                 .sum();
     }
 
     /** The mean size of a value, or more than any limit if one is very large. */
     private static long widthOf(Storage storage, List<DataFile> files, Column column) {
-        long bytes = 0;
         long rows = 1;
         for (DataFile file : files) {
             Map<Integer, Integer> largest = file.largeValues();
             if (largest != null && largest.getOrDefault(column.id(), 0) > LARGEST_VALUE_BYTES) {
                 return Long.MAX_VALUE;
             }
-            bytes += storage.statistics(file).logicalBytes(column, List.of());
             rows += file.rows();
         }
-        return bytes / rows;
+        return bytesOf(storage, files, List.of(column)) / rows;
     }
 
     boolean addsNothingTo(CacheFile cached) {

@@ -187,6 +187,16 @@ class ScanCacheTest {
     }
 
     @Test
+    void aSmallTableIsCachedWhereItIsJoinedToACachedOne() {
+        WAREHOUSE.run("CREATE TABLE u AS SELECT 5 AS id");
+        fill();
+        String join = "SELECT SUM(t.id) FROM t JOIN u USING (id)";
+        Stream.of(join, join).forEach(ScanCacheTest::run);
+        awaitFilling();
+        assertThat(cached("SELECT SUM(id) FROM u").value()).isEqualTo(5L);
+    }
+
+    @Test
     void aDamagedFileIsDroppedAndTheQueryReadsParquet() throws IOException {
         fill();
         WAREHOUSE.restart();
