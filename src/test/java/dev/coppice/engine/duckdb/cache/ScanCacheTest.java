@@ -166,17 +166,18 @@ class ScanCacheTest {
 
     @Test
     void aLargeTableIsCachedAfterItsSecondReadAndStaysSoOverARestart() {
-        WAREHOUSE.run("INSERT t (id) SELECT 0 FROM UNNEST(GENERATE_ARRAY(1, 100000))");
-        run(SUM);
+        WAREHOUSE.run("CREATE TABLE large AS SELECT id FROM UNNEST(GENERATE_ARRAY(1, 140000)) AS id");
+        String sum = "SELECT SUM(id) FROM large";
+        run(sum);
         awaitFilling();
         assertThat(files()).isEmpty();
-        run(SUM);
+        run(sum);
         awaitFilling();
-        assertThat(cached(SUM).value()).isEqualTo(800_020_000L);
+        assertThat(cached(sum).value()).isEqualTo(9_800_070_000L);
 
         WAREHOUSE.restart();
         awaitFilling();
-        assertThat(cached(SUM).value()).isEqualTo(800_020_000L);
+        assertThat(cached(sum).value()).isEqualTo(9_800_070_000L);
     }
 
     @Test
