@@ -20,4 +20,13 @@ public record ColumnBounds(
 
     public static final ColumnBounds UNKNOWN = new ColumnBounds(null, null, false, true, true, true);
     public static final ColumnBounds ALL_NULL = new ColumnBounds(null, null, true, false, true, false);
+
+    /** How far from zero a number may be, which is infinitely far if there is no bound. */
+    public double magnitude() {
+        return mayHaveValue ? Math.max(magnitude(min), magnitude(max)) : 0;
+    }
+
+    private static double magnitude(@Nullable Object bound) {
+        return bound instanceof Number number ? Math.abs(number.doubleValue()) : Double.POSITIVE_INFINITY;
+    }
 }

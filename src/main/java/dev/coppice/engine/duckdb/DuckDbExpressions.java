@@ -12,7 +12,9 @@ import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.library.Functions;
+import dev.coppice.sql.function.library.UnitFunctions;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -24,6 +26,7 @@ import java.util.function.Function;
 final class DuckDbExpressions extends ExprSql {
     private static final int LONG_CHAIN = 24;
 
+    private final RenderScope scope;
     private final JavaCalls calls;
     private final DuckDbConditions conditions;
     private final GuardSql sizes;
@@ -32,6 +35,7 @@ final class DuckDbExpressions extends ExprSql {
 
     DuckDbExpressions(RenderScope scope, JavaCalls calls, Guards guards, Function<Rel, SelectBuilder> plans) {
         super(scope, DuckDbSyntax.INSTANCE, plans);
+        this.scope = scope;
         this.calls = calls;
         this.choices = new LongChoices(scope, this, calls);
         this.conditions = new DuckDbConditions(scope, this, choices);
@@ -57,6 +61,12 @@ final class DuckDbExpressions extends ExprSql {
 
     @Override
     protected String call(Expr.Call call) {
+        if (UnitFunctions.isCount(call) && call.argument(0) instanceof PlanColumn column && !isBound(column)) {
+            // A decimal of any width will do.
+            PlanColumn held = PlanColumn.fresh("", column.type());
+            scope.define(held, scope.heldSqlOf(column));
+            return super.call(new Expr.Call(call.function(), List.of(held, call.argument(1)), call.type()));
+        }
         if (Functions.is(call, Trait.CATCHES_ERRORS)) {
             return sizes.catching(call, () -> guarded(call));
         }

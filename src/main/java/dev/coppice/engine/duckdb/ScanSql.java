@@ -56,6 +56,9 @@ final class ScanSql {
                     ? absent(binding.source(), group)
                     : convert(stored.get(place), binding.column(), external, group);
             scope.define(binding.column(), sql);
+            if (group.cached() != null && binding.column().type() == ScalarType.NUMERIC) {
+                scope.widen(binding.column(), "::" + DuckDbTypes.name(ScalarType.NUMERIC));
+            }
             plain &= place >= 0 && binding.column().type() instanceof ScalarType;
         }
         return plain ? rows.choose(scan.columns()) : rows.compute(scan.columns());
@@ -80,6 +83,9 @@ final class ScanSql {
     private String convert(PlanColumn stored, PlanColumn wanted, boolean external, FileGroup group) {
         if (group.cached() == null && (external || !STORED_AS_HELD.contains(stored.type()))) {
             scope.define(stored, convertFields(scope.sqlOf(stored), stored.type(), fields.pathsOf(wanted)));
+        }
+        if (group.cached() != null && stored.type() == ScalarType.NUMERIC && wanted.type() != ScalarType.NUMERIC) {
+            scope.widen(stored, "::" + DuckDbTypes.name(ScalarType.NUMERIC));
         }
         return expressions.sql(Expr.Cast.to(wanted.type(), stored));
     }

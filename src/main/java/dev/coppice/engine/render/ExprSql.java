@@ -20,6 +20,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -178,12 +179,20 @@ public abstract class ExprSql {
 
     /** Defines the columns, all from what the scope held before. */
     public List<PlanColumn> assign(List<Assignment> assignments) {
-        List<String> values =
-                assignments.stream().map(each -> sql(each.value())).toList();
-        for (int i = 0; i < values.size(); i++) {
-            scope.define(assignments.get(i).column(), values.get(i));
+        List<Consumer<PlanColumn>> definitions =
+                assignments.stream().map(each -> definition(each.value())).toList();
+        for (int i = 0; i < definitions.size(); i++) {
+            definitions.get(i).accept(assignments.get(i).column());
         }
         return assignments.stream().map(Assignment::column).toList();
+    }
+
+    private Consumer<PlanColumn> definition(Expr value) {
+        if (value instanceof PlanColumn source && !isBound(source)) {
+            return scope.copyOf(source);
+        }
+        String sql = sql(value);
+        return column -> scope.define(column, sql);
     }
 
     /** Adds the values to the rows as new columns with plain names. */

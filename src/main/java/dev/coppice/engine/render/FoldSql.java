@@ -97,6 +97,8 @@ public abstract class FoldSql {
         if (!plain) {
             rows.nest();
         }
+        // The select list must repeat what GROUP BY has, with any cast that widens it.
+        keys.forEach(key -> scope.define(key, scope.sqlOf(key)));
         return keys;
     }
 

@@ -52,7 +52,7 @@ public final class SelectBuilder {
     public SelectBuilder nest() {
         List<String> items = new ArrayList<>();
         for (PlanColumn column : columns.stream().distinct().toList()) {
-            items.add(scope.sqlOf(column) + " AS " + scope.declare(column));
+            items.add(scope.passOn(column));
         }
         List<OrderKey> named = new ArrayList<>();
         for (OrderKey key : order) {

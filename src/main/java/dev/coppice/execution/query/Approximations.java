@@ -3,14 +3,17 @@ package dev.coppice.execution.query;
 import dev.coppice.pruning.Reading;
 import dev.coppice.sql.function.library.ApproximateFunctions;
 import dev.coppice.sql.optimizer.Traits;
+import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
+import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.sql.plan.SharedPlans;
 import dev.coppice.type.ScalarType;
 import dev.coppice.vector.RowStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -24,6 +27,8 @@ import java.util.stream.Stream;
 record Approximations(Function<Scan, Reading> readings, Function<Rel, RowStream> runner) {
     /** With fewer, an exact count takes no time worth saving. */
     private static final long FEWEST_ROWS = 200_000;
+
+    private static final int FEWEST_REPEATS = 10;
 
     /** Larger bitmaps than these, in all the groups, are no quicker than an exact count. */
     private static final long MOST_BITS = 1 << 27;
@@ -43,7 +48,46 @@ record Approximations(Function<Scan, Reading> readings, Function<Rel, RowStream>
         }
         return aggregate.calls().stream().anyMatch(ApproximateFunctions::countsDistinct)
                 ? withBitmaps(aggregate)
-                : ApproximateFunctions.countedFirst(aggregate);
+                : isBetterCounted(aggregate) ? countedFirst(aggregate) : aggregate;
+    }
+
+    /** A GROUP BY is far quicker than DuckDB's histogram, and than a sort if values repeat much. */
+    private boolean isBetterCounted(Rel.Aggregate step) {
+        if (!step.calls().stream().allMatch(ApproximateFunctions::needsOnlyCounts)) {
+            return false;
+        }
+        List<Expr> values = step.calls().stream()
+                .map(call -> call.arguments().get(0))
+                .distinct()
+                .toList();
+        if (values.size() != 1 || step.calls().stream().noneMatch(ApproximateFunctions::findsQuantiles)) {
+            return values.size() == 1;
+        }
+        long rows = mostRows(step.input());
+        return rows >= FEWEST_ROWS
+                && hasAtMost(
+                        rows / FEWEST_REPEATS,
+                        Stream.concat(keysOf(step).stream(), values.stream()).toList(),
+                        step.input());
+    }
+
+    private static Rel countedFirst(Rel.Aggregate step) {
+        Assignment value = Assignment.of("", step.calls().get(0).arguments().get(0));
+        AggregateCall count = AggregateCall.of(PlanColumn.fresh("", ScalarType.INT64), "COUNT");
+        List<Assignment> innerKeys = new ArrayList<>(List.of(value));
+        List<Assignment> outerKeys = new ArrayList<>();
+        for (Assignment key : step.keys()) {
+            Assignment inner = Assignment.of("", key.value());
+            innerKeys.add(inner);
+            outerKeys.add(new Assignment(key.column(), inner.column()));
+        }
+        Rel counts = new Rel.Aggregate(step.input(), innerKeys, List.of(), List.of(count));
+        return new Rel.Aggregate(counts, outerKeys, List.of(), step.calls())
+                .mapCalls(call -> ApproximateFunctions.overCounts(call, value.column(), count.column()));
+    }
+
+    private static List<Expr> keysOf(Rel.Aggregate step) {
+        return step.keys().stream().map(Assignment::value).toList();
     }
 
     private Rel withBitmaps(Rel.Aggregate step) {
@@ -53,7 +97,9 @@ record Approximations(Function<Scan, Reading> readings, Function<Rel, RowStream>
                 * step.calls().stream()
                         .filter(ApproximateFunctions::countsDistinct)
                         .count();
-        return rows >= FEWEST_ROWS && bitsOfGroup <= MOST_BITS && hasAtMost(MOST_BITS / bitsOfGroup, step)
+        return rows >= FEWEST_ROWS
+                        && bitsOfGroup <= MOST_BITS
+                        && hasAtMost(MOST_BITS / bitsOfGroup, keysOf(step), step.input())
                 ? step.mapCalls(call ->
                         ApproximateFunctions.countsDistinct(call) ? ApproximateFunctions.inBitmap(call, bits) : call)
                 : step;
@@ -72,14 +118,12 @@ record Approximations(Function<Scan, Reading> readings, Function<Rel, RowStream>
     }
 
     /** Counts the groups beforehand, if that is cheap. */
-    private boolean hasAtMost(long groups, Rel.Aggregate step) {
-        if (step.keys().isEmpty()) {
+    private boolean hasAtMost(long groups, List<Expr> keys, Rel rows) {
+        if (keys.isEmpty()) {
             return true;
         }
-        List<Expr> keys = step.keys().stream().map(Assignment::value).toList();
-        Rel probe =
-                new Rel.Aggregate(step.input(), List.of(), List.of(), List.of(ApproximateFunctions.roughCount(keys)));
-        return Stream.concat(keys.stream(), step.input().nodes().stream().flatMap(node -> node.expressions().stream()))
+        Rel probe = new Rel.Aggregate(rows, List.of(), List.of(), List.of(ApproximateFunctions.roughCount(keys)));
+        return Stream.concat(keys.stream(), rows.nodes().stream().flatMap(node -> node.expressions().stream()))
                         .allMatch(Approximations::isCheap)
                 && runner.apply(probe).toList().get(0).get(0) instanceof Long counted
                 && counted <= groups;

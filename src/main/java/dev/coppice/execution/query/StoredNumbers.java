@@ -1,7 +1,6 @@
 package dev.coppice.execution.query;
 
 import dev.coppice.metadata.Column;
-import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.FileStatistics;
 import dev.coppice.pruning.Reading;
 import dev.coppice.sql.optimizer.Magnitudes;
@@ -11,7 +10,6 @@ import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Learns from footers how large a table's numbers are, how many decimal places they use, and where there are no NULLs. */
 record StoredNumbers(Storage storage, Function<Scan, Reading> readings) implements Magnitudes.Stored {
@@ -22,15 +20,9 @@ record StoredNumbers(Storage storage, Function<Scan, Reading> readings) implemen
             return Magnitudes.UNKNOWN;
         }
         return files(scan)
-                .map(file -> file.bounds(column))
-                .filter(ColumnBounds::mayHaveValue)
-                .mapToDouble(bounds -> Math.max(magnitude(bounds.min()), magnitude(bounds.max())))
+                .mapToDouble(file -> file.bounds(column).magnitude())
                 .max()
                 .orElse(0);
-    }
-
-    private static double magnitude(@Nullable Object bound) {
-        return bound instanceof Number number ? Math.abs(number.doubleValue()) : Magnitudes.UNKNOWN;
     }
 
     @Override

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 record Units(Expr count, int places, double magnitude, boolean savesWork) {
     private static final int MOST_PLACES = Decimals.scale(ScalarType.NUMERIC);
 
-    /** Twice this is still an INT64. */
-    private static final double LARGEST = 4e18;
+    /** It has the 18 digits of a 64-bit decimal. */
+    private static final double LARGEST = 9e17;
 
     Units {
         magnitude = magnitude <= LARGEST ? magnitude : Magnitudes.UNKNOWN;

@@ -8,9 +8,11 @@ import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.FileGroup;
+import dev.coppice.metadata.FileStatistics;
 import dev.coppice.storage.Storage;
 import dev.coppice.storage.parquet.FileShape;
 import dev.coppice.storage.scan.ScanFiles;
+import dev.coppice.type.ScalarType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,7 +118,8 @@ final class CacheWriter {
     private String rowsOf(FileGroup source, Selection selection) {
         ToIntFunction<Column> places = source.places();
         String values = selection.columns().stream()
-                .map(column -> ValueSql.convert("s" + places.applyAsInt(column), column.type()) + " AS c" + column.id())
+                .map(column -> ValueSql.convert("s" + places.applyAsInt(column), column.type())
+                        + narrowing(column, selection.files()) + " AS c" + column.id())
                 .collect(Collectors.joining(", "));
         String names = IntStream.range(0, source.columns().size())
                 .mapToObj(place -> "s" + place)
@@ -129,6 +132,25 @@ final class CacheWriter {
                 + ") WITH ORDINALITY AS blocks(size, place)";
         return "SELECT block, " + values + " FROM " + DuckDbText.parquet(source.files(), true) + " AS source(" + names
                 + ") POSITIONAL JOIN (" + numbers + ")";
+    }
+
+    /** The casts that put a NUMERIC in 64 bits, if the footers show that it fits. DuckDB rescales 128 bits slowly. */
+    private String narrowing(Column column, List<DataFile> files) {
+        if (column.type() != ScalarType.NUMERIC) {
+            return "";
+        }
+        List<FileStatistics> footers = files.stream().map(storage::statistics).toList();
+        int places = footers.stream()
+                .mapToInt(file -> file.decimalPlaces(column))
+                .max()
+                .orElse(0);
+        double largest = footers.stream()
+                .mapToDouble(file -> file.bounds(column).magnitude())
+                .max()
+                .orElse(0);
+        return largest * Math.pow(10, places) < 1e17
+                ? (largest < 1e8 ? "::DECIMAL(18,9)" : "") + "::DECIMAL(18," + places + ")"
+                : "";
     }
 
     void interrupt() {

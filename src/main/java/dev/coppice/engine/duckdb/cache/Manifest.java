@@ -11,7 +11,7 @@ import java.util.List;
  */
 record Manifest(int form, String table, List<Integer> columns, List<Source> sources) {
     /** Raise it when a type comes to be held in another way. */
-    static final int FORM = 1;
+    static final int FORM = 2;
 
     /** Names a Parquet file. No path is ever used for a second one. */
     record Source(String path, int blocks) {}

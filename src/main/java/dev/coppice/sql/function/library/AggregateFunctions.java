@@ -45,7 +45,12 @@ final class AggregateFunctions extends Family {
                         plain("count", takes().returns(INT64)),
                         plain("count", takes(ANY).returns(INT64)))
                 .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE, Trait.NEVER_COMPARES, Statistic.COUNT);
-        aggregate("COUNTIF", takes(BOOL).returns(INT64).portableTemplate(AggregateFunctions::countIf))
+        aggregate(
+                        "COUNTIF",
+                        takes(BOOL)
+                                .returns(INT64)
+                                .template(AggregateFunctions::countIfOnDuckDb)
+                                .sparkTemplate(AggregateFunctions::countIf))
                 .with(Trait.ALLOWS_DISTINCT, Trait.ORDER_INSENSITIVE);
         aggregate("GROUPING", plain("grouping", takes(ANY).returns(INT64))).with(Trait.NO_OVER);
         aggregate("ANY_VALUE", plain("any_value", takes(T).returns(T)))
@@ -80,6 +85,13 @@ final class AggregateFunctions extends Family {
 
     static Fold list(Expr value) {
         return Fold.of("list", new ArrayType(value.type()), value);
+    }
+
+    /** An AND or an OR is quicker as the test of a CASE than as a value. */
+    private static Template countIfOnDuckDb(BoundCall call) {
+        return call.argument(0) instanceof Expr.Call test && (test.is(Operator.AND) || test.is(Operator.OR))
+                ? countIf(call)
+                : Template.of("coalesce($1, 0)").over(Fold.of("count_if", ScalarType.INT64, call.arguments()));
     }
 
     private static Template countIf(BoundCall call) {

@@ -12,11 +12,9 @@ import dev.coppice.sql.function.SqlFunction.Trait;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.plan.AggregateCall;
-import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
-import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.SortKey;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
@@ -25,6 +23,7 @@ import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +40,8 @@ public final class ApproximateFunctions extends Family {
     private static final long MOST_ELEMENTS = 100_000;
     private static final String COUNT_DISTINCT = "APPROX_COUNT_DISTINCT";
     private static final String TOP_COUNT = "APPROX_TOP_COUNT";
+    private static final String QUANTILES = "APPROX_QUANTILES";
+    private static final String OF_COUNTS = "$QUANTILES_OF_COUNTS";
     private static final String IN_BITMAP = "$COUNT_IN_BITMAP";
     private static final String BIT = "$BIT_OF_VALUE";
     private static final String ROUGH_COUNT = "$ROUGH_COUNT";
@@ -83,10 +84,10 @@ public final class ApproximateFunctions extends Family {
                                         .alone()))
                 .with(Trait.ALLOWS_DISTINCT, Trait.NO_OVER);
         aggregate(
-                        "APPROX_QUANTILES",
+                        QUANTILES,
                         takes(T, NUMBER)
                                 .returns(arrayOf(T))
-                                .checking(Comparisons.requiring("APPROX_QUANTILES", Type::isOrderable))
+                                .checking(Comparisons.requiring(QUANTILES, Type::isOrderable))
                                 .checking(ApproximateFunctions::checkNumber)
                                 .template(ApproximateFunctions::quantiles)
                                 .sparkTemplate(ApproximateFunctions::quantilesOnSpark))
@@ -113,6 +114,12 @@ public final class ApproximateFunctions extends Family {
                                 .returns(INT64)
                                 .sql("CASE WHEN $1 IS NOT NULL THEN hash($1) & ($2 - 1)::UBIGINT END"))
                 .with(ValueGrowth.READS);
+        aggregate(
+                OF_COUNTS,
+                takes(T, INT64, INT64)
+                        .returns(arrayOf(T))
+                        .template(ApproximateFunctions::quantilesOfCounts)
+                        .javaOverArguments(ApproximateFunctions::pickQuantiles));
         aggregate(IN_BITMAP, takes(ANY, INT64).returns(INT64).template(ApproximateFunctions::linearCount));
         scalar(HASH, takes(ANY.repeated()).returns(INT64).sql("hash($*) >> 1"))
                 .with(ValueGrowth.READS, Trait.NEVER_FAILS);
@@ -149,46 +156,65 @@ public final class ApproximateFunctions extends Family {
                 PlanColumn.fresh("", ScalarType.INT64), ROUGH_COUNT, new Expr.Call(HASH, keys, ScalarType.INT64));
     }
 
-    /** A step whose only call is APPROX_TOP_COUNT, with a GROUP BY to count its values, which is far quicker than a histogram. */
-    public static Rel countedFirst(Rel.Aggregate step) {
-        AggregateCall top = step.calls().size() == 1 ? step.calls().get(0) : null;
-        if (top == null
-                || !top.function().equals(TOP_COUNT)
-                || top.having() != null
-                || !(top.arguments().get(1) instanceof Expr.Literal literal
-                        && literal.value() instanceof Long number
-                        && number >= 1
-                        && number <= MOST_ELEMENTS)) {
-            return step;
+    /** Whether {@link #overCounts} can stand for the call. */
+    public static boolean needsOnlyCounts(AggregateCall call) {
+        return (call.function().equals(TOP_COUNT) || findsQuantiles(call))
+                && !call.distinct()
+                && call.having() == null
+                && isValidNumber(call.arguments().get(1));
+    }
+
+    public static boolean findsQuantiles(AggregateCall call) {
+        return call.function().equals(QUANTILES);
+    }
+
+    /** The call for DuckDB, over rows that each have a value and how often it came. */
+    public static AggregateCall overCounts(AggregateCall call, Expr value, Expr count) {
+        Expr.Literal number = (Expr.Literal) call.arguments().get(1);
+        if (findsQuantiles(call)) {
+            return call.as(OF_COUNTS, List.of(value, number, count));
         }
-        Assignment value = Assignment.of("", top.arguments().get(0));
-        AggregateCall count = AggregateCall.of(PlanColumn.fresh("", ScalarType.INT64), "COUNT");
-        List<Assignment> innerKeys = new ArrayList<>(List.of(value));
-        List<Assignment> outerKeys = new ArrayList<>();
-        for (Assignment key : step.keys()) {
-            Assignment inner = Assignment.of("", key.value());
-            innerKeys.add(inner);
-            outerKeys.add(new Assignment(key.column(), inner.column()));
-        }
-        Expr entry = new Expr.MakeStruct(List.of(value.column(), count.column()), (StructType)
-                ((ArrayType) top.column().type()).element());
-        List<SortKey> order = Stream.concat(Stream.of(count.column()), Comparisons.leaves(value.column()).stream())
+        Expr entry = new Expr.MakeStruct(
+                List.of(value, count), (StructType) ((ArrayType) call.column().type()).element());
+        List<SortKey> order = Stream.concat(Stream.of(count), Comparisons.leaves(value).stream())
                 .map(SortKey::descending)
                 .toList();
-        return new Rel.Aggregate(
-                new Rel.Aggregate(step.input(), innerKeys, List.of(), List.of(count)),
-                outerKeys,
-                List.of(),
-                List.of(new AggregateCall(
-                        top.column(),
-                        "ARRAY_AGG",
-                        List.of(entry),
-                        false,
-                        AggregateCall.Nulls.DEFAULT,
-                        null,
-                        order,
-                        number,
-                        top.safe())));
+        return new AggregateCall(
+                call.column(),
+                "ARRAY_AGG",
+                List.of(entry),
+                false,
+                AggregateCall.Nulls.DEFAULT,
+                null,
+                order,
+                (Long) number.value(),
+                call.safe());
+    }
+
+    private static Template quantilesOfCounts(BoundCall call) {
+        List<SortKey> order = List.of(SortKey.ascending(call.argument(0)));
+        return Template.of("$java", call.argument(1))
+                .over(
+                        values(call, call.argument(0)).inOrder(order),
+                        values(call, call.argument(2)).inOrder(order));
+    }
+
+    /** From the values in order, their counts, and the number of parts. */
+    private static Object pickQuantiles(Arguments row) {
+        List<@Nullable Object> values = row.get(0, arrayOf(T));
+        long[] reached = row.get(1, arrayOf(T)).stream()
+                .mapToLong(count -> (Long) Objects.requireNonNull(count))
+                .toArray();
+        Arrays.parallelPrefix(reached, Long::sum);
+        long parts = row.get(2, INT64);
+        List<@Nullable Object> quantiles = new ArrayList<>();
+        for (int part = 0, place = 0; part <= parts; part++) {
+            while (reached[place] * parts < part * reached[reached.length - 1]) {
+                place++;
+            }
+            quantiles.add(values.get(place));
+        }
+        return quantiles;
     }
 
     private static Overload<?> ranking(Overload<?> overload, String measure, Type measureType) {
@@ -203,10 +229,16 @@ public final class ApproximateFunctions extends Family {
         return StructType.of(new StructType.Field("value", value), new StructType.Field(measure, measureType));
     }
 
+    private static boolean isValidNumber(Expr argument) {
+        return argument instanceof Expr.Literal literal
+                && literal.value() instanceof Long number
+                && number >= 1
+                && number <= MOST_ELEMENTS;
+    }
+
     private static void checkNumber(BoundCall call) {
         int last = call.arguments().size() - 1;
-        if (call.argument(last) instanceof Expr.Literal literal
-                && !(literal.value() instanceof Long number && number >= 1 && number <= MOST_ELEMENTS)) {
+        if (call.argument(last) instanceof Expr.Literal && !isValidNumber(call.argument(last))) {
             throw CoppiceException.invalidQuery("Argument " + (last + 1) + " to "
                     + call.function().name() + " must be at least 1 and at most " + MOST_ELEMENTS);
         }

@@ -1,5 +1,6 @@
 package dev.coppice.sql.function.library;
 
+import com.google.common.math.LongMath;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Fold;
@@ -10,6 +11,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
 
@@ -19,7 +21,7 @@ import java.util.List;
  */
 public final class UnitFunctions extends Family {
     /** A count is taken by way of a float, whose few roundings leave one of this size well within a half. */
-    public static final double MOST_COUNTED = 1e14;
+    public static final double MOST_COUNTED = 9e13;
 
     private static final String COUNT = "$COUNT_UNITS";
     private static final String AS_NUMERIC = "$UNITS_AS_NUMERIC";
@@ -32,7 +34,7 @@ public final class UnitFunctions extends Family {
 
     @Override
     protected void declare() {
-        scalar(COUNT, takes(NUMERIC, INT64).returns(INT64).sql(call -> "$1::DOUBLE * 1e" + places(call)))
+        scalar(COUNT, takes(NUMERIC, INT64).returns(INT64).sql(call -> counted(places(call))))
                 .with(Trait.NEVER_FAILS);
         scalar(AS_NUMERIC, takes(INT64, INT64).returns(NUMERIC).sql(call -> numeric("$1", places(call))))
                 .with(Trait.NEVER_FAILS);
@@ -64,6 +66,19 @@ public final class UnitFunctions extends Family {
         return new Expr.Call(COUNT, List.of(numeric, Expr.Literal.of(places)), ScalarType.INT64);
     }
 
+    /** The scan cache may hold it in 64 bits with just these places, which DuckDB sees as it plans. */
+    private static String counted(int places) {
+        String byFloat = "($1::DOUBLE * 1e" + places + ")::BIGINT";
+        return places > 4
+                ? byFloat
+                : "CASE WHEN typeof($1) = 'DECIMAL(18," + places + ")' THEN ($1 * " + LongMath.pow(10, places)
+                        + ")::BIGINT ELSE " + byFloat + " END";
+    }
+
+    public static boolean isCount(Expr.Call call) {
+        return call.function().equals(COUNT);
+    }
+
     public static Expr numeric(Expr count, int places) {
         return new Expr.Call(AS_NUMERIC, List.of(count, Expr.Literal.of(places)), ScalarType.NUMERIC);
     }
@@ -86,13 +101,19 @@ public final class UnitFunctions extends Family {
 
     /** FLOOR and CEILING have positive divisors. */
     private static String quotient(BoundCall call) {
+        long divisor = call.constant(2, Long.class).orElse(0L);
+        BigDecimal unit = BigDecimal.valueOf(divisor).stripTrailingZeros();
         String sql = switch (RoundingMode.valueOf(call.constant(3, String.class).orElseThrow())) {
-            case HALF_UP -> "2 * $1 // $3 - $1 // $3";
+            // A decimal's cast rounds with one division.
+            case HALF_UP ->
+                unit.unscaledValue().equals(BigInteger.ONE) && divisor <= 1e9
+                        ? "$1::DECIMAL(18,0) * " + BigDecimal.ONE.divide(unit).toPlainString()
+                        : "2 * $1 // $3 - $1 // $3";
             case FLOOR -> "$1 // $3 - ($1 % $3 < 0)::BIGINT";
             case CEILING -> "$1 // $3 + ($1 % $3 > 0)::BIGINT";
             default -> "$1 // $3";
         };
-        return call.constant(2, Long.class).orElse(0L) == 0 ? "CASE WHEN $3 = 0 THEN $java ELSE " + sql + " END" : sql;
+        return divisor == 0 ? "CASE WHEN $3 = 0 THEN $java ELSE " + sql + " END" : sql;
     }
 
     /** Whether it is a call that {@link #total} can stand for. */

@@ -19,7 +19,7 @@ class CachedSqlFilesTest {
 
     @TestFactory
     List<DynamicTest> files() {
-        return SqlCorpus.tests("pruning|traps|types|layout|ddl", cases -> {
+        return SqlCorpus.tests("pruning|traps|types|layout|ddl|money", cases -> {
             WAREHOUSE.reset();
             SqlCorpus.checkAll(cases, each -> {
                 ScanCache cache = WAREHOUSE.get(ScanCache.class);
