@@ -39,8 +39,10 @@ final class DuckDbConditions extends ConditionSql {
                 && LongChoices.isLong(in)
                 && LongLists.isHashable(in)
                 && expressions.isCheap(in.argument(0))) {
-            return "(" + expressions.sql(in.argument(0)) + (negated ? " NOT" : "") + " IN ("
-                    + expressions.list(LongLists.members(in)) + "))";
+            String value = expressions.sql(in.argument(0));
+            String members = expressions.list(LongLists.members(in));
+            // Its readers would try each member of a NOT IN in turn.
+            return "(" + value + (negated ? " NOT IN (SELECT unnest([" + members + "])))" : " IN (" + members + "))");
         }
         return test(part);
     }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.render;
 
+import com.google.common.collect.Lists;
 import dev.coppice.metadata.FileGroup;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Conditions;
@@ -21,6 +22,8 @@ public abstract class RelSql {
     protected static final int MAX_ITERATIONS = 500;
     protected static final String TOO_MANY_ITERATIONS =
             "A recursive CTE has reached the maximum number of iterations: " + MAX_ITERATIONS;
+
+    private static final int MOST_IN_UNION = 32;
 
     protected final RenderScope scope = new RenderScope();
     private final SharedSteps shared;
@@ -215,10 +218,18 @@ public abstract class RelSql {
     }
 
     private SelectBuilder combine(String keyword, Stream<SelectBuilder> operands, List<PlanColumn> columns) {
-        return SelectBuilder.table(
-                scope,
-                operands.map(SelectBuilder::inAnyOrder).collect(Collectors.joining(") " + keyword + " (", "((", "))")),
-                columns);
+        List<String> queries = operands.map(SelectBuilder::inAnyOrder).toList();
+        // DuckDB plans a union in time that grows with the square of its operands.
+        while (keyword.startsWith("UNION") && queries.size() > MOST_IN_UNION) {
+            queries = Lists.partition(queries, MOST_IN_UNION).stream()
+                    .map(some -> "SELECT * FROM " + joined(keyword, some))
+                    .toList();
+        }
+        return SelectBuilder.table(scope, joined(keyword, queries), columns);
+    }
+
+    private static String joined(String keyword, List<String> queries) {
+        return queries.stream().collect(Collectors.joining(") " + keyword + " (", "((", "))"));
     }
 
     private static List<PlanColumn> with(List<PlanColumn> columns, PlanColumn last) {
