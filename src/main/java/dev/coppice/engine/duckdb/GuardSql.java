@@ -4,6 +4,7 @@ import dev.coppice.engine.ValueSizes;
 import dev.coppice.engine.duckdb.internal.DuckDbTypes;
 import dev.coppice.engine.render.ExprSql;
 import dev.coppice.engine.render.RenderScope;
+import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.ValueGrowth;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.plan.Expr;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@link Guards}. A call into Java is slow, so only the rows whose values are large are counted there. */
 final class GuardSql {
+    private static final int LONGEST_SUM = 32;
+
     static final int CHUNK_ROWS = 2048;
     private static final int SMALL_ELEMENT_BYTES = 256;
     private static final long MOST_UNCOUNTED_BYTES = 32 << 20;
@@ -165,7 +168,8 @@ final class GuardSql {
         List<Expr> operands = whole.children();
         for (int i = 0; i < operands.size(); i++) {
             Expr operand = operands.get(i);
-            int links = joins && whole.type() instanceof ScalarType ? operands.size() - Math.max(1, i) : 1;
+            int links =
+                    joins && whole.type() instanceof ScalarType ? BoundCall.copiesWhenJoined(i, operands.size()) : 1;
             if (joins
                     && operand instanceof Expr.Call
                     && GrowthBounds.growthOf(operand) == ValueGrowth.JOINS
@@ -358,6 +362,10 @@ final class GuardSql {
         List<String> all = terms.toList();
         if (all.size() <= 4) {
             return all.isEmpty() ? "0" : all.stream().collect(Collectors.joining(" + ", "(", ")"));
+        }
+        if (all.size() > LONGEST_SUM) {
+            // DuckDB's rules for + take quadratic time.
+            return all.stream().collect(Collectors.joining(", ", "list_sum([", "])::BIGINT"));
         }
         int half = all.size() / 2;
         return sum(Stream.of(sum(all.stream().limit(half)), sum(all.stream().skip(half))));

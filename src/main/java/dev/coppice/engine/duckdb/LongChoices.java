@@ -16,6 +16,7 @@ import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.type.ScalarType;
+import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +63,10 @@ final class LongChoices {
         if (!isLong(call)) {
             return Optional.empty();
         }
-        ConditionIndex index = index(List.of(call), true);
+        Expr sought = call.argument(0);
+        ConditionIndex index = sought.type() instanceof StructType
+                ? index(List.of(call), true)
+                : new ConditionIndex(List.of(call), sought::equals);
         return index.covered().isEmpty() ? Optional.empty() : Optional.of(search(index, index.any(), ScalarType.BOOL));
     }
 

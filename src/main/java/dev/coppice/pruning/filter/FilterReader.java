@@ -135,7 +135,9 @@ public final class FilterReader {
 
     /** Its literal, if it is a constant that is quick to work out. */
     private static Expr worked(Expr value) {
-        return JavaConstants.evaluate(value).map(Expr.class::cast).orElse(value);
+        return JavaConstants.evaluateAll(List.of(value))
+                .<Expr>map(values -> new Literal(value.type(), values.get(0)))
+                .orElse(value);
     }
 
     private static Operator mirror(Operator comparison) {

@@ -70,6 +70,13 @@ public record BoundCall(
         return "(" + joinedBy(operator, start, middle) + ")" + operator + "(" + joinedBy(operator, middle, end) + ")";
     }
 
+    /** At most how many strings {@link #joinedBy} makes that hold the argument at this index. */
+    public static int copiesWhenJoined(int index, int arguments) {
+        return arguments <= LONGEST_CHAIN
+                ? arguments - Math.max(1, index)
+                : 1 + copiesWhenJoined(0, (arguments + 1) / 2);
+    }
+
     public Template template() {
         return overload.template.apply(this);
     }

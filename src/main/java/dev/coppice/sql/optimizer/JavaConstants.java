@@ -62,12 +62,13 @@ public final class JavaConstants {
         }
     }
 
-    /** Empty unless each can be worked out. */
+    /** Empty unless each can be worked out, and none comes out large. */
     public static Optional<List<@Nullable Object>> evaluateAll(List<Expr> constants) {
         List<@Nullable Object> values = new ArrayList<>(constants.size());
         for (Expr constant : constants) {
             Optional<Literal> value = evaluate(constant);
-            if (value.isEmpty()) {
+            boolean isMade = !(constant instanceof Literal) && constant.type() instanceof ScalarType;
+            if (value.isEmpty() || (isMade && ConstantFolding.sizeOf(value.get().value()) > LARGEST_ARGUMENT)) {
                 return Optional.empty();
             }
             values.add(value.get().value());

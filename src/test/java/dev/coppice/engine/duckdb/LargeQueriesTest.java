@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.testing.TestWarehouse;
 import java.util.Collections;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,29 @@ class LargeQueriesTest {
                         .run("SELECT " + expression + " FROM UNNEST([1]) AS x")
                         .value())
                 .isEqualTo(1L);
+    }
+
+    @Test
+    void aConcatOfThousandsKeepsItsOrderAndItsNull() {
+        String parts = IntStream.range(0, 2000).mapToObj(i -> "'" + i + "', s").collect(Collectors.joining(", "));
+        assertThat(warehouse
+                        .run("SELECT CONCAT(" + parts + ") FROM UNNEST(['-', NULL]) AS s")
+                        .rows())
+                .extracting(row -> row.get(0))
+                .containsExactly(IntStream.range(0, 2000).mapToObj(i -> i + "-").collect(Collectors.joining()), null);
+    }
+
+    @Test
+    void aUnionOfManyQueriesHasEachOnce() {
+        for (String union : List.of(" UNION ALL ", " UNION DISTINCT ")) {
+            String queries = IntStream.range(0, 100)
+                    .mapToObj(i -> "SELECT n FROM UNNEST([0, " + i + "]) AS n")
+                    .collect(Collectors.joining(union));
+            assertThat(warehouse
+                            .run("SELECT COUNT(*), SUM(n) FROM (" + queries + ")")
+                            .rows())
+                    .containsExactly(List.of(union.contains("ALL") ? 200L : 100L, 4950L));
+        }
     }
 
     @Test

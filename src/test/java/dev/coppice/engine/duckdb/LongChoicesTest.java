@@ -90,6 +90,8 @@ class LongChoicesTest {
                 "FALSE| OR (a = # AND b = 1)|",
                 "TRUE| AND NOT (a > # AND b < # AND s = '#')|",
                 "(a, b) NOT IN ((0, NULL)|, (#, 1)|)",
+                "RAND() IN (-1|, #|)",
+                "7 IN UNNEST([-1|, #|])",
                 "CASE a| WHEN # THEN '#'| END"
             })
     void theEnginesSqlDoesNotGrow(String shape) {
@@ -110,6 +112,15 @@ class LongChoicesTest {
         Answer ranges = warehouse.run("SELECT COUNT(*) FROM t WHERE a BETWEEN 100 AND 149 AND b < 3");
         assertThat(pairs.value()).isEqualTo(ranges.value());
         assertThat(pairs.figures().bytesProcessed()).isEqualTo(ranges.figures().bytesProcessed());
+    }
+
+    @Test
+    void structsLowerTheBytesReadButNotTheBill() {
+        String query = "SELECT COUNT(*) FROM t WHERE ";
+        Answer structs = warehouse.run(query + "(a, b) IN (" + repeat(100, 250, i -> "(" + i + ", 1)", ", ") + ")");
+        Answer all = warehouse.run(query + "MOD(a, b + 1) = 1");
+        assertThat(structs.figures().bytesProcessed()).isEqualTo(all.figures().bytesProcessed());
+        assertThat(structs.figures().bytesRead()).isLessThan(all.figures().bytesRead());
     }
 
     @Test
