@@ -82,7 +82,10 @@ final class FilterPushdown {
     private Rel pushShared(Rel.Shared reader, List<Expr> conditions) {
         Substitution values = Substitution.of(reader.assignments());
         Set<PlanColumn> own = Set.copyOf(reader.columns());
-        Set<Expr> known = Set.copyOf(facts.of(reader));
+        // Two copies of a column count as equal among facts, but not where they are NULL.
+        Set<Expr> known = facts.of(reader).stream()
+                .filter(fact -> Facts.equated(fact).isEmpty())
+                .collect(Collectors.toSet());
         Split usable = Split.onSameRows(
                 conditions.stream().filter(each -> !known.contains(each)).toList(),
                 each -> !Traits.hasSubquery(each) && own.containsAll(Traits.columnsOf(each)));

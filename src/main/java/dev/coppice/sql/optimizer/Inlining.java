@@ -53,7 +53,7 @@ public final class Inlining {
         return step.mapPlans(below, below);
     }
 
-    /** @param isNarrowed whether a join's other side, or a LIMIT, may spare the step some of its rows */
+    /** @param isNarrowed whether a join's other side, a filter's subquery or a LIMIT may spare the step some of its rows */
     private Rel whereBetter(Rel step, boolean isNarrowed) {
         UnaryOperator<Rel> afresh = plan -> whereBetter(plan, false);
         if (step instanceof Rel.Shared reader) {
@@ -62,7 +62,10 @@ public final class Inlining {
                     : done.change(reader, afresh);
         }
         boolean passesOn = step instanceof Rel.Project || step instanceof Rel.Filter || step instanceof Rel.Unnest;
-        boolean narrows = step instanceof Rel.Join || step instanceof Rel.Limit || (isNarrowed && passesOn);
+        boolean narrows = step instanceof Rel.Join
+                || step instanceof Rel.Limit
+                || (step instanceof Rel.Filter filter && Traits.hasSubquery(filter.condition()))
+                || (isNarrowed && passesOn);
         return step.mapPlans(input -> whereBetter(input, narrows), afresh);
     }
 

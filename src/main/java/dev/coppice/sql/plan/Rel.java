@@ -10,9 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Describes one step of a query, which makes rows from those of its inputs. Views, functions and non-recursive CTEs are
- * inlined, so a plan is a tree, but for what is {@link Shared}.
- * The order that a {@link Sort} gives lasts through {@link Project}, {@link Filter} and
- * {@link Limit}.
+ * inlined, so a plan is a tree, but for what is {@link Shared}. The order that a {@link Sort} gives lasts through
+ * {@link Project}, {@link Filter} and {@link Limit}.
  */
 public sealed interface Rel
         permits Scan,

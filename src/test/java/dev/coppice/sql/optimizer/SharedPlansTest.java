@@ -115,6 +115,20 @@ class SharedPlansTest {
     }
 
     @Test
+    void aSubqueryGuardsWhatIsBelowAJoin() {
+        assertThat(warehouse.run("""
+                                WITH c AS (SELECT * FROM (SELECT day, n, DIV(8, day) AS part FROM t) JOIN (SELECT n FROM t) USING (n))
+                                SELECT (SELECT SUM(part) FROM c WHERE day IN (SELECT MAX(day) FROM t)), (SELECT COUNT(*) FROM c)""").rows()).containsExactly(List.of(8L, 20L));
+    }
+
+    @Test
+    void twoCopiesOfAColumnAreNotEqualWhereItIsNull() {
+        assertThat(warehouse.run("""
+                                WITH c AS (SELECT DISTINCT a, b FROM (SELECT k AS a, k AS b FROM (SELECT NULLIF(day, 0) AS k FROM t)))
+                                SELECT (SELECT COUNT(*) FROM c WHERE a = b), (SELECT COUNT(*) FROM c)""").rows()).containsExactly(List.of(4L, 5L));
+    }
+
+    @Test
     void eachReaderDrawsItsOwnRandomValues() {
         assertThat(warehouse.run("""
                                 WITH a AS (SELECT day, MAX(GENERATE_UUID()) AS id FROM t GROUP BY day),

@@ -45,7 +45,6 @@ final class CommonTableExpression {
 
     void check() {
         if (!checked) {
-
             spare = analyze();
             reused = ReusedQuery.of(spare, scope.analysis()).orElse(null);
         }
