@@ -1,6 +1,5 @@
 package dev.coppice.storage.parquet;
 
-import com.google.common.primitives.Longs;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -35,25 +34,29 @@ public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] p
 
     /** One after another. Each has one array at most. */
     static FlatColumn concat(List<FlatColumn> parts) {
-        long[] numbers = Longs.concat(parts.stream().map(FlatColumn::numbers).toArray(long[][]::new));
-        long[] places = Longs.concat(parts.stream().map(FlatColumn::places).toArray(long[][]::new));
-        BitSet nulls = new BitSet();
+        int size = parts.stream().mapToInt(FlatColumn::size).sum();
+        FlatColumn all = parts.get(0).hasBytes()
+                ? new FlatColumn(new long[size], new BitSet(), new byte[parts.size()][], new long[size])
+                : ofNumbers(new long[size], new BitSet());
         for (int part = 0, from = 0;
                 part < parts.size();
                 from += parts.get(part++).size()) {
-            FlatColumn cells = parts.get(part);
-            for (int row = cells.nulls.nextSetBit(0); row >= 0; row = cells.nulls.nextSetBit(row + 1)) {
-                nulls.set(from + row);
-            }
-            for (int row = 0; row < cells.places.length; row++) {
-                places[from + row] |= (long) part << Integer.SIZE;
+            all.put(parts.get(part), part, from);
+        }
+        return all;
+    }
+
+    private void put(FlatColumn cells, int part, int from) {
+        System.arraycopy(cells.numbers, 0, numbers, from, cells.size());
+        for (int row = cells.nulls.nextSetBit(0); row >= 0; row = cells.nulls.nextSetBit(row + 1)) {
+            nulls.set(from + row);
+        }
+        if (hasBytes()) {
+            arrays[part] = cells.arrays[0];
+            for (int row = 0; row < cells.size(); row++) {
+                places[from + row] = (long) part << Integer.SIZE | cells.places[row];
             }
         }
-        return new FlatColumn(
-                numbers,
-                nulls,
-                parts.stream().flatMap(part -> Stream.of(part.arrays)).toArray(byte[][]::new),
-                places);
     }
 
     public long memoryBytes() {

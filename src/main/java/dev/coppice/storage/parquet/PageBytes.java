@@ -129,15 +129,21 @@ public final class PageBytes {
         putSigned(count == 0 ? 0 : values[0]);
         for (int first = 1; first < count; first += DELTA_BLOCK) {
             int length = Math.min(DELTA_BLOCK, count - first);
-            long least = Long.MAX_VALUE;
-            for (int i = 0; i < length; i++) {
-                long delta = values[first + i] - values[first + i - 1];
-                block[i] = int32 ? (int) delta : delta;
-                least = Math.min(least, block[i]);
-            }
+            long least = takeDeltas(values, first, length, int32);
             putSigned(least);
             putMiniblocks(length, least);
         }
+    }
+
+    /** Into the block. Returns the least. */
+    private long takeDeltas(long[] values, int first, int length, boolean int32) {
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < length; i++) {
+            long delta = values[first + i] - values[first + i - 1];
+            block[i] = int32 ? (int) delta : delta;
+            least = Math.min(least, block[i]);
+        }
+        return least;
     }
 
     private void putMiniblocks(int length, long least) {

@@ -1,5 +1,6 @@
 package dev.coppice.storage.parquet;
 
+import com.google.common.primitives.Longs;
 import java.util.function.LongConsumer;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.statistics.Statistics;
@@ -38,19 +39,17 @@ record PageValues(PrimitiveTypeName type, FlatColumn cells) {
             case INT32 -> forExtremes(number -> statistics.updateStats((int) number));
             case INT64 -> forExtremes(statistics::updateStats);
             case DOUBLE -> addFloatsTo(statistics);
-            default -> addBytesTo(statistics);
+            default -> {
+                for (int value : extremeBytes()) {
+                    statistics.updateStats(binary(value));
+                }
+            }
         }
     }
 
     private void forExtremes(LongConsumer action) {
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
-        for (long number : cells.numbers()) {
-            min = Math.min(min, number);
-            max = Math.max(max, number);
-        }
-        action.accept(min);
-        action.accept(max);
+        action.accept(Longs.min(cells.numbers()));
+        action.accept(Longs.max(cells.numbers()));
     }
 
     /** All but those that are strictly within the bounds so far, which no NaN is. */
@@ -67,7 +66,8 @@ record PageValues(PrimitiveTypeName type, FlatColumn cells) {
         }
     }
 
-    private void addBytesTo(Statistics<?> statistics) {
+    /** The places of the least and the greatest run of bytes. */
+    private int[] extremeBytes() {
         long sign = type == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY ? Long.MIN_VALUE : 0;
         int min = 0;
         int max = 0;
@@ -78,8 +78,7 @@ record PageValues(PrimitiveTypeName type, FlatColumn cells) {
                 min = i;
             }
         }
-        statistics.updateStats(binary(min));
-        statistics.updateStats(binary(max));
+        return new int[] {min, max};
     }
 
     /** As unsigned bytes, but for the sign of a decimal. */

@@ -51,7 +51,31 @@ public final class RowSorter {
 
     /** Sorts rows that agree in everything before this step of this key. */
     private void sort(int from, int to, int key, int step) {
-        FlatColumn cells = keys.get(key);
+        int spread = fillDigits(keys.get(key), from, to, step);
+        int placeBits = bits(to - from - 1);
+        int dropped = Math.max(0, spread + placeBits - (Long.SIZE - 1));
+        addPlaces(from, to, dropped, placeBits);
+        if (spread > 0) {
+            sortDigits(from, to, placeBits, spread - dropped);
+            reorder(from, to, placeBits);
+        }
+        // After the last key's last step, ties stay as they are.
+        if (dropped == 0
+                && step == 0
+                && key + 1 == keys.size()
+                && !keys.get(key).hasBytes()) {
+            return;
+        }
+        for (int start = from, end; start < to; start = end) {
+            end = endOfTie(start, to, placeBits);
+            if (end - start > 1) {
+                breakTie(start, end, key, step, dropped > 0);
+            }
+        }
+    }
+
+    /** As distances from the least. Returns how many bits those take. */
+    private int fillDigits(FlatColumn cells, int from, int to, int step) {
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
         for (int i = from; i < to; i++) {
@@ -59,24 +83,24 @@ public final class RowSorter {
             least = Math.min(least, digits[i]);
             greatest = Math.max(greatest, digits[i]);
         }
-        int placeBits = bits(to - from - 1);
-        int dropped = Math.max(0, bits(greatest - least) + placeBits - (Long.SIZE - 1));
         for (int i = from; i < to; i++) {
-            digits[i] = digits[i] - least >>> dropped << placeBits | i - from;
+            digits[i] -= least;
         }
-        if (least != greatest) {
-            sortDigits(from, to, placeBits, bits(greatest - least) - dropped);
-            reorder(from, to, placeBits);
+        return bits(greatest - least);
+    }
+
+    private void addPlaces(int from, int to, int dropped, int placeBits) {
+        for (int i = from; i < to; i++) {
+            digits[i] = digits[i] >>> dropped << placeBits | i - from;
         }
-        for (int start = from, end; start < to; start = end) {
-            end = start + 1;
-            while (end < to && (digits[end] ^ digits[start]) >>> placeBits == 0) {
-                end++;
-            }
-            if (end - start > 1) {
-                breakTie(start, end, key, step, dropped > 0);
-            }
+    }
+
+    private int endOfTie(int start, int to, int placeBits) {
+        int end = start + 1;
+        while (end < to && (digits[end] ^ digits[start]) >>> placeBits == 0) {
+            end++;
         }
+        return end;
     }
 
     private void breakTie(int from, int to, int key, int step, boolean bitsAreLeft) {

@@ -100,13 +100,21 @@ final class RowPartitioner {
         long[] ids = partitionsOf(rows.column(column));
         RowSelection grouped = rows.sortedBy(List.of(FlatColumn.ofNumbers(ids, new BitSet())));
         int[] order = grouped.order();
-        int[] ends = IntStream.rangeClosed(1, order.length)
-                .filter(end -> end == order.length || ids[order[end]] != ids[order[end - 1]])
-                .toArray();
+        int[] ends = endsOfGroups(ids, order);
         List<Segment> segments = grouped.pack(ends);
         return IntStream.range(0, ends.length)
                 .mapToObj(i -> new Group(new PartitionId(ids[order[ends[i] - 1]]), segments.get(i)))
                 .toList();
+    }
+
+    private static int[] endsOfGroups(long[] ids, int[] order) {
+        IntStream.Builder ends = IntStream.builder();
+        for (int end = 1; end < order.length; end++) {
+            if (ids[order[end]] != ids[order[end - 1]]) {
+                ends.add(end);
+            }
+        }
+        return ends.add(order.length).build().toArray();
     }
 
     private long[] partitionsOf(FlatColumn keys) {

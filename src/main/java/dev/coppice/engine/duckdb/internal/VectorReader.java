@@ -151,18 +151,27 @@ final class VectorReader {
     /** DuckDB need not keep the rows' elements end to end, though it nearly always does. */
     private Vector lists(int from, int to) {
         int[] offsets = new int[to - from + 1];
+        int first = findElements(from, offsets);
+        return first < 0
+                ? objects(from, to)
+                : new Vector.Lists(
+                        offsets, members.get(0).copy(first, first + offsets[to - from]), nulls.get(from, to));
+    }
+
+    /** Fills in the rows' offsets, and returns where their elements start, or -1 if those are not end to end. */
+    private int findElements(int from, int[] offsets) {
         int first = 0;
-        for (int row = from; row < to; row++) {
-            int before = offsets[row - from];
+        for (int i = 0; i + 1 < offsets.length; i++) {
+            int row = from + i;
             int count = nulls.get(row) ? 0 : (int) data.getLong(row * width + Long.BYTES);
-            if (count > 0 && before == 0) {
+            if (count > 0 && offsets[i] == 0) {
                 first = (int) data.getLong(row * width);
-            } else if (count > 0 && data.getLong(row * width) != first + before) {
-                return objects(from, to);
+            } else if (count > 0 && data.getLong(row * width) != first + offsets[i]) {
+                return -1;
             }
-            offsets[row - from + 1] = before + count;
+            offsets[i + 1] = offsets[i] + count;
         }
-        return new Vector.Lists(offsets, members.get(0).copy(first, first + offsets[to - from]), nulls.get(from, to));
+        return first;
     }
 
     /** A field of a NULL may hold anything, unless it is marked as NULL too. */
