@@ -1,5 +1,6 @@
 package dev.coppice.type;
 
+import dev.coppice.common.CoppiceException;
 import java.util.Arrays;
 import java.util.Comparator;
 import tools.jackson.core.JsonParser;
@@ -124,6 +125,10 @@ public final class CanonicalJson {
     }
 
     private void writeNumber(JsonParser parser) {
+        // A parser may allow these for the sake of the text around the value.
+        if (parser.isNaN()) {
+            throw CoppiceException.invalidQuery("JSON has no number " + parser.getString());
+        }
         if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT
                 && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER
                 && parser.getLongValue() != 0) {

@@ -175,9 +175,7 @@ final class JsonField {
     }
 
     private Object readScalar(String text, Line line) {
-        if (!isUnicode(text)) {
-            throw bad(line, "The text has half of a surrogate pair, which is no character.");
-        }
+        checkUnicode(text, line);
         Object value = unseen ? null : form.read(text);
         if (value == null) {
             throw bad(line, BadRow.unparsed(text, form));
@@ -185,24 +183,28 @@ final class JsonField {
         return value;
     }
 
-    private static boolean isUnicode(String text) {
+    private void checkUnicode(String text, Line line) {
         try {
-            return Utf8.encodedLength(text) >= 0;
+            int unused = Utf8.encodedLength(text);
         } catch (IllegalArgumentException unpaired) {
-            return false;
+            throw bad(line, "The text has half of a surrogate pair, which is no character.");
         }
     }
 
     private void readJson(Source source, VectorBuilder vector, int row) {
         CanonicalJson canonical = source.canonical;
+        String text;
         if (canonical == null) {
-            vector.set(row, readJson(source.parser, source.line));
-            return;
+            text = readJson(source.parser, source.line);
+        } else {
+            canonical.read(source.parser);
+            if (vector.setAscii(row, canonical.text(), 0, canonical.length())) {
+                return;
+            }
+            text = new String(canonical.text(), 0, canonical.length());
         }
-        canonical.read(source.parser);
-        if (!vector.setAscii(row, canonical.text(), 0, canonical.length())) {
-            vector.set(row, new String(canonical.text(), 0, canonical.length()));
-        }
+        checkUnicode(text, source.line);
+        vector.set(row, text);
     }
 
     private String readJson(JsonParser parser, Line line) {

@@ -64,6 +64,22 @@ class JsonLoadTest extends TransferFixture {
         assertThat(rows()).containsExactly("1, NULL");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            NaN              | syntax error
+            {"a": [NaN]}     | syntax error
+            -Infinity        | syntax error
+            "\\ud800"        | half of a surrogate pair
+            {"\\udc00": 1}   | half of a surrogate pair
+            """)
+    void aJsonColumnRefusesWhatIsNoJson(String value, String message) {
+        warehouse.run("CREATE TABLE t (j JSON)");
+        put("f.jsonl", "{\"j\": 1}\n{\"j\": " + value + "}\n{\"j\": 3}\n");
+        assertThatThrownBy(() -> loadInto("INTO t", "f.jsonl")).hasMessageContainingAll("line 2, column j", message);
+        loadInto("INTO t", "f.jsonl", "max_bad_records = 1");
+        assertThat(rows("SELECT INT64(j) FROM t")).containsExactly("1", "3");
+    }
+
     @Test
     void refusesNestingPastTheLimit() {
         put("f.jsonl", "{\"v\": " + "[".repeat(100_000));
