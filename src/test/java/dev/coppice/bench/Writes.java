@@ -18,6 +18,12 @@ final class Writes {
             {id: BIGINT, kind: VARCHAR, amount: DOUBLE, quantity: BIGINT, discount: DOUBLE, product: BIGINT, weight: DOUBLE,
             created: TIMESTAMP, store: BIGINT, country: VARCHAR, channel: VARCHAR}""";
 
+    /** Left to detect them, DuckDB takes hexadecimal ids for UUIDs, and fails on a time that has no fraction. */
+    private static final String COLUMNS_OF_EVENTS = """
+            {id: VARCHAR, kind: VARCHAR, amount: DOUBLE, latency: BIGINT, session_id: VARCHAR, url: VARCHAR, payload: VARCHAR,
+            params: 'STRUCT(key VARCHAR, value STRUCT(string_value VARCHAR, int_value BIGINT))[]', created: TIMESTAMP,
+            account: VARCHAR, user_id: VARCHAR, store: BIGINT, country: VARCHAR, channel: VARCHAR}""";
+
     /**
      * Coppice makes the table {@code written}, and DuckDB copies the rows of a query.
      *
@@ -138,7 +144,8 @@ final class Writes {
                 new Write(
                         "Load nested JSON lines",
                         LOAD.formatted("JSON", "events.jsonl", ""),
-                        "FROM " + bench.inBucket("events.jsonl")),
+                        "FROM read_json(%s, columns = %s)"
+                                .formatted(bench.inBucket("events.jsonl"), COLUMNS_OF_EVENTS)),
                 new Write(
                         "Load Parquet",
                         LOAD.formatted("PARQUET", "orders.parquet", ""),
