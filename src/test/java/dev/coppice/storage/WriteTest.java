@@ -309,6 +309,16 @@ class WriteTest extends StorageFixture {
     }
 
     @Test
+    void longArraysOfTinyValuesMakeSmallerFilesAndBlocks() {
+        List<Boolean> flags = Collections.nCopies(1_000_000, false);
+
+        List<DataFile> files = write(schema(new ArrayType(BOOL)), Layout.PLAIN, rows(5, i -> list(flags)));
+
+        assertThat(files).map(DataFile::rows).containsExactly(4L, 1L);
+        assertThat(storage.statistics(files.get(0)).blocks()).hasSize(4);
+    }
+
+    @Test
     void writesAtOnceShareTheMemory() {
         restartWith(FileIO.LOCAL, 1 << 18);
         List<List<Object>> rows = rows(30_000, i -> list((long) (i * 7919 % 30_000)));

@@ -19,6 +19,8 @@ import java.util.List;
  * order, and then the rows' weights.
  */
 public final class Flattener {
+    /** An array's element may take one byte here, but takes dozens while its page is made. */
+    private static final int ELEMENT_WEIGHT = 8;
 
     private final List<Column> columns;
     private final List<Integer> decimalKeys = new ArrayList<>();
@@ -49,11 +51,18 @@ public final class Flattener {
 
     public List<FlatColumn> flatten(Batch batch) {
         List<FlatColumn> flat = new ArrayList<>();
+        long[] elements = new long[batch.size()];
         for (int place = 0; place < columns.size(); place++) {
-            flat.add(cells(columns.get(place), batch.columns().get(place), batch.size()));
+            Column column = columns.get(place);
+            Vector vector = batch.columns().get(place);
+            flat.add(
+                    ValueTree.holds(column.type())
+                            ? ValueTree.of(column, vector, elements)
+                            : scalars(column, vector, batch.size()));
         }
         long[] weights = weigh(flat, batch.size());
         RowLimit.checkStored(Longs.max(weights));
+        Arrays.setAll(weights, row -> weights[row] + ELEMENT_WEIGHT * elements[row]);
         for (int place : decimalKeys) {
             ScalarType type = (ScalarType) columns.get(place).type();
             flat.add(ScalarCells.decimalKeys(type, batch.columns().get(place), batch.size()));
@@ -62,10 +71,7 @@ public final class Flattener {
         return flat;
     }
 
-    private static FlatColumn cells(Column column, Vector vector, int size) {
-        if (ValueTree.holds(column.type())) {
-            return ValueTree.of(column, vector, size);
-        }
+    private static FlatColumn scalars(Column column, Vector vector, int size) {
         FlatColumn cells = ScalarCells.of((ScalarType) column.type(), vector, size);
         if (column.required() && !cells.nulls().isEmpty()) {
             throw missing(column);

@@ -113,7 +113,7 @@ final class Shredder {
         int[] rows = entries.rows;
         int[] definitions = entries.definitions;
         long[] numbers = new long[rows.length];
-        long[] places = new long[rows.length];
+        long[] places = new long[hasBytes ? rows.length : 0];
         int count = 0;
         for (int entry = 0; entry < rows.length; entry++) {
             if (definitions[entry] >= entries.element) {
@@ -125,7 +125,9 @@ final class Shredder {
                 cells.places()[row] = hasBytes ? after + number : after;
                 definitions[entry] = Math.max(definitions[entry], present * entries.present);
                 numbers[count] = number;
-                places[count] = after;
+                if (hasBytes) {
+                    places[count] = after;
+                }
                 count += present;
             }
         }

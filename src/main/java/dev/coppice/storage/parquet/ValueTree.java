@@ -24,15 +24,20 @@ final class ValueTree {
     private record Node(FlatColumn values, int[] rows, byte[] tags) {}
 
     private final List<Node> nodes = new ArrayList<>();
+    private final long[] elements;
 
-    private ValueTree() {}
+    private ValueTree(long[] elements) {
+        this.elements = elements;
+    }
 
     static boolean holds(Type type) {
         return !(type instanceof ScalarType) || type == ScalarType.INTERVAL;
     }
 
-    static FlatColumn of(Column column, Vector vector, int size) {
-        ValueTree tree = new ValueTree();
+    /** @param elements for each row, a count to which the elements of its arrays are added */
+    static FlatColumn of(Column column, Vector vector, long[] elements) {
+        int size = elements.length;
+        ValueTree tree = new ValueTree(elements);
         tree.add(column, column.type(), vector, RowSelection.firstRows(size), new BitSet());
         return tree.cells(size);
     }
@@ -70,6 +75,7 @@ final class ValueTree {
         int[] elementRows = new int[offsets[rows.length]];
         for (int i = 0; i < rows.length; i++) {
             counts[i] = offsets[i + 1] - offsets[i];
+            elements[rows[i]] += counts[i];
             Arrays.fill(elementRows, offsets[i], offsets[i + 1], rows[i]);
         }
         addNode(FlatColumn.ofNumbers(counts, absent), rows);
