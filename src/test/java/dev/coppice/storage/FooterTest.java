@@ -118,6 +118,22 @@ class FooterTest extends StorageFixture {
     }
 
     @Test
+    void valuesThatStartAlikeHaveExactBounds() {
+        checkNeighbours(
+                NUMERIC, "-2e20", "-1e20", "-9223372036.854775808", "-1", "9223372036.854775807", "1e10", "1e20");
+        checkNeighbours(STRING, "", "\0", "a", "a\0", "abcdefgh", "abcdefgh\0", "abcdefghi", "abcdefghé", "é");
+    }
+
+    private void checkNeighbours(ScalarType type, String... ascending) {
+        for (int i = 1; i < ascending.length; i++) {
+            Object min = type.parse(ascending[i - 1]);
+            Object max = type.parse(ascending[i]);
+            assertThat(bounds(type, min, max)).isEqualTo(exactly(min, max));
+            assertThat(bounds(type, max, min)).isEqualTo(exactly(min, max));
+        }
+    }
+
+    @Test
     void bigNumericsHaveNoBoundsFromTheirText() {
         ColumnBounds bounds = bounds(BIGNUMERIC, BigDecimal.TEN, BigDecimal.valueOf(9));
 

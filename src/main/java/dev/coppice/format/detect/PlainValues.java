@@ -4,16 +4,17 @@ import com.google.common.math.LongMath;
 import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
 import dev.coppice.vector.VectorBuilder;
+import tools.jackson.core.io.NumberInput;
 
 /**
  * The commonest values, read straight from their characters: ASCII text, short numbers with no mark but a minus and
  * a point, and {@link PlainTimes}. Each gives what its {@code ValueFormat} would.
  */
 public final class PlainValues {
-    /** So many digits are exact as a FLOAT64, as is a power of ten that has as many, so their quotient is rounded rightly. */
-    private static final int MOST_FLOAT_CHARACTERS = 15;
+    /** Digits below this are exact as a FLOAT64, as is their power of ten, so the quotient is rounded rightly. */
+    private static final long SHORT_FLOAT_DIGITS = 1_000_000_000_000_000L;
 
-    private static final int MOST_LONG_CHARACTERS = 18;
+    private static final int MOST_DIGITS = 18;
     private static final int NUMERIC_PLACES = Decimals.scale(ScalarType.NUMERIC);
 
     private PlainValues() {}
@@ -37,8 +38,7 @@ public final class PlainValues {
     private static boolean readNumber(ValueFormat form, char[] text, int from, int to, VectorBuilder column, int row) {
         ScalarType type = form.type();
         boolean whole = type == ScalarType.INT64;
-        if ((!whole && form.style() != Style.PLAIN)
-                || to - from > (type == ScalarType.FLOAT64 ? MOST_FLOAT_CHARACTERS : MOST_LONG_CHARACTERS)) {
+        if (!whole && form.style() != Style.PLAIN) {
             return false;
         }
         boolean negative = text[from] == '-';
@@ -54,6 +54,9 @@ public final class PlainValues {
                 return false;
             }
         }
+        if (to - start - (point < to ? 1 : 0) > MOST_DIGITS) {
+            return false;
+        }
         // A zero before a digit may be a code's.
         if (point == start || (text[start] == '0' && point > start + 1)) {
             return false;
@@ -63,7 +66,14 @@ public final class PlainValues {
         if (whole) {
             column.setLong(row, signed);
         } else if (type == ScalarType.FLOAT64) {
-            double size = digits / (double) LongMath.pow(10, places);
+            double power = (double) LongMath.pow(10, places);
+            double size = digits / power;
+            if (digits >= SHORT_FLOAT_DIGITS) {
+                size = NumberInput.parseDouble(text, start, to - start, true);
+                if (places <= NUMERIC_PLACES || !roundsTo(size, power, digits)) {
+                    return false;
+                }
+            }
             column.setDouble(row, negative ? -size : size);
         } else if (places <= NUMERIC_PLACES) {
             long unit = LongMath.pow(10, NUMERIC_PLACES - places);
@@ -72,5 +82,12 @@ public final class PlainValues {
             return false;
         }
         return true;
+    }
+
+    /** Whether printing the float to so many places surely gives these digits, so that it loses nothing of them. */
+    private static boolean roundsTo(double size, double power, long digits) {
+        double nearest = (double) digits;
+        return Math.abs(Math.fma(size, power, -nearest) - (double) (digits - (long) nearest)) < 0.499
+                && digits % 10 != 0;
     }
 }

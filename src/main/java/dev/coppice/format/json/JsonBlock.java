@@ -68,7 +68,7 @@ final class JsonBlock {
     }
 
     private boolean readsWell(JsonField fields, boolean ignoreUnknown, VectorBuilder[] vectors, int row) {
-        JsonParser parser = shared == null ? JsonLines.parserOf(text.toCharArray()) : shared;
+        JsonParser parser = shared == null ? JsonLines.parserOf(text) : shared;
         shared = parser;
         try {
             if (parser.nextToken() != JsonToken.START_OBJECT) {

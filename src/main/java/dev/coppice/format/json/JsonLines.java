@@ -32,7 +32,7 @@ final class JsonLines implements TextRecords<JsonBlock> {
 
         /** Hands the reader a parser at the start of the line's object, to leave at its end. */
         void read(Consumer<JsonParser> reader) {
-            try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
+            try (JsonParser parser = parserOf(text)) {
                 JsonToken first = parser.nextToken();
                 if (first != JsonToken.START_OBJECT) {
                     throw malformed(
@@ -65,7 +65,7 @@ final class JsonLines implements TextRecords<JsonBlock> {
         this.blocks = new TextBlocks(file, reading, TextBlocks.Quoting.NONE, columns);
     }
 
-    static JsonParser parserOf(char[] text) {
+    static JsonParser parserOf(String text) {
         return JSON.createParser(ObjectReadContext.empty(), text);
     }
 

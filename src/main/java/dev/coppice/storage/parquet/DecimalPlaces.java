@@ -6,7 +6,6 @@ import com.google.common.math.LongMath;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.Decimals;
 import dev.coppice.type.ScalarType;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,19 +30,13 @@ public record DecimalPlaces(Map<Integer, Integer> byColumnId) {
         return new DecimalPlaces(places);
     }
 
-    /** A value of over 64 bits is taken to use them all. */
+    /** A value of over 64 bits uses them all, as the ends of that range do. */
     private static int usedIn(FlatColumn cells, int[] rows) {
         int places = 0;
         long unit = LongMath.pow(10, ALL);
         for (int i = 0; i < rows.length && places < ALL; i++) {
-            int row = rows[i];
-            if (!cells.nulls().get(row)) {
-                ByteBuffer bytes = ByteBuffer.wrap(cells.array(row));
-                long low = bytes.getLong(cells.offset(row) + Long.BYTES);
-                if (bytes.getLong(cells.offset(row)) != low >> 63) {
-                    return ALL;
-                }
-                for (; low % unit != 0; unit /= 10) {
+            if (!cells.nulls().get(rows[i])) {
+                for (long billionths = cells.billionths(rows[i]); billionths % unit != 0; unit /= 10) {
                     places++;
                 }
             }

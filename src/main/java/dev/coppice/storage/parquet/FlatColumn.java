@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] places) {
     private static final byte[][] NO_ARRAYS = {};
     private static final long[] NO_PLACES = {};
+    private static final int TWO_WORDS = 2 * Long.BYTES;
 
     public static FlatColumn ofNumbers(long[] numbers, BitSet nulls) {
         return new FlatColumn(numbers, nulls, NO_ARRAYS, NO_PLACES);
@@ -84,6 +85,14 @@ public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] p
         return (int) numbers[row];
     }
 
+    /** Of a NUMERIC, or the nearest that 64 bits hold. */
+    long billionths(int row) {
+        byte[] bytes = array(row);
+        long high = Long.reverseBytes((long) PackedColumn.LONGS.get(bytes, offset(row)));
+        long low = Long.reverseBytes((long) PackedColumn.LONGS.get(bytes, offset(row) + Long.BYTES));
+        return high == low >> 63 ? low : high < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+    }
+
     /** The cells that part of a list of rows names. Their bytes stay where they are. */
     public FlatColumn select(int[] rows, int from, int to) {
         BitSet selectedNulls = new BitSet();
@@ -129,7 +138,7 @@ public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] p
         return new FlatColumn(numbers, new BitSet(), arrays, places).select(rows, 0, count);
     }
 
-    /** All the cells' bytes. Those that lie end to end go in one copy. */
+    /** All the cells' bytes, as the last thing in the target so far. Those that lie end to end go in one copy. */
     void copyBytes(byte[] target, int start) {
         int at = start;
         for (int first = 0, end; first < places.length; first = end) {
@@ -137,8 +146,18 @@ public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] p
             for (end = first + 1; end < places.length && places[end] == places[first] + length; end++) {
                 length += length(end);
             }
-            System.arraycopy(array(first), offset(first), target, at, length);
+            copy(array(first), offset(first), target, at, length);
             at += length;
+        }
+    }
+
+    /** A short run goes as two words, which saves a call, but spoils the target's bytes after it. */
+    private static void copy(byte[] source, int from, byte[] target, int at, int length) {
+        if (length <= TWO_WORDS && from + TWO_WORDS <= source.length && at + TWO_WORDS <= target.length) {
+            PackedColumn.LONGS.set(target, at, (long) PackedColumn.LONGS.get(source, from));
+            PackedColumn.LONGS.set(target, at + Long.BYTES, (long) PackedColumn.LONGS.get(source, from + Long.BYTES));
+        } else {
+            System.arraycopy(source, from, target, at, length);
         }
     }
 

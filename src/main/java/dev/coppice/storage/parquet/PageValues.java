@@ -1,6 +1,7 @@
 package dev.coppice.storage.parquet;
 
 import com.google.common.primitives.Longs;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.statistics.Statistics;
@@ -68,33 +69,45 @@ record PageValues(PrimitiveTypeName type, FlatColumn cells) {
 
     /** The places of the least and the greatest run of bytes. */
     private int[] extremeBytes() {
-        long sign = type == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY ? Long.MIN_VALUE : 0;
         int min = 0;
         int max = 0;
+        long least = rank(0);
+        long greatest = least;
         for (int i = 1; i < cells.size(); i++) {
-            if (compare(i, max, sign) > 0) {
+            long rank = rank(i);
+            if (rank > greatest || (rank == greatest && compare(i, max) > 0)) {
                 max = i;
-            } else if (compare(i, min, sign) < 0) {
+                greatest = rank;
+            } else if (rank < least || (rank == least && compare(i, min) < 0)) {
                 min = i;
+                least = rank;
             }
         }
         return new int[] {min, max};
     }
 
-    /** As unsigned bytes, but for the sign of a decimal. */
-    private int compare(int left, int right, long sign) {
-        byte[] leftBytes = cells.array(left);
-        byte[] rightBytes = cells.array(right);
-        int shared = Math.min(cells.length(left), cells.length(right));
-        for (int at = 0; at < shared; at += Long.BYTES) {
-            long leftWord = PackedColumn.word(leftBytes, cells.offset(left) + at, shared - at);
-            long rightWord = PackedColumn.word(rightBytes, cells.offset(right) + at, shared - at);
-            if (leftWord != rightWord) {
-                long flip = (at == 0 ? sign : 0) ^ Long.MIN_VALUE;
-                return (Long.reverseBytes(leftWord) ^ flip) < (Long.reverseBytes(rightWord) ^ flip) ? -1 : 1;
-            }
+    /** In the values' order, though unequal ones may tie. */
+    private long rank(int value) {
+        return type == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+                ? cells.billionths(value)
+                : Long.reverseBytes(PackedColumn.word(cells.array(value), cells.offset(value), cells.length(value)))
+                        ^ Long.MIN_VALUE;
+    }
+
+    /** For those of one rank, so they start alike, and decimals have the same sign. */
+    private int compare(int left, int right) {
+        if (Math.max(cells.length(left), cells.length(right)) <= Long.BYTES) {
+            return cells.length(left) - cells.length(right);
         }
-        return cells.length(left) - cells.length(right);
+        int leftAt = cells.offset(left);
+        int rightAt = cells.offset(right);
+        return Arrays.compareUnsigned(
+                cells.array(left),
+                leftAt,
+                leftAt + cells.length(left),
+                cells.array(right),
+                rightAt,
+                rightAt + cells.length(right));
     }
 
     private Binary binary(int value) {

@@ -70,7 +70,7 @@ class JsonLoadTest extends TransferFixture {
             {"a": [NaN]}     | syntax error
             -Infinity        | syntax error
             "\\ud800"        | half of a surrogate pair
-            {"\\udc00": 1}   | half of a surrogate pair
+            {"a": "\\udc00"} | half of a surrogate pair
             """)
     void aJsonColumnRefusesWhatIsNoJson(String value, String message) {
         warehouse.run("CREATE TABLE t (j JSON)");

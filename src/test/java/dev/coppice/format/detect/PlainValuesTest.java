@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.format.read.ReadOptions;
 import dev.coppice.type.ScalarType;
 import dev.coppice.vector.VectorBuilder;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -30,6 +31,22 @@ class PlainValuesTest {
             plain += check(forms.get(random.nextInt(forms.size())), text);
         }
         assertThat(plain).isGreaterThan(30_000);
+    }
+
+    @Test
+    void aLongFloatIsPlainOnlyIfItsFormKeepsIt() {
+        ValueFormat form = forms(Map.of()).stream()
+                .filter(each -> each.type() == ScalarType.FLOAT64)
+                .findFirst()
+                .orElseThrow();
+        Random random = new Random(3);
+        int plain = 0;
+        for (int i = 0; i < 50_000; i++) {
+            BigDecimal printed = BigDecimal.valueOf(random.nextGaussian() * Math.pow(10, random.nextInt(10)));
+            BigDecimal slip = printed.ulp().multiply(BigDecimal.valueOf(random.nextInt(3)));
+            plain += check(form, printed.add(slip).toPlainString().toCharArray());
+        }
+        assertThat(plain).isBetween(10_000, 40_000);
     }
 
     @Test

@@ -184,10 +184,15 @@ final class VectorReader {
     }
 
     private Vector numerics(int from, int to) {
-        ByteBuffer bytes = ByteBuffer.allocate((to - from) * width);
-        for (int row = from; row < to; row++) {
-            bytes.putLong(data.getLong(row * width + Long.BYTES)).putLong(data.getLong(row * width));
+        long[] halves = new long[2 * (to - from)];
+        data.asLongBuffer().get(2 * from, halves);
+        for (int i = 0; i < halves.length; i += 2) {
+            long low = halves[i];
+            halves[i] = halves[i + 1];
+            halves[i + 1] = low;
         }
+        ByteBuffer bytes = ByteBuffer.allocate((to - from) * width);
+        bytes.asLongBuffer().put(halves);
         return new Vector.Numerics(bytes.array(), nulls.get(from, to));
     }
 
