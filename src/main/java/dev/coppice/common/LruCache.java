@@ -1,65 +1,58 @@
 package dev.coppice.common;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Policy;
-import com.github.benmanes.caffeine.cache.Weigher;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
  * This cache always admits the newest entry, and makes room by dropping the least recently used. It is for values that
- * cannot be made again: Caffeine's own bound prefers popular entries, and may turn a new one away before its first use.
+ * cannot be made again: Caffeine's bound prefers popular entries, and may turn a new one away before its first use.
  */
 public final class LruCache<K, V> {
-    private final Cache<K, V> cache;
+    private record Entry<V>(V value, long weight) {}
+
+    private final Map<K, Entry<V>> entries = new LinkedHashMap<>(16, 0.75f, true);
     private final long maxWeight;
+    private long totalWeight;
 
-    public LruCache(long maxSize) {
-        this(Caffeine.newBuilder(), maxSize, Weigher.singletonWeigher());
-    }
-
-    public LruCache(Caffeine<? super K, ? super V> settings, long maxWeight, Weigher<K, V> weigher) {
+    public LruCache(long maxWeight) {
         this.maxWeight = maxWeight;
-        // These two bounds are never reached. They make Caffeine keep the order of use and the total weight.
-        this.cache = settings.executor(Runnable::run)
-                .expireAfterAccess(Duration.ofDays(36_500))
-                .maximumWeight(Long.MAX_VALUE)
-                .<K, V>weigher(weigher)
-                .build();
     }
 
-    /** Returns the keys that made room for it. */
-    public synchronized List<K> put(K key, V value) {
-        cache.put(key, value);
-        Policy<K, V> policy = cache.policy();
-        List<K> evicted = new ArrayList<>();
-        while (policy.eviction().orElseThrow().weightedSize().orElseThrow() > maxWeight) {
-            Set<K> oldest = policy.expireAfterAccess().orElseThrow().oldest(1).keySet();
-            cache.invalidateAll(oldest);
-            evicted.addAll(oldest);
+    /** Returns the values that made room for it. */
+    public synchronized List<V> put(K key, V value, long weight) {
+        remove(key);
+        List<V> evicted = new ArrayList<>();
+        totalWeight += weight;
+        for (Iterator<Entry<V>> oldest = entries.values().iterator(); totalWeight > maxWeight && oldest.hasNext(); ) {
+            evicted.add(leave(oldest.next()));
+            oldest.remove();
         }
+        entries.put(key, new Entry<>(value, weight));
         return evicted;
     }
 
-    public Optional<V> find(K key) {
-        return Optional.ofNullable(cache.getIfPresent(key));
+    public synchronized Optional<V> find(K key) {
+        return Optional.ofNullable(entries.get(key)).map(Entry::value);
     }
 
-    public void remove(K key) {
-        cache.invalidate(key);
+    public synchronized void remove(K key) {
+        Optional.ofNullable(entries.remove(key)).ifPresent(this::leave);
     }
 
-    public void removeIf(Predicate<V> test) {
-        cache.asMap().values().removeIf(test);
+    /** Returns what it removed. */
+    public synchronized List<V> removeIf(Predicate<V> test) {
+        List<V> removed = new ArrayList<>();
+        entries.values().removeIf(entry -> test.test(entry.value) && removed.add(leave(entry)));
+        return removed;
     }
 
-    /** Drops what has expired. */
-    public void cleanUp() {
-        cache.cleanUp();
+    private V leave(Entry<V> entry) {
+        totalWeight -= entry.weight;
+        return entry.value;
     }
 }

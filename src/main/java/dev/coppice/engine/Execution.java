@@ -16,6 +16,14 @@ public interface Execution extends RowStream {
      */
     record Step(String name, List<TableId> tables, long rows, Duration time, List<Step> inputs) {}
 
-    /** The last step and all that fed it. It is known once the last row has been read, if the engine measured it. */
-    Optional<Step> profile();
+    /** Holds what the engine measured. Few are ever looked at, so each is worked out only then. */
+    interface Profile {
+        Profile NONE = Optional::empty;
+
+        /** With all that fed it. */
+        Optional<Step> lastStep();
+    }
+
+    /** It is empty until the last row has been read. */
+    Profile profile();
 }

@@ -76,7 +76,8 @@ public final class LiteralRows implements Execution {
     }
 
     @Override
-    public Optional<Step> profile() {
-        return Optional.of(new Step("Values", List.of(), rows.size(), Duration.ZERO, List.of()));
+    public Profile profile() {
+        Step only = new Step("Values", List.of(), rows.size(), Duration.ZERO, List.of());
+        return () -> Optional.of(only);
     }
 }

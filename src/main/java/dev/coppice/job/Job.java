@@ -1,5 +1,6 @@
 package dev.coppice.job;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.common.Progress;
 import dev.coppice.execution.result.JobRows;
 import dev.coppice.execution.result.Outcome;
@@ -9,15 +10,14 @@ import dev.coppice.history.JobState;
 import dev.coppice.metadata.User;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a job's state as it changes, and lets callers wait for its end. One from history has only its record. */
 public final class Job {
     private final Progress progress;
-    private final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
-    private final CompletableFuture<@Nullable Void> announced = new CompletableFuture<>();
+    private final CountDownLatch done = new CountDownLatch(1);
+    private final CountDownLatch announced = new CountDownLatch(1);
     private volatile JobRecord record;
     private volatile @Nullable Outcome outcome;
 
@@ -25,7 +25,7 @@ public final class Job {
         this.record = record;
         this.progress = progress;
         if (record.state() == JobState.DONE) {
-            done.complete(null);
+            wakeAll();
         }
     }
 
@@ -48,23 +48,19 @@ public final class Job {
 
     /** Waits until it is done or the time is up, and returns its record either way. */
     public JobRecord await(Duration timeout) {
-        done.copy()
-                .completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+        Uninterruptibles.awaitUninterruptibly(done, timeout);
         return record;
     }
 
     /** Waits until its record has its statement's type, or it is done, or the time is up. A queued job is not waited for. */
     public JobRecord awaitStatementType(Duration timeout) {
-        CompletableFuture.anyOf(announced, done)
-                .completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+        Uninterruptibles.awaitUninterruptibly(announced, timeout);
         return record;
     }
 
     /** Waits for its end, and throws its failure. */
     public JobRecord join() {
-        done.join();
+        Uninterruptibles.awaitUninterruptibly(done);
         Failure failure = record.failure();
         if (failure != null) {
             throw failure.toException();
@@ -80,7 +76,7 @@ public final class Job {
             return this;
         }
         Job copy = new Job(shown, progress);
-        copy.done.complete(null);
+        copy.wakeAll();
         return copy;
     }
 
@@ -90,11 +86,11 @@ public final class Job {
 
     void announce(String statementType) {
         record = record.withStatementType(statementType);
-        announced.complete(null);
+        announced.countDown();
     }
 
     void markQueued() {
-        announced.complete(null);
+        announced.countDown();
     }
 
     void finish(JobRecord last, @Nullable Outcome result, Runnable beforeWaking) {
@@ -103,7 +99,12 @@ public final class Job {
         try {
             beforeWaking.run();
         } finally {
-            done.complete(null);
+            wakeAll();
         }
+    }
+
+    private void wakeAll() {
+        announced.countDown();
+        done.countDown();
     }
 }

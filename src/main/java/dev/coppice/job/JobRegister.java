@@ -92,7 +92,7 @@ final class JobRegister {
     void finish(Job job, Ending ending, TransactionPart part) {
         JobRecord record = part.mark(ending.record);
         history.save(record);
-        (record.submission().parentId() == null ? recent : recentStatements).put(record.id(), job);
+        (record.submission().parentId() == null ? recent : recentStatements).put(record.id(), job, 1);
         listeners.forEach(listener -> listener.accept(record));
         unfinished.remove(record.id());
         // Before its client hears of the end, and can end the transaction.

@@ -63,6 +63,8 @@ public final class JobRunner implements AutoCloseable {
         this.history = history;
         this.register = new JobRegister(history, sessions::now);
         timer.setRemoveOnCancelPolicy(true);
+        // The timer's thread is woken for each alarm that is the earliest. With this before them, few are.
+        timer.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.MINUTES);
     }
 
     Job start(Submission submission, JobOptions options, Work work) {

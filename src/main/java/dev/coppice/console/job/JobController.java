@@ -6,7 +6,6 @@ import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.grid.GridRequest;
 import dev.coppice.execution.result.JobResults;
-import dev.coppice.execution.result.Outcome;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.history.Effect;
 import dev.coppice.history.JobId;
@@ -129,7 +128,7 @@ class JobController {
                 .addAttribute(
                         "steps",
                         job.outcome()
-                                .map(Outcome::profile)
+                                .flatMap(outcome -> outcome.profile().lastStep())
                                 .map(last -> new Steps(last, record.report().referencedTables()))
                                 .orElse(null));
         if (record.result() != null

@@ -10,6 +10,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.editor.QueryText;
+import dev.coppice.engine.Execution.Profile;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.execution.query.Damage;
 import dev.coppice.execution.query.QueryPlanner;
@@ -107,7 +108,7 @@ class PruningController {
                 visitor,
                 options,
                 request,
-                new Outcome(outcome.report(), outcome.schema(), null, null, shortened, null),
+                new Outcome(outcome.report(), outcome.schema(), null, null, shortened, Profile.NONE),
                 model);
     }
 

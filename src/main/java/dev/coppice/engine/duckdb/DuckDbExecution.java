@@ -8,7 +8,6 @@ import dev.coppice.engine.duckdb.internal.ResultChunks;
 import dev.coppice.vector.Batch;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -121,8 +120,8 @@ final class DuckDbExecution implements Execution {
     }
 
     @Override
-    public Optional<Step> profile() {
-        return Optional.ofNullable(profile).flatMap(json -> Profiles.read(json, request.tables()));
+    public Profile profile() {
+        return profile == null ? Profile.NONE : Profiles.of(profile, request.tables());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.coppice.engine.duckdb;
 
 import dev.coppice.common.id.TableId;
+import dev.coppice.engine.Execution.Profile;
 import dev.coppice.engine.Execution.Step;
 import java.time.Duration;
 import java.util.List;
@@ -35,11 +36,21 @@ final class Profiles {
             Map.entry("RECURSIVE", "Recursion"));
 
     private static final String OTHER = "Compute";
+    private static final int LONGEST_KEPT = 16 << 10;
 
     private Profiles() {}
 
+    /** A long one is read at once, since the steps take far less room. */
+    static Profile of(String json, ScannedTables tables) {
+        if (json.length() <= LONGEST_KEPT) {
+            return () -> read(json, tables);
+        }
+        Optional<Step> last = read(json, tables);
+        return () -> last;
+    }
+
     /** Empty for a plan that is hundreds of steps deep, which nobody could take in, or that the driver has cut short. */
-    static Optional<Step> read(String json, ScannedTables tables) {
+    private static Optional<Step> read(String json, ScannedTables tables) {
         try {
             // What follows the operators is not read, since it may be cut short.
             return JsonMapper.shared()

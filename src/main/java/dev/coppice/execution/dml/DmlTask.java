@@ -93,7 +93,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
                 null,
                 null,
                 billed.pruning(),
-                changes.profile().orElse(null));
+                changes.profile());
         return prepared(
                 table,
                 () -> outcome.apply(writing(table)),

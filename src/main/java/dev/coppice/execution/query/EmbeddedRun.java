@@ -19,7 +19,6 @@ import dev.coppice.vector.RowStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +45,8 @@ final class EmbeddedRun {
         return figures;
     }
 
-    Optional<Execution.Step> profile() {
-        return last == null ? Optional.empty() : last.profile();
+    Execution.Profile profile() {
+        return last == null ? Execution.Profile.NONE : last.profile();
     }
 
     boolean usedScanCache() {

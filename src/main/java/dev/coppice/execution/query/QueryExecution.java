@@ -62,7 +62,7 @@ public final class QueryExecution {
     }
 
     /** Known once the last row has been read. */
-    public Optional<Execution.Step> profile() {
+    public Execution.Profile profile() {
         return embedded.profile();
     }
 

@@ -1,7 +1,7 @@
 package dev.coppice.execution.result;
 
 import dev.coppice.common.id.TableId;
-import dev.coppice.engine.Execution;
+import dev.coppice.engine.Execution.Profile;
 import dev.coppice.execution.query.PreparedQuery;
 import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.history.Report;
@@ -24,15 +24,16 @@ public record Outcome(
         @Nullable TableId rows,
         @Nullable Table written,
         @Nullable QueryPruning pruning,
-        Execution.@Nullable Step profile) {
+        Profile profile) {
 
     public static Outcome of(Report report) {
-        return new Outcome(report, Schema.EMPTY, null, null, null, null);
+        return new Outcome(report, Schema.EMPTY, null, null, null, Profile.NONE);
     }
 
     /** With the estimate and the pruning of a query that has not run. */
     public static Outcome of(Report report, PreparedQuery query) {
-        return new Outcome(report.withFigures(query.estimate()), Schema.EMPTY, null, null, query.pruning(), null);
+        return new Outcome(
+                report.withFigures(query.estimate()), Schema.EMPTY, null, null, query.pruning(), Profile.NONE);
     }
 
     /** With the figures, the pruning and the profile of the statement's main query. */
@@ -43,7 +44,7 @@ public record Outcome(
                 null,
                 null,
                 query.pruning(),
-                query.profile().orElse(null));
+                query.profile());
     }
 
     public Outcome withReport(Report changed) {

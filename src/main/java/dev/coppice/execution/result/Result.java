@@ -17,6 +17,7 @@ import dev.coppice.metadata.User;
 import dev.coppice.storage.Storage;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,6 +30,7 @@ public final class Result {
     private final long rowCount;
     private final List<Need> needs;
     private final StoredRows stored;
+    private final Instant expires;
     private volatile Rows rows;
     private boolean deleted;
 
@@ -38,13 +40,14 @@ public final class Result {
 
     record OnDisk(ScratchTable file) implements Rows {}
 
-    Result(TableId id, User owner, Schema schema, List<Need> needs, Rows rows, StoredRows stored) {
+    Result(TableId id, User owner, Schema schema, List<Need> needs, Rows rows, StoredRows stored, Instant expires) {
         this.id = id;
         this.owner = owner;
         this.schema = schema;
         this.needs = needs;
         this.rows = rows;
         this.stored = stored;
+        this.expires = expires;
         this.rowCount = rows instanceof InMemory memory
                 ? memory.batches.stream().mapToLong(Batch::size).sum()
                 : ((OnDisk) rows).file.table().files().rows();
@@ -110,6 +113,10 @@ public final class Result {
 
     boolean isReadableIn(Snapshot snapshot) {
         return needs.stream().allMatch(new Access(owner, snapshot)::allows);
+    }
+
+    boolean isAlive(Instant now) {
+        return now.isBefore(expires);
     }
 
     User owner() {

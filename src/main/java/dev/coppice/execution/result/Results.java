@@ -1,6 +1,5 @@
 package dev.coppice.execution.result;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.access.Access;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
@@ -28,14 +27,15 @@ import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -52,8 +52,9 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
 
     private final Storage storage;
     private final StoredRows stored;
-    private final LruCache<TableId, Result> all;
-    private final LruCache<Result, Long> inMemory;
+    private final Clock clock;
+    private final LruCache<TableId, Result> all = new LruCache<>(MAX_RESULTS);
+    private final LruCache<TableId, Result> inMemory = new LruCache<>(MAX_MEMORY_BYTES);
 
     /** Moves old results to disk off the query's path. Only if it falls behind does the query do so itself. */
     private final ExecutorService spills = new ThreadPoolExecutor(
@@ -68,20 +69,12 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
     public Results(Storage storage, StoredRows stored, Clock clock) {
         this.storage = storage;
         this.stored = stored;
-        this.inMemory = new LruCache<>(Caffeine.newBuilder(), MAX_MEMORY_BYTES, (result, bytes) -> bytes.intValue());
-        this.all = new LruCache<>(
-                Caffeine.newBuilder()
-                        .ticker(new ClockTicker(clock))
-                        .expireAfterWrite(LIFETIME)
-                        .<TableId, Result>removalListener(
-                                (id, result, cause) -> discard(Objects.requireNonNull(result))),
-                MAX_RESULTS,
-                (id, result) -> weightOf(result));
+        this.clock = clock;
     }
 
     /** One bound serves for both the count and the disk. A huge result is still kept, at the cost of half the others. */
-    private static int weightOf(Result result) {
-        return (int) Math.min(MAX_RESULTS / 2, 1 + result.bytesOnDisk() / (MAX_DISK_BYTES / MAX_RESULTS));
+    private static long weightOf(Result result) {
+        return Math.min(MAX_RESULTS / 2, 1 + result.bytesOnDisk() / (MAX_DISK_BYTES / MAX_RESULTS));
     }
 
     /** Runs the query, and keeps its rows. */
@@ -117,16 +110,23 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
         }
         Result result = keep(schema, kept, session);
         if (kept instanceof Result.InMemory) {
-            inMemory.put(result, bytes).forEach(evicted -> spills.execute(() -> evicted.moveToDisk(storage)));
+            inMemory.put(result.id(), result, bytes)
+                    .forEach(evicted -> spills.execute(() -> evicted.moveToDisk(storage)));
         }
         return result;
     }
 
     private Result keep(Schema schema, Result.Rows rows, Session session) {
         TableId id = TableId.ofResult(session.user().anonymousDataset(session.project()));
-        Result result =
-                new Result(id, session.user(), schema, session.accessControl().takeReads(), rows, stored);
-        all.put(id, result);
+        Result result = new Result(
+                id,
+                session.user(),
+                schema,
+                session.accessControl().takeReads(),
+                rows,
+                stored,
+                clock.instant().plus(LIFETIME));
+        all.put(id, result, weightOf(result)).forEach(this::discard);
         return result;
     }
 
@@ -146,7 +146,7 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
     }
 
     Optional<Result> find(TableId id) {
-        return all.find(id);
+        return all.find(id).filter(result -> result.isAlive(clock.instant()));
     }
 
     @Override
@@ -164,22 +164,23 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
 
     /** Frees what has expired. */
     public void cleanUp() {
-        all.cleanUp();
+        Instant now = clock.instant();
+        discardIf(result -> !result.isAlive(now));
     }
 
     /** Deletes the results that a project has, and those that were read from it. */
     public void forget(ProjectId project) {
-        all.removeIf(result -> result.id().projectId().equals(project)
+        discardIf(result -> result.id().projectId().equals(project)
                 || result.needs().stream()
                         .anyMatch(need -> need.resource().projectId().equals(project)));
     }
 
     public void clear() {
-        all.removeIf(result -> true);
+        discardIf(result -> true);
     }
 
     public void forget(User owner) {
-        all.removeIf(result -> result.owner().is(owner));
+        discardIf(result -> result.owner().is(owner));
     }
 
     /** A policy goes with the dataset, the table or the column that it protects. What it kept closed must not open then. */
@@ -191,7 +192,7 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
                                 || (id instanceof TableId table
                                         && !before.findTable(table).equals(after.findTable(table))));
         if (policyWent || tagWent(before, after)) {
-            all.removeIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
+            discardIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
         }
     }
 
@@ -205,8 +206,12 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
                         && !change.before().schema().tagged().isEmpty());
     }
 
+    private void discardIf(Predicate<Result> test) {
+        all.removeIf(test).forEach(this::discard);
+    }
+
     private void discard(Result result) {
-        inMemory.remove(result);
+        inMemory.remove(result.id());
         result.delete();
     }
 

@@ -303,7 +303,7 @@ class DuckDbTest {
                 Request.of("SELECT count(*) FROM range(1000) t(i) GROUP BY '\uD83D\uDE00' || i % 7", ONE_INTEGER),
                 new Progress());
         assertThat(execution.toList()).hasSize(7);
-        Execution.Step last = execution.profile().orElseThrow();
+        Execution.Step last = execution.profile().lastStep().orElseThrow();
         assertThat(last.name() + " " + last.rows()).isEqualTo("Aggregate 7");
         assertThat(last.inputs()).extracting(Execution.Step::rows).containsExactly(1000L);
     }
@@ -313,7 +313,7 @@ class DuckDbTest {
         Execution execution =
                 database.execute(Request.of("FROM range(3) UNION ALL FROM range(4)", ONE_INTEGER), new Progress());
         assertThat(execution.toList()).hasSize(7);
-        Execution.Step last = execution.profile().orElseThrow();
+        Execution.Step last = execution.profile().lastStep().orElseThrow();
         assertThat(last.name() + " " + last.rows()).isEqualTo("Union 7");
     }
 }

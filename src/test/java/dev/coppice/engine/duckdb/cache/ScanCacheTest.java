@@ -240,7 +240,8 @@ class ScanCacheTest {
         WAREHOUSE.run("CREATE TABLE u AS SELECT 5 AS id UNION ALL SELECT 30000");
         fill();
         Answer answer = cached("SELECT SUM(t.kind) FROM t JOIN u USING (id)");
-        assertThat(tablesIn(answer.outcome().profile())).containsExactlyInAnyOrder("t", "u");
+        assertThat(tablesIn(answer.outcome().profile().lastStep().orElseThrow()))
+                .containsExactlyInAnyOrder("t", "u");
     }
 
     private static Stream<String> tablesIn(Execution.Step step) {
