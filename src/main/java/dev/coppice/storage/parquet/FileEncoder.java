@@ -77,7 +77,7 @@ public final class FileEncoder {
             Shredder shredder = new Shredder(schema.columns().get(column).type(), leaves);
             FlatColumn cells = rows.column(column);
             for (int block = 1; block < bounds.length; block++) {
-                shredder.writePage(cells.select(rows.order(), bounds[block - 1], bounds[block]));
+                shredder.writePage(rows.cellsOf(cells, bounds[block - 1], bounds[block]));
             }
             shredder.finish();
         }

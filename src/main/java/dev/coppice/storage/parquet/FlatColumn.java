@@ -93,6 +93,14 @@ public record FlatColumn(long[] numbers, BitSet nulls, byte[][] arrays, long[] p
         return high == low >> 63 ? low : high < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
     }
 
+    FlatColumn range(int from, int to) {
+        return new FlatColumn(
+                Arrays.copyOfRange(numbers, from, to),
+                nulls.get(from, to),
+                arrays,
+                hasBytes() ? Arrays.copyOfRange(places, from, to) : NO_PLACES);
+    }
+
     /** The cells that part of a list of rows names. Their bytes stay where they are. */
     public FlatColumn select(int[] rows, int from, int to) {
         BitSet selectedNulls = new BitSet();

@@ -18,8 +18,9 @@ import java.util.stream.IntStream;
  *
  * @param columns gives the cells of a column, whose last is the rows' weights
  * @param order each row's place in its columns
+ * @param isInOrder whether each row's place is known to be its own number
  */
-public record RowSelection(IntFunction<FlatColumn> columns, int width, int[] order) {
+public record RowSelection(IntFunction<FlatColumn> columns, int width, int[] order, boolean isInOrder) {
 
     public static RowSelection of(List<Segment> segments) {
         return inOrder(
@@ -36,7 +37,7 @@ public record RowSelection(IntFunction<FlatColumn> columns, int width, int[] ord
     }
 
     private static RowSelection inOrder(IntFunction<FlatColumn> columns, int width, int size) {
-        return new RowSelection(columns, width, firstRows(size));
+        return new RowSelection(columns, width, firstRows(size), true);
     }
 
     static int[] firstRows(int count) {
@@ -56,9 +57,14 @@ public record RowSelection(IntFunction<FlatColumn> columns, int width, int[] ord
         return columns.apply(column);
     }
 
+    /** What one of its columns has for some of its rows, as a copy. */
+    FlatColumn cellsOf(FlatColumn column, int from, int to) {
+        return isInOrder ? column.range(from, to) : column.select(order, from, to);
+    }
+
     /** Rows that tie keep their order. */
     public RowSelection sortedBy(List<FlatColumn> keys) {
-        return new RowSelection(columns, width, RowSorter.sort(order, keys));
+        return new RowSelection(columns, width, RowSorter.sort(order, keys), isInOrder && keys.isEmpty());
     }
 
     public RowSelection sortedByColumns(List<Integer> keys) {
@@ -66,11 +72,11 @@ public record RowSelection(IntFunction<FlatColumn> columns, int width, int[] ord
     }
 
     public RowSelection range(int from, int to) {
-        return new RowSelection(columns, width, Arrays.copyOfRange(order, from, to));
+        return new RowSelection(columns, width, Arrays.copyOfRange(order, from, to), isInOrder && from == 0);
     }
 
     long weight() {
-        return column(width - 1).select(order, 0, size()).sum();
+        return cellsOf(column(width - 1), 0, size()).sum();
     }
 
     /** By column id, the bytes of the largest value, if that is not small. */
@@ -111,7 +117,7 @@ public record RowSelection(IntFunction<FlatColumn> columns, int width, int[] ord
         for (int column = 0; column < width; column++) {
             FlatColumn cells = column(column);
             for (int part = 0; part < ends.length; part++) {
-                FlatColumn some = cells.select(order, part == 0 ? 0 : ends[part - 1], ends[part]);
+                FlatColumn some = cellsOf(cells, part == 0 ? 0 : ends[part - 1], ends[part]);
                 packedColumns[part][column] = PackedColumn.pack(some);
                 if (column == width - 1) {
                     packed.add(new Segment(some.size(), some.sum(), List.of(packedColumns[part])));
