@@ -1,5 +1,6 @@
 package dev.coppice.bench;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.Coppice;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.common.DataDirectory;
@@ -7,15 +8,18 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.engine.duckdb.DuckDbText;
 import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.ChildJvm;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.FileSystemUtils;
 
 /** One folder with both contestants' data, which is kept between runs. */
 final class Bench {
@@ -52,6 +56,19 @@ final class Bench {
             "--coppice.sample.scale=" + sampleScale,
             "--coppice.data-dir=" + folder.resolve("coppice")
         };
+    }
+
+    void emptyScanCache() {
+        FileSystemUtils.deleteRecursively(folder.resolve("coppice/cache").toFile());
+    }
+
+    /** Waits until the server has begun no file of its scan cache for a second. */
+    void awaitScanCache() {
+        File scratch = folder.resolve("coppice/scratch").toFile();
+        for (int quiet = 0; quiet < 10; ) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
+            quiet = scratch.list((parent, name) -> name.endsWith(".duckdb")).length == 0 ? quiet + 1 : 0;
+        }
     }
 
     Duck openDuck() {

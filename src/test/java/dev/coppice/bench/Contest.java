@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Races queries in a new server against a freshly opened DuckDB, and then warm. A round runs each query once. In the
- * early rounds each contestant has the machine to itself, or the server would compile and fill its caches in DuckDB's
- * turns, and slow those down.
+ * Races queries in a new server with an empty scan cache against a freshly opened DuckDB, then warm, and then after a
+ * restart, which keeps that cache. A round runs each query once. In the early rounds each contestant has the machine to
+ * itself, or the server would compile and fill its caches in DuckDB's turns, and slow those down.
  *
  * @param inParquet the tables that DuckDB has in each {@link ParquetLayout} too
  */
@@ -42,13 +42,15 @@ record Contest(Bench bench, List<Facts> inParquet) {
         }
     }
 
-    record Result(String name, Times first, Times early, Times warm) {}
+    record Result(String name, Times first, Times early, Times restarted, Times warm) {}
 
-    /** One query's draws for all rounds, and its runs in each lane: Coppice, DuckDB's own storage, and any Parquet. */
+    /** One query's draws for all rounds, and its runs in each lane. */
     private static final class Entry {
         private final Query query;
         private final List<Sql> draws;
-        private final List<List<Race.Run>> lanes = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        private final List<List<Race.Run>> lanes = Stream.<List<Race.Run>>generate(ArrayList::new)
+                .limit(RESTARTED + 1)
+                .toList();
         private ParquetLayout best;
 
         Entry(Query query, Options options, int rounds) {
@@ -59,8 +61,9 @@ record Contest(Bench bench, List<Facts> inParquet) {
                     .toList();
         }
 
-        Times medians(int from, int count) {
-            double[] times = lanes.stream()
+        Times medians(int ourLane, int from, int count) {
+            double[] times = Stream.of(ourLane, OWN_STORAGE, PARQUET)
+                    .map(lanes::get)
                     .mapToDouble(runs -> runs.isEmpty() ? Double.NaN : median(runs.subList(from, from + count)))
                     .toArray();
             return new Times(times[0], times[1], times[2]);
@@ -70,6 +73,7 @@ record Contest(Bench bench, List<Facts> inParquet) {
     private static final int COPPICE = 0;
     private static final int OWN_STORAGE = 1;
     private static final int PARQUET = 2;
+    private static final int RESTARTED = 3;
 
     List<Result> run(String title, Schedule schedule, List<Query> queries) {
         int timed = schedule.early + schedule.warm;
@@ -91,6 +95,7 @@ record Contest(Bench bench, List<Facts> inParquet) {
                 lanes.put(PARQUET, entry -> layouts.get(entry.best));
             }
             lanes.forEach((lane, runner) -> rounds(entries, 0, schedule.early, Map.of(lane, runner)));
+            bench.emptyScanCache();
             try (ServerProcess server = bench.newProcess()) {
                 Race.Runner coppice = server.connect().runner();
                 rounds(entries, 0, schedule.early, Map.of(COPPICE, entry -> coppice));
@@ -99,9 +104,14 @@ record Contest(Bench bench, List<Facts> inParquet) {
                         coppice.run(entry.draws.get(round));
                     }
                 }
+                bench.awaitScanCache();
                 lanes.put(COPPICE, entry -> coppice);
                 rounds(entries, schedule.early, timed, lanes);
             }
+        }
+        try (ServerProcess server = bench.newProcess()) {
+            Race.Runner coppice = server.connect().runner();
+            rounds(entries, 0, schedule.early, Map.of(RESTARTED, entry -> coppice));
         }
         entries.forEach(Contest::checkAnswers);
         return report(title, schedule, entries);
@@ -147,7 +157,7 @@ record Contest(Bench bench, List<Facts> inParquet) {
 
     private static void checkAnswers(Entry entry) {
         List<Race.Run> ours = entry.lanes.get(COPPICE);
-        for (List<Race.Run> theirs : entry.lanes.subList(OWN_STORAGE, PARQUET + 1)) {
+        for (List<Race.Run> theirs : entry.lanes.subList(OWN_STORAGE, RESTARTED + 1)) {
             for (int round = 0; round < theirs.size(); round++) {
                 Race.checkSame(entry.draws.get(round), ours.get(round), theirs.get(round), entry.query.tolerance());
             }
@@ -158,12 +168,13 @@ record Contest(Bench bench, List<Facts> inParquet) {
         List<Result> results = entries.stream()
                 .map(entry -> new Result(
                         entry.query.name(),
-                        entry.medians(0, 1),
-                        entry.medians(0, schedule.early),
-                        entry.medians(schedule.early, schedule.warm)))
+                        entry.medians(COPPICE, 0, 1),
+                        entry.medians(COPPICE, 0, schedule.early),
+                        entry.medians(RESTARTED, 0, schedule.early),
+                        entry.medians(COPPICE, schedule.early, schedule.warm)))
                 .toList();
         boolean parquet = !inParquet.isEmpty();
-        List<String> columns = new ArrayList<>(List.of("Query", "Run 1", "Own storage"));
+        List<String> columns = new ArrayList<>(List.of("Query", "Run 1", "Own storage", "Restarted"));
         for (String phase : List.of("Runs 1 to " + schedule.early, "Warm")) {
             columns.addAll(List.of(phase, "Own storage", "Ratio"));
             columns.addAll(parquet ? List.of("Best Parquet", "Ratio") : List.of());
@@ -172,7 +183,8 @@ record Contest(Bench bench, List<Facts> inParquet) {
         Report.heading(title + ", in ms", columns.toArray(String[]::new));
         for (int i = 0; i < results.size(); i++) {
             Result result = results.get(i);
-            List<Object> cells = new ArrayList<>(List.of(result.name, result.first.coppice, result.first.ownStorage));
+            List<Object> cells = new ArrayList<>(
+                    List.of(result.name, result.first.coppice, result.first.ownStorage, result.restarted.coppice));
             for (Times times : List.of(result.early, result.warm)) {
                 cells.addAll(List.of(times.coppice, times.ownStorage, times.toOwnStorage()));
                 cells.addAll(parquet ? List.of(times.parquet, times.toParquet()) : List.of());
@@ -193,6 +205,11 @@ record Contest(Bench bench, List<Facts> inParquet) {
                 beside,
                 target,
                 ratios(results, result -> result.early.toOwnStorage()));
+        report.summarize(
+                work + ", the same after a restart",
+                beside,
+                target,
+                ratios(results, result -> result.restarted.toOwnStorage()));
         report.summarize(work + ", warm", beside, target, ratios(results, result -> result.warm.toOwnStorage()));
     }
 

@@ -45,6 +45,11 @@ final class SelectiveQueries {
                 Report.Target.NONE,
                 Contest.ratios(results, result -> result.early().toOwnStorage()));
         report.summarize(
+                "Selective, the same after a restart",
+                "Best Parquet",
+                new Report.Target(0.5, 1),
+                Contest.ratios(results, result -> result.restarted().toParquet()));
+        report.summarize(
                 "Selective, warm",
                 "Best Parquet",
                 new Report.Target(0.5, 1),
