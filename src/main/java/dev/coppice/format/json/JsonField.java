@@ -184,10 +184,16 @@ final class JsonField {
     }
 
     private void checkUnicode(String text, Line line) {
-        try {
-            int unused = Utf8.encodedLength(text);
-        } catch (IllegalArgumentException unpaired) {
+        if (!isUnicode(text)) {
             throw bad(line, "The text has half of a surrogate pair, which is no character.");
+        }
+    }
+
+    private static boolean isUnicode(String text) {
+        try {
+            return Utf8.encodedLength(text) >= 0;
+        } catch (IllegalArgumentException unpaired) {
+            return false;
         }
     }
 
