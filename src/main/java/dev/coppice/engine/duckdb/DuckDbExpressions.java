@@ -11,16 +11,22 @@ import dev.coppice.engine.render.SubqueryForms;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.function.SqlFunction.Trait;
+import dev.coppice.sql.function.Transform;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.function.library.UnitFunctions;
+import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What is DuckDB's own in writing expressions. */
 final class DuckDbExpressions extends ExprSql {
@@ -31,7 +37,7 @@ final class DuckDbExpressions extends ExprSql {
     private final DuckDbConditions conditions;
     private final GuardSql sizes;
     private final LongChoices choices;
-    private boolean inLongChain;
+    private boolean isHidden;
 
     DuckDbExpressions(RenderScope scope, JavaCalls calls, Guards guards, Function<Rel, SelectBuilder> plans) {
         super(scope, DuckDbSyntax.INSTANCE, plans);
@@ -61,40 +67,72 @@ final class DuckDbExpressions extends ExprSql {
 
     @Override
     protected String call(Expr.Call call) {
-        if (UnitFunctions.isCount(call) && call.argument(0) instanceof PlanColumn column && !isBound(column)) {
-            // A decimal of any width will do.
-            PlanColumn held = PlanColumn.fresh("", column.type());
-            scope.define(held, scope.heldSqlOf(column));
-            return super.call(new Expr.Call(call.function(), List.of(held, call.argument(1)), call.type()));
+        if (takesAnyDecimal(call)) {
+            return super.call((Expr.Call) call.mapChildren(this::narrowest));
         }
-        if (Functions.is(call, Trait.CATCHES_ERRORS)) {
-            return sizes.catching(call, () -> guarded(call));
+        Supplier<String> sql = Functions.is(call, Trait.CATCHES_ERRORS)
+                ? () -> sizes.catching(call, () -> guarded(call))
+                : () -> guarded(call);
+        // A lambda might draw a RAND only once.
+        return !isHidden && (avertsErrors(call) || isLongChain(call)) && !call.contains(Functions::isVolatile)
+                ? hidden(call, sql)
+                : sql.get();
+    }
+
+    /** Whether it is a count or a comparison, of a NUMERIC column and constants. */
+    private boolean takesAnyDecimal(Expr.Call call) {
+        return (UnitFunctions.isCount(call) || Operator.compares(call))
+                && call.argument(0) instanceof PlanColumn column
+                && column.type() == ScalarType.NUMERIC
+                && !isBound(column)
+                && call.arguments().stream().skip(1).allMatch(Expr.Literal.class::isInstance);
+    }
+
+    /** A column as it is held, or a constant with just its own digits, so that DuckDB need widen neither. */
+    private Expr narrowest(Expr operand) {
+        PlanColumn narrow = PlanColumn.fresh("", operand.type());
+        if (operand instanceof PlanColumn column) {
+            scope.define(narrow, scope.heldSqlOf(column));
+        } else if (operand instanceof Expr.Literal literal && literal.value() instanceof BigDecimal value) {
+            BigDecimal least =
+                    value.setScale(Math.max(0, value.stripTrailingZeros().scale()));
+            int width = Math.max(least.precision(), least.scale());
+            scope.define(narrow, "'%s'::DECIMAL(%s,%s)".formatted(least.toPlainString(), width, least.scale()));
+        } else {
+            return operand;
         }
-        return startsLongChain(call) ? longChain(call) : guarded(call);
+        return narrow;
     }
 
     private String guarded(Expr.Call call) {
         return conditions.needsGuards(call) ? conditions.value(call) : super.call(call);
     }
 
-    /** Conditions stay in the open for joins and scans, and so does RAND, which a lambda might draw only once. */
-    private boolean startsLongChain(Expr.Call call) {
-        return !inLongChain
-                && call.type() != ScalarType.BOOL
-                && isDeeperThan(call, LONG_CHAIN)
-                && !call.contains(Functions::isVolatile);
+    /** Whether it catches the errors of its arguments, or may pass over one that can fail. */
+    private static boolean avertsErrors(Expr.Call call) {
+        return Functions.is(call, Trait.CATCHES_ERRORS)
+                || (Functions.transformOf(call).equals(Optional.of(Transform.REPLACE_NULL))
+                        && !call.arguments().stream().skip(1).allMatch(Traits::isHarmless));
+    }
+
+    /** Conditions stay in the open for joins and scans. */
+    private static boolean isLongChain(Expr.Call call) {
+        return call.type() != ScalarType.BOOL && isDeeperThan(call, LONG_CHAIN);
     }
 
     private static boolean isDeeperThan(Expr expr, int levels) {
         return levels == 0 || expr.children().stream().anyMatch(child -> isDeeperThan(child, levels - 1));
     }
 
-    /** DuckDB's search for repeated parts takes cubic time on a chain of calls, but does not look inside a lambda. */
-    private String longChain(Expr.Call call) {
+    /**
+     * DuckDB works out repeated parts beforehand, even those under a TRY or a COALESCE, and its search for them takes cubic
+     * time on a chain of calls. It does not look inside a lambda.
+     */
+    private String hidden(Expr.Call call, Supplier<String> body) {
         return letWithin(call, Expr.Literal.of(0), () -> {
-            inLongChain = true;
-            String sql = guarded(call);
-            inLongChain = false;
+            isHidden = true;
+            String sql = body.get();
+            isHidden = false;
             return sql;
         });
     }
@@ -106,7 +144,9 @@ final class DuckDbExpressions extends ExprSql {
         // An argument goes first if it would be written twice, could not stand in a lambda, or would have its errors
         // hidden.
         boolean always = tries || marks.template().text().contains("lambda");
-        return let(marks.written(always ? 0 : 2, argument -> !isCheap(argument)), () -> {
+        List<Expr> first = marks.written(always ? 0 : 2, argument -> !isCheap(argument));
+        // A TRY needs a lambda anyway, to be hidden in.
+        return let(tries && first.isEmpty() && !isHidden ? List.of(Expr.Literal.of(0)) : first, () -> {
             String sql = marks.fill(call.type(), this, () -> calls.sql(call, marks.arguments(), this::sql));
             return tries ? "TRY(" + sql + ")" : sql;
         });

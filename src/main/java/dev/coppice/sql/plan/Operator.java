@@ -2,9 +2,11 @@ package dev.coppice.sql.plan;
 
 import com.google.common.collect.Maps;
 import dev.coppice.type.ScalarType;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Names the functions that SQL writes with symbols or keywords. NOT IN, IS NOT NULL and the like are NOT over these.
@@ -57,11 +59,19 @@ public enum Operator {
 
     private static final Map<String, Operator> BY_FUNCTION = Maps.uniqueIndex(List.of(values()), Operator::function);
 
+    private static final Set<Operator> COMPARISONS =
+            EnumSet.of(EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, BETWEEN);
+
     private final String function = "$" + name();
 
     /** The operator that a call applies, unless it is of a function with a name. */
     public static Optional<Operator> of(Expr.Call call) {
         return Optional.ofNullable(BY_FUNCTION.get(call.function()));
+    }
+
+    /** Whether the call is BETWEEN, or one of the six signs from {@code =} to {@code >=}. */
+    public static boolean compares(Expr.Call call) {
+        return of(call).filter(COMPARISONS::contains).isPresent();
     }
 
     /** The name under which it is declared. No user can write it. */
