@@ -27,10 +27,14 @@ public final class ReferencedFields {
                 .map(Scan.class::cast)
                 .flatMap(scan -> scan.bindings().stream())
                 .anyMatch(binding -> !binding.source().fields().isEmpty());
-        if (hasStructs) {
+        if (hasStructs || nodes.stream().anyMatch(ReferencedFields::gathersStructs)) {
             readAll(plan.columns());
             Lists.reverse(nodes).forEach(this::visit);
         }
+    }
+
+    private static boolean gathersStructs(Rel node) {
+        return node instanceof Rel.Aggregate && node.expressions().stream().anyMatch(Expr.MakeStruct.class::isInstance);
     }
 
     /** What the scan is billed for. Pseudo columns are free. */

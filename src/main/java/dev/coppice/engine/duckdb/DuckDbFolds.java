@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -115,14 +116,30 @@ final class DuckDbFolds extends FoldSql {
         List<OrderKey> order = expressions.order(list.order());
         OrderKey key = order.get(0);
         Type type = list.order().get(0).value().type();
-        boolean isPlain = order.size() == 1 && (TIMES.contains(type) || (NUMBERS.contains(type) && !key.nullsFirst()));
+        boolean isTime = TIMES.contains(type);
+        boolean isPlain = order.size() == 1 && (isTime || (NUMBERS.contains(type) && !key.nullsFirst()));
         String rank = !isPlain
                 ? DuckDbSyntax.sortKey(order)
-                : key.nullsFirst()
-                        ? "coalesce(" + key.sql() + (key.descending() ? ", 'infinity')" : ", '-infinity')")
+                : isTime
+                        ? "coalesce(" + key.sql()
+                                + (key.descending() == key.nullsFirst() ? ", 'infinity')" : ", '-infinity')")
                         : key.sql();
-        return (isPlain && key.descending() ? "arg_max" : "arg_min") + "_nulls_last("
-                + expressions.list(list.arguments()) + ", " + rank + count + ")" + filter(list);
+        String function = isPlain && key.descending() ? "arg_max" : "arg_min";
+        Function<Expr, String> best =
+                value -> function + "_nulls_last(" + expressions.sql(value) + ", " + rank + count + ")" + filter(list);
+        Expr value = list.arguments().get(0);
+        return isPlain && isTime && count.isEmpty() ? byField(value, best) : best.apply(value);
+    }
+
+    /**
+     * DuckDB would encode a whole struct for each better row, and rows often come in the order of time. The fields agree on
+     * ties, since they meet the rows in one order, but not if the rank is NULL.
+     */
+    private String byField(Expr value, Function<Expr, String> best) {
+        if (value instanceof Expr.MakeStruct struct && !struct.fields().isEmpty()) {
+            return ValueSql.struct(struct.type(), i -> byField(struct.fields().get(i), best));
+        }
+        return value instanceof Expr.Literal ? expressions.sql(value) : best.apply(value);
     }
 
     /** Distinct values that come in an order, as those written in the query do, keep it. DuckDB would shuffle them. */

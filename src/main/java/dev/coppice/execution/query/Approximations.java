@@ -2,25 +2,24 @@ package dev.coppice.execution.query;
 
 import dev.coppice.pruning.Reading;
 import dev.coppice.sql.function.library.ApproximateFunctions;
+import dev.coppice.sql.optimizer.Regrouping;
 import dev.coppice.sql.optimizer.Traits;
 import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
-import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.sql.plan.SharedPlans;
 import dev.coppice.type.ScalarType;
 import dev.coppice.vector.RowStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Chooses quicker forms of the approximate aggregates for the embedded engine.
+ * Chooses quicker forms of the approximate aggregates, and of percentiles, for the embedded engine.
  *
  * @param runner runs a plan that reads the same scans
  */
@@ -29,6 +28,9 @@ record Approximations(Function<Scan, Reading> readings, Function<Rel, RowStream>
     private static final long FEWEST_ROWS = 200_000;
 
     private static final int FEWEST_REPEATS = 10;
+
+    /** A window can spill its rows to disk, but a list of a group's values cannot. */
+    private static final long MOST_LISTED = 10_000_000;
 
     /** Larger bitmaps than these, in all the groups, are no quicker than an exact count. */
     private static final long MOST_BITS = 1 << 27;
@@ -42,65 +44,57 @@ record Approximations(Function<Scan, Reading> readings, Function<Rel, RowStream>
         Rel chosen = step instanceof Rel.Shared reader
                 ? shared.change(reader, below)
                 : step.map(below, UnaryOperator.identity());
-        if (!(chosen instanceof Rel.Aggregate aggregate)
-                || !aggregate.groupingSets().isEmpty()) {
-            return chosen;
+        if (chosen instanceof Rel.Window window && Regrouping.canGroup(window)) {
+            long rows = mostRows(window.input());
+            return rows >= FEWEST_ROWS && rows <= MOST_LISTED ? Regrouping.grouped(window) : window;
         }
-        return aggregate.calls().stream().anyMatch(ApproximateFunctions::countsDistinct)
-                ? withBitmaps(aggregate)
-                : isBetterCounted(aggregate) ? countedFirst(aggregate) : aggregate;
+        return chosen instanceof Rel.Aggregate aggregate
+                        && aggregate.groupingSets().isEmpty()
+                ? regroup(withBitmaps(aggregate))
+                : chosen;
     }
 
     /** A GROUP BY is far quicker than DuckDB's histogram, and than a sort if values repeat much. */
-    private boolean isBetterCounted(Rel.Aggregate step) {
-        if (!step.calls().stream().allMatch(ApproximateFunctions::needsOnlyCounts)) {
-            return false;
+    private Rel regroup(Rel.Aggregate step) {
+        if (step.calls().size() == 1
+                && ApproximateFunctions.needsOnlySums(step.calls().get(0))) {
+            return Regrouping.weighedFirst(step);
         }
-        List<Expr> values = step.calls().stream()
-                .map(call -> call.arguments().get(0))
-                .distinct()
+        List<AggregateCall> counted = step.calls().stream()
+                .filter(ApproximateFunctions::needsOnlyCounts)
                 .toList();
-        if (values.size() != 1 || step.calls().stream().noneMatch(ApproximateFunctions::findsQuantiles)) {
-            return values.size() == 1;
+        List<Expr> values =
+                counted.stream().map(call -> call.arguments().get(0)).distinct().toList();
+        if (values.size() != 1) {
+            return step;
         }
-        long rows = mostRows(step.input());
-        return rows >= FEWEST_ROWS
-                && hasAtMost(
-                        rows / FEWEST_REPEATS,
-                        Stream.concat(keysOf(step).stream(), values.stream()).toList(),
-                        step.input());
+        boolean isAlone = counted.size() == step.calls().size();
+        boolean pays = counted.stream().anyMatch(ApproximateFunctions::findsQuantiles)
+                ? (isAlone || Regrouping.canMatch(keysOf(step))) && repeatsMuch(values.get(0), step)
+                : isAlone;
+        return pays ? Regrouping.countedFirst(step, counted) : step;
     }
 
-    private static Rel countedFirst(Rel.Aggregate step) {
-        Assignment value = Assignment.of("", step.calls().get(0).arguments().get(0));
-        AggregateCall count = AggregateCall.of(PlanColumn.fresh("", ScalarType.INT64), "COUNT");
-        List<Assignment> innerKeys = new ArrayList<>(List.of(value));
-        List<Assignment> outerKeys = new ArrayList<>();
-        for (Assignment key : step.keys()) {
-            Assignment inner = Assignment.of("", key.value());
-            innerKeys.add(inner);
-            outerKeys.add(new Assignment(key.column(), inner.column()));
-        }
-        Rel counts = new Rel.Aggregate(step.input(), innerKeys, List.of(), List.of(count));
-        return new Rel.Aggregate(counts, outerKeys, List.of(), step.calls())
-                .mapCalls(call -> ApproximateFunctions.overCounts(call, value.column(), count.column()));
+    private boolean repeatsMuch(Expr value, Rel.Aggregate step) {
+        long rows = mostRows(step.input());
+        List<Expr> keys = Stream.concat(keysOf(step).stream(), Stream.of(value)).toList();
+        return rows >= FEWEST_ROWS && hasAtMost(rows / FEWEST_REPEATS, keys, step.input());
     }
 
     private static List<Expr> keysOf(Rel.Aggregate step) {
         return step.keys().stream().map(Assignment::value).toList();
     }
 
-    private Rel withBitmaps(Rel.Aggregate step) {
-        long rows = mostRows(step.input());
+    private Rel.Aggregate withBitmaps(Rel.Aggregate step) {
+        long bitmaps = step.calls().stream()
+                .filter(ApproximateFunctions::countsDistinct)
+                .count();
+        long rows = bitmaps == 0 ? 0 : mostRows(step.input());
         long bits = ApproximateFunctions.bitsFor(rows);
-        long bitsOfGroup = bits
-                * step.calls().stream()
-                        .filter(ApproximateFunctions::countsDistinct)
-                        .count();
         return rows >= FEWEST_ROWS
-                        && bitsOfGroup <= MOST_BITS
-                        && hasAtMost(MOST_BITS / bitsOfGroup, keysOf(step), step.input())
-                ? step.mapCalls(call ->
+                        && bits * bitmaps <= MOST_BITS
+                        && hasAtMost(MOST_BITS / (bits * bitmaps), keysOf(step), step.input())
+                ? (Rel.Aggregate) step.mapCalls(call ->
                         ApproximateFunctions.countsDistinct(call) ? ApproximateFunctions.inBitmap(call, bits) : call)
                 : step;
     }

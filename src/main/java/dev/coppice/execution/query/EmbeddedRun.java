@@ -104,8 +104,8 @@ final class EmbeddedRun {
                     () -> opened.values().forEach(input -> input.findFault().run());
             return ConfirmedRows.atTheEnd(
                             () -> start(
-                                    decimals.narrow(
-                                            inputs.withoutNeedlessChecks(approximations.choose(plan), readings)),
+                                    decimals.narrow(inputs.withoutNeedlessChecks(
+                                            approximations.choose(GatheredParts.trim(plan)), readings)),
                                     groups,
                                     keepsOrder),
                             confirm,

@@ -16,7 +16,6 @@ import dev.coppice.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -35,15 +34,6 @@ public final class NarrowDecimals {
     /** Each gives one of its arguments, but for the sign. */
     private static final Set<String> CHOICES =
             Set.of(Operator.NEGATE.function(), "ABS", "COALESCE", "IFNULL", "NULLIF", "GREATEST", "LEAST");
-
-    private static final Set<Operator> COMPARISONS = EnumSet.of(
-            Operator.EQUAL,
-            Operator.NOT_EQUAL,
-            Operator.LESS,
-            Operator.LESS_OR_EQUAL,
-            Operator.GREATER,
-            Operator.GREATER_OR_EQUAL,
-            Operator.BETWEEN);
 
     private final Magnitudes.Stored stored;
     private final Magnitudes magnitudes;
@@ -174,9 +164,9 @@ public final class NarrowDecimals {
         return node;
     }
 
-    /** A cast or a comparison of what is in units anyway. */
+    /** A cast, or a comparison of what is in units anyway. */
     private Optional<Expr> narrowReader(Expr node) {
-        if (node instanceof Expr.Cast cast && savesWork(cast.operand())) {
+        if (node instanceof Expr.Cast cast && !(cast.operand() instanceof Expr.Literal)) {
             Optional<Units> operand = unitsOf(cast.operand());
             return cast.type() == ScalarType.INT64
                     ? operand.map(
@@ -185,7 +175,7 @@ public final class NarrowDecimals {
         }
         return node instanceof Expr.Call call
                         && call.arguments().stream().anyMatch(this::savesWork)
-                        && Operator.of(call).filter(COMPARISONS::contains).isPresent()
+                        && Operator.compares(call)
                 ? unitsOf(call.arguments())
                         .map(operands -> Units.combine(operands, ofCounts(call, ScalarType.BOOL), Math::max))
                         .filter(Units::fits)
@@ -220,6 +210,9 @@ public final class NarrowDecimals {
                 return operands.get(0).times(operands.get(1));
             } else if (call.is(Operator.DIVIDE)) {
                 return operands.get(0).dividedBy(operands.get(1), call.safe());
+            } else if (call.function().equals("MOD") && operands.get(1).isNonZeroConstant()) {
+                return Units.combine(operands, ofCounts(call, ScalarType.INT64), Math::max)
+                        .savingWork();
             } else if (call.is(Operator.ADD) || call.is(Operator.SUBTRACT)) {
                 return Units.combine(operands, ofCounts(call, ScalarType.INT64), Double::sum);
             }

@@ -1,6 +1,7 @@
 package dev.coppice.sql.optimizer;
 
 import com.google.common.math.LongMath;
+import dev.coppice.sql.function.library.FloatFormulas;
 import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.function.library.UnitFunctions;
 import dev.coppice.sql.plan.Expr;
@@ -77,11 +78,20 @@ record Units(Expr count, int places, double magnitude, boolean savesWork) {
         return magnitude <= LARGEST;
     }
 
+    boolean isNonZeroConstant() {
+        return count instanceof Expr.Literal && magnitude > 0;
+    }
+
+    Units savingWork() {
+        return new Units(count, places, magnitude, true);
+    }
+
     /** Empty unless the count is exact as a float, so that only the division rounds. */
     Optional<Expr> asFloat() {
         Expr unit = new Expr.Literal(ScalarType.FLOAT64, Math.pow(10, places));
         return magnitude < 0x1p52
-                ? Optional.of(Functions.call(Operator.DIVIDE.function(), Expr.Cast.to(ScalarType.FLOAT64, count), unit))
+                ? Optional.of(FloatFormulas.modest(
+                        Functions.call(Operator.DIVIDE.function(), Expr.Cast.to(ScalarType.FLOAT64, count), unit)))
                 : Optional.empty();
     }
 
@@ -112,7 +122,7 @@ record Units(Expr count, int places, double magnitude, boolean savesWork) {
 
     Units rounded(int fewer, RoundingMode mode) {
         if (fewer >= places) {
-            return new Units(count, places, magnitude, true);
+            return savingWork();
         }
         long unit = LongMath.pow(10, places - fewer);
         return new Units(

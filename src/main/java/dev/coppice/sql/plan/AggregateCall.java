@@ -42,6 +42,11 @@ public record AggregateCall(
         return new AggregateCall(column, function, arguments, distinct, nulls, having, keys, limit, safe);
     }
 
+    public AggregateCall limitedTo(long count) {
+        long least = limit == null ? count : Math.min(limit, count);
+        return new AggregateCall(column, function, arguments, distinct, nulls, having, order, least, safe);
+    }
+
     /** Another function, with the same modifiers and column. */
     public AggregateCall as(String other, List<Expr> itsArguments) {
         return new AggregateCall(column, other, itsArguments, distinct, nulls, having, order, limit, safe);

@@ -15,6 +15,7 @@ import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.SortKey;
+import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import java.math.BigDecimal;
@@ -23,13 +24,20 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbering and navigation. */
-final class AnalyticFunctions extends Family {
+public final class AnalyticFunctions extends Family {
     private static final String RANK_BELOW = "$PERCENTILE_RANK_BELOW";
     private static final String RANK_REACHING = "$PERCENTILE_RANK_REACHING";
+    private static final String CONTINUOUS = "PERCENTILE_CONT";
+    private static final String DISCRETE = "PERCENTILE_DISC";
+    private static final String OF_GROUP = "$GROUP_";
+    private static final String SORTED = "$PERCENTILE_SORTED";
+    private static final String RANKED = "$PERCENTILE_RANKED";
+    private static final String BETWEEN = "$PERCENTILE_BETWEEN";
     private static final int PARTS = 10_000;
     private static final List<Parameter<?>> FRACTIONS = List.of(FLOAT64, NUMERIC, BIGNUMERIC);
 
@@ -60,6 +68,7 @@ final class AnalyticFunctions extends Family {
         navigation("LAST_VALUE", takes(T));
         navigation("NTH_VALUE", takes(T, INT64.constant()).checking(atLeast(1, 1)));
         declarePercentiles();
+        declarePercentilesOfGroups();
     }
 
     private SqlFunction numbering(String name, Overload<?> overload) {
@@ -96,17 +105,17 @@ final class AnalyticFunctions extends Family {
     /** A percentile counts its partition, and then picks values by their rank in it. */
     private void declarePercentiles() {
         percentile(
-                "PERCENTILE_CONT",
+                CONTINUOUS,
                 type -> takes(type, type.constant())
                         .returns(type)
                         .template(call -> continuous(call, byOrder(call)))
                         .sparkTemplate(call -> continuous(call, byNumber(call)))
                         .javaOverNulls(AnalyticFunctions::interpolate));
         percentile(
-                "PERCENTILE_DISC",
+                DISCRETE,
                 type -> takes(T, type.constant())
                         .returns(T)
-                        .checking(Comparisons.requiring("PERCENTILE_DISC", Type::isOrderable))
+                        .checking(Comparisons.requiring(DISCRETE, Type::isOrderable))
                         .template(call -> discrete(call, byOrder(call)))
                         .sparkTemplate(call -> discrete(call, byNumber(call))));
         scalar(
@@ -132,6 +141,44 @@ final class AnalyticFunctions extends Family {
                                 position(row.value(0), row.get(1, INT64))
                                         .setScale(0, RoundingMode.CEILING)
                                         .longValue())));
+    }
+
+    private void declarePercentilesOfGroups() {
+        aggregate(OF_GROUP + DISCRETE, takes(T, ANY).returns(T).template(call -> ofGroup(call, false)));
+        aggregate(OF_GROUP + CONTINUOUS, takes(T, T).returns(T).template(call -> ofGroup(call, true)));
+        scalar(RANKED, takes(arrayOf(T), INT64).returns(T).sql("list_extract($1, $2)"));
+        scalar(
+                SORTED,
+                takes(arrayOf(T))
+                        .returns(arrayOf(T))
+                        .sql(call -> ApproximateFunctions.sorted(((ArrayType) call.type()).element())));
+        scalar(BETWEEN, takes(INT64, T, T, T).returns(T).javaOverNulls(AnalyticFunctions::interpolate));
+    }
+
+    public static boolean isPercentile(AggregateCall call) {
+        return call.function().equals(CONTINUOUS) || call.function().equals(DISCRETE);
+    }
+
+    /** A percentile as an aggregate, for DuckDB alone. */
+    public static AggregateCall ofGroup(AggregateCall percentile) {
+        return percentile.as(OF_GROUP + percentile.function(), percentile.arguments());
+    }
+
+    private static Template ofGroup(BoundCall call, boolean interpolates) {
+        Fold count = count(call);
+        Fold values = ApproximateFunctions.values(call, call.argument(0));
+        Expr sorted = Functions.call(SORTED, values.result());
+        UnaryOperator<Expr> at = rank -> Functions.call(RANKED, sorted, rank);
+        Expr fraction = call.argument(1);
+        Expr rank = Functions.call(interpolates ? RANK_BELOW : RANK_REACHING, fraction, count.result());
+        Expr result = interpolates
+                ? Functions.call(BETWEEN, count.result(), at.apply(rank), at.apply(next(rank)), fraction)
+                : at.apply(rank);
+        return Template.of(result).over(count, values);
+    }
+
+    private static Expr next(Expr rank) {
+        return Functions.call(Operator.ADD.function(), rank, Expr.Literal.of(1));
     }
 
     /**
@@ -206,9 +253,8 @@ final class AnalyticFunctions extends Family {
     private static Template continuous(BoundCall call, Ranking ranking) {
         Fold count = count(call);
         Expr below = Functions.call(RANK_BELOW, call.argument(1), count.result());
-        Expr above = Functions.call(Operator.ADD.function(), below, Expr.Literal.of(1));
         return ranking.over(
-                Template.of("$java", call.argument(1)), count, ranking.at.apply(below), ranking.at.apply(above));
+                Template.of("$java", call.argument(1)), count, ranking.at.apply(below), ranking.at.apply(next(below)));
     }
 
     private static Fold count(BoundCall call) {

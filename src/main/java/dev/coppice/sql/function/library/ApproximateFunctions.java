@@ -1,5 +1,6 @@
 package dev.coppice.sql.function.library;
 
+import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
@@ -40,6 +41,7 @@ public final class ApproximateFunctions extends Family {
     private static final long MOST_ELEMENTS = 100_000;
     private static final String COUNT_DISTINCT = "APPROX_COUNT_DISTINCT";
     private static final String TOP_COUNT = "APPROX_TOP_COUNT";
+    private static final String TOP_SUM = "APPROX_TOP_SUM";
     private static final String QUANTILES = "APPROX_QUANTILES";
     private static final String OF_COUNTS = "$QUANTILES_OF_COUNTS";
     private static final String IN_BITMAP = "$COUNT_IN_BITMAP";
@@ -97,7 +99,7 @@ public final class ApproximateFunctions extends Family {
                         ranking(takes(ANY, NUMBER), "count", ScalarType.INT64).template(ApproximateFunctions::topCount))
                 .with(Trait.NO_OVER);
         aggregate(
-                        "APPROX_TOP_SUM",
+                        TOP_SUM,
                         Stream.of(INT64, FLOAT64, NUMERIC, BIGNUMERIC)
                                 .map(weight -> ranking(takes(ANY, weight, NUMBER), "sum", weight.type())
                                         .portableTemplate(ApproximateFunctions::weighted)
@@ -128,8 +130,11 @@ public final class ApproximateFunctions extends Family {
                 AggregateFunctions.plain("approx_count_distinct", takes(INT64).returns(INT64)));
     }
 
+    /** Whether {@link #inBitmap} can stand for the call. DuckDB's hashes of a value's parts may cancel each other out. */
     public static boolean countsDistinct(AggregateCall call) {
-        return call.function().equals(COUNT_DISTINCT);
+        return call.function().equals(COUNT_DISTINCT)
+                && call.arguments().get(0).type() != ScalarType.INTERVAL
+                && call.arguments().get(0).type() != ScalarType.NUMERIC;
     }
 
     /** The size of a bitmap that counts up to so many values, which is a power of two. */
@@ -162,6 +167,11 @@ public final class ApproximateFunctions extends Family {
                 && !call.distinct()
                 && call.having() == null
                 && isValidNumber(call.arguments().get(1));
+    }
+
+    /** Whether the total of each value's weights can stand for them. */
+    public static boolean needsOnlySums(AggregateCall call) {
+        return call.function().equals(TOP_SUM) && call.having() == null && !call.safe();
     }
 
     public static boolean findsQuantiles(AggregateCall call) {
@@ -244,15 +254,19 @@ public final class ApproximateFunctions extends Family {
         }
     }
 
-    /** DuckDB sorts NaN highest, so floats are negated and sorted the other way. */
-    private static Template quantiles(BoundCall call) {
+    static Template quantiles(BoundCall call) {
         checkNumber(call);
         Expr value = call.argument(0);
-        boolean isFloat = value.type() == ScalarType.FLOAT64;
-        String picked =
-                "list_select(list_sort($1, '" + (isFloat ? "DESC" : "ASC") + "', 'NULLS FIRST'), " + RANKS + ")";
-        return Template.of(isFloat ? "list_transform(" + picked + ", lambda v: - v)" : picked, call.argument(1))
-                .over(values(call, isFloat ? Functions.call(Operator.NEGATE.function(), value) : value));
+        return Template.of(
+                        "list_select(" + sorted(value.type()) + ", " + RANKS + ")", Iterables.getLast(call.arguments()))
+                .over(values(call, value));
+    }
+
+    /** The SQL that sorts the list {@code $1}. DuckDB puts NaN highest, unless it is negated. */
+    static String sorted(Type element) {
+        return element == ScalarType.FLOAT64
+                ? "list_transform(list_sort(list_transform($1, lambda v: - v), 'DESC', 'NULLS FIRST'), lambda v: - v)"
+                : "list_sort($1, 'ASC', 'NULLS FIRST')";
     }
 
     private static Template quantilesOnSpark(BoundCall call) {
@@ -262,7 +276,7 @@ public final class ApproximateFunctions extends Family {
                 .over(values(call, value).inOrder(List.of(SortKey.ascending(value))));
     }
 
-    private static Fold values(BoundCall call, Expr value) {
+    static Fold values(BoundCall call, Expr value) {
         Fold all = AggregateFunctions.list(value);
         boolean keepsNulls = AggregateFunctions.modifiers(call).nulls() == AggregateCall.Nulls.RESPECT;
         return keepsNulls ? all : all.where(AggregateFunctions.isPresent(call.argument(0)));

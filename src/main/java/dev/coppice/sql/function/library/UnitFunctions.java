@@ -14,6 +14,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * These functions let DuckDB work on a NUMERIC as an INT64 that counts units of some decimal place. Their caller has
@@ -27,6 +29,7 @@ public final class UnitFunctions extends Family {
     private static final String AS_NUMERIC = "$UNITS_AS_NUMERIC";
     private static final String QUOTIENT = "$UNITS_QUOTIENT";
     private static final String TOTAL = "$UNITS_";
+    private static final Set<String> TOTALS = Set.of("SUM", "AVG", "APPROX_QUANTILES");
 
     UnitFunctions() {
         super("Units");
@@ -59,6 +62,13 @@ public final class UnitFunctions extends Family {
                                 sum(call),
                                 Fold.of("count", ScalarType.INT64, call.argument(0)),
                                 sum -> numeric(sum, places(call)))));
+        aggregate(
+                TOTAL + "APPROX_QUANTILES",
+                takes(INT64, INT64, INT64).returns(arrayOf(NUMERIC)).template(call -> {
+                    Template counts = ApproximateFunctions.quantiles(call);
+                    String text = "list_transform(" + counts.text() + ", lambda c: " + numeric("c", places(call)) + ")";
+                    return new Template(text, counts.extras(), counts.folds());
+                }));
     }
 
     /** The NUMERIC has no more places, and its count is at most {@link #MOST_COUNTED}. */
@@ -118,13 +128,17 @@ public final class UnitFunctions extends Family {
 
     /** Whether it is a call that {@link #total} can stand for. */
     public static boolean isTotal(AggregateCall call) {
-        return call.column().type() == ScalarType.NUMERIC
-                && (call.function().equals("SUM") || call.function().equals("AVG"));
+        return TOTALS.contains(call.function()) && call.arguments().get(0).type() == ScalarType.NUMERIC;
     }
 
     /** The same call, on its argument's count. */
     public static AggregateCall total(AggregateCall call, Expr count, int places) {
-        return call.as(TOTAL + call.function(), List.of(count, Expr.Literal.of(places)));
+        return call.as(
+                TOTAL + call.function(),
+                Stream.concat(
+                                Stream.of(count, Expr.Literal.of(places)),
+                                call.arguments().stream().skip(1))
+                        .toList());
     }
 
     /** DuckDB adds integers up in 128 bits, so it would take tens of billions of rows to pass a NUMERIC. */
