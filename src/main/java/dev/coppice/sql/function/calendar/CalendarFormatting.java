@@ -2,6 +2,7 @@ package dev.coppice.sql.function.calendar;
 
 import static dev.coppice.sql.function.calendar.CalendarSql.unless;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
 import dev.coppice.sql.function.CallContext;
 import dev.coppice.sql.function.Overload;
@@ -16,14 +17,14 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** This family converts dates and times to and from text. */
 public final class CalendarFormatting extends CalendarFamily {
-    /** The formats that mean the same to DuckDB, after the year 1000. */
-    private static final Pattern PLAIN = Pattern.compile("(?:[ -$&-~]|%[YymdjHIMSpAaBbFTRGVuwUW]|%E[36]S|%E4Y)++");
-
-    private static final Pattern PLAIN_DIGITS = Pattern.compile("(?=.*%[YF])(?:[-/:. TZ_]|%[YmdHMSFTR]|%E[36]S)++");
+    /** The formats that DuckDB may read: they have a year, and then only fields that cannot contradict or outrank it. */
+    private static final Pattern READABLE = Pattern.compile("(?=.*%[YF])(?:[-/:., TZ_]|%[YmdbBHMSFTR]|%E[36]S)++");
 
     public CalendarFormatting() {
         super("Dates and times as text");
@@ -56,33 +57,34 @@ public final class CalendarFormatting extends CalendarFamily {
                 : takes(STRING, civil(type))
                         .java((format, civil) ->
                                 print(PercentFormat.toPrint(format, type), civil.atZone(ZoneOffset.UTC)));
-        return overload.returns(STRING).template(call -> natively(call, PLAIN, type, printSql(call)));
+        return overload.returns(STRING)
+                .template(call -> printSql(call, 2, strftime(call, 0, format -> PercentFormat.toPrint(format, type))));
     }
 
-    private static String printSql(BoundCall call) {
-        return ZoneSql.of(
-                call, 2, "$2", zone -> unless("$2 < DATE '1001-01-01'", "strftime(" + zone.local("$2") + ", $x1)"));
+    /** @param time the number of the argument that is printed */
+    private static Template printSql(BoundCall call, int time, Optional<Literal> strftime) {
+        String mark = "$" + time;
+        String sql = call.argumentType(time - 1) == ScalarType.TIME
+                ? "strftime(DATE '1970-01-01' + " + mark + ", $x1)"
+                : ZoneSql.of(
+                        call,
+                        2,
+                        mark,
+                        zone -> unless(mark + " < DATE '1001-01-01'", "strftime(" + zone.local(mark) + ", $x1)"));
+        return strftime.map(format -> Template.of(sql, format)).orElse(Template.JAVA);
     }
 
-    /** The SQL, with the format as its extra, where that is a plain constant. */
-    private static Template natively(BoundCall call, Pattern plain, ScalarType type, String sql) {
-        return call.constant(0, String.class)
-                .filter(format ->
-                        type != ScalarType.TIME && plain.matcher(format).matches())
-                .filter(format ->
-                        PercentFormat.toPrint(format, type).equals(PercentFormat.toPrint(format, ScalarType.TIMESTAMP)))
-                .map(format -> Literal.of(forDuckDb(format)))
-                .map(format -> Template.of(sql, format))
-                .orElse(Template.JAVA);
-    }
-
-    private static String forDuckDb(String format) {
-        return format.replace("%F", "%Y-%m-%d")
-                .replace("%T", "%H:%M:%S")
-                .replace("%R", "%H:%M")
-                .replace("%E3S", "%S.%g")
-                .replace("%E6S", "%S.%f")
-                .replace("%E4Y", "%Y");
+    /** The argument at this index as DuckDB spells it, where it is a valid constant and DuckDB has all its elements. */
+    private static Optional<Literal> strftime(
+            BoundCall call, int index, Function<String, List<FormatElement>> notation) {
+        try {
+            return call.constant(index, String.class)
+                    .map(notation)
+                    .flatMap(Strftime::of)
+                    .map(Literal::of);
+        } catch (CoppiceException invalid) {
+            return Optional.empty();
+        }
     }
 
     private static String print(List<FormatElement> format, ZonedDateTime time) {
@@ -97,16 +99,22 @@ public final class CalendarFormatting extends CalendarFamily {
         Overload<?> overload = type == ScalarType.TIMESTAMP
                 ? takes(STRING, STRING, ZONE).java((format, text, zone) -> parse(type, format, text, zone))
                 : takes(STRING, STRING).java((format, text) -> parse(type, format, text, ZoneOffset.UTC));
-        return overload.returns(civil(type)).template(call -> natively(call, PLAIN_DIGITS, type, parseSql(call)));
+        return overload.returns(civil(type)).template(CalendarFormatting::parseSql);
     }
 
     /** What DuckDB reads is right if it prints back as the same text, and is no "infinity". */
-    private static String parseSql(BoundCall call) {
+    private static Template parseSql(BoundCall call) {
         boolean inUtc = call.type() != ScalarType.TIMESTAMP || call.argument(2).equals(Literal.of("UTC"));
-        return inUtc
-                ? "invoke(lambda t: CASE WHEN $2 IS NULL OR (strftime(t, $x1) = $2 AND year(t) BETWEEN 1000 AND 9999)"
-                        + " THEN t ELSE $java END, try_strptime($2, $x1))"
-                : "$java";
+        boolean isReadable = call.constant(0, String.class)
+                .filter(READABLE.asMatchPredicate())
+                .isPresent();
+        return strftime(call, 0, format -> PercentFormat.toParse(format, (ScalarType) call.type()))
+                .filter(format -> inUtc && isReadable)
+                .map(format -> Template.of(
+                        "invoke(lambda t: CASE WHEN $2 IS NULL OR (strftime(t, $x1) = $2 AND year(t) BETWEEN 1000 AND 9999)"
+                                + " THEN t ELSE $java END, try_strptime($2, $x1))",
+                        format))
+                .orElse(Template.JAVA);
     }
 
     private static Object parse(ScalarType type, String format, String text, ZoneId zone) {
@@ -119,17 +127,17 @@ public final class CalendarFormatting extends CalendarFamily {
     }
 
     private void castFormats(ScalarType type) {
+        Overload<?> printing = type == ScalarType.TIMESTAMP
+                ? takes(TIMESTAMP, STRING, ZONE)
+                        .java((instant, format, zone) -> print(CastFormat.elements(format, type), instant.atZone(zone)))
+                : takes(civil(type), STRING)
+                        .java((civil, format) ->
+                                print(CastFormat.elements(format, type), civil.atZone(ZoneOffset.UTC)));
         scalar(
                 "$CAST_TO_STRING",
-                type == ScalarType.TIMESTAMP
-                        ? takes(TIMESTAMP, STRING, ZONE)
-                                .returns(STRING)
-                                .java((instant, format, zone) ->
-                                        print(CastFormat.elements(format, type), instant.atZone(zone)))
-                        : takes(civil(type), STRING)
-                                .returns(STRING)
-                                .java((civil, format) ->
-                                        print(CastFormat.elements(format, type), civil.atZone(ZoneOffset.UTC))));
+                printing.returns(STRING)
+                        .template(call ->
+                                printSql(call, 1, strftime(call, 1, format -> CastFormat.elements(format, type)))));
         scalar(
                         "$CAST_TO_" + type,
                         takes(STRING, STRING, ZONE).returns(civil(type)).rewrite(CalendarFormatting::withToday),

@@ -15,7 +15,7 @@ final class PrintfSql {
     private static final int LONGEST_FORMAT = 200;
 
     private static final int LONGEST_STRINGS = 1000;
-    private static final String FLAGS = "%(\\+?0?|-)([1-9]\\d?)?";
+    private static final String FLAGS = "%('|(\\+?0?|-)([1-9]\\d?)?)";
 
     private final StringBuilder format = new StringBuilder();
     private final List<String> values = new ArrayList<>();
@@ -68,7 +68,7 @@ final class PrintfSql {
         } else if (type != ScalarType.INT64 || !specifier.matches(FLAGS + "d")) {
             return false;
         }
-        format.append(specifier);
+        format.append(specifier.replace('\'', ','));
         return values.add(value);
     }
 }
