@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -46,7 +47,11 @@ public final class JsonText {
     private JsonText() {}
 
     public static String canonical(String text) {
-        return format(parse(text));
+        CanonicalJson canonical = new CanonicalJson();
+        return whole(text, parser -> {
+            canonical.read(parser);
+            return new String(canonical.text(), 0, canonical.length());
+        });
     }
 
     public static JsonNode parse(String text) {
@@ -54,11 +59,16 @@ public final class JsonText {
     }
 
     public static JsonNode parse(String text, WideNumbers wideNumbers) {
+        return whole(text, parser -> read(parser, wideNumbers, 0));
+    }
+
+    /** What the reader makes of the one value in the text. */
+    private static <T> T whole(String text, Function<JsonParser, T> reader) {
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text)) {
             if (parser.nextToken() == null) {
                 throw invalid("unexpected end of input");
             }
-            JsonNode value = read(parser, wideNumbers, 0);
+            T value = reader.apply(parser);
             if (parser.nextToken() != null) {
                 throw invalid("expected end of input");
             }

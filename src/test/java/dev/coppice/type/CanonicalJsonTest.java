@@ -36,7 +36,8 @@ class CanonicalJsonTest {
                 parser.nextToken();
                 canonical.read(parser);
             }
-            assertThat(new String(canonical.text(), 0, canonical.length())).isEqualTo(JsonText.canonical(text));
+            assertThat(new String(canonical.text(), 0, canonical.length()))
+                    .isEqualTo(JsonText.format(JsonText.parse(text)));
         }
     }
 

@@ -35,7 +35,9 @@ public final class JsonConverters extends Family {
                         "PARSE_JSON",
                         takes(STRING, wideNumbers("exact"))
                                 .returns(JSON)
-                                .java((text, mode) -> JsonText.format(JsonText.parse(text, mode))))
+                                .java((text, mode) -> mode == WideNumbers.EXACT
+                                        ? JsonText.canonical(text)
+                                        : JsonText.format(JsonText.parse(text, mode))))
                 .with(Trait.PARSES_TEXT);
         scalar(
                 "TO_JSON",
