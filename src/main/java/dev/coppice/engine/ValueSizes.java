@@ -1,5 +1,6 @@
 package dev.coppice.engine;
 
+import dev.coppice.sql.function.TextSlice;
 import dev.coppice.type.Bytes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ public final class ValueSizes {
         long bytes = Long.BYTES;
         if (value instanceof String text) {
             bytes += text.length();
+        } else if (value instanceof TextSlice slice) {
+            bytes += slice.length();
         } else if (value instanceof Bytes binary) {
             bytes += binary.array().length;
         } else if (value instanceof List<?> parts) {

@@ -6,7 +6,6 @@ import dev.coppice.engine.render.RelSql;
 import dev.coppice.engine.render.SelectBuilder;
 import dev.coppice.metadata.FileGroup;
 import dev.coppice.pruning.ReferencedFields;
-import dev.coppice.sql.function.json.SharedParses;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
@@ -31,7 +30,7 @@ final class DuckDbSteps extends RelSql {
 
     static String statement(Rel original, JavaCalls calls, Guards guards, Function<Scan, List<FileGroup>> inputs) {
         DuckDbSteps writer = new DuckDbSteps(original, calls, guards, inputs);
-        Rel plan = guards.mark(SharedParses.in(original), writer.expressions::needsJoin);
+        Rel plan = guards.mark(original, writer.expressions::needsJoin);
         return writer.withClause(plan, step -> new DuckDbSteps(step, calls, guards, inputs))
                 + writer.select(plan).inOrder();
     }

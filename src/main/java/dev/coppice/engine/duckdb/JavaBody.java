@@ -8,7 +8,7 @@ import dev.coppice.engine.duckdb.internal.ChunkReader;
 import dev.coppice.engine.duckdb.internal.ScalarCall;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.Body;
-import dev.coppice.sql.function.HashBody;
+import dev.coppice.sql.function.BytesBody;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
@@ -46,8 +46,8 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
         long needed = mayBeSeries ? SERIES_BYTES : BOXING * rows.largeRowBytes();
         HeapShare.Room room = needed == 0 ? HeapShare.Room.NONE : LARGE_CALLS.take(needed, progress);
         try (room) {
-            if (body instanceof HashBody hashing) {
-                call.write(rows.hashes(hashing.hash()));
+            if (body instanceof BytesBody.Hash hash) {
+                call.write(rows.hashes(hash));
             } else {
                 apply(rows, call, counter);
             }
@@ -60,12 +60,17 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
         long writtenBytes = 0;
         @Nullable Object[] previous = null;
         Object value = null;
+        BytesBody.Reader reader = body instanceof BytesBody.Reader ofBytes ? (safe ? orNull(ofBytes) : ofBytes) : null;
         for (int row = 0; row < rows.size(); row++) {
-            @Nullable Object[] arguments = rows.row(row);
-            if (isVolatile || !Arrays.equals(arguments, previous)) {
-                value = apply(new Arguments(types, Arrays.asList(arguments), result));
+            if (reader != null) {
+                value = rows.read(row, reader);
+            } else {
+                @Nullable Object[] arguments = rows.row(row);
+                if (isVolatile || !Arrays.equals(arguments, previous)) {
+                    value = apply(new Arguments(types, Arrays.asList(arguments), result));
+                }
+                previous = arguments;
             }
-            previous = arguments;
             waiting.add(value);
             bytes += ValueSizes.bytes(value);
             if (bytes - writtenBytes > MOST_WAITING_BYTES || row == rows.size() - 1) {
@@ -75,6 +80,16 @@ record JavaBody(List<Type> types, Type result, Body body, boolean safe, boolean 
                 writtenBytes = bytes;
             }
         }
+    }
+
+    private static BytesBody.Reader orNull(BytesBody.Reader reader) {
+        return (bytes, from, to) -> {
+            try {
+                return reader.read(bytes, from, to);
+            } catch (CoppiceException e) {
+                return null;
+            }
+        };
     }
 
     private @Nullable Object apply(Arguments row) {

@@ -1,20 +1,33 @@
 package dev.coppice.engine.duckdb;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
+import dev.coppice.sql.function.Arguments;
+import dev.coppice.sql.function.Body;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.BytesBody;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.SqlFunction;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one statement's calls of Java bodies, which stay callable until it is closed. */
 final class JavaCalls implements AutoCloseable {
-    private record Key(Overload<?> overload, List<Type> types, Type result, boolean safe, int argumentsHash) {}
+    private record Key(
+            Overload<?> overload,
+            List<Type> types,
+            Type result,
+            boolean safe,
+            int argumentsHash,
+            List<Expr> constants) {}
 
     private record Counter(String holding, boolean adds) {}
 
@@ -36,14 +49,37 @@ final class JavaCalls implements AutoCloseable {
     }
 
     String sql(BoundCall call, List<Expr> arguments, Function<Expr, String> writer) {
-        List<Type> types = arguments.stream().map(Expr::type).toList();
+        Optional<Body> ofFirst = withConstants(call, arguments);
+        List<Expr> passed = ofFirst.isPresent() ? arguments.subList(0, 1) : arguments;
+        List<Type> types = passed.stream().map(Expr::type).toList();
         boolean isVolatile = call.function().is(SqlFunction.Trait.VOLATILE);
-        JavaBody body = new JavaBody(types, call.type(), call.body(), call.safe(), isVolatile);
-        List<String> written = arguments.stream().map(writer).toList();
+        JavaBody body = new JavaBody(types, call.type(), ofFirst.orElseGet(call::body), call.safe(), isVolatile);
+        List<String> written = passed.stream().map(writer).toList();
+        List<Expr> constants = arguments.subList(passed.size(), arguments.size());
         long number = numbers.computeIfAbsent(
-                new Key(call.overload(), types, call.type(), call.safe(), written.hashCode()),
+                new Key(call.overload(), types, call.type(), call.safe(), written.hashCode(), constants),
                 key -> functions.add(body, memory));
         return functions.call(number, body, written);
+    }
+
+    /** A body that already has all the arguments but the first. An invalid one fails only once a row gets there. */
+    private static Optional<Body> withConstants(BoundCall call, List<Expr> arguments) {
+        if (!(call.body() instanceof BytesBody body)) {
+            return Optional.empty();
+        }
+        @Nullable Object[] values = new Object[arguments.size()];
+        for (int i = 1; i < values.length; i++) {
+            if (!(arguments.get(i) instanceof Expr.Literal literal) || literal.value() == null) {
+                return Optional.empty();
+            }
+            values[i] = literal.value();
+        }
+        List<Type> types = arguments.stream().map(Expr::type).toList();
+        try {
+            return Optional.of(body.readerFor().apply(new Arguments(types, Arrays.asList(values), call.type())));
+        } catch (CoppiceException invalid) {
+            return Optional.empty();
+        }
     }
 
     /** A call of a body that belongs to no function. */

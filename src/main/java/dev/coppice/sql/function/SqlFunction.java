@@ -245,7 +245,7 @@ public final class SqlFunction {
     public Body bodyOf(int overloadNumber) {
         Overload<?> overload = overloads.get(overloadNumber);
         Body body = Objects.requireNonNull(overload.body, name);
-        if (body instanceof HashBody) {
+        if (body instanceof BytesBody) {
             return body;
         }
         boolean takesNulls = overload.bodyTakesNulls;

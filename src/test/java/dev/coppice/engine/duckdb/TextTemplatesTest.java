@@ -12,6 +12,8 @@ import static dev.coppice.type.ScalarType.TIME;
 import static dev.coppice.type.ScalarType.TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Strings;
+import com.google.common.hash.Hashing;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
 import dev.coppice.sql.function.BoundCall;
@@ -27,13 +29,16 @@ import dev.coppice.type.ScalarType;
 import dev.coppice.type.SqlLiterals;
 import dev.coppice.type.Type;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** DuckDB's templates over text give what their Java bodies do, on seeded values. */
 class TextTemplatesTest {
@@ -49,7 +54,7 @@ class TextTemplatesTest {
         store(FLOAT64, this::someFloat);
         agreeOnCast(STRING);
         agree("TO_JSON_STRING", x);
-        for (String format : List.of("%f", "%.2f%%", "é%.0f", "%+08.1f", "%-9.9f|", "%12f")) {
+        for (String format : List.of("%f", "%.2f%%", "é%.0f", "%+08.1f", "%-9.9f|", "%12f", "%'.2f", "%'.0f", "%'f")) {
             agree("FORMAT", Literal.of(format), x);
         }
     }
@@ -70,7 +75,7 @@ class TextTemplatesTest {
     void integersAsText() {
         store(INT64, this::someInteger);
         agree("TO_JSON_STRING", x);
-        for (String format : List.of("%d", "%05d{}", "%+d", "%-7d|", "%+012d", "%7d", "%-05d")) {
+        for (String format : List.of("%d", "%05d{}", "%+d", "%-7d|", "%+012d", "%7d", "%-05d", "%'d")) {
             agree("FORMAT", Literal.of(format), x);
         }
     }
@@ -85,9 +90,15 @@ class TextTemplatesTest {
             agreeOnCast(STRING);
             agree("TO_JSON_STRING", x);
             agree("FORMAT_" + type, Literal.of("%G-W%V %u %w %U %W %E4Y %R %E3S %E6SZ"), x);
+            agree("FORMAT_" + type, Literal.of("%-d %-m %-j %-H %-I %-M %-S %D %r %h é%%%n"), x);
+            String format = "YYYY YY RR Mon Month Dy Day DDD HH12:MI:SS.FF3 FF6 AM \"%d\"";
+            agreeAs(
+                    "CAST(x AS STRING FORMAT '" + format + "')",
+                    Functions.call("$CAST_TO_STRING", x, Literal.of(format)));
         }
         store(TIME, () -> TIME.fromLong(random.nextLong(86_400) * (long) Math.pow(10, random.nextInt(7))));
         agreeOnCast(STRING);
+        agree("FORMAT_TIME", Literal.of("%-I:%M %p %E6S %Y"), x);
     }
 
     @Test
@@ -150,6 +161,42 @@ class TextTemplatesTest {
     }
 
     @Test
+    void partsOfJsonTextAreThoseOfItsTree() {
+        store(STRING, () -> someJson(0, false));
+        Map.of("$", "", "$.a", "/a", "$.b.a", "/b/a", "$[1]", "/1").forEach((path, pointer) -> {
+            for (List<Object> row : warehouse
+                    .run("SELECT x, JSON_QUERY(x, '" + path + "') FROM t WHERE x IS NOT NULL")
+                    .rows()) {
+                JsonNode part = JsonText.parse((String) row.get(0), JsonText.WideNumbers.ROUND)
+                        .at(pointer);
+                assertThat(row.get(1) instanceof String text ? canonical(text) : null)
+                        .as("%s of %s", path, row.get(0))
+                        .isEqualTo(part.isMissingNode() || part.isNull() ? null : JsonText.format(part));
+            }
+        });
+    }
+
+    /** A join leaves them scattered over DuckDB's memory. The lengths lie around those at which the way changes. */
+    @Test
+    void stringsCrossInAnyOrder() {
+        store(STRING, () -> {
+            int length = Integer.parseInt(any("8|8|30|30|30|1020")) + random.nextInt(8);
+            return '"' + Strings.padEnd(Integer.toString(random.nextInt(1000)), length - 2, '.') + '"';
+        });
+        List<List<Object>> rows = warehouse
+                .run("SELECT place, JSON_VALUE(x), FARM_FINGERPRINT(x), x, [x, x] FROM t JOIN (SELECT MOD(n * 7919, "
+                        + ROWS + ") + 1 AS place FROM UNNEST(GENERATE_ARRAY(1, 5000)) AS n) USING (place)")
+                .rows();
+        assertThat(rows).hasSize(5000).allSatisfy(row -> {
+            String text = (String) values.get(Math.toIntExact((Long) row.get(0)));
+            long hash = Hashing.farmHashFingerprint64()
+                    .hashString(text, StandardCharsets.UTF_8)
+                    .asLong();
+            assertThat(row).containsExactly(row.get(0), text.replace("\"", ""), hash, text, List.of(text, text));
+        });
+    }
+
+    @Test
     void partsOfJsonValues() {
         store(JSON, () -> canonical(someJson(0, false)));
         agreeOnParts();
@@ -175,16 +222,6 @@ class TextTemplatesTest {
                 agree(function, x, Literal.of(path));
             }
         }
-        // Calls in one step share a parse.
-        List<Expr.Call> together = Stream.of("JSON_VALUE", "JSON_QUERY", "JSON_EXTRACT_SCALAR")
-                .flatMap(name ->
-                        Stream.of("$.a", "$.b", "$.b.a", "$[0]").map(path -> Functions.call(name, x, Literal.of(path))))
-                .toList();
-        compare(
-                together.stream()
-                        .map(call -> sqlOf(call.function(), call.arguments()))
-                        .toList(),
-                together);
     }
 
     private static String canonical(String json) {

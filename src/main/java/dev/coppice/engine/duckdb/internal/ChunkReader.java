@@ -1,6 +1,6 @@
 package dev.coppice.engine.duckdb.internal;
 
-import dev.coppice.sql.function.HashBody;
+import dev.coppice.sql.function.BytesBody;
 import dev.coppice.type.RowLimit;
 import dev.coppice.type.Type;
 import dev.coppice.vector.Batch;
@@ -43,8 +43,14 @@ public final class ChunkReader {
         return values;
     }
 
-    /** Of its one column of STRING or BYTES. An object for each row would cost several times as much as its hash. */
-    public Vector.Longs hashes(HashBody.Hash hash) {
+    /** What the reader makes of a row of the first column, which is of STRING, JSON or BYTES. */
+    public @Nullable Object read(int row, BytesBody.Reader reader) {
+        checkSize(row);
+        return columns.get(0).read(row, reader);
+    }
+
+    /** The same for all rows. */
+    public Vector.Longs hashes(BytesBody.Hash hash) {
         for (int row = 0; row < size; row++) {
             checkSize(row);
         }

@@ -1,37 +1,28 @@
 package dev.coppice.engine.duckdb.internal;
 
-import dev.coppice.sql.function.HashBody;
+import dev.coppice.engine.duckdb.internal.StringWindows.Window;
+import dev.coppice.sql.function.BytesBody;
+import dev.coppice.sql.function.TextSlice;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the strings of a vector. Each is its length, then either its bytes or a pointer to them. Following a pointer
- * takes a call into the driver that costs far more than the copy, so strings that lie close together are fetched as one.
- *
- * <p>That reads the native memory between them, where a slip would end the JVM. It stays because copying a table with two
- * columns of 30-byte strings takes 30% more processor time when they are fetched one by one.
- */
+/** Reads the strings of a vector. Each is its length, then either its bytes or a pointer to them. */
 final class StringReader {
-    private static final int WIDTH = 16;
-    private static final int INLINE_BYTES = 12;
-    private static final int POINTER = 8;
+    static final int WIDTH = 16;
+    static final int POINTER = 8;
+    static final int INLINE_BYTES = 12;
 
-    /** No unmapped page fits in a smaller gap than this between two strings. */
-    private static final int PAGE = 4096;
-
-    private static final int LARGEST_WINDOW = 1 << 17;
-    private static final ThreadLocal<ByteBuffer> REQUEST =
-            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(WIDTH).order(ByteOrder.nativeOrder()));
+    /** A longer string gains nothing from sharing a window, and is not kept on the heap. */
+    private static final int LONGEST_SHARING = 1024;
 
     private final ByteBuffer data;
     private final BitSet nulls;
     private final int soundRows;
-    private byte[] window = {};
-    private long windowStart;
+    private @Nullable Window[] windows = {};
+    private int firstInWindows;
     private String lastText = "";
     private long lastHead;
     private long lastTail;
@@ -54,17 +45,32 @@ final class StringReader {
             data.get(row * WIDTH + Integer.BYTES, bytes);
             return bytes;
         }
-        int start = placeInWindow(row, length, row + 1);
-        return Arrays.copyOfRange(window, start, start + length);
+        Window window = windowOf(row, length, row + 1);
+        int start = window.placeOf(pointer(row));
+        return Arrays.copyOfRange(window.bytes(), start, start + length);
     }
 
-    long hash(int row, HashBody.Hash hash) {
+    @Nullable
+    Object read(int row, BytesBody.Reader reader) {
+        int length = length(row);
+        if (length <= INLINE_BYTES) {
+            return reader.read(get(row), 0, length);
+        }
+        Window window = windowOf(row, length, row + 1);
+        int start = window.placeOf(pointer(row));
+        Object result = reader.read(window.bytes(), start, start + length);
+        // A slice would keep the whole of a long string on the heap.
+        return length > LONGEST_SHARING ? TextSlice.decoded(result) : result;
+    }
+
+    long hash(int row, BytesBody.Hash hash) {
         int length = length(row);
         if (length <= INLINE_BYTES) {
             return hash.of(get(row), 0, length);
         }
-        int start = placeInWindow(row, length, row + 1);
-        return hash.of(window, start, length);
+        Window window = windowOf(row, length, row + 1);
+        int start = window.placeOf(pointer(row));
+        return hash.of(window.bytes(), start, start + length);
     }
 
     /** A constant fills its vector with equal entries, which are decoded once. */
@@ -89,43 +95,35 @@ final class StringReader {
             if (length <= INLINE_BYTES) {
                 System.arraycopy(entries, i * WIDTH + Integer.BYTES, bytes, offsets[i], length);
             } else {
-                int start = placeInWindow(from + i, length, from + offsets.length - 1);
-                System.arraycopy(window, start, bytes, offsets[i], length);
+                Window window = windowOf(from + i, length, from + offsets.length - 1);
+                System.arraycopy(window.bytes(), window.placeOf(pointer(from + i)), bytes, offsets[i], length);
             }
         }
         return bytes;
     }
 
     /** @param wanted the end of the rows that are about to be read */
-    private int placeInWindow(int row, int length, int wanted) {
-        long start = pointer(row);
-        if (start < windowStart || start + length > windowStart + window.length) {
-            fetchFrom(row, Math.max(soundRows, wanted));
+    private Window windowOf(int row, int length, int wanted) {
+        if (row < firstInWindows || row >= firstInWindows + windows.length) {
+            shareWindows(row, Math.max(soundRows, wanted));
         }
-        return (int) (start - windowStart);
+        Window shared = windows[row - firstInWindows];
+        return shared != null ? shared : new Window(pointer(row), length);
+    }
+
+    private void shareWindows(int from, int to) {
+        firstInWindows = from;
+        windows = new Window[to - from];
+        StringWindows pages = new StringWindows(to - from);
+        for (int row = from; row < to; row++) {
+            int length = length(row);
+            if (length > INLINE_BYTES && length <= LONGEST_SHARING) {
+                windows[row - from] = pages.add(pointer(row), length);
+            }
+        }
     }
 
     private long pointer(int row) {
         return data.getLong(row * WIDTH + POINTER);
-    }
-
-    private void fetchFrom(int first, int limit) {
-        long start = pointer(first);
-        long end = start + length(first);
-        for (int row = first + 1; row < limit && end - start < LARGEST_WINDOW; row++) {
-            if (length(row) > INLINE_BYTES) {
-                long from = pointer(row);
-                long to = from + length(row);
-                if (from - end >= PAGE || start - to >= PAGE) {
-                    break;
-                }
-                start = Math.min(start, from);
-                end = Math.max(end, to);
-            }
-        }
-        ByteBuffer request =
-                REQUEST.get().putInt(0, Math.toIntExact(end - start)).putLong(POINTER, start);
-        window = (byte[]) Objects.requireNonNull(CApi.VECTOR_GET_STRING.call(request, 0));
-        windowStart = start;
     }
 }

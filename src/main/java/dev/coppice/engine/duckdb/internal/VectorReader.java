@@ -1,6 +1,6 @@
 package dev.coppice.engine.duckdb.internal;
 
-import dev.coppice.sql.function.HashBody;
+import dev.coppice.sql.function.BytesBody;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.Interval;
@@ -204,7 +204,12 @@ final class VectorReader {
         return new Vector.Binaries(scalar, strings.copy(from, offsets), offsets, nulls.get(from, to));
     }
 
-    Vector.Longs hashes(HashBody.Hash hash, int size) {
+    @Nullable
+    Object read(int row, BytesBody.Reader reader) {
+        return nulls.get(row) ? null : strings.read(row, reader);
+    }
+
+    Vector.Longs hashes(BytesBody.Hash hash, int size) {
         long[] hashes = new long[size];
         Arrays.setAll(hashes, row -> strings.hash(row, hash));
         return new Vector.Longs(ScalarType.INT64, hashes, nulls);

@@ -1,7 +1,7 @@
 package dev.coppice.engine.duckdb.internal;
 
 import com.google.common.collect.Iterables;
-import com.google.common.primitives.Bytes;
+import dev.coppice.sql.function.TextSlice;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.Interval;
 import dev.coppice.type.ScalarType;
@@ -10,6 +10,7 @@ import dev.coppice.type.Type;
 import dev.coppice.type.Values;
 import dev.coppice.vector.Vector;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -23,7 +24,7 @@ final class VectorWriter {
     /** An array's elements may be made as they are read, so only this many are held at once. */
     private static final int ELEMENTS_AT_ONCE = 1 << 14;
 
-    private static final byte[] NO_BYTES = {};
+    private static final TextSlice NULL_TEXT = TextSlice.of("");
 
     private VectorWriter() {}
 
@@ -42,7 +43,7 @@ final class VectorWriter {
             int written = first == 0 ? 0 : CApi.LIST_VECTOR_GET_SIZE.number(vector);
             writeElements(vector, data.position(first * width), array.element(), written, values);
         } else if (type == ScalarType.STRING || type == ScalarType.JSON) {
-            writeTexts(vector, first, values);
+            writeTexts(vector, data, first, values);
         } else {
             ObjIntConsumer<Object> writer = scalarWriter(vector, data, width, (ScalarType) type);
             for (int row = first; row < end; row++) {
@@ -128,16 +129,43 @@ final class VectorWriter {
                 .putLong(position + 8, interval.micros());
     }
 
-    /** All at once, since a call into the driver costs far more than a copy. It takes only UTF-8 that way. */
-    private static void writeTexts(ByteBuffer vector, int first, List<@Nullable Object> values) {
-        byte[][] parts = new byte[values.size()][];
-        long[] lengths = new long[parts.length];
-        for (int i = 0; i < parts.length; i++) {
+    private static void writeTexts(ByteBuffer vector, ByteBuffer data, int first, List<@Nullable Object> values) {
+        TextSlice[] texts = new TextSlice[values.size()];
+        int longest = 0;
+        int bytes = 0;
+        for (int i = 0; i < texts.length; i++) {
             Object value = values.get(i);
-            parts[i] = value == null ? NO_BYTES : Vector.Binaries.bytesOf(value);
-            lengths[i] = value == null ? -1 : parts[i].length;
+            texts[i] = value == null ? NULL_TEXT : TextSlice.of(value);
+            longest = Math.max(longest, texts[i].length());
+            bytes = Math.addExact(bytes, texts[i].length());
         }
-        byte[] all = parts.length == 1 ? parts[0] : Bytes.concat(parts);
+        if (longest <= StringReader.INLINE_BYTES) {
+            data.put(first * StringReader.WIDTH, inlined(texts));
+        } else {
+            assign(vector, first, texts, new byte[bytes]);
+        }
+    }
+
+    /** A short string's entry is its length and its bytes, padded with zeros. */
+    private static byte[] inlined(TextSlice[] texts) {
+        ByteBuffer entries =
+                ByteBuffer.allocate(texts.length * StringReader.WIDTH).order(ByteOrder.nativeOrder());
+        for (int i = 0; i < texts.length; i++) {
+            entries.putInt(i * StringReader.WIDTH, texts[i].length());
+            texts[i].copyTo(entries.array(), i * StringReader.WIDTH + Integer.BYTES);
+        }
+        return entries.array();
+    }
+
+    /** All at once, since a call into the driver costs far more than a copy. It takes only UTF-8 that way. */
+    private static void assign(ByteBuffer vector, int first, TextSlice[] texts, byte[] all) {
+        long[] lengths = new long[texts.length];
+        int place = 0;
+        for (int i = 0; i < texts.length; i++) {
+            lengths[i] = texts[i] == NULL_TEXT ? -1 : texts[i].length();
+            texts[i].copyTo(all, place);
+            place += texts[i].length();
+        }
         CApi.VECTOR_ASSIGN_STRING_ELEMENTS.call(vector, first, all, lengths, all.length);
     }
 

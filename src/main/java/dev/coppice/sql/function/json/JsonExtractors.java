@@ -3,6 +3,7 @@ package dev.coppice.sql.function.json;
 import com.google.common.primitives.Ints;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.BoundCall;
+import dev.coppice.sql.function.BytesBody;
 import dev.coppice.sql.function.Family;
 import dev.coppice.sql.function.Overload;
 import dev.coppice.sql.function.Parameter;
@@ -15,20 +16,22 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.type.JsonText;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Values;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** This family takes parts out of JSON values, and out of strings that hold JSON. */
 public final class JsonExtractors extends Family {
     private static final String QUERY = "JSON_QUERY";
+    private static final Pattern MODE = Pattern.compile("(?i)strict|lax|lax recursive");
+    private static final Pattern PLAIN_KEY = Pattern.compile(JsonPath.PLAIN_KEY);
 
     public JsonExtractors() {
         super("Reading JSON");
@@ -43,23 +46,15 @@ public final class JsonExtractors extends Family {
                 "JSON_EXTRACT_SCALAR",
                 "JSON_EXTRACT_ARRAY",
                 "JSON_EXTRACT_STRING_ARRAY");
-        sharingAParse(STRING, JsonExtractors::textUnlessNull);
-        sharingAParse(JSON, JsonScanner::text);
         operator(
                 Operator.JSON_SUBSCRIPT,
                 "[]",
-                takes(JSON, INT64)
-                        .returns(JSON)
-                        .template(JsonSql::element)
-                        .java((json, index) -> json.startsWith("[")
-                                ? JsonScanner.at(
-                                        json, List.of(new Step("", Ints.saturatedCast(index), true)), JsonScanner::text)
-                                : null),
+                takes(JSON, INT64).returns(JSON).javaOverArguments(new BytesBody(row -> element(row.get(1, INT64)))),
                 takes(JSON, STRING)
                         .returns(JSON)
                         .rewrite((call, context) -> member(call))
-                        .java((json, key) ->
-                                JsonScanner.at(json, List.of(new Step(key, -1, false)), JsonScanner::text)));
+                        .javaOverArguments(new BytesBody(row -> JsonScanner.reading(
+                                List.of(new Step(row.get(1, STRING), -1, false)), JsonScanner::text))));
         scalar(
                 "JSON_KEYS",
                 takes(JSON, INT64.orElse(null).named("max_depth"), STRING.option("mode", "strict"))
@@ -75,68 +70,17 @@ public final class JsonExtractors extends Family {
     private void extractors(Dialect dialect, String query, String value, String queryArray, String valueArray) {
         scalar(
                 query,
-                extractor(STRING, STRING, dialect, STRING, JsonExtractors::textUnlessNull)
-                        .template(call -> JsonSql.query(call, dialect)),
+                extractor(STRING, STRING, dialect, STRING, JsonScanner::textUnlessNull),
                 takes(JSON, STRING)
                         .returns(JSON)
                         .rewrite((call, context) -> inOneStep(call, dialect))
-                        .template(call -> JsonSql.query(call, dialect))
-                        .java((json, path) -> query(json, JsonPath.parse(path, dialect))));
+                        .javaOverArguments(new BytesBody(row -> query(JsonPath.parse(row.get(1, STRING), dialect)))));
         Parameter<String> wholeByDefault = STRING.orElse("$");
         for (Parameter<String> input : List.of(STRING, JSON)) {
-            scalar(
-                    value,
-                    extractor(input, wholeByDefault, dialect, STRING, JsonScanner::scalar)
-                            .template(call -> JsonSql.value(call, dialect)));
-            scalar(
-                    queryArray,
-                    extractor(
-                                    input,
-                                    wholeByDefault,
-                                    dialect,
-                                    arrayOf(input),
-                                    parser -> JsonScanner.elements(parser, false))
-                            .template(call -> JsonSql.queryArray(call, dialect)));
-            scalar(
-                    valueArray,
-                    extractor(
-                                    input,
-                                    wholeByDefault,
-                                    dialect,
-                                    arrayOf(STRING),
-                                    parser -> JsonScanner.elements(parser, true))
-                            .template(call -> JsonSql.valueArray(call, dialect)));
+            scalar(value, extractor(input, wholeByDefault, dialect, STRING, JsonScanner::scalar));
+            scalar(queryArray, extractor(input, wholeByDefault, dialect, arrayOf(input), json -> json.elements(false)));
+            scalar(valueArray, extractor(input, wholeByDefault, dialect, arrayOf(STRING), json -> json.elements(true)));
         }
-    }
-
-    private void sharingAParse(Parameter<String> input, Function<JsonParser, @Nullable Object> query) {
-        scalar(
-                SharedParses.PARTS,
-                takes(input, STRING.repeated()).returns(arrayOf(STRING)).sql(JsonSql::parts));
-        for (String name : List.of(SharedParses.VALUE, SharedParses.FLOAT_TEXT)) {
-            scalar(
-                    name,
-                    among(input, STRING, JsonScanner::scalar).template(call -> JsonSql.value(call, Dialect.STANDARD)));
-        }
-        scalar(SharedParses.QUERY, among(input, input, query).template(call -> JsonSql.query(call, Dialect.STANDARD)));
-    }
-
-    /** Java does not look at the parts, which are NULL where DuckDB could not read the document. */
-    private static Overload<?> among(
-            Parameter<String> input, Parameter<String> result, Function<JsonParser, @Nullable Object> reader) {
-        return takes(input, STRING, arrayOf(STRING), INT64)
-                .returns(result)
-                .javaOverNulls(row -> row.value(0) instanceof String json
-                        ? JsonScanner.at(
-                                json,
-                                JsonPath.parse(row.get(1, STRING), Dialect.STANDARD)
-                                        .steps(),
-                                reader)
-                        : null);
-    }
-
-    private static @Nullable String textUnlessNull(JsonParser parser) {
-        return parser.currentToken() == JsonToken.VALUE_NULL ? null : JsonScanner.text(parser);
     }
 
     private static Overload<?> extractor(
@@ -144,12 +88,19 @@ public final class JsonExtractors extends Family {
             Parameter<String> jsonPath,
             Dialect dialect,
             Parameter<?> result,
-            Function<JsonParser, @Nullable Object> reader) {
+            Function<JsonScanner, @Nullable Object> part) {
         return takes(input, jsonPath)
                 .returns(result)
                 .rewrite((call, context) -> inOneStep(call, dialect))
-                .java((json, path) -> JsonScanner.at(
-                        json, JsonPath.parse(path, dialect).strict().steps(), reader));
+                .javaOverArguments(new BytesBody(row -> JsonScanner.reading(
+                        JsonPath.parse(row.get(1, STRING), dialect).strict().steps(), part)));
+    }
+
+    /** Unlike a path's index, a subscript finds no key of an object. */
+    private static BytesBody.Reader element(long index) {
+        BytesBody.Reader ofArray =
+                JsonScanner.reading(List.of(new Step("", Ints.saturatedCast(index), true)), JsonScanner::text);
+        return (json, from, to) -> json[from] == '[' ? ofArray.read(json, from, to) : null;
     }
 
     /** A constant key is a path, unless a path would also take it for an index. */
@@ -160,7 +111,7 @@ public final class JsonExtractors extends Family {
                 .orElseGet(() -> unchanged(call));
     }
 
-    /** A part of a part is taken from the whole, which is then parsed once. */
+    /** A part of a part is taken from the whole, which is then read once. */
     private static Expr inOneStep(BoundCall call, Dialect dialect) {
         return call.constant(1, String.class)
                 .filter(text ->
@@ -193,17 +144,21 @@ public final class JsonExtractors extends Family {
         return new Expr.Call(call.function().name(), call.arguments(), call.type(), call.safe());
     }
 
-    private static @Nullable Object query(String json, JsonPath path) {
-        return path.mode() == Mode.STRICT
-                ? JsonScanner.at(json, path.steps(), JsonScanner::text)
-                : JsonText.format(JsonNodeFactory.instance.arrayNode().addAll(path.findAll(JsonText.parse(json))));
+    private static BytesBody.Reader query(JsonPath path) {
+        if (path.mode() == Mode.STRICT) {
+            return JsonScanner.reading(path.steps(), JsonScanner::text);
+        }
+        return (json, from, to) -> {
+            JsonNode whole = JsonText.parse(new String(json, from, to - from, StandardCharsets.UTF_8));
+            return JsonText.format(JsonNodeFactory.instance.arrayNode().addAll(path.findAll(whole)));
+        };
     }
 
     private static List<String> keys(String json, long depth, String mode) {
         if (depth < 1) {
             throw CoppiceException.invalidQuery("max_depth must be positive.");
         }
-        if (!mode.matches("(?i)strict|lax|lax recursive")) {
+        if (!MODE.matcher(mode).matches()) {
             throw CoppiceException.invalidQuery("Invalid JSON mode specified: " + mode);
         }
         Set<String> keys = new TreeSet<>((left, right) -> Values.compare(ScalarType.STRING, left, right));
@@ -219,7 +174,7 @@ public final class JsonExtractors extends Family {
         } else if (depth > 0) {
             node.forEachEntry((key, child) -> {
                 StringBuilder path = new StringBuilder(prefix);
-                if (key.matches("[\\p{L}\\p{N}_\\-:\\s]+")) {
+                if (PLAIN_KEY.matcher(key).matches()) {
                     path.append(key);
                 } else {
                     JsonText.quote(key, path);

@@ -17,6 +17,8 @@ import tools.jackson.databind.JsonNode;
 
 /** A JSONPath, such as {@code $.a[0]."b.c"}. */
 record JsonPath(Mode mode, List<Step> steps) {
+    /** The pattern of a key that needs no quotes. */
+    static final String PLAIN_KEY = "[\\p{L}\\p{N}_\\-:\\s]+";
 
     /** How far a key looks into arrays. */
     enum Mode {
@@ -38,7 +40,7 @@ record JsonPath(Mode mode, List<Step> steps) {
         private final String step;
 
         Dialect(String quotedKey) {
-            step = quotedKey + "|\\.([\\p{L}\\p{N}_\\-:\\s]+)|\\[\\s*([\\p{L}\\p{N}_-]+)\\s*]";
+            step = quotedKey + "|\\.(" + PLAIN_KEY + ")|\\[\\s*([\\p{L}\\p{N}_-]+)\\s*]";
         }
     }
 
@@ -150,19 +152,5 @@ record JsonPath(Mode mode, List<Step> steps) {
                         ? "[" + step.key + "]"
                         : ".\"" + step.key.replaceAll("[\"\\\\]", "\\\\$0") + "\"")
                 .collect(Collectors.joining("", "$", ""));
-    }
-
-    /** A pointer's index has no leading zero. */
-    boolean hasPointer() {
-        return steps.stream().allMatch(step -> step.index < 0 || step.key.equals(Integer.toString(step.index)));
-    }
-
-    /** The same path in a form that DuckDB reads: a JSON Pointer. */
-    String pointer() {
-        return steps.isEmpty()
-                ? "$"
-                : steps.stream()
-                        .map(step -> "/" + step.key.replace("~", "~0").replace("/", "~1"))
-                        .collect(Collectors.joining());
     }
 }

@@ -3,7 +3,7 @@ package dev.coppice.sql.function.text;
 import com.google.common.hash.Hashing;
 import dev.coppice.sql.function.Body;
 import dev.coppice.sql.function.BoundCall;
-import dev.coppice.sql.function.HashBody;
+import dev.coppice.sql.function.BytesBody;
 import dev.coppice.sql.function.Parameter;
 import dev.coppice.sql.function.Template;
 import dev.coppice.sql.function.ValueGrowth;
@@ -60,8 +60,10 @@ public final class EncodingFunctions extends TextFamily {
                 "SHA512",
                 takes(STRING.as(Bytes::utf8)).returns(BYTES).java(EncodingFunctions::sha512),
                 takes(BYTES).returns(BYTES).java(EncodingFunctions::sha512));
-        Body fingerprint = new HashBody((bytes, offset, length) ->
-                Hashing.farmHashFingerprint64().hashBytes(bytes, offset, length).asLong());
+        BytesBody.Hash hash = (bytes, from, to) -> Hashing.farmHashFingerprint64()
+                .hashBytes(bytes, from, to - from)
+                .asLong();
+        Body fingerprint = new BytesBody(row -> hash);
         scalar(
                 "FARM_FINGERPRINT",
                 takes(STRING).returns(INT64).javaOverArguments(fingerprint),
