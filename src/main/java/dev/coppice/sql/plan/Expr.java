@@ -42,7 +42,15 @@ public sealed interface Expr
 
     /** Whether this node or one below it passes the test, outside subqueries' plans. */
     default boolean contains(Predicate<Expr> test) {
-        return test.test(this) || children().stream().anyMatch(child -> child.contains(test));
+        if (test.test(this)) {
+            return true;
+        }
+        for (Expr child : children()) {
+            if (child.contains(test)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Changes every node from the leaves up, outside subqueries' plans. */
@@ -51,7 +59,10 @@ public sealed interface Expr
     }
 
     private static List<Expr> mapAll(List<Expr> expressions, UnaryOperator<Expr> change) {
-        return expressions.stream().map(change).toList();
+        // Every pass comes here for every node, and a stream costs more than the rest of the step.
+        List<Expr> changed = new ArrayList<>(expressions);
+        changed.replaceAll(change);
+        return List.copyOf(changed);
     }
 
     /** A value in the Java class of its type. A date part, or another keyword argument, is a STRING of its name. */
@@ -95,6 +106,11 @@ public sealed interface Expr
 
         public Expr argument(int index) {
             return arguments.get(index);
+        }
+
+        @Override
+        public List<Expr> children() {
+            return arguments;
         }
 
         @Override

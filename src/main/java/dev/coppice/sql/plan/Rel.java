@@ -70,9 +70,11 @@ public sealed interface Rel
     default Rel mapPlans(UnaryOperator<Rel> inputs, UnaryOperator<Rel> subqueries) {
         return map(
                 inputs,
-                expression -> expression.rewrite(node -> node instanceof Expr.Subquery subquery
-                        ? subquery.withPlan(subqueries.apply(subquery.plan()))
-                        : node));
+                expression -> expression.contains(Expr.Subquery.class::isInstance)
+                        ? expression.rewrite(node -> node instanceof Expr.Subquery subquery
+                                ? subquery.withPlan(subqueries.apply(subquery.plan()))
+                                : node)
+                        : expression);
     }
 
     /** Changes every node from the leaves up, those of subqueries too, and those of a shared plan once. */
