@@ -48,13 +48,13 @@ public final class Job {
 
     /** Waits until it is done or the time is up, and returns its record either way. */
     public JobRecord await(Duration timeout) {
-        Uninterruptibles.awaitUninterruptibly(done, timeout);
+        boolean unused = Uninterruptibles.awaitUninterruptibly(done, timeout);
         return record;
     }
 
     /** Waits until its record has its statement's type, or it is done, or the time is up. A queued job is not waited for. */
     public JobRecord awaitStatementType(Duration timeout) {
-        Uninterruptibles.awaitUninterruptibly(announced, timeout);
+        boolean unused = Uninterruptibles.awaitUninterruptibly(announced, timeout);
         return record;
     }
 
