@@ -1,6 +1,5 @@
 package dev.coppice.sql.function.library;
 
-import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.sql.function.Arguments;
@@ -257,8 +256,8 @@ public final class ApproximateFunctions extends Family {
     static Template quantiles(BoundCall call) {
         checkNumber(call);
         Expr value = call.argument(0);
-        return Template.of(
-                        "list_select(" + sorted(value.type()) + ", " + RANKS + ")", Iterables.getLast(call.arguments()))
+        Expr number = call.argument(call.arguments().size() - 1);
+        return Template.of("list_select(" + sorted(value.type()) + ", " + RANKS + ")", number)
                 .over(values(call, value));
     }
 
