@@ -48,13 +48,17 @@ public final class Job {
 
     /** Waits until it is done or the time is up, and returns its record either way. */
     public JobRecord await(Duration timeout) {
-        boolean unused = Uninterruptibles.awaitUninterruptibly(done, timeout);
-        return record;
+        return recordAfter(done, timeout);
     }
 
     /** Waits until its record has its statement's type, or it is done, or the time is up. A queued job is not waited for. */
     public JobRecord awaitStatementType(Duration timeout) {
-        boolean unused = Uninterruptibles.awaitUninterruptibly(announced, timeout);
+        return recordAfter(announced, timeout);
+    }
+
+    @SuppressWarnings("CheckReturnValue") // The record tells whether the time ran out.
+    private JobRecord recordAfter(CountDownLatch event, Duration timeout) {
+        Uninterruptibles.awaitUninterruptibly(event, timeout);
         return record;
     }
 
