@@ -16,10 +16,12 @@ import tools.jackson.databind.json.JsonMapper;
 final class Profiles {
     private static final String READ = "Read";
     private static final String UNION = "Union";
+    private static final String WITH = "With";
 
     /** The first entry whose key is part of an operator's name gives the step's. */
     private static final List<Map.Entry<String, String>> NAMES = List.of(
             Map.entry("TABLE_SCAN", READ),
+            Map.entry("CTE_SCAN", "Reuse"),
             Map.entry("SCAN", "Values"),
             Map.entry("EMPTY", "Values"),
             Map.entry("JOIN", "Join"),
@@ -33,7 +35,8 @@ final class Profiles {
             Map.entry("FILTER", "Filter"),
             Map.entry("UNNEST", "Unnest"),
             Map.entry("UNION", UNION),
-            Map.entry("RECURSIVE", "Recursion"));
+            Map.entry("RECURSIVE", "Recursion"),
+            Map.entry("CTE", WITH));
 
     private static final String OTHER = "Compute";
     private static final int LONGEST_KEPT = 16 << 10;
@@ -89,10 +92,12 @@ final class Profiles {
                 ? tables.reading(source.path(source.has("Table") ? "Table" : "Filename(s)")
                         .asString(""))
                 : List.of();
-        // A union's rows bypass its operator, which so counts none.
-        long rows = name.equals(UNION)
-                ? inputs.stream().mapToLong(Step::rows).sum()
-                : operator.path("intermediate_rows").asLong(0);
+        // Rows bypass these two operators, which so count none.
+        long rows = switch (name) {
+            case UNION -> inputs.stream().mapToLong(Step::rows).sum();
+            case WITH -> inputs.get(inputs.size() - 1).rows();
+            default -> operator.path("intermediate_rows").asLong(0);
+        };
         return new Step(name, read, rows, time, inputs);
     }
 }

@@ -316,4 +316,16 @@ class DuckDbTest {
         Execution.Step last = execution.profile().lastStep().orElseThrow();
         assertThat(last.name() + " " + last.rows()).isEqualTo("Union 7");
     }
+
+    @Test
+    void aQueryThatReusesAResultGivesItsOwnRows() {
+        String sql = "WITH a AS MATERIALIZED (FROM range(3)) FROM a UNION ALL FROM a";
+        Execution execution = database.execute(Request.of(sql, ONE_INTEGER), new Progress());
+        assertThat(execution.toList()).hasSize(6);
+        Execution.Step last = execution.profile().lastStep().orElseThrow();
+        assertThat(last.name() + " " + last.rows()).isEqualTo("With 6");
+        assertThat(last.inputs().get(1).inputs())
+                .extracting(Execution.Step::name)
+                .containsExactly("Reuse", "Reuse");
+    }
 }
