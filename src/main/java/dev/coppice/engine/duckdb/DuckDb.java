@@ -155,6 +155,11 @@ public final class DuckDb implements AutoCloseable {
         return directory;
     }
 
+    /** In bytes, for all its work together. */
+    public long memoryLimit() {
+        return values.limit();
+    }
+
     boolean isTableFile(Path file) {
         return file.startsWith(directory.tables());
     }

@@ -36,6 +36,8 @@ final class CacheWriter {
     /** DuckDB skips whole row groups. Smaller ones slow a full scan, and leave its blocks half empty. */
     private static final int ROW_GROUP_ROWS = 16_384;
 
+    private static final int DUCKDB_BLOCK_BYTES = 256 << 10;
+
     private final DuckDb engine;
     private final Storage storage;
     private final Progress progress;
@@ -45,6 +47,11 @@ final class CacheWriter {
         this.engine = engine;
         this.storage = storage;
         this.progress = progress;
+    }
+
+    /** About what writing a column takes: two row groups of its values, and two of DuckDB's blocks for each leaf. */
+    static long memoryFor(int leaves, long valueBytes) {
+        return 2 * (ROW_GROUP_ROWS * valueBytes + (long) DUCKDB_BLOCK_BYTES * leaves);
     }
 
     CacheFile write(String table, Selection selection) throws SQLException, IOException {

@@ -46,6 +46,11 @@ public final class ScanCache implements AutoCloseable {
     /** One file takes about a minute to write at most, and the files that it is made from wait as long to be deleted. */
     private static final long LARGEST_FILE_BYTES = 8L << 30;
 
+    /** Filling shares the engine's memory with queries, which must not fail for it. */
+    private static final int MEMORY_SHARE = 8;
+
+    private static final long MOST_MEMORY_BYTES = 256 << 20;
+
     /** The cache is emptied when the disk has less than this left. */
     private static final long LEAST_FREE_BYTES = 2L << 30;
 
@@ -164,7 +169,9 @@ public final class ScanCache implements AutoCloseable {
                             file -> old.filter(cached -> cached.holds(file)).isPresent()),
                     wantsColumn.or(
                             column -> old.filter(cached -> cached.holds(column)).isPresent()),
-                    Math.min(capacity / 2, LARGEST_FILE_BYTES));
+                    new Selection.Limits(
+                            Math.min(capacity / 2, LARGEST_FILE_BYTES),
+                            Math.min(engine.memoryLimit() / MEMORY_SHARE, MOST_MEMORY_BYTES)));
             if (selection.isEmpty()
                     || old.filter(selection::addsNothingTo).isPresent()
                     || freeBytes() < 2 * (LEAST_FREE_BYTES + selection.bytes())
@@ -176,7 +183,13 @@ public final class ScanCache implements AutoCloseable {
                     selection.columns().size(),
                     selection.files().size(),
                     id);
-            entries.add(writer.write(table.id().toString(), selection), files);
+            CacheFile written = writer.write(table.id().toString(), selection);
+            // NULLs have no logical size, and even a file of one row takes a few of DuckDB's blocks.
+            if (!entries.makeRoom(written.bytes(), old.orElse(null))) {
+                written.delete();
+                throw new IOException("The cache has no room for its " + written.bytes() + " bytes");
+            }
+            entries.add(written, files);
             LOG.debug("Cached {}", id);
             return true;
         }

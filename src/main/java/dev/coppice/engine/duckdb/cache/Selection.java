@@ -26,12 +26,11 @@ record Selection(List<DataFile> files, List<Column> columns, long bytes) {
     /** So little is written in a few seconds, whatever was asked for. */
     private static final long SMALL_BYTES = 1 << 30;
 
-    /** The writer holds a few row groups in memory, and a block of DuckDB's for each leaf of each. */
-    private static final int MOST_LEAVES = 200;
-
     private static final int WIDEST_COLUMN_BYTES = 1024;
-    private static final int WIDEST_ROW_BYTES = 4096;
     private static final int LARGEST_VALUE_BYTES = 64 << 10;
+
+    /** In bytes: of the file, and of the engine's memory while it is written. */
+    record Limits(long disk, long memory) {}
 
     /** Both lists keep their order. */
     static Selection of(
@@ -40,11 +39,11 @@ record Selection(List<DataFile> files, List<Column> columns, long bytes) {
             FileSchema schema,
             Predicate<DataFile> isHotFile,
             Predicate<Column> isHotColumn,
-            long mostBytes) {
+            Limits limits) {
         List<Column> hotColumns = schema.columns().stream().filter(isHotColumn).toList();
         List<DataFile> files =
-                chooseFiles(all, isHotFile, file -> bytesOf(storage, List.of(file), hotColumns), mostBytes);
-        List<Column> columns = chooseColumns(storage, files, schema, isHotColumn, mostBytes);
+                chooseFiles(all, isHotFile, file -> bytesOf(storage, List.of(file), hotColumns), limits.disk);
+        List<Column> columns = chooseColumns(storage, files, schema, isHotColumn, limits);
         return new Selection(files, columns, bytesOf(storage, files, columns));
     }
 
@@ -64,27 +63,27 @@ record Selection(List<DataFile> files, List<Column> columns, long bytes) {
     }
 
     private static List<Column> chooseColumns(
-            Storage storage, List<DataFile> files, FileSchema schema, Predicate<Column> isHot, long mostBytes) {
+            Storage storage, List<DataFile> files, FileSchema schema, Predicate<Column> isHot, Limits limits) {
         Map<Column, Long> sizes = new HashMap<>();
         schema.columns().forEach(column -> sizes.put(column, bytesOf(storage, files, List.of(column))));
         List<FileSchema.Field> candidates = new ArrayList<>(schema.fields());
         candidates.sort(Comparator.comparing((FileSchema.Field field) -> !isHot.test(field.column()))
                 .thenComparing(field -> sizes.getOrDefault(field.column(), 0L)));
         long room = allowance(
-                bytesOf(storage, files, schema.columns().stream().filter(isHot).toList()), mostBytes);
-        long leaves = MOST_LEAVES;
-        long rowBytes = WIDEST_ROW_BYTES;
+                bytesOf(storage, files, schema.columns().stream().filter(isHot).toList()), limits.disk);
+        long memory = limits.memory;
         Set<Column> chosen = new HashSet<>();
         for (FileSchema.Field field : candidates) {
             Column column = field.column();
             long size = sizes.getOrDefault(column, 0L);
             long width = widthOf(storage, files, column);
-            int leafCount = field.endLeaf() - field.firstLeaf();
-            if (size <= room && leafCount <= leaves && width <= Math.min(rowBytes, WIDEST_COLUMN_BYTES)) {
+            long needed = CacheWriter.memoryFor(field.endLeaf() - field.firstLeaf(), width);
+            // A column stays once it is in, so those that nobody asked for leave half for those that will be.
+            long reserved = isHot.test(column) ? 0 : limits.memory / 2;
+            if (size <= room && width <= WIDEST_COLUMN_BYTES && needed <= memory - reserved) {
                 chosen.add(column);
                 room -= size;
-                leaves -= leafCount;
-                rowBytes -= width;
+                memory -= needed;
             }
         }
         return schema.columns().stream().filter(chosen::contains).toList();
@@ -102,13 +101,13 @@ record Selection(List<DataFile> files, List<Column> columns, long bytes) {
                 .sum();
     }
 
-    /** The mean size of a value, or more than any limit if one is very large. */
+    /** The mean size of a value, or the size of the largest if that is very large. */
     private static long widthOf(Storage storage, List<DataFile> files, Column column) {
         long rows = 1;
         for (DataFile file : files) {
             Map<Integer, Integer> largest = file.largeValues();
             if (largest != null && largest.getOrDefault(column.id(), 0) > LARGEST_VALUE_BYTES) {
-                return Long.MAX_VALUE;
+                return largest.getOrDefault(column.id(), 0);
             }
             rows += file.rows();
         }

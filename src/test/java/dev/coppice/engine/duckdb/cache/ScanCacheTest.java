@@ -3,10 +3,13 @@ package dev.coppice.engine.duckdb.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.catalog.Catalog;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.id.TableId;
 import dev.coppice.engine.Execution;
+import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.metadata.User;
+import dev.coppice.storage.Storage;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
 import java.io.File;
@@ -16,6 +19,8 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -178,6 +183,47 @@ class ScanCacheTest {
         WAREHOUSE.restart();
         awaitFilling();
         assertThat(cached(sum).value()).isEqualTo(9_800_070_000L);
+    }
+
+    @Test
+    void columnsThatNobodyReadsLeaveRoomForOneThatIsReadLater() {
+        String unread = IntStream.range(0, 300)
+                .mapToObj(i -> "CAST(NULL AS BOOL) AS c" + i)
+                .collect(Collectors.joining(", "));
+        WAREHOUSE.run("CREATE TABLE wide AS SELECT id, -id AS later, " + unread
+                + " FROM UNNEST(GENERATE_ARRAY(1, 140000)) AS id");
+        for (String sum : List.of("SELECT SUM(id) FROM wide", "SELECT -SUM(later) FROM wide")) {
+            Stream.of(sum, sum).forEach(ScanCacheTest::run);
+            awaitFilling();
+            assertThat(cached(sum).value()).isEqualTo(9_800_070_000L);
+        }
+    }
+
+    @Test
+    void aFileThatComesOutLargerThanTheCacheIsNotKept() {
+        WAREHOUSE.run("CREATE TABLE u AS SELECT 5 AS id");
+        try (ScanCache tiny = cacheOn(WAREHOUSE.get(DuckDb.class), 100_000)) {
+            assertThatThrownBy(() -> tiny.fill(WAREHOUSE.table("u"))).hasMessageContaining("no room");
+        }
+        assertThat(files()).isEmpty();
+    }
+
+    @Test
+    void aSmallEngineCachesOnlyTheColumnsThatItsShareOfMemoryCanWrite() {
+        WAREHOUSE.run("CREATE TABLE u AS SELECT 5 AS id, REPEAT('x', 500) AS text");
+        try (DuckDb small = new DuckDb(WAREHOUSE.get(DataDirectory.class), 48 << 20);
+                ScanCache cache = cacheOn(small, 1 << 30)) {
+            cache.fill(WAREHOUSE.table("u"));
+        }
+        WAREHOUSE.restart();
+        awaitFilling();
+        assertThat(cached("SELECT SUM(id) FROM u").value()).isEqualTo(5L);
+        assertThat(wasCached(run("SELECT SUM(LENGTH(text)) FROM u"))).isFalse();
+    }
+
+    private static ScanCache cacheOn(DuckDb engine, long capacity) {
+        return new ScanCache(
+                engine, WAREHOUSE.get(Storage.class), WAREHOUSE.get(Catalog.class), WAREHOUSE.clock(), capacity);
     }
 
     @Test
