@@ -10,6 +10,7 @@ import dev.coppice.advisor.Advisor;
 import dev.coppice.advisor.RecordedQuery;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.id.TableId;
+import dev.coppice.engine.duckdb.cache.ScanCache;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.execution.write.Destination;
@@ -129,6 +130,22 @@ class ArrangementTest {
         List<String> rising = everyOrder();
         create(layout, "-id");
         assertThat(everyOrder()).isEqualTo(rising);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PARTITION BY dob", "CLUSTER BY dob"})
+    void theScanCacheTellsNoMore(String layout) {
+        create(layout, "id");
+        List<String> uncached = everyOrder();
+        create(layout, "-id");
+        warehouse.get(ScanCache.class).fill(warehouse.table("staff"));
+        assertThat(team.run(editor, "SELECT SUM(id) FROM staff")
+                        .report()
+                        .placement()
+                        .reason())
+                .contains("scan cache");
+        assertThat(everyOrder()).isEqualTo(uncached);
+        team.assertDenied(editor, "SELECT dob FROM staff");
     }
 
     @Test
