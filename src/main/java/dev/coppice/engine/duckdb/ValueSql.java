@@ -22,11 +22,10 @@ public final class ValueSql {
      * INTERVAL is a struct of months, days and microseconds.
      */
     public static String convert(String column, Type type) {
-        if (!(type instanceof ScalarType) && isCast(type)) {
-            return column + "::" + unnamed(type) + "::" + DuckDbTypes.name(type);
-        }
         if (type instanceof ArrayType array) {
-            return mapElements(column, element -> convert(element, array.element()));
+            return isCast(array)
+                    ? column + "::" + unnamed(array) + "::" + DuckDbTypes.name(array)
+                    : mapElements(column, element -> convert(element, array.element()));
         }
         if (type instanceof StructType struct) {
             return mapStruct(column, struct, i -> convert(fieldAt(column, i), struct.typeAt(i)));
@@ -42,7 +41,10 @@ public final class ValueSql {
         };
     }
 
-    /** Whether a cast converts it. That copies nothing from an array or a struct whose values are right already. */
+    /**
+     * Whether a cast converts it, which copies nothing from an array whose values are right already. A struct outside an
+     * array gets none: DuckDB would push the cast of an inner one into its Parquet reader, which fails on a tuple.
+     */
     private static boolean isCast(Type type) {
         if (type instanceof ArrayType array) {
             return isCast(array.element());
