@@ -62,10 +62,10 @@ final class Bench {
         FileSystemUtils.deleteRecursively(folder.resolve("coppice/cache").toFile());
     }
 
-    /** Leaves the server a lull, until it has written nothing to its scan cache for five seconds. */
+    /** Waits until the server has begun no file of its scan cache for a second. */
     void awaitScanCache() {
         File scratch = folder.resolve("coppice/scratch").toFile();
-        for (int quiet = 0; quiet < 50; ) {
+        for (int quiet = 0; quiet < 10; ) {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
             quiet = scratch.list((parent, name) -> name.endsWith(".duckdb")).length == 0 ? quiet + 1 : 0;
         }

@@ -31,7 +31,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -68,8 +67,6 @@ public final class ScanCache implements AutoCloseable {
     private final CacheWriter writer;
     private final Progress progress = new Progress();
     private final ExecutorService filler = Executors.newSingleThreadExecutor(Threads.named("scan-cache", 0));
-    private final AtomicBoolean askedSinceSweep = new AtomicBoolean();
-    private final Set<Subject> awaitingLull = ConcurrentHashMap.newKeySet();
     private final Set<Subject> queued = ConcurrentHashMap.newKeySet();
     private final Cache<Subject, Demand> demands =
             Caffeine.newBuilder().maximumSize(1000).executor(Runnable::run).build();
@@ -102,7 +99,6 @@ public final class ScanCache implements AutoCloseable {
     }
 
     public CacheLease lease() {
-        askedSinceSweep.set(true);
         return new CacheLease(entries, this::note);
     }
 
@@ -114,18 +110,7 @@ public final class ScanCache implements AutoCloseable {
         }
         Demand demand = demands.get(subject, key -> new Demand());
         demand.add(miss.splits(), miss.columns());
-        if (demand.outweighs(miss.replacedBytes())) {
-            awaitingLull.add(subject);
-            if (demand.isUrgent(table.files().physicalBytes())) {
-                queue(subject);
-            }
-        }
-    }
-
-    private void queue(Subject subject) {
-        awaitingLull.remove(subject);
-        Demand demand = demands.getIfPresent(subject);
-        if (demand != null && queued.add(subject)) {
+        if (demand.outweighs(miss.replacedBytes()) && queued.add(subject)) {
             try {
                 filler.execute(() -> meet(demand, subject));
             } catch (RejectedExecutionException closed) {
@@ -214,11 +199,8 @@ public final class ScanCache implements AutoCloseable {
         return engine.directory().root().toFile().getUsableSpace();
     }
 
-    /** Deletes the files that are no longer wanted. If no query has come since the last call, it fills what could wait. */
+    /** Deletes the files that are no longer wanted. */
     public void sweep() {
-        if (!askedSinceSweep.getAndSet(false)) {
-            awaitingLull.forEach(this::queue);
-        }
         if (entries.isEmpty()) {
             return;
         }

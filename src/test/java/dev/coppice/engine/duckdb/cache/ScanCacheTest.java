@@ -227,18 +227,6 @@ class ScanCacheTest {
     }
 
     @Test
-    void smallScansOfALargeTableWaitForALull() {
-        WAREHOUSE.run("CREATE TABLE noise AS SELECT id, RAND() AS r FROM UNNEST(GENERATE_ARRAY(1, 140000)) AS id");
-        String sum = "SELECT SUM(id) FROM noise";
-        Stream.of(sum, sum, sum).forEach(ScanCacheTest::run);
-        awaitFilling();
-        assertThat(files()).isEmpty();
-        Stream.of(1, 2).forEach(time -> cache().sweep());
-        awaitFilling();
-        assertThat(cached(sum).value()).isEqualTo(9_800_070_000L);
-    }
-
-    @Test
     void aSmallTableIsLeftAlone() {
         Stream.generate(() -> SUM).limit(5).forEach(ScanCacheTest::run);
         awaitFilling();
