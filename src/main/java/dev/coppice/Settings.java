@@ -13,6 +13,7 @@ import org.springframework.util.unit.DataSize;
  *
  * @param memoryLimit for the engine, beside the JVM's heap; past it, queries spill to disk
  * @param scanCache how much of the disk may hold often read rows in the engine's own format; 0 for none
+ * @param historyBudget how much of the disk may hold tables' past; 0 for none, and null for the default
  * @param adminPassword makes the first account, and with it turns signing in on
  * @param adminToken an API token of that account, which it makes too
  * @param ephemeral whether the data is in a temporary directory, in place of {@code dataDir}, and goes at exit
@@ -24,6 +25,7 @@ public record Settings(
         Path dataDir,
         DataSize memoryLimit,
         @DefaultValue("10GB") DataSize scanCache,
+        @Nullable DataSize historyBudget,
         @DefaultValue Sample sample,
         @DefaultValue("") String adminPassword,
         @DefaultValue("") String adminToken,

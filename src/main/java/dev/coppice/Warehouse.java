@@ -9,6 +9,7 @@ import dev.coppice.advisor.Advisor;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.catalog.Backup;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.HistoryBudget;
 import dev.coppice.catalog.PendingTables;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
@@ -45,6 +46,7 @@ import dev.coppice.job.TransferJobs;
 import dev.coppice.maintenance.Maintenance;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.ProjectService;
 import dev.coppice.resource.RoutineService;
@@ -64,6 +66,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.springframework.util.ReflectionUtils;
+import org.springframework.util.unit.DataSize;
 
 /** Wires all of Coppice below HTTP over one data directory, by constructors and from the bottom up. */
 public final class Warehouse implements AutoCloseable {
@@ -121,6 +124,7 @@ public final class Warehouse implements AutoCloseable {
             TableService tables,
             RoutineService routines,
             PolicyService policies,
+            HistoryService histories,
             TableData tableData,
             JobResults jobResults,
             Listings listings) {}
@@ -166,7 +170,10 @@ public final class Warehouse implements AutoCloseable {
         closer.register(DirectoryLock.acquire(directory));
         Database database = closer.register(new Database(directory));
         Storage storage = new Storage(directory, clock, database::lendSpace);
-        Catalog catalog = new Catalog(database, clock, storage::delete);
+        DataSize forHistory = settings.historyBudget();
+        HistoryBudget budget = HistoryBudget.of(
+                directory.root().toFile(), forHistory == null ? null : forHistory.toBytes(), settings.ephemeral());
+        Catalog catalog = new Catalog(database, clock, budget, storage::delete);
         storage.recover(catalog.referencedPaths());
         JobHistory history = new JobHistory(database, clock);
         Accounts accounts = new Accounts(database, catalog, clock, this::forgetUser);
@@ -277,6 +284,7 @@ public final class Warehouse implements AutoCloseable {
                 new TableService(sessions, queries.buckets(), results),
                 new RoutineService(sessions),
                 new PolicyService(sessions),
+                new HistoryService(sessions),
                 tableData,
                 new JobResults(sessions, results, tableData, planner),
                 closer.register(new Listings(catalog, tableData, stores.clock())));
@@ -291,6 +299,7 @@ public final class Warehouse implements AutoCloseable {
         Chores chores = closer.register(new Chores());
         chores.every(Duration.ofSeconds(1), stores.history()::flush);
         chores.every(Duration.ofSeconds(1), stores.database()::refillReserve);
+        chores.every(Duration.ofSeconds(1), catalog::trimHistory);
         chores.every(Duration.ofSeconds(2), queries.scanCache()::sweep);
         chores.every(Duration.ofMinutes(1), stores.history()::trim);
         chores.every(Duration.ofMinutes(1), queries.results()::cleanUp);

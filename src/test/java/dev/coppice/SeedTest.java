@@ -58,6 +58,7 @@ class SeedTest {
                         data,
                         DataSize.ofGigabytes(1),
                         DataSize.ofGigabytes(1),
+                        null,
                         new Settings.Sample(0.0),
                         "",
                         "",

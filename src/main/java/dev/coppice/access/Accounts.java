@@ -222,11 +222,7 @@ public final class Accounts {
         try {
             catalog.commit(draft -> {
                 draft.actAs(actor);
-                draft.snapshot()
-                        .policies()
-                        .keySet()
-                        .forEach(resource -> draft.updatePolicy(
-                                resource, policy -> without(account.user(), heir, resource, policy)));
+                draft.updateAllPolicies((resource, policy) -> without(account.user(), heir, resource, policy));
                 draft.snapshot()
                         .projects()
                         .forEach(project -> draft.dropDataset(account.user().anonymousDataset(project.id()), true));

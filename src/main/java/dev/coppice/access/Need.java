@@ -65,7 +65,14 @@ public sealed interface Need {
 
         /** @param snapshot the one that the table is from */
         public static Columns of(Table table, List<Column> columns, Snapshot snapshot) {
-            return new Columns(table.id(), table.key(), columns, snapshot.policyWithTags(table.id()));
+            Policy policy = snapshot.policyWithTags(table.id());
+            return new Columns(
+                    table.id(),
+                    table.key(),
+                    columns,
+                    table.pastRestrictions().isEmpty()
+                            ? policy
+                            : policy.withRestrictedColumns(table.pastRestrictions()));
         }
 
         @Override

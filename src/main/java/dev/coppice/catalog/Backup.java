@@ -1,6 +1,7 @@
 package dev.coppice.catalog;
 
 import dev.coppice.catalog.store.Database;
+import dev.coppice.catalog.version.TableHistory;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Table;
@@ -56,6 +57,14 @@ public record Backup(
                     }
                 }
             }
+            for (DataFile file : lease.snapshot()
+                    .allHistories()
+                    .flatMap(TableHistory::keptFiles)
+                    .toList()) {
+                if (added.add(file.path())) {
+                    addPast(file, zip);
+                }
+            }
         } finally {
             Files.deleteIfExists(copy);
         }
@@ -77,6 +86,14 @@ public record Backup(
             copyFile.accept(file, zip);
         } catch (RuntimeException e) {
             throw new IOException(table.id().describe() + " cannot be backed up: " + e.getMessage(), e);
+        }
+    }
+
+    /** As it is, since damage to the past, which a reader will still find, must not stand in the way of saving the present. */
+    private void addPast(DataFile file, ZipOutputStream zip) throws IOException {
+        Path path = directory.tables().resolve(file.path());
+        if (Files.exists(path)) {
+            add(path, zip);
         }
     }
 

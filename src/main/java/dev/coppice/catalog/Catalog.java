@@ -1,18 +1,22 @@
 package dev.coppice.catalog;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.Erasure;
 import dev.coppice.catalog.commit.Expiry;
 import dev.coppice.catalog.repository.SnapshotStore;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.store.Database;
+import dev.coppice.catalog.version.TableHistory;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Reason;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.User;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -23,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
@@ -33,29 +38,38 @@ import tools.jackson.core.JacksonException;
  */
 public final class Catalog {
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+    private static final Duration TRIM_PAUSE = Duration.ofMinutes(1);
 
     private final SnapshotStore store;
     private final boolean ephemeral;
     private final Clock clock;
+    private final HistoryBudget budget;
     private final Consumer<List<DataFile>> deleteFiles;
     private final ReentrantLock writing = new ReentrantLock();
     private final FileReferences references = new FileReferences();
     private final SavedCatalog saved;
     private final SortedMultiset<Long> leasedCommits = TreeMultiset.create();
+
+    /** Those of them whose readers may read the past too. */
+    private final SortedMultiset<Long> leasedWithPast = TreeMultiset.create();
+
     private final List<BiConsumer<Snapshot, Snapshot>> watchers = new CopyOnWriteArrayList<>();
     private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
-    private volatile long firstDrop = Long.MAX_VALUE;
+    private volatile Horizon firstDrop = Horizon.NEVER;
+    private volatile long historyBytes;
+    private Instant lastTrim = Instant.MIN;
 
     /** These stay on the disk even while no table has them. */
     private final Set<String> checkpointed = new HashSet<>();
 
     private record State(Snapshot snapshot, long commit, Instant nextExpiry) {}
 
-    public Catalog(Database database, Clock clock, Consumer<List<DataFile>> deleteFiles) {
+    public Catalog(Database database, Clock clock, HistoryBudget budget, Consumer<List<DataFile>> deleteFiles) {
         this.store = new SnapshotStore(database);
         this.ephemeral = database.isEphemeral();
         this.saved = new SavedCatalog(store, ephemeral, references);
         this.clock = clock;
+        this.budget = budget;
         this.deleteFiles = deleteFiles;
         try {
             reload();
@@ -94,6 +108,30 @@ public final class Catalog {
         }
     }
 
+    /**
+     * A lease that keeps the files of tables' histories too. It waits for a commit that is under way, so that no later
+     * reader finds another past for a moment before this call.
+     */
+    public Lease leaseWithPast() {
+        writing.lock();
+        try {
+            hideExpired(now());
+            State leased = state;
+            synchronized (leasedCommits) {
+                leasedCommits.add(leased.commit);
+                leasedWithPast.add(leased.commit);
+            }
+            return new Lease(leased.snapshot, () -> {
+                synchronized (leasedCommits) {
+                    leasedWithPast.remove(leased.commit);
+                }
+                release(leased.commit);
+            });
+        } finally {
+            writing.unlock();
+        }
+    }
+
     /** For a writer the moment stands still, or its draft would bring back what expired under it. */
     private boolean isOutdated(State seen) {
         return !now().isBefore(seen.nextExpiry) && !writing.isHeldByCurrentThread();
@@ -126,9 +164,58 @@ public final class Catalog {
         if (!now.isBefore(state.nextExpiry)) {
             Draft draft = new Draft(state.snapshot, now);
             Expiry.dropExpired(draft);
+            finish(draft);
             saved.auditLater(draft);
             announce(draft.snapshot());
         }
+    }
+
+    /** Drops the past that has left its window, and then the oldest while there is too much. Call it often. */
+    public void trimHistory() {
+        inTurn(() -> {
+            if (now().isAfter(lastTrim.plus(TRIM_PAUSE))) {
+                commit(draft -> new Erasure(draft).pastWindows());
+                lastTrim = now();
+            }
+            Snapshot before = null;
+            while (before != state.snapshot && !saved.isHolding()) {
+                before = state.snapshot;
+                commit(this::keepToBudget);
+            }
+        });
+    }
+
+    /** Call it before writing files, so that the past gives way to them. */
+    public void makeRoom() {
+        if (historyBytes > 0 && budget.shortfall().getAsLong() > 0) {
+            trimHistory();
+        }
+    }
+
+    /** It frees a tenth more than it must, so as not to be needed at every commit. */
+    private void keepToBudget(Draft draft) {
+        long kept = references.pastBytes();
+        long shortfall = kept == 0 ? 0 : budget.shortfall().getAsLong() - references.droppedBytes();
+        long bytes = Math.max(kept > budget.bytes() ? kept - budget.bytes() / 10 * 9 : 0, Math.min(shortfall, kept));
+        long weight = references.weight() > budget.weight() ? references.weight() - budget.weight() / 10 * 9 : 0;
+        if (bytes > 0 || weight > 0) {
+            new Erasure(draft).oldest(bytes, weight);
+        }
+    }
+
+    /** On a full disk a deletion must free its files at once. */
+    private void finish(Draft draft) {
+        draft.finish();
+        if (budget.bytes() == 0) {
+            new Erasure(draft).all();
+        } else if (draft.snapshot() != state.snapshot && store.isDiskFull()) {
+            new Erasure(draft).oldest(budget.shortfall().getAsLong(), 0);
+        }
+    }
+
+    /** The size of the files that only tables' histories have. */
+    public long historyBytes() {
+        return historyBytes;
     }
 
     /** A lease on the very state that the database holds while the action runs, since no commit can. */
@@ -137,7 +224,7 @@ public final class Catalog {
         try {
             dropExpired();
             reloadIfInDoubt();
-            Lease lease = lease();
+            Lease lease = leaseWithPast();
             try {
                 action.run();
                 return lease;
@@ -164,6 +251,7 @@ public final class Catalog {
             hideExpired(now);
             Draft draft = new Draft(state.snapshot, now);
             change.accept(draft);
+            finish(draft);
             if (draft.snapshot() != state.snapshot
                     || !written.isEmpty()
                     || !draft.audited().isEmpty()) {
@@ -216,9 +304,9 @@ public final class Catalog {
         writing.lock();
         try {
             State kept = state;
-            kept.snapshot
-                    .allTables()
-                    .flatMap(table -> table.files().stream())
+            Stream.concat(
+                            kept.snapshot.allTables().flatMap(table -> table.files().stream()),
+                            kept.snapshot.allHistories().flatMap(TableHistory::keptFiles))
                     .forEach(file -> checkpointed.add(file.path()));
             return () -> inTurn(() -> rewind(kept));
         } finally {
@@ -246,7 +334,7 @@ public final class Catalog {
         watchers.add(watcher);
     }
 
-    /** The paths of all the files that tables have. */
+    /** The paths of all the files that tables and their histories have. */
     public Set<String> referencedPaths() {
         writing.lock();
         try {
@@ -295,6 +383,7 @@ public final class Catalog {
 
     private void publish(Snapshot snapshot) {
         state = new State(snapshot, state.commit + 1, Expiry.next(snapshot));
+        historyBytes = references.pastBytes();
         firstDrop = references.firstDrop();
     }
 
@@ -305,23 +394,22 @@ public final class Catalog {
         deleteDroppedFiles();
     }
 
-    private long oldestLeasedCommit() {
+    private Horizon oldestReaders() {
         synchronized (leasedCommits) {
-            return leasedCommits.isEmpty()
-                    ? state.commit
-                    : leasedCommits.elementSet().first();
+            return new Horizon(
+                    Iterables.getFirst(leasedCommits, state.commit), Iterables.getFirst(leasedWithPast, state.commit));
         }
     }
 
     /** Deletes what no reader can still see. A failure here fails nobody: the next start tries again. */
     private void deleteDroppedFiles() {
         // A reader that frees nothing does not wait for the writers.
-        if (firstDrop > oldestLeasedCommit()) {
+        if (!oldestReaders().hasReached(firstDrop)) {
             return;
         }
         writing.lock();
         try {
-            List<DataFile> due = saved.isInDoubt() ? List.of() : references.takeDroppedBy(oldestLeasedCommit());
+            List<DataFile> due = saved.isInDoubt() ? List.of() : references.takeUnseenBy(oldestReaders());
             firstDrop = references.firstDrop();
             if (!due.isEmpty()) {
                 List<DataFile> unreferenced = due.stream()

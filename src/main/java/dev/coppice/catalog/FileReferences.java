@@ -2,52 +2,102 @@ package dev.coppice.catalog;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
+import dev.coppice.catalog.snapshot.HistoryDiff;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.metadata.DataFile;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Counts the tables that have each file, and remembers the commit at which a file lost its last. Not thread-safe. */
+/**
+ * Counts the tables and the revisions that have each file, and remembers the commits at which a file lost its last of
+ * each. Not thread-safe.
+ */
 final class FileReferences {
-    private final Multiset<String> counts = HashMultiset.create();
-    private final Map<String, Dropped> dropped = new LinkedHashMap<>();
+    private final Multiset<String> inTables = HashMultiset.create();
+    private final Multiset<String> inRevisions = HashMultiset.create();
 
-    private record Dropped(DataFile file, long commit) {}
+    /** The files that only revisions have, each with the commit since which that is so. */
+    private final Map<String, Long> pastSince = new HashMap<>();
+
+    private final Map<String, Dropped> dropped = new LinkedHashMap<>();
+    private long pastBytes;
+    private long weight;
+
+    /** @param unseen from these commits on, no reader can see it */
+    record Dropped(DataFile file, Horizon unseen) {}
 
     void reset(Snapshot snapshot, List<DataFile> droppedFiles, long commit) {
-        counts.clear();
-        snapshot.allTables().flatMap(table -> table.files().stream()).forEach(file -> counts.add(file.path()));
-        drop(droppedFiles, commit);
+        inTables.clear();
+        inRevisions.clear();
+        pastSince.clear();
+        pastBytes = 0;
+        weight = 0;
+        drop(count(
+                SnapshotDiff.between(Snapshot.EMPTY, snapshot),
+                HistoryDiff.between(Snapshot.EMPTY, snapshot),
+                droppedFiles,
+                commit));
     }
 
     /** Counts a commit's changes, and returns the files, old or just written, that it leaves unreferenced. */
-    List<DataFile> count(List<SnapshotDiff.FileChange> changes, Collection<DataFile> written) {
-        changes.forEach(change -> change.added().forEach(file -> counts.add(file.path())));
-        changes.forEach(change -> change.removed().forEach(file -> counts.remove(file.path())));
-        return Stream.concat(changes.stream().flatMap(change -> change.removed().stream()), written.stream())
-                .filter(file -> !isReferenced(file))
-                .distinct()
-                .toList();
+    List<Dropped> count(SnapshotDiff present, HistoryDiff past, Collection<DataFile> written, long commit) {
+        Set<DataFile> touched = new LinkedHashSet<>(written);
+        present.files().forEach(change -> change.added().forEach(file -> add(inTables, file, touched)));
+        present.files().forEach(change -> change.removed().forEach(file -> remove(inTables, file, touched)));
+        for (HistoryDiff.NumberedRevision added : past.added()) {
+            added.revision().keptFiles().forEach(file -> add(inRevisions, file, touched));
+            weight += added.revision().weight();
+        }
+        for (HistoryDiff.NumberedRevision gone : past.dropped()) {
+            gone.revision().keptFiles().forEach(file -> remove(inRevisions, file, touched));
+            weight -= gone.revision().weight();
+        }
+        List<Dropped> unreferenced = new ArrayList<>();
+        for (DataFile file : touched) {
+            Long since = pastSince.remove(file.path());
+            pastBytes -= since == null ? 0 : file.physicalBytes();
+            long leftTables = since == null ? commit : since;
+            if (!isReferenced(file)) {
+                unreferenced.add(new Dropped(file, new Horizon(leftTables, commit)));
+            } else if (!inTables.contains(file.path())) {
+                pastSince.put(file.path(), leftTables);
+                pastBytes += file.physicalBytes();
+            }
+        }
+        return unreferenced;
     }
 
-    void drop(List<DataFile> files, long commit) {
-        files.forEach(file -> dropped.put(file.path(), new Dropped(file, commit)));
+    private static void add(Multiset<String> counts, DataFile file, Set<DataFile> touched) {
+        counts.add(file.path());
+        touched.add(file);
     }
 
-    /** The earliest commit that dropped a file which is still there, or else the largest number. */
-    long firstDrop() {
-        return dropped.values().stream().mapToLong(Dropped::commit).min().orElse(Long.MAX_VALUE);
+    private static void remove(Multiset<String> counts, DataFile file, Set<DataFile> touched) {
+        counts.remove(file.path());
+        touched.add(file);
     }
 
-    /** Takes the files that were dropped no later than this commit. A copy may have taken one up again since. */
-    List<DataFile> takeDroppedBy(long commit) {
+    void drop(List<Dropped> files) {
+        files.forEach(each -> dropped.put(each.file.path(), each));
+    }
+
+    /** No file can be deleted before readers have reached this. */
+    Horizon firstDrop() {
+        return dropped.values().stream().map(Dropped::unseen).reduce(Horizon.NEVER, Horizon::earlier);
+    }
+
+    /** Takes the dropped files that none of the readers can see. A copy may have taken one up again since. */
+    List<DataFile> takeUnseenBy(Horizon readers) {
         List<DataFile> due = dropped.values().stream()
-                .filter(each -> each.commit <= commit)
+                .filter(each -> readers.hasReached(each.unseen))
                 .map(Dropped::file)
                 .toList();
         due.forEach(file -> dropped.remove(file.path()));
@@ -55,10 +105,27 @@ final class FileReferences {
     }
 
     boolean isReferenced(DataFile file) {
-        return counts.contains(file.path());
+        return inTables.contains(file.path()) || inRevisions.contains(file.path());
     }
 
     Set<String> paths() {
-        return Set.copyOf(counts.elementSet());
+        return Set.copyOf(Sets.union(inTables.elementSet(), inRevisions.elementSet()));
+    }
+
+    /** The size of the files that only revisions have. */
+    long pastBytes() {
+        return pastBytes;
+    }
+
+    /** The size of those that wait for readers before they are deleted. */
+    long droppedBytes() {
+        return dropped.values().stream()
+                .mapToLong(each -> each.file.physicalBytes())
+                .sum();
+    }
+
+    /** Of all the revisions. */
+    long weight() {
+        return weight;
     }
 }

@@ -4,6 +4,7 @@ import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.UnknownOutcomeException;
 import dev.coppice.catalog.repository.SnapshotStore;
+import dev.coppice.catalog.snapshot.HistoryDiff;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.metadata.DataFile;
@@ -54,6 +55,10 @@ final class SavedCatalog {
         return inDoubt;
     }
 
+    boolean isHolding() {
+        return held != null;
+    }
+
     boolean isBehind(Snapshot visible) {
         return snapshot != visible && held == null;
     }
@@ -82,8 +87,16 @@ final class SavedCatalog {
             return;
         }
         SnapshotDiff difference = SnapshotDiff.between(snapshot, draft.snapshot());
-        references.drop(
-                ephemeral ? keepInMemory(draft, difference, written) : write(draft, difference, written), commit);
+        HistoryDiff past = HistoryDiff.between(snapshot, draft.snapshot());
+        if (ephemeral) {
+            keepInMemory(draft);
+            references.drop(references.count(difference, past, written, commit));
+        } else {
+            store.checkWritable(difference);
+            List<FileReferences.Dropped> dropped = references.count(difference, past, written, commit);
+            write(draft, difference, past, dropped);
+            references.drop(dropped);
+        }
         snapshot = draft.snapshot();
     }
 
@@ -93,20 +106,18 @@ final class SavedCatalog {
         SnapshotDiff.between(base, draft.snapshot()).files().forEach(change -> fresh.addAll(change.added()));
         fresh.removeAll(earlier);
         if (!fresh.isEmpty() && !ephemeral) {
-            store.save(unchanged(), List.copyOf(fresh), List.of(), () -> {});
+            saveBeside(List.copyOf(fresh), List.of(), () -> {});
         }
         earlier.addAll(fresh);
         auditLater(draft);
     }
 
-    /** Returns the files that no table has after the change. */
-    private List<DataFile> write(Draft draft, SnapshotDiff difference, Collection<DataFile> written) {
-        store.checkWritable(difference);
-        List<DataFile> dropped = references.count(difference.files(), written);
+    private void write(Draft draft, SnapshotDiff difference, HistoryDiff past, List<FileReferences.Dropped> dropped) {
         try {
             store.save(
                     difference,
-                    dropped,
+                    past,
+                    dropped.stream().map(FileReferences.Dropped::file).toList(),
                     Stream.concat(unsavedAudit.stream(), draft.audited().stream())
                             .toList(),
                     draft::writeAlongside);
@@ -115,16 +126,14 @@ final class SavedCatalog {
             throw new UnknownOutcomeException(e);
         }
         unsavedAudit.clear();
-        return dropped;
     }
 
     /** No later start reads the snapshot back, so the database gets only what is read from it: accounts and the audit log. */
-    private List<DataFile> keepInMemory(Draft draft, SnapshotDiff difference, Collection<DataFile> written) {
+    private void keepInMemory(Draft draft) {
         if (draft.writesAlongside() || unsavedAudit.size() >= MOST_UNSAVED_AUDIT) {
             saveAudit(draft::writeAlongside);
         }
         auditLater(draft);
-        return references.count(difference.files(), written);
     }
 
     /** Its entries go with the next save. */
@@ -133,11 +142,17 @@ final class SavedCatalog {
     }
 
     void saveAudit(Runnable alongside) {
-        store.save(unchanged(), List.of(), unsavedAudit, alongside);
+        saveBeside(List.of(), unsavedAudit, alongside);
         unsavedAudit.clear();
     }
 
-    private SnapshotDiff unchanged() {
-        return SnapshotDiff.between(snapshot, snapshot);
+    /** Leaves the saved snapshot as it is. */
+    private void saveBeside(List<DataFile> dropped, List<AuditEntry> audited, Runnable alongside) {
+        store.save(
+                SnapshotDiff.between(snapshot, snapshot),
+                HistoryDiff.between(snapshot, snapshot),
+                dropped,
+                audited,
+                alongside);
     }
 }

@@ -224,6 +224,7 @@ public final class JobRunner implements AutoCloseable {
                     job.progress(),
                     beforeCommit,
                     client)) {
+                session.attributeTo(submission.id());
                 session.access().check(Permission.JOBS_CREATE, session.project());
                 Outcome outcome = part.watch(
                         session, () -> work.run(session, new StatementJobs(register, job, options.labels(), session)));

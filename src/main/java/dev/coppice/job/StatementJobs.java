@@ -64,6 +64,7 @@ final class StatementJobs implements ChildJobs {
                 script.sessionId());
         Job child = register.add(submission, parent.progress(), false);
         parent.update(parent.record().withAnotherChild());
+        session.attributeTo(id);
         TransactionPart part = new TransactionPart();
         JobRegister.Ending ending = register.attempt(child, () -> part.watch(session, statement));
         register.finish(child, ending, part);

@@ -1,7 +1,9 @@
 package dev.coppice.metadata;
 
+import com.google.common.base.CharMatcher;
 import java.io.Serializable;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,14 @@ public record DataFile(
         implements Serializable {
     public static final int SMALL_VALUE_BYTES = 512;
 
+    /** The files of one write share a folder, and their names begin with their numbers. */
+    public static final Comparator<DataFile> AS_WRITTEN = Comparator.comparing(DataFile::written)
+            .thenComparing(DataFile::folder)
+            .thenComparingInt(file -> CharMatcher.inRange('0', '9')
+                    .negate()
+                    .indexIn(file.path.substring(file.folder().length())))
+            .thenComparing(DataFile::path);
+
     public DataFile {
         sortedBy = List.copyOf(sortedBy);
         largeValues = largeValues == null ? null : Map.copyOf(largeValues);
@@ -40,6 +50,11 @@ public record DataFile(
             Instant written,
             List<Integer> sortedBy) {
         this(path, partition, rows, physicalBytes, logicalBytes, written, sortedBy, null);
+    }
+
+    /** With its slash. */
+    public String folder() {
+        return path.substring(0, path.lastIndexOf('/') + 1);
     }
 
     public DataFile movedTo(String newPath) {

@@ -41,6 +41,12 @@ public record Dataset(
         return of(id).withDefaultExpirations(ANONYMOUS_LIFETIME, null);
     }
 
+    /** How long its tables' past is kept. */
+    public Duration timeTravelWindow() {
+        String hours = storage.get(StorageOption.MAX_TIME_TRAVEL_HOURS);
+        return hours.isEmpty() ? Duration.ofDays(7) : Duration.ofHours(Long.parseLong(hours));
+    }
+
     public Dataset withLocation(String changed) {
         return new Dataset(
                 id, created, modified, changed, labelling, defaultTableExpiration, defaultPartitionExpiration, storage);

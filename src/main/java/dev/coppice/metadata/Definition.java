@@ -5,6 +5,7 @@ import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -17,7 +18,7 @@ public sealed interface Definition {
 
     /** Whether its rows are in {@link Table#files()}. */
     default boolean hasFiles() {
-        return isWritable() || this instanceof Snapshot;
+        return isWritable() || this instanceof Snapshot || this instanceof Past;
     }
 
     default boolean isWritable() {
@@ -62,6 +63,18 @@ public sealed interface Definition {
         @Override
         public String tableType() {
             return "EXTERNAL";
+        }
+    }
+
+    /**
+     * Never in the catalog: a table as it was at some moment.
+     *
+     * @param restrictedColumns folded names, which count beside those of today's policy
+     */
+    record Past(Set<String> restrictedColumns) implements Definition {
+        @Override
+        public String tableType() {
+            return "BASE TABLE";
         }
     }
 

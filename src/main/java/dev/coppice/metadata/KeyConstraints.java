@@ -2,9 +2,11 @@ package dev.coppice.metadata;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
+import dev.coppice.common.id.TableId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,16 @@ public final class KeyConstraints {
                                 .toList(),
                         key.references(),
                         key.referencedColumns()))
+                .toList();
+    }
+
+    /** A table's keys, without the foreign ones that reference no primary key any more. */
+    public static List<KeyConstraint> stillValid(Table table, Function<TableId, Optional<Table>> tables) {
+        return table.options().keys().stream()
+                .filter(key -> key.references() == null
+                        || tables.apply(key.references())
+                                .filter(parent -> isPrimary(parent, key.referencedColumns()))
+                                .isPresent())
                 .toList();
     }
 

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -125,6 +126,21 @@ public record Table(
         return decorator
                 .map(label -> withFiles(TableFiles.of(filesOf(partitionNamed(label)))))
                 .orElse(this);
+    }
+
+    /** Whether the other is this very table, with at most other files and another version. */
+    public boolean differsOnlyInRows(Table other) {
+        return equals(other.withFiles(files).asOf(version, modified));
+    }
+
+    /** The restrictions that it brings along, if it is an earlier version. */
+    public Set<String> pastRestrictions() {
+        return definition instanceof Definition.Past past ? past.restrictedColumns() : Set.of();
+    }
+
+    /** With the number and the time of another of its versions. */
+    public Table asOf(long otherVersion, Instant made) {
+        return new Table(id, key, otherVersion, created, made, definition, schema, layout, options, files);
     }
 
     /** The next version, made at this moment. */

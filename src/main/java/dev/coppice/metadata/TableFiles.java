@@ -86,6 +86,22 @@ public final class TableFiles {
                 physicalBytes + growth.applyAsLong(Partition::physicalBytes));
     }
 
+    /** The same where the files that come back are older than some that stay, and so take their old places. */
+    public TableFiles reverting(Collection<DataFile> newer, Collection<DataFile> older) {
+        TableFiles rest = replacing(newer, List.of());
+        List<DataFile> neighbours = older.stream()
+                .map(DataFile::partition)
+                .distinct()
+                .flatMap(id -> rest.partition(id).stream())
+                .flatMap(partition -> partition.files().stream())
+                .toList();
+        return rest.replacing(
+                neighbours,
+                Stream.concat(neighbours.stream(), older.stream())
+                        .sorted(DataFile.AS_WRITTEN)
+                        .toList());
+    }
+
     public long rows() {
         return rows;
     }

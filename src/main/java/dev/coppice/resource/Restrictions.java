@@ -23,6 +23,9 @@ public final class Restrictions {
             // It may have been restricted, renamed or dropped since the job read it.
             restricted.addAll(session.snapshot().policy(original.id()).restrictedColumns());
             restricted.addAll(draft.snapshot().policy(original.id()).restrictedColumns());
+            original.pastRestrictions().stream()
+                    .filter(name -> schema.column(name).filter(Column::isTagged).isEmpty())
+                    .forEach(restricted::add);
             // A tag that did not come along, as from a second source, leaves a restriction in its place.
             Stream.concat(Stream.of(original), draft.snapshot().findTable(original.id()).stream())
                     .flatMap(table -> table.schema().tagged().stream())

@@ -42,7 +42,7 @@ final class StackOverflow {
 
     private final long questions;
     private final long users;
-    private final Timeline timeline = new Timeline();
+    private final PostTimes timeline = new PostTimes();
     private final Phrases phrases = new Phrases();
     private final Replies answers;
     private final Replies comments;

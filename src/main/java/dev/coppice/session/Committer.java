@@ -4,6 +4,7 @@ import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Author;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.storage.PendingWrite;
 import java.time.Instant;
@@ -25,6 +26,12 @@ interface Committer extends Transactions, AutoCloseable {
 
     /** The catalog whose grants hold at this moment. */
     Snapshot grants();
+
+    /** The catalog with every change up to this moment, and with the files of tables' histories kept for the statement. */
+    Snapshot withPast();
+
+    /** Names the job whose commits follow. */
+    default void attributeTo(Author.Job job) {}
 
     /** Moves on to what the next statement should see. */
     void refresh();

@@ -17,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies changes to its own snapshot alone, where later statements find them. It writes nothing and locks nothing. */
 final class DryRunCommitter implements Committer {
+    private final Leases leases;
     private Snapshot snapshot;
     private @Nullable Snapshot beforeTransaction;
 
     /** @param transaction the catalog as a transaction that is open already sees it */
-    DryRunCommitter(Snapshot latest, @Nullable Snapshot transaction) {
+    DryRunCommitter(Leases leases, @Nullable Snapshot transaction) {
+        Snapshot latest = leases.latest();
+        this.leases = leases;
         this.snapshot = transaction == null ? latest : transaction;
         this.beforeTransaction = transaction == null ? null : latest;
     }
@@ -37,6 +40,13 @@ final class DryRunCommitter implements Committer {
     @Override
     public Snapshot grants() {
         return beforeTransaction == null ? snapshot : beforeTransaction;
+    }
+
+    /** Its own, which may have tables that the catalog lacks. It reads their footers, so it needs the lease too. */
+    @Override
+    public Snapshot withPast() {
+        leases.withPast();
+        return grants();
     }
 
     @Override
@@ -55,7 +65,7 @@ final class DryRunCommitter implements Committer {
     private static Snapshot changed(Snapshot before, Consumer<Draft> change, Instant now) {
         Draft draft = new Draft(before, now);
         change.accept(draft);
-        return draft.snapshot();
+        return draft.finish();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.Progress;
 import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Author;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.User;
 import dev.coppice.storage.PendingWrite;
@@ -28,6 +29,7 @@ final class DurableCommitter implements Committer {
     private Runnable beforeCommit = () -> {};
     private Snapshot snapshot;
     private @Nullable Transaction transaction;
+    private Author.@Nullable Job job;
     private long commits;
 
     DurableCommitter(Sessions shared, User user, Needs needs, Leases leases) {
@@ -40,8 +42,9 @@ final class DurableCommitter implements Committer {
     }
 
     @Override
-    public void serve(Progress job, Runnable hook) {
-        progress = job;
+    public void serve(Progress next, Runnable hook) {
+        progress = next;
+        job = null;
         beforeCommit = hook;
         current().ifPresent(Transaction::resume);
         refresh();
@@ -59,6 +62,16 @@ final class DurableCommitter implements Committer {
     }
 
     @Override
+    public Snapshot withPast() {
+        return leases.withPast();
+    }
+
+    @Override
+    public void attributeTo(Author.Job running) {
+        job = running;
+    }
+
+    @Override
     public void refresh() {
         if (transaction == null) {
             uncommitted.discard();
@@ -69,6 +82,7 @@ final class DurableCommitter implements Committer {
 
     @Override
     public List<DataFile> write(Function<PendingWrite, List<DataFile>> filling) {
+        shared.catalog().makeRoom();
         return uncommitted.add(filling);
     }
 
@@ -95,7 +109,7 @@ final class DurableCommitter implements Committer {
         commits++;
         uncommitted.commit(shared.catalog(), draft -> {
             needs.checkForCommit(new Access(shared.accounts().current(user), draft.snapshot()));
-            draft.actAs(user);
+            draft.actAs(user, job);
             change.accept(draft);
         });
         snapshot = leases.latest();

@@ -16,7 +16,14 @@ final class Leases {
     }
 
     Snapshot latest() {
-        Lease lease = catalog.lease();
+        return hold(catalog.lease());
+    }
+
+    Snapshot withPast() {
+        return hold(catalog.leaseWithPast());
+    }
+
+    private Snapshot hold(Lease lease) {
         held.add(lease);
         return lease.snapshot();
     }

@@ -9,6 +9,8 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.history.JobId;
+import dev.coppice.metadata.Author;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.EngineKind;
@@ -122,6 +124,16 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
     /** The catalog as the statement sees it, with the session's own changes. */
     public Snapshot snapshot() {
         return committer.snapshot();
+    }
+
+    /** The catalog to read tables' past in. It lacks an open transaction's changes, and keeps old files for the statement. */
+    public Snapshot snapshotWithPast() {
+        return committer.withPast();
+    }
+
+    /** Tables' histories put the commits that follow down to this job. */
+    public void attributeTo(JobId job) {
+        committer.attributeTo(new Author.Job(job.project(), job.id()));
     }
 
     /** By the grants of this moment. The statement does not come to rely on its answers. */

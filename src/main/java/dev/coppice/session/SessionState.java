@@ -27,7 +27,7 @@ record SessionState(Committer committer, Needs needs, Leases leases, Locals loca
         needs.carry(start.reads());
         Leases leases = new Leases(catalog);
         return new SessionState(
-                new DryRunCommitter(leases.latest(), start.transaction()),
+                new DryRunCommitter(leases, start.transaction()),
                 needs,
                 leases,
                 start.locals().copy(),

@@ -3,6 +3,7 @@ package dev.coppice.testing;
 import dev.coppice.Settings;
 import dev.coppice.Warehouse;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.commit.Erasure;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.execution.QueryRequest;
@@ -163,6 +164,7 @@ public final class TestWarehouse implements AutoCloseable {
                         folder,
                         DataSize.ofGigabytes(1),
                         DataSize.ofGigabytes(1),
+                        null,
                         new Settings.Sample(sampleScale),
                         "",
                         "",
@@ -177,6 +179,7 @@ public final class TestWarehouse implements AutoCloseable {
     public void reset() {
         get(Catalog.class).commit(draft -> {
             draft.snapshot().datasets(PROJECT).forEach(dataset -> draft.dropDataset(dataset.id(), true));
+            new Erasure(draft).deletions(deletion -> true);
             draft.updatePolicy(PROJECT, policy -> Policy.NONE);
             draft.createDataset(Dataset.of(DATASET), User.ADMIN);
         });

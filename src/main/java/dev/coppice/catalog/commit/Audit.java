@@ -2,7 +2,6 @@ package dev.coppice.catalog.commit;
 
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
-import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Column;
@@ -63,7 +62,7 @@ final class Audit {
         each(difference.tables(), Table::id, old -> gone(old, difference), this::changed);
         each(difference.routines(), Routine::id, old -> deleted(old.id()), this::changed);
         difference.policies().keySet().stream()
-                .filter(id -> isListed(id) && !newNames.contains(id))
+                .filter(id -> id.isLasting() && !newNames.contains(id))
                 .sorted(Comparator.comparing(ResourceId::describe))
                 .forEach(this::changedPolicy);
         return actions;
@@ -81,7 +80,7 @@ final class Audit {
             ResourceId id = ids.apply(change.either());
             if (old == null
                     || !before.exists(id)
-                    || !isListed(id)
+                    || !id.isLasting()
                     || !id.parent().map(after::exists).orElse(true)) {
                 continue;
             }
@@ -91,11 +90,6 @@ final class Audit {
                 changed.accept(old, next);
             }
         }
-    }
-
-    /** Not scripts' temporary tables, anonymous datasets or the sample. */
-    static boolean isListed(ResourceId id) {
-        return !id.isTemporary() && !id.isAnonymous() && !id.projectId().equals(ProjectId.PUBLIC);
     }
 
     private void deleted(ResourceId id) {

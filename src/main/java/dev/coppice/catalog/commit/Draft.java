@@ -1,7 +1,10 @@
 package dev.coppice.catalog.commit;
 
+import com.google.common.collect.Maps;
 import dev.coppice.catalog.snapshot.DatasetContents;
+import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.version.TableHistory;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.Reason;
@@ -10,6 +13,7 @@ import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Author;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
@@ -19,15 +23,19 @@ import dev.coppice.metadata.KeyConstraints;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Project;
+import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.RowChanges;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +45,8 @@ import org.jspecify.annotations.Nullable;
  * and layouts, no orphans, no duplicates, no conflicts. Who may call them is the caller's concern.
  */
 public final class Draft {
-    /** No account can have this name. */
-    private static final String SERVER = "(Coppice)";
-
     private final Instant now;
+    private final HistoryRecorder history;
     private final List<AuditEntry> audited = new ArrayList<>();
     private Snapshot snapshot;
     private Snapshot lastAudited;
@@ -51,10 +57,17 @@ public final class Draft {
         this.snapshot = base;
         this.lastAudited = base;
         this.now = now;
+        this.history = new HistoryRecorder(now);
     }
 
     /** With all the changes so far. */
     public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    /** The same, with the changes recorded in their tables' histories. Call it after the last. */
+    public Snapshot finish() {
+        snapshot = history.finish(snapshot);
         return snapshot;
     }
 
@@ -80,11 +93,13 @@ public final class Draft {
         snapshot = snapshot.withProject(id, new Project(id, project.name(), project.created(), taken));
     }
 
+    /** Nothing of it is kept. */
     public void dropProject(ProjectId id) {
         if (!snapshot.exists(id)) {
             throw CoppiceException.notFound(id);
         }
         snapshot.datasets(id).forEach(dataset -> dropDataset(dataset.id(), true));
+        new Erasure(this).deletions(deletion -> deletion.resource().projectId().equals(id));
         snapshot = snapshot.withProject(id, null).withPolicy(id, Policy.NONE);
     }
 
@@ -112,7 +127,7 @@ public final class Draft {
                 && !(contents.tables().isEmpty() && contents.routines().isEmpty())) {
             throw new CoppiceException(Reason.RESOURCE_IN_USE, id.describe() + " is still in use");
         }
-        snapshot = snapshot.withContents(id, null).withPolicy(id, Policy.NONE);
+        snapshot = history.deleting(snapshot, id).withContents(id, null).withPolicy(id, Policy.NONE);
         contents.tables().values().forEach(this::forgetGrants);
         contents.tables().values().forEach(table -> followPrimaryKey(table, null));
         contents.routines().values().forEach(routine -> setPolicy(routine.id(), Policy.NONE));
@@ -130,6 +145,11 @@ public final class Draft {
         Dataset dataset = snapshot.dataset(table.id().datasetId());
         recordIfImplied(dataset.id().projectId());
         Optional<Table> old = snapshot.findTable(table.id());
+        history.changing(
+                snapshot,
+                table.id(),
+                old.isPresent() ? Revision.Kind.REPLACE : Revision.Kind.CREATE,
+                RowChanges.ofFiles(List.of(), table.files().list()));
         old.ifPresent(this::withdrawAuthorizations);
         put(checked(Expiry.withDefaults(table, dataset, now)).stamped(now));
         old.ifPresent(replaced -> followPrimaryKey(replaced, table));
@@ -145,11 +165,20 @@ public final class Draft {
         Optional<Table> applied =
                 snapshot.findTable(id).filter(operation::isFor).flatMap(operation::applyTo);
         if (operation instanceof RewriteFiles) {
-            applied.ifPresent(this::put);
+            applied.ifPresent(table -> {
+                history.changing(snapshot, id, operation.kind(), RowChanges.NONE);
+                put(table);
+            });
             return;
         }
         Table old = snapshot.table(id);
-        Table changed = checked(applied.orElseThrow(() -> new CommitConflictException(operation)));
+        Table changed = applied.orElseThrow(() -> new CommitConflictException(operation));
+        change(old, changed, operation.kind(), operation.rowChanges(old));
+    }
+
+    void change(Table old, Table changed, Revision.Kind kind, RowChanges rows) {
+        checked(changed);
+        history.changing(snapshot, old.id(), kind, rows);
         if (!changed.definition().equals(old.definition())) {
             withdrawAuthorizations(old);
         }
@@ -164,13 +193,34 @@ public final class Draft {
         followPrimaryKey(snapshot.table(from), snapshot.table(from).withId(to));
         Table table = snapshot.table(from);
         Policy policy = snapshot.policy(from);
-        dropTable(from);
+        snapshot = history.renaming(snapshot, from, to);
+        remove(table);
         put(table.withId(to).stamped(now));
         setPolicy(to, policy);
     }
 
     public void dropTable(TableId id) {
         Table table = snapshot.table(id);
+        snapshot = history.deleting(snapshot, id);
+        remove(table);
+    }
+
+    /** Puts back a table that was deleted. */
+    void revive(Table table, TableHistory past) {
+        checkName(table.id());
+        checkAbsent(table.id());
+        history.changing(snapshot, table.id(), Revision.Kind.UNDELETE, RowChanges.NONE);
+        snapshot = HistoryRecorder.withHistory(snapshot, table.id(), past);
+        put(table.stamped(now));
+    }
+
+    /** For a change that keeps the catalog's rules by itself. */
+    void rewrite(UnaryOperator<Snapshot> change) {
+        snapshot = change.apply(snapshot);
+    }
+
+    private void remove(Table table) {
+        TableId id = table.id();
         snapshot = snapshot.withContents(
                 id.datasetId(), snapshot.contents(id.datasetId()).withTable(id.table(), null));
         forgetGrants(table);
@@ -202,11 +252,31 @@ public final class Draft {
         setPolicy(id, change.apply(snapshot.policy(id)));
     }
 
+    /** Changes every policy, those of deleted tables and datasets too. */
+    public void updateAllPolicies(BiFunction<ResourceId, Policy, Policy> change) {
+        snapshot.policies().forEach((id, policy) -> setPolicy(id, change.apply(id, policy)));
+        snapshot.deletions().newestFirst().forEach(entry -> {
+            Deletion deletion = entry.value();
+            Map<ResourceId, Policy> changed = Map.copyOf(Maps.transformEntries(deletion.policies(), change::apply));
+            if (!changed.equals(deletion.policies())) {
+                snapshot = snapshot.withDeletions(
+                        snapshot.deletions().with(entry.number(), deletion.withPolicies(changed)));
+            }
+        });
+    }
+
+    /** As {@link #actAs}, and tables' histories name the job. */
+    public void actAs(User user, Author.@Nullable Job job) {
+        actAs(user);
+        history.setAuthor(new Author(user.name(), job));
+    }
+
     /** The audit list puts the changes from here on down to this user. Those before any are the server's own. */
     public void actAs(User user) {
         if (!user.equals(actor)) {
             auditChanges();
             actor = user;
+            history.setAuthor(new Author(user.name(), null));
         }
     }
 
@@ -219,7 +289,7 @@ public final class Draft {
 
     /** The same for what was done to a table's rows. */
     public void audit(User user, String verb, TableId table) {
-        if (Audit.isListed(table)) {
+        if (table.isLasting()) {
             audit(user, verb + " " + table.describe());
         }
     }
@@ -244,7 +314,7 @@ public final class Draft {
     }
 
     private void auditChanges() {
-        String name = actor == null ? SERVER : actor.name();
+        String name = actor == null ? Author.SERVER.user() : actor.name();
         Audit.of(lastAudited, snapshot, actor, now).forEach(action -> audited.add(new AuditEntry(now, name, action)));
         lastAudited = snapshot;
     }
@@ -256,7 +326,7 @@ public final class Draft {
         }
     }
 
-    private void checkAbsent(ResourceId id) {
+    void checkAbsent(ResourceId id) {
         if (snapshot.exists(id)) {
             throw CoppiceException.alreadyExists(id);
         }
@@ -314,6 +384,7 @@ public final class Draft {
                 List<KeyConstraint> keys =
                         KeyConstraints.following(table.options().keys(), old, changed);
                 if (!keys.equals(table.options().keys())) {
+                    history.changing(snapshot, table.id(), Revision.Kind.ALTER, RowChanges.NONE);
                     put(table.withOptions(table.options().withKeys(keys)).stamped(now));
                 }
             }

@@ -10,6 +10,8 @@ import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Revision;
+import dev.coppice.metadata.RowChanges;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.type.Micros;
@@ -78,7 +80,11 @@ public final class Expiry {
                 List<DataFile> expired = expired(table, now).stream()
                         .flatMap(partition -> partition.files().stream())
                         .toList();
-                draft.apply(new OverwriteFiles(table, expired, List.of()));
+                draft.change(
+                        table,
+                        table.replacingFiles(expired, List.of()),
+                        Revision.Kind.EXPIRE,
+                        RowChanges.ofFiles(expired, List.of()));
             }
         }
     }

@@ -2,6 +2,8 @@ package dev.coppice.catalog.commit;
 
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.PartitionId;
+import dev.coppice.metadata.Revision;
+import dev.coppice.metadata.RowChanges;
 import dev.coppice.metadata.Table;
 import java.util.List;
 import java.util.Optional;
@@ -17,11 +19,24 @@ public record ReplacePartitions(Table base, @Nullable PartitionId partition, Lis
         implements TableOperation {
 
     @Override
+    public Revision.Kind kind() {
+        return Revision.Kind.OVERWRITE;
+    }
+
+    @Override
+    public RowChanges rowChanges(Table current) {
+        return RowChanges.ofFiles(removedFrom(current), added);
+    }
+
+    @Override
     public Optional<Table> applyTo(Table current) {
         if (!keepsColumns(current)) {
             return Optional.empty();
         }
-        List<DataFile> removed = partition == null ? current.files().list() : current.filesOf(partition);
-        return Optional.of(current.replacingFiles(removed, added));
+        return Optional.of(current.replacingFiles(removedFrom(current), added));
+    }
+
+    private List<DataFile> removedFrom(Table current) {
+        return partition == null ? current.files().list() : current.filesOf(partition);
     }
 }

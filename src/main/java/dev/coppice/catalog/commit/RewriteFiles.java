@@ -1,6 +1,7 @@
 package dev.coppice.catalog.commit;
 
 import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
 import java.util.ArrayList;
@@ -18,6 +19,11 @@ public record RewriteFiles(Table base, List<RewriteGroup> groups) implements Tab
 
     /** A group pairs neighbouring files of one partition with those that take their place. */
     public record RewriteGroup(List<DataFile> removed, List<DataFile> added) {}
+
+    @Override
+    public Revision.Kind kind() {
+        return Revision.Kind.RECLUSTER;
+    }
 
     @Override
     public Optional<Table> applyTo(Table current) {

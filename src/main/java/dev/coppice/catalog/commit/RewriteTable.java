@@ -1,5 +1,6 @@
 package dev.coppice.catalog.commit;
 
+import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.Table;
 import java.util.Optional;
 
@@ -8,6 +9,11 @@ import java.util.Optional;
  * change that has made a new version.
  */
 public record RewriteTable(Table base, Table rewritten) implements TableOperation {
+
+    @Override
+    public Revision.Kind kind() {
+        return Revision.Kind.REWRITE;
+    }
 
     @Override
     public Optional<Table> applyTo(Table current) {

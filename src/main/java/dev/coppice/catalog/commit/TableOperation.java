@@ -1,6 +1,8 @@
 package dev.coppice.catalog.commit;
 
 import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Revision;
+import dev.coppice.metadata.RowChanges;
 import dev.coppice.metadata.Table;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,6 +26,13 @@ public sealed interface TableOperation extends Consumer<Draft>
 
     /** The latest version with this change, or empty if the two conflict. Call it only if {@link #isFor} that table. */
     Optional<Table> applyTo(Table current);
+
+    Revision.Kind kind();
+
+    /** What it does to the rows of the latest version. */
+    default RowChanges rowChanges(Table current) {
+        return RowChanges.NONE;
+    }
 
     /**
      * Whether this is still the table that the writer knew, partitioned as it was. A writer that meant to create it joins

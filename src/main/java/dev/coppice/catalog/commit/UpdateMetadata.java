@@ -1,5 +1,6 @@
 package dev.coppice.catalog.commit;
 
+import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.Table;
 import java.util.Optional;
 
@@ -8,6 +9,11 @@ import java.util.Optional;
  * with any other change to those four, and with none to the rows.
  */
 public record UpdateMetadata(Table base, Table changed) implements TableOperation {
+
+    @Override
+    public Revision.Kind kind() {
+        return Revision.Kind.ALTER;
+    }
 
     @Override
     public Optional<Table> applyTo(Table current) {

@@ -1,6 +1,7 @@
 package dev.coppice.catalog.commit;
 
 import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import java.util.Optional;
@@ -10,6 +11,11 @@ import java.util.Optional;
  * It conflicts only with a change to a different schema, so writers that add the same column all succeed.
  */
 public record UpdateSchema(Table base, Schema schema, Layout layout) implements TableOperation {
+
+    @Override
+    public Revision.Kind kind() {
+        return Revision.Kind.ALTER;
+    }
 
     @Override
     public Optional<Table> applyTo(Table current) {

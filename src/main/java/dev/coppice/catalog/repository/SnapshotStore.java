@@ -3,6 +3,7 @@ package dev.coppice.catalog.repository;
 import com.google.common.collect.ListMultimap;
 import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.snapshot.DatasetContents;
+import dev.coppice.catalog.snapshot.HistoryDiff;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.catalog.store.Database;
@@ -35,6 +36,7 @@ public final class SnapshotStore {
     private final PolicyRow.Repository policies;
     private final AuditRow.Repository audit;
     private final TableFileRows files;
+    private final HistoryStore history;
 
     public SnapshotStore(Database database) {
         this.database = database;
@@ -45,6 +47,7 @@ public final class SnapshotStore {
         policies = database.repository(PolicyRow.Repository.class);
         audit = database.repository(AuditRow.Repository.class);
         files = new TableFileRows(database.sql());
+        history = new HistoryStore(database);
     }
 
     public Snapshot load() {
@@ -58,7 +61,7 @@ public final class SnapshotStore {
         for (RoutineRow row : routines.findAll()) {
             membersOf(row.id().datasetId(), routinesOf).put(row.id().routine(), row.toRoutine());
         }
-        return new Snapshot(
+        return history.addTo(new Snapshot(
                 projects.findAll().stream()
                         .collect(Collectors.toUnmodifiableMap(ProjectRow::id, ProjectRow::toProject)),
                 datasets.findAll().stream()
@@ -67,16 +70,17 @@ public final class SnapshotStore {
                                 row -> new DatasetContents(
                                         row.toDataset(),
                                         Collections.unmodifiableSortedMap(membersOf(row.id(), tablesOf)),
-                                        Collections.unmodifiableSortedMap(membersOf(row.id(), routinesOf))))),
+                                        Collections.unmodifiableSortedMap(membersOf(row.id(), routinesOf)),
+                                        Map.of()))),
                 policies.findAll().stream()
-                        .collect(Collectors.toUnmodifiableMap(PolicyRow::resource, PolicyRow::toPolicy)));
+                        .collect(Collectors.toUnmodifiableMap(PolicyRow::resource, PolicyRow::toPolicy))));
     }
 
     private static <V> SortedMap<String, V> membersOf(DatasetId dataset, Map<DatasetId, SortedMap<String, V>> members) {
         return members.computeIfAbsent(dataset, id -> new TreeMap<>());
     }
 
-    /** The files that have left a table and are not deleted yet. Another table may still have them. */
+    /** The files that nothing had any more, and that are not deleted yet. A copy may have taken one up again. */
     public List<DataFile> droppedFiles() {
         return files.gone();
     }
@@ -103,16 +107,25 @@ public final class SnapshotStore {
         database.sql().sql("INSERT INTO seed VALUES (?)").param(source).update();
     }
 
+    public boolean isDiskFull() {
+        return database.isDiskFull();
+    }
+
     /** Throws if the change is sure not to be saved. */
     public void checkWritable(SnapshotDiff difference) {
         database.checkWritable(difference.addsAnything());
     }
 
     /**
-     * @param dropped the files, old or just written, that no table has after the change
+     * @param dropped the files, old or just written, that nothing has after the change
      * @param alongside writes to other repositories in the same transaction
      */
-    public void save(SnapshotDiff difference, List<DataFile> dropped, List<AuditEntry> audited, Runnable alongside) {
+    public void save(
+            SnapshotDiff difference,
+            HistoryDiff past,
+            List<DataFile> dropped,
+            List<AuditEntry> audited,
+            Runnable alongside) {
         database.transactDurably(() -> {
             apply(
                     difference.projects(),
@@ -129,6 +142,7 @@ public final class SnapshotStore {
             saveTables(difference.tables());
             difference.policies().forEach(this::savePolicy);
             files.save(difference.files(), dropped);
+            history.save(past);
             alongside.run();
             audited.forEach(entry -> audit.save(AuditRow.of(entry)));
         });
@@ -142,7 +156,7 @@ public final class SnapshotStore {
     }
 
     /** All the old rows go first, since a key or a name may pass from one to another. */
-    private static <T> void apply(List<SnapshotDiff.Change<T>> changes, Consumer<T> delete, Consumer<T> insert) {
+    static <T> void apply(List<SnapshotDiff.Change<T>> changes, Consumer<T> delete, Consumer<T> insert) {
         changes.stream()
                 .map(SnapshotDiff.Change::before)
                 .filter(Objects::nonNull)
@@ -159,9 +173,7 @@ public final class SnapshotStore {
         for (SnapshotDiff.Change<Table> change : changes) {
             Table before = change.before();
             Table after = change.after();
-            if (before != null
-                    && after != null
-                    && after.equals(before.withFiles(after.files()).stamped(after.modified()))) {
+            if (before != null && after != null && after.differsOnlyInRows(before)) {
                 tables.stamp(after.key(), after.version(), after.modified());
             } else {
                 redefined.add(change);

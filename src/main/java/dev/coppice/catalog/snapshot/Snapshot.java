@@ -1,6 +1,9 @@
 package dev.coppice.catalog.snapshot;
 
 import com.google.common.collect.Sets;
+import dev.coppice.catalog.version.Log;
+import dev.coppice.catalog.version.TableHistory;
+import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
@@ -14,6 +17,7 @@ import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Project;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableVersion;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -33,20 +37,23 @@ public final class Snapshot {
     final Map<ProjectId, Project> projects;
     final Map<DatasetId, DatasetContents> datasets;
     public final Map<ResourceId, Policy> policies;
+    private final Log<Deletion> deletions;
     private final boolean impliesProjects;
 
     public Snapshot(
             Map<ProjectId, Project> projects,
             Map<DatasetId, DatasetContents> datasets,
             Map<ResourceId, Policy> policies) {
-        this(projects, datasets, policies, false);
+        this(projects, datasets, policies, Log.empty(), false);
     }
 
     private Snapshot(
             Map<ProjectId, Project> projects,
             Map<DatasetId, DatasetContents> datasets,
             Map<ResourceId, Policy> policies,
+            Log<Deletion> deletions,
             boolean impliesProjects) {
+        this.deletions = deletions;
         this.impliesProjects = impliesProjects;
         this.projects = projects;
         this.datasets = datasets;
@@ -82,7 +89,7 @@ public final class Snapshot {
 
     /** @param implied whether every valid project ID can be used without being created */
     public Snapshot implyingProjects(boolean implied) {
-        return new Snapshot(projects, datasets, policies, implied);
+        return new Snapshot(projects, datasets, policies, deletions, implied);
     }
 
     /** Hidden ones too. */
@@ -186,14 +193,79 @@ public final class Snapshot {
         return Optional.of(DatasetContents.empty(Dataset.anonymous(id).stamped(created)));
     }
 
+    /** Those of every project, in no order. */
+    public Collection<DatasetContents> allContents() {
+        return datasets.values();
+    }
+
+    public Optional<TableVersion> findVersion(TableId id) {
+        return findTable(id)
+                .map(table -> new TableVersion(table, policyWithTags(id).restrictedColumns()));
+    }
+
+    /** The past of a table that is there. */
+    public Timeline timeline(TableId id, Instant now) {
+        DatasetContents contents = contents(id.datasetId());
+        return new Timeline(
+                id,
+                findVersion(id).orElseThrow(() -> CoppiceException.notFound(id)),
+                contents.history(id.table()),
+                now.minus(contents.dataset().timeTravelWindow()));
+    }
+
+    /** Those of deleted tables too. */
+    public Stream<TableHistory> allHistories() {
+        return Stream.concat(
+                        datasets.values().stream(),
+                        deletions.newestFirst().map(entry -> entry.value().contents()))
+                .flatMap(contents -> contents.histories().values().stream());
+    }
+
+    /** Some may have just left their windows. */
+    public Log<Deletion> deletions() {
+        return deletions;
+    }
+
+    /** Those that can be undone at this moment, newest first. */
+    public Stream<Deletion> deletions(Instant now) {
+        return deletions.newestFirst().map(Log.Entry::value).filter(each -> !now.isAfter(each.keptUntil()));
+    }
+
+    /** Whether the very dataset that it was in is there, and not just another of that name. */
+    public boolean hasDatasetOf(Deletion deletion) {
+        Dataset then = deletion.contents().dataset();
+        return findDataset(then.id())
+                .filter(dataset -> dataset.created().equals(then.created()))
+                .isPresent();
+    }
+
+    /**
+     * Has only the policies that guard what was deleted: its own, and today's of what it was in. So whoever makes a new
+     * dataset of the same name gains nothing.
+     */
+    public Snapshot guarding(Deletion deletion) {
+        DatasetId dataset = deletion.contents().dataset().id();
+        Map<ResourceId, Policy> guards = new HashMap<>(deletion.policies());
+        guards.put(dataset.projectId(), policy(dataset.projectId()));
+        if (deletion.resource() instanceof TableId && hasDatasetOf(deletion)) {
+            guards.put(dataset, policy(dataset));
+        }
+        return new Snapshot(projects, Map.of(), guards);
+    }
+
+    public Snapshot withDeletions(Log<Deletion> changed) {
+        return changed == deletions ? this : new Snapshot(projects, datasets, policies, changed, impliesProjects);
+    }
+
     public Snapshot withProject(ProjectId id, @Nullable Project project) {
-        return new Snapshot(with(projects, id, project), datasets, policies, impliesProjects);
+        return new Snapshot(with(projects, id, project), datasets, policies, deletions, impliesProjects);
     }
 
     public Snapshot withContents(DatasetId id, @Nullable DatasetContents contents) {
         boolean unused =
                 id.isAnonymous() && contents != null && contents.tables().isEmpty();
-        return new Snapshot(projects, with(datasets, id, unused ? null : contents), policies, impliesProjects);
+        return new Snapshot(
+                projects, with(datasets, id, unused ? null : contents), policies, deletions, impliesProjects);
     }
 
     public Snapshot withPolicy(ResourceId id, Policy policy) {
@@ -203,6 +275,7 @@ public final class Snapshot {
                         projects,
                         datasets,
                         with(policies, id, policy.equals(Policy.NONE) ? null : policy),
+                        deletions,
                         impliesProjects);
     }
 

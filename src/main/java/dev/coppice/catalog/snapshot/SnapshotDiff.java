@@ -46,16 +46,9 @@ public record SnapshotDiff(
      * The files that left and joined one table, whatever its name was or is.
      *
      * @param table its key
-     * @param version its new one, or for a table that is dropped or replaced, the one after its last
      * @param appended the added files, and any others that must move to the end of their partitions, in their new order
      */
-    public record FileChange(
-            UUID table,
-            long version,
-            boolean dropsTable,
-            List<DataFile> removed,
-            List<DataFile> added,
-            List<DataFile> appended) {}
+    public record FileChange(UUID table, List<DataFile> removed, List<DataFile> added, List<DataFile> appended) {}
 
     /** The tables alone, without the cost of comparing their files. */
     public static Stream<Change<Table>> tablesBetween(Snapshot before, Snapshot after) {
@@ -99,13 +92,13 @@ public record SnapshotDiff(
                         .anyMatch(change -> change.before() == null);
     }
 
-    private static <K, V> List<Change<V>> changes(Map<K, V> before, Map<K, V> after) {
+    static <K, V> List<Change<V>> changes(Map<K, V> before, Map<K, V> after) {
         return changedKeys(before, after)
                 .map(key -> new Change<V>(before.get(key), after.get(key)))
                 .toList();
     }
 
-    private static <K, V> Stream<K> changedKeys(Map<K, V> before, Map<K, V> after) {
+    static <K, V> Stream<K> changedKeys(Map<K, V> before, Map<K, V> after) {
         return before == after
                 ? Stream.empty()
                 : Sets.union(before.keySet(), after.keySet()).stream().filter(key -> before.get(key) != after.get(key));
@@ -121,15 +114,8 @@ public record SnapshotDiff(
     private static FileChange fileChange(Change<Table> change) {
         TableFiles before = change.before == null ? TableFiles.EMPTY : change.before.files();
         TableFiles after = change.after == null ? TableFiles.EMPTY : change.after.files();
-        Table table = change.either();
-        boolean dropped = change.after == null;
         return new FileChange(
-                table.key(),
-                table.version() + (dropped ? 1 : 0),
-                dropped,
-                onlyIn(before, after),
-                onlyIn(after, before),
-                appended(before, after));
+                change.either().key(), onlyIn(before, after), onlyIn(after, before), appended(before, after));
     }
 
     /** Of each partition, all from the first file that is new or out of its old order. */
@@ -153,7 +139,8 @@ public record SnapshotDiff(
         return appended;
     }
 
-    private static List<DataFile> onlyIn(TableFiles files, TableFiles others) {
+    /** It looks into no partition that the two share. */
+    public static List<DataFile> onlyIn(TableFiles files, TableFiles others) {
         if (files == others) {
             return List.of();
         }

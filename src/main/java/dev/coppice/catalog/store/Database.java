@@ -249,6 +249,10 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    public boolean isDiskFull() {
+        return reserve.isDiskFull();
+    }
+
     /** Why nothing can be added now, in words for anyone. */
     public Optional<String> fault() {
         return reserve.isDiskFull() && !bytes.isDamaged()

@@ -20,6 +20,11 @@ public sealed interface ResourceId permits ProjectId, DatasetId, MemberId {
         return parent().filter(ResourceId::isAnonymous).isPresent();
     }
 
+    /** Whether its past is kept and audited. Not scripts' temporary tables, anonymous datasets or the sample. */
+    default boolean isLasting() {
+        return !isTemporary() && !isAnonymous() && !projectId().equals(ProjectId.PUBLIC);
+    }
+
     /** As errors name it: {@code Table p:d.t}. */
     String describe();
 }

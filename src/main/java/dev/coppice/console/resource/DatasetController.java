@@ -146,7 +146,7 @@ class DatasetController {
     String confirmDelete(Visitor visitor, DatasetId id, Model model) {
         visitor.access().check(Permission.DATASETS_DELETE, id);
         DatasetContents contents = visitor.access().snapshot().contents(id);
-        model.addAttribute("dataset", contents.dataset()).addAttribute("deletion", Deletion.of(contents));
+        model.addAttribute("dataset", contents.dataset()).addAttribute("deletion", DeletePrompt.of(contents));
         return "dialogs/delete-dataset";
     }
 
@@ -155,7 +155,7 @@ class DatasetController {
         Fields.confirm(confirmation, id.dataset());
         datasets.delete(visitor.user(), id, true, contents -> {
             opened.check(id, contents.dataset().created());
-            Deletion.of(contents).require(consent);
+            DeletePrompt.of(contents).require(consent);
         });
         return Notice.of("Deleted the dataset " + id.dataset() + ".")
                 .closing(Links.of(id))

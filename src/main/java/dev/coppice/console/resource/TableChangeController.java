@@ -117,7 +117,7 @@ class TableChangeController {
     @GetMapping("/delete")
     String confirmDelete(Visitor visitor, TableId id, Model model) {
         Table table = tables.get(visitor.user(), id.undecorated());
-        model.addAttribute("table", table).addAttribute("deletion", Deletion.of(table));
+        model.addAttribute("table", table).addAttribute("deletion", DeletePrompt.of(table));
         return "dialogs/delete-table";
     }
 
@@ -126,7 +126,7 @@ class TableChangeController {
         Fields.confirm(confirmation, id.table());
         tables.delete(visitor.user(), id, table -> {
             opened.check(id, table.created());
-            Deletion.of(table).require(consent);
+            DeletePrompt.of(table).require(consent);
         });
         return Notice.of("Deleted " + id.table() + ".").closing(Links.of(id)).opening(Links.of(id.datasetId()));
     }

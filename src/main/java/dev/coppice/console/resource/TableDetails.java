@@ -64,7 +64,7 @@ record TableDetails(Instant now) {
         if (end != null && (oldEnd == null || end.isBefore(oldEnd))) {
             losses.add("At " + Formats.time(end)
                     + (end.isBefore(now.plus(Duration.ofDays(1))) ? ", less than a day from now, " : ", ")
-                    + "the expiration deletes " + Deletion.describe(changed) + ".");
+                    + "the expiration deletes " + DeletePrompt.describe(changed) + ".");
         }
         return losses;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.HistoryBudget;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.DataDirectory;
 import java.io.IOException;
@@ -224,7 +225,7 @@ class CatalogDamageTest {
     @Test
     void aRecordThatCannotBeReadIsCalledDamage() {
         try (Database database = new Database(directory)) {
-            assertThatThrownBy(() -> new Catalog(database, Clock.systemUTC(), files -> {}))
+            assertThatThrownBy(() -> new Catalog(database, Clock.systemUTC(), HistoryBudget.NONE, files -> {}))
                     .isInstanceOf(CoppiceException.class)
                     .hasMessageContainingAll("damaged", "restore a backup");
         }

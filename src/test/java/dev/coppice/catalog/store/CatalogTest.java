@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.HistoryBudget;
 import dev.coppice.catalog.Lease;
 import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Draft;
@@ -171,7 +172,7 @@ class CatalogTest {
     }
 
     @Test
-    void eachFileRecordsTheVersionsInWhichItCameAndWent() {
+    void aFileIsListedForDeletionUntilItsReadersHaveGone() {
         DataFile third = file("third", 0);
         DataFile merged = file("merged", 0);
         try (Lease reader = catalog.lease()) {
@@ -179,16 +180,16 @@ class CatalogTest {
                     draft.apply(new OverwriteFiles(draft.snapshot().table(TABLE), List.of(second), List.of(third))));
             catalog.commit(draft -> draft.renameTable(TABLE, COPY));
             rewrite(COPY, List.of(first, third), merged);
-            assertThat(stays()).containsExactly("first 1-3", "second 1-2", "third 2-3", "merged 3-");
+            assertThat(stays()).containsExactlyInAnyOrder("first gone", "second gone", "third gone", "merged");
             catalog.commit(draft -> draft.dropTable(COPY));
-            assertThat(stays()).endsWith("merged 3-4");
+            assertThat(stays()).endsWith("merged gone");
             assertThat(reader.snapshot().exists(TABLE)).isTrue();
         }
         assertThat(stays()).isEmpty();
     }
 
     @Test
-    void aRowThatHasGoneLastsAsLongAsItsFileButADroppedCopyLeavesNone() {
+    void aFileStaysWhileACopyHasItAndADroppedCopyLeavesNoRow() {
         Table source = catalog.snapshot().table(TABLE);
         for (int copies = 0; copies < 3; copies++) {
             catalog.commit(draft ->
@@ -196,10 +197,10 @@ class CatalogTest {
         }
         catalog.commit(draft -> draft.apply(new OverwriteFiles(source, List.of(first), List.of())));
         reopen();
-        assertThat(stays()).containsExactly("first 1-2", "second 1-", "first 1-", "second 1-");
+        assertThat(stays()).containsExactly("second", "first", "second");
         assertThat(deleted).isEmpty();
         catalog.commit(draft -> draft.dropTable(COPY));
-        assertThat(stays()).containsExactly("second 1-");
+        assertThat(stays()).containsExactly("second");
         assertThat(deleted).containsExactly(first);
     }
 
@@ -223,7 +224,7 @@ class CatalogTest {
         rewrite(COPY, List.of(middle), merged);
         reopen();
         assertThat(catalog.snapshot().table(COPY).files().list()).containsExactly(first, merged, last, second);
-        assertThat(stays()).containsExactlyInAnyOrder("first 1-", "second 1-", "merged 3-", "last 2-");
+        assertThat(stays()).containsExactlyInAnyOrder("first", "second", "merged", "last");
     }
 
     private void rewrite(TableId table, List<DataFile> files, DataFile merged) {
@@ -233,7 +234,7 @@ class CatalogTest {
 
     private List<String> stays() {
         return database.sql()
-                .sql("SELECT CONCAT(path, ' ', added_version, '-', removed_version) FROM table_file ORDER BY id")
+                .sql("SELECT CONCAT(path, NVL2(table_key, '', ' gone')) FROM table_file ORDER BY id")
                 .query((row, index) -> row.getString(1))
                 .list();
     }
@@ -277,7 +278,7 @@ class CatalogTest {
         database.close();
         WatchedFiles.stopWatching();
         database = new Database(DataDirectory.create(folder), WatchedFiles.NAME);
-        catalog = new Catalog(database, clock, deleted::addAll);
+        catalog = new Catalog(database, clock, HistoryBudget.NONE, deleted::addAll);
         WatchedFiles.watch(() -> {
             if (StackWalker.getInstance()
                     .walk(calls -> calls.anyMatch(call -> call.getMethodName().equals("force")))) {
@@ -301,7 +302,7 @@ class CatalogTest {
         database.close();
         WatchedFiles.stopWatching();
         database = new Database(DataDirectory.create(folder), WatchedFiles.NAME);
-        catalog = new Catalog(database, clock, deleted::addAll);
+        catalog = new Catalog(database, clock, HistoryBudget.NONE, deleted::addAll);
         Instant end = NEW_YEAR.plusSeconds(60);
         setOptions(TableOptions.NONE.withExpiration(end));
         WatchedFiles.watch(() -> {
@@ -345,7 +346,7 @@ class CatalogTest {
                 draft -> draft.createDataset(Dataset.of(DATASET.projectId().dataset("e")), User.ADMIN);
         try {
             database = new Database(DataDirectory.create(folder), WatchedFiles.NAME, disk);
-            catalog = new Catalog(database, clock, deleted::addAll);
+            catalog = new Catalog(database, clock, HistoryBudget.NONE, deleted::addAll);
             assertThatThrownBy(() -> catalog.commit(add)).hasMessageContaining("is full");
             catalog.commit(draft -> draft.dropTable(TABLE));
             assertThat(deleted).containsExactlyInAnyOrder(first, second);
@@ -385,7 +386,7 @@ class CatalogTest {
 
     private void open() {
         database = new Database(DataDirectory.create(folder));
-        catalog = new Catalog(database, clock, deleted::addAll);
+        catalog = new Catalog(database, clock, HistoryBudget.NONE, deleted::addAll);
     }
 
     private void reopen() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.HistoryBudget;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.workspace.EditorTab;
 import dev.coppice.workspace.EditorTabs;
@@ -133,7 +134,7 @@ class DatabaseTest {
             Files.write(catalog, kill);
             Files.delete(first.root().resolve(CommitMarker.FILE));
             try (Database database = new Database(first)) {
-                assertThat(new Catalog(database, Clock.systemUTC(), files -> {})
+                assertThat(new Catalog(database, Clock.systemUTC(), HistoryBudget.NONE, files -> {})
                                 .snapshot()
                                 .projects())
                         .isEmpty();

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** When the site's questions were asked. Everything else in the sample happens at the same pace. */
-final class Timeline {
+final class PostTimes {
     private static final LocalDate FIRST_DAY = LocalDate.of(2008, 7, 31);
     private static final LocalDate END = LocalDate.of(2022, 9, 26);
     private static final double[] THOUSANDS_A_YEAR = {
@@ -21,10 +21,10 @@ final class Timeline {
 
     private final Weights days;
 
-    Timeline() {
+    PostTimes() {
         Map<Integer, Double> years = FIRST_DAY
                 .datesUntil(END)
-                .collect(Collectors.groupingBy(LocalDate::getYear, Collectors.summingDouble(Timeline::activity)));
+                .collect(Collectors.groupingBy(LocalDate::getYear, Collectors.summingDouble(PostTimes::activity)));
         days = new Weights(FIRST_DAY
                 .datesUntil(END)
                 .mapToDouble(day -> THOUSANDS_A_YEAR[day.getYear() - FIRST_DAY.getYear()]

@@ -18,13 +18,13 @@ import java.util.stream.Collectors;
  *
  * @param subject changes when anything in it is made or replaced
  */
-record Deletion(Object subject, String loss) {
+record DeletePrompt(Object subject, String loss) {
 
-    static Deletion of(Table table) {
-        return new Deletion(table.key(), sentence(describe(table)));
+    static DeletePrompt of(Table table) {
+        return new DeletePrompt(table.key(), sentence(describe(table)));
     }
 
-    static Deletion of(DatasetContents contents) {
+    static DeletePrompt of(DatasetContents contents) {
         Collection<Table> tables = contents.tables().values();
         Collection<Routine> routines = contents.routines().values();
         List<String> parts = new ArrayList<>();
@@ -38,7 +38,7 @@ record Deletion(Object subject, String loss) {
             parts.add(data(tables));
         }
         String id = Formats.shorten(contents.dataset().id().toString(), 200);
-        return new Deletion(
+        return new DeletePrompt(
                 List.of(
                         tables.stream().map(Table::key).toList(),
                         routines.stream().map(Routine::modified).toList()),

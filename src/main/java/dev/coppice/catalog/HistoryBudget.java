@@ -1,0 +1,35 @@
+package dev.coppice.catalog;
+
+import java.io.File;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Limits how much of the past is kept.
+ *
+ * @param bytes of the files that no table has any more
+ * @param weight of the revisions, which are in memory
+ * @param shortfall how many bytes the disk has too few
+ */
+public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
+    public static final HistoryBudget NONE = new HistoryBudget(0, 0, () -> 0);
+
+    private static final long EPHEMERAL_BYTES = 256 << 20;
+    private static final long EPHEMERAL_WEIGHT = 50_000;
+    private static final long BYTES_PER_WEIGHT = 250;
+
+    /** More than a write fills between two looks at the disk. */
+    private static final long HEADROOM = 2L << 30;
+
+    /** @param bytes null for a quarter of the disk, or for little on an ephemeral server */
+    public static HistoryBudget of(File disk, @Nullable Long bytes, boolean ephemeral) {
+        if (bytes != null && bytes == 0) {
+            return NONE;
+        }
+        long headroom = Math.min(HEADROOM, disk.getTotalSpace() / 10);
+        return new HistoryBudget(
+                bytes != null ? bytes : ephemeral ? EPHEMERAL_BYTES : disk.getTotalSpace() / 4,
+                ephemeral ? EPHEMERAL_WEIGHT : Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_WEIGHT,
+                () -> headroom - disk.getUsableSpace());
+    }
+}
