@@ -66,7 +66,7 @@ public record Column(
 
     /** Whether {@code *} leaves it out and reading it is free. */
     public boolean isPseudo() {
-        return id < 0 || id == PARTITION_TIME.id;
+        return id < 0 || id >= PARTITION_TIME.id;
     }
 
     public Column withId(int newId) {

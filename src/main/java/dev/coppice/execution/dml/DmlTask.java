@@ -18,7 +18,10 @@ import dev.coppice.history.Report;
 import dev.coppice.history.RowCounts;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Edits;
+import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.RowChanges;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
@@ -38,6 +41,7 @@ import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.ValueText;
 import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
 import dev.coppice.vector.Vector;
 import java.time.Instant;
 import java.util.List;
@@ -47,7 +51,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Prepares DML. An UPDATE, a DELETE or a MERGE first writes its changes to the scratch folder, and then writes anew only the
+ * Prepares DML. An UPDATE, a DELETE or a MERGE first writes its {@link Edits}, and then writes anew only the
  * files that hold a changed row.
  */
 public record DmlTask(Session session, QueryPlanner queries, Report report) {
@@ -117,17 +121,15 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
     }
 
     private RowCounts drop(Table table, List<DataFile> files) {
-        commit(table, files, List.of());
+        commit(table, files, List.of(), RowChanges.ofFiles(files, List.of()));
         return new RowCounts(0, 0, TableWrites.rowsIn(files));
     }
 
     private RowCounts apply(Change change, QueryExecution query) {
         Table table = change.target();
-        ChangeTally tally = new ChangeTally(change.refusesRepeats());
-        try (ScratchTable changes = queries.materialize(
-                schemaOfChanges(table),
-                TableWrites.orderedFor(table, query).open().map(tally::count),
-                session)) {
+        ChangeTally tally = new ChangeTally(change);
+        try (ScratchTable edits =
+                writeEdits(table, TableWrites.orderedFor(table, query).open().map(tally::count))) {
             RowCounts counts = tally.counts();
             List<DataFile> removed = table.files().stream()
                     .filter(file -> tally.rowsReplacedIn(file) > 0)
@@ -135,38 +137,53 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
             List<DataFile> partlyKept = removed.stream()
                     .filter(file -> tally.rowsReplacedIn(file) < file.rows())
                     .toList();
-            List<DataFile> added = List.of();
-            if (!partlyKept.isEmpty() || counts.inserted() + counts.updated() > 0) {
-                Rel kept = keptRows(table, partlyKept, changes.scan());
-                Rel rows = new Rel.SetOperation(
-                        Rel.SetOperation.Kind.UNION_ALL,
-                        List.of(kept, newRows(changes.scan())),
-                        kept.columns().stream()
-                                .map(column -> PlanColumn.fresh(column.name(), column.type()))
-                                .toList());
-                added = TableWrites.write(
-                        session,
-                        table,
-                        ruleOf(table)
-                                .apply(TableWrites.orderedFor(table, queries.execution(rows, session))
-                                        .open()));
-                queries.check(table, partlyKept);
-            }
-            commit(table, removed, added);
+            List<DataFile> added = partlyKept.isEmpty() && counts.inserted() + counts.updated() == 0
+                    ? List.of()
+                    : rewrite(table, partlyKept, edits);
+            // Where no row lives on in a new file, the files say it all, and the edits need not be kept.
+            RowChanges rows = partlyKept.isEmpty() && counts.updated() == 0
+                    ? RowChanges.ofFiles(removed, added)
+                    : new RowChanges(
+                            List.of(),
+                            List.of(),
+                            edits.table().files().list(),
+                            removed,
+                            counts.inserted(),
+                            counts.updated(),
+                            counts.deleted());
+            commit(table, removed, added, rows);
             return counts;
         }
     }
 
-    /** Under the table's own names, which an error in writing a value will then use. */
-    private static Schema schemaOfChanges(Table table) {
-        return Schema.of(Stream.concat(
-                        Stream.of(
-                                Column.of(0, "$action", ScalarType.INT64),
-                                Column.FILE_NAME.withName("$file"),
-                                Column.FILE_ROW.withName("$row")),
-                        table.layout().storedColumns(table.schema()).stream())
-                .map(column -> Column.of(0, column.name(), column.type()))
-                .toList());
+    /** Among the tables' files, if a history is to keep them. */
+    private ScratchTable writeEdits(Table table, RowStream edits) {
+        Schema schema = Edits.schemaFor(table);
+        if (!table.id().isLasting()) {
+            return queries.materialize(schema, edits, session);
+        }
+        try (edits) {
+            return ScratchTable.borrowing(schema, session.write(schema, Layout.PLAIN, edits));
+        }
+    }
+
+    /** Writes the new rows, and those that stay of these files. */
+    private List<DataFile> rewrite(Table table, List<DataFile> partlyKept, ScratchTable edits) {
+        Rel kept = keptRows(table, partlyKept, edits.scan());
+        Rel rows = new Rel.SetOperation(
+                Rel.SetOperation.Kind.UNION_ALL,
+                List.of(kept, newRows(edits.scan())),
+                kept.columns().stream()
+                        .map(column -> PlanColumn.fresh(column.name(), column.type()))
+                        .toList());
+        List<DataFile> added = TableWrites.write(
+                session,
+                table,
+                ruleOf(table)
+                        .apply(TableWrites.orderedFor(table, queries.execution(rows, session))
+                                .open()));
+        queries.check(table, partlyKept);
+        return added;
     }
 
     /** The rows of these files that no change replaces. */
@@ -188,7 +205,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
 
     private static Rel newRows(Scan changes) {
         List<PlanColumn> columns = changes.columns();
-        Expr hasRow = Operator.NOT_EQUAL.test(columns.get(Change.ACTION), Literal.of(Change.Action.DELETE.ordinal()));
+        Expr hasRow = Operator.NOT_EQUAL.test(columns.get(Change.ACTION), Literal.of(Edits.Action.DELETE.ordinal()));
         return keeping(new Rel.Filter(changes, hasRow), columns.subList(Change.FIRST_VALUE, columns.size()));
     }
 
@@ -224,9 +241,9 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
         return batch;
     }
 
-    private void commit(Table read, List<DataFile> removed, List<DataFile> added) {
+    private void commit(Table read, List<DataFile> removed, List<DataFile> added, RowChanges rows) {
         if (!removed.isEmpty() || !added.isEmpty()) {
-            session.commit(new OverwriteFiles(read, removed, added));
+            session.commit(new OverwriteFiles(read, removed, added, rows));
         }
     }
 

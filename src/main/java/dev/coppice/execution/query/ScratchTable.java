@@ -18,11 +18,11 @@ import java.util.function.Function;
 
 /** Holds rows in order in the scratch folder, where plans can scan them free of charge until it is closed. */
 public final class ScratchTable implements AutoCloseable {
-    private final PendingWrite write;
+    private final Runnable release;
     private final Table table;
 
-    private ScratchTable(PendingWrite write, Table table) {
-        this.write = write;
+    private ScratchTable(Runnable release, Table table) {
+        this.release = release;
         this.table = table;
     }
 
@@ -36,6 +36,11 @@ public final class ScratchTable implements AutoCloseable {
         return of(storage, schema, write -> write.gather(work));
     }
 
+    /** Of plain files that have another owner, and so outlast it. */
+    public static ScratchTable borrowing(Schema schema, List<DataFile> files) {
+        return new ScratchTable(() -> {}, over(schema, files));
+    }
+
     /** Any plain files as a table that is in no catalog. */
     public static Table over(Schema schema, List<DataFile> files) {
         return Table.of(new TableId("", "", "scratch"), new Definition.Scratch(), schema)
@@ -45,7 +50,7 @@ public final class ScratchTable implements AutoCloseable {
     private static ScratchTable of(Storage storage, Schema schema, Function<PendingWrite, List<DataFile>> filling) {
         PendingWrite write = storage.scratch().begin();
         try {
-            return new ScratchTable(write, over(schema, filling.apply(write)));
+            return new ScratchTable(write::close, over(schema, filling.apply(write)));
         } catch (RuntimeException e) {
             write.close();
             throw e;
@@ -63,6 +68,6 @@ public final class ScratchTable implements AutoCloseable {
 
     @Override
     public void close() {
-        write.close();
+        release.run();
     }
 }

@@ -1,6 +1,7 @@
 package dev.coppice.sql.statement;
 
 import dev.coppice.metadata.Column;
+import dev.coppice.metadata.Edits.Action;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.library.Functions;
@@ -16,7 +17,6 @@ import dev.coppice.sql.plan.Operator;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.statement.Statement.Change;
-import dev.coppice.sql.statement.Statement.Change.Action;
 import dev.coppice.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;

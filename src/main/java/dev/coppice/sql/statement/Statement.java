@@ -43,7 +43,7 @@ public sealed interface Statement {
     /**
      * UPDATE, DELETE or MERGE.
      *
-     * @param changes a row for each change: an {@link Action}'s ordinal, the file and the place in it of the old row,
+     * @param changes a row for each change: an action's ordinal, the file and the place in it of the old row,
      *     and then the new row's stored columns
      * @param billed what BigQuery reads for the statement, which is every column of the rows that it may rewrite
      * @param refusesRepeats whether it is an error to change one row twice
@@ -53,12 +53,6 @@ public sealed interface Statement {
         public static final int FILE = 1;
         public static final int ROW = 2;
         public static final int FIRST_VALUE = 3;
-
-        public enum Action {
-            INSERT,
-            UPDATE,
-            DELETE
-        }
     }
 
     record Truncate(Table target) implements Statement {
