@@ -229,7 +229,13 @@ public final class Warehouse implements AutoCloseable {
                 queries.results(),
                 new InformationSchema(stores.history(), streams, () -> List.of(AdviceView.of(this::advisor))));
         Sessions sessions = new Sessions(
-                stores.catalog(), stores.accounts(), stores.storage(), stores.pending(), virtual, stores.clock());
+                stores.catalog(),
+                stores.accounts(),
+                stores.storage(),
+                stores.pending(),
+                virtual,
+                stores.clock(),
+                queries.planner()::evaluate);
         sessions.dropTemporaryDatasets();
         return sessions;
     }

@@ -1,6 +1,8 @@
 package dev.coppice.access;
 
+import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.version.Log;
 import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.MemberId;
@@ -98,6 +100,37 @@ public sealed interface Need {
                 if (wentWhileRestricted || denied.contains(Names.fold(name))) {
                     throw Access.denied(id, name);
                 }
+            }
+        }
+    }
+
+    /**
+     * A deleted table, whose name may be another's by now.
+     *
+     * @param restricted the restricted columns that were read
+     */
+    record Deleted(TableId resource, UUID deletion, Permission permission, List<String> restricted) implements Need {
+        /** Once it is restored or erased its grants have gone, which revokes nothing from those still in its project. */
+        @Override
+        public void check(Access access) {
+            Optional<Deletion> kept = access.snapshot()
+                    .deletions()
+                    .newestFirst()
+                    .map(Log.Entry::value)
+                    .filter(each -> each.id().equals(deletion))
+                    .findFirst();
+            if (kept.isPresent()) {
+                check(access, kept.get());
+            } else if (!access.maySee(resource.projectId())) {
+                access.check(permission, resource);
+            }
+        }
+
+        public void check(Access today, Deletion kept) {
+            Access access = new Access(today.user(), today.snapshot().guarding(kept));
+            access.check(permission, resource);
+            if (!restricted.isEmpty() && !access.allows(Permission.RESTRICTED_COLUMNS_GET, resource)) {
+                throw Access.denied(resource, restricted.get(0));
             }
         }
     }

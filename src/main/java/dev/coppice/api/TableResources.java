@@ -106,7 +106,7 @@ final class TableResources {
                 .set("tableReference", Wire.reference(id))
                 .put(
                         "type",
-                        table.definition().isWritable() || id.isResult()
+                        table.definition().isWritable() || table.isPast() || id.isResult()
                                 ? "TABLE"
                                 : table.definition().tableType())
                 .put("creationTime", Wire.millis(table.created()));

@@ -3,6 +3,7 @@ package dev.coppice.api;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.execution.result.Listings;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
@@ -83,7 +84,10 @@ final class TablesApi {
     @GetMapping("/{table}")
     ObjectNode get(User user, TableId id, @RequestParam(defaultValue = "") String selectedFields) {
         TableId resolved = sessions.resolve(user, id);
-        Table table = id.table().endsWith("*") ? tables.getWildcard(user, resolved) : tables.get(user, resolved);
+        Table table = TimeDecorator.of(resolved)
+                .map(name -> tables.get(user, name).withId(resolved))
+                .orElseGet(() ->
+                        id.table().endsWith("*") ? tables.getWildcard(user, resolved) : tables.get(user, resolved));
         SelectedFields selected = SelectedFields.parse(selectedFields);
         selected.checkAllIn(table.schema());
         ObjectNode resource = describe(user, table)

@@ -102,7 +102,7 @@ public final class TransferJobs {
         });
     }
 
-    /** A new table gets the layout of the first source. Any id may have a partition decorator. */
+    /** A new table gets the layout of the first source. Any id may have a partition decorator, and a source a time decorator. */
     public Job copy(JobOptions options, List<TableId> sources, Destination destination) {
         return copy(options, sources, destination, CopyKind.COPY);
     }

@@ -70,8 +70,11 @@ public sealed interface Definition {
      * Never in the catalog: a table as it was at some moment.
      *
      * @param restrictedColumns folded names, which count beside those of today's policy
+     * @param moment the one that was asked for, or else when the version was made
+     * @param deleted whether its name, and so today's policy, may be another table's. Whoever hands such a one out has
+     *     checked the right to all of it.
      */
-    record Past(Set<String> restrictedColumns) implements Definition {
+    record Past(Set<String> restrictedColumns, Instant moment, boolean deleted) implements Definition {
         @Override
         public String tableType() {
             return "BASE TABLE";

@@ -138,6 +138,21 @@ public record Table(
         return definition instanceof Definition.Past past ? past.restrictedColumns() : Set.of();
     }
 
+    /** Whether it was taken from a table's history. */
+    public boolean isPast() {
+        return definition instanceof Definition.Past;
+    }
+
+    /** Whether it was taken from the history of a table that is no more. */
+    public boolean isDeleted() {
+        return definition instanceof Definition.Past past && past.deleted();
+    }
+
+    /** The moment that it shows. */
+    public Instant momentOr(Instant now) {
+        return definition instanceof Definition.Past past ? past.moment() : now;
+    }
+
     /** With the number and the time of another of its versions. */
     public Table asOf(long otherVersion, Instant made) {
         return new Table(id, key, otherVersion, created, made, definition, schema, layout, options, files);

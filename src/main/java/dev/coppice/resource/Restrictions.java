@@ -20,12 +20,15 @@ public final class Restrictions {
         Set<String> restricted = new HashSet<>(draft.snapshot().policy(copy).restrictedColumns());
         Schema schema = draft.snapshot().table(copy).schema();
         for (Table original : originals) {
-            // It may have been restricted, renamed or dropped since the job read it.
-            restricted.addAll(session.snapshot().policy(original.id()).restrictedColumns());
-            restricted.addAll(draft.snapshot().policy(original.id()).restrictedColumns());
             original.pastRestrictions().stream()
                     .filter(name -> schema.column(name).filter(Column::isTagged).isEmpty())
                     .forEach(restricted::add);
+            if (original.isDeleted()) {
+                continue;
+            }
+            // It may have been restricted, renamed or dropped since the job read it.
+            restricted.addAll(session.snapshot().policy(original.id()).restrictedColumns());
+            restricted.addAll(draft.snapshot().policy(original.id()).restrictedColumns());
             // A tag that did not come along, as from a second source, leaves a restriction in its place.
             Stream.concat(Stream.of(original), draft.snapshot().findTable(original.id()).stream())
                     .flatMap(table -> table.schema().tagged().stream())

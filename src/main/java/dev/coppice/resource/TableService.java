@@ -6,6 +6,7 @@ import dev.coppice.bucket.BucketService;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.CommitConflictException;
 import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.Recovery;
 import dev.coppice.catalog.commit.ReplacePartitions;
 import dev.coppice.catalog.commit.RewriteTable;
 import dev.coppice.catalog.commit.TableOperation;
@@ -14,6 +15,7 @@ import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.history.Effect.Operation;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Definition;
@@ -24,6 +26,7 @@ import dev.coppice.metadata.TableFiles;
 import dev.coppice.metadata.User;
 import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
+import dev.coppice.session.TimeTravel;
 import dev.coppice.sql.statement.Alteration;
 import dev.coppice.sql.statement.Statement.IfTaken;
 import java.util.List;
@@ -74,6 +77,13 @@ public final class TableService {
             access.check(Permission.TABLES_GET, id.undecorated());
             return Arrangement.narrowed(access, access.snapshot().table(id.undecorated()), id);
         });
+    }
+
+    /** An earlier version, perhaps of a deleted table. */
+    public Table get(User user, TimeDecorator name) {
+        try (Session session = Definitions.open(sessions, user, name.table())) {
+            return new TimeTravel(session).find(name, Permission.TABLES_GET);
+        }
     }
 
     /** What a name such as {@code events_*} stands for in a query, without the rows. */
@@ -142,6 +152,7 @@ public final class TableService {
         return Definitions.commit(session, draft -> {
             Operation operation = put(draft, checked, ifTaken);
             if (operation != Operation.SKIP) {
+                new Recovery(draft).keepExpiredPartitions(List.of(origin), checked);
                 Restrictions.inherit(draft, session, List.of(origin), copy.id());
             }
             return operation;

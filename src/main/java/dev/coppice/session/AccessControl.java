@@ -41,10 +41,12 @@ public final class AccessControl {
         needs.add(need);
     }
 
-    /** For whatever takes a table without naming columns: a copy, an export. */
+    /** For whatever takes a table without naming columns: a copy, an export. A deleted one comes authorized. */
     public void authorizeWhole(Table table) {
-        authorize(Permission.TABLES_GET_DATA, table.id());
-        authorizeColumns(table, table.schema().columns());
+        if (!table.isDeleted()) {
+            authorize(Permission.TABLES_GET_DATA, table.id());
+            authorizeColumns(table, table.schema().columns());
+        }
     }
 
     /** Whether the user has the permission. If so, the statement relies on it. */

@@ -1,11 +1,13 @@
 package dev.coppice.session;
 
+import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.function.DefaultZone;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,15 +25,20 @@ public final class Dependencies {
     private final List<Object> fingerprint = new ArrayList<>();
     private boolean repeatable = true;
 
-    private record TableVersion(UUID key, long version, Set<String> deniedColumns) {}
+    private record TableVersion(UUID key, long version, Set<String> deniedColumns, Set<String> pastRestrictions) {}
 
     Dependencies(DefaultZone zone) {
         fingerprint.add(zone);
     }
 
     void add(Table table, Set<String> deniedColumns) {
-        if (tables.put(table.id(), table) == null) {
-            fingerprint.add(new TableVersion(table.key(), table.version(), deniedColumns));
+        Table earlier = tables.put(table.id(), table);
+        if (earlier == null) {
+            fingerprint.add(new TableVersion(table.key(), table.version(), deniedColumns, table.pastRestrictions()));
+        } else if (!earlier.momentOr(Instant.MAX).equals(table.momentOr(Instant.MAX))) {
+            throw CoppiceException.invalidQuery(
+                    "If a 'FOR SYSTEM_TIME AS OF' expression is used, all references of a table should use the same"
+                            + " TIMESTAMP value. The statement uses " + table.id() + " at two points in time.");
         }
         repeatable &= !(table.definition() instanceof Definition.External);
     }

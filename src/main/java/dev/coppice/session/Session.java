@@ -1,6 +1,7 @@
 package dev.coppice.session;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
@@ -9,6 +10,7 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.history.JobId;
 import dev.coppice.metadata.Author;
 import dev.coppice.metadata.DataFile;
@@ -19,6 +21,8 @@ import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.storage.StagingDirectory;
 import dev.coppice.vector.RowStream;
 import java.time.Instant;
@@ -309,6 +313,16 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
         return mode.state().leases().latest().table(id);
     }
 
+    /** The rows that an id names, with any partition or time decorator. Their columns are the caller's to authorize. */
+    public Table decoratedTable(TableId id) {
+        return TimeDecorator.of(id)
+                .map(name -> new TimeTravel(this).find(name, Permission.TABLES_GET_DATA))
+                .orElseGet(() -> {
+                    authorize(Permission.TABLES_GET_DATA, id.undecorated());
+                    return Arrangement.narrowed(access(), table(id.undecorated()), id);
+                });
+    }
+
     /**
      * A temporary table has no policy of its own. Only its script or the owner of its client session reads it, and only
      * while they may read what went into it.
@@ -326,6 +340,10 @@ public sealed class Session implements AutoCloseable permits DryRunSession {
                             .reads());
         }
         accessControl.checkEarlierReads();
+    }
+
+    Literal evaluate(Expr constant) {
+        return shared.constants().evaluate(List.of(constant), progress).get(0);
     }
 
     Optional<Table> virtualTable(List<String> path, NameResolver paths) {

@@ -9,6 +9,8 @@ import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.User;
+import dev.coppice.sql.plan.Expr;
+import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.storage.Storage;
 import java.time.Clock;
 import java.time.Instant;
@@ -25,9 +27,15 @@ public record Sessions(
         PendingTables pending,
         List<VirtualTables> virtualTables,
         Clock clock,
+        Constants constants,
         OpenTransactions transactions,
         TableLocks locks,
         ClientSessions clients) {
+
+    /** Computes expressions that read no table. */
+    public interface Constants {
+        List<Literal> evaluate(List<Expr> constants, Progress progress);
+    }
 
     public Sessions(
             Catalog catalog,
@@ -35,7 +43,8 @@ public record Sessions(
             Storage storage,
             PendingTables pending,
             List<VirtualTables> virtualTables,
-            Clock clock) {
+            Clock clock,
+            Constants constants) {
         this(
                 catalog,
                 accounts,
@@ -43,6 +52,7 @@ public record Sessions(
                 pending,
                 virtualTables,
                 clock,
+                constants,
                 new OpenTransactions(),
                 new TableLocks(),
                 new ClientSessions());

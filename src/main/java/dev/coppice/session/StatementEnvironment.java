@@ -7,6 +7,7 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.MemberId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Routine;
@@ -14,6 +15,8 @@ import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.UndeclaredParameters;
+import dev.coppice.sql.optimizer.JavaConstants;
+import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.ScalarType;
 import java.time.Instant;
@@ -69,13 +72,39 @@ public final class StatementEnvironment implements Environment {
             dependencies.markUnrepeatable();
             return virtual.get();
         }
+        return readRows(readable(path));
+    }
+
+    @Override
+    public Table tableAt(List<String> path, Instant moment) {
+        if (inLocation(() -> session.virtualTable(path, paths)).isPresent()) {
+            throw TimeTravel.notFor(String.join(".", path));
+        }
+        TableId id = readable(path);
+        session.accessControl()
+                .relyOn(new Need.Rows(id, inLocation(() -> session.table(id)).key(), view));
+        return noted(inLocation(() -> new TimeTravel(session).ofLiving(id, moment)));
+    }
+
+    private TableId readable(List<String> path) {
         TableId id = paths.table(path);
+        TimeDecorator.refuseInSql(id);
         if (id.table().contains("$")) {
             throw CoppiceException.invalidQuery("Table \"" + String.join(".", path)
                     + "\" cannot include decorator. Filter on the partitioning column instead.");
         }
         session.access().checkRead(id, view);
-        return readRows(id);
+        return id;
+    }
+
+    @Override
+    public Literal evaluate(Expr constant) {
+        return JavaConstants.evaluate(constant).orElseGet(() -> session.evaluate(constant));
+    }
+
+    @Override
+    public Environment inZone(DefaultZone other) {
+        return new StatementEnvironment(session, bindings, paths, view, other, dependencies);
     }
 
     @Override
@@ -110,8 +139,16 @@ public final class StatementEnvironment implements Environment {
 
     /** A table of the catalog. It checks no permission. */
     public Table read(TableId id) {
-        Table table = inLocation(() -> session.table(id));
-        dependencies.add(table, session.access().deniedColumns(id));
+        return noted(inLocation(() -> session.table(id)));
+    }
+
+    /** All of the table that had this name at that moment, though it may have been deleted since. */
+    public Table readWhole(TableId id, Instant moment) {
+        return noted(new TimeTravel(session).ofAny(id, moment));
+    }
+
+    private Table noted(Table table) {
+        dependencies.add(table, session.access().deniedColumns(table.id()));
         return table;
     }
 

@@ -73,6 +73,24 @@ public record Recovery(Draft draft) {
                 .withPartitionExpiration(comparable && (now == null || now.compareTo(then) > 0) ? now : then);
     }
 
+    /**
+     * Call it once a copy is created. That of an earlier version loses an inherited partition expiration which would drop
+     * its partitions again at once.
+     *
+     * @param asked the copy before it took its dataset's defaults
+     */
+    public void keepExpiredPartitions(List<Table> originals, Table asked) {
+        if (originals.stream().noneMatch(Table::isPast)) {
+            return;
+        }
+        Duration given = asked.options().partitionExpiration();
+        Table copy = draft.snapshot().table(asked.id());
+        if ((given == null || given.equals(originals.get(0).options().partitionExpiration()))
+                && !Expiry.expired(copy, draft.now()).isEmpty()) {
+            draft.apply(new UpdateMetadata(copy, copy.withOptions(copy.options().withPartitionExpiration(null))));
+        }
+    }
+
     /** Puts a deleted table back in its dataset, under this name, with its history and its own grants. */
     public void undelete(Deletion deletion, TableId name) {
         if (!draft.snapshot().hasDatasetOf(deletion)) {

@@ -1,5 +1,6 @@
 package dev.coppice.execution.load;
 
+import dev.coppice.catalog.commit.Recovery;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryPlanner;
@@ -17,6 +18,7 @@ import dev.coppice.metadata.Table;
 import dev.coppice.resource.Restrictions;
 import dev.coppice.session.Session;
 import dev.coppice.vector.RowStream;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -39,11 +41,13 @@ public record Copies(WholeTables tables, QueryPlanner queries) {
                         "A clone or a snapshot is a whole table, and cannot go into the partition "
                                 + destination.decorated());
             }
+            Instant taken = first.momentOr(session.now());
             Definition origin = kind == CopyKind.CLONE
-                    ? new Definition.Clone(first.id(), session.now())
-                    : new Definition.Snapshot(first.id(), session.now());
+                    ? new Definition.Clone(first.id(), taken)
+                    : new Definition.Snapshot(first.id(), taken);
             session.commit(draft -> {
                 draft.createTable(target.withDefinition(origin).withFiles(first.files()));
+                new Recovery(draft).keepExpiredPartitions(sources, target);
                 Restrictions.inherit(draft, session, sources, target.id());
             });
         } else if (alike && sources.size() == 1 && destination.mode() != WriteMode.WRITE_APPEND) {

@@ -1,12 +1,10 @@
 package dev.coppice.execution.load;
 
-import dev.coppice.access.Arrangement;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.StoredRows;
 import dev.coppice.metadata.Column;
-import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.LocalNames;
 import dev.coppice.session.Session;
@@ -15,7 +13,7 @@ import dev.coppice.vector.RowStream;
 import java.util.List;
 
 /**
- * Finds and reads what a copy or an extract may take whole, free of charge: a stored table, one partition, or a query's
+ * Finds and reads what a copy or an extract may take whole, free of charge: a stored table, one partition, an earlier version, or a query's
  * result.
  */
 public record WholeTables(StoredRows stored, QueryPlanner queries) {
@@ -24,8 +22,7 @@ public record WholeTables(StoredRows stored, QueryPlanner queries) {
         if (id.isResult()) {
             return session.environment(LocalNames.NONE).table(List.of(id.project(), id.dataset(), id.table()));
         }
-        session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
-        Table table = Arrangement.narrowed(session.access(), session.table(id.undecorated()), id);
+        Table table = session.decoratedTable(id);
         session.accessControl().authorizeWhole(table);
         checkStored(table);
         return table;

@@ -7,6 +7,7 @@ import dev.coppice.catalog.Lease;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Threads;
 import dev.coppice.common.id.TableId;
+import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
@@ -70,7 +71,7 @@ public final class Listings implements AutoCloseable {
 
         private Page(User user, TableId id, Predicate<Column> wanted, String version) {
             this.id = id;
-            Lease first = catalog.lease();
+            Lease first = TimeDecorator.isIn(id) ? catalog.leaseWithPast() : catalog.lease();
             lease = first;
             try {
                 rows = data.open(user, id, wanted, current -> {

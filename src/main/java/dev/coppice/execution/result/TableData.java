@@ -9,7 +9,6 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.StoredRows;
 import dev.coppice.metadata.Column;
-import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableOptions;
@@ -42,7 +41,7 @@ public final class TableData {
         this.queries = queries;
     }
 
-    /** Every column. The id may have a partition decorator. */
+    /** Every column. The id may have a partition or a time decorator. */
     public TableRows open(User user, TableId id) {
         return open(user, id, column -> true);
     }
@@ -64,16 +63,17 @@ public final class TableData {
         }
         Session session = sessions.open(user, id.projectId(), null, new Progress());
         try {
-            session.authorize(Permission.TABLES_GET_DATA, id.undecorated());
-            Table table = version.apply(Arrangement.narrowed(session.access(), session.table(id.undecorated()), id));
+            Table table = version.apply(session.decoratedTable(id));
             if (!table.definition().hasFiles()) {
                 throw CoppiceException.invalid(
                         "Cannot list a table of type " + table.definition().tableType() + ".");
             }
             List<Column> columns =
                     table.schema().columns().stream().filter(wanted).toList();
-            session.accessControl().authorizeColumns(table, columns);
-            boolean asStored = Arrangement.ORDER.isOpen(session.access(), table);
+            if (!table.isDeleted()) {
+                session.accessControl().authorizeColumns(table, columns);
+            }
+            boolean asStored = table.isDeleted() || Arrangement.ORDER.isOpen(session.access(), table);
             return new TableRows(
                     Schema.of(columns),
                     table.files().rows(),

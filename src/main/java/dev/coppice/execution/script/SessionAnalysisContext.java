@@ -4,21 +4,19 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
-import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.session.Session;
 import dev.coppice.session.StatementEnvironment;
-import dev.coppice.sql.plan.Expr;
-import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.statement.AnalysisContext;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** Answers one statement's analysis from its session. */
-record SessionAnalysisContext(Session session, StatementEnvironment environment, QueryPlanner queries)
-        implements AnalysisContext {
+record SessionAnalysisContext(Session session, StatementEnvironment environment) implements AnalysisContext {
     @Override
     public DatasetId datasetId(List<String> path) {
         return session.paths().dataset(path);
@@ -30,7 +28,9 @@ record SessionAnalysisContext(Session session, StatementEnvironment environment,
             throw CoppiceException.invalidQuery(
                     "Table \"" + path.get(0) + "\" is one of the job's tableDefinitions, which can only be queried");
         }
-        return session.paths().table(path);
+        TableId id = session.paths().table(path);
+        TimeDecorator.refuseInSql(id);
+        return id;
     }
 
     @Override
@@ -65,7 +65,7 @@ record SessionAnalysisContext(Session session, StatementEnvironment environment,
     }
 
     @Override
-    public Literal evaluate(Expr constant) {
-        return queries.evaluate(List.of(constant), session.progress()).get(0);
+    public Table tableAt(TableId id, Instant moment) {
+        return environment.readWhole(id, moment);
     }
 }

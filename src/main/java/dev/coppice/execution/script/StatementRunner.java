@@ -98,7 +98,7 @@ final class StatementRunner {
 
     private Analyzed analyze(ParsedStatement node, Frame frame) {
         StatementEnvironment environment = frame.session().environment(frame);
-        Statement statement = node.analyze(new SessionAnalysisContext(frame.session(), environment, queries));
+        Statement statement = node.analyze(new SessionAnalysisContext(frame.session(), environment));
         return new Analyzed(
                 statement,
                 Report.of(statement.type())

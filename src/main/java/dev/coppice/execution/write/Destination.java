@@ -2,6 +2,7 @@ package dev.coppice.execution.write;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
+import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.resource.Definitions;
@@ -25,6 +26,7 @@ public record Destination(
     }
 
     public Destination {
+        TimeDecorator.refuseInDestination(decorated);
         boolean updatesSchema = allowances.stream().anyMatch(allowance -> allowance != Allowance.CREATE_IF_NEEDED);
         boolean replacesTable =
                 mode == WriteMode.WRITE_TRUNCATE && decorated.decorator().isEmpty();

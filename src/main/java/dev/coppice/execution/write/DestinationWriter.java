@@ -3,6 +3,7 @@ package dev.coppice.execution.write;
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.Recovery;
 import dev.coppice.catalog.commit.ReplacePartitions;
 import dev.coppice.catalog.commit.UpdateMetadata;
 import dev.coppice.catalog.commit.UpdateSchema;
@@ -161,6 +162,7 @@ public final class DestinationWriter {
                     && (destination.mode() == WriteMode.WRITE_EMPTY
                             || !draft.snapshot().exists(target.id()))) {
                 draft.createTable(target.withFiles(TableFiles.of(files)));
+                new Recovery(draft).keepExpiredPartitions(originals, target);
             } else {
                 writeInto(draft, files);
             }

@@ -7,6 +7,7 @@ import dev.coppice.sql.analysis.expression.ValueBindings;
 import dev.coppice.sql.analysis.relation.FromItemAnalyzer;
 import dev.coppice.sql.analysis.relation.JoinAnalyzer;
 import dev.coppice.sql.analysis.relation.QueryExpressionAnalyzer;
+import dev.coppice.sql.analysis.relation.SystemTime;
 import dev.coppice.sql.analysis.relation.TableFunctionInliner;
 import dev.coppice.sql.analysis.relation.TableReferenceAnalyzer;
 import dev.coppice.sql.analysis.scope.AnalysisState;
@@ -21,6 +22,7 @@ import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromClauseContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.FromItemContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
+import dev.coppice.sql.grammar.GoogleSqlParser.SystemTimeContext;
 import dev.coppice.sql.parse.Span;
 import dev.coppice.sql.parse.SqlParser;
 import dev.coppice.sql.plan.Expr;
@@ -28,6 +30,7 @@ import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.type.Type;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -108,6 +111,10 @@ public final class QueryAnalyzer {
             Operand operand = ExpressionAnalyzer.analyze(node, root.nested(names, clause));
             return Coercions.coerces(operand, target) ? Coercions.coerce(operand, target) : operand.expr();
         });
+    }
+
+    public Instant moment(SystemTimeContext node) {
+        return AnalysisState.guarded(() -> SystemTime.of(node, root));
     }
 
     public Expr condition(ExpressionContext node, Namespace names, String clause) {

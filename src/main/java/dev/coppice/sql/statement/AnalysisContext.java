@@ -6,8 +6,7 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.scope.Environment;
-import dev.coppice.sql.plan.Expr;
-import dev.coppice.sql.plan.Expr.Literal;
+import java.time.Instant;
 import java.util.List;
 
 /** Gives a statement's analysis what it needs besides a query's {@link Environment}: the ids of its targets, and constants. */
@@ -29,6 +28,6 @@ public interface AnalysisContext {
     /** A table of the catalog, once the user is known to have this permission on it. */
     Table table(TableId id, Permission permission);
 
-    /** The value of an expression that reads no table. */
-    Literal evaluate(Expr constant);
+    /** The table that had the name at that moment, deleted or not, once the user is known to be allowed its rows. */
+    Table tableAt(TableId id, Instant moment);
 }

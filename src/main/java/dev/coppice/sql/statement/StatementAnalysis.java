@@ -82,7 +82,9 @@ record StatementAnalysis(AnalysisContext surroundings, QueryAnalyzer queries) {
                 && !subquery.plan().scans().isEmpty())) {
             throw Syntax.error(node, clause + " cannot read a table");
         }
-        return value instanceof Literal literal ? literal : Syntax.at(node, () -> surroundings.evaluate(value));
+        return value instanceof Literal literal
+                ? literal
+                : Syntax.at(node, () -> surroundings.environment().evaluate(value));
     }
 
     Literal constant(ExpressionContext node, String clause) {

@@ -5,6 +5,7 @@ import dev.coppice.common.Names;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Routine;
 import dev.coppice.sql.analysis.QueryAnalyzer;
+import dev.coppice.sql.analysis.relation.SystemTime;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.grammar.GoogleSqlParser;
 import dev.coppice.sql.grammar.GoogleSqlParser.BlockContext;
@@ -54,6 +55,9 @@ public record StoredText(Environment environment) {
             } else if (parameter.mode() != Routine.Mode.IN && routine.kind() != Routine.Kind.PROCEDURE) {
                 throw CoppiceException.invalidQuery(ONLY_PROCEDURES);
             }
+        }
+        if (routine.kind() == Routine.Kind.TABLE_VALUED_FUNCTION) {
+            SystemTime.refuseInTableFunction(SqlParser.query(routine.body()));
         }
         if (routine.kind() == Routine.Kind.PROCEDURE) {
             ScriptChecker.checkProcedure(procedureBody(routine), routine.parameters());

@@ -136,12 +136,12 @@ record TableAnalyzer(StatementAnalysis analysis, CreateContext create) {
                     origin.id().describe() + " cannot be copied, because it has type "
                             + origin.definition().tableType());
         }
-        Instant now = analysis.surroundings().environment().now();
+        Instant taken = origin.momentOr(analysis.surroundings().environment().now());
         Definition definition = Definition.STORED;
         if (node.SNAPSHOT() != null) {
-            definition = new Definition.Snapshot(origin.id(), now);
+            definition = new Definition.Snapshot(origin.id(), taken);
         } else if (node.tableOrigin().CLONE() != null) {
-            definition = new Definition.Clone(origin.id(), now);
+            definition = new Definition.Clone(origin.id(), taken);
         }
         Table table = origin.likeness(id, definition).withFiles(origin.files());
         return new Statement.CreateTable(
@@ -153,8 +153,15 @@ record TableAnalyzer(StatementAnalysis analysis, CreateContext create) {
     }
 
     private Table origin(TableOriginContext node, Permission permission) {
-        return analysis.surroundings()
-                .table(analysis.surroundings().tableId(Syntax.path(node.tablePath())), permission);
+        TableId id = analysis.surroundings().tableId(Syntax.path(node.tablePath()));
+        if (node.systemTime() == null) {
+            return analysis.surroundings().table(id, permission);
+        }
+        if (node.CLONE() == null) {
+            throw Syntax.error(
+                    node.systemTime(), "FOR SYSTEM_TIME AS OF can be used with CLONE, but not with LIKE or COPY");
+        }
+        return analysis.surroundings().tableAt(id, analysis.queries().moment(node.systemTime()));
     }
 
     /** With the statement's layout, options and keys over any that the table has from its origin. */

@@ -13,8 +13,6 @@ import dev.coppice.sql.grammar.GoogleSqlParser.EnforcementContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.LoadDataContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.QueryContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.SystemTimeContext;
-import dev.coppice.sql.grammar.GoogleSqlParser.TableOriginContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.UnsupportedObjectContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.UnsupportedStatementContext;
 import dev.coppice.sql.parse.Syntax;
@@ -54,8 +52,6 @@ final class UnsupportedSyntax {
             return "NOT NULL, DEFAULT, OPTIONS or a key in SET DATA TYPE";
         } else if (node instanceof ConnectionContext) {
             return "WITH CONNECTION";
-        } else if (node instanceof SystemTimeContext && node.getParent() instanceof TableOriginContext) {
-            return "FOR SYSTEM_TIME AS OF";
         }
         return node instanceof EnforcementContext enforcement ? keyOf(enforcement) : null;
     }

@@ -11,7 +11,9 @@ import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.expression.TypeResolver;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.function.DefaultZone;
+import dev.coppice.sql.optimizer.JavaConstants;
 import dev.coppice.sql.parse.SqlParser;
+import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.type.StructType;
 import java.time.Instant;
@@ -51,6 +53,21 @@ public final class FixedEnvironment implements Environment {
     public Table table(List<String> path) {
         String name = path.get(path.size() - 1);
         return Optional.ofNullable(tables.get(name)).orElseThrow(() -> CoppiceException.notFound(DATASET.table(name)));
+    }
+
+    @Override
+    public Table tableAt(List<String> path, Instant moment) {
+        return table(path);
+    }
+
+    @Override
+    public Literal evaluate(Expr constant) {
+        return JavaConstants.evaluate(constant).orElseThrow();
+    }
+
+    @Override
+    public Environment inZone(DefaultZone zone) {
+        return this;
     }
 
     @Override

@@ -71,6 +71,10 @@ public final class CacheLease implements AutoCloseable {
 
     /** A small table is worth a file only where it is read beside one that has one. */
     private void miss(Miss miss) {
+        if (miss.table.isPast()) {
+            // The cache is filled from the present alone.
+            return;
+        }
         if (miss.table.files().rows() > FileShape.MAX_ROWS) {
             misses.accept(miss);
         } else {

@@ -18,6 +18,7 @@ import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import dev.coppice.sql.plan.Rel;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +34,7 @@ public final class FromItemAnalyzer {
         if (node.withOffset() != null) {
             throw Syntax.error(node.withOffset(), "WITH OFFSET can only be used with array scans");
         }
-        if (node.systemTime() != null) {
-            throw Syntax.notSupported(node.systemTime(), "FOR SYSTEM_TIME AS OF");
-        }
-        Relation relation = source(node.source(), node.alias(), outer);
+        Relation relation = node.systemTime() == null ? source(node.source(), node.alias(), outer) : past(node, outer);
         if (node.pivot() != null) {
             relation = PivotAnalyzer.apply(relation, node.pivot(), outer);
         } else if (node.unpivot() != null) {
@@ -79,9 +77,34 @@ public final class FromItemAnalyzer {
             return TableFunctionInliner.call(path, node.argument(), outer).as(alias(aliasNode, ""));
         }
         String alias = alias(aliasNode, Syntax.implicitAlias(node.tablePath()));
-        boolean isOneName = path.size() == 1 || node.tablePath().getChildCount() == 1;
-        AnalyzedQuery common = isOneName ? outer.tables().reference(String.join(".", path)) : null;
+        AnalyzedQuery common = commonTable(node, outer);
         return common != null ? common.as(alias) : TableReferenceAnalyzer.read(path, alias, outer);
+    }
+
+    private static @Nullable AnalyzedQuery commonTable(NamedSourceContext node, Scope outer) {
+        List<String> path = Syntax.path(node.tablePath());
+        boolean isOneName = path.size() == 1 || node.tablePath().getChildCount() == 1;
+        return isOneName ? outer.tables().reference(String.join(".", path)) : null;
+    }
+
+    private static Relation past(FromItemContext node, Scope outer) {
+        if (!(node.source() instanceof NamedSourceContext source) || source.OPEN() != null) {
+            throw SystemTime.notFor(node.systemTime(), "a subquery, a join or a table function");
+        }
+        if (commonTable(source, outer) != null) {
+            throw SystemTime.notFor(node.systemTime(), "tables defined in WITH clause");
+        }
+        List<String> path = Syntax.path(source.tablePath());
+        if (path.get(path.size() - 1).endsWith("*")) {
+            throw SystemTime.notFor(node.systemTime(), "a wildcard table");
+        }
+        Instant moment = SystemTime.of(node.systemTime(), outer);
+        String alias = alias(node.alias(), Syntax.implicitAlias(source.tablePath()));
+        try {
+            return TableReferenceAnalyzer.read(outer.environment().tableAt(path, moment), alias, outer);
+        } catch (CoppiceException e) {
+            throw e.reason() == Reason.INVALID_QUERY ? e.at(Syntax.position(source)) : e;
+        }
     }
 
     static Relation sample(Relation input, SampleContext node, Scope outer) {

@@ -42,7 +42,10 @@ public final class TableReferenceAnalyzer {
             prefixPath.set(path.size() - 1, name.substring(0, name.length() - 1));
             return wildcard(prefixPath, alias, scope);
         }
-        Table table = scope.environment().table(path);
+        return read(scope.environment().table(path), alias, scope);
+    }
+
+    static Relation read(Table table, String alias, Scope scope) {
         scope.analysis().spendOnTable(table.schema().columns().size());
         if (table.definition() instanceof Definition.View view) {
             return Inliner.view(table.id(), scope, inner -> view(view, inner)).as(alias);

@@ -5,6 +5,7 @@ import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.UndeclaredParameters;
+import dev.coppice.sql.plan.Expr;
 import dev.coppice.sql.plan.Expr.Literal;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +22,15 @@ public interface Environment {
      * decorators, INFORMATION_SCHEMA and access, and throws where there is no such table.
      */
     Table table(List<String> path);
+
+    /** The same table as it was at a moment. A statement sees each table at one moment alone. */
+    Table tableAt(List<String> path, Instant moment);
+
+    /** The value of an expression that reads no table. */
+    Literal evaluate(Expr constant);
+
+    /** The same environment with another default time zone. */
+    Environment inZone(DefaultZone zone);
 
     /** The tables that a wildcard stands for, at least one. The path's last part is the prefix before the star. */
     List<Table> tablesWithPrefix(List<String> path);
