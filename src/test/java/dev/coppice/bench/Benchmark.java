@@ -36,7 +36,8 @@ public final class Benchmark {
         parts.put("reset", () -> Resets.run(new Bench(options, "reset")));
 
         List<String> usual = List.copyOf(parts.keySet());
-        // These need the jar and Python, a cluster, and a large heap.
+        // These need a quarter of an hour, the jar and Python, a cluster, and a large heap.
+        parts.put("versions", () -> ManyVersions.run(options));
         parts.put("jar", () -> PackagedJar.run(new Bench(options, "jar")));
         parts.put("spark", SparkCosts::run);
         parts.put("files", ManyFiles::run);

@@ -154,7 +154,13 @@ public final class TestWarehouse implements AutoCloseable {
     }
 
     public void restart() {
+        restartAfter(() -> {});
+    }
+
+    /** Lets another server use the folder meanwhile. */
+    public void restartAfter(Runnable meanwhile) {
         warehouse.close();
+        meanwhile.run();
         open();
     }
 
