@@ -180,7 +180,7 @@ public final class Catalog {
             Snapshot before = null;
             while (before != state.snapshot && !saved.isHolding()) {
                 before = state.snapshot;
-                commit(this::keepToBudget);
+                commit(draft -> budget.enforce(draft, references));
             }
         });
     }
@@ -189,17 +189,6 @@ public final class Catalog {
     public void makeRoom() {
         if (historyBytes > 0 && budget.shortfall().getAsLong() > 0) {
             trimHistory();
-        }
-    }
-
-    /** It frees a tenth more than it must, so as not to be needed at every commit. */
-    private void keepToBudget(Draft draft) {
-        long kept = references.pastBytes();
-        long shortfall = kept == 0 ? 0 : budget.shortfall().getAsLong() - references.droppedBytes();
-        long bytes = Math.max(kept > budget.bytes() ? kept - budget.bytes() / 10 * 9 : 0, Math.min(shortfall, kept));
-        long weight = references.weight() > budget.weight() ? references.weight() - budget.weight() / 10 * 9 : 0;
-        if (bytes > 0 || weight > 0) {
-            new Erasure(draft).oldest(bytes, weight);
         }
     }
 

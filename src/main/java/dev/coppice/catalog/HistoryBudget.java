@@ -1,5 +1,7 @@
 package dev.coppice.catalog;
 
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.Erasure;
 import java.io.File;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -31,5 +33,19 @@ public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
                 bytes != null ? bytes : ephemeral ? EPHEMERAL_BYTES : disk.getTotalSpace() / 4,
                 ephemeral ? EPHEMERAL_WEIGHT : Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_WEIGHT,
                 () -> headroom - disk.getUsableSpace());
+    }
+
+    /** Erases the oldest of the past if there is too much, and a tenth more, so as not to be needed at every commit. */
+    void enforce(Draft draft, FileReferences kept) {
+        long lacking = kept.pastBytes() == 0 ? 0 : shortfall.getAsLong() - kept.droppedBytes();
+        long excessBytes = Math.max(excess(kept.pastBytes(), bytes), Math.min(lacking, kept.pastBytes()));
+        long excessWeight = excess(kept.weight(), weight);
+        if (excessBytes > 0 || excessWeight > 0) {
+            new Erasure(draft).oldest(excessBytes, excessWeight);
+        }
+    }
+
+    private static long excess(long amount, long limit) {
+        return amount > limit ? amount - limit / 10 * 9 : 0;
     }
 }

@@ -56,9 +56,7 @@ final class ScanSql {
                     ? absent(binding.source(), group)
                     : convert(stored.get(place), binding.column(), external, group);
             scope.define(binding.column(), sql);
-            if (group.cached() != null && binding.column().type() == ScalarType.NUMERIC) {
-                scope.widen(binding.column(), "::" + DuckDbTypes.name(ScalarType.NUMERIC));
-            }
+            widenIfNarrow(binding.column(), group);
             plain &= place >= 0 && binding.column().type() instanceof ScalarType;
         }
         return plain ? rows.choose(scan.columns()) : rows.compute(scan.columns());
@@ -84,10 +82,17 @@ final class ScanSql {
         if (group.cached() == null && (external || !STORED_AS_HELD.contains(stored.type()))) {
             scope.define(stored, convertFields(scope.sqlOf(stored), stored.type(), fields.pathsOf(wanted)));
         }
-        if (group.cached() != null && stored.type() == ScalarType.NUMERIC && wanted.type() != ScalarType.NUMERIC) {
-            scope.widen(stored, "::" + DuckDbTypes.name(ScalarType.NUMERIC));
+        if (wanted.type() != stored.type()) {
+            widenIfNarrow(stored, group);
         }
         return expressions.sql(Expr.Cast.to(wanted.type(), stored));
+    }
+
+    /** The scan cache may hold a NUMERIC in 64 bits. */
+    private void widenIfNarrow(PlanColumn column, FileGroup group) {
+        if (group.cached() != null && column.type() == ScalarType.NUMERIC) {
+            scope.widen(column, "::" + DuckDbTypes.name(ScalarType.NUMERIC));
+        }
     }
 
     /** Reads only the fields at these paths of a struct, and leaves the others NULL. */

@@ -16,19 +16,15 @@ record StoredNumbers(Storage storage, Function<Scan, Reading> readings) implemen
 
     @Override
     public double magnitude(Scan scan, Column column) {
-        if (!scan.table().definition().hasFiles()) {
-            return Magnitudes.UNKNOWN;
-        }
-        return files(scan)
-                .mapToDouble(file -> file.bounds(column).magnitude())
-                .max()
-                .orElse(0);
+        return scan.table().definition().hasFiles()
+                ? FileStatistics.magnitude(files(scan), column)
+                : Magnitudes.UNKNOWN;
     }
 
     @Override
     public int decimalPlaces(Scan scan, Column column) {
         return scan.table().definition().hasFiles()
-                ? files(scan).mapToInt(file -> file.decimalPlaces(column)).max().orElse(0)
+                ? FileStatistics.decimalPlaces(files(scan), column)
                 : Decimals.scale(ScalarType.NUMERIC);
     }
 

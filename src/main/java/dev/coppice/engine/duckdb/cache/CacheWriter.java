@@ -12,17 +12,14 @@ import dev.coppice.metadata.FileStatistics;
 import dev.coppice.storage.Storage;
 import dev.coppice.storage.parquet.FileShape;
 import dev.coppice.storage.scan.ScanFiles;
-import dev.coppice.type.ScalarType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
@@ -94,7 +91,8 @@ final class CacheWriter {
             statement.execute("ATTACH " + DuckDbText.string(draft.toString()) + " AS " + database
                     + " (TYPE duckdb, RECOVERY_MODE no_wal_writes, ROW_GROUP_SIZE " + rowGroupRows + ")");
             String table = database + "." + CachedBlockSql.TABLE;
-            statement.execute("CREATE TABLE " + table + definitionsOf(rows, statement));
+            statement.execute(
+                    "CREATE TABLE " + table + ColumnForms.definitions(rows + " LIMIT " + ROW_GROUP_ROWS, statement));
             statement.execute("INSERT INTO " + table + " " + rows);
             statement.execute("CREATE TABLE " + database + ".manifest AS SELECT "
                     + DuckDbText.string(JsonMapper.shared().writeValueAsString(manifest)) + " AS json");
@@ -105,59 +103,26 @@ final class CacheWriter {
         }
     }
 
-    /** Text that seldom repeats in a row group is left uncompressed. It takes thrice the room, and half the time. */
-    private static String definitionsOf(String rows, Statement statement) throws SQLException {
-        String first = "(" + rows + " LIMIT " + ROW_GROUP_ROWS + ")";
-        StringJoiner definitions = new StringJoiner(", ", " (", ")");
-        try (ResultSet column = statement.executeQuery("SELECT column_name, column_type,"
-                + " column_type = 'VARCHAR' AND share > 0.4 FROM (DESCRIBE " + first + ") POSITIONAL JOIN"
-                + " (UNPIVOT (SELECT approx_count_distinct(COLUMNS(*)) / count(*) FROM " + first + ")"
-                + " ON COLUMNS(*) INTO NAME name VALUE share)")) {
-            while (column.next()) {
-                definitions.add(column.getString(1) + " " + column.getString(2)
-                        + (column.getBoolean(3) ? " USING COMPRESSION uncompressed" : ""));
-            }
-        }
-        return definitions.toString();
-    }
-
     /** A positional join keeps the files' order. It also runs on one thread, which leaves the others to users. */
     private String rowsOf(FileGroup source, Selection selection) {
+        List<FileStatistics> footers =
+                selection.files().stream().map(storage::statistics).toList();
         ToIntFunction<Column> places = source.places();
         String values = selection.columns().stream()
                 .map(column -> ValueSql.convert("s" + places.applyAsInt(column), column.type())
-                        + narrowing(column, selection.files()) + " AS c" + column.id())
+                        + ColumnForms.narrowing(column, footers) + " AS c" + column.id())
                 .collect(Collectors.joining(", "));
         String names = IntStream.range(0, source.columns().size())
                 .mapToObj(place -> "s" + place)
                 .collect(Collectors.joining(", "));
-        String blockRows = selection.files().stream()
-                .flatMap(file -> storage.statistics(file).blocks().stream())
+        String blockRows = footers.stream()
+                .flatMap(file -> file.blocks().stream())
                 .map(block -> Long.toString(block.rows()))
                 .collect(Collectors.joining(",", "'[", "]'::INT[]"));
         String numbers = "SELECT unnest(repeat([(place - 1)::INT], size)) AS block FROM unnest(" + blockRows
                 + ") WITH ORDINALITY AS blocks(size, place)";
         return "SELECT block, " + values + " FROM " + DuckDbText.parquet(source.files(), true) + " AS source(" + names
                 + ") POSITIONAL JOIN (" + numbers + ")";
-    }
-
-    /** The casts that put a NUMERIC in 64 bits, if the footers show that it fits. DuckDB rescales 128 bits slowly. */
-    private String narrowing(Column column, List<DataFile> files) {
-        if (column.type() != ScalarType.NUMERIC) {
-            return "";
-        }
-        List<FileStatistics> footers = files.stream().map(storage::statistics).toList();
-        int places = footers.stream()
-                .mapToInt(file -> file.decimalPlaces(column))
-                .max()
-                .orElse(0);
-        double largest = footers.stream()
-                .mapToDouble(file -> file.bounds(column).magnitude())
-                .max()
-                .orElse(0);
-        return largest * Math.pow(10, places) < 1e17
-                ? (largest < 1e8 ? "::DECIMAL(18,9)" : "") + "::DECIMAL(18," + places + ")"
-                : "";
     }
 
     void interrupt() {
