@@ -45,7 +45,7 @@ public enum Arrangement {
         if (this == ORDER) {
             ids.addAll(table.layout().clustering());
             // Files keep their order after the table's clustering has changed.
-            table.files().stream().forEach(file -> ids.addAll(file.sortedBy()));
+            ids.addAll(table.files().sortColumns());
         }
         return Need.Columns.of(
                 table,

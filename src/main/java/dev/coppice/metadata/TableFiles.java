@@ -1,5 +1,6 @@
 package dev.coppice.metadata;
 
+import com.google.common.base.Suppliers;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -7,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +24,8 @@ public final class TableFiles {
     private final long rows;
     private final long logicalBytes;
     private final long physicalBytes;
+    private final Supplier<Set<Integer>> sortColumns = Suppliers.memoize(
+            () -> stream().flatMap(file -> file.sortedBy().stream()).collect(Collectors.toUnmodifiableSet()));
 
     private TableFiles(List<Partition> partitions, long rows, long logicalBytes, long physicalBytes) {
         this.partitions = partitions;
@@ -100,6 +104,11 @@ public final class TableFiles {
                 Stream.concat(neighbours.stream(), older.stream())
                         .sorted(DataFile.AS_WRITTEN)
                         .toList());
+    }
+
+    /** The ids of the columns that any of them is sorted by. Every query asks, so it is worked out once. */
+    public Set<Integer> sortColumns() {
+        return sortColumns.get();
     }
 
     public long rows() {

@@ -9,8 +9,8 @@ import dev.coppice.type.StructType;
 import dev.coppice.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.Map;
@@ -44,7 +44,8 @@ public final class FileSchema {
     /** Ties a top-level column to its part of the schema, and to the leaves from {@code firstLeaf} up to {@code endLeaf}. */
     public record Field(Column column, List<SchemaElement> elements, int firstLeaf, int endLeaf) {}
 
-    private final Map<Integer, Field> fields = new LinkedHashMap<>();
+    private final List<Field> fields = new ArrayList<>();
+    private final Map<Integer, Field> byId = new HashMap<>();
     private final List<Leaf> leaves = new ArrayList<>();
     private final List<Column> columns;
 
@@ -61,11 +62,11 @@ public final class FileSchema {
             SchemaElement top = key.elements.get(start);
             Column column = Column.of(
                     top.field_id, top.name, read(rest, scalars, List.of()).type());
-            fields.put(
-                    column.id(),
-                    new Field(column, key.elements.subList(start, rest.nextIndex()), firstLeaf, leaves.size()));
+            Field field = new Field(column, key.elements.subList(start, rest.nextIndex()), firstLeaf, leaves.size());
+            fields.add(field);
+            byId.put(column.id(), field);
         }
-        columns = fields.values().stream().map(Field::column).toList();
+        columns = fields.stream().map(Field::column).toList();
     }
 
     private StructType.Field read(
@@ -115,7 +116,7 @@ public final class FileSchema {
     }
 
     public Collection<Field> fields() {
-        return fields.values();
+        return fields;
     }
 
     public Leaf leaf(int index) {
@@ -125,7 +126,10 @@ public final class FileSchema {
     /** Null for a column that is newer than the file. */
     @Nullable
     Field field(Column column) {
-        return fields.get(column.id());
+        // Pruning asks for each block, and ids are places until a column is dropped.
+        int id = column.id();
+        Field guess = id > 0 && id <= fields.size() ? fields.get(id - 1) : null;
+        return guess != null && guess.column.id() == id ? guess : byId.get(id);
     }
 
     int leafCount() {
