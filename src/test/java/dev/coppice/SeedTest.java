@@ -139,7 +139,8 @@ class SeedTest {
                     ASSERT (SELECT steps = 'abc' FROM test.d.log)""");
             assertThatThrownBy(() -> run(warehouse, "SELECT * FROM test.d.nobody"))
                     .hasMessageContaining("Not found");
-            assertThat(tableFiles(data)).hasSize(5);
+            // One for each table, and the two that the log's history keeps.
+            assertThat(tableFiles(data)).hasSize(7);
         }
     }
 

@@ -11,6 +11,8 @@ import dev.coppice.common.Progress;
 import dev.coppice.engine.Engine;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.HistoryService;
 import dev.coppice.session.OpenTransactions;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.TestWarehouse;
@@ -82,7 +84,7 @@ class MaintenanceTest {
     }
 
     @Test
-    void itKeepsTheVersionTheCacheAndTheClockAndFreesTheOldFiles() {
+    void itKeepsTheVersionTheCacheAndTheClockAndLeavesTheOldFilesToHistory() {
         warehouse.run("CREATE TABLE kept CLUSTER BY key AS" + rows(1, 10) + "; INSERT kept" + rows(11, 20));
         warehouse.run("SELECT SUM(n) FROM kept");
         Table before = warehouse.table("kept");
@@ -94,9 +96,10 @@ class MaintenanceTest {
         assertThat(files("kept"))
                 .map(DataFile::written)
                 .containsExactly(before.files().partitions().get(0).written());
-        assertThat(before.files().list()).noneMatch(file -> Files.exists(pathOf(file)));
         assertThat(warehouse.run("SELECT SUM(n) FROM kept").figures().bytesProcessed())
                 .isZero();
+        warehouse.get(HistoryService.class).eraseHistory(User.ADMIN, after.id());
+        assertThat(before.files().list()).noneMatch(file -> Files.exists(pathOf(file)));
     }
 
     @Test
@@ -204,7 +207,7 @@ class MaintenanceTest {
     }
 
     @Test
-    void theFilesOfExpiredTablesAndPartitionsGoThoughNobodyAsks() {
+    void theFilesOfExpiredTablesAndPartitionsGoAfterTheWindowThoughNobodyAsks() {
         warehouse.run("""
                 CREATE TABLE brief OPTIONS (expiration_timestamp = CURRENT_TIMESTAMP() + INTERVAL 1 DAY) AS SELECT 1 AS n;
                 CREATE TABLE rolling PARTITION BY day OPTIONS (partition_expiration_days = 2) AS
@@ -216,6 +219,9 @@ class MaintenanceTest {
 
         settle();
 
+        assertThat(paths).allMatch(Files::exists);
+        warehouse.clock().advance(Duration.ofDays(7).plusHours(1));
+        warehouse.get(Catalog.class).trimHistory();
         assertThat(paths).map(Files::exists).containsExactly(false, false, true);
     }
 }

@@ -46,7 +46,7 @@ class CatalogDamageTest {
             older = Files.readAllBytes(file);
             database.transactDurably(() -> database.sql().sql("""
                     INSERT INTO catalog_table VALUES (UUID(), 'p', 'd', 'its-name', 1, NOW(), NOW(), 'its-text', '', '', '');
-                    INSERT INTO table_file VALUES (DEFAULT, UUID(), 1, NULL, 'its-path', 0, 0, 0, 0, NOW(), '[]', NULL);
+                    INSERT INTO table_file VALUES (DEFAULT, UUID(), 'its-path', 0, 0, 0, 0, NOW(), '[]', NULL);
                     INSERT INTO account VALUES ('ada', 'its-password', FALSE, 'ada');
                     INSERT INTO api_token VALUES ('its-token', 'id', 'ada', '', NOW());
                     INSERT INTO saved_query VALUES ('id', 'ada', '', 'its-query', NOW());
