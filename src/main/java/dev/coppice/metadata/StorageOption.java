@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /**
  * Declares an option for how BigQuery stores or bills a dataset or a table, once for DDL, the API, INFORMATION_SCHEMA
- * and the console. Only the rounding mode has an effect here; the others are kept.
+ * and the console. Only the rounding mode, change history and the time travel window have an effect here; the others are
+ * kept.
  */
 public enum StorageOption {
     DEFAULT_KMS_KEY_NAME(ScalarType.STRING, "/defaultEncryptionConfiguration/kmsKeyName", "Default encryption key"),

@@ -12,6 +12,8 @@ import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
+import dev.coppice.sql.analysis.scope.ChangeRequest;
+import dev.coppice.sql.analysis.scope.ChangedRows;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.function.UndeclaredParameters;
@@ -84,6 +86,12 @@ public final class StatementEnvironment implements Environment {
         session.accessControl()
                 .relyOn(new Need.Rows(id, inLocation(() -> session.table(id)).key(), view));
         return noted(inLocation(() -> new TimeTravel(session).ofLiving(id, moment)));
+    }
+
+    @Override
+    public ChangedRows changes(List<String> path, ChangeRequest request) {
+        dependencies.markUnrepeatable();
+        return new ChangeHistory(session, request).of(table(path));
     }
 
     private TableId readable(List<String> path) {

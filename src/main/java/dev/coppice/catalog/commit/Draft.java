@@ -149,7 +149,9 @@ public final class Draft {
                 snapshot,
                 table.id(),
                 old.isPresent() ? Revision.Kind.REPLACE : Revision.Kind.CREATE,
-                RowChanges.ofFiles(List.of(), table.files().list()));
+                RowChanges.ofFiles(
+                        old.map(replaced -> replaced.files().list()).orElse(List.of()),
+                        table.files().list()));
         old.ifPresent(this::withdrawAuthorizations);
         put(checked(Expiry.withDefaults(table, dataset, now)).stamped(now));
         old.ifPresent(replaced -> followPrimaryKey(replaced, table));

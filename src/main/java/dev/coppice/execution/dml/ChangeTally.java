@@ -3,7 +3,7 @@ package dev.coppice.execution.dml;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.history.RowCounts;
 import dev.coppice.metadata.DataFile;
-import dev.coppice.metadata.Edits.Action;
+import dev.coppice.metadata.EditFiles.Action;
 import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.statement.Statement.Change;
 import dev.coppice.type.Type;

@@ -18,7 +18,7 @@ import dev.coppice.history.Report;
 import dev.coppice.history.RowCounts;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
-import dev.coppice.metadata.Edits;
+import dev.coppice.metadata.EditFiles;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.RowChanges;
@@ -51,7 +51,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Prepares DML. An UPDATE, a DELETE or a MERGE first writes its {@link Edits}, and then writes anew only the
+ * Prepares DML. An UPDATE, a DELETE or a MERGE first writes its {@link EditFiles}, and then writes anew only the
  * files that hold a changed row.
  */
 public record DmlTask(Session session, QueryPlanner queries, Report report) {
@@ -158,7 +158,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
 
     /** Among the tables' files, if a history is to keep them. */
     private ScratchTable writeEdits(Table table, RowStream edits) {
-        Schema schema = Edits.schemaFor(table);
+        Schema schema = EditFiles.schemaFor(table);
         if (!table.id().isLasting()) {
             return queries.materialize(schema, edits, session);
         }
@@ -205,7 +205,8 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
 
     private static Rel newRows(Scan changes) {
         List<PlanColumn> columns = changes.columns();
-        Expr hasRow = Operator.NOT_EQUAL.test(columns.get(Change.ACTION), Literal.of(Edits.Action.DELETE.ordinal()));
+        Expr hasRow =
+                Operator.NOT_EQUAL.test(columns.get(Change.ACTION), Literal.of(EditFiles.Action.DELETE.ordinal()));
         return keeping(new Rel.Filter(changes, hasRow), columns.subList(Change.FIRST_VALUE, columns.size()));
     }
 

@@ -126,6 +126,7 @@ public final class QueryAnalyzer {
      * table function, a struct of its columns. An error's place is in the body.
      */
     public Type resultType(Routine routine) {
+        analysis.noteRoutineCheck();
         Scope scope = Scope.root(analysis, root.environment().inside(routine.id()))
                 .withLocals(SqlFunctionInliner.unknowns(routine));
         return AnalysisState.guarded(() -> routine.kind().isExpression()

@@ -1,6 +1,6 @@
 package dev.coppice.sql.statement;
 
-import dev.coppice.metadata.Edits;
+import dev.coppice.metadata.EditFiles;
 import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.grammar.GoogleSqlParser.DeleteContext;
 import dev.coppice.sql.grammar.GoogleSqlParser.ExpressionContext;
@@ -22,14 +22,14 @@ record ChangeAnalyzer(StatementAnalysis analysis) {
         Relation input = node.fromClause() == null ? target.relation() : joined(target.relation(), node.fromClause());
         Rel rows = filtered(input, node.expression(), node, "UPDATE");
         List<Expr> values = new SetAnalyzer(analysis, target, input.names()).newRow(node.setClause());
-        Rel.Project changes = target.changes(rows, Target.code(Edits.Action.UPDATE), values);
+        Rel.Project changes = target.changes(rows, Target.code(EditFiles.Action.UPDATE), values);
         return new Change("UPDATE", target.table(), changes, target.readingAll(changes), true);
     }
 
     Statement delete(DeleteContext node) {
         Target target = Target.of(analysis, node.tablePath(), node.alias());
         Rel rows = filtered(target.relation(), node.expression(), node, "DELETE");
-        Rel.Project changes = target.changes(rows, Target.code(Edits.Action.DELETE), target.noValues());
+        Rel.Project changes = target.changes(rows, Target.code(EditFiles.Action.DELETE), target.noValues());
         return new Change("DELETE", target.table(), changes, target.readingAll(changes), false);
     }
 

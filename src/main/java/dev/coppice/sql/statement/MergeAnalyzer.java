@@ -1,7 +1,7 @@
 package dev.coppice.sql.statement;
 
 import dev.coppice.metadata.Column;
-import dev.coppice.metadata.Edits.Action;
+import dev.coppice.metadata.EditFiles.Action;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.function.library.Functions;

@@ -1,7 +1,7 @@
 package dev.coppice.sql.statement;
 
 import dev.coppice.metadata.Column;
-import dev.coppice.metadata.Edits;
+import dev.coppice.metadata.EditFiles;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.QueryAnalyzer;
@@ -46,7 +46,7 @@ record Target(Table table, Scan scan, Relation relation, List<PlanColumn> oldVal
                 columns.get(stored + 1));
     }
 
-    static Expr code(Edits.Action action) {
+    static Expr code(EditFiles.Action action) {
         return Literal.of(action.ordinal());
     }
 

@@ -9,6 +9,8 @@ import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.sql.analysis.expression.TypeResolver;
+import dev.coppice.sql.analysis.scope.ChangeRequest;
+import dev.coppice.sql.analysis.scope.ChangedRows;
 import dev.coppice.sql.analysis.scope.Environment;
 import dev.coppice.sql.function.DefaultZone;
 import dev.coppice.sql.optimizer.JavaConstants;
@@ -58,6 +60,11 @@ public final class FixedEnvironment implements Environment {
     @Override
     public Table tableAt(List<String> path, Instant moment) {
         return table(path);
+    }
+
+    @Override
+    public ChangedRows changes(List<String> path, ChangeRequest request) {
+        return new ChangedRows(table(path).schema().columns(), List.of());
     }
 
     @Override

@@ -24,6 +24,12 @@ public final class TableFunctionInliner {
     private TableFunctionInliner() {}
 
     static AnalyzedQuery call(List<String> path, List<ArgumentContext> arguments, Scope outer) {
+        return ChangeFunctions.named(path, outer)
+                .map(function -> function.call(arguments))
+                .orElseGet(() -> inline(path, arguments, outer));
+    }
+
+    private static AnalyzedQuery inline(List<String> path, List<ArgumentContext> arguments, Scope outer) {
         String name = String.join(".", path);
         Routine routine = outer.environment()
                 .routine(path)

@@ -154,7 +154,7 @@ public final class TableReferenceAnalyzer {
     }
 
     /** A struct's fields match by name. A value of another type fails only the queries that read it. */
-    private static Expr readAs(Type type, Expr value, String name, Scope scope) {
+    static Expr readAs(Type type, Expr value, String name, Scope scope) {
         if (value.type().equals(type)) {
             return value;
         }

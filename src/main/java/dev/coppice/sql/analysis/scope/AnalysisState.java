@@ -50,6 +50,7 @@ public final class AnalysisState {
     private int volatileCalls;
     private boolean samples;
     private boolean reuses;
+    private boolean checksRoutine;
     private int depth;
 
     public AnalysisState(NestedQueryAnalyzer nestedQueries) {
@@ -87,6 +88,15 @@ public final class AnalysisState {
 
     public int volatileCalls() {
         return volatileCalls;
+    }
+
+    public void noteRoutineCheck() {
+        checksRoutine = true;
+    }
+
+    /** Whether a routine's body is being checked, so that its parameters have no values. */
+    public boolean checksRoutine() {
+        return checksRoutine;
     }
 
     public void noteSample() {

@@ -26,6 +26,9 @@ public interface Environment {
     /** The same table as it was at a moment. A statement sees each table at one moment alone. */
     Table tableAt(List<String> path, Instant moment);
 
+    /** The rows that commits changed in that table. A statement that asks for this is not cached. */
+    ChangedRows changes(List<String> path, ChangeRequest request);
+
     /** The value of an expression that reads no table. */
     Literal evaluate(Expr constant);
 

@@ -36,7 +36,7 @@ public final class Functions {
     private static final Pattern UNSUPPORTED = Pattern.compile("(ST|S2|RANGE|KLL_QUANTILES|DLP|TF)_\\w+"
             + "|(ML|AI|AEAD|KEYS|HLL_COUNT|KLL_QUANTILES|OBJ|VECTOR_INDEX)\\.\\w+|DETERMINISTIC_(EN|DE)CRYPT\\w*"
             + "|RANGE|GENERATE_RANGE_ARRAY|SEARCH|VECTOR_SEARCH|TEXT_ANALYZE|BAG_OF_WORDS|EXTERNAL_QUERY"
-            + "|EXTERNAL_OBJECT_TRANSFORM|GAP_FILL|APPENDS|CHANGES");
+            + "|EXTERNAL_OBJECT_TRANSFORM|GAP_FILL");
 
     private static final List<Family> FAMILIES = declareFamilies();
     private static final Map<String, SqlFunction> BY_NAME = index();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Declares the columns of the files in {@link RowChanges#edits()}. Their ids and the actions' ordinals are stored. */
-public final class Edits {
+public final class EditFiles {
     /** An {@link Action}'s ordinal. */
     public static final Column ACTION = Column.of(1_000_001, "$action", ScalarType.INT64);
 
@@ -21,7 +21,7 @@ public final class Edits {
         DELETE
     }
 
-    private Edits() {}
+    private EditFiles() {}
 
     /** Those three, and then the new row's stored columns under their own ids and names. A deletion's are NULL. */
     public static Schema schemaFor(Table table) {
