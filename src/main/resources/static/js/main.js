@@ -53,7 +53,7 @@ on("notice", "body", (_, event) => {
   const isLate = !dialog && notice.elt.closest("dialog");
   const text = isLate && notice.job ? "The job has started. Job history shows how it goes." : notice.text;
   if (text) {
-    show({ text });
+    show({ text, undo: notice.undo });
   }
   dialog?.close();
   const destination = notice.open ?? notice.job;

@@ -4,7 +4,7 @@ import { dialogOf } from "./overlays.js";
 
 /**
  * What the server says of a request that has nothing to show. Notice.java writes it.
- * @typedef {{text: string, problem?: boolean, open?: string, close?: string, reload?: boolean, job?: string}} Notice
+ * @typedef {{text: string, problem?: boolean, open?: string, close?: string, reload?: boolean, job?: string, undo?: string}} Notice
  */
 
 /**
@@ -13,6 +13,7 @@ import { dialogOf } from "./overlays.js";
  */
 
 const TOAST_MILLISECONDS = 5000;
+const UNDO_MILLISECONDS = 30_000;
 const CARRIED = "carried notice";
 
 /** @type {WeakMap<Element, Cause & {page: string}>} */
@@ -28,7 +29,7 @@ export function foreground() {
  * @param {Notice} notice
  * @param {Cause} cause
  */
-export function show({ text, problem }, cause = { source: foreground() }) {
+export function show({ text, problem, undo }, cause = { source: foreground() }) {
   const dialog = problem ? dialogOf(cause.source) : null;
   const note = instantiate(dialog ? "refusal-template" : "toast-template");
   find(note, "span").textContent = text;
@@ -42,10 +43,26 @@ export function show({ text, problem }, cause = { source: foreground() }) {
   if (problem) {
     note.classList.add("problem");
     note.dataset.icon = "alert";
+  } else if (undo) {
+    offerUndo(note, undo);
   } else {
     setTimeout(() => note.remove(), TOAST_MILLISECONDS);
   }
   return note;
+}
+
+/**
+ * The toast stays longer, and for as long as the user is on it.
+ * @param {HTMLElement} toast
+ * @param {string} url
+ */
+function offerUndo(toast, url) {
+  const button = instantiate("undo-template");
+  button.setAttribute("hx-post", url);
+  find(toast, "span").after(button);
+  htmx.process(button);
+  const expire = () => (toast.matches(":hover, :focus-within") ? setTimeout(expire, TOAST_MILLISECONDS) : toast.remove());
+  setTimeout(expire, UNDO_MILLISECONDS);
 }
 
 /**

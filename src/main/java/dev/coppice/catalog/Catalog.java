@@ -202,6 +202,13 @@ public final class Catalog {
         }
     }
 
+    /** Whether files of this size could be kept for the past, if need be in place of all older ones. */
+    public boolean hasRoomInHistory(long bytes) {
+        return budget.bytes() > 0
+                && bytes <= budget.bytes()
+                && budget.shortfall().getAsLong() <= historyBytes;
+    }
+
     /** The size of the files that only tables' histories have. */
     public long historyBytes() {
         return historyBytes;

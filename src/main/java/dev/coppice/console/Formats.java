@@ -2,8 +2,11 @@ package dev.coppice.console;
 
 import com.google.common.base.Joiner;
 import dev.coppice.common.ByteSizes;
+import dev.coppice.metadata.Column;
+import dev.coppice.metadata.FieldTypes;
 import dev.coppice.metadata.Labelling;
 import dev.coppice.metadata.Table;
+import dev.coppice.type.TypeLimits;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,6 +70,15 @@ public final class Formats {
     /** As {@link Fields#labels} reads them. */
     public static String labels(Labelling labelling) {
         return Joiner.on('\n').withKeyValueSeparator(':').join(labelling.labels());
+    }
+
+    /** As a schema lists it, without its mode and its fields. */
+    public static String type(Column column) {
+        String name = FieldTypes.name(column.type());
+        TypeLimits limits = column.limits();
+        return limits == null
+                ? name
+                : name + "(" + limits.size() + (limits.scale() > 0 ? ", " + limits.scale() : "") + ")";
     }
 
     public static TableKind kind(Table table) {

@@ -31,6 +31,11 @@ public final class Links {
         return id instanceof TableId table ? parent + "/tables/" + encode(table.table()) : parent;
     }
 
+    /** The project's Recently deleted. */
+    public static String deleted(ProjectId project) {
+        return of(project) + "/deleted";
+    }
+
     public static String job(JobId id) {
         return of(id.project()) + "/jobs/" + id.id();
     }

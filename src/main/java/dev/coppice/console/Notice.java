@@ -17,6 +17,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param close the path at and under which to close tabs
  * @param reload whether the frame around the pages must be drawn again too
  * @param job the page of a job to follow to its end first
+ * @param undo where a button beside the text posts to take it back
  */
 public record Notice(
         String text,
@@ -24,7 +25,8 @@ public record Notice(
         @Nullable String open,
         @Nullable String close,
         boolean reload,
-        @Nullable String job)
+        @Nullable String job,
+        @Nullable String undo)
         implements View {
     /** It travels in a header, which is short and ASCII. */
     private static final int MAX_TEXT_LENGTH = 700;
@@ -39,30 +41,34 @@ public record Notice(
     }
 
     public static Notice of(String text) {
-        return new Notice(text, false, null, null, false, null);
+        return new Notice(text, false, null, null, false, null, null);
     }
 
     static Notice ofProblem(String text) {
-        return new Notice(text, true, null, null, false, null);
+        return new Notice(text, true, null, null, false, null, null);
     }
 
     /** For a dialog that has started a job: it shows the progress, and stays open if the job fails. */
     public static Notice following(Job started) {
         return new Notice(
-                "", false, null, null, false, Links.job(started.record().id()));
+                "", false, null, null, false, Links.job(started.record().id()), null);
     }
 
     /** The text is shown once the new page is there. */
     public Notice reloading(String url) {
-        return new Notice(text, problem, url, close, true, job);
+        return new Notice(text, problem, url, close, true, job, undo);
     }
 
     public Notice opening(String url) {
-        return new Notice(text, problem, url, close, reload, job);
+        return new Notice(text, problem, url, close, reload, job, undo);
     }
 
     public Notice closing(String path) {
-        return new Notice(text, problem, open, path, reload, job);
+        return new Notice(text, problem, open, path, reload, job, undo);
+    }
+
+    public Notice undoneBy(String url) {
+        return new Notice(text, problem, open, close, reload, job, url);
     }
 
     /** Adds it to a reply that also has something to show. */

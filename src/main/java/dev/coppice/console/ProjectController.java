@@ -129,7 +129,7 @@ class ProjectController {
     }
 
     private static String loss(Project project, ProjectContents contents) {
-        return "This deletes %s, with its %s, %s (%s), %s, %s, its grants and its job history. It cannot be undone."
+        return "This deletes %s, with its %s, %s (%s), %s, %s, its grants and its job history. It also erases them at once, with its tables' history and all in Recently deleted, so it cannot be undone."
                 .formatted(
                         project.name(),
                         Formats.count(contents.datasets(), "dataset"),

@@ -22,6 +22,7 @@ import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.User;
+import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.Browserless;
@@ -165,6 +166,9 @@ class RouteRolesTest {
 
     private static void check(RouteRule rule, Member member) {
         Catalog catalog = server.get(Catalog.class);
+        if (rule.pattern().contains("{deletion}")) {
+            run("CREATE TABLE d.gone (id INT64); DROP TABLE d.gone");
+        }
         Snapshot before = catalog.snapshot();
         JOB_FAILURES.clear();
         Reply reply = call(rule, member);
@@ -190,7 +194,9 @@ class RouteRolesTest {
                     .as(who)
                     .isFalse();
         } else {
-            boolean hidden = (rule.needs().equals("owner") || member.role == null)
+            boolean hidden = (rule.needs().equals("owner")
+                            || member.role == null
+                            || (rule.pattern().contains("{deletion}") && !has(member, Permission.TABLES_GET)))
                     && seen.matches("(?s).*(Not found|no longer kept|Ask an admin for a role).*");
             assertThat((denied || hidden) && !changed).as(who).isTrue();
         }
@@ -216,6 +222,7 @@ class RouteRolesTest {
                 .replace("{table}", "people")
                 .replace("{routine}", "f")
                 .replace("{job}", adminsJob)
+                .replace("{deletion}", rule.pattern().contains("{deletion}") ? deletedTable() : "")
                 .replace("{advice}", UUID.randomUUID().toString())
                 .replace("{id}", rule.pattern().contains("{id}") ? itemFor(rule, member) : "")
                 .replaceAll("\\{\\w+}|\\*\\*", "0");
@@ -246,6 +253,15 @@ class RouteRolesTest {
         boolean get = rule.method().equals("GET");
         return member.console.call(
                 rule.method(), get ? path + "?" + form : path, get ? null : form, "HX-Request", "true");
+    }
+
+    private static String deletedTable() {
+        return server.get(HistoryService.class)
+                .deletions(User.ADMIN, PROJECT)
+                .findFirst()
+                .orElseThrow()
+                .id()
+                .toString();
     }
 
     /** An editor tab, a saved query or a token: the admin's, unless the example says "own". */

@@ -10,11 +10,13 @@ import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.console.past.Deletes;
 import dev.coppice.infoschema.Ddl;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Expirations;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Routine;
+import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.DatasetService;
 import dev.coppice.resource.TableService;
@@ -47,10 +49,16 @@ class DatasetController {
                     "default partition expiration",
                     dataset -> Formats.days(dataset.defaultPartitionExpiration()),
                     (dataset, text) ->
-                            dataset.withDefaultExpirations(dataset.defaultTableExpiration(), Detail.days(text))));
+                            dataset.withDefaultExpirations(dataset.defaultTableExpiration(), Detail.days(text))),
+            new Detail<>(
+                    "windowHours",
+                    "time travel window",
+                    DatasetController::windowHours,
+                    DatasetController::withWindow));
 
     private final DatasetService datasets;
     private final TableService tables;
+    private final Deletes deletes;
     private final Stars stars;
 
     record ListedRoutine(String name, String kind, String ddl) {
@@ -60,9 +68,10 @@ class DatasetController {
         }
     }
 
-    DatasetController(DatasetService datasets, TableService tables, Stars stars) {
+    DatasetController(DatasetService datasets, TableService tables, Deletes deletes, Stars stars) {
         this.datasets = datasets;
         this.tables = tables;
+        this.deletes = deletes;
         this.stars = stars;
     }
 
@@ -98,12 +107,13 @@ class DatasetController {
             @RequestParam String name,
             @RequestParam String location,
             @RequestParam @Nullable Double tableDays,
+            @RequestParam(defaultValue = "") String windowHours,
             @RequestParam(defaultValue = "false") boolean forTable,
             @RequestParam(defaultValue = "") String uri) {
         Dataset dataset = Dataset.of(project.dataset(name.strip()))
                 .withLocation(location)
                 .withDefaultExpirations(Expirations.ofDays(tableDays), null);
-        datasets.create(visitor.user(), dataset);
+        datasets.create(visitor.user(), withWindow(dataset, windowHours));
         return forTable
                 ? new ModelAndView(
                         "redirect:" + Links.with(Links.with("/new-table", "dataset", dataset.id()), "uri", uri))
@@ -136,29 +146,55 @@ class DatasetController {
             List<String> conflicts = new ArrayList<>();
             Dataset labelled = dataset.withLabelling(edits.apply(dataset.labelling(), conflicts::add));
             Dataset changed = edits.apply(labelled, DETAILS, conflicts::add);
-            consent.requireAll(conflicts, List.of());
+            consent.requireAll(conflicts, windowLosses(dataset, changed));
             return changed;
         });
         return Notice.of("Saved the details of " + id.dataset() + ".");
+    }
+
+    private static String windowHours(Dataset dataset) {
+        return Long.toString(dataset.timeTravelWindow().toHours());
+    }
+
+    /** The default stays unset. */
+    private static Dataset withWindow(Dataset dataset, String hours) {
+        return hours.equals(windowHours(dataset))
+                ? dataset
+                : dataset.withStorage(dataset.storage().with(StorageOption.MAX_TIME_TRAVEL_HOURS, hours));
+    }
+
+    private static List<String> windowLosses(Dataset old, Dataset changed) {
+        return changed.timeTravelWindow().compareTo(old.timeTravelWindow()) < 0
+                ? List.of("A shorter window erases the history of its tables that is more than "
+                        + Formats.lifetime(changed.timeTravelWindow()) + " old. That cannot be undone.")
+                : List.of();
     }
 
     @GetMapping(Links.DATASET + "/delete")
     String confirmDelete(Visitor visitor, DatasetId id, Model model) {
         visitor.access().check(Permission.DATASETS_DELETE, id);
         DatasetContents contents = visitor.access().snapshot().contents(id);
-        model.addAttribute("dataset", contents.dataset()).addAttribute("deletion", DeletePrompt.of(contents));
+        model.addAttribute("dataset", contents.dataset())
+                .addAttribute("deletion", DeletePrompt.of(contents))
+                .addAttribute(
+                        "keeping",
+                        deletes.keeping(visitor, id, contents.tables().values()));
         return "dialogs/delete-dataset";
     }
 
     @PostMapping(Links.DATASET + "/delete")
-    Notice delete(Visitor visitor, DatasetId id, @RequestParam String confirmation, Opened opened, Consent consent) {
+    Notice delete(
+            Visitor visitor,
+            DatasetId id,
+            @RequestParam String confirmation,
+            @RequestParam(defaultValue = "false") boolean erase,
+            Opened opened,
+            Consent consent) {
         Fields.confirm(confirmation, id.dataset());
-        datasets.delete(visitor.user(), id, true, contents -> {
+        Runnable delete = () -> datasets.delete(visitor.user(), id, true, contents -> {
             opened.check(id, contents.dataset().created());
             DeletePrompt.of(contents).require(consent);
         });
-        return Notice.of("Deleted the dataset " + id.dataset() + ".")
-                .closing(Links.of(id))
-                .opening(Links.of(id.projectId()));
+        return deletes.run(visitor, id, erase, delete).closing(Links.of(id)).opening(Links.of(id.projectId()));
     }
 }

@@ -60,7 +60,7 @@ record DeletePrompt(Object subject, String loss) {
     }
 
     private static String sentence(String what) {
-        return "This deletes " + what + ". It cannot be undone.";
+        return "This deletes " + what + ".";
     }
 
     public String token() {

@@ -7,6 +7,7 @@ import dev.coppice.console.Fields;
 import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
+import dev.coppice.console.past.Deletes;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.SchemaEdit;
@@ -29,10 +30,12 @@ import org.springframework.web.bind.annotation.RequestParam;
 @RequestMapping(Links.TABLE)
 class TableChangeController {
     private final TableService tables;
+    private final Deletes deletes;
     private final Clock clock;
 
-    TableChangeController(TableService tables, Clock clock) {
+    TableChangeController(TableService tables, Deletes deletes, Clock clock) {
         this.tables = tables;
+        this.deletes = deletes;
         this.clock = clock;
     }
 
@@ -117,17 +120,25 @@ class TableChangeController {
     @GetMapping("/delete")
     String confirmDelete(Visitor visitor, TableId id, Model model) {
         Table table = tables.get(visitor.user(), id.undecorated());
-        model.addAttribute("table", table).addAttribute("deletion", DeletePrompt.of(table));
+        model.addAttribute("table", table)
+                .addAttribute("deletion", DeletePrompt.of(table))
+                .addAttribute("keeping", deletes.keeping(visitor, id.datasetId(), List.of(table)));
         return "dialogs/delete-table";
     }
 
     @PostMapping("/delete")
-    Notice delete(Visitor visitor, TableId id, @RequestParam String confirmation, Opened opened, Consent consent) {
+    Notice delete(
+            Visitor visitor,
+            TableId id,
+            @RequestParam String confirmation,
+            @RequestParam(defaultValue = "false") boolean erase,
+            Opened opened,
+            Consent consent) {
         Fields.confirm(confirmation, id.table());
-        tables.delete(visitor.user(), id, table -> {
+        Runnable delete = () -> tables.delete(visitor.user(), id, table -> {
             opened.check(id, table.created());
             DeletePrompt.of(table).require(consent);
         });
-        return Notice.of("Deleted " + id.table() + ".").closing(Links.of(id)).opening(Links.of(id.datasetId()));
+        return deletes.run(visitor, id, erase, delete).closing(Links.of(id)).opening(Links.of(id.datasetId()));
     }
 }

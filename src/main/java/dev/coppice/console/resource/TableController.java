@@ -11,14 +11,18 @@ import dev.coppice.console.grid.Excerpts;
 import dev.coppice.console.grid.Grid;
 import dev.coppice.console.grid.GridRequest;
 import dev.coppice.console.grid.Pager;
+import dev.coppice.console.past.HistoryPage;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.metadata.Table;
+import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.TableService;
 import dev.coppice.workspace.EditorTabs;
 import dev.coppice.workspace.Stars;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,13 +34,21 @@ import org.springframework.web.bind.annotation.RequestParam;
 class TableController {
     private final TableService tables;
     private final TableData data;
+    private final HistoryService histories;
     private final Stars stars;
     private final EditorTabs editors;
     private final Clock clock;
 
-    TableController(TableService tables, TableData data, Stars stars, EditorTabs editors, Clock clock) {
+    TableController(
+            TableService tables,
+            TableData data,
+            HistoryService histories,
+            Stars stars,
+            EditorTabs editors,
+            Clock clock) {
         this.tables = tables;
         this.data = data;
+        this.histories = histories;
         this.stars = stars;
         this.editors = editors;
         this.clock = clock;
@@ -44,11 +56,14 @@ class TableController {
 
     @GetMapping(Links.TABLE)
     String show(
-            Visitor visitor, TableId id, @RequestParam(defaultValue = "") String tab, GridRequest grid, Model model) {
+            Visitor visitor,
+            TableId id,
+            @RequestParam(defaultValue = "") String tab,
+            @RequestParam @Nullable Instant from,
+            GridRequest grid,
+            Model model) {
         Table table = tables.get(visitor.user(), id);
-        List<String> tabs = table.definition().hasFiles()
-                ? List.of("schema", "details", "preview", "profile", "storage")
-                : List.of("schema", "details", "profile");
+        List<String> tabs = tabsOf(table);
         String shown = tabs.contains(tab) ? tab : tabs.get(0);
         TableFacts facts = new TableFacts(table, clock.instant());
         model.addAttribute("table", table)
@@ -58,14 +73,34 @@ class TableController {
                 .addAttribute("tab", shown)
                 .addAttribute("pending", tables.isPending(id))
                 .addAttribute("starred", stars.of(visitor.name()).contains(id.toString()));
-        if (shown.equals("preview") && !tables.isPending(id)) {
-            try {
-                rows(visitor, id, grid, model);
-            } catch (CoppiceException refusal) {
-                model.addAttribute("unavailable", refusal.getMessage());
+        try {
+            switch (tables.isPending(id) ? "" : shown) {
+                case "details" -> model.addAttribute("historyBytes", histories.bytes(visitor.user(), id.undecorated()));
+                case "preview" -> rows(visitor, id, grid, model);
+                case "history" -> history(visitor, table, from, model);
+                default -> {}
             }
+        } catch (CoppiceException refusal) {
+            model.addAttribute("unavailable", refusal.getMessage());
         }
         return "pages/table";
+    }
+
+    private static List<String> tabsOf(Table table) {
+        if (!table.definition().hasFiles()) {
+            return List.of("schema", "details", "profile");
+        }
+        return table.id().isLasting()
+                ? List.of("schema", "details", "preview", "profile", "storage", "history")
+                : List.of("schema", "details", "preview", "profile", "storage");
+    }
+
+    private void history(Visitor visitor, Table table, @Nullable Instant from, Model model) {
+        model.addAttribute("history", HistoryPage.of(histories.timeline(visitor.user(), table.id()), from))
+                .addAttribute("mayRestore", histories.mayRestore(visitor.user(), table))
+                .addAttribute(
+                        "mayErase",
+                        histories.mayErase(visitor.user(), table.id().projectId()));
     }
 
     @GetMapping(Links.TABLE + "/rows")
@@ -85,9 +120,25 @@ class TableController {
         return "pages/table :: preview";
     }
 
+    /** @param at a moment of its past, or null for the present */
     @PostMapping(Links.TABLE + "/query")
-    Notice query(Visitor visitor, TableId id) {
-        String sql = new TableFacts(tables.get(visitor.user(), id), clock.instant()).firstQuery(visitor.access());
+    Notice query(Visitor visitor, TableId id, @RequestParam @Nullable Instant at) {
+        return compose(visitor, facts(visitor, id, at).firstQuery(visitor.access(), at));
+    }
+
+    @PostMapping(Links.TABLE + "/changes")
+    Notice changes(Visitor visitor, TableId id, @RequestParam Instant at) {
+        return compose(visitor, facts(visitor, id, at).changesQuery(visitor.access(), at));
+    }
+
+    private TableFacts facts(Visitor visitor, TableId id, @Nullable Instant at) {
+        Table table = at == null
+                ? tables.get(visitor.user(), id)
+                : histories.timeline(visitor.user(), id).at(at).readable();
+        return new TableFacts(table, clock.instant());
+    }
+
+    private Notice compose(Visitor visitor, String sql) {
         return Notice.SILENT.opening(Links.editor(editors.create(visitor.name(), sql)));
     }
 

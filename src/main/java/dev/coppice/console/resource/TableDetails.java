@@ -58,7 +58,7 @@ record TableDetails(Instant now) {
         expiredPartitions(old, changed)
                 .ifPresent(expired -> losses.add("A partition expiration of "
                         + Formats.lifetime(changed.options().partitionExpiration()) + " deletes " + expired
-                        + " at once. It cannot be undone."));
+                        + " at once. They stay in the table's History only for the time travel window."));
         Instant end = changed.options().expiration();
         Instant oldEnd = old.options().expiration();
         if (end != null && (oldEnd == null || end.isBefore(oldEnd))) {

@@ -3,6 +3,7 @@ package dev.coppice.console.resource;
 import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.common.Names;
+import dev.coppice.console.Formats;
 import dev.coppice.infoschema.Ddl;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Definition;
@@ -12,13 +13,16 @@ import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Table;
 import dev.coppice.type.Micros;
-import dev.coppice.type.TypeLimits;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table as its page describes it. */
 record TableFacts(Table table, Instant now) {
+    private static final DateTimeFormatter MICROSECONDS = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSSSSS'+00'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     /** A column or a field, under its dotted name. */
     record Field(String name, int depth, String type, String mode, String role, Column column) {}
@@ -40,21 +47,13 @@ record TableFacts(Table table, Instant now) {
         Field field = new Field(
                 prefix + column.name(),
                 depth,
-                typeOf(column),
+                Formats.type(column),
                 FieldTypes.mode(column),
                 depth == 0 ? roleOf(column) : "",
                 column);
         return Stream.concat(
                 Stream.of(field),
                 column.fields().stream().flatMap(inner -> fields(inner, field.name + ".", depth + 1)));
-    }
-
-    private static String typeOf(Column column) {
-        String name = FieldTypes.name(column.type());
-        TypeLimits limits = column.limits();
-        return limits == null
-                ? name
-                : name + "(" + limits.size() + (limits.scale() > 0 ? ", " + limits.scale() : "") + ")";
     }
 
     private String roleOf(Column column) {
@@ -127,7 +126,8 @@ record TableFacts(Table table, Instant now) {
         Policy policy = access.snapshot().policyWithTags(table.id());
         return table.schema().columns().stream()
                 .map(Column::name)
-                .filter(policy::restricts)
+                .filter(name ->
+                        policy.restricts(name) || table.pastRestrictions().contains(Names.fold(name)))
                 .toList();
     }
 
@@ -137,15 +137,26 @@ record TableFacts(Table table, Instant now) {
             return "*";
         }
         if (restricted.size() == table.schema().columns().size()) {
-            return access.deniedColumns(table.id()).isEmpty() ? "*" : "COUNT(*)";
+            return access.allows(Permission.RESTRICTED_COLUMNS_GET, table.id()) ? "*" : "COUNT(*)";
         }
         return restricted.stream().map(Names::quoteIfNeeded).collect(Collectors.joining(", ", "* EXCEPT (", ")"));
     }
 
+    /** Lists the rows that the change at this moment inserted, updated and deleted. */
+    String changesQuery(Access access, Instant moment) {
+        return "SELECT " + selectList(access) + "\nFROM VERSION_CHANGES(TABLE "
+                + Names.quote(table.id().toString()) + ", " + literal(moment) + ")";
+    }
+
+    private static String literal(Instant moment) {
+        return "TIMESTAMP '" + MICROSECONDS.format(moment) + "'";
+    }
+
     /** A query to start from. Where a partition filter is required, it reads the latest partition that the user may know of. */
-    public String firstQuery(Access access) {
+    String firstQuery(Access access, @Nullable Instant asOf) {
         String from = "SELECT " + selectList(access) + "\nFROM "
-                + Names.quote(table.id().toString()) + "\n";
+                + Names.quote(table.id().toString()) + (asOf == null ? "" : " FOR SYSTEM_TIME AS OF " + literal(asOf))
+                + "\n";
         Partitioning partitioning = table.layout().partitioning();
         if (partitioning == null || !table.options().requirePartitionFilter()) {
             return from + "LIMIT 1000";

@@ -1,0 +1,171 @@
+package dev.coppice.console.past;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.snapshot.Deletion;
+import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.console.Links;
+import dev.coppice.execution.QueryRequest;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
+import dev.coppice.metadata.User;
+import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.ProjectService;
+import dev.coppice.testing.Browserless;
+import dev.coppice.testing.TestServer;
+import dev.coppice.testing.TestServer.Reply;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RestoreDialogsTest {
+    private static final ProjectId PROJECT = new ProjectId("restore-dialogs");
+    private static final DatasetId DATASET = PROJECT.dataset("d");
+    private static final TableId TABLE = DATASET.table("t");
+
+    private final TestServer server = TestServer.shared();
+    private final HistoryService histories = server.get(HistoryService.class);
+    private final Browserless console = new Browserless(server);
+
+    @BeforeEach
+    void createTable() {
+        server.get(ProjectService.class).create(User.ADMIN, PROJECT, "Restore dialogs");
+        run("CREATE SCHEMA d; CREATE TABLE d.t AS SELECT a FROM UNNEST([1, 2, 3]) AS a");
+        console.get("/");
+    }
+
+    @AfterEach
+    void shutDown() {
+        server.get(ProjectService.class).shutDown(User.ADMIN, PROJECT);
+    }
+
+    @Test
+    void aRestoreAsksAgainOnceTheTableHasChanged() {
+        String at = snapshot().table(TABLE).modified().toString();
+        run("DELETE d.t WHERE a > 1");
+        String url = Links.of(TABLE) + "/restore";
+        String consent = field("consent", get(Links.with(url, "at", at)));
+        run("INSERT d.t VALUES (9)");
+
+        assertThat(post(url, "at", at, "consent", consent))
+                .contains("This has changed meanwhile", "and the 1 change after it", "Rows: from 2 to 3");
+        assertThat(snapshot().table(TABLE).files().rows()).isEqualTo(2);
+
+        consent = field("consent", get(Links.with(url, "at", at)));
+        assertThat(post(url, "at", at, "consent", consent)).contains("Restored t.");
+        assertThat(snapshot().table(TABLE).files().rows()).isEqualTo(3);
+        assertThat(post(url, "at", at, "consent", consent)).contains("This has changed meanwhile");
+    }
+
+    @Test
+    void aTableWaitsForItsDatasetAndTakesAnotherName() {
+        run("DROP TABLE d.t");
+        Deletion table = newest();
+        run("CREATE TABLE d.t (b STRING); DROP SCHEMA d CASCADE");
+        String restoreTable = DeletedItem.urlOf(table) + "/restore";
+        String restoreDataset = DeletedItem.urlOf(newest()) + "/restore";
+        assertThat(get(restoreTable)).contains("must come back first", restoreDataset);
+
+        run("CREATE SCHEMA d");
+        assertThat(get(restoreTable)).contains("There is another dataset named");
+        assertThat(post(restoreDataset)).contains("Already Exists");
+
+        run("DROP SCHEMA d");
+        assertThat(post(restoreDataset, "then", table.id().toString())).contains(restoreTable);
+        assertThat(field("name", get(restoreTable))).isEqualTo("t_restored");
+        assertThat(post(restoreTable)).contains("under another name");
+        assertThat(post(restoreTable, "name", "t_restored")).contains("Restored t_restored.");
+        assertThat(snapshot().table(DATASET.table("t_restored")).files().rows()).isEqualTo(3);
+        assertThat(post(restoreTable, "name", "twice")).contains("restored or erased already");
+    }
+
+    @Test
+    void theListFiltersAndPages() {
+        run("CREATE SCHEMA other; CREATE VIEW other.v AS SELECT 1 AS a; DROP VIEW other.v; DROP TABLE d.t");
+        assertThat(get(Links.deleted(PROJECT))).contains("Restore other.v", "Restore d.t", "3 rows", "1 – 2 of 2");
+        assertThat(get(Links.deleted(PROJECT) + "?in=d&page=9"))
+                .contains("Restore d.t")
+                .doesNotContain("other.v");
+        assertThat(get(Links.deleted(PROJECT) + "?filter=R.V"))
+                .contains("Restore other.v")
+                .doesNotContain("Restore d.t");
+    }
+
+    @Test
+    void erasingHistoryLeavesThePresent() {
+        run("DELETE d.t WHERE a = 1");
+        assertThat(histories.bytes(User.ADMIN, TABLE)).isPositive();
+        assertThat(post(Links.of(TABLE) + "/erase-history", "confirmation", "t"))
+                .contains("Erased the history of t.");
+        assertThat(get(Links.of(TABLE) + "?tab=history")).contains("No changes since then", "nothing older is kept");
+        assertThat(get(Links.of(TABLE) + "?tab=details")).contains("Time travel physical bytes</dt><dd>0 B");
+        assertThat(snapshot().table(TABLE).files().rows()).isEqualTo(2);
+    }
+
+    @Test
+    void aShorterWindowIsAskedAbout() {
+        DatasetId id = PROJECT.dataset("brief");
+        post(Links.of(PROJECT) + "/datasets", "name", "brief", "location", "US", "windowHours", "72");
+        assertThat(get(Links.of(id))).contains("Time travel window</dt><dd>3 days");
+        String details = Links.of(id) + "/details";
+        assertThat(post(details, "was.windowHours", "72", "windowHours", "48")).contains("more than 2 days old");
+        assertThat(post(details, "was.windowHours", "72", "windowHours", "96")).contains("Saved");
+        assertThat(snapshot().dataset(id).timeTravelWindow()).hasDays(4);
+    }
+
+    @Test
+    void undoIsNotOfferedForWhatTheBudgetCannotKeep() {
+        try (TestServer small = new TestServer("--coppice.history-budget=10B")) {
+            small.query("CREATE SCHEMA d; CREATE TABLE d.t AS SELECT 1 AS a").ok();
+            Browserless visitor = new Browserless(small);
+            visitor.get("/");
+            String url = Links.of(ProjectService.FIRST.dataset("d").table("t")) + "/delete";
+            String dialog = visitor.get(url).body();
+            assertThat(dialog).contains("no room to keep it").doesNotContain("It can be restored");
+            Reply reply = visitor.post(url, "confirmation", "t", "consent", field("consent", dialog));
+            assertThat(reply.headers().firstValue("HX-Trigger").orElseThrow())
+                    .contains("Deleted t.")
+                    .doesNotContain("/restore");
+        }
+    }
+
+    private Snapshot snapshot() {
+        return server.get(Catalog.class).snapshot();
+    }
+
+    private Deletion newest() {
+        return histories.deletions(User.ADMIN, PROJECT).findFirst().orElseThrow();
+    }
+
+    private void run(String sql) {
+        server.get(Jobs.class)
+                .query(JobOptions.of(User.ADMIN, PROJECT), QueryRequest.of(sql))
+                .join();
+    }
+
+    private String get(String url) {
+        return console.get(url, "HX-Request", "true").body();
+    }
+
+    /** Gives the headers, which have the notice, the question or the redirect. */
+    private String post(String url, String... fields) {
+        return console.call("POST", url, Browserless.form(fields), "HX-Request", "true")
+                .headers()
+                .map()
+                .toString();
+    }
+
+    private static String field(String name, String html) {
+        return Pattern.compile("name=\"" + name + "\" value=\"([^\"]*)\"")
+                .matcher(html)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+    }
+}
