@@ -31,6 +31,10 @@ expect kept "$(bq ls from_bq)"
 expect north "$(bq head from_bq.kept)"
 expect extract "$(bq ls --jobs)"
 
+bq rm --force from_bq.kept
+bq cp from_bq.kept@0 from_bq.recovered >/dev/null
+expect north "$(bq head from_bq.recovered)"
+
 # The steps of the partitioning and clustering codelab.
 year="FROM \`bigquery-public-data.stackoverflow.posts_questions\` WHERE creation_date BETWEEN '2018-01-01' AND '2019-01-01'"
 query "CREATE TABLE from_bq.plain AS SELECT id, title, creation_date, tags $year" >/dev/null

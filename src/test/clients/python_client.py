@@ -72,6 +72,9 @@ assert back.seen.tolist() == frame.seen.tolist()
 assert client.insert_rows_json("from_python.sales", [{"day": "2024-01-04", "shop": "east", "amount": 5}]) == []
 assert len(list(client.list_rows("from_python.sales"))) == 5
 assert client.query("DELETE from_python.sales WHERE shop = 'north'").result().num_dml_affected_rows == 3
+loaded = f"from_python.sales@{round(table.modified.timestamp() * 1000)}"
+client.copy_table(loaded, "from_python.recovered").result()
+assert len(list(client.list_rows(loaded))) == client.get_table("from_python.recovered").num_rows == 4
 
 assert "Unrecognized name: nope at [1:8]" in fails_with(BadRequest, lambda: client.query("SELECT nope").result())
 fails_with(NotFound, lambda: client.query_and_wait("SELECT * FROM from_python.missing"))

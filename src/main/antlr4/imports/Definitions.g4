@@ -85,7 +85,7 @@ grant
 roles: identifier (',' identifier)*;
 
 // These are parsed only so far as to refuse them by name.
-unsupportedStatement: (UNDROP SCHEMA | EXPORT MODEL | EXPORT TABLE) rest;
+unsupportedStatement: (EXPORT MODEL | EXPORT TABLE) rest;
 unsupportedObject: unsupportedKind rest;
 unsupportedKind
     : MATERIALIZED VIEW | MODEL | (SEARCH | VECTOR) INDEX | ROW ACCESS POLICY | ALL ROW ACCESS POLICIES

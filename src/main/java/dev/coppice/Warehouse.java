@@ -247,7 +247,13 @@ public final class Warehouse implements AutoCloseable {
                 new TransferStatements(stores.directory(), queries.external(), queries.writers(), planner);
         JobRunner runner = closer.register(new JobRunner(sessions, history));
         DataDefinition definitions = new DataDefinition(
-                services.datasets(), services.tables(), services.routines(), services.policies(), planner, files);
+                services.datasets(),
+                services.tables(),
+                services.routines(),
+                services.policies(),
+                services.histories(),
+                planner,
+                files);
         ScriptRunner scripts = new ScriptRunner(planner, queries.results(), files, definitions);
         Jobs jobs = new Jobs(runner, history, sessions, scripts);
         Uploads uploads = new Uploads(stores.directory());

@@ -67,14 +67,14 @@ public sealed interface Need {
 
         /** @param snapshot the one that the table is from */
         public static Columns of(Table table, List<Column> columns, Snapshot snapshot) {
-            Policy policy = snapshot.policyWithTags(table.id());
+            // An earlier version may lack today's key, which must not be taken to mean that the grants went with it.
             return new Columns(
                     table.id(),
                     table.key(),
                     columns,
                     table.pastRestrictions().isEmpty()
-                            ? policy
-                            : policy.withRestrictedColumns(table.pastRestrictions()));
+                            ? snapshot.policyWithTags(table.id())
+                            : Policy.NONE.withRestrictedColumns(table.pastRestrictions()));
         }
 
         @Override

@@ -25,6 +25,7 @@ record ApiMethod(String resource, String name, String verb, String path) {
             new ApiMethod("datasets", "patch", "PATCH", DATASET),
             new ApiMethod("datasets", "update", "PUT", DATASET),
             new ApiMethod("datasets", "delete", "DELETE", DATASET),
+            new ApiMethod("datasets", "undelete", "POST", DATASET + ":undelete"),
             new ApiMethod("tables", "list", "GET", DATASET + "/tables"),
             new ApiMethod("tables", "insert", "POST", DATASET + "/tables"),
             new ApiMethod("tables", "get", "GET", TABLE),

@@ -1,5 +1,6 @@
 package dev.coppice.api;
 
+import dev.coppice.access.Access;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
@@ -11,7 +12,9 @@ import dev.coppice.metadata.RequestFields;
 import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.PolicyService;
+import java.io.InputStream;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +50,10 @@ final class DatasetsApi {
 
     private final DatasetService datasets;
     private final PolicyService policies;
+    private final HistoryService histories;
 
-    DatasetsApi(DatasetService datasets, PolicyService policies) {
+    DatasetsApi(DatasetService datasets, PolicyService policies, HistoryService histories) {
+        this.histories = histories;
         this.datasets = datasets;
         this.policies = policies;
     }
@@ -132,6 +137,16 @@ final class DatasetsApi {
                 id,
                 deleteContents,
                 current -> Wire.checkEtag(ifMatch, describe(current.dataset(), policies.get(user, id))));
+    }
+
+    @PostMapping("/{dataset}:undelete")
+    ObjectNode undelete(User user, DatasetId id, InputStream stream) {
+        JsonNode body = Wire.JSON.readTree(stream);
+        RequestFields.check("UndeleteRequest", body);
+        Snapshot after = histories.undelete(
+                user, id, Wire.timestamp(body, "deletionTime").orElse(null));
+        boolean owner = new Access(user, after).allows(Permission.DATASETS_UPDATE, id);
+        return describe(after.dataset(id), owner ? after.policy(id) : null);
     }
 
     private static Dataset read(JsonNode resource, Dataset base) {

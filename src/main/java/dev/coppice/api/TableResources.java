@@ -16,6 +16,7 @@ import dev.coppice.resource.SchemaEdit;
 import dev.coppice.resource.TableService;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -122,7 +123,7 @@ final class TableResources {
         return table.key() + "-" + table.version();
     }
 
-    ObjectNode describe(Table table, String location) {
+    ObjectNode describe(Table table, String location, long historyBytes) {
         ObjectNode resource = summarize(table)
                 .put("location", location)
                 .put("lastModifiedTime", Wire.millis(table.modified()))
@@ -131,7 +132,7 @@ final class TableResources {
         Labels.write(table.options().labelling(), resource);
         TableConstraints.write(table, resource);
         StorageFields.write(table.options().storage(), resource);
-        describeStorage(table, resource);
+        describeStorage(table, historyBytes, resource);
         if (table.definition() instanceof Definition.View view) {
             resource.putObject("view").put("query", view.query()).put("useLegacySql", false);
         } else if (table.definition() instanceof Definition.External files) {
@@ -148,20 +149,26 @@ final class TableResources {
         return resource;
     }
 
-    private void describeStorage(Table table, ObjectNode resource) {
+    private void describeStorage(Table table, long historyBytes, ObjectNode resource) {
         TableFiles files = table.files();
         Instant now = clock.instant();
-        long longTerm = files.partitions().stream()
+        List<Partition> old = files.partitions().stream()
                 .filter(partition -> partition.isLongTerm(now))
-                .mapToLong(Partition::logicalBytes)
-                .sum();
+                .toList();
+        long longTerm = old.stream().mapToLong(Partition::logicalBytes).sum();
+        long longTermPhysical = old.stream().mapToLong(Partition::physicalBytes).sum();
+        long physical = files.physicalBytes() + historyBytes;
         resource.put("numRows", Wire.number(files.rows()))
                 .put("numBytes", Wire.number(files.logicalBytes()))
                 .put("numTotalLogicalBytes", Wire.number(files.logicalBytes()))
                 .put("numActiveLogicalBytes", Wire.number(files.logicalBytes() - longTerm))
                 .put("numLongTermBytes", Wire.number(longTerm))
                 .put("numLongTermLogicalBytes", Wire.number(longTerm))
-                .put("numTotalPhysicalBytes", Wire.number(files.physicalBytes()));
+                .put("numTotalPhysicalBytes", Wire.number(physical))
+                .put("numActivePhysicalBytes", Wire.number(physical - longTermPhysical))
+                .put("numLongTermPhysicalBytes", Wire.number(longTermPhysical))
+                .put("numCurrentPhysicalBytes", Wire.number(files.physicalBytes()))
+                .put("numTimeTravelPhysicalBytes", Wire.number(historyBytes));
         if (table.layout().partitioning() != null) {
             resource.put("numPartitions", Wire.number(files.partitions().size()));
         }

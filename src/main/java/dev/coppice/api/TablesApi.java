@@ -96,6 +96,11 @@ final class TablesApi {
                         Wire.schema(Schema.of(table.schema().columns().stream()
                                 .filter(selected::has)
                                 .toList())));
+        if (id.decorator().isPresent()) {
+            // A history is the whole table's.
+            resource.remove(List.of("numTimeTravelPhysicalBytes", "numActivePhysicalBytes"));
+            resource.set("numTotalPhysicalBytes", resource.get("numCurrentPhysicalBytes"));
+        }
         if (id.isResult()) {
             try (TableRows rows = data.open(user, id)) {
                 resource.put("numRows", Wire.number(rows.count()));
@@ -170,6 +175,9 @@ final class TablesApi {
                 table,
                 snapshot.findDataset(table.id().datasetId())
                         .map(Dataset::location)
-                        .orElse(Dataset.DEFAULT_LOCATION));
+                        .orElse(Dataset.DEFAULT_LOCATION),
+                snapshot.exists(table.id())
+                        ? snapshot.timeline(table.id(), sessions.now()).physicalBytes()
+                        : 0);
     }
 }

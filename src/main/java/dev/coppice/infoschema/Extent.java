@@ -1,8 +1,11 @@
 package dev.coppice.infoschema;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Need;
+import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Project;
@@ -69,6 +72,26 @@ public record Extent(Session session, ProjectId project, String location, List<D
         return datasets.stream()
                 .flatMap(dataset -> session.snapshot().tables(dataset.id()).stream())
                 .filter(table -> session.accessControl().relyOn(Permission.TABLES_GET, table.id()));
+    }
+
+    /** Those of the whole region. Ask {@link #maySee} about each of their tables. */
+    Stream<Deletion> deletions() {
+        return session.snapshot().deletions(now()).filter(deletion -> {
+            Dataset dataset = deletion.contents().dataset();
+            return dataset.id().projectId().equals(project)
+                    && dataset.location().equalsIgnoreCase(location)
+                    && !dataset.id().isHidden();
+        });
+    }
+
+    boolean maySee(TableId table, Deletion deletion) {
+        Access access = access();
+        boolean allowed =
+                new Access(access.user(), access.snapshot().guarding(deletion)).allows(Permission.TABLES_GET, table);
+        if (allowed) {
+            session.accessControl().relyOn(new Need.Deleted(table, deletion.id(), Permission.TABLES_GET, List.of()));
+        }
+        return allowed;
     }
 
     public Stream<Routine> routines() {

@@ -1,6 +1,8 @@
 package dev.coppice.infoschema;
 
 import dev.coppice.access.Arrangement;
+import dev.coppice.catalog.snapshot.Deletion;
+import dev.coppice.common.id.DatasetId;
 import dev.coppice.infoschema.MetadataView.Qualifier;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
@@ -20,8 +22,35 @@ import org.jspecify.annotations.Nullable;
 final class StorageViews {
     static final String LEGACY_NAME = "__TABLES__";
 
-    /** Some of a table's partitions. */
-    private record Part(Table table, @Nullable String label, List<Partition> partitions, Extent extent) {
+    /** Some of a table's partitions, of which a deleted table has none. */
+    private record Part(
+            Table table,
+            @Nullable String label,
+            List<Partition> partitions,
+            Extent extent,
+            @Nullable Deletion deletion) {
+
+        long historyBytes() {
+            return deletion == null
+                    ? extent.session()
+                            .snapshot()
+                            .timeline(table.id(), extent.now())
+                            .physicalBytes()
+                    : deletion.timeline(table.id(), extent.now()).orElseThrow().physicalBytes();
+        }
+
+        @Nullable
+        String deletionReason() {
+            if (deletion == null) {
+                return null;
+            }
+            if (deletion.resource() instanceof DatasetId) {
+                return "DATASET_DELETION";
+            }
+            Instant expiration = table.options().expiration();
+            return expiration != null && !expiration.isAfter(deletion.time()) ? "TABLE_EXPIRATION" : "USER_DELETED";
+        }
+
         long total(ToLongFunction<Partition> measure) {
             return partitions.stream().mapToLong(measure).sum();
         }
@@ -87,7 +116,10 @@ final class StorageViews {
     }
 
     private static MetadataView<Part> tableStorage(String name, Level level) {
-        return new MetadataView<>(name, Qualifier.REGION, extent -> level.rows(extent, StorageViews::wholeTables))
+        return new MetadataView<>(
+                        name,
+                        Qualifier.REGION,
+                        extent -> level.rows(extent, one -> Stream.concat(wholeTables(one), deletedTables(one))))
                 .when(level == Level.FOLDER, view -> view.absent("folder_numbers ARRAY<INT64>"))
                 .text("project_id", part -> part.table.id().project())
                 .integer("project_number", part -> null)
@@ -101,23 +133,33 @@ final class StorageViews {
                 .integer("active_logical_bytes", part -> part.active(Partition::logicalBytes))
                 .integer("long_term_logical_bytes", part -> part.longTerm(Partition::logicalBytes))
                 .integer("current_physical_bytes", part -> part.total(Partition::physicalBytes))
-                .integer("total_physical_bytes", part -> part.total(Partition::physicalBytes))
-                .integer("active_physical_bytes", part -> part.active(Partition::physicalBytes))
+                .integer("total_physical_bytes", part -> part.total(Partition::physicalBytes) + part.historyBytes())
+                .integer("active_physical_bytes", part -> part.active(Partition::physicalBytes) + part.historyBytes())
                 .integer("long_term_physical_bytes", part -> part.longTerm(Partition::physicalBytes))
-                .integer("time_travel_physical_bytes", part -> 0)
+                .integer("time_travel_physical_bytes", Part::historyBytes)
                 .timestamp("storage_last_modified_time", part -> part.partitions.isEmpty() ? null : part.written())
-                .column("deleted", ScalarType.BOOL, part -> false)
+                .column("deleted", ScalarType.BOOL, part -> part.deletion != null)
                 .text("table_type", part -> part.table.definition().tableType())
                 .text("managed_table_type", part -> TableViews.managedType(part.table))
                 .integer("fail_safe_physical_bytes", part -> 0)
                 .absent("last_metadata_index_refresh_time TIMESTAMP")
-                .absent("table_deletion_reason STRING, table_deletion_time TIMESTAMP");
+                .text("table_deletion_reason", Part::deletionReason)
+                .timestamp("table_deletion_time", part -> part.deletion == null ? null : part.deletion.time());
     }
 
     private static Stream<Part> wholeTables(Extent extent) {
         return extent.tables()
                 .filter(table -> table.definition().hasFiles())
-                .map(table -> new Part(table, null, table.files().partitions(), extent));
+                .map(table -> new Part(table, null, table.files().partitions(), extent, null));
+    }
+
+    private static Stream<Part> deletedTables(Extent extent) {
+        return extent.deletions()
+                .flatMap(deletion -> deletion.timelines(extent.now())
+                        .filter(timeline -> extent.maySee(timeline.id(), deletion))
+                        .map(timeline -> timeline.latest().table())
+                        .filter(table -> table.definition().hasFiles())
+                        .map(table -> new Part(table, null, List.of(), extent, deletion)));
     }
 
     /** A partition's id tells what its rows hold, so it is only for those who may read them. */
@@ -133,7 +175,8 @@ final class StorageViews {
                                             whole.table,
                                             partitioning.label(partition.id()),
                                             List.of(partition),
-                                            extent));
+                                            extent,
+                                            null));
                 });
     }
 }

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -209,8 +210,32 @@ public final class HistoryService {
         }
     }
 
-    /** @param deletionTime tells which of several, to the millisecond; null for the last */
-    public Operation undelete(Session session, DatasetId id, @Nullable Instant deletionTime, IfTaken ifTaken) {
+    /**
+     * @param deletionTime tells which of several, to the millisecond; null for the last
+     * @return the catalog with the dataset back in it
+     */
+    public Snapshot undelete(User user, DatasetId id, @Nullable Instant deletionTime) {
+        try (Session session = Definitions.open(sessions, user, id)) {
+            undelete(
+                    session,
+                    id,
+                    IfTaken.FAIL,
+                    deletion -> deletionTime == null || deletion.time().toEpochMilli() == deletionTime.toEpochMilli());
+            return session.snapshot();
+        }
+    }
+
+    /** Brings back the last dataset of that name, in that location if one is given. */
+    public Operation undelete(Session session, DatasetId id, @Nullable String location, IfTaken ifTaken) {
+        return undelete(
+                session,
+                id,
+                ifTaken,
+                deletion -> location == null
+                        || deletion.contents().dataset().location().equalsIgnoreCase(location));
+    }
+
+    private static Operation undelete(Session session, DatasetId id, IfTaken ifTaken, Predicate<Deletion> wanted) {
         Definitions.prepare(session, id);
         session.authorize(Permission.DATASETS_CREATE, id.projectId());
         return Definitions.commit(session, draft -> {
@@ -222,8 +247,7 @@ public final class HistoryService {
                         draft.snapshot()
                                 .deletions(draft.now())
                                 .filter(deletion -> deletion.resource().equals(id))
-                                .filter(deletion -> deletionTime == null
-                                        || deletion.time().toEpochMilli() == deletionTime.toEpochMilli())
+                                .filter(wanted)
                                 .findFirst()
                                 .orElseThrow(() -> CoppiceException.notFound(id)));
             }

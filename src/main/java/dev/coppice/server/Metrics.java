@@ -30,6 +30,7 @@ final class Metrics implements MeterBinder {
                                 .mapToLong(table -> table.files().physicalBytes())
                                 .sum())
                 .register(meters);
+        Gauge.builder("coppice.bytes.history", catalog::historyBytes).register(meters);
         jobs.onDone(job -> {
             // A script's own figures are the sum of its statements'.
             if (job.submission().parentId() == null) {

@@ -202,7 +202,6 @@ class RequestFieldsTest extends ApiTest {
     void aMissingMethodIsNeitherNotFoundNorRetried() {
         for (Reply reply : List.of(
                 server.call("GET", DATASET + "/models", null),
-                call("POST", DATASET + ":undelete", "{}"),
                 server.call("GET", TABLES + "/t/rowAccessPolicies", null))) {
             assertThat(reply.status() + " " + reply.reason()).isEqualTo("400 notImplemented");
         }

@@ -9,7 +9,7 @@ script: step (';' step)* ';'? EOF;
 statement
     : query
     | insert | update | delete | truncate | merge | loadData | exportData
-    | create | alter | drop | grant | assertion | unsupportedStatement
+    | create | alter | drop | UNDROP createSchema | grant | assertion | unsupportedStatement
     ;
 
 statementKeyword

@@ -103,9 +103,7 @@ public record Timeline(TableId id, @Nullable TableVersion present, TableHistory 
 
     /** The size of the files that are kept for its past alone. A copy of the table may still have some of them. */
     public long physicalBytes() {
-        Set<DataFile> kept = history.keptFiles().collect(Collectors.toCollection(HashSet::new));
-        presentFiles().stream().forEach(kept::remove);
-        return kept.stream().mapToLong(DataFile::physicalBytes).sum();
+        return KeptFiles.bytesBeyond(presentFiles(), history);
     }
 
     private CoppiceException invalid(Instant moment, String cause) {

@@ -51,14 +51,16 @@ final class EffectWords {
         String type = report.statementType();
         String named = kindOf(effect, type) + " named " + nameOf(effect);
         return switch (effect.operation()) {
-            case CREATE -> "created a new " + named;
+            case CREATE -> (type.startsWith("UNDROP") ? "restored the " : "created a new ") + named;
             case REPLACE -> "replaced the " + named;
             case ALTER -> (type.startsWith("ALTER") ? "altered the " : "changed who may use the ") + named;
             case KEEP -> "found nothing to change in the " + named;
             case DROP -> "dropped the " + named;
             case SKIP ->
                 "did nothing, since "
-                        + (type.startsWith("CREATE") ? nameOf(effect) + " already existed" : "there was no " + named);
+                        + (type.startsWith("CREATE") || type.startsWith("UNDROP")
+                                ? nameOf(effect) + " already existed"
+                                : "there was no " + named);
             case WRITE -> rows(report, effect) + " " + nameOf(effect);
         };
     }

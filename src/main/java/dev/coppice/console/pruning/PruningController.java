@@ -22,6 +22,8 @@ import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableVersion;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.pruning.ScanPruning;
 import dev.coppice.pruning.explain.ScanReport;
@@ -95,9 +97,18 @@ class PruningController {
                 .allMatch(read -> visitor.access()
                         .snapshot()
                         .findTable(read.id().undecorated())
+                        .flatMap(now -> read.isPast() ? versionAgain(read, visitor) : Optional.of(now))
                         .filter(now -> Set.copyOf(now.files().list())
                                 .containsAll(read.files().list()))
                         .isPresent());
+    }
+
+    private static Optional<Table> versionAgain(Table read, Visitor visitor) {
+        return visitor.access()
+                .snapshot()
+                .timeline(read.id(), read.modified())
+                .find(read.modified())
+                .map(TableVersion::table);
     }
 
     private void foresee(Visitor visitor, JobOptions options, QueryRequest request, Model model) {

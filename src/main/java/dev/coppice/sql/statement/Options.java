@@ -200,6 +200,12 @@ final class Options {
         return Optional.ofNullable(remaining.remove(name)).map(OptionValueContext::expression);
     }
 
+    Optional<String> onlyLocation() {
+        Optional<String> location = takeText("location").filter(text -> !text.isEmpty());
+        checkAllTaken();
+        return location;
+    }
+
     private Optional<String> takeText(String name) {
         return take(name, ScalarType.STRING).map(text -> Objects.toString(text.value(), ""));
     }

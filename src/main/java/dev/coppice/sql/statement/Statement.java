@@ -122,6 +122,14 @@ public sealed interface Statement {
         }
     }
 
+    /** @param location the one that it must have had, if any is given */
+    record UndropDataset(DatasetId id, @Nullable String location, IfTaken ifTaken) implements Statement {
+        @Override
+        public String type() {
+            return "UNDROP_SCHEMA";
+        }
+    }
+
     record CreateRoutine(Routine routine, IfTaken ifTaken, boolean temporary) implements Statement {
         @Override
         public String type() {

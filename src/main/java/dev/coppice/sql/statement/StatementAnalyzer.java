@@ -58,7 +58,14 @@ public final class StatementAnalyzer {
         } else if (node.assertion() != null) {
             return assertion(node.assertion());
         }
-        return grant(node.grant());
+        return node.grant() != null ? grant(node.grant()) : undrop(node.getRuleContext(CreateSchemaContext.class, 0));
+    }
+
+    private Statement undrop(CreateSchemaContext node) {
+        return new Statement.UndropDataset(
+                analysis.surroundings().datasetId(Syntax.path(node.tablePath())),
+                new Options(analysis, node.optionList()).onlyLocation().orElse(null),
+                node.ifNotExists() == null ? Statement.IfTaken.FAIL : Statement.IfTaken.SKIP);
     }
 
     private Statement create(CreateContext node) {
