@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.common.id.TableId;
-import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.execution.write.Destination;
@@ -16,6 +15,7 @@ import dev.coppice.job.JobOptions;
 import dev.coppice.job.TransferJobs;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Role;
+import dev.coppice.metadata.TimeDecorator;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.TableService;
 import dev.coppice.testing.TestWarehouse;

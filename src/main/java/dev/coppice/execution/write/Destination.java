@@ -2,9 +2,9 @@ package dev.coppice.execution.write;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
-import dev.coppice.common.id.TimeDecorator;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.TableOptions;
+import dev.coppice.metadata.TimeDecorator;
 import dev.coppice.resource.Definitions;
 import dev.coppice.session.Session;
 import java.util.Set;

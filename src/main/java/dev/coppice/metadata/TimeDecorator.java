@@ -1,6 +1,7 @@
-package dev.coppice.common.id;
+package dev.coppice.metadata;
 
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
