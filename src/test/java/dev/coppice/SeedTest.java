@@ -139,8 +139,8 @@ class SeedTest {
                     ASSERT (SELECT steps = 'abc' FROM test.d.log)""");
             assertThatThrownBy(() -> run(warehouse, "SELECT * FROM test.d.nobody"))
                     .hasMessageContaining("Not found");
-            // One for each table, and the two that the log's history keeps.
-            assertThat(tableFiles(data)).hasSize(7);
+            // One for each table. For each update, history keeps the old file and the list of changes.
+            assertThat(tableFiles(data)).hasSize(5 + 2 * 2);
         }
     }
 
