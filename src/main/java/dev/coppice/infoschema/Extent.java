@@ -85,6 +85,10 @@ public record Extent(Session session, ProjectId project, String location, List<D
     }
 
     boolean maySee(TableId table, Deletion deletion) {
+        // One right for all of them is far cheaper to check again than one for each.
+        if (session.accessControl().relyOn(Permission.TABLES_GET, project)) {
+            return true;
+        }
         Access access = access();
         boolean allowed =
                 new Access(access.user(), access.snapshot().guarding(deletion)).allows(Permission.TABLES_GET, table);

@@ -201,7 +201,7 @@ class ModelToolsTest {
         assertThat(rows("""
                 SELECT last_modified_time FROM `models.__TABLES__` UNION ALL
                 SELECT UNIX_MILLIS(storage_last_modified_time) FROM `my-project`.`region-US`.INFORMATION_SCHEMA.TABLE_STORAGE
-                WHERE table_schema = 'models'"""))
+                WHERE table_schema = 'models' AND NOT deleted"""))
                 .hasSize(2)
                 .allSatisfy(time -> assertThat(Long.parseLong(time)).isBetween(start, end));
     }
