@@ -56,12 +56,6 @@ record HistoryLine(Timeline.Step step, String formerName, String name, Partition
         return hasAfter() && rows.insertedRows() + rows.updatedRows() + rows.deletedRows() > 0;
     }
 
-    public long deletedRows() {
-        return revision().kind() == Revision.Kind.REPLACE
-                ? partitions.rowsBefore()
-                : revision().rows().deletedRows();
-    }
-
     /** Null where there is none, or the visitor may not open it. */
     public @Nullable JobId job(Visitor visitor) {
         Author author = revision().author();

@@ -67,7 +67,7 @@ class HistoryPageTest {
         HistoryLine replacement = page(null).lines().get(0);
         warehouse.get(HistoryService.class).restore(User.ADMIN, TABLE, replacement.before());
 
-        assertThat(replacement.deletedRows()).isEqualTo(3);
+        assertThat(replacement.revision().rows().deletedRows()).isEqualTo(3);
         assertThat(lines(User.ADMIN))
                 .startsWith(
                         "Restored an earlier version [Rows: from 1 to 3, Type of a: from STRING to INTEGER]",

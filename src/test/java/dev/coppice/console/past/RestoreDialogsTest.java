@@ -18,6 +18,7 @@ import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.Browserless;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
+import java.time.Instant;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,7 +98,7 @@ class RestoreDialogsTest {
     }
 
     @Test
-    void erasingHistoryLeavesThePresent() {
+    void anErasedHistoryStartsFromThePresent() {
         run("DELETE d.t WHERE a = 1");
         assertThat(histories.bytes(User.ADMIN, TABLE)).isPositive();
         assertThat(post(Links.of(TABLE) + "/erase-history", "confirmation", "t"))
@@ -105,6 +106,16 @@ class RestoreDialogsTest {
         assertThat(get(Links.of(TABLE) + "?tab=history")).contains("No changes since then", "nothing older is kept");
         assertThat(get(Links.of(TABLE) + "?tab=details")).contains("Time travel physical bytes</dt><dd>0 B");
         assertThat(snapshot().table(TABLE).files().rows()).isEqualTo(2);
+
+        run(
+                "FOR each IN (SELECT * FROM UNNEST(GENERATE_ARRAY(0, %d))) DO ALTER TABLE d.t SET OPTIONS (description = 'x'); END FOR"
+                        .formatted(HistoryPage.SIZE));
+        assertThat(get(Links.of(TABLE) + "?tab=history"))
+                .contains(">Oldest<", ">Current<")
+                .doesNotContain("The oldest version");
+        assertThat(get(Links.of(TABLE) + "?tab=history&from=" + Instant.EPOCH))
+                .contains(">Newest<", "The oldest version")
+                .doesNotContain(">Current<");
     }
 
     @Test

@@ -32,10 +32,10 @@ class UndoBrowserTest extends InBrowser {
         assertThat(newest).containsText("Restored an earlier version");
 
         panel().locator("tbody tr").nth(1).locator("[data-menu]").click();
-        press("Query the version before");
+        press("See what changed");
         assertThat(validator()).containsText("will process");
         run();
-        assertThat(cells()).hasCount(3);
+        assertThat(cells().getByText("DELETE")).hasCount(2);
 
         type("SELECT SUM(id) FROM d.sales");
         run();
