@@ -1,6 +1,5 @@
 package dev.coppice.resource;
 
-import com.google.common.collect.Iterables;
 import dev.coppice.access.Access;
 import dev.coppice.access.Need;
 import dev.coppice.catalog.Catalog;
@@ -120,7 +119,7 @@ public final class HistoryService {
         long expiredRows = Expiry.expired(restored, draft.now()).stream()
                 .mapToLong(Partition::rows)
                 .sum();
-        return new Restoration(present, restored, undone.size(), Iterables.getLast(undone), expiredRows);
+        return new Restoration(present, restored, undone.size(), undone.get(undone.size() - 1), expiredRows);
     }
 
     /** For how long these tables of the dataset would be kept if they were deleted; empty if there is no room for them. */

@@ -1,7 +1,6 @@
 package dev.coppice.console.past;
 
 import com.google.common.collect.EvictingQueue;
-import com.google.common.collect.Iterables;
 import dev.coppice.catalog.version.Timeline;
 import dev.coppice.console.Formats;
 import dev.coppice.metadata.Dataset;
@@ -61,9 +60,8 @@ public record HistoryPage(
 
     /** The oldest change, if it is on this page and the version that it found has no line of its own. */
     public @Nullable HistoryLine oldest() {
-        return older == null && !lines.isEmpty() && Iterables.getLast(lines).hasBefore()
-                ? Iterables.getLast(lines)
-                : null;
+        HistoryLine last = older != null || lines.isEmpty() ? null : lines.get(lines.size() - 1);
+        return last != null && last.hasBefore() ? last : null;
     }
 
     /** Ends the sentence that says from when the table can be read. */
