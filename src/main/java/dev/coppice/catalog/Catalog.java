@@ -1,6 +1,5 @@
 package dev.coppice.catalog;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 import dev.coppice.catalog.commit.AuditEntry;
@@ -392,9 +391,12 @@ public final class Catalog {
 
     private Horizon oldestReaders() {
         synchronized (leasedCommits) {
-            return new Horizon(
-                    Iterables.getFirst(leasedCommits, state.commit), Iterables.getFirst(leasedWithPast, state.commit));
+            return new Horizon(oldestOf(leasedCommits), oldestOf(leasedWithPast));
         }
+    }
+
+    private long oldestOf(SortedMultiset<Long> commits) {
+        return commits.isEmpty() ? state.commit : commits.elementSet().first();
     }
 
     /** Deletes what no reader can still see. A failure here fails nobody: the next start tries again. */
