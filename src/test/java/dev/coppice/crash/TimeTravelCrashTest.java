@@ -73,7 +73,10 @@ class TimeTravelCrashTest {
     private void change(TestWarehouse warehouse) {
         note(warehouse.clock().instant());
         Map.Entry<Instant, Change> earlier = Iterables.get(moments.entrySet(), random.nextInt(moments.size()));
-        if (random.nextInt(10) == 0 && !present.deleted() && !earlier.getValue().deleted()) {
+        if (random.nextInt(10) == 0
+                && !present.deleted()
+                && !earlier.getValue().deleted()
+                && !earlier.getValue().rows().equals(present.rows())) {
             warehouse.get(HistoryService.class).restore(User.ADMIN, TABLE, earlier.getKey());
             present = earlier.getValue();
         } else {
