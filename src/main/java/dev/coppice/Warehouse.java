@@ -46,6 +46,8 @@ import dev.coppice.job.TransferJobs;
 import dev.coppice.maintenance.Maintenance;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.DatasetService;
+import dev.coppice.resource.DeletionService;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.ProjectService;
@@ -125,6 +127,8 @@ public final class Warehouse implements AutoCloseable {
             RoutineService routines,
             PolicyService policies,
             HistoryService histories,
+            DeletionService deletions,
+            ErasureService erasures,
             TableData tableData,
             JobResults jobResults,
             Listings listings) {}
@@ -251,7 +255,7 @@ public final class Warehouse implements AutoCloseable {
                 services.tables(),
                 services.routines(),
                 services.policies(),
-                services.histories(),
+                services.deletions(),
                 planner,
                 files);
         ScriptRunner scripts = new ScriptRunner(planner, queries.results(), files, definitions);
@@ -290,6 +294,7 @@ public final class Warehouse implements AutoCloseable {
         ProjectService projects = new ProjectService(catalog, queries.buckets(), this::forgetProject);
         projects.createInitial();
         TableData tableData = new TableData(sessions, results, queries.stored(), planner);
+        DeletionService deletions = new DeletionService(sessions);
         return new Services(
                 projects,
                 new DatasetService(sessions),
@@ -297,6 +302,8 @@ public final class Warehouse implements AutoCloseable {
                 new RoutineService(sessions),
                 new PolicyService(sessions),
                 new HistoryService(sessions),
+                deletions,
+                new ErasureService(sessions, deletions),
                 tableData,
                 new JobResults(sessions, results, tableData, planner),
                 closer.register(new Listings(catalog, tableData, stores.clock())));

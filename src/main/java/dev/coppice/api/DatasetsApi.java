@@ -12,7 +12,7 @@ import dev.coppice.metadata.RequestFields;
 import dev.coppice.metadata.StorageOption;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.DatasetService;
-import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.DeletionService;
 import dev.coppice.resource.PolicyService;
 import java.io.InputStream;
 import java.util.List;
@@ -50,10 +50,10 @@ final class DatasetsApi {
 
     private final DatasetService datasets;
     private final PolicyService policies;
-    private final HistoryService histories;
+    private final DeletionService deletions;
 
-    DatasetsApi(DatasetService datasets, PolicyService policies, HistoryService histories) {
-        this.histories = histories;
+    DatasetsApi(DatasetService datasets, PolicyService policies, DeletionService deletions) {
+        this.deletions = deletions;
         this.datasets = datasets;
         this.policies = policies;
     }
@@ -143,7 +143,7 @@ final class DatasetsApi {
     ObjectNode undelete(User user, DatasetId id, InputStream stream) {
         JsonNode body = Wire.JSON.readTree(stream);
         RequestFields.check("UndeleteRequest", body);
-        Snapshot after = histories.undelete(
+        Snapshot after = deletions.undelete(
                 user, id, Wire.timestamp(body, "deletionTime").orElse(null));
         boolean owner = new Access(user, after).allows(Permission.DATASETS_UPDATE, id);
         return describe(after.dataset(id), owner ? after.policy(id) : null);

@@ -12,7 +12,7 @@ import dev.coppice.engine.Engine;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
-import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.session.OpenTransactions;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.TestWarehouse;
@@ -98,7 +98,7 @@ class MaintenanceTest {
                 .containsExactly(before.files().partitions().get(0).written());
         assertThat(warehouse.run("SELECT SUM(n) FROM kept").figures().bytesProcessed())
                 .isZero();
-        warehouse.get(HistoryService.class).eraseHistory(User.ADMIN, after.id());
+        warehouse.get(ErasureService.class).eraseHistory(User.ADMIN, after.id());
         assertThat(before.files().list()).noneMatch(file -> Files.exists(pathOf(file)));
     }
 

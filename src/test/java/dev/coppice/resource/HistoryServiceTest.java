@@ -35,6 +35,8 @@ class HistoryServiceTest {
 
     private final TestWarehouse warehouse = TestWarehouse.fresh();
     private final HistoryService histories = warehouse.get(HistoryService.class);
+    private final DeletionService deletions = warehouse.get(DeletionService.class);
+    private final ErasureService erasures = warehouse.get(ErasureService.class);
     private final Catalog catalog = warehouse.get(Catalog.class);
 
     private Instant now() {
@@ -42,7 +44,7 @@ class HistoryServiceTest {
     }
 
     private UUID lastDeletion() {
-        return histories
+        return deletions
                 .deletions(User.ADMIN, PROJECT)
                 .findFirst()
                 .orElseThrow()
@@ -115,9 +117,9 @@ class HistoryServiceTest {
         warehouse.run("CREATE TABLE t AS SELECT 'new' AS a");
         UUID deletion = lastDeletion();
 
-        assertThatThrownBy(() -> histories.undelete(User.ADMIN, PROJECT, deletion, null))
+        assertThatThrownBy(() -> deletions.undelete(User.ADMIN, PROJECT, deletion, null))
                 .hasMessageContaining("Already Exists");
-        histories.undelete(User.ADMIN, PROJECT, deletion, "old");
+        deletions.undelete(User.ADMIN, PROJECT, deletion, "old");
 
         assertThat(warehouse.run("SELECT SUM(a) FROM old").value()).isEqualTo(3L);
         assertThat(histories
@@ -130,7 +132,7 @@ class HistoryServiceTest {
                         Revision.Kind.ALTER,
                         Revision.Kind.APPEND,
                         Revision.Kind.CREATE);
-        assertThatThrownBy(() -> histories.undelete(User.ADMIN, PROJECT, deletion, "again"))
+        assertThatThrownBy(() -> deletions.undelete(User.ADMIN, PROJECT, deletion, "again"))
                 .hasMessageContaining("restored or erased already");
     }
 
@@ -141,8 +143,8 @@ class HistoryServiceTest {
         warehouse.run("DROP SCHEMA d CASCADE");
         catalog.commit(draft -> draft.createDataset(Dataset.of(DATASET), EDITOR));
 
-        assertThat(histories.deletions(EDITOR, PROJECT)).isEmpty();
-        assertThatThrownBy(() -> histories.undelete(EDITOR, PROJECT, table, null))
+        assertThat(deletions.deletions(EDITOR, PROJECT)).isEmpty();
+        assertThatThrownBy(() -> deletions.undelete(EDITOR, PROJECT, table, null))
                 .hasMessageContaining("Not found");
     }
 
@@ -154,7 +156,7 @@ class HistoryServiceTest {
                 draft -> draft.updatePolicy(DATASET, policy -> policy.granting(Grant.toView(DATASET.table("v")))));
         warehouse.run("DROP SCHEMA d CASCADE");
 
-        histories.undelete(User.ADMIN, PROJECT, lastDeletion(), null);
+        deletions.undelete(User.ADMIN, PROJECT, lastDeletion(), null);
 
         assertThat(warehouse.run("SELECT a + d.f() FROM v").value()).isEqualTo(8L);
         assertThat(catalog.snapshot().isAuthorized(DATASET.table("v"))).isFalse();
@@ -167,14 +169,14 @@ class HistoryServiceTest {
         warehouse.run("UPDATE t SET a = 2 WHERE TRUE");
         List<Path> second = paths();
         grant(DATASET, Role.DATA_OWNER);
-        assertThatThrownBy(() -> histories.eraseHistory(EDITOR, TABLE)).hasMessageContaining("Access Denied");
+        assertThatThrownBy(() -> erasures.eraseHistory(EDITOR, TABLE)).hasMessageContaining("Access Denied");
 
-        histories.eraseHistory(User.ADMIN, TABLE);
+        erasures.eraseHistory(User.ADMIN, TABLE);
         assertThat(first).noneMatch(Files::exists);
 
         warehouse.run("DROP TABLE t; DROP SCHEMA d");
         assertThat(second).allMatch(Files::exists);
-        histories.erase(User.ADMIN, PROJECT, lastDeletion());
+        erasures.erase(User.ADMIN, PROJECT, lastDeletion());
         assertThat(second).noneMatch(Files::exists);
         assertThat(catalog.audit("Erased", 0, 2))
                 .extracting(AuditEntry::action)
@@ -194,7 +196,7 @@ class HistoryServiceTest {
             own.get(Backup.class).writeTo(out);
         }
         try (TestWarehouse copy = new TestWarehouse(Zips.extract(zip), 0)) {
-            HistoryService service = copy.get(HistoryService.class);
+            DeletionService service = copy.get(DeletionService.class);
             Deletion deletion =
                     service.deletions(User.ADMIN, PROJECT).findFirst().orElseThrow();
             service.undelete(User.ADMIN, PROJECT, deletion.id(), null);

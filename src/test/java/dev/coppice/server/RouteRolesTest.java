@@ -22,7 +22,7 @@ import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.User;
-import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.DeletionService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.Browserless;
@@ -256,7 +256,7 @@ class RouteRolesTest {
     }
 
     private static String deletedTable() {
-        return server.get(HistoryService.class)
+        return server.get(DeletionService.class)
                 .deletions(User.ADMIN, PROJECT)
                 .findFirst()
                 .orElseThrow()

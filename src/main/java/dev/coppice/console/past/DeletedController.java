@@ -11,7 +11,8 @@ import dev.coppice.console.Links;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Pagination;
 import dev.coppice.console.Visitor;
-import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.DeletionService;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.ProjectService;
 import java.util.List;
 import java.util.UUID;
@@ -31,11 +32,13 @@ import org.springframework.web.servlet.ModelAndView;
 @RequestMapping(Links.PROJECT + "/deleted")
 class DeletedController {
     private final ProjectService projects;
-    private final HistoryService histories;
+    private final DeletionService deletions;
+    private final ErasureService erasures;
 
-    DeletedController(ProjectService projects, HistoryService histories) {
+    DeletedController(ProjectService projects, DeletionService deletions, ErasureService erasures) {
         this.projects = projects;
-        this.histories = histories;
+        this.deletions = deletions;
+        this.erasures = erasures;
     }
 
     /** @param in a dataset's name, or empty for all */
@@ -49,7 +52,7 @@ class DeletedController {
             Model model) {
         projects.get(visitor.user(), project);
         String wanted = Names.fold(filter.strip());
-        List<Deletion> all = histories
+        List<Deletion> all = deletions
                 .deletions(visitor.user(), project)
                 .filter(deletion -> in.isEmpty()
                         || deletion.contents().dataset().id().dataset().equals(in))
@@ -61,7 +64,7 @@ class DeletedController {
                 .addAttribute("within", in)
                 .addAttribute("filter", filter)
                 .addAttribute("list", list)
-                .addAttribute("mayErase", histories.mayErase(visitor.user(), project))
+                .addAttribute("mayErase", erasures.mayErase(visitor.user(), project))
                 .addAttribute(
                         "items",
                         list.of(all).stream().map(each -> item(visitor, each)).toList());
@@ -71,17 +74,17 @@ class DeletedController {
     private DeletedItem item(Visitor visitor, Deletion deletion) {
         return new DeletedItem(
                 deletion,
-                histories.tablesOf(visitor.user(), deletion),
-                histories.mayUndelete(visitor.user(), deletion));
+                deletions.tablesOf(visitor.user(), deletion),
+                deletions.mayUndelete(visitor.user(), deletion));
     }
 
     @GetMapping("/{deletion}/restore")
     String confirmRestore(Visitor visitor, ProjectId project, @PathVariable UUID deletion, Model model) {
-        Deletion found = histories.deletion(visitor.user(), project, deletion);
+        Deletion found = deletions.deletion(visitor.user(), project, deletion);
         DeletedItem item = item(visitor, found);
         Snapshot snapshot = visitor.access().snapshot();
         if (!item.isDataset() && !snapshot.hasDatasetOf(found)) {
-            Deletion dataset = histories.datasetOf(visitor.user(), found);
+            Deletion dataset = deletions.datasetOf(visitor.user(), found);
             model.addAttribute("then", item);
             item = item(visitor, dataset);
         }
@@ -108,7 +111,7 @@ class DeletedController {
             @PathVariable UUID deletion,
             @RequestParam @Nullable String name,
             @RequestParam @Nullable UUID then) {
-        ResourceId restored = histories.undelete(visitor.user(), project, deletion, name == null ? null : name.strip());
+        ResourceId restored = deletions.undelete(visitor.user(), project, deletion, name == null ? null : name.strip());
         return then == null
                 ? new ModelAndView(Notice.of("Restored " + DeletedItem.subject(restored) + ".")
                         .opening(Links.of(restored)))
@@ -117,8 +120,8 @@ class DeletedController {
 
     @GetMapping("/{deletion}/erase")
     String confirmErase(Visitor visitor, ProjectId project, @PathVariable UUID deletion, Model model) {
-        histories.checkErase(visitor.user(), project);
-        DeletedItem item = item(visitor, histories.deletion(visitor.user(), project, deletion));
+        erasures.checkErase(visitor.user(), project);
+        DeletedItem item = item(visitor, deletions.deletion(visitor.user(), project, deletion));
         model.addAttribute("title", "Erase " + (item.isDataset() ? "dataset" : "table"))
                 .addAttribute("action", item.url() + "/erase")
                 .addAttribute("name", item.name())
@@ -134,10 +137,10 @@ class DeletedController {
 
     @PostMapping("/{deletion}/erase")
     Notice erase(Visitor visitor, ProjectId project, @PathVariable UUID deletion, @RequestParam String confirmation) {
-        histories.checkErase(visitor.user(), project);
-        ResourceId id = histories.deletion(visitor.user(), project, deletion).resource();
+        erasures.checkErase(visitor.user(), project);
+        ResourceId id = deletions.deletion(visitor.user(), project, deletion).resource();
         Fields.confirm(confirmation, DeletedItem.nameOf(id));
-        histories.erase(visitor.user(), project, deletion);
+        erasures.erase(visitor.user(), project, deletion);
         return Notice.of("Erased " + DeletedItem.subject(id) + ".");
     }
 }

@@ -5,7 +5,8 @@ import dev.coppice.common.id.ResourceId;
 import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.metadata.Table;
-import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.DeletionService;
+import dev.coppice.resource.ErasureService;
 import java.time.Duration;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,8 @@ import org.springframework.stereotype.Component;
 /** Does what the dialogs that delete a table and a dataset have in common: it tells what is kept, erases, and offers Undo. */
 @Component
 public class Deletes {
-    private final HistoryService histories;
+    private final DeletionService deletions;
+    private final ErasureService erasures;
 
     /**
      * For {@code parts :: keeping}.
@@ -23,23 +25,24 @@ public class Deletes {
      */
     public record Keeping(@Nullable Duration window, boolean mayErase) {}
 
-    Deletes(HistoryService histories) {
-        this.histories = histories;
+    Deletes(DeletionService deletions, ErasureService erasures) {
+        this.deletions = deletions;
+        this.erasures = erasures;
     }
 
     public Keeping keeping(Visitor visitor, DatasetId dataset, Collection<Table> tables) {
         return new Keeping(
-                histories.keptFor(dataset, tables).orElse(null),
-                histories.mayErase(visitor.user(), dataset.projectId()));
+                deletions.keptFor(dataset, tables).orElse(null),
+                erasures.mayErase(visitor.user(), dataset.projectId()));
     }
 
     public Notice run(Visitor visitor, ResourceId id, boolean erase, Runnable delete) {
         if (erase) {
-            histories.deleteAndErase(visitor.user(), id, delete);
+            erasures.deleteAndErase(visitor.user(), id, delete);
             return Notice.of("Deleted and erased " + DeletedItem.subject(id) + ".");
         }
         Notice deleted = Notice.of("Deleted " + DeletedItem.subject(id) + ".");
-        return histories
+        return deletions
                 .deleteAndKeep(visitor.user(), id, delete)
                 .map(kept -> deleted.undoneBy(DeletedItem.urlOf(kept) + "/restore"))
                 .orElse(deleted);

@@ -9,6 +9,7 @@ import dev.coppice.console.Notice;
 import dev.coppice.console.Visitor;
 import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.Table;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.Restoration;
 import java.time.Instant;
@@ -26,9 +27,11 @@ import org.springframework.web.bind.annotation.RequestParam;
 @RequestMapping(Links.TABLE)
 class VersionController {
     private final HistoryService histories;
+    private final ErasureService erasures;
 
-    VersionController(HistoryService histories) {
+    VersionController(HistoryService histories, ErasureService erasures) {
         this.histories = histories;
+        this.erasures = erasures;
     }
 
     @GetMapping("/restore")
@@ -74,7 +77,7 @@ class VersionController {
 
     @GetMapping("/erase-history")
     String confirmErase(Visitor visitor, TableId id, Model model) {
-        histories.checkErase(visitor.user(), id.projectId());
+        erasures.checkErase(visitor.user(), id.projectId());
         model.addAttribute("title", "Erase history")
                 .addAttribute("action", Links.of(id) + "/erase-history")
                 .addAttribute("name", id.table())
@@ -89,7 +92,7 @@ class VersionController {
     @PostMapping("/erase-history")
     Notice erase(Visitor visitor, TableId id, @RequestParam String confirmation) {
         Fields.confirm(confirmation, id.table());
-        histories.eraseHistory(visitor.user(), id);
+        erasures.eraseHistory(visitor.user(), id);
         return Notice.of("Erased the history of " + id.table() + ".");
     }
 }

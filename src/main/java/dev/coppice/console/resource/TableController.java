@@ -15,6 +15,7 @@ import dev.coppice.console.past.HistoryPage;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
 import dev.coppice.metadata.Table;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.TableService;
 import dev.coppice.workspace.EditorTabs;
@@ -35,6 +36,7 @@ class TableController {
     private final TableService tables;
     private final TableData data;
     private final HistoryService histories;
+    private final ErasureService erasures;
     private final Stars stars;
     private final EditorTabs editors;
     private final Clock clock;
@@ -43,12 +45,14 @@ class TableController {
             TableService tables,
             TableData data,
             HistoryService histories,
+            ErasureService erasures,
             Stars stars,
             EditorTabs editors,
             Clock clock) {
         this.tables = tables;
         this.data = data;
         this.histories = histories;
+        this.erasures = erasures;
         this.stars = stars;
         this.editors = editors;
         this.clock = clock;
@@ -99,8 +103,7 @@ class TableController {
         model.addAttribute("history", HistoryPage.of(histories.timeline(visitor.user(), table.id()), from))
                 .addAttribute("mayRestore", histories.mayRestore(visitor.user(), table))
                 .addAttribute(
-                        "mayErase",
-                        histories.mayErase(visitor.user(), table.id().projectId()));
+                        "mayErase", erasures.mayErase(visitor.user(), table.id().projectId()));
     }
 
     @GetMapping(Links.TABLE + "/rows")

@@ -16,7 +16,7 @@ import dev.coppice.metadata.Routine;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.DatasetService;
 import dev.coppice.resource.Definitions;
-import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.DeletionService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.RoutineService;
 import dev.coppice.resource.TableService;
@@ -31,7 +31,7 @@ public record DataDefinition(
         TableService tables,
         RoutineService routines,
         PolicyService policies,
-        HistoryService histories,
+        DeletionService deletions,
         QueryPlanner queries,
         FileStatements files) {
 
@@ -53,7 +53,7 @@ public record DataDefinition(
             return done(report, dataset.id(), datasets.create(session, dataset, List.of(), create.ifTaken()));
         } else if (statement instanceof Statement.UndropDataset undrop) {
             return done(
-                    report, undrop.id(), histories.undelete(session, undrop.id(), undrop.location(), undrop.ifTaken()));
+                    report, undrop.id(), deletions.undelete(session, undrop.id(), undrop.location(), undrop.ifTaken()));
         } else if (statement instanceof Statement.AlterDataset alter) {
             Operation operation =
                     datasets.update(session, alter.id(), alter.ifExists(), null, alter.change(), alter.position());

@@ -14,6 +14,7 @@ import dev.coppice.metadata.Role;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.TableService;
@@ -111,7 +112,7 @@ class HistoryPageTest {
     @Test
     void pagesReachEveryChangeAndTheOldestVersion() {
         warehouse.run("CREATE TABLE t (a INT64)");
-        warehouse.get(HistoryService.class).eraseHistory(User.ADMIN, TABLE);
+        warehouse.get(ErasureService.class).eraseHistory(User.ADMIN, TABLE);
         int changes = 2 * HistoryPage.SIZE + 3;
         for (int i = 1; i <= changes; i++) {
             Labelling labelling = Labelling.NONE.withDescription("" + i);

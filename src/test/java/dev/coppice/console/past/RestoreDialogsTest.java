@@ -13,6 +13,7 @@ import dev.coppice.execution.QueryRequest;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.User;
+import dev.coppice.resource.DeletionService;
 import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.ProjectService;
 import dev.coppice.testing.Browserless;
@@ -31,6 +32,7 @@ class RestoreDialogsTest {
 
     private final TestServer server = TestServer.shared();
     private final HistoryService histories = server.get(HistoryService.class);
+    private final DeletionService deletions = server.get(DeletionService.class);
     private final Browserless console = new Browserless(server);
 
     @BeforeEach
@@ -150,7 +152,7 @@ class RestoreDialogsTest {
     }
 
     private Deletion newest() {
-        return histories.deletions(User.ADMIN, PROJECT).findFirst().orElseThrow();
+        return deletions.deletions(User.ADMIN, PROJECT).findFirst().orElseThrow();
     }
 
     private void run(String sql) {

@@ -6,7 +6,7 @@ import com.microsoft.playwright.Locator;
 import dev.coppice.console.InBrowser;
 import dev.coppice.console.Links;
 import dev.coppice.metadata.User;
-import dev.coppice.resource.HistoryService;
+import dev.coppice.resource.DeletionService;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,7 +75,7 @@ class UndoBrowserTest extends InBrowser {
         field("To confirm").fill("d");
         submit();
         assertThat(page.locator("#toasts")).hasText("Deleted and erased the dataset d.");
-        Assertions.assertThat(server.get(HistoryService.class).deletions(User.ADMIN, project))
+        Assertions.assertThat(server.get(DeletionService.class).deletions(User.ADMIN, project))
                 .isEmpty();
     }
 

@@ -13,6 +13,8 @@ import dev.coppice.maintenance.Maintenance;
 import dev.coppice.metadata.LayoutSpec;
 import dev.coppice.metadata.TableOptions;
 import dev.coppice.metadata.User;
+import dev.coppice.resource.DeletionService;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.HistoryService;
 import dev.coppice.testing.Answer;
 import dev.coppice.testing.TestWarehouse;
@@ -33,6 +35,8 @@ class ChangeHistoryTest {
     private static final TestWarehouse WAREHOUSE = new TestWarehouse(0);
 
     private final HistoryService history = WAREHOUSE.get(HistoryService.class);
+    private final DeletionService deletions = WAREHOUSE.get(DeletionService.class);
+    private final ErasureService erasures = WAREHOUSE.get(ErasureService.class);
     private final Random random = new Random(Long.getLong("coppice.changes.seed", 1));
 
     @BeforeEach
@@ -141,11 +145,12 @@ class ChangeHistoryTest {
     @Test
     void historyOutlastsADeletion() {
         WAREHOUSE.run("CREATE TABLE t AS SELECT 1 AS n; ALTER TABLE t RENAME COLUMN n TO m; DROP TABLE t");
-        UUID deletion = history.deletions(User.ADMIN, DATASET.projectId())
+        UUID deletion = deletions
+                .deletions(User.ADMIN, DATASET.projectId())
                 .findFirst()
                 .orElseThrow()
                 .id();
-        history.undelete(User.ADMIN, DATASET.projectId(), deletion, null);
+        deletions.undelete(User.ADMIN, DATASET.projectId(), deletion, null);
 
         assertThat(lines("SELECT m FROM APPENDS(TABLE t)")).containsExactly("1");
         assertThat(lines("FROM " + lastVersionChanges())).isEmpty();
@@ -172,7 +177,7 @@ class ChangeHistoryTest {
         assertThatThrownBy(() -> lines("FROM APPENDS(TABLE t)")).hasMessageContaining("earlier than time travel");
         assertThat(lines(lastWeek)).containsExactly("2");
 
-        history.eraseHistory(User.ADMIN, DATASET.table("t"));
+        erasures.eraseHistory(User.ADMIN, DATASET.table("t"));
         assertThatThrownBy(() -> lines(lastWeek)).hasMessageContaining("earlier than time travel");
     }
 

@@ -1,0 +1,80 @@
+package dev.coppice.resource;
+
+import dev.coppice.access.Access;
+import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.commit.Draft;
+import dev.coppice.catalog.commit.Erasure;
+import dev.coppice.catalog.snapshot.Deletion;
+import dev.coppice.common.id.ProjectId;
+import dev.coppice.common.id.ResourceId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Permission;
+import dev.coppice.metadata.User;
+import dev.coppice.session.Sessions;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** Holds the rules for making the past go before its window has passed. */
+public final class ErasureService {
+    private final Sessions sessions;
+    private final Catalog catalog;
+    private final DeletionService deletions;
+
+    public ErasureService(Sessions sessions, DeletionService deletions) {
+        this.sessions = sessions;
+        this.catalog = sessions.catalog();
+        this.deletions = deletions;
+    }
+
+    /** It takes the right to shut the project down, which erases too. */
+    public boolean mayErase(User user, ProjectId project) {
+        return new Access(user, catalog.snapshot()).allows(Permission.PROJECTS_SET_POLICY, project);
+    }
+
+    public void checkErase(User user, ProjectId project) {
+        new Access(user, catalog.snapshot()).check(Permission.PROJECTS_SET_POLICY, project);
+    }
+
+    /** Frees the files of a deleted table or dataset. A dataset takes along the tables that were deleted from it before. */
+    public void erase(User user, ProjectId project, UUID deletion) {
+        erasing(user, project, draft -> erase(draft, user, deletions.find(draft.snapshot(), user, project, deletion)));
+    }
+
+    /** Runs a deletion, and erases what it deleted. Nothing is deleted unless the user may erase. */
+    public void deleteAndErase(User user, ResourceId id, Runnable delete) {
+        checkErase(user, id.projectId());
+        Instant start = sessions.now();
+        delete.run();
+        erasing(
+                user,
+                id.projectId(),
+                draft -> deletions
+                        .deletedSince(start, id, draft.snapshot())
+                        .ifPresent(deletion -> erase(draft, user, deletion)));
+    }
+
+    /** Frees the files of a table's earlier versions. */
+    public void eraseHistory(User user, TableId id) {
+        erasing(user, id.projectId(), draft -> {
+            draft.snapshot().table(id);
+            draft.audit(user, "Erased the history of " + id.describe());
+            new Erasure(draft).historyOf(id);
+        });
+    }
+
+    private void erasing(User user, ProjectId project, Consumer<Draft> change) {
+        catalog.commit(draft -> {
+            new Access(sessions.accounts().current(user), draft.snapshot())
+                    .check(Permission.PROJECTS_SET_POLICY, project);
+            change.accept(draft);
+        });
+    }
+
+    private static void erase(Draft draft, User user, Deletion erased) {
+        draft.audit(user, "Erased " + erased.resource().describe());
+        new Erasure(draft)
+                .deletions(
+                        deletion -> deletion.id().equals(erased.id()) || DeletionService.isOfDataset(erased, deletion));
+    }
+}
