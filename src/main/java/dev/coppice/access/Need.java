@@ -14,12 +14,15 @@ import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.Table;
+import dev.coppice.metadata.TableVersion;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,14 +84,16 @@ public sealed interface Need {
         public void check(Access access) {
             Optional<Table> now = tableNow(resource, key, access);
             TableId id = now.map(Table::id).orElse(resource);
+            Optional<Table> same = now.filter(table -> table.key().equals(key));
+            if (same.isEmpty()) {
+                checkSuccessor(access, id);
+            }
             Set<String> denied = access.deniedColumns(id);
             if ((denied.isEmpty() && policy.restrictedColumns().isEmpty())
                     || access.allows(Permission.RESTRICTED_COLUMNS_GET, id)) {
                 return;
             }
-            Map<Integer, String> names = now.filter(table -> table.key().equals(key)).stream()
-                    .flatMap(table -> table.schema().columns().stream())
-                    .collect(Collectors.toMap(Column::id, Column::name));
+            Map<Integer, String> names = namesIn(same);
             // A table's grants go with it, which revokes nothing.
             boolean grantWent = names.isEmpty()
                     && policy.grants().stream()
@@ -101,6 +106,44 @@ public sealed interface Need {
                     throw Access.denied(id, name);
                 }
             }
+        }
+
+        /** A rewrite or a replacement gives a table a new key. Only its history tells what became of these columns. */
+        private void checkSuccessor(Access access, TableId namesake) {
+            Snapshot snapshot = access.snapshot();
+            if (!resource.isLasting() || !snapshot.exists(resource.datasetId())) {
+                return;
+            }
+            for (Table table : snapshot.tables(resource.datasetId())) {
+                TableId id = table.id();
+                boolean mayDeny = id.equals(namesake)
+                        ? !access.allows(Permission.RESTRICTED_COLUMNS_GET, id)
+                        : !access.deniedColumns(id).isEmpty();
+                if (mayDeny) {
+                    snapshot.timeline(id, Instant.EPOCH)
+                            .steps()
+                            .flatMap(step -> Stream.ofNullable(step.before()))
+                            .filter(version -> version.table().key().equals(key))
+                            .findFirst()
+                            .ifPresent(last -> checkIn(last, id));
+                }
+            }
+        }
+
+        private void checkIn(TableVersion version, TableId id) {
+            Map<Integer, String> names = namesIn(Optional.of(version.table()));
+            for (Column column : columns) {
+                String name = names.getOrDefault(column.id(), column.name());
+                if (version.restrictedColumns().contains(Names.fold(name))) {
+                    throw Access.denied(id, name);
+                }
+            }
+        }
+
+        private static Map<Integer, String> namesIn(Optional<Table> table) {
+            return table.stream()
+                    .flatMap(found -> found.schema().columns().stream())
+                    .collect(Collectors.toMap(Column::id, Column::name));
         }
     }
 

@@ -41,6 +41,7 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -270,6 +271,33 @@ class OldRowsTest {
                 policy ->
                         policy.revoking(grant -> grant.role() == Role.DATA_EDITOR || grant.role() == Role.DATA_VIEWER));
         assertAllClosed.run();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            people                          | people
+            people                          | staff
+            people FOR SYSTEM_TIME AS OF %s | people
+            people FOR SYSTEM_TIME AS OF %s | staff
+            APPENDS(TABLE people)           | staff
+            """)
+    void aRestrictionFollowsItsColumnThroughANewTypeAndNewNames(String source, String name) {
+        team.grant(reader, Role.DATA_VIEWER, DATASET);
+        String sql = "SELECT salary FROM "
+                + source.formatted("'" + warehouse.table("people").modified() + "'");
+        TableId before = resultOf(sql);
+        warehouse.run("ALTER TABLE people ALTER COLUMN salary SET DATA TYPE NUMERIC");
+        TableId after = resultOf(sql + " WHERE TRUE");
+        warehouse.run("ALTER TABLE people RENAME COLUMN salary TO pay");
+        if (!name.equals("people")) {
+            warehouse.run("ALTER TABLE people RENAME TO " + name);
+        }
+        warehouse.run("ALTER TABLE " + name + " ADD COLUMN other INT64");
+        restrict(DATASET.table(name), "other");
+        assertOpen(before);
+        restrict(DATASET.table(name), "pay");
+        assertClosed(before);
+        assertClosed(after);
     }
 
     private TableId resultOf(String sql) {

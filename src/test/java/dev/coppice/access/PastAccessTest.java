@@ -156,4 +156,23 @@ class PastAccessTest {
         team.run(user, "UNDROP SCHEMA d");
         team.assertDenied(user, "SELECT name FROM people");
     }
+
+    @Test
+    void anOldVersionHidesTheOrderOfAColumnThatIsRestrictedToday() {
+        team.grant(user, Role.DATA_VIEWER, DATASET);
+        warehouse.run("CREATE TABLE staff CLUSTER BY pay AS SELECT id, -id AS pay FROM UNNEST([1, 2, 3]) AS id");
+        Instant sorted = warehouse.table("staff").modified();
+        String ids = "SELECT id FROM staff FOR SYSTEM_TIME AS OF '" + sorted + "'";
+        assertThat(team.run(user, ids).lines()).containsExactly("3", "2", "1");
+
+        team.change(DATASET.table("staff"), policy -> policy.restricting("pay", true));
+        warehouse.run(
+                User.ADMIN,
+                TestWarehouse.request("SELECT 9 AS id, 0 AS pay")
+                        .withDestination(Destination.of(DATASET.table("staff"), WriteMode.WRITE_TRUNCATE)));
+        assertThat(team.run(user, ids).lines()).containsExactly("1", "2", "3");
+        assertThat(team.run(user, "SELECT id FROM APPENDS(TABLE staff) WHERE id < 9")
+                        .lines())
+                .containsExactly("1", "2", "3");
+    }
 }
