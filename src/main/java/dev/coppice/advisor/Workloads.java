@@ -124,10 +124,8 @@ record Workloads(Jobs jobs, JobHistory history) {
                 .toList();
     }
 
-    /** No new layout would help a query of an earlier version. */
     private static boolean reads(QueryPruning pruning, Table table) {
         return pruning.scansOf(table)
-                .map(scan -> scan.scan().table())
-                .anyMatch(read -> !read.isPast() && read.schema().equals(table.schema()));
+                .anyMatch(scan -> scan.scan().table().schema().equals(table.schema()));
     }
 }

@@ -56,9 +56,11 @@ public final class QueryPruning {
         return new QueryPruning(plan, scans, shortened);
     }
 
-    /** Those of any version of the table. */
+    /** Those of the table, though it may have changed since. Scans of its history are left out: no layout would help them. */
     public Stream<ScanPruning> scansOf(Table table) {
-        return scans.stream().filter(scan -> scan.scan().table().key().equals(table.key()));
+        return scans.stream()
+                .filter(scan -> !scan.scan().table().isPast()
+                        && scan.scan().table().key().equals(table.key()));
     }
 
     /** The scans of one table alone, as they would be pruned if it had this layout and these files. */

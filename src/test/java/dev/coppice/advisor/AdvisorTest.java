@@ -159,6 +159,19 @@ class AdvisorTest {
         assertThat(health(name).warnings()).isEmpty();
     }
 
+    @Test
+    void leavesOutScansOfThePast() {
+        String past = "events FOR SYSTEM_TIME AS OF '" + warehouse.table(name).modified() + "'";
+        run("SELECT SUM(amount) FROM " + past + " WHERE kind = 'k1'");
+        assertThat(advisor.advise(User.ADMIN, TestWarehouse.PROJECT, TestWarehouse.DATASET.table(name), ""))
+                .isEmpty();
+
+        assertThat(advise(QUERY + " UNION ALL SELECT COUNT(*) FROM APPENDS(TABLE events) WHERE amount = 5")
+                        .proposal(1)
+                        .totalBytes())
+                .isEqualTo(advise(QUERY).proposal(1).totalBytes());
+    }
+
     private StorageHealth health(String table) {
         return StorageHealth.of(warehouse.table(table), warehouse.get(Storage.class)::statistics);
     }
