@@ -23,6 +23,10 @@ public final class EditFiles {
 
     private EditFiles() {}
 
+    public static boolean isOwn(Column column) {
+        return column.id() >= ACTION.id() && column.id() <= ROW.id();
+    }
+
     /** Those three, and then the new row's stored columns under their own ids and names. A deletion's are NULL. */
     public static Schema schemaFor(Table table) {
         List<Column> columns = Stream.concat(

@@ -6,6 +6,7 @@ import dev.coppice.access.Access;
 import dev.coppice.access.Arrangement;
 import dev.coppice.access.Need;
 import dev.coppice.advisor.Offer;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.console.Links;
 import dev.coppice.console.Visitor;
@@ -21,9 +22,9 @@ import dev.coppice.job.Job;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Column;
+import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Table;
-import dev.coppice.metadata.TableVersion;
 import dev.coppice.pruning.QueryPruning;
 import dev.coppice.pruning.ScanPruning;
 import dev.coppice.pruning.explain.ScanReport;
@@ -32,6 +33,7 @@ import dev.coppice.pruning.shortcut.Shortcuts;
 import dev.coppice.sql.plan.Scan;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -92,23 +94,22 @@ class PruningController {
 
     /** Footers go with their files, so a run can be explained only while its tables still have them. */
     private static boolean tablesAreUnchanged(Visitor visitor, QueryPruning pruning) {
-        return pruning.scans().stream()
-                .map(scan -> scan.scan().table())
-                .allMatch(read -> visitor.access()
-                        .snapshot()
-                        .findTable(read.id().undecorated())
-                        .flatMap(now -> read.isPast() ? versionAgain(read, visitor) : Optional.of(now))
-                        .filter(now -> Set.copyOf(now.files().list())
-                                .containsAll(read.files().list()))
-                        .isPresent());
+        Snapshot snapshot = visitor.access().snapshot();
+        return pruning.scans().stream().map(scan -> scan.scan().table()).allMatch(read -> hasFilesOf(read, snapshot));
     }
 
-    private static Optional<Table> versionAgain(Table read, Visitor visitor) {
-        return visitor.access()
-                .snapshot()
-                .timeline(read.id(), read.modified())
-                .find(read.modified())
-                .map(TableVersion::table);
+    private static boolean hasFilesOf(Table read, Snapshot snapshot) {
+        Optional<Table> now = snapshot.findTable(read.id().undecorated());
+        Set<DataFile> missing = new HashSet<>(read.files().list());
+        now.ifPresent(table -> table.files().list().forEach(missing::remove));
+        if (now.isPresent() && read.isPast()) {
+            snapshot.contents(read.id().datasetId())
+                    .history(read.id().table())
+                    .keptFiles()
+                    .takeWhile(file -> !missing.isEmpty())
+                    .forEach(missing::remove);
+        }
+        return now.isPresent() && missing.isEmpty();
     }
 
     private void foresee(Visitor visitor, JobOptions options, QueryRequest request, Model model) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.EditFiles;
 import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Partitioning;
@@ -93,6 +94,7 @@ public record BlockMap(List<Cell> partitions, int partitionsWithoutBlocks) {
                                     .filter(column -> scan.scan().bindings().stream()
                                             .anyMatch(read -> read.source().id() == column.id())),
                             scan.tests().stream().flatMap(FilterNotes::columnsIn))
+                    .filter(column -> !EditFiles.isOwn(column))
                     .distinct()
                     .limit(MAX_BOUNDED_COLUMNS)
                     .toList();

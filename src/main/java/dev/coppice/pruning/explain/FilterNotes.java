@@ -1,6 +1,7 @@
 package dev.coppice.pruning.explain;
 
 import dev.coppice.metadata.Column;
+import dev.coppice.metadata.EditFiles;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Table;
@@ -23,6 +24,11 @@ import java.util.stream.Stream;
 
 /** Words the pruner's verdicts on each filter, taken alone. */
 final class FilterNotes {
+    private static final FilterNote CHOICE_OF_EDITS = new FilterNote(
+            "_CHANGE_TYPE",
+            Effect.LOWERS_READING,
+            "This scan reads the changes that DML has listed, and keeps those of the kinds that the query needs.");
+
     private final ScanPruning scan;
     private final Table table;
     private final Layout layout;
@@ -38,6 +44,9 @@ final class FilterNotes {
     }
 
     FilterNote applied(Expr filter, RowTest test) {
+        if (choosesEdits(filter)) {
+            return CHOICE_OF_EDITS;
+        }
         RowTest forPartitions = BigQueryRule.forPartitions(test, layout);
         RowTest forBlocks = BigQueryRule.forBlocks(test, layout);
         int partitions = table.files().partitions().size();
@@ -75,6 +84,9 @@ final class FilterNotes {
 
     /** For a filter that the optimizer had to leave above the scan. */
     FilterNote heldBack(Expr filter) {
+        if (choosesEdits(filter)) {
+            return CHOICE_OF_EDITS;
+        }
         RowTest test = FilterReader.read(filter, scan.scan());
         boolean couldPrune = BigQueryRule.forPartitions(test, layout).canSkip()
                 || BigQueryRule.forBlocks(test, layout).canSkip();
@@ -85,6 +97,17 @@ final class FilterNotes {
                         ? "Cannot prune from where it stands: a LIMIT, a window or an outer join lies between it and the"
                                 + " table, so applying it earlier could change the answer."
                         : whyNot(filter, test));
+    }
+
+    /** Its text would name a column that users never see. */
+    private boolean choosesEdits(Expr filter) {
+        return columnsOf(filter).stream().anyMatch(EditFiles::isOwn);
+    }
+
+    private List<Column> columnsOf(Expr filter) {
+        return Traits.columnsOf(filter).stream()
+                .flatMap(column -> scan.scan().sourceOf(column).stream())
+                .toList();
     }
 
     private String byClustering(RowTest forBlocks, long blocks, long kept) {
@@ -104,9 +127,7 @@ final class FilterNotes {
     }
 
     private String whyNot(Expr filter, RowTest test) {
-        List<Column> columns = Traits.columnsOf(filter).stream()
-                .flatMap(column -> scan.scan().sourceOf(column).stream())
-                .toList();
+        List<Column> columns = columnsOf(filter);
         List<Column> arranged = columns.stream().filter(this::isInLayout).toList();
         if (arranged.isEmpty()) {
             String why = layout.equals(Layout.PLAIN)

@@ -53,7 +53,11 @@ public record ScanReport(
                 new Stage("Whole table", FilterNotes.count(files.rows(), "row"), files.logicalBytes()),
                 new Stage(
                         "Columns used",
-                        share(columns, table.schema().columns().size()),
+                        share(
+                                columns,
+                                table.schema().columns().stream()
+                                        .filter(column -> !column.isPseudo())
+                                        .count()),
                         Leaf.bytes(
                                 scan.leaves(), files.stream().map(scan::footer).toList())),
                 new Stage(

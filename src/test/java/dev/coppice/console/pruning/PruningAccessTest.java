@@ -9,6 +9,7 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.console.Visitor;
 import dev.coppice.console.editor.QueryText;
 import dev.coppice.execution.query.QueryPlanner;
+import dev.coppice.history.JobId;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Role;
@@ -59,16 +60,49 @@ class PruningAccessTest {
         assertThat(maps(reader, "SELECT age FROM d.people WHERE age > 1")).isEmpty();
     }
 
+    @Test
+    void aJobOverThePastIsExplainedInItsUsersWords() {
+        String made = "'" + warehouse.table("people").modified() + "'";
+        warehouse.run("""
+                ALTER TABLE people SET OPTIONS (enable_change_history = TRUE);
+                UPDATE people SET age = 37 WHERE TRUE;
+                DELETE people WHERE TRUE""");
+        for (String source :
+                List.of("people FOR SYSTEM_TIME AS OF " + made, "APPENDS(TABLE people)", "CHANGES(TABLE people)")) {
+            JobId job = warehouse
+                    .run("SELECT age FROM " + source + " WHERE age > 1")
+                    .job()
+                    .id();
+            Model model = new ExtendedModelMap();
+            controller().ofJob(visitor(User.ADMIN), job, model);
+
+            assertThat(model.asMap()).as(source).containsEntry("ran", true).doesNotContainKey("remark");
+            assertThat(mapsIn(model))
+                    .isNotEmpty()
+                    .noneMatch(map -> map.contains("$"))
+                    .anyMatch(map -> map.contains("age > 1"));
+        }
+    }
+
     private void grant(ResourceId resource, Grant grant) {
         warehouse.get(PolicyService.class).change(User.ADMIN, resource, policy -> policy.granting(grant));
     }
 
     private List<String> maps(User user, String sql) {
-        Visitor visitor =
-                new Visitor(new Access(user, warehouse.get(Catalog.class).snapshot()), TestWarehouse.PROJECT);
         Model model = new ExtendedModelMap();
-        new PruningController(warehouse.get(Jobs.class), warehouse.get(QueryPlanner.class))
-                .ofText(visitor, new QueryText(sql, null, null), null, model);
+        controller().ofText(visitor(user), new QueryText(sql, null, null), null, model);
+        return mapsIn(model);
+    }
+
+    private PruningController controller() {
+        return new PruningController(warehouse.get(Jobs.class), warehouse.get(QueryPlanner.class));
+    }
+
+    private Visitor visitor(User user) {
+        return new Visitor(new Access(user, warehouse.get(Catalog.class).snapshot()), TestWarehouse.PROJECT);
+    }
+
+    private static List<String> mapsIn(Model model) {
         return ((List<?>) model.getAttribute("scans"))
                 .stream()
                         .map(ScanView.class::cast)
