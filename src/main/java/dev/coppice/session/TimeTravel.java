@@ -82,17 +82,14 @@ public record TimeTravel(Session session) {
             }
         }
         Instant asked = moments.get(0);
-        long earliest = bearers.stream()
+        Instant earliest = bearers.stream()
                 .map(bearer -> bearer.timeline.earliest())
                 .min(Comparator.naturalOrder())
-                .orElseThrow()
-                .toEpochMilli();
+                .orElseThrow();
         throw invalid(
                 id,
                 asked,
-                asked.toEpochMilli() <= earliest
-                        ? "Cannot read before " + earliest
-                        : "The table was deleted at that time");
+                asked.isBefore(earliest) ? Timeline.cannotReadBefore(earliest) : "The table was deleted at that time");
     }
 
     /** Newest first, and at least one. Those on which the user lacks the permission are as good as missing. */

@@ -111,8 +111,8 @@ class HistoryBudgetTest {
         assertThat(filesAt(second)).extracting(DataFile::path).containsExactly("b");
         assertThat(timeline().earliest()).isBetween(first, second);
         assertThatThrownBy(() -> filesAt(first))
-                .hasMessageEndingWith(
-                        "Cannot read before " + timeline().earliest().toEpochMilli() + ".");
+                .hasMessageEndingWith("Cannot read before "
+                        + timeline().earliest().plusNanos(999_999).toEpochMilli() + ".");
         assertThat(catalog.snapshot().deletions(clock.instant())).hasSize(1);
     }
 

@@ -75,9 +75,14 @@ public record Timeline(TableId id, @Nullable TableVersion present, TableHistory 
     /** The version that was current at this moment. */
     public TableVersion at(Instant moment) {
         if (moment.isBefore(earliest())) {
-            throw invalid(moment, "Cannot read before " + earliest().toEpochMilli());
+            throw invalid(moment, cannotReadBefore(earliest()));
         }
         return find(moment).orElseThrow(() -> invalid(moment, "The table was deleted at that time"));
+    }
+
+    /** It rounds up, so that the millisecond which it names can be read. */
+    public static String cannotReadBefore(Instant earliest) {
+        return "Cannot read before " + earliest.plusNanos(999_999).toEpochMilli();
     }
 
     /** Empty where {@link #at} would throw. */
