@@ -142,4 +142,16 @@ class SparkBuildsTest extends SparkFixture {
         assertThatThrownBy(() -> onSpark("SELECT * FROM t"))
                 .hasMessageContainingAll("my-project:d.t cannot be read", "does not match its checksum");
     }
+
+    @Test
+    void anEarlierVersionIsReadAndRebuiltInItsOwnColumns() {
+        embedded("CREATE TABLE t CLUSTER BY k AS SELECT k, 10 * k AS n FROM UNNEST([1, 2, 3]) AS k");
+        String past = "t FOR SYSTEM_TIME AS OF '" + warehouse.table("t").modified() + "'";
+        embedded("DELETE t WHERE k = 2; ALTER TABLE t DROP COLUMN n");
+
+        assertThat(onSpark("SELECT SUM(n) FROM " + past + " WHERE k > 1").value())
+                .isEqualTo(50L);
+        onSpark("CREATE OR REPLACE TABLE t CLUSTER BY k AS SELECT * FROM " + past);
+        assertThat(embedded("SELECT k, n FROM t ORDER BY k").lines()).containsExactly("1 | 10", "2 | 20", "3 | 30");
+    }
 }

@@ -23,6 +23,7 @@ class SparkRefusalsTest extends SparkFixture {
             SELECT COUNT(DISTINCT IF(x = 0, INTERVAL 1 DAY, INTERVAL 24 HOUR)) FROM t    | 1 | INTERVAL values
             SELECT COUNTIF(MAKE_INTERVAL(day => x) = INTERVAL 24 HOUR) FROM t            | 2 | INTERVAL values
             SELECT ARRAY_LENGTH(GENERATE_ARRAY(x, 4499999)) FROM t WHERE s = '0'         | 4500000 | Spark's limit
+            SELECT SUM(x) FROM APPENDS(TABLE t)                                          | 2 | column _FILE_NAME
             SELECT x FROM t WHERE s = '0' LIMIT 3000000000                               | 0 | LIMIT that reaches past
             WITH RECURSIVE r AS (SELECT MAX(x) AS n FROM t UNION ALL SELECT n + 1 FROM r WHERE n < 3) \
                 SELECT SUM(n) FROM r                                                     | 6 | WITH RECURSIVE

@@ -4,16 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.Catalog;
+import dev.coppice.catalog.commit.OverwriteFiles;
 import dev.coppice.common.DataDirectory;
+import dev.coppice.common.Progress;
+import dev.coppice.execution.result.Work;
+import dev.coppice.execution.script.ScriptRunner;
+import dev.coppice.history.JobType;
+import dev.coppice.job.JobOptions;
+import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.RowChanges;
+import dev.coppice.metadata.Table;
+import dev.coppice.metadata.User;
+import dev.coppice.session.Session;
+import dev.coppice.session.Sessions;
 import dev.coppice.storage.Storage;
 import dev.coppice.testing.TestWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -68,6 +81,51 @@ class RecordedChangesTest {
         assertThat(counts()).containsExactly(1L, 0L, 0L);
         assertThat(latest().edits()).isEmpty();
         assertThat(files().stream().filter(file -> !before.contains(file))).hasSize(1);
+    }
+
+    @Test
+    void aStatementThatStartsAgainKeepsOnlyItsLastEdits() throws IOException {
+        Table first = warehouse.table("t");
+        warehouse.run("INSERT t (k, v) VALUES (1, 'late'), (11, 'late')");
+        Set<Path> before = Set.copyOf(files());
+        AtomicInteger attempts = new AtomicInteger();
+        Runnable takeFirstFileOnce = () -> {
+            if (attempts.getAndIncrement() == 0) {
+                warehouse
+                        .get(Catalog.class)
+                        .commit(draft -> draft.apply(
+                                new OverwriteFiles(first, first.files().list(), List.of())));
+            }
+        };
+        Work update = (unused, children) -> {
+            try (Session session = warehouse
+                    .get(Sessions.class)
+                    .open(
+                            User.ADMIN,
+                            TestWarehouse.PROJECT,
+                            TestWarehouse.DATASET,
+                            new Progress(),
+                            takeFirstFileOnce,
+                            null)) {
+                return warehouse
+                        .get(ScriptRunner.class)
+                        .run(TestWarehouse.request("UPDATE t SET v = 'new' WHERE k <= 2"), session, children);
+            }
+        };
+        warehouse
+                .get(Jobs.class)
+                .start(JobOptions.of(User.ADMIN, TestWarehouse.PROJECT), JobType.QUERY, "", update)
+                .join();
+
+        assertThat(attempts).hasValue(2);
+        assertThat(counts()).containsExactly(0L, 1L, 0L);
+        assertThat(warehouse
+                        .run("SELECT v, _CHANGE_TYPE FROM VERSION_CHANGES(TABLE t, '"
+                                + warehouse.table("t").modified() + "')")
+                        .lines())
+                .containsExactlyInAnyOrder("late | DELETE", "new | UPDATE");
+        // The edits and the rewritten rows.
+        assertThat(files().stream().filter(file -> !before.contains(file))).hasSize(2);
     }
 
     private List<Path> files() throws IOException {
