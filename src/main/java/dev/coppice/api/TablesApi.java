@@ -90,17 +90,12 @@ final class TablesApi {
                         id.table().endsWith("*") ? tables.getWildcard(user, resolved) : tables.get(user, resolved));
         SelectedFields selected = SelectedFields.parse(selectedFields);
         selected.checkAllIn(table.schema());
-        ObjectNode resource = describe(user, table)
+        ObjectNode resource = describe(user, table, id.decorator().isEmpty())
                 .set(
                         "schema",
                         Wire.schema(Schema.of(table.schema().columns().stream()
                                 .filter(selected::has)
                                 .toList())));
-        if (id.decorator().isPresent()) {
-            // A history is the whole table's.
-            resource.remove(List.of("numTimeTravelPhysicalBytes", "numActivePhysicalBytes"));
-            resource.set("numTotalPhysicalBytes", resource.get("numCurrentPhysicalBytes"));
-        }
         if (id.isResult()) {
             try (TableRows rows = data.open(user, id)) {
                 resource.put("numRows", Wire.number(rows.count()));
@@ -170,13 +165,18 @@ final class TablesApi {
     }
 
     private ObjectNode describe(User user, Table table) {
+        return describe(user, table, true);
+    }
+
+    /** @param whole false for a partition, which has no history of its own */
+    private ObjectNode describe(User user, Table table, boolean whole) {
         Snapshot snapshot = policies.accessOf(user).snapshot();
         return resources.describe(
                 table,
                 snapshot.findDataset(table.id().datasetId())
                         .map(Dataset::location)
                         .orElse(Dataset.DEFAULT_LOCATION),
-                snapshot.exists(table.id())
+                whole && snapshot.exists(table.id())
                         ? snapshot.timeline(table.id(), sessions.now()).physicalBytes()
                         : 0);
     }

@@ -58,7 +58,7 @@ public final class StatementAnalyzer {
         } else if (node.assertion() != null) {
             return assertion(node.assertion());
         }
-        return node.grant() != null ? grant(node.grant()) : undrop(node.getRuleContext(CreateSchemaContext.class, 0));
+        return node.grant() != null ? grant(node.grant()) : undrop(node.createSchema());
     }
 
     private Statement undrop(CreateSchemaContext node) {

@@ -12,11 +12,9 @@ import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Scope;
 import dev.coppice.sql.function.Coercions;
 import dev.coppice.sql.function.Operand;
-import dev.coppice.sql.function.library.Functions;
 import dev.coppice.sql.grammar.GoogleSqlParser.ArgumentContext;
 import dev.coppice.sql.parse.Syntax;
 import dev.coppice.sql.plan.Expr;
-import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.type.ScalarType;
 import java.time.Instant;
 import java.util.HashMap;
@@ -94,8 +92,7 @@ record ChangeFunctions(Kind kind, Scope outer) {
     }
 
     private @Nullable Instant valueOf(Expr time) {
-        if (time.contains(
-                part -> part instanceof PlanColumn || part instanceof Expr.Subquery || Functions.isVolatile(part))) {
+        if (SystemTime.varies(time)) {
             throw CoppiceException.invalidQuery(
                     "A time given to " + kind + " must be constant, without columns or subqueries");
         }

@@ -50,8 +50,7 @@ public final class SystemTime {
                             + operand.type().sql());
         }
         Expr value = Syntax.at(node.expression(), () -> Coercions.coerce(operand, ScalarType.TIMESTAMP));
-        if (value.contains(
-                part -> part instanceof PlanColumn || part instanceof Expr.Subquery || Functions.isVolatile(part))) {
+        if (varies(value)) {
             throw Syntax.error(
                     node.expression(),
                     CLAUSE + " must be a constant expression, without columns or volatile functions");
@@ -65,6 +64,12 @@ public final class SystemTime {
             return environment.now();
         }
         throw Syntax.error(node.expression(), CLAUSE + " cannot be NULL");
+    }
+
+    /** Whether a time has no one value that analysis could work out. */
+    static boolean varies(Expr time) {
+        return time.contains(
+                part -> part instanceof PlanColumn || part instanceof Expr.Subquery || Functions.isVolatile(part));
     }
 
     private static void checkSelfContained(ParserRuleContext node, Environment environment) {
