@@ -47,11 +47,7 @@ public final class Catalog {
     private final ReentrantLock writing = new ReentrantLock();
     private final FileReferences references = new FileReferences();
     private final SavedCatalog saved;
-    private final SortedMultiset<Long> leasedCommits = TreeMultiset.create();
-
-    /** Those of them whose readers may read the past too. */
-    private final SortedMultiset<Long> leasedWithPast = TreeMultiset.create();
-
+    private final Readers readers = new Readers();
     private final List<BiConsumer<Snapshot, Snapshot>> watchers = new CopyOnWriteArrayList<>();
     private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
     private volatile Horizon firstDrop = Horizon.NEVER;
@@ -97,11 +93,10 @@ public final class Catalog {
     public Lease lease() {
         while (true) {
             snapshot();
-            synchronized (leasedCommits) {
+            synchronized (readers) {
                 State leased = state;
                 if (!isOutdated(leased)) {
-                    leasedCommits.add(leased.commit);
-                    return new Lease(leased.snapshot, () -> release(leased.commit));
+                    return lease(leased, false);
                 }
             }
         }
@@ -115,20 +110,18 @@ public final class Catalog {
         writing.lock();
         try {
             hideExpired(now());
-            State leased = state;
-            synchronized (leasedCommits) {
-                leasedCommits.add(leased.commit);
-                leasedWithPast.add(leased.commit);
-            }
-            return new Lease(leased.snapshot, () -> {
-                synchronized (leasedCommits) {
-                    leasedWithPast.remove(leased.commit);
-                }
-                release(leased.commit);
-            });
+            return lease(state, true);
         } finally {
             writing.unlock();
         }
+    }
+
+    private Lease lease(State leased, boolean withPast) {
+        readers.add(leased.commit, withPast);
+        return new Lease(leased.snapshot, () -> {
+            readers.remove(leased.commit, withPast);
+            deleteDroppedFiles();
+        });
     }
 
     /** For a writer the moment stands still, or its draft would bring back what expired under it. */
@@ -176,28 +169,28 @@ public final class Catalog {
                 commit(draft -> new Erasure(draft).pastWindows());
                 lastTrim = now();
             }
-            Snapshot before = null;
-            while (before != state.snapshot && !saved.isHolding()) {
-                before = state.snapshot;
-                commit(draft -> budget.enforce(draft, references));
+            if (!saved.isHolding()) {
+                commit(draft -> budget.enforce(draft, references, readers.oldest(state.commit)));
             }
         });
     }
 
-    /** Call it before writing files, so that the past gives way to them. */
+    /** Call it before each write of some size, so that the past gives way to it. A failure here fails nobody. */
     public void makeRoom() {
-        if (historyBytes > 0 && budget.shortfall().getAsLong() > 0) {
-            trimHistory();
+        if (historyBytes > 0 && !writing.isHeldByCurrentThread() && budget.shortfall().getAsLong() > 0) {
+            try {
+                trimHistory();
+            } catch (RuntimeException e) {
+                LOG.debug("Could not make room", e);
+            }
         }
     }
 
-    /** On a full disk a deletion must free its files at once. */
+    /** A disk that is still full has no room even for a deletion's record. */
     private void finish(Draft draft) {
         draft.finish();
-        if (budget.bytes() == 0) {
+        if (budget.bytes() == 0 || (draft.snapshot() != state.snapshot && store.isDiskFull() && !hasRoomInHistory(0))) {
             new Erasure(draft).all();
-        } else if (draft.snapshot() != state.snapshot && store.isDiskFull()) {
-            new Erasure(draft).oldest(budget.shortfall().getAsLong(), 0);
         }
     }
 
@@ -239,6 +232,7 @@ public final class Catalog {
 
     /** @param written new files; those that no table has after the change are deleted */
     public Snapshot commit(Consumer<Draft> change, Collection<DataFile> written) {
+        makeRoom();
         writing.lock();
         try {
             reloadIfInDoubt();
@@ -382,32 +376,15 @@ public final class Catalog {
         firstDrop = references.firstDrop();
     }
 
-    private void release(long commit) {
-        synchronized (leasedCommits) {
-            leasedCommits.remove(commit);
-        }
-        deleteDroppedFiles();
-    }
-
-    private Horizon oldestReaders() {
-        synchronized (leasedCommits) {
-            return new Horizon(oldestOf(leasedCommits), oldestOf(leasedWithPast));
-        }
-    }
-
-    private long oldestOf(SortedMultiset<Long> commits) {
-        return commits.isEmpty() ? state.commit : commits.elementSet().first();
-    }
-
     /** Deletes what no reader can still see. A failure here fails nobody: the next start tries again. */
     private void deleteDroppedFiles() {
         // A reader that frees nothing does not wait for the writers.
-        if (!oldestReaders().hasReached(firstDrop)) {
+        if (!readers.oldest(state.commit).hasReached(firstDrop)) {
             return;
         }
         writing.lock();
         try {
-            List<DataFile> due = saved.isInDoubt() ? List.of() : references.takeUnseenBy(oldestReaders());
+            List<DataFile> due = saved.isInDoubt() ? List.of() : references.takeUnseenBy(readers.oldest(state.commit));
             firstDrop = references.firstDrop();
             if (!due.isEmpty()) {
                 List<DataFile> unreferenced = due.stream()

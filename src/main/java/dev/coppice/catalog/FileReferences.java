@@ -1,5 +1,8 @@
 package dev.coppice.catalog;
 
+import dev.coppice.catalog.snapshot.Deletion;
+import dev.coppice.catalog.version.Log;
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
@@ -28,6 +31,7 @@ final class FileReferences {
     private final Map<String, Long> pastSince = new HashMap<>();
 
     private final Map<String, Dropped> dropped = new LinkedHashMap<>();
+    private Horizon firstDrop = Horizon.NEVER;
     private long pastBytes;
     private long weight;
 
@@ -60,6 +64,7 @@ final class FileReferences {
             gone.revision().keptFiles().forEach(file -> remove(inRevisions, file, touched));
             weight -= gone.revision().weight();
         }
+        past.deletions().forEach(change -> weight += weightOf(change.after()) - weightOf(change.before()));
         List<Dropped> unreferenced = new ArrayList<>();
         for (DataFile file : touched) {
             Long since = pastSince.remove(file.path());
@@ -75,6 +80,10 @@ final class FileReferences {
         return unreferenced;
     }
 
+    private static long weightOf(Log.@Nullable Entry<Deletion> deletion) {
+        return deletion == null ? 0 : deletion.value().weight();
+    }
+
     private static void add(Multiset<String> counts, DataFile file, Set<DataFile> touched) {
         counts.add(file.path());
         touched.add(file);
@@ -86,12 +95,15 @@ final class FileReferences {
     }
 
     void drop(List<Dropped> files) {
-        files.forEach(each -> dropped.put(each.file.path(), each));
+        for (Dropped each : files) {
+            dropped.put(each.file.path(), each);
+            firstDrop = firstDrop.earlier(each.unseen);
+        }
     }
 
     /** No file can be deleted before readers have reached this. */
     Horizon firstDrop() {
-        return dropped.values().stream().map(Dropped::unseen).reduce(Horizon.NEVER, Horizon::earlier);
+        return firstDrop;
     }
 
     /** Takes the dropped files that none of the readers can see. A copy may have taken one up again since. */
@@ -101,6 +113,7 @@ final class FileReferences {
                 .map(Dropped::file)
                 .toList();
         due.forEach(file -> dropped.remove(file.path()));
+        firstDrop = dropped.values().stream().map(Dropped::unseen).reduce(Horizon.NEVER, Horizon::earlier);
         return due;
     }
 
@@ -117,14 +130,25 @@ final class FileReferences {
         return pastBytes;
     }
 
-    /** The size of those that wait for readers before they are deleted. */
-    long droppedBytes() {
+    /** Whether nothing would have the file after it lost this many references of revisions. */
+    boolean isFreedBy(int references, DataFile file) {
+        return inRevisions.count(file.path()) == references && !inTables.contains(file.path());
+    }
+
+    /** Whether a table had this file of the past when one of the readers began. */
+    boolean isPresentTo(Horizon readers, DataFile file) {
+        return pastSince.getOrDefault(file.path(), Long.MAX_VALUE) > readers.present();
+    }
+
+    /** The size of the dropped files that only readers of the past hold up, as they would any other. */
+    long leavingBytes(Horizon readers) {
         return dropped.values().stream()
+                .filter(each -> each.unseen.present() <= readers.present())
                 .mapToLong(each -> each.file.physicalBytes())
                 .sum();
     }
 
-    /** Of all the revisions. */
+    /** Of all the revisions and deletions. */
     long weight() {
         return weight;
     }

@@ -1,5 +1,6 @@
 package dev.coppice.catalog;
 
+import dev.coppice.metadata.Revision;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.Erasure;
 import java.io.File;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Limits how much of the past is kept.
  *
  * @param bytes of the files that no table has any more
- * @param weight of the revisions, which are in memory
+ * @param weight of the revisions and deletions, which are in memory
  * @param shortfall how many bytes the disk has too few
  */
 public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
@@ -18,7 +19,6 @@ public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
 
     private static final long EPHEMERAL_BYTES = 256 << 20;
     private static final long EPHEMERAL_WEIGHT = 50_000;
-    private static final long BYTES_PER_WEIGHT = 250;
 
     /** More than a write fills between two looks at the disk. */
     private static final long HEADROOM = 2L << 30;
@@ -31,21 +31,14 @@ public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
         long headroom = Math.min(HEADROOM, disk.getTotalSpace() / 10);
         return new HistoryBudget(
                 bytes != null ? bytes : ephemeral ? EPHEMERAL_BYTES : disk.getTotalSpace() / 4,
-                ephemeral ? EPHEMERAL_WEIGHT : Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_WEIGHT,
+                ephemeral ? EPHEMERAL_WEIGHT : Runtime.getRuntime().maxMemory() / 8 / Revision.BYTES_PER_WEIGHT,
                 () -> headroom - disk.getUsableSpace());
     }
 
-    /** Erases the oldest of the past if there is too much, and a tenth more, so as not to be needed at every commit. */
-    void enforce(Draft draft, FileReferences kept) {
-        long lacking = kept.pastBytes() == 0 ? 0 : shortfall.getAsLong() - kept.droppedBytes();
-        long excessBytes = Math.max(excess(kept.pastBytes(), bytes), Math.min(lacking, kept.pastBytes()));
-        long excessWeight = excess(kept.weight(), weight);
-        if (excessBytes > 0 || excessWeight > 0) {
-            new Erasure(draft).oldest(excessBytes, excessWeight);
-        }
-    }
-
-    private static long excess(long amount, long limit) {
-        return amount > limit ? amount - limit / 10 * 9 : 0;
+    /** Erases the oldest of the past if there is too much. */
+    void enforce(Draft draft, FileReferences kept, Horizon readers) {
+        new Excess(this, kept, readers)
+                .lastToGo(draft.snapshot())
+                .ifPresent(moment -> new Erasure(draft).upTo(moment));
     }
 }

@@ -22,6 +22,8 @@ public record Revision(
         List<DataFile> removed,
         List<DataFile> added,
         RowChanges rows) {
+    /** About how much memory a unit of {@link #weight} stands for. */
+    public static final int BYTES_PER_WEIGHT = 250;
 
     /** A commit that does several of these counts as the last of them in this order. The names are stored. */
     public enum Kind {
@@ -56,12 +58,23 @@ public record Revision(
         return Stream.concat(removed.stream(), rows.files());
     }
 
-    /** About how many objects it takes in memory. */
+    /** About how much memory it takes, where a file or a column counts as one. */
     public long weight() {
         return 1L
                 + removed.size()
                 + added.size()
                 + rows.edits().size()
-                + (former == null ? 0 : former.table().schema().columns().size());
+                + (former == null ? 0 : weight(former.table()));
+    }
+
+    private static long weight(Table table) {
+        return weight(table.schema().columns())
+                + (table.definition() instanceof Definition.View view ? view.query().length() / BYTES_PER_WEIGHT : 0);
+    }
+
+    private static long weight(List<Column> columns) {
+        return columns.stream()
+                .mapToLong(column -> 1L + column.description().length() / BYTES_PER_WEIGHT + weight(column.fields()))
+                .sum();
     }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.session;
 
+import dev.coppice.job.Job;
 import dev.coppice.access.Access;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;
@@ -37,7 +38,7 @@ final class DurableCommitter implements Committer {
         this.user = user;
         this.needs = needs;
         this.leases = leases;
-        this.uncommitted = new UncommittedFiles(shared.storage());
+        this.uncommitted = new UncommittedFiles(shared.storage(), shared.catalog());
         this.snapshot = Snapshot.EMPTY;
     }
 
@@ -82,7 +83,6 @@ final class DurableCommitter implements Committer {
 
     @Override
     public List<DataFile> write(Function<PendingWrite, List<DataFile>> filling) {
-        shared.catalog().makeRoom();
         return uncommitted.add(filling);
     }
 
@@ -107,7 +107,7 @@ final class DurableCommitter implements Committer {
     private void publish(Consumer<Draft> change) {
         beforeCommit.run();
         commits++;
-        uncommitted.commit(shared.catalog(), draft -> {
+        uncommitted.commit(draft -> {
             needs.checkForCommit(new Access(shared.accounts().current(user), draft.snapshot()));
             draft.actAs(user, job);
             change.accept(draft);

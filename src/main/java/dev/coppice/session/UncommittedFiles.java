@@ -14,15 +14,17 @@ import java.util.function.Function;
 /** Owns the files that a session has written and not yet committed. */
 final class UncommittedFiles {
     private final Storage storage;
+    private final Catalog catalog;
     private final List<PendingWrite> writes = new ArrayList<>();
     private final List<DataFile> files = new ArrayList<>();
 
-    UncommittedFiles(Storage storage) {
+    UncommittedFiles(Storage storage, Catalog catalog) {
+        this.catalog = catalog;
         this.storage = storage;
     }
 
     List<DataFile> add(Function<PendingWrite, List<DataFile>> filling) {
-        PendingWrite write = storage.begin();
+        PendingWrite write = storage.begin(catalog::makeRoom);
         writes.add(write);
         List<DataFile> added = filling.apply(write);
         files.addAll(added);
@@ -30,7 +32,7 @@ final class UncommittedFiles {
     }
 
     /** Commits a change that may use the files. If the change throws, they stay, for another try. */
-    void commit(Catalog catalog, Consumer<Draft> change) {
+    void commit(Consumer<Draft> change) {
         try {
             catalog.commit(change, files);
         } catch (UnknownOutcomeException e) {

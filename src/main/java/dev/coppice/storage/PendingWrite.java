@@ -31,12 +31,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class PendingWrite implements AutoCloseable {
     private final StorageContext context;
     private final boolean durable;
+    private final Runnable makeRoom;
     private final Queue<String> pending = new ConcurrentLinkedQueue<>();
     private final Queue<DataFile> pendingFiles = new ConcurrentLinkedQueue<>();
 
-    PendingWrite(StorageContext context, boolean durable) {
+    PendingWrite(StorageContext context, boolean durable, Runnable makeRoom) {
         this.context = context;
         this.durable = durable;
+        this.makeRoom = makeRoom;
     }
 
     /**
@@ -54,12 +56,13 @@ public final class PendingWrite implements AutoCloseable {
         String folder = context.folders().newFolder(durable);
         pending.add(folder);
         try (DataFileWriter files =
-                        new DataFileWriter(context, folder, ParquetSchema.of(columns), layout.clustering(), progress);
+                        new DataFileWriter(context, folder, ParquetSchema.of(columns), layout.clustering(), progress, makeRoom);
                 SpillFile spill = new SpillFile(context.folders());
                 LayoutWriter layoutWriter = new LayoutWriter(columns, layout, files, spill, context.resources())) {
             long count = 0;
             for (; batch != null; batch = rows.next()) {
                 files.check();
+                makeRoom.run();
                 layoutWriter.add(batch);
                 count += batch.size();
             }
@@ -79,6 +82,7 @@ public final class PendingWrite implements AutoCloseable {
      * their staging directory, as a task that is lost or repeated does, is deleted.
      */
     public List<DataFile> gather(StagingDirectory.Work work) {
+        makeRoom.run();
         StagingDirectory staging = StagingDirectory.open(context, durable);
         try {
             List<DataFile> made = work.in(staging);

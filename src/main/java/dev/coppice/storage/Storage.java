@@ -76,7 +76,12 @@ public final class Storage {
     }
 
     public PendingWrite begin() {
-        return new PendingWrite(context, durable);
+        return begin(() -> {});
+    }
+
+    /** @param makeRoom runs on the writer's thread, each time before the write takes more of the disk */
+    public PendingWrite begin(Runnable makeRoom) {
+        return new PendingWrite(context, durable, makeRoom);
     }
 
     /** Whether one {@link PendingWrite#add} made both, so that in a partition their rows are in order from file to file. */

@@ -1,5 +1,6 @@
 package dev.coppice.catalog;
 
+import dev.coppice.catalog.snapshot.Snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -135,6 +136,99 @@ class HistoryBudgetTest {
             assertThat(deleted).containsExactly("a", "b");
         }
         assertThat(deleted).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void erasedFilesThatAJobStillHoldsDoNotCountAsRoom() {
+        overwrite(TABLE, "a", 100);
+        overwrite(TABLE, "b", 100);
+        overwrite(OTHER, "held", 500);
+        try (Lease writer = catalog.lease()) {
+            overwrite(OTHER, "x", 1);
+            catalog.commit(draft -> new Erasure(draft).historyOf(OTHER));
+            shortfall = 50;
+            catalog.makeRoom();
+            assertThat(deleted).containsExactly("a");
+            assertThat(writer.snapshot().table(OTHER).files().physicalBytes()).isEqualTo(500);
+        }
+    }
+
+    @Test
+    void whileABackupRunsNoMoreIsErasedThanWillDoAfterIt() {
+        overwrite(TABLE, "a", 100);
+        Instant second = overwrite(TABLE, "b", 100);
+        overwrite(TABLE, "c", 100);
+        Lease backup = catalog.leaseWithPast();
+        shortfall = 50;
+        catalog.makeRoom();
+        catalog.makeRoom();
+        assertThat(deleted).isEmpty();
+        backup.close();
+        assertThat(deleted).containsExactly("a");
+        assertThat(filesAt(second)).extracting(DataFile::path).containsExactly("b");
+    }
+
+    @Test
+    void aCommitMakesRoomFirst() {
+        overwrite(TABLE, "a", 100);
+        overwrite(TABLE, "b", 100);
+        shortfall = 50;
+        catalog.commit(draft -> assertThat(deleted).containsExactly("a"));
+    }
+
+    @Test
+    void aDeletionThatWasPromisedRoomStays() {
+        overwrite(TABLE, "a", 100);
+        overwrite(TABLE, "b", 100);
+        overwrite(OTHER, "large", 950);
+        assertThat(catalog.hasRoomInHistory(950)).isTrue();
+        catalog.commit(draft -> draft.dropTable(OTHER));
+        catalog.trimHistory();
+        assertThat(deleted).containsExactly("a");
+    }
+
+    @Test
+    void filesThatSomethingElseHasFreeNothingAndOneTrimIsEnough() {
+        for (int turn = 0; turn < 20; turn++) {
+            overwrite(TABLE, "own" + turn, 50);
+            catalog.commit(draft -> draft.replaceTable(draft.snapshot().table(TABLE).likeness(TABLE, Definition.STORED).withFiles(draft.snapshot().table(OTHER).files())));
+            if (turn == 0) {
+                overwrite(OTHER, "shared", 900);
+            }
+        }
+        shortfall = 260;
+        List<Snapshot> trims = new ArrayList<>();
+        catalog.watch((before, after) -> trims.add(after));
+        catalog.trimHistory();
+        assertThat(deleted).containsExactlyInAnyOrder("own0", "own1", "own2", "own3", "own4", "own5");
+        assertThat(trims).hasSize(1);
+    }
+
+    @Test
+    void deletedDatasetsWithNoTablesAreLimitedToo() {
+        reopen(1000, 50);
+        DatasetId empty = new DatasetId("my-project", "empty");
+        for (int turn = 0; turn < 20; turn++) {
+            clock.advance(Duration.ofSeconds(1));
+            catalog.commit(draft -> draft.createDataset(Dataset.of(empty), User.ADMIN));
+            catalog.commit(draft -> draft.dropDataset(empty, false));
+        }
+        catalog.trimHistory();
+        assertThat(catalog.snapshot().deletions(clock.instant())).hasSizeBetween(1, 6);
+    }
+
+    @Test
+    void theTextOfReplacedViewsCounts() {
+        reopen(1000, 1000);
+        TableId view = DATASET.table("v");
+        Schema schema = catalog.snapshot().table(TABLE).schema();
+        for (int turn = 0; turn < 10; turn++) {
+            clock.advance(Duration.ofSeconds(1));
+            Table next = Table.of(view, new Definition.View("SELECT " + turn + " AS n" + " ".repeat(100_000)), schema);
+            catalog.commit(draft -> draft.replaceTable(next));
+        }
+        catalog.trimHistory();
+        assertThat(catalog.snapshot().timeline(view, clock.instant()).steps()).hasSize(2);
     }
 
     @Test

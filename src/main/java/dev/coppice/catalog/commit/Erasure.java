@@ -44,36 +44,9 @@ public record Erasure(Draft draft) {
         before(contents -> draft.now().minus(contents.dataset().timeTravelWindow()));
     }
 
-    /**
-     * The oldest changes of all tables, until their files have this size and they have this {@linkplain Revision#weight
-     * weight}. Files that something else has too are counted, so it may free less.
-     */
-    public void oldest(long bytes, long weight) {
-        List<Revision> revisions = draft.snapshot()
-                .allHistories()
-                .flatMap(TableHistory::newestFirst)
-                .sorted(Comparator.comparing(Revision::time))
-                .toList();
-        Instant cut = Instant.MAX;
-        long freedBytes = 0;
-        long freedWeight = 0;
-        Set<DataFile> freed = new HashSet<>();
-        for (Revision revision : revisions) {
-            for (List<DataFile> files :
-                    List.of(revision.removed(), revision.rows().edits())) {
-                freedBytes += files.stream()
-                        .filter(freed::add)
-                        .mapToLong(DataFile::physicalBytes)
-                        .sum();
-            }
-            freedWeight += revision.weight();
-            if (freedBytes >= bytes && freedWeight >= weight) {
-                cut = revision.time().plusNanos(1);
-                break;
-            }
-        }
-        Instant found = cut;
-        before(contents -> found);
+    /** The changes of all tables, those of this moment too. */
+    public void upTo(Instant moment) {
+        before(contents -> moment.plusNanos(1));
     }
 
     private void before(Function<DatasetContents, Instant> cuts) {

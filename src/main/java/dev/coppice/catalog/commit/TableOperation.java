@@ -1,5 +1,9 @@
 package dev.coppice.catalog.commit;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.RowChanges;
@@ -47,9 +51,24 @@ public sealed interface TableOperation extends Consumer<Draft>
                 && Objects.equals(current.layout().partitioning(), base.layout().partitioning());
     }
 
-    /** Whether files written for the base would lose no values in this version, whose schema another may have replaced. */
+    /** Whether files written for the base suit this version, whose schema another may have replaced or restored. */
     default boolean keepsColumns(Table current) {
-        return base().schema().columns().stream().map(Column::id).allMatch(current.schema()::has);
+        return suit(base().schema().columns(), current.schema().columns());
+    }
+
+    /** They must lose no value, and lack none that is required. */
+    private static boolean suit(List<Column> written, List<Column> columns) {
+        if (written.equals(columns)) {
+            return true;
+        }
+        Map<Integer, Column> unplaced = new HashMap<>(Maps.uniqueIndex(written, Column::id));
+        for (Column column : columns) {
+            Column same = unplaced.remove(column.id());
+            if (same == null ? column.required() : (column.required() && !same.required()) || !suit(same.fields(), column.fields())) {
+                return false;
+            }
+        }
+        return unplaced.isEmpty();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.coppice.catalog.snapshot;
 
+import dev.coppice.metadata.Revision;
 import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
@@ -25,6 +26,16 @@ public record Deletion(
         ResourceId resource,
         DatasetContents contents,
         Map<ResourceId, Policy> policies) {
+    private static final long LEAST_WEIGHT = 8;
+
+    /** As {@link Revision#weight}, without that of its revisions. */
+    public long weight() {
+        return LEAST_WEIGHT
+                + policies.size()
+                + contents.routines().values().stream()
+                        .mapToLong(routine -> 1L + routine.body().length() / Revision.BYTES_PER_WEIGHT)
+                        .sum();
+    }
 
     public Instant keptUntil() {
         return time.plus(contents.dataset().timeTravelWindow());

@@ -32,18 +32,20 @@ public final class DataFileWriter implements AutoCloseable {
     private final ParquetSchema schema;
     private final List<Integer> sortedBy;
     private final Progress progress;
+    private final Runnable makeRoom;
     private final Instant written;
     private final List<CompletableFuture<DataFile>> files = new ArrayList<>();
     private final AtomicLong rowsWritten = new AtomicLong();
     private volatile @Nullable Throwable failure;
 
     public DataFileWriter(
-            StorageContext context, String folder, ParquetSchema schema, List<Integer> sortedBy, Progress progress) {
+            StorageContext context, String folder, ParquetSchema schema, List<Integer> sortedBy, Progress progress, Runnable makeRoom) {
         this.context = context;
         this.folder = folder;
         this.schema = schema;
         this.sortedBy = sortedBy;
         this.progress = progress;
+        this.makeRoom = makeRoom;
         this.written = context.clock().instant();
     }
 
@@ -78,6 +80,7 @@ public final class DataFileWriter implements AutoCloseable {
 
     private int nextNumber() throws IOException {
         check();
+        makeRoom.run();
         if (files.isEmpty()) {
             context.folders().create(folder);
         }
