@@ -1,7 +1,5 @@
 package dev.coppice.catalog;
 
-import com.google.common.collect.SortedMultiset;
-import com.google.common.collect.TreeMultiset;
 import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.Erasure;
@@ -177,7 +175,9 @@ public final class Catalog {
 
     /** Call it before each write of some size, so that the past gives way to it. A failure here fails nobody. */
     public void makeRoom() {
-        if (historyBytes > 0 && !writing.isHeldByCurrentThread() && budget.shortfall().getAsLong() > 0) {
+        if (historyBytes > 0
+                && !writing.isHeldByCurrentThread()
+                && budget.shortfall().getAsLong() > 0) {
             try {
                 trimHistory();
             } catch (RuntimeException e) {

@@ -46,7 +46,9 @@ final class Excess {
         snapshot.allHistories().forEach(this::queue);
         snapshot.deletions()
                 .newestFirst()
-                .forEach(entry -> oldest.add(new Change(entry.value().time(), () -> excessWeight -= entry.value().weight())));
+                .forEach(entry -> oldest.add(new Change(
+                        entry.value().time(),
+                        () -> excessWeight -= entry.value().weight())));
         Instant last = Instant.MIN;
         while (remains() && !oldest.isEmpty()) {
             Change change = oldest.remove();
@@ -65,7 +67,10 @@ final class Excess {
                 .ifPresent(first -> oldest.add(new Change(first.time(), () -> {
                     TableHistory rest = history.withoutOldest();
                     history.revisions()
-                            .compare(rest.revisions(), (gone, none) -> countOff(Objects.requireNonNull(gone).value()));
+                            .compare(
+                                    rest.revisions(),
+                                    (gone, none) -> countOff(
+                                            Objects.requireNonNull(gone).value()));
                     queue(rest);
                 })));
     }

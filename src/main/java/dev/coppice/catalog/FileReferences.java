@@ -1,14 +1,13 @@
 package dev.coppice.catalog;
 
-import dev.coppice.catalog.snapshot.Deletion;
-import dev.coppice.catalog.version.Log;
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
+import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.catalog.snapshot.HistoryDiff;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
+import dev.coppice.catalog.version.Log;
 import dev.coppice.metadata.DataFile;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the tables and the revisions that have each file, and remembers the commits at which a file lost its last of

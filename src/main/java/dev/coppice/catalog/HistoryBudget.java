@@ -1,8 +1,8 @@
 package dev.coppice.catalog;
 
-import dev.coppice.metadata.Revision;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.Erasure;
+import dev.coppice.metadata.Revision;
 import java.io.File;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +37,6 @@ public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
 
     /** Erases the oldest of the past if there is too much. */
     void enforce(Draft draft, FileReferences kept, Horizon readers) {
-        new Excess(this, kept, readers)
-                .lastToGo(draft.snapshot())
-                .ifPresent(moment -> new Erasure(draft).upTo(moment));
+        new Excess(this, kept, readers).lastToGo(draft.snapshot()).ifPresent(moment -> new Erasure(draft).upTo(moment));
     }
 }

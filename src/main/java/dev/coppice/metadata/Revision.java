@@ -60,16 +60,14 @@ public record Revision(
 
     /** About how much memory it takes, where a file or a column counts as one. */
     public long weight() {
-        return 1L
-                + removed.size()
-                + added.size()
-                + rows.edits().size()
-                + (former == null ? 0 : weight(former.table()));
+        return 1L + removed.size() + added.size() + rows.edits().size() + (former == null ? 0 : weight(former.table()));
     }
 
     private static long weight(Table table) {
         return weight(table.schema().columns())
-                + (table.definition() instanceof Definition.View view ? view.query().length() / BYTES_PER_WEIGHT : 0);
+                + (table.definition() instanceof Definition.View view
+                        ? view.query().length() / BYTES_PER_WEIGHT
+                        : 0);
     }
 
     private static long weight(List<Column> columns) {

@@ -1,6 +1,5 @@
 package dev.coppice.session;
 
-import dev.coppice.job.Job;
 import dev.coppice.access.Access;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.snapshot.Snapshot;

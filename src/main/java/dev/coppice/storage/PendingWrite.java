@@ -55,8 +55,8 @@ public final class PendingWrite implements AutoCloseable {
         List<Column> columns = layout.storedColumns(schema);
         String folder = context.folders().newFolder(durable);
         pending.add(folder);
-        try (DataFileWriter files =
-                        new DataFileWriter(context, folder, ParquetSchema.of(columns), layout.clustering(), progress, makeRoom);
+        try (DataFileWriter files = new DataFileWriter(
+                        context, folder, ParquetSchema.of(columns), layout.clustering(), progress, makeRoom);
                 SpillFile spill = new SpillFile(context.folders());
                 LayoutWriter layoutWriter = new LayoutWriter(columns, layout, files, spill, context.resources())) {
             long count = 0;

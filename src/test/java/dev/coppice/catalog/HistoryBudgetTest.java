@@ -1,6 +1,5 @@
 package dev.coppice.catalog;
 
-import dev.coppice.catalog.snapshot.Snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Erasure;
 import dev.coppice.catalog.commit.ReplacePartitions;
 import dev.coppice.catalog.commit.RewriteFiles;
+import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.DataDirectory;
@@ -191,7 +191,10 @@ class HistoryBudgetTest {
     void filesThatSomethingElseHasFreeNothingAndOneTrimIsEnough() {
         for (int turn = 0; turn < 20; turn++) {
             overwrite(TABLE, "own" + turn, 50);
-            catalog.commit(draft -> draft.replaceTable(draft.snapshot().table(TABLE).likeness(TABLE, Definition.STORED).withFiles(draft.snapshot().table(OTHER).files())));
+            catalog.commit(draft -> draft.replaceTable(draft.snapshot()
+                    .table(TABLE)
+                    .likeness(TABLE, Definition.STORED)
+                    .withFiles(draft.snapshot().table(OTHER).files())));
             if (turn == 0) {
                 overwrite(OTHER, "shared", 900);
             }

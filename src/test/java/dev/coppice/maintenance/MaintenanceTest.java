@@ -224,4 +224,19 @@ class MaintenanceTest {
         warehouse.get(Catalog.class).trimHistory();
         assertThat(paths).map(Files::exists).containsExactly(false, false, true);
     }
+
+    @Test
+    void aForeignKeyGoesWithItsParentThoughPartitionsExpireAtTheSameTime() {
+        warehouse.run("""
+                CREATE TABLE a_parent (id INT64 PRIMARY KEY NOT ENFORCED)
+                OPTIONS (expiration_timestamp = CURRENT_TIMESTAMP() + INTERVAL 1 DAY);
+                CREATE TABLE b_child (id INT64 REFERENCES d.a_parent (id) NOT ENFORCED, day DATE)
+                PARTITION BY day OPTIONS (partition_expiration_days = 1);
+                INSERT b_child VALUES (1, CURRENT_DATE())""");
+        assertThat(warehouse.table("b_child").options().keys()).hasSize(1);
+        warehouse.clock().advance(Duration.ofDays(3));
+
+        assertThat(files("b_child")).isEmpty();
+        assertThat(warehouse.table("b_child").options().keys()).isEmpty();
+    }
 }

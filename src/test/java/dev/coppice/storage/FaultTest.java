@@ -229,6 +229,15 @@ class FaultTest extends StorageFixture {
     }
 
     @Test
+    void aWriteMakesRoomBeforeEachOfItsFiles() {
+        AtomicInteger calls = new AtomicInteger();
+        try (PendingWrite write = storage.begin(calls::incrementAndGet)) {
+            List<DataFile> files = write.add(SCHEMA, LAYOUT, stream(SCHEMA, ROWS), new Progress());
+            assertThat(calls).hasValueGreaterThan(files.size());
+        }
+    }
+
+    @Test
     void aSliceThatCannotBeWrittenLeavesNothing() throws IOException {
         List<DataFile> files = write(SCHEMA, LAYOUT, ROWS);
         List<Path> before = leftOnDisk();

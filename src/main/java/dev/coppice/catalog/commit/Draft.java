@@ -14,13 +14,9 @@ import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.RoutineId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Author;
-import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Dataset;
-import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.KeyConstraint;
-import dev.coppice.metadata.KeyConstraints;
-import dev.coppice.metadata.Partitioning;
 import dev.coppice.metadata.Policy;
 import dev.coppice.metadata.Project;
 import dev.coppice.metadata.Revision;
@@ -34,10 +30,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class Draft {
     private final Instant now;
     private final HistoryRecorder history;
+    private final Dependents dependents = new Dependents(this);
     private final List<AuditEntry> audited = new ArrayList<>();
     private Snapshot snapshot;
     private Snapshot lastAudited;
@@ -128,8 +123,8 @@ public final class Draft {
             throw new CoppiceException(Reason.RESOURCE_IN_USE, id.describe() + " is still in use");
         }
         snapshot = history.deleting(snapshot, id).withContents(id, null).withPolicy(id, Policy.NONE);
-        contents.tables().values().forEach(this::forgetGrants);
-        contents.tables().values().forEach(table -> followPrimaryKey(table, null));
+        contents.tables().values().forEach(dependents::forgetGrants);
+        contents.tables().values().forEach(table -> dependents.followPrimaryKey(table, null));
         contents.routines().values().forEach(routine -> setPolicy(routine.id(), Policy.NONE));
     }
 
@@ -141,7 +136,7 @@ public final class Draft {
 
     /** Like {@link #createTable}, but in place of any table of that name, whose grants it keeps. */
     public void replaceTable(Table table) {
-        checkName(table.id());
+        Storable.checkName(table.id());
         Dataset dataset = snapshot.dataset(table.id().datasetId());
         recordIfImplied(dataset.id().projectId());
         Optional<Table> old = snapshot.findTable(table.id());
@@ -152,9 +147,9 @@ public final class Draft {
                 RowChanges.ofFiles(
                         old.map(replaced -> replaced.files().list()).orElse(List.of()),
                         table.files().list()));
-        old.ifPresent(this::withdrawAuthorizations);
-        put(checked(Expiry.withDefaults(table, dataset, now)).stamped(now));
-        old.ifPresent(replaced -> followPrimaryKey(replaced, table));
+        old.ifPresent(dependents::withdrawAuthorizations);
+        put(Storable.checked(Expiry.withDefaults(table, dataset, now), now).stamped(now));
+        old.ifPresent(replaced -> dependents.followPrimaryKey(replaced, table));
     }
 
     /**
@@ -179,20 +174,20 @@ public final class Draft {
     }
 
     void change(Table old, Table changed, Revision.Kind kind, RowChanges rows) {
-        checked(changed);
+        Storable.checked(changed, now);
         history.changing(snapshot, old.id(), kind, rows);
         if (!changed.definition().equals(old.definition())) {
-            withdrawAuthorizations(old);
+            dependents.withdrawAuthorizations(old);
         }
-        followRenamedColumns(old, changed);
+        dependents.followRenamedColumns(old, changed);
         put(changed.stamped(now));
-        followPrimaryKey(old, changed);
+        dependents.followPrimaryKey(old, changed);
     }
 
     public void renameTable(TableId from, TableId to) {
-        checkName(to);
+        Storable.checkName(to);
         checkAbsent(to);
-        followPrimaryKey(snapshot.table(from), snapshot.table(from).withId(to));
+        dependents.followPrimaryKey(snapshot.table(from), snapshot.table(from).withId(to));
         Table table = snapshot.table(from);
         Policy policy = snapshot.policy(from);
         snapshot = history.renaming(snapshot, from, to);
@@ -209,11 +204,17 @@ public final class Draft {
 
     /** Puts back a table that was deleted. */
     void revive(Table table, TableHistory past) {
-        checkName(table.id());
+        Storable.checkName(table.id());
         checkAbsent(table.id());
         history.changing(snapshot, table.id(), Revision.Kind.UNDELETE, RowChanges.NONE);
         snapshot = HistoryRecorder.withHistory(snapshot, table.id(), past);
         put(table.stamped(now));
+    }
+
+    /** Makes the table's next version, which nothing depends on. */
+    void setKeys(Table table, List<KeyConstraint> keys) {
+        history.changing(snapshot, table.id(), Revision.Kind.ALTER, RowChanges.NONE);
+        put(table.withOptions(table.options().withKeys(keys)).stamped(now));
     }
 
     /** For a change that keeps the catalog's rules by itself. */
@@ -225,8 +226,8 @@ public final class Draft {
         TableId id = table.id();
         snapshot = snapshot.withContents(
                 id.datasetId(), snapshot.contents(id.datasetId()).withTable(id.table(), null));
-        forgetGrants(table);
-        followPrimaryKey(table, null);
+        dependents.forgetGrants(table);
+        dependents.followPrimaryKey(table, null);
     }
 
     /** Creates or replaces it. */
@@ -321,40 +322,10 @@ public final class Draft {
         lastAudited = snapshot;
     }
 
-    private static void checkName(TableId id) {
-        Names.checkTable(id.table());
-        if (id.isResult()) {
-            throw CoppiceException.invalid(id.describe() + " is a query's result, which cannot be written to");
-        }
-    }
-
     void checkAbsent(ResourceId id) {
         if (snapshot.exists(id)) {
             throw CoppiceException.alreadyExists(id);
         }
-    }
-
-    private Table checked(Table table) {
-        Expiry.checkBounded(table, now);
-        table.schema().checkStorable();
-        table.layout().check(table.schema());
-        Partitioning partitioning = table.layout().partitioning();
-        if (table.options().partitionExpiration() != null && !(partitioning instanceof Partitioning.ByTime)) {
-            throw CoppiceException.invalid("Partition expiration needs a table that is partitioned by time");
-        }
-        if (table.options().requirePartitionFilter() && partitioning == null) {
-            throw CoppiceException.invalid("require_partition_filter needs a partitioned table");
-        }
-        if (table.files().partitions().stream()
-                        .filter(partition -> !partition.id().isSpecial())
-                        .count()
-                > Partitioning.MAX_PARTITIONS) {
-            throw new CoppiceException(
-                    Reason.QUOTA_EXCEEDED,
-                    "Quota exceeded: " + table.id().describe() + " would have more than " + Partitioning.MAX_PARTITIONS
-                            + " partitions");
-        }
-        return table;
     }
 
     private void put(Table table) {
@@ -363,47 +334,7 @@ public final class Draft {
                 dataset, snapshot.contents(dataset).withTable(table.id().table(), table));
     }
 
-    private void setPolicy(ResourceId id, Policy policy) {
+    void setPolicy(ResourceId id, Policy policy) {
         snapshot = snapshot.withPolicy(id, policy);
-    }
-
-    private void forgetGrants(Table table) {
-        setPolicy(table.id(), Policy.NONE);
-        withdrawAuthorizations(table);
-    }
-
-    /** An owner authorized the view's text, not its name, or whoever may edit the view could read everything. */
-    private void withdrawAuthorizations(Table view) {
-        if (view.definition() instanceof Definition.View) {
-            Grant authorization = Grant.toView(view.id());
-            snapshot.policies.forEach((id, policy) -> setPolicy(id, policy.revoking(authorization::equals)));
-        }
-    }
-
-    private void followPrimaryKey(Table old, @Nullable Table changed) {
-        if (KeyConstraints.changesPrimary(old, changed)) {
-            for (Table table : snapshot.allTables().toList()) {
-                List<KeyConstraint> keys =
-                        KeyConstraints.following(table.options().keys(), old, changed);
-                if (!keys.equals(table.options().keys())) {
-                    history.changing(snapshot, table.id(), Revision.Kind.ALTER, RowChanges.NONE);
-                    put(table.withOptions(table.options().withKeys(keys)).stamped(now));
-                }
-            }
-        }
-    }
-
-    private void followRenamedColumns(Table old, Table changed) {
-        Policy policy = snapshot.policy(old.id());
-        Set<Integer> restricted = policy.restrictedColumns().stream()
-                .flatMap(name -> old.schema().column(name).stream())
-                .map(Column::id)
-                .collect(Collectors.toSet());
-        setPolicy(
-                old.id(),
-                policy.withRestrictedColumns(changed.schema().columns().stream()
-                        .filter(column -> restricted.contains(column.id()) || policy.restricts(column.name()))
-                        .map(Column::name)
-                        .collect(Collectors.toSet())));
     }
 }

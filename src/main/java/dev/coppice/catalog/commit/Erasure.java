@@ -6,15 +6,9 @@ import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.version.Log;
 import dev.coppice.catalog.version.TableHistory;
 import dev.coppice.common.id.TableId;
-import dev.coppice.metadata.DataFile;
-import dev.coppice.metadata.Revision;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 

@@ -3,6 +3,7 @@ package dev.coppice.catalog.commit;
 import com.google.common.collect.Comparators;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Definition;
@@ -69,13 +70,16 @@ public final class Expiry {
 
     public static void dropExpired(Draft draft) {
         Instant now = draft.now();
-        for (Table table : draft.snapshot()
+        for (TableId id : draft.snapshot()
                 .allTables()
                 .filter(each -> !next(each).isAfter(now))
+                .map(Table::id)
                 .toList()) {
+            // One that went before it may have taken its foreign keys along.
+            Table table = draft.snapshot().table(id);
             Instant whole = table.options().expiration();
             if (whole != null && !whole.isAfter(now)) {
-                draft.dropTable(table.id());
+                draft.dropTable(id);
             } else {
                 List<DataFile> expired = expired(table, now).stream()
                         .flatMap(partition -> partition.files().stream())

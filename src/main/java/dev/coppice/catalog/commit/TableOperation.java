@@ -1,13 +1,13 @@
 package dev.coppice.catalog.commit;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import com.google.common.collect.Maps;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.RowChanges;
 import dev.coppice.metadata.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -64,7 +64,9 @@ public sealed interface TableOperation extends Consumer<Draft>
         Map<Integer, Column> unplaced = new HashMap<>(Maps.uniqueIndex(written, Column::id));
         for (Column column : columns) {
             Column same = unplaced.remove(column.id());
-            if (same == null ? column.required() : (column.required() && !same.required()) || !suit(same.fields(), column.fields())) {
+            if (same == null
+                    ? column.required()
+                    : (column.required() && !same.required()) || !suit(same.fields(), column.fields())) {
                 return false;
             }
         }

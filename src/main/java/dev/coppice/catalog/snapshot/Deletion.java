@@ -1,11 +1,11 @@
 package dev.coppice.catalog.snapshot;
 
-import dev.coppice.metadata.Revision;
 import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Author;
 import dev.coppice.metadata.Policy;
+import dev.coppice.metadata.Revision;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

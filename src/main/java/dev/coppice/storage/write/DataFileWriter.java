@@ -39,7 +39,12 @@ public final class DataFileWriter implements AutoCloseable {
     private volatile @Nullable Throwable failure;
 
     public DataFileWriter(
-            StorageContext context, String folder, ParquetSchema schema, List<Integer> sortedBy, Progress progress, Runnable makeRoom) {
+            StorageContext context,
+            String folder,
+            ParquetSchema schema,
+            List<Integer> sortedBy,
+            Progress progress,
+            Runnable makeRoom) {
         this.context = context;
         this.folder = folder;
         this.schema = schema;
