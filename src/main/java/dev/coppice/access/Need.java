@@ -111,7 +111,7 @@ public sealed interface Need {
         /** A rewrite or a replacement gives a table a new key. Only its history tells what became of these columns. */
         private void checkSuccessor(Access access, TableId namesake) {
             Snapshot snapshot = access.snapshot();
-            if (!resource.isLasting() || !snapshot.exists(resource.datasetId())) {
+            if (columns.isEmpty() || !resource.isLasting() || !snapshot.exists(resource.datasetId())) {
                 return;
             }
             for (Table table : snapshot.tables(resource.datasetId())) {

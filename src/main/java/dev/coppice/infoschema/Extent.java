@@ -86,7 +86,10 @@ public record Extent(Session session, ProjectId project, String location, List<D
 
     boolean maySee(TableId table, Deletion deletion) {
         // One right for all of them is far cheaper to check again than one for each.
-        if (session.accessControl().relyOn(Permission.TABLES_GET, project)) {
+        if (session.accessControl().relyOn(Permission.TABLES_GET, project)
+                || (deletion.resource() instanceof TableId
+                        && access().snapshot().hasDatasetOf(deletion)
+                        && session.accessControl().relyOn(Permission.TABLES_GET, table.datasetId()))) {
             return true;
         }
         Access access = access();

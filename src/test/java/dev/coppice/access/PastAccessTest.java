@@ -175,4 +175,14 @@ class PastAccessTest {
                         .lines())
                 .containsExactly("1", "2", "3");
     }
+
+    @Test
+    void aDatasetsViewerSeesItsDeletedTablesButNotThoseOfAnEarlierNamesake() {
+        warehouse.run(
+                "DROP TABLE people; DROP SCHEMA d; CREATE SCHEMA d; CREATE TABLE mine (n INT64); DROP TABLE mine");
+        team.grant(user, Role.DATA_VIEWER, DATASET);
+        assertThat(team.run(user, "SELECT table_name, deleted FROM `region-us`.INFORMATION_SCHEMA.TABLE_STORAGE")
+                        .lines())
+                .containsExactly("mine | true");
+    }
 }

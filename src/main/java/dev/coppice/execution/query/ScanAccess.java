@@ -17,7 +17,9 @@ final class ScanAccess {
     static Rel guard(Rel plan, Session session) {
         for (Scan scan : plan.scans()) {
             Table table = scan.table();
-            session.accessControl().authorizeColumns(table, ScanInputs.neededBy(scan));
+            if (!(table.definition() instanceof Definition.Computed)) {
+                session.accessControl().authorizeColumns(table, ScanInputs.neededBy(scan));
+            }
             if (table.definition() instanceof Definition.External external) {
                 external.source()
                         .uris()
