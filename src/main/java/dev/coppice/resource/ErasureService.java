@@ -5,6 +5,7 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.Erasure;
 import dev.coppice.catalog.snapshot.Deletion;
+import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
@@ -38,7 +39,11 @@ public final class ErasureService {
 
     /** Frees the files of a deleted table or dataset. A dataset takes along the tables that were deleted from it before. */
     public void erase(User user, ProjectId project, UUID deletion) {
-        erasing(user, project, draft -> erase(draft, user, deletions.find(draft.snapshot(), user, project, deletion)));
+        erasing(user, project, draft -> {
+            Deletion found = deletions.find(draft.snapshot(), user, project, deletion);
+            draft.audit(user, "Erased " + found.resource().describe());
+            erase(draft, found);
+        });
     }
 
     /** Runs a deletion, and erases what it deleted. Nothing is deleted unless the user may erase. */
@@ -46,18 +51,24 @@ public final class ErasureService {
         checkErase(user, id.projectId());
         Instant start = sessions.now();
         delete.run();
-        erasing(
-                user,
-                id.projectId(),
-                draft -> deletions
-                        .deletedSince(start, id, draft.snapshot())
-                        .ifPresent(deletion -> erase(draft, user, deletion)));
+        erasing(user, id.projectId(), draft -> {
+            draft.audit(user, "Erased " + id.describe());
+            deletions.deletedSince(start, id, draft.snapshot()).ifPresent(deletion -> erase(draft, deletion));
+        });
     }
 
-    /** Frees the files of a table's earlier versions. */
     public void eraseHistory(User user, TableId id) {
+        eraseHistory(user, id, timeline -> {});
+    }
+
+    /**
+     * Frees the files of a table's earlier versions.
+     *
+     * @param precondition sees it in the same commit, and may throw
+     */
+    public void eraseHistory(User user, TableId id, Consumer<Timeline> precondition) {
         erasing(user, id.projectId(), draft -> {
-            draft.snapshot().table(id);
+            precondition.accept(draft.snapshot().timeline(id, draft.now()));
             draft.audit(user, "Erased the history of " + id.describe());
             new Erasure(draft).historyOf(id);
         });
@@ -71,8 +82,7 @@ public final class ErasureService {
         });
     }
 
-    private static void erase(Draft draft, User user, Deletion erased) {
-        draft.audit(user, "Erased " + erased.resource().describe());
+    private static void erase(Draft draft, Deletion erased) {
         new Erasure(draft)
                 .deletions(
                         deletion -> deletion.id().equals(erased.id()) || DeletionService.isOfDataset(erased, deletion));

@@ -41,6 +41,12 @@ final class Views {
         return Schema.of(described(produced, stated));
     }
 
+    /** What an earlier version's query gives today. It fails as creating the view would. */
+    static Schema schemaOfFormer(Session session, Table former, Definition.View definition) {
+        return Schema.of(described(
+                analyze(session, former.id(), definition), former.schema().columns()));
+    }
+
     private static List<Column> analyze(Session session, TableId id, Definition.View definition) {
         StatementEnvironment environment = session.environment(LocalNames.NONE);
         Rel plan = new StoredText(environment).analyzerOfView(id).query(definition.query());

@@ -9,10 +9,12 @@ import dev.coppice.access.Accounts;
 import dev.coppice.catalog.Backup;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.AuditEntry;
+import dev.coppice.catalog.commit.Erasure;
 import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Revision;
@@ -107,6 +109,54 @@ class HistoryServiceTest {
         histories.restore(User.ADMIN, TABLE, before);
 
         assertThat(catalog.snapshot().policy(TABLE).restrictedColumns()).containsExactlyInAnyOrder("b", "c");
+    }
+
+    @Test
+    void aViewsFormerQueryGoesThroughTheRulesForANewOne() {
+        TableId view = DATASET.table("v");
+        warehouse.run("CREATE TABLE t AS SELECT 1 AS a, 2 AS b; CREATE VIEW v AS SELECT * FROM d.t");
+        Instant before = now();
+        warehouse.run("CREATE OR REPLACE VIEW v AS SELECT 0 AS n; ALTER TABLE t DROP COLUMN b");
+        catalog.commit(draft -> draft.updatePolicy(DATASET, policy -> policy.granting(Grant.toView(view))));
+
+        warehouse.run("ALTER TABLE t RENAME TO away");
+        assertThatThrownBy(() -> histories.restore(User.ADMIN, view, before)).hasMessageContaining("Not found");
+        warehouse.run("ALTER TABLE away RENAME TO t");
+
+        assertThat(histories.preview(User.ADMIN, view, before).endsAuthorization())
+                .isTrue();
+        assertThat(catalog.snapshot().isAuthorized(view)).isTrue();
+        histories.restore(User.ADMIN, view, before);
+        assertThat(catalog.snapshot().isAuthorized(view)).isFalse();
+        assertThat(warehouse.table("v").schema().columns())
+                .extracting(Column::name)
+                .containsExactly("a");
+        assertThat(warehouse.run("SELECT * FROM v").lines()).containsExactly("1");
+    }
+
+    @Test
+    void aViewIsNotRestoredToReadItselfOrWhatItsEditorMayNot() {
+        TableId view = DATASET.table("v");
+        warehouse.run("CREATE VIEW w AS SELECT 1 AS a; CREATE VIEW v AS SELECT a FROM d.w");
+        Instant before = now();
+        warehouse.run("CREATE OR REPLACE VIEW v AS SELECT 2 AS a");
+        grant(view, Role.DATA_EDITOR);
+        assertThatThrownBy(() -> histories.restore(EDITOR, view, before)).hasMessageContaining("Access Denied");
+
+        warehouse.run("CREATE OR REPLACE VIEW w AS SELECT a FROM d.v");
+        assertThatThrownBy(() -> histories.restore(User.ADMIN, view, before)).hasMessageContaining("itself");
+    }
+
+    @Test
+    void erasingWhatWasNotKeptIsAuditedToo() {
+        warehouse.run("CREATE TABLE t AS SELECT 1 AS a");
+        erasures.deleteAndErase(User.ADMIN, TABLE, () -> {
+            warehouse.run("DROP TABLE t");
+            catalog.commit(draft -> new Erasure(draft).all());
+        });
+        assertThat(catalog.audit("Erased", 0, 1))
+                .extracting(AuditEntry::action)
+                .containsExactly("Erased Table my-project:d.t");
     }
 
     @Test

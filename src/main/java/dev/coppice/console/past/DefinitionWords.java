@@ -30,8 +30,10 @@ final class DefinitionWords {
     static List<String> between(Table before, Table after, boolean sameIds) {
         DefinitionWords words = new DefinitionWords();
         words.compare("Table type", before, after, table -> table.definition().tableType());
+        // A view's columns are numbered afresh with each query.
+        boolean byId = sameIds && after.definition().hasFiles();
         words.columns(
-                "", before.schema().columns(), after.schema().columns(), sameIds ? Column::id : DefinitionWords::name);
+                "", before.schema().columns(), after.schema().columns(), byId ? Column::id : DefinitionWords::name);
         // A column's new name is no new layout.
         if (!sameIds || !before.layout().equals(after.layout())) {
             words.compare("Layout", before, after, table -> table.layout().sql(table.schema()));

@@ -14,7 +14,9 @@ import dev.coppice.console.Visitor;
 import dev.coppice.resource.DeletionService;
 import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.ProjectService;
+import java.time.Clock;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +36,13 @@ class DeletedController {
     private final ProjectService projects;
     private final DeletionService deletions;
     private final ErasureService erasures;
+    private final Clock clock;
 
-    DeletedController(ProjectService projects, DeletionService deletions, ErasureService erasures) {
+    DeletedController(ProjectService projects, DeletionService deletions, ErasureService erasures, Clock clock) {
         this.projects = projects;
         this.deletions = deletions;
         this.erasures = erasures;
+        this.clock = clock;
     }
 
     /** @param in a dataset's name, or empty for all */
@@ -91,6 +95,7 @@ class DeletedController {
         boolean taken = snapshot.exists(item.deletion().resource());
         model.addAttribute("item", item)
                 .addAttribute("taken", taken)
+                .addAttribute("expiredRows", item.expiredRows(clock.instant()))
                 .addAttribute("name", taken && !item.isDataset() ? freeName(item, snapshot) : item.name());
         return "dialogs/restore-deleted";
     }
@@ -122,12 +127,12 @@ class DeletedController {
     String confirmErase(Visitor visitor, ProjectId project, @PathVariable UUID deletion, Model model) {
         erasures.checkErase(visitor.user(), project);
         DeletedItem item = item(visitor, deletions.deletion(visitor.user(), project, deletion));
-        model.addAttribute("title", "Erase " + (item.isDataset() ? "dataset" : "table"))
+        model.addAttribute("title", "Erase " + item.path())
                 .addAttribute("action", item.url() + "/erase")
                 .addAttribute("name", item.name())
                 .addAttribute(
                         "loss",
-                        "This erases the " + item.path() + " that was deleted at "
+                        "This erases the " + item.kind().toLowerCase(Locale.ROOT) + " that was deleted at "
                                 + Formats.time(item.deletion().time())
                                 + (item.isDataset()
                                         ? ", with all that was in it and the tables that were deleted from it before."

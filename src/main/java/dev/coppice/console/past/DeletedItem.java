@@ -1,5 +1,6 @@
 package dev.coppice.console.past;
 
+import dev.coppice.catalog.commit.Expiry;
 import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
@@ -7,8 +8,11 @@ import dev.coppice.common.id.TableId;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Links;
 import dev.coppice.console.TableKind;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Partition;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -64,6 +68,18 @@ record DeletedItem(Deletion deletion, List<Table> tables, boolean mayRestore) {
 
     public String icon() {
         return isDataset() ? "dataset" : TableKind.of(tables.get(0)).icon();
+    }
+
+    public boolean hasViews() {
+        return tables.stream().anyMatch(table -> table.definition() instanceof Definition.View);
+    }
+
+    /** Those of the partitions that have become too old since. */
+    long expiredRows(Instant now) {
+        return tables.stream()
+                .flatMap(table -> Expiry.expired(table, now).stream())
+                .mapToLong(Partition::rows)
+                .sum();
     }
 
     /** Empty where no rows are stored. */

@@ -3,19 +3,23 @@ package dev.coppice.console.past;
 import com.google.common.collect.ImmutableMap;
 import dev.coppice.access.Arrangement;
 import dev.coppice.catalog.version.Timeline;
+import dev.coppice.common.Names;
 import dev.coppice.console.Formats;
 import dev.coppice.console.Visitor;
 import dev.coppice.history.JobId;
 import dev.coppice.metadata.Author;
+import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.RowChanges;
+import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableVersion;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +43,34 @@ record HistoryLine(Timeline.Step step, String formerName, String name, Partition
         return revision().time().minus(1, ChronoUnit.MICROS);
     }
 
+    /** The query that it took from a view, if it gave it another. */
+    public @Nullable String formerQuery() {
+        String former = queryOf(step.before());
+        return step.after() == null || Objects.equals(former, queryOf(step.after())) ? null : former;
+    }
+
+    private static @Nullable String queryOf(@Nullable TableVersion version) {
+        return version != null && version.table().definition() instanceof Definition.View view ? view.query() : null;
+    }
+
+    /** The statement that gives the table the name that this change took from it, as no restore does. Null if there is none. */
+    public @Nullable String renameBack() {
+        TableVersion after = step.after();
+        return after == null
+                        || revision().kind() != Revision.Kind.RENAME
+                        || after.table().id().table().equals(formerName)
+                ? null
+                : "ALTER TABLE " + Names.quote(after.table().id().toString()) + " RENAME TO " + Names.quote(formerName);
+    }
+
+    /** None for a restore, whose counts are of whole files, with the rows that were the same in both. */
+    public RowChanges rows() {
+        return revision().kind() == Revision.Kind.RESTORE
+                ? RowChanges.NONE
+                : revision().rows();
+    }
+
+    /** Whether there are rows to query from before it. */
     public boolean hasBefore() {
         return isReadable(step.before());
     }
@@ -67,23 +99,24 @@ record HistoryLine(Timeline.Step step, String formerName, String name, Partition
                 : null;
     }
 
-    public String headline() {
-        return headline(revision());
+    public String headline(Table table) {
+        return headline(revision(), table);
     }
 
-    static String headline(Revision revision) {
+    static String headline(Revision revision, Table table) {
+        String noun = table.definition() instanceof Definition.View ? "view" : "table";
         return switch (revision.kind()) {
-            case CREATE -> "Created the table";
+            case CREATE -> "Created the " + noun;
             case APPEND, MUTATE -> rowsHeadline(revision.rows());
             case ALTER -> "Changed the definition";
             case EXPIRE -> "Partitions expired";
             case OVERWRITE -> revision.added().isEmpty() ? rowsHeadline(revision.rows()) : "Overwrote rows";
             case REWRITE, RECLUSTER -> "Rewrote the table with the same rows";
-            case RENAME -> "Renamed the table";
+            case RENAME -> "Renamed the " + noun;
             case RESTORE -> "Restored an earlier version";
-            case REPLACE -> "Replaced the table";
-            case DELETE -> "Deleted the table";
-            case UNDELETE -> "Restored the deleted table";
+            case REPLACE -> "Replaced the " + noun;
+            case DELETE -> "Deleted the " + noun;
+            case UNDELETE -> "Restored the deleted " + noun;
         };
     }
 
@@ -107,8 +140,7 @@ record HistoryLine(Timeline.Step step, String formerName, String name, Partition
         if (!formerName.equals(name) && after != null) {
             details.add("Name: from " + formerName + " to " + name);
         }
-        // Its counts are of whole files, with the rows that were the same in both.
-        if (revision().kind() == Revision.Kind.RESTORE) {
+        if (revision().kind() == Revision.Kind.RESTORE && hasAfter()) {
             details.add(rowsWords(partitions.rowsBefore(), partitions.rowsAfter()));
         }
         if (before != null && after != null && revision().former() != null) {
@@ -122,7 +154,9 @@ record HistoryLine(Timeline.Step step, String formerName, String name, Partition
     }
 
     static String rowsWords(long before, long after) {
-        return "Rows: from " + Formats.number(before) + " to " + Formats.number(after);
+        return before == after
+                ? "Rows: " + Formats.number(after) + ", before and after"
+                : "Rows: from " + Formats.number(before) + " to " + Formats.number(after);
     }
 
     private static boolean showsPartitions(Visitor visitor, @Nullable TableVersion version) {

@@ -61,7 +61,7 @@ public record HistoryPage(
     /** The oldest change, if it is on this page and the version that it found has no line of its own. */
     public @Nullable HistoryLine oldest() {
         HistoryLine last = older != null || lines.isEmpty() ? null : lines.get(lines.size() - 1);
-        return last != null && last.hasBefore() ? last : null;
+        return last != null && last.step().before() != null ? last : null;
     }
 
     /** Ends the sentence that says from when the table can be read. */

@@ -14,6 +14,7 @@ import dev.coppice.console.grid.Pager;
 import dev.coppice.console.past.HistoryPage;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.result.TableRows;
+import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Table;
 import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.HistoryService;
@@ -22,6 +23,7 @@ import dev.coppice.workspace.EditorTabs;
 import dev.coppice.workspace.Stars;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -91,16 +93,20 @@ class TableController {
     }
 
     private static List<String> tabsOf(Table table) {
-        if (!table.definition().hasFiles()) {
-            return List.of("schema", "details", "profile");
+        boolean stored = table.definition().hasFiles();
+        List<String> tabs = new ArrayList<>(
+                stored
+                        ? List.of("schema", "details", "preview", "profile", "storage")
+                        : List.of("schema", "details", "profile"));
+        if (table.id().isLasting() && (stored || table.definition() instanceof Definition.View)) {
+            tabs.add("history");
         }
-        return table.id().isLasting()
-                ? List.of("schema", "details", "preview", "profile", "storage", "history")
-                : List.of("schema", "details", "preview", "profile", "storage");
+        return tabs;
     }
 
     private void history(Visitor visitor, Table table, @Nullable Instant from, Model model) {
         model.addAttribute("history", HistoryPage.of(histories.timeline(visitor.user(), table.id()), from))
+                .addAttribute("kept", histories.isKept())
                 .addAttribute("mayRestore", histories.mayRestore(visitor.user(), table))
                 .addAttribute(
                         "mayErase", erasures.mayErase(visitor.user(), table.id().projectId()));

@@ -17,6 +17,7 @@ import dev.coppice.metadata.User;
 import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.HistoryService;
 import dev.coppice.resource.PolicyService;
+import dev.coppice.resource.Restoration;
 import dev.coppice.resource.TableService;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.type.ScalarType;
@@ -83,10 +84,9 @@ class HistoryPageTest {
             Instant full = own.table("t").modified();
             own.clock().advance(Duration.ofDays(3));
 
-            assertThat(own.get(HistoryService.class)
-                            .preview(User.ADMIN, TABLE, full)
-                            .expiredRows())
-                    .isOne();
+            Restoration restoration = own.get(HistoryService.class).preview(User.ADMIN, TABLE, full);
+            assertThat(restoration.expiredRows()).isOne();
+            assertThat(restoration.changesNothing()).isTrue();
             assertThat(own.table("t").files().rows()).isZero();
         }
     }
@@ -154,7 +154,7 @@ class HistoryPageTest {
         Visitor visitor =
                 new Visitor(new Access(user, warehouse.get(Catalog.class).snapshot()), TestWarehouse.PROJECT);
         return page(null).lines().stream()
-                .map(line -> line.headline() + " " + line.details(visitor))
+                .map(line -> line.headline(warehouse.table("t")) + " " + line.details(visitor))
                 .toList();
     }
 }

@@ -9,9 +9,13 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.console.Links;
+import dev.coppice.console.Pagination;
 import dev.coppice.execution.QueryRequest;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
+import dev.coppice.metadata.Definition;
+import dev.coppice.metadata.Schema;
+import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.DeletionService;
 import dev.coppice.resource.HistoryService;
@@ -21,6 +25,7 @@ import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import java.time.Instant;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +71,42 @@ class RestoreDialogsTest {
     }
 
     @Test
+    void aRestoreSaysWhatItDoesNotUndo() {
+        String at = snapshot().table(TABLE).modified().toString();
+        run("""
+                ALTER TABLE d.t SET OPTIONS (expiration_timestamp = TIMESTAMP '2999-01-01');
+                ALTER TABLE d.t RENAME TO u""");
+        String url = Links.of(DATASET.table("u"));
+        assertThat(get(url + "?tab=history"))
+                .contains("Rename back", "RENAME TO `t`")
+                .doesNotContain("Undo: Renamed");
+        assertThat(get(Links.with(url + "/restore", "at", at)))
+                .contains("would change nothing", "To call it t again", "It still expires at 2999-01-01")
+                .doesNotContain("This undoes");
+
+        run("DELETE d.u WHERE a = 1");
+        assertThat(get(Links.with(url + "/restore", "at", at))).contains("This undoes", "It still expires");
+    }
+
+    @Test
+    void aViewShowsItsFormerQueryAndGetsItBack() {
+        run("CREATE VIEW d.v AS SELECT a FROM d.t WHERE a < 3");
+        TableId view = DATASET.table("v");
+        Table former = snapshot().table(view);
+        run("CREATE OR REPLACE VIEW d.v AS SELECT 1 AS oops");
+        assertThat(get(Links.of(view) + "?tab=history"))
+                .contains("Undo: Replaced the view", "WHERE a &lt; 3")
+                .doesNotContain("Query this version", "Inserted");
+
+        String url = Links.of(view) + "/restore";
+        String at = former.modified().toString();
+        String dialog = get(Links.with(url, "at", at));
+        assertThat(dialog).contains("WHERE a &lt; 3").doesNotContain("Rows:");
+        assertThat(post(url, "at", at, "consent", field("consent", dialog))).contains("Restored v.");
+        assertThat(snapshot().table(view).definition()).isEqualTo(former.definition());
+    }
+
+    @Test
     void aTableWaitsForItsDatasetAndTakesAnotherName() {
         run("DROP TABLE d.t");
         Deletion table = newest();
@@ -97,13 +138,31 @@ class RestoreDialogsTest {
         assertThat(get(Links.deleted(PROJECT) + "?filter=R.V"))
                 .contains("Restore other.v")
                 .doesNotContain("Restore d.t");
+
+        server.get(Catalog.class)
+                .commit(draft -> IntStream.rangeClosed(0, Pagination.SIZE).forEach(number -> {
+                    TableId id = DATASET.table("many" + number);
+                    draft.createTable(Table.of(id, Definition.STORED, Schema.EMPTY));
+                    draft.dropTable(id);
+                }));
+        String filtered = Links.deleted(PROJECT) + "?in=d&filter=many";
+        assertThat(get(filtered))
+                .contains("1 – 100 of 101", "Restore d.many100", "in=d&amp;filter=many&amp;page=2")
+                .doesNotContain("Restore d.many0");
+        assertThat(get(filtered + "&page=2"))
+                .contains("101 – 101 of 101", "Restore d.many0")
+                .doesNotContain("Restore d.many1", "Restore d.t");
     }
 
     @Test
     void anErasedHistoryStartsFromThePresent() {
         run("DELETE d.t WHERE a = 1");
         assertThat(histories.bytes(User.ADMIN, TABLE)).isPositive();
-        assertThat(post(Links.of(TABLE) + "/erase-history", "confirmation", "t"))
+        String erase = Links.of(TABLE) + "/erase-history";
+        String stale = field("consent", get(erase));
+        run("UPDATE d.t SET a = 0 WHERE TRUE");
+        assertThat(post(erase, "confirmation", "t", "consent", stale)).contains("changed meanwhile", "3 changes");
+        assertThat(post(erase, "confirmation", "t", "consent", field("consent", get(erase))))
                 .contains("Erased the history of t.");
         assertThat(get(Links.of(TABLE) + "?tab=history")).contains("No changes since then", "nothing older is kept");
         assertThat(get(Links.of(TABLE) + "?tab=details")).contains("Time travel physical bytes</dt><dd>0 B");
