@@ -181,14 +181,18 @@ public record Timeline(TableId id, @Nullable TableVersion present, TableHistory 
     private static Set<String> restrictedBefore(Step step, TableVersion former, Set<String> later) {
         Set<String> restricted = new HashSet<>(later);
         TableVersion after = step.after;
-        Map<Integer, String> laterNames = after != null && step.keepsColumnIds()
-                ? after.table().schema().columns().stream()
-                        .collect(Collectors.toMap(Column::id, column -> Names.fold(column.name())))
-                : Map.of();
+        // A restore across a change of type keeps the ids too, and cannot be told from one across a replacement.
+        Map<Integer, String> laterNames =
+                after != null && (step.keepsColumnIds() || step.revision.kind() == Revision.Kind.RESTORE)
+                        ? after.table().schema().columns().stream()
+                                .collect(Collectors.toMap(Column::id, column -> Names.fold(column.name())))
+                        : Map.of();
         former.table().schema().columns().forEach(column -> {
             String name = Names.fold(column.name());
             String laterName = laterNames.get(column.id());
-            if (laterName == null ? former.restrictedColumns().contains(name) : later.contains(laterName)) {
+            boolean livesOn = laterName != null && step.keepsColumnIds();
+            if ((laterName != null && later.contains(laterName))
+                    || (!livesOn && former.restrictedColumns().contains(name))) {
                 restricted.add(name);
             }
         });

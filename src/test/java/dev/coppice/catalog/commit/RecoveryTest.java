@@ -1,5 +1,6 @@
 package dev.coppice.catalog.commit;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.catalog.snapshot.Snapshot;
@@ -16,9 +17,11 @@ import dev.coppice.metadata.User;
 import dev.coppice.type.ScalarType;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -54,6 +57,25 @@ class RecoveryTest {
 
         assertThatThrownBy(() -> commit(underWay)).isInstanceOf(CommitConflictException.class);
         commit(new AppendFiles(strict, files));
+    }
+
+    @Test
+    void aRestrictionReachesAColumnThatWasRenamedAndRetypedBeforeARestore() {
+        commit(draft -> {
+            draft.createDataset(Dataset.of(TABLE.datasetId()), User.ADMIN);
+            draft.createTable(Table.of(TABLE, Definition.STORED, Schema.of(List.of(A, B))));
+        });
+        Instant first = now;
+        Table old = snapshot.table(TABLE);
+        Schema changed = old.schema().replacing(Column.of(1, "renamed", ScalarType.NUMERIC));
+        commit(new RewriteTable(old, Table.of(TABLE, Definition.STORED, changed).asOf(old.version(), first)));
+        Instant second = now;
+        commit(draft -> new Recovery(draft).restore(TABLE, first));
+        commit(draft -> draft.updatePolicy(TABLE, policy -> policy.withRestrictedColumns(Set.of("a"))));
+
+        assertThat(snapshot.timeline(TABLE, now).at(second).restrictedColumns())
+                .contains("renamed")
+                .doesNotContain("b");
     }
 
     private void commit(Consumer<Draft> change) {
