@@ -1,6 +1,5 @@
 package dev.coppice.catalog;
 
-import com.google.common.collect.Multiset;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 
@@ -25,7 +24,6 @@ final class Readers {
     }
 
     private static long first(SortedMultiset<Long> commits, long otherwise) {
-        Multiset.Entry<Long> first = commits.firstEntry();
-        return first == null ? otherwise : first.getElement();
+        return commits.isEmpty() ? otherwise : commits.elementSet().first();
     }
 }
