@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -150,17 +151,19 @@ public final class StorageFolders {
 
     public void recover(Set<String> referencedPaths) {
         tidy(() -> namesIn(scratch).forEach(name -> delete(scratch.resolve(name))));
-        tidy(() -> {
-            for (String folder : namesIn(tables)) {
-                if (folder.endsWith(STAGING)) {
-                    deleteStaging(folder);
-                } else if (resolve(folder).resolve(MARKER).status().isPresent()) {
-                    discard(folder, referencedPaths);
-                } else {
-                    removeIfEmpty(resolve(folder));
-                }
+        Set<String> inUse = referencedPaths.stream()
+                .map(path -> path.substring(0, Math.max(0, path.indexOf('/'))))
+                .collect(Collectors.toSet());
+        // History keeps a folder for each commit of a week.
+        tidy(() -> namesIn(tables).parallelStream().forEach(folder -> {
+            if (folder.endsWith(STAGING)) {
+                deleteStaging(folder);
+            } else if (resolve(folder).resolve(MARKER).status().isPresent()) {
+                discard(folder, referencedPaths);
+            } else if (!inUse.contains(folder)) {
+                removeIfEmpty(resolve(folder));
             }
-        });
+        }));
     }
 
     private void removeIfEmpty(Location folder) {
