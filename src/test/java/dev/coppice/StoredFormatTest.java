@@ -8,6 +8,7 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.store.Database;
+import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.history.Failure;
 import dev.coppice.history.JobFilter;
@@ -32,6 +33,7 @@ import dev.coppice.workspace.Stars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -65,6 +67,26 @@ class StoredFormatTest {
             assertThat(new SavedQueries(warehouse.get(Database.class), warehouse.clock()).list("admin"))
                     .extracting(SavedQuery::sql)
                     .containsExactly("SELECT 1");
+        }
+    }
+
+    /** 5.sql says what this holds. */
+    @Test
+    void keepsThePast() throws IOException {
+        Instant now = Instant.parse("2027-01-01T12:00:00Z");
+        try (TestWarehouse warehouse = new TestWarehouse(Zips.extract(FORMATS.resolve("5.zip")), now)) {
+            for (SqlCase each : SqlCase.parse(Files.readAllLines(FORMATS.resolve("5.sqltest")))) {
+                assertThat(each.check(warehouse)).as(each.sql()).isEmpty();
+            }
+            Snapshot snapshot = warehouse.get(Catalog.class).snapshot();
+            Timeline timeline = snapshot.timeline(TestWarehouse.DATASET.table("t"), now);
+            assertThat(timeline.at(timeline.earliest()).restrictedColumns()).containsExactly("secret");
+            assertThat(timeline.steps().map(step -> step.revision().author()))
+                    .hasSize(5)
+                    .allMatch(author -> author.user().equals("admin") && author.job() != null);
+            assertThat(snapshot.policy(TestWarehouse.PROJECT.dataset("e").table("u"))
+                            .grants())
+                    .containsExactly(Grant.toUser(Role.DATA_VIEWER, "reader"));
         }
     }
 

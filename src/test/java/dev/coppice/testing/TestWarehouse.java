@@ -26,6 +26,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.unit.DataSize;
@@ -55,6 +56,15 @@ public final class TestWarehouse implements AutoCloseable {
     /** Over a folder that may have data already. Closing deletes the folder. */
     public TestWarehouse(Path folder, double sampleScale) {
         this(folder, sampleScale, USUAL);
+    }
+
+    /** The same, with its clock set before anything can leave its window. */
+    public TestWarehouse(Path folder, Instant now) {
+        this.spark = USUAL;
+        this.folder = folder;
+        this.sampleScale = 0;
+        clock.set(now);
+        open();
     }
 
     /** One of its own, with a cluster. */
