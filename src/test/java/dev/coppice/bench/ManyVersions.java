@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
 /** Two servers with the same rows in a clustered table: one got them in ten inserts, and the other one by one. */
@@ -29,11 +30,13 @@ final class ManyVersions {
         int versions = (int) (VERSIONS * options.scale());
         Bench few = new Bench(options, "few-versions");
         Bench many = new Bench(options, "many-versions");
+        // A run adds versions, which only the other can afford to keep.
+        FileSystemUtils.deleteRecursively(few.folder.resolve("versions.done").toFile());
         prepare(few, 10, versions / 10);
         prepare(many, versions, 1);
         Report.heading(
                 "A table's versions, in ms", "Request", "After 10", String.format("After %,d", versions), "Ratio");
-        row("Starting the server", Race.tasks(new Race.Rounds(0, 3), () -> start(few), () -> start(many)));
+        row("Starting and stopping the server", Race.tasks(new Race.Rounds(0, 3), () -> start(few), () -> start(many)));
         try (ServerProcess one = few.newProcess();
                 ServerProcess other = many.newProcess()) {
             race(one.connect(), other.connect(), versions);
@@ -93,6 +96,7 @@ final class ManyVersions {
     private static void prepare(Bench bench, int inserts, int rowsEach) {
         // The date is in the recipe since history does not last.
         bench.once("versions", inserts + " " + rowsEach + " " + LocalDate.now(), () -> {
+            FileSystemUtils.deleteRecursively(bench.folder.resolve("coppice").toFile());
             try (ServerProcess server = bench.newProcess()) {
                 Api api = server.connect();
                 api.run(Bench.CREATE_DATASET + ";" + TABLE.formatted("t"));
