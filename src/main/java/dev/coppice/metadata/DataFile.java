@@ -52,6 +52,10 @@ public record DataFile(
         this(path, partition, rows, physicalBytes, logicalBytes, written, sortedBy, null);
     }
 
+    public static long rowsIn(List<DataFile> files) {
+        return files.stream().mapToLong(DataFile::rows).sum();
+    }
+
     /** With its slash. */
     public String folder() {
         return path.substring(0, path.lastIndexOf('/') + 1);

@@ -23,7 +23,8 @@ public record RowChanges(
     public static final RowChanges NONE = ofFiles(List.of(), List.of());
 
     public static RowChanges ofFiles(List<DataFile> deleted, List<DataFile> inserted) {
-        return new RowChanges(inserted, deleted, List.of(), List.of(), rowsIn(inserted), 0, rowsIn(deleted));
+        return new RowChanges(
+                inserted, deleted, List.of(), List.of(), DataFile.rowsIn(inserted), 0, DataFile.rowsIn(deleted));
     }
 
     /** Those of all the statements of a transaction. */
@@ -42,9 +43,5 @@ public record RowChanges(
 
     public Stream<DataFile> files() {
         return Stream.of(inserted, deleted, edits, edited).flatMap(List::stream);
-    }
-
-    private static long rowsIn(List<DataFile> files) {
-        return files.stream().mapToLong(DataFile::rows).sum();
     }
 }

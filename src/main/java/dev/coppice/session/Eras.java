@@ -40,9 +40,7 @@ final class Eras {
         Instant time = revision.time();
         Era after = current();
         rows.inserted().forEach(file -> after.inserted().put(file, time));
-        if (kind != Kind.APPENDS
-                || rows.insertedRows()
-                        > rows.inserted().stream().mapToLong(DataFile::rows).sum()) {
+        if (kind != Kind.APPENDS || rows.insertedRows() > DataFile.rowsIn(rows.inserted())) {
             rows.edits().forEach(file -> after.edits().put(file, time));
             after.edited().addAll(rows.edited());
         }

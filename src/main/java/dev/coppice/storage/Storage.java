@@ -86,7 +86,7 @@ public final class Storage {
 
     /** Whether one {@link PendingWrite#add} made both, so that in a partition their rows are in order from file to file. */
     public static boolean wereWrittenTogether(DataFile first, DataFile second) {
-        return first.path().regionMatches(0, second.path(), 0, first.path().lastIndexOf('/') + 1);
+        return second.path().startsWith(first.folder());
     }
 
     public FileStatistics statistics(DataFile file) {

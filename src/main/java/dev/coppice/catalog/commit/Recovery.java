@@ -6,6 +6,7 @@ import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.CoppiceException;
+import dev.coppice.common.Names;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.KeyConstraints;
@@ -52,9 +53,7 @@ public record Recovery(Draft draft) {
                 RowChanges.ofFiles(
                         SnapshotDiff.onlyIn(present.files(), old.files()),
                         SnapshotDiff.onlyIn(old.files(), present.files())));
-        Set<String> tagged = Policy.NONE
-                .withRestrictedColumns(Set.copyOf(old.schema().tagged()))
-                .restrictedColumns();
+        Set<String> tagged = old.schema().tagged().stream().map(Names::fold).collect(Collectors.toSet());
         Set<String> restricted = Sets.difference(version.restrictedColumns(), tagged).stream()
                 .filter(name -> old.schema().column(name).isPresent())
                 .collect(Collectors.toSet());

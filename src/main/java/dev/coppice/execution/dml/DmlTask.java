@@ -63,7 +63,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
             if (!added.isEmpty()) {
                 session.commit(new AppendFiles(table, added));
             }
-            return Outcome.of(done(table, new RowCounts(TableWrites.rowsIn(added), 0, 0)), rows);
+            return Outcome.of(done(table, new RowCounts(DataFile.rowsIn(added), 0, 0)), rows);
         });
     }
 
@@ -122,7 +122,7 @@ public record DmlTask(Session session, QueryPlanner queries, Report report) {
 
     private RowCounts drop(Table table, List<DataFile> files) {
         commit(table, files, List.of(), RowChanges.ofFiles(files, List.of()));
-        return new RowCounts(0, 0, TableWrites.rowsIn(files));
+        return new RowCounts(0, 0, DataFile.rowsIn(files));
     }
 
     private RowCounts apply(Change change, QueryExecution query) {

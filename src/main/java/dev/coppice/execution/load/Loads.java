@@ -7,7 +7,6 @@ import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.write.Destination;
 import dev.coppice.execution.write.Destination.Allowance;
 import dev.coppice.execution.write.DestinationWriter;
-import dev.coppice.execution.write.TableWrites;
 import dev.coppice.execution.write.WriteMode;
 import dev.coppice.format.FilePreview;
 import dev.coppice.format.FileReaders;
@@ -84,7 +83,7 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
                 .withTransferred(new Transferred(
                         request.files().size(),
                         request.size(),
-                        TableWrites.rowsIn(loaded.files),
+                        DataFile.rowsIn(loaded.files),
                         loaded.files.stream().mapToLong(DataFile::logicalBytes).sum(),
                         loaded.badRows));
     }

@@ -104,8 +104,4 @@ public final class TableWrites {
                 .map(dataset -> Expiry.withDefaults(table, dataset, session.now()))
                 .orElse(table);
     }
-
-    public static long rowsIn(List<DataFile> files) {
-        return files.stream().mapToLong(DataFile::rows).sum();
-    }
 }
