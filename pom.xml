@@ -23,6 +23,7 @@
     <!-- On stock settings, once 45 seconds have let it reuse space, 2.5.252 opened at an older commit than the last synced
          one in 3 of 100 restarts, and 2.3.232 in none. docs/reliability.md has the case. -->
     <h2.version>2.3.232</h2.version>
+    <arrow.version>19.0.0</arrow.version>
     <hadoop.version>3.5.0</hadoop.version>
     <parquet.version>1.18.2</parquet.version>
     <spark.version>4.1.2</spark.version>
@@ -153,6 +154,48 @@
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-core</artifactId>
+      <version>2.3.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
+    <!-- The Storage API -->
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>grpc-google-cloud-bigquerystorage-v1</artifactId>
+      <version>3.38.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+    </dependency>
 
     <!-- Console -->
     <dependency>
@@ -225,6 +268,17 @@
       <artifactId>google-cloud-bigquery</artifactId>
       <version>2.76.0</version>
       <scope>test</scope>
+      <!-- Arrow takes one allocator. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-memory-netty</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-memory-netty-buffer-patch</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- The compiler needs these for the tests that use Hadoop's classes. -->
     <dependency>
