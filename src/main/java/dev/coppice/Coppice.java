@@ -3,6 +3,7 @@ package dev.coppice;
 import com.google.common.net.InetAddresses;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Threads;
+import dev.coppice.server.GrpcPort;
 import dev.coppice.server.WebApplication;
 import java.net.InetAddress;
 import java.time.Clock;
@@ -31,7 +32,9 @@ public final class Coppice {
         SpringApplication.getShutdownHandlers().add(opening::abandon);
         try {
             ConfigurableApplicationContext context = start(opening, Clock.systemUTC(), arguments);
-            System.out.println("Coppice is ready at " + addressOf(context));
+            String grpc = context.getBean(GrpcPort.class).address();
+            System.out.println("Coppice is ready at " + addressOf(context)
+                    + (grpc == null ? "" : System.lineSeparator() + "The Storage API (gRPC) is at " + grpc));
         } catch (CoppiceException e) {
             System.err.println(e.getMessage());
             System.exit(1);

@@ -25,7 +25,7 @@ class ArchitectureTest {
     /** From the top down. A package may use those of the rows below its own. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("server"),
-            List.of("console", "api"),
+            List.of("console", "api", "rpc"),
             List.of("advisor", "sample", "seed"),
             List.of("job", "infoschema", "maintenance"),
             List.of("execution"),

@@ -16,9 +16,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Issues and checks the bearer tokens of BigQuery's clients. Each is 256 random bits, so a plain hash of it is safe to store. */
 public final class ApiTokens {
+    private static final String BEARER = "Bearer ";
     private static final int MAX_PER_USER = 100;
 
     private final TokenRow.Repository rows;
@@ -82,6 +84,21 @@ public final class ApiTokens {
         TokenRow row = rowOf(user, id);
         catalog.commit(
                 draft -> draft.audit(user, "Revoked the API token " + row.label(), () -> rows.deleteById(row.hash())));
+    }
+
+    /** Whom a request with this Authorization header stands for. With accounts off, any is the admin's. */
+    public Optional<User> bearerOf(@Nullable String header) {
+        if (!accounts.enabled()) {
+            return Optional.of(User.ADMIN);
+        }
+        return header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                ? userOf(header.substring(BEARER.length()).strip())
+                : Optional.empty();
+    }
+
+    public static CoppiceException missing() {
+        return new CoppiceException(
+                Reason.UNAUTHENTICATED, "Request is missing a valid credential. Send an API token as a bearer token.");
     }
 
     public Optional<User> userOf(String secret) {

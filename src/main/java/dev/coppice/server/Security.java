@@ -39,7 +39,6 @@ import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWrite
 /** Who gets in. What each of them may then do is checked by the services, the same for the console and the API. */
 @Configuration(proxyBeanMethods = false)
 class Security {
-    private static final String BEARER = "Bearer ";
     private static final String CONTENT_POLICY =
             "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
 
@@ -62,8 +61,7 @@ class Security {
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .addFilterBefore(new SameOriginFilter(accounts, openNetwork), CsrfFilter.class)
                 .addFilterBefore(
-                        new IdentityFilter(
-                                accounts, request -> bearerOf(request).flatMap(tokens::userOf)),
+                        new IdentityFilter(accounts, request -> tokens.bearerOf(request.getHeader("Authorization"))),
                         AnonymousAuthenticationFilter.class)
                 .authorizeHttpRequests(
                         routes -> routes.requestMatchers("/actuator/health", "/$discovery/**", "/discovery/**")
@@ -73,11 +71,7 @@ class Security {
                                 .anyRequest()
                                 .authenticated())
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
-                                (request, response, cause) -> ApiErrors.send(
-                                        new CoppiceException(
-                                                Reason.UNAUTHENTICATED,
-                                                "Request is missing a valid credential. Send an API token as a bearer token."),
-                                        response))
+                                (request, response, cause) -> ApiErrors.send(ApiTokens.missing(), response))
                         .accessDeniedHandler((request, response, cause) -> ApiErrors.send(
                                 new CoppiceException(Reason.ACCESS_DENIED, "Access Denied: Only an admin may do this."),
                                 response)))
@@ -157,12 +151,6 @@ class Security {
         return accounts.find(then.name())
                 .filter(now -> now.passwordHash().equals(then.passwordHash()))
                 .map(Account::user);
-    }
-
-    private static Optional<String> bearerOf(HttpServletRequest request) {
-        return Optional.ofNullable(request.getHeader("Authorization"))
-                .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
-                .map(header -> header.substring(BEARER.length()).strip());
     }
 
     /** A page outlives its token where the browser has dropped its cookies, or has signed in or out since. */

@@ -20,14 +20,19 @@ final class Tomcat implements WebServerFactoryCustomizer<TomcatServletWebServerF
     private static final int MAX_THREADS = 200;
 
     private final DataDirectory directory;
-    private final ThreadPoolExecutor requests;
+    private final ThreadPoolExecutor requests = requestThreads("http");
 
     Tomcat(DataDirectory directory) {
         this.directory = directory;
+    }
+
+    /** Unlike the JDK's, this pool adds threads before it queues work. */
+    static ThreadPoolExecutor requestThreads(String name) {
         TaskQueue queue = new TaskQueue();
-        requests = new ThreadPoolExecutor(
-                4, MAX_THREADS, 1, TimeUnit.MINUTES, queue, Threads.named("http", JobRunner.STACK_BYTES));
-        queue.setParent(requests);
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                4, MAX_THREADS, 1, TimeUnit.MINUTES, queue, Threads.named(name, JobRunner.STACK_BYTES));
+        queue.setParent(pool);
+        return pool;
     }
 
     @Override

@@ -1,0 +1,26 @@
+package dev.coppice.rpc;
+
+import dev.coppice.common.CoppiceException;
+import dev.coppice.common.id.TableId;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads and writes the Storage API's names of resources. */
+final class Paths {
+    private static final Pattern TABLE = Pattern.compile("projects/([^/]+)/datasets/([^/]+)/tables/([^/]+)");
+
+    private Paths() {}
+
+    static TableId table(String path) {
+        Matcher parts = TABLE.matcher(path);
+        if (!parts.matches()) {
+            throw CoppiceException.invalid(
+                    "A table's name must be projects/{project}/datasets/{dataset}/tables/{table}, not: " + path);
+        }
+        return new TableId(parts.group(1), parts.group(2), parts.group(3));
+    }
+
+    static String of(TableId id) {
+        return "projects/" + id.project() + "/datasets/" + id.dataset() + "/tables/" + id.table();
+    }
+}
