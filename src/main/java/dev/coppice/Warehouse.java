@@ -11,6 +11,7 @@ import dev.coppice.catalog.Backup;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.HistoryBudget;
 import dev.coppice.catalog.PendingTables;
+import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.store.Database;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Progress;
@@ -25,7 +26,6 @@ import dev.coppice.engine.duckdb.cache.ScanCache;
 import dev.coppice.execution.ddl.DataDefinition;
 import dev.coppice.execution.load.ExternalFiles;
 import dev.coppice.execution.load.Loads;
-import dev.coppice.execution.load.StreamingInserts;
 import dev.coppice.execution.load.TransferStatements;
 import dev.coppice.execution.load.Uploads;
 import dev.coppice.execution.query.QueryPlanner;
@@ -36,6 +36,9 @@ import dev.coppice.execution.result.Listings;
 import dev.coppice.execution.result.Results;
 import dev.coppice.execution.result.TableData;
 import dev.coppice.execution.script.ScriptRunner;
+import dev.coppice.execution.stream.Appends;
+import dev.coppice.execution.stream.StreamingInserts;
+import dev.coppice.execution.stream.WriteStreams;
 import dev.coppice.format.FileWriters;
 import dev.coppice.history.JobHistory;
 import dev.coppice.history.StreamingHistory;
@@ -116,6 +119,7 @@ public final class Warehouse implements AutoCloseable {
             TransferJobs transfers,
             Advisor advisor,
             StreamingInserts inserts,
+            WriteStreams writeStreams,
             Loads loads,
             ScriptRunner scripts) {}
 
@@ -260,6 +264,7 @@ public final class Warehouse implements AutoCloseable {
                 files);
         ScriptRunner scripts = new ScriptRunner(planner, queries.results(), files, definitions);
         Jobs jobs = new Jobs(runner, history, sessions, scripts);
+        Appends appends = closer.register(new Appends(sessions, planner, JobRunner.STACK_BYTES));
         Uploads uploads = new Uploads(stores.directory());
         return new Execution(
                 sessions,
@@ -268,7 +273,8 @@ public final class Warehouse implements AutoCloseable {
                 uploads,
                 new TransferJobs(jobs, files, queries.stored(), uploads),
                 new Advisor(jobs, history, planner, stores.storage()),
-                new StreamingInserts(sessions, planner, streams),
+                new StreamingInserts(appends, planner, streams),
+                new WriteStreams(appends, planner, queries.stored()),
                 files.loads(),
                 scripts);
     }
@@ -320,6 +326,7 @@ public final class Warehouse implements AutoCloseable {
         chores.every(Duration.ofSeconds(1), stores.database()::refillReserve);
         chores.every(Duration.ofSeconds(1), catalog::trimHistory);
         chores.every(Duration.ofSeconds(2), queries.scanCache()::sweep);
+        chores.every(Duration.ofSeconds(10), () -> catalog.commit(Draft::sweepStreams));
         chores.every(Duration.ofMinutes(1), stores.history()::trim);
         chores.every(Duration.ofMinutes(1), queries.results()::cleanUp);
         chores.every(Duration.ofMinutes(1), sessions.clients()::sweep);

@@ -3,7 +3,7 @@ package dev.coppice.api;
 import com.google.common.io.CountingInputStream;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.TableId;
-import dev.coppice.execution.load.StreamingInserts;
+import dev.coppice.execution.stream.StreamingInserts;
 import dev.coppice.format.read.BadRow;
 import dev.coppice.metadata.RequestFields;
 import dev.coppice.metadata.User;

@@ -57,12 +57,15 @@ public record Backup(
                     }
                 }
             }
+            for (DataFile file : lease.snapshot().streams().stagedFiles().toList()) {
+                addAsItIs(file, zip);
+            }
             for (DataFile file : lease.snapshot()
                     .allHistories()
                     .flatMap(TableHistory::keptFiles)
                     .toList()) {
                 if (added.add(file.path())) {
-                    addPast(file, zip);
+                    addAsItIs(file, zip);
                 }
             }
         } finally {
@@ -89,8 +92,8 @@ public record Backup(
         }
     }
 
-    /** As it is, since damage to the past, which a reader will still find, must not stand in the way of saving the present. */
-    private void addPast(DataFile file, ZipOutputStream zip) throws IOException {
+    /** Damage to the past or to a stream, which a reader will still find, must not stand in the way of saving the tables. */
+    private void addAsItIs(DataFile file, ZipOutputStream zip) throws IOException {
         Path path = directory.tables().resolve(file.path());
         if (Files.exists(path)) {
             add(path, zip);

@@ -1,10 +1,12 @@
 package dev.coppice.metadata;
 
+import com.google.common.collect.Maps;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.type.Type;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +79,28 @@ public record Schema(List<Column> columns, int lastId) implements Serializable {
     }
 
     /** With one more column, which gets a fresh id. */
+    /** Whether files that were written in this schema can be a table's in a later one. */
+    public boolean suits(Schema later) {
+        return suit(columns, later.columns);
+    }
+
+    /** They must lose no value, and lack none that is required. */
+    private static boolean suit(List<Column> written, List<Column> columns) {
+        if (written.equals(columns)) {
+            return true;
+        }
+        Map<Integer, Column> unplaced = new HashMap<>(Maps.uniqueIndex(written, Column::id));
+        for (Column column : columns) {
+            Column same = unplaced.remove(column.id());
+            if (same == null
+                    ? column.required()
+                    : (column.required() && !same.required()) || !suit(same.fields(), column.fields())) {
+                return false;
+            }
+        }
+        return unplaced.isEmpty();
+    }
+
     public Schema adding(Column column) {
         List<Column> longer = new ArrayList<>(columns);
         longer.add(column.withId(lastId + 1));

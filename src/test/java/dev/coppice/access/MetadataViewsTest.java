@@ -6,7 +6,7 @@ import static dev.coppice.testing.TestWarehouse.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.common.id.ProjectId;
-import dev.coppice.execution.load.StreamingInserts;
+import dev.coppice.execution.stream.StreamingInserts;
 import dev.coppice.job.JobOptions;
 import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Role;

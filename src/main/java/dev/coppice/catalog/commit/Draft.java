@@ -4,6 +4,8 @@ import com.google.common.collect.Maps;
 import dev.coppice.catalog.snapshot.DatasetContents;
 import dev.coppice.catalog.snapshot.Deletion;
 import dev.coppice.catalog.snapshot.Snapshot;
+import dev.coppice.catalog.stream.OpenStreams;
+import dev.coppice.catalog.stream.WriteStream;
 import dev.coppice.catalog.version.TableHistory;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
@@ -12,6 +14,7 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.StreamId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Author;
 import dev.coppice.metadata.Dataset;
@@ -30,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -243,6 +247,24 @@ public final class Draft {
         snapshot = snapshot.withContents(
                         id.datasetId(), snapshot.contents(id.datasetId()).withRoutine(id.routine(), null))
                 .withPolicy(id, Policy.NONE);
+    }
+
+    /** @param table the table's key */
+    public StreamId createStream(TableId id, UUID table, WriteStream.Kind kind) {
+        OpenStreams streams = snapshot.streams().withRoom();
+        WriteStream stream = streams.fresh(id, table, kind, now);
+        snapshot = snapshot.withStreams(streams.with(stream));
+        return stream.id();
+    }
+
+    /** Takes a stream's next state. */
+    public void putStream(WriteStream stream) {
+        snapshot = snapshot.withStreams(snapshot.streams().with(stream));
+    }
+
+    /** Drops, with their staged rows, the streams that have expired or lost their tables. */
+    public void sweepStreams() {
+        snapshot = snapshot.withStreams(snapshot.streams().swept(now, snapshot::hasTableOf));
     }
 
     public void updatePolicy(ResourceId id, UnaryOperator<Policy> change) {

@@ -1,13 +1,8 @@
 package dev.coppice.catalog.commit;
 
-import com.google.common.collect.Maps;
-import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Revision;
 import dev.coppice.metadata.RowChanges;
 import dev.coppice.metadata.Table;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -53,24 +48,7 @@ public sealed interface TableOperation extends Consumer<Draft>
 
     /** Whether files written for the base suit this version, whose schema another may have replaced or restored. */
     default boolean keepsColumns(Table current) {
-        return suit(base().schema().columns(), current.schema().columns());
-    }
-
-    /** They must lose no value, and lack none that is required. */
-    private static boolean suit(List<Column> written, List<Column> columns) {
-        if (written.equals(columns)) {
-            return true;
-        }
-        Map<Integer, Column> unplaced = new HashMap<>(Maps.uniqueIndex(written, Column::id));
-        for (Column column : columns) {
-            Column same = unplaced.remove(column.id());
-            if (same == null
-                    ? column.required()
-                    : (column.required() && !same.required()) || !suit(same.fields(), column.fields())) {
-                return false;
-            }
-        }
-        return unplaced.isEmpty();
+        return base().schema().suits(current.schema());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.coppice.catalog.snapshot.HistoryDiff;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.catalog.store.Database;
+import dev.coppice.catalog.stream.OpenStreams;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.metadata.DataFile;
@@ -35,6 +36,7 @@ public final class SnapshotStore {
     private final RoutineRow.Repository routines;
     private final PolicyRow.Repository policies;
     private final AuditRow.Repository audit;
+    private final WriteStreamRow.Repository streams;
     private final TableFileRows files;
     private final HistoryStore history;
 
@@ -46,6 +48,7 @@ public final class SnapshotStore {
         routines = database.repository(RoutineRow.Repository.class);
         policies = database.repository(PolicyRow.Repository.class);
         audit = database.repository(AuditRow.Repository.class);
+        streams = database.repository(WriteStreamRow.Repository.class);
         files = new TableFileRows(database.sql());
         history = new HistoryStore(database);
     }
@@ -61,19 +64,24 @@ public final class SnapshotStore {
         for (RoutineRow row : routines.findAll()) {
             membersOf(row.id().datasetId(), routinesOf).put(row.id().routine(), row.toRoutine());
         }
+        OpenStreams open = OpenStreams.NONE;
+        for (WriteStreamRow row : streams.findAll()) {
+            open = open.with(row.toStream(filesOf.get(row.streamKey())));
+        }
         return history.addTo(new Snapshot(
-                projects.findAll().stream()
-                        .collect(Collectors.toUnmodifiableMap(ProjectRow::id, ProjectRow::toProject)),
-                datasets.findAll().stream()
-                        .collect(Collectors.toUnmodifiableMap(
-                                DatasetRow::id,
-                                row -> new DatasetContents(
-                                        row.toDataset(),
-                                        Collections.unmodifiableSortedMap(membersOf(row.id(), tablesOf)),
-                                        Collections.unmodifiableSortedMap(membersOf(row.id(), routinesOf)),
-                                        Map.of()))),
-                policies.findAll().stream()
-                        .collect(Collectors.toUnmodifiableMap(PolicyRow::resource, PolicyRow::toPolicy))));
+                        projects.findAll().stream()
+                                .collect(Collectors.toUnmodifiableMap(ProjectRow::id, ProjectRow::toProject)),
+                        datasets.findAll().stream()
+                                .collect(Collectors.toUnmodifiableMap(
+                                        DatasetRow::id,
+                                        row -> new DatasetContents(
+                                                row.toDataset(),
+                                                Collections.unmodifiableSortedMap(membersOf(row.id(), tablesOf)),
+                                                Collections.unmodifiableSortedMap(membersOf(row.id(), routinesOf)),
+                                                Map.of()))),
+                        policies.findAll().stream()
+                                .collect(Collectors.toUnmodifiableMap(PolicyRow::resource, PolicyRow::toPolicy)))
+                .withStreams(open));
     }
 
     private static <V> SortedMap<String, V> membersOf(DatasetId dataset, Map<DatasetId, SortedMap<String, V>> members) {
@@ -139,6 +147,10 @@ public final class SnapshotStore {
                     difference.routines(),
                     old -> routines.deleteById(old.id()),
                     now -> routines.insert(RoutineRow.of(now)));
+            apply(
+                    difference.streams(),
+                    old -> streams.deleteById(old.origin().key()),
+                    now -> streams.insert(WriteStreamRow.of(now)));
             saveTables(difference.tables());
             difference.policies().forEach(this::savePolicy);
             files.save(difference.files(), dropped);

@@ -1,6 +1,9 @@
 package dev.coppice.catalog.snapshot;
 
 import com.google.common.collect.Sets;
+import dev.coppice.catalog.stream.OpenStreams;
+import dev.coppice.catalog.stream.StreamException;
+import dev.coppice.catalog.stream.WriteStream;
 import dev.coppice.catalog.version.Log;
 import dev.coppice.catalog.version.TableHistory;
 import dev.coppice.catalog.version.Timeline;
@@ -10,6 +13,7 @@ import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ProjectId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.common.id.RoutineId;
+import dev.coppice.common.id.StreamId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.metadata.Dataset;
 import dev.coppice.metadata.Grant;
@@ -38,13 +42,14 @@ public final class Snapshot {
     final Map<DatasetId, DatasetContents> datasets;
     public final Map<ResourceId, Policy> policies;
     private final Log<Deletion> deletions;
+    private final OpenStreams streams;
     private final boolean impliesProjects;
 
     public Snapshot(
             Map<ProjectId, Project> projects,
             Map<DatasetId, DatasetContents> datasets,
             Map<ResourceId, Policy> policies) {
-        this(projects, datasets, policies, Log.empty(), false);
+        this(projects, datasets, policies, Log.empty(), OpenStreams.NONE, false);
     }
 
     private Snapshot(
@@ -52,7 +57,9 @@ public final class Snapshot {
             Map<DatasetId, DatasetContents> datasets,
             Map<ResourceId, Policy> policies,
             Log<Deletion> deletions,
+            OpenStreams streams,
             boolean impliesProjects) {
+        this.streams = streams;
         this.deletions = deletions;
         this.impliesProjects = impliesProjects;
         this.projects = projects;
@@ -89,7 +96,7 @@ public final class Snapshot {
 
     /** @param implied whether every valid project ID can be used without being created */
     public Snapshot implyingProjects(boolean implied) {
-        return new Snapshot(projects, datasets, policies, deletions, implied);
+        return new Snapshot(projects, datasets, policies, deletions, streams, implied);
     }
 
     /** Hidden ones too. */
@@ -253,19 +260,43 @@ public final class Snapshot {
         return new Snapshot(projects, Map.of(), guards);
     }
 
+    /** Some may have just lost their tables. */
+    public OpenStreams streams() {
+        return streams;
+    }
+
+    public WriteStream stream(StreamId id) {
+        return streams.find(id).filter(this::hasTableOf).orElseThrow(() -> StreamException.notFound(id));
+    }
+
+    /** The very table, and not just another of its name. */
+    public boolean hasTableOf(WriteStream stream) {
+        return findTable(stream.id().table().undecorated())
+                .filter(table -> table.key().equals(stream.origin().table()))
+                .isPresent();
+    }
+
+    public Snapshot withStreams(OpenStreams changed) {
+        return changed == streams
+                ? this
+                : new Snapshot(projects, datasets, policies, deletions, changed, impliesProjects);
+    }
+
     public Snapshot withDeletions(Log<Deletion> changed) {
-        return changed == deletions ? this : new Snapshot(projects, datasets, policies, changed, impliesProjects);
+        return changed == deletions
+                ? this
+                : new Snapshot(projects, datasets, policies, changed, streams, impliesProjects);
     }
 
     public Snapshot withProject(ProjectId id, @Nullable Project project) {
-        return new Snapshot(with(projects, id, project), datasets, policies, deletions, impliesProjects);
+        return new Snapshot(with(projects, id, project), datasets, policies, deletions, streams, impliesProjects);
     }
 
     public Snapshot withContents(DatasetId id, @Nullable DatasetContents contents) {
         boolean unused =
                 id.isAnonymous() && contents != null && contents.tables().isEmpty();
         return new Snapshot(
-                projects, with(datasets, id, unused ? null : contents), policies, deletions, impliesProjects);
+                projects, with(datasets, id, unused ? null : contents), policies, deletions, streams, impliesProjects);
     }
 
     public Snapshot withPolicy(ResourceId id, Policy policy) {
@@ -276,6 +307,7 @@ public final class Snapshot {
                         datasets,
                         with(policies, id, policy.equals(Policy.NONE) ? null : policy),
                         deletions,
+                        streams,
                         impliesProjects);
     }
 

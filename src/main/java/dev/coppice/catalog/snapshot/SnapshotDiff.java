@@ -1,6 +1,8 @@
 package dev.coppice.catalog.snapshot;
 
 import com.google.common.collect.Sets;
+import dev.coppice.catalog.stream.WriteStream;
+import dev.coppice.catalog.version.Log;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.Dataset;
@@ -16,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -33,6 +36,7 @@ public record SnapshotDiff(
         List<Change<Table>> tables,
         List<Change<Routine>> routines,
         Map<ResourceId, Policy> policies,
+        List<Change<WriteStream>> streams,
         List<FileChange> files) {
 
     /** One side is null where the thing was created or dropped. */
@@ -43,7 +47,7 @@ public record SnapshotDiff(
     }
 
     /**
-     * The files that left and joined one table, whatever its name was or is.
+     * The files that left and joined one table, whatever its name was or is, or one write stream.
      *
      * @param table its key
      * @param appended the added files, and any others that must move to the end of their partitions, in their new order
@@ -78,10 +82,20 @@ public record SnapshotDiff(
         }
         Map<ResourceId, Policy> policies = new HashMap<>();
         changedKeys(before.policies, after.policies).forEach(id -> policies.put(id, after.policy(id)));
-        List<FileChange> files = changes(byKey(tables, Change::before), byKey(tables, Change::after)).stream()
-                .map(SnapshotDiff::fileChange)
+        List<Change<WriteStream>> streams = new ArrayList<>();
+        before.streams()
+                .log()
+                .compare(
+                        after.streams().log(),
+                        (one, other) -> streams.add(
+                                new Change<>(one == null ? null : one.value(), other == null ? null : other.value())));
+        List<FileChange> files = Stream.concat(
+                        changes(byKey(tables, Change::before), byKey(tables, Change::after)).stream()
+                                .map(SnapshotDiff::fileChange),
+                        streams.stream().flatMap(SnapshotDiff::stagedChanges))
                 .toList();
-        return new SnapshotDiff(changes(before.projects, after.projects), datasets, tables, routines, policies, files);
+        return new SnapshotDiff(
+                changes(before.projects, after.projects), datasets, tables, routines, policies, streams, files);
     }
 
     /** Whether there is a new resource, or a new file. */
@@ -116,6 +130,26 @@ public record SnapshotDiff(
         TableFiles after = change.after == null ? TableFiles.EMPTY : change.after.files();
         return new FileChange(
                 change.either().key(), onlyIn(before, after), onlyIn(after, before), appended(before, after));
+    }
+
+    /** After a rewind, two streams may have had one number. */
+    private static Stream<FileChange> stagedChanges(Change<WriteStream> change) {
+        WriteStream before = change.before;
+        WriteStream after = change.after;
+        if (before != null && after != null && !before.origin().equals(after.origin())) {
+            return Stream.concat(stagedChanges(new Change<>(before, null)), stagedChanges(new Change<>(null, after)));
+        }
+        List<DataFile> removed = new ArrayList<>();
+        List<DataFile> added = new ArrayList<>();
+        stagedFiles(before).compare(stagedFiles(after), (one, other) -> {
+            Optional.ofNullable(one).ifPresent(file -> removed.add(file.value()));
+            Optional.ofNullable(other).ifPresent(file -> added.add(file.value()));
+        });
+        return Stream.of(new FileChange(change.either().origin().key(), removed, added, added));
+    }
+
+    private static Log<DataFile> stagedFiles(@Nullable WriteStream stream) {
+        return stream == null ? Log.empty() : stream.staged().files();
     }
 
     /** Of each partition, all from the first file that is new or out of its old order. */

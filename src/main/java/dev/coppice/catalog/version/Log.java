@@ -1,6 +1,7 @@
 package dev.coppice.catalog.version;
 
 import com.google.common.collect.Streams;
+import com.google.common.graph.SuccessorsFunction;
 import com.google.common.graph.Traverser;
 import java.util.List;
 import java.util.Objects;
@@ -89,12 +90,32 @@ public final class Log<T> {
         return Optional.ofNullable(node).map(leaf -> leaf.entry);
     }
 
+    /** The number that {@link #appending} gives. */
+    public long next() {
+        return next;
+    }
+
+    public Optional<T> find(long number) {
+        Node<T> node = number >>> DEPTH == 0 ? root : null;
+        for (int height = DEPTH; node != null && height > 0; height--) {
+            node = (number >> (height - 1) & 1) == 0 ? node.low : node.high;
+        }
+        return Optional.ofNullable(node).map(leaf -> leaf.entry).map(Entry::value);
+    }
+
     /** It is lazy. */
     public Stream<Entry<T>> newestFirst() {
+        return entries(node -> Node.both(node.high, node.low));
+    }
+
+    public Stream<Entry<T>> oldestFirst() {
+        return entries(node -> Node.both(node.low, node.high));
+    }
+
+    private Stream<Entry<T>> entries(SuccessorsFunction<Node<T>> order) {
         return root == null
                 ? Stream.empty()
-                : Streams.stream(Traverser.<Node<T>>forTree(node -> Node.both(node.high, node.low))
-                                .depthFirstPreOrder(List.of(root)))
+                : Streams.stream(Traverser.forTree(order).depthFirstPreOrder(List.of(root)))
                         .map(node -> node.entry)
                         .filter(Objects::nonNull);
     }

@@ -42,6 +42,11 @@ public record Destination(
         return new Destination(table, mode, Set.of(Allowance.CREATE_IF_NEEDED), LayoutSpec.PLAIN, TableOptions.NONE);
     }
 
+    /** A table that is there, to be added to. */
+    public static Destination existing(TableId table) {
+        return new Destination(table, WriteMode.WRITE_APPEND, Set.of(), LayoutSpec.PLAIN, TableOptions.NONE);
+    }
+
     public Destination withLayout(LayoutSpec newLayout, TableOptions newOptions) {
         return new Destination(decorated, mode, allowances, newLayout, newOptions);
     }

@@ -40,6 +40,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,12 +104,30 @@ public final class DestinationWriter {
 
     /** Writes the rows, closes them and commits. Returns the new files. */
     public List<DataFile> write(RowStream rows, QueryPlanner queries) {
-        ColumnMatcher.Filler filler =
-                (column, size) -> ColumnDefaults.values(valueOfMissing(column), size, session, queries);
-        List<DataFile> files =
-                TableWrites.write(session, target, ColumnMatcher.arrange(rows, source, stored(), filler));
-        commit(files);
+        return write(rows, queries, draft -> {});
+    }
+
+    /** The same, with another change in the commit. */
+    public List<DataFile> write(RowStream rows, QueryPlanner queries, Consumer<Draft> alongside) {
+        List<DataFile> files = TableWrites.write(session, target, arranged(rows, stored(), queries));
+        commit(files, alongside);
         return files;
+    }
+
+    /** Writes plain files of the target's schema, which keep the rows' order. Nothing is committed. */
+    public List<DataFile> stage(RowStream rows, QueryPlanner queries) {
+        return TableWrites.write(
+                session,
+                target.withLayout(Layout.PLAIN),
+                arranged(rows, target.schema().columns(), queries));
+    }
+
+    private RowStream arranged(RowStream rows, List<Column> columns, QueryPlanner queries) {
+        return ColumnMatcher.arrange(
+                rows,
+                source,
+                columns,
+                (column, size) -> ColumnDefaults.values(valueOfMissing(column), size, session, queries));
     }
 
     /** The same for a query's rows, on whichever engine suits it. */
@@ -144,20 +163,25 @@ public final class DestinationWriter {
 
     /** Commits files that are written already, with the ids and the partitioning of {@link #target()}. */
     public void commit(List<DataFile> files) {
+        commit(files, draft -> {});
+    }
+
+    private void commit(List<DataFile> files, Consumer<Draft> alongside) {
         if (partition != null
                 && files.stream().anyMatch(file -> !file.partition().equals(partition))) {
             throw CoppiceException.invalid("Some rows belong to different partitions rather than destination partition "
                     + destination.decorated().decorator().orElseThrow());
         }
         if (truncates()) {
-            session.mutating(target.id(), () -> swapIn(files));
+            session.mutating(target.id(), () -> swapIn(files, alongside));
         } else {
-            swapIn(files);
+            swapIn(files, alongside);
         }
     }
 
-    private void swapIn(List<DataFile> files) {
+    private void swapIn(List<DataFile> files, Consumer<Draft> alongside) {
         session.commit(draft -> {
+            alongside.accept(draft);
             if (existing == null
                     && (destination.mode() == WriteMode.WRITE_EMPTY
                             || !draft.snapshot().exists(target.id()))) {

@@ -1,38 +1,34 @@
-package dev.coppice.execution.load;
+package dev.coppice.execution.stream;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.util.concurrent.Striped;
+import dev.coppice.catalog.stream.WriteStream;
 import dev.coppice.common.CoppiceException;
-import dev.coppice.common.Progress;
+import dev.coppice.common.Threads;
+import dev.coppice.common.id.StreamId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.write.ColumnDefaults;
-import dev.coppice.execution.write.Destination;
-import dev.coppice.execution.write.DestinationWriter;
-import dev.coppice.execution.write.WriteMode;
 import dev.coppice.format.json.JsonRows;
 import dev.coppice.format.read.BadRow;
 import dev.coppice.history.StreamingHistory;
-import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.User;
 import dev.coppice.session.Session;
-import dev.coppice.session.Sessions;
-import dev.coppice.vector.RowStream;
+import dev.coppice.vector.Batch;
 import dev.coppice.vector.Vector;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.locks.Lock;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -51,19 +47,22 @@ public final class StreamingInserts {
 
     private record Inserted(UUID table, String insertId) {}
 
-    private final Sessions sessions;
+    private record Parsed(Inserted id, List<@Nullable Object> values) {}
+
+    private final Appends appends;
     private final QueryPlanner queries;
     private final StreamingHistory history;
-    private final Striped<Lock> tableLocks = Striped.lazyWeakLock(1024);
     private final ReadWriteLock admission = new ReentrantReadWriteLock();
-    private final Cache<Inserted, Boolean> recent = Caffeine.newBuilder()
+
+    /** Each with whether its row got through, which may not be known yet. */
+    private final Cache<Inserted, CompletableFuture<Boolean>> recent = Caffeine.newBuilder()
             .maximumSize(200_000)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
-    public StreamingInserts(Sessions sessions, QueryPlanner queries, StreamingHistory history) {
+    public StreamingInserts(Appends appends, QueryPlanner queries, StreamingHistory history) {
         this.history = history;
-        this.sessions = sessions;
+        this.appends = appends;
         this.queries = queries;
     }
 
@@ -85,54 +84,94 @@ public final class StreamingInserts {
             throw CoppiceException.invalid(
                     "A request can have at most " + MAX_ROWS + " rows, and an insertId at most 128 characters");
         }
-        // A retry must wait for its first try, to learn whether that got through.
-        Lock lock = tableLocks.get(id.undecorated());
-        lock.lock();
         admission.readLock().lock();
-        try (Session session = sessions.open(user, id.projectId(), id.datasetId(), new Progress())) {
-            session.authorize(Permission.TABLES_UPDATE_DATA, id.undecorated());
-            return insert(session.snapshot().table(id.undecorated()), id, request, session);
+        try (Session session = appends.open(user, id)) {
+            return insert(Appends.target(id, session), id, request, session);
         } finally {
             admission.readLock().unlock();
-            lock.unlock();
         }
     }
 
     private SortedMap<Integer, BadRow> insert(Table table, TableId decorated, Request request, Session session) {
         Schema schema = table.schema();
-        if (schema.columns().isEmpty()) {
-            throw CoppiceException.invalid("The destination table has no schema.");
-        }
-        DestinationWriter writer =
-                new DestinationWriter(session, Destination.of(decorated, WriteMode.WRITE_APPEND), schema);
         JsonRows parser = new JsonRows(schema, request.ignoreUnknownValues);
         List<Vector> defaults = schema.columns().stream()
                 .map(column -> ColumnDefaults.values(
                         column, column.defaultValue() == null ? 0 : request.rows.size(), session, queries))
                 .toList();
         SortedMap<Integer, BadRow> invalid = new TreeMap<>();
-        Set<Inserted> ids = new HashSet<>();
-        List<List<@Nullable Object>> rows = new ArrayList<>();
+        List<Parsed> rows = new ArrayList<>();
         for (int place = 0; place < request.rows.size(); place++) {
             Row row = request.rows.get(place);
-            Inserted inserted = new Inserted(table.key(), row.insertId);
             try {
                 int current = place;
-                List<@Nullable Object> values =
-                        parser.parse(row.json, column -> defaults.get(column).get(current));
-                if (row.insertId.isEmpty() || (recent.getIfPresent(inserted) == null && ids.add(inserted))) {
-                    rows.add(values);
-                }
+                rows.add(new Parsed(
+                        new Inserted(table.key(), row.insertId),
+                        parser.parse(row.json, column -> defaults.get(column).get(current))));
             } catch (BadRow bad) {
                 invalid.put(place, bad);
             }
         }
         boolean refused = !invalid.isEmpty() && !request.skipInvalidRows;
-        if (!rows.isEmpty() && !refused) {
-            writer.write(RowStream.of(schema.types(), rows), queries);
-            ids.forEach(inserted -> recent.put(inserted, true));
+        if (!refused) {
+            commitNew(
+                    rows,
+                    fresh -> appends.submit(
+                            new Append(
+                                    session.user(),
+                                    StreamId.defaultOf(decorated),
+                                    null,
+                                    schema,
+                                    Batch.of(schema.types(), fresh)),
+                            WriteStream.Kind.COMMITTED));
         }
         history.add(table.key(), session.now(), refused, request.rows.size(), request.bytes());
         return invalid;
+    }
+
+    /** Commits the rows whose ids are not known yet. */
+    private void commitNew(List<Parsed> rows, Function<List<List<@Nullable Object>>, CompletableFuture<Long>> commit) {
+        CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+        try {
+            List<List<@Nullable Object>> fresh = claim(rows, outcome);
+            if (!fresh.isEmpty()) {
+                Threads.join(commit.apply(fresh));
+            }
+            outcome.complete(true);
+        } finally {
+            outcome.complete(false);
+        }
+    }
+
+    /** A retry waits for its first try, to learn whether that got through. It holds no id meanwhile. */
+    private List<List<@Nullable Object>> claim(List<Parsed> rows, CompletableFuture<Boolean> outcome) {
+        while (true) {
+            Optional<CompletableFuture<Boolean>> earlier;
+            synchronized (recent) {
+                earlier = rows.stream()
+                        .map(row -> recent.getIfPresent(row.id))
+                        .filter(other -> other != null && !other.isDone())
+                        .findAny();
+                if (earlier.isEmpty()) {
+                    return rows.stream()
+                            .filter(row -> claim(row.id, outcome))
+                            .map(Parsed::values)
+                            .toList();
+                }
+            }
+            earlier.get().join();
+        }
+    }
+
+    private boolean claim(Inserted id, CompletableFuture<Boolean> outcome) {
+        if (id.insertId.isEmpty()) {
+            return true;
+        }
+        CompletableFuture<Boolean> earlier = recent.getIfPresent(id);
+        if (earlier != null && earlier.getNow(true)) {
+            return false;
+        }
+        recent.put(id, outcome);
+        return true;
     }
 }
