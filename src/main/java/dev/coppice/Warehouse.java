@@ -31,6 +31,7 @@ import dev.coppice.execution.load.Uploads;
 import dev.coppice.execution.query.QueryPlanner;
 import dev.coppice.execution.query.Router;
 import dev.coppice.execution.query.StoredRows;
+import dev.coppice.execution.read.ReadSessions;
 import dev.coppice.execution.result.JobResults;
 import dev.coppice.execution.result.Listings;
 import dev.coppice.execution.result.Results;
@@ -135,7 +136,8 @@ public final class Warehouse implements AutoCloseable {
             ErasureService erasures,
             TableData tableData,
             JobResults jobResults,
-            Listings listings) {}
+            Listings listings,
+            ReadSessions reads) {}
 
     /** These work on threads of their own. */
     public record Background(Sample sample, Maintenance maintenance) {}
@@ -290,7 +292,13 @@ public final class Warehouse implements AutoCloseable {
                         execution.uploads(),
                         execution.loads(),
                         execution.scripts()),
-                new Reset(sessions, execution.runner(), queries.results(), execution.uploads(), execution.inserts()));
+                new Reset(
+                        sessions,
+                        execution.runner(),
+                        queries.results(),
+                        services.reads(),
+                        execution.uploads(),
+                        execution.inserts()));
     }
 
     private Services wireServices(Stores stores, Queries queries, Sessions sessions) {
@@ -301,6 +309,9 @@ public final class Warehouse implements AutoCloseable {
         projects.createInitial();
         TableData tableData = new TableData(sessions, results, queries.stored(), planner);
         DeletionService deletions = new DeletionService(sessions);
+        ReadSessions reads =
+                closer.register(new ReadSessions(sessions, results, planner, queries.stored(), JobRunner.STACK_BYTES));
+        catalog.watch(reads::keepClosed);
         return new Services(
                 projects,
                 new DatasetService(sessions),
@@ -312,7 +323,8 @@ public final class Warehouse implements AutoCloseable {
                 new ErasureService(sessions, deletions),
                 tableData,
                 new JobResults(sessions, results, tableData, planner),
-                closer.register(new Listings(catalog, tableData, stores.clock())));
+                closer.register(new Listings(catalog, tableData, stores.clock())),
+                reads);
     }
 
     private Background startBackground(Settings settings, Stores stores, Queries queries, Sessions sessions) {
@@ -329,6 +341,7 @@ public final class Warehouse implements AutoCloseable {
         chores.every(Duration.ofSeconds(10), () -> catalog.commit(Draft::sweepStreams));
         chores.every(Duration.ofMinutes(1), stores.history()::trim);
         chores.every(Duration.ofMinutes(1), queries.results()::cleanUp);
+        chores.every(Duration.ofMinutes(1), services.reads()::cleanUp);
         chores.every(Duration.ofMinutes(1), sessions.clients()::sweep);
         return new Background(sample, maintenance);
     }
@@ -337,12 +350,14 @@ public final class Warehouse implements AutoCloseable {
         execution.runner().stopJobsOf(user);
         execution.sessions().clients().endAllOf(user);
         queries.results().forget(user);
+        services.reads().forget(user);
     }
 
     private void forgetProject(ProjectId project) {
         execution.sessions().clients().endAllIn(project);
         execution.runner().forget(project);
         queries.results().forget(project);
+        services.reads().forget(project);
     }
 
     private Advisor advisor() {

@@ -46,6 +46,7 @@ public final class Catalog {
     private final FileReferences references = new FileReferences();
     private final SavedCatalog saved;
     private final Readers readers = new Readers();
+    private final Pins pins = new Pins();
     private final List<BiConsumer<Snapshot, Snapshot>> watchers = new CopyOnWriteArrayList<>();
     private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
     private volatile Horizon firstDrop = Horizon.NEVER;
@@ -122,6 +123,21 @@ public final class Catalog {
         });
     }
 
+    /** The caller has a lease that keeps these files. */
+    public Pin pin(List<DataFile> files) {
+        pins.add(files);
+        return new Pin(() -> pins.hasLostAny(files), () -> dropAgain(pins.remove(files)));
+    }
+
+    private void dropAgain(List<DataFile> files) {
+        if (!files.isEmpty()) {
+            inTurn(() -> {
+                references.dropUnlessDropped(files);
+                firstDrop = references.firstDrop();
+            });
+        }
+    }
+
     /** For a writer the moment stands still, or its draft would bring back what expired under it. */
     private boolean isOutdated(State seen) {
         return !now().isBefore(seen.nextExpiry) && !writing.isHeldByCurrentThread();
@@ -162,6 +178,9 @@ public final class Catalog {
 
     /** Drops the past that has left its window, and then the oldest while there is too much. Call it often. */
     public void trimHistory() {
+        if (pins.holdsAnyBack() && budget.shortfall().getAsLong() > 0) {
+            dropAgain(pins.giveWay());
+        }
         inTurn(() -> {
             if (now().isAfter(lastTrim.plus(TRIM_PAUSE))) {
                 commit(draft -> new Erasure(draft).pastWindows());
@@ -175,7 +194,7 @@ public final class Catalog {
 
     /** Call it before each write of some size, so that the past gives way to it. A failure here fails nobody. */
     public void makeRoom() {
-        if (historyBytes > 0
+        if ((historyBytes > 0 || pins.holdsAnyBack())
                 && !writing.isHeldByCurrentThread()
                 && budget.shortfall().getAsLong() > 0) {
             try {
@@ -387,9 +406,9 @@ public final class Catalog {
             List<DataFile> due = saved.isInDoubt() ? List.of() : references.takeUnseenBy(readers.oldest(state.commit));
             firstDrop = references.firstDrop();
             if (!due.isEmpty()) {
-                List<DataFile> unreferenced = due.stream()
+                List<DataFile> unreferenced = pins.holdBackFrom(due.stream()
                         .filter(file -> !references.isReferenced(file))
-                        .toList();
+                        .toList());
                 deleteFiles.accept(unreferenced.stream()
                         .filter(file -> !checkpointed.contains(file.path()))
                         .toList());

@@ -101,6 +101,14 @@ final class FileReferences {
         }
     }
 
+    /** For files that no reader could see when they were due. A copy may have taken one up, and dropped it again. */
+    void dropUnlessDropped(List<DataFile> files) {
+        drop(files.stream()
+                .filter(file -> !dropped.containsKey(file.path()))
+                .map(file -> new Dropped(file, new Horizon(0, 0)))
+                .toList());
+    }
+
     /** No file can be deleted before readers have reached this. */
     Horizon firstDrop() {
         return firstDrop;

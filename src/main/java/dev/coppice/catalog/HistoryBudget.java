@@ -25,14 +25,15 @@ public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
 
     /** @param bytes null for a quarter of the disk, or for little on an ephemeral server */
     public static HistoryBudget of(File disk, @Nullable Long bytes, boolean ephemeral) {
-        if (bytes != null && bytes == 0) {
-            return NONE;
-        }
         long headroom = Math.min(HEADROOM, disk.getTotalSpace() / 10);
+        LongSupplier shortfall = () -> headroom - disk.getUsableSpace();
+        if (bytes != null && bytes == 0) {
+            return new HistoryBudget(0, 0, shortfall);
+        }
         return new HistoryBudget(
                 bytes != null ? bytes : ephemeral ? EPHEMERAL_BYTES : disk.getTotalSpace() / 4,
                 ephemeral ? EPHEMERAL_WEIGHT : Runtime.getRuntime().maxMemory() / 8 / Revision.BYTES_PER_WEIGHT,
-                () -> headroom - disk.getUsableSpace());
+                shortfall);
     }
 
     /** Erases the oldest of the past if there is too much. */

@@ -11,6 +11,8 @@ public enum Permission {
     JOBS_LIST_ALL("bigquery.jobs.listAll"),
     JOBS_UPDATE("bigquery.jobs.update"),
     JOBS_DELETE("bigquery.jobs.delete"),
+    READ_SESSIONS_CREATE(
+            "bigquery.readsessions.create", "bigquery.readsessions.getData", "bigquery.readsessions.update"),
     DATASETS_CREATE("bigquery.datasets.create"),
     DATASETS_GET("bigquery.datasets.get"),
     DATASETS_UPDATE("bigquery.datasets.update"),

@@ -51,8 +51,8 @@ public record Role(@JsonValue String name, String id, String title, Set<Permissi
             Permission.DATASETS_UPDATE,
             Permission.DATASETS_DELETE,
             Permission.TABLES_SET_POLICY);
-    public static final Role JOB_USER =
-            predefined("JOB_USER", "bigquery.jobUser", "Job User", null, Permission.JOBS_CREATE);
+    public static final Role JOB_USER = predefined(
+            "JOB_USER", "bigquery.jobUser", "Job User", null, Permission.JOBS_CREATE, Permission.READ_SESSIONS_CREATE);
     public static final Role USER = predefined(
             "USER",
             "bigquery.user",
@@ -71,7 +71,15 @@ public record Role(@JsonValue String name, String id, String title, Set<Permissi
             Permission.RESTRICTED_COLUMNS_GET);
     public static final Role ADMIN = predefined("ADMIN", "bigquery.admin", "Admin", null, Permission.values());
 
-    /** Those that have permissions. */
+    /** A job user needs none, so the console does not offer it. The catalog has always kept it under its id. */
+    public static final Role READ_SESSION_USER = predefined(
+            "roles/bigquery.readSessionUser",
+            "bigquery.readSessionUser",
+            "Read Session User",
+            null,
+            Permission.READ_SESSIONS_CREATE);
+
+    /** The others that have permissions. */
     public static final List<Role> PREDEFINED = List.of(
             METADATA_VIEWER,
             DATA_VIEWER,
@@ -87,7 +95,7 @@ public record Role(@JsonValue String name, String id, String title, Set<Permissi
     private static final Pattern KEPT = Pattern.compile(
             "(projects|organizations)/[\\w.:-]+/roles/[\\w.]+|roles/(viewer|editor|owner)"
                     + "|roles/(bigquery[a-z]+|dataplex|dataform|dlp|iam)\\.\\w+|roles/datacatalog\\.(viewer|admin|tagEditor)"
-                    + "|roles/bigquery\\.(connection(User|Admin)|filteredDataViewer|objectRef(Admin|Reader)|readSessionUser"
+                    + "|roles/bigquery\\.(connection(User|Admin)|filteredDataViewer|objectRef(Admin|Reader)"
                     + "|resource(Admin|Editor)|routine(Admin|DataEditor|DataViewer|MetadataViewer)|securityAdmin|studio(Admin|User))");
 
     private static Role predefined(String name, String id, String title, @Nullable Role extended, Permission... more) {
@@ -112,6 +120,7 @@ public record Role(@JsonValue String name, String id, String title, Set<Permissi
             case "READER" -> DATA_VIEWER;
             case "WRITER" -> DATA_EDITOR;
             case "OWNER" -> DATA_OWNER;
+            case "roles/bigquery.readSessionUser" -> READ_SESSION_USER;
             default ->
                 PREDEFINED.stream()
                         .filter(role -> role.id.equals(id))

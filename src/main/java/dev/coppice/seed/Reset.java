@@ -6,6 +6,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Progress;
 import dev.coppice.execution.load.Uploads;
+import dev.coppice.execution.read.ReadSessions;
 import dev.coppice.execution.result.Results;
 import dev.coppice.execution.stream.StreamingInserts;
 import dev.coppice.job.JobRunner;
@@ -18,16 +19,24 @@ public final class Reset {
     private final Sessions sessions;
     private final JobRunner jobs;
     private final Results results;
+    private final ReadSessions reads;
     private final Uploads uploads;
     private final StreamingInserts inserts;
     private volatile @Nullable Checkpoint checkpoint;
 
     private record Checkpoint(Runnable rewindCatalog, BucketCheckpoint buckets) {}
 
-    public Reset(Sessions sessions, JobRunner jobs, Results results, Uploads uploads, StreamingInserts inserts) {
+    public Reset(
+            Sessions sessions,
+            JobRunner jobs,
+            Results results,
+            ReadSessions reads,
+            Uploads uploads,
+            StreamingInserts inserts) {
         this.sessions = sessions;
         this.jobs = jobs;
         this.results = results;
+        this.reads = reads;
         this.uploads = uploads;
         this.inserts = inserts;
     }
@@ -51,6 +60,7 @@ public final class Reset {
             sessions.clients().endAll();
             // The cache goes with them. It must, as tables' versions are now used again.
             results.clear();
+            reads.clear();
             uploads.forgetAll();
             seeded.buckets.restore();
         });

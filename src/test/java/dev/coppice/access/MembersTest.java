@@ -38,7 +38,7 @@ class MembersTest {
         team.warehouse.run("""
                 GRANT `roles/bigquery.dataOwner` ON SCHEMA d TO 'group:ada@example.com', 'specialGroup:projectReaders',
                   'projectWriters', 'projectViewer:my-project', 'deleted:user:ada@example.com?uid=1';
-                GRANT `projects/p/roles/reader`, `roles/bigquery.readSessionUser` ON SCHEMA d TO 'user:ada@example.com'""");
+                GRANT `projects/p/roles/reader`, `roles/bigquery.connectionUser` ON SCHEMA d TO 'user:ada@example.com'""");
         team.change(
                 TestWarehouse.DATASET,
                 policy -> policy.granting(

@@ -8,6 +8,7 @@ import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.FileBlocks;
 import dev.coppice.metadata.Statistics;
 import dev.coppice.metadata.Table;
+import dev.coppice.pruning.KeptFile;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
 import dev.coppice.storage.Storage;
@@ -47,8 +48,39 @@ public final class StoredRows {
         return RowStream.concat(parts);
     }
 
+    /** Whether {@link #select} keeps the order of these two files' rows. */
+    public boolean areAlike(DataFile first, DataFile second) {
+        return storage.schema(first).equals(storage.schema(second));
+    }
+
+    /** Every block of a table that the pruner does not judge. */
+    public List<KeptFile> unpruned(Table table) {
+        return Damage.naming(
+                List.of(table),
+                () -> table.files().stream()
+                        .map(file -> new KeptFile(
+                                file,
+                                storage.statistics(file),
+                                storage.allBlocks(file).blocks(),
+                                new BitSet()))
+                        .toList());
+    }
+
+    /** Runs a plan that only selects from its one scan, over exactly these blocks of files that are alike. */
+    public RowStream select(Rel plan, List<FileBlocks> blocks, Progress progress) {
+        Scan scan = plan.scans().get(0);
+        Storage home = homeOf(scan.table());
+        return Damage.naming(
+                List.of(scan.table()),
+                () -> run(plan, scan, home.open(blocks, ScanInputs.neededBy(scan), true, progress), progress));
+    }
+
+    private Storage homeOf(Table table) {
+        return table.definition() instanceof Definition.Scratch ? storage.scratch() : storage;
+    }
+
     private RowStream read(Scan scan, DataFile file, long first, long count) {
-        Storage home = scan.table().definition() instanceof Definition.Scratch ? storage.scratch() : storage;
+        Storage home = homeOf(scan.table());
         List<? extends Statistics> blocks = home.statistics(file).blocks();
         BitSet chosen = new BitSet();
         long skip = first;
@@ -66,15 +98,16 @@ public final class StoredRows {
                 List.of(new FileBlocks(file, chosen)),
                 scan.bindings().stream().map(Scan.Binding::source).toList());
         long skipped = scanFiles.isSliced() ? skip : first;
+        return run(new Rel.Limit(scan, count, skipped), scan, scanFiles, new Progress());
+    }
+
+    private RowStream run(Rel plan, Scan scan, ScanFiles scanFiles, Progress progress) {
         try {
             Runnable confirm = () -> Damage.naming(List.of(scan.table()), () -> {
                 scanFiles.confirm();
                 return scanFiles;
             });
-            return ConfirmedRows.batchByBatch(
-                            () -> engine.run(
-                                    new Rel.Limit(scan, count, skipped), any -> scanFiles.groups(), new Progress()),
-                            confirm)
+            return ConfirmedRows.batchByBatch(() -> engine.run(plan, any -> scanFiles.groups(), progress), confirm)
                     .onClose(scanFiles::close);
         } catch (RuntimeException e) {
             scanFiles.close();

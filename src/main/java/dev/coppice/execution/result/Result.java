@@ -115,6 +115,10 @@ public final class Result {
         return needs.stream().allMatch(new Access(owner, snapshot)::allows);
     }
 
+    public Instant expires() {
+        return expires;
+    }
+
     boolean isAlive(Instant now) {
         return now.isBefore(expires);
     }
@@ -123,7 +127,7 @@ public final class Result {
         return owner;
     }
 
-    List<Need> needs() {
+    public List<Need> needs() {
         return needs;
     }
 

@@ -1,8 +1,8 @@
 package dev.coppice.execution.result;
 
 import dev.coppice.access.Access;
+import dev.coppice.access.Reopening;
 import dev.coppice.catalog.snapshot.Snapshot;
-import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.LruCache;
 import dev.coppice.common.Reason;
@@ -14,6 +14,7 @@ import dev.coppice.execution.query.QueryExecution;
 import dev.coppice.execution.query.ScratchTable;
 import dev.coppice.execution.query.StoredRows;
 import dev.coppice.metadata.Dataset;
+import dev.coppice.metadata.Definition;
 import dev.coppice.metadata.Layout;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
@@ -93,7 +94,7 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
     }
 
     /** Reads the rows to their end, closes them, and keeps them. */
-    Result store(Schema schema, RowStream rows, Session session) {
+    public Result store(Schema schema, RowStream rows, Session session) {
         List<Batch> head = new ArrayList<>();
         long bytes = 0;
         Result.Rows kept = new Result.InMemory(head);
@@ -132,10 +133,14 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
 
     /** The result, if it has not expired, and the user may still read it. */
     public Result get(TableId id, Access access) {
-        Result result = find(id).orElseThrow(() -> new CoppiceException(
-                Reason.NOT_FOUND, "Not found: " + id.describe() + ". The query's results have expired: run it again."));
+        Result result = find(id).orElseThrow(() -> expired(id));
         result.checkReadable(access);
         return result;
+    }
+
+    private static CoppiceException expired(TableId id) {
+        return new CoppiceException(
+                Reason.NOT_FOUND, "Not found: " + id.describe() + ". The query's results have expired: run it again.");
     }
 
     /** The same for a statement that reads it, and so relies on all that it did. */
@@ -145,7 +150,18 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
         return result;
     }
 
-    Optional<Result> find(TableId id) {
+    /** Its rows as files, which last as long as it does. */
+    public Table filesOf(Result result) {
+        result.moveToDisk(storage);
+        inMemory.remove(result.id());
+        Table table = result.asTable();
+        if (!(table.definition() instanceof Definition.Scratch)) {
+            throw expired(result.id());
+        }
+        return table;
+    }
+
+    public Optional<Result> find(TableId id) {
         return all.find(id).filter(result -> result.isAlive(clock.instant()));
     }
 
@@ -179,31 +195,19 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
         discardIf(result -> true);
     }
 
+    public void forget(Result result) {
+        all.remove(result.id());
+        discard(result);
+    }
+
     public void forget(User owner) {
         discardIf(result -> result.owner().is(owner));
     }
 
-    /** A policy goes with the dataset, the table or the column that it protects. What it kept closed must not open then. */
     public void keepClosed(Snapshot before, Snapshot after) {
-        boolean policyWent = before.policies() != after.policies()
-                && before.policies().keySet().stream()
-                        .filter(id -> !id.isTemporary() && !before.policy(id).equals(after.policy(id)))
-                        .anyMatch(id -> !after.exists(id)
-                                || (id instanceof TableId table
-                                        && !before.findTable(table).equals(after.findTable(table))));
-        if (policyWent || tagWent(before, after)) {
-            discardIf(result -> !result.isReadableIn(before) && result.isReadableIn(after));
+        if (Reopening.isPossible(before, after)) {
+            discardIf(result -> Reopening.opens(result.owner(), result.needs(), before, after));
         }
-    }
-
-    private static boolean tagWent(Snapshot before, Snapshot after) {
-        return SnapshotDiff.tablesBetween(before, after)
-                .anyMatch(change -> change.before() != null
-                        && (change.after() == null
-                                || !change.before()
-                                        .schema()
-                                        .equals(change.after().schema()))
-                        && !change.before().schema().tagged().isEmpty());
     }
 
     private void discardIf(Predicate<Result> test) {
