@@ -8,8 +8,13 @@ import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.commit.AuditEntry;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.store.Database;
+import dev.coppice.catalog.stream.StreamException;
+import dev.coppice.catalog.stream.WriteStream;
 import dev.coppice.catalog.version.Timeline;
 import dev.coppice.common.id.DatasetId;
+import dev.coppice.common.id.StreamId;
+import dev.coppice.common.id.TableId;
+import dev.coppice.execution.stream.WriteStreams;
 import dev.coppice.history.Failure;
 import dev.coppice.history.JobFilter;
 import dev.coppice.history.JobHistory;
@@ -67,6 +72,37 @@ class StoredFormatTest {
             assertThat(new SavedQueries(warehouse.get(Database.class), warehouse.clock()).list("admin"))
                     .extracting(SavedQuery::sql)
                     .containsExactly("SELECT 1");
+        }
+    }
+
+    /**
+     * A backup with four streams of d.t: a committed one that took a and b; a finalized pending one with c and d; a
+     * buffered one with e, f and g, flushed up to e; and a pending one that was committed with h.
+     */
+    @Test
+    void keepsWriteStreamsAndTheirStagedRows() throws IOException {
+        Instant now = Instant.parse("2027-01-01T12:00:00Z");
+        try (TestWarehouse warehouse = new TestWarehouse(Zips.extract(FORMATS.resolve("6.zip")), now)) {
+            String values = "SELECT STRING_AGG(v, '' ORDER BY v) FROM d.t";
+            List<StreamId> ids = warehouse
+                    .get(Catalog.class)
+                    .snapshot()
+                    .streams()
+                    .all()
+                    .map(WriteStream::id)
+                    .toList();
+            WriteStreams streams = warehouse.get(WriteStreams.class);
+            TableId table = TestWarehouse.DATASET.table("t");
+            assertThat(warehouse.run(values).value()).isEqualTo("abeh");
+
+            assertThat(ids.stream().map(id -> streams.finish(User.ADMIN, id))).containsExactly(2L, 2L, 3L, 1L);
+            assertThat(streams.commit(User.ADMIN, table, List.of(ids.get(1), ids.get(3)))
+                            .refusals())
+                    .extracting(StreamException::stream)
+                    .containsExactly(ids.get(3));
+            streams.commit(User.ADMIN, table, List.of(ids.get(1)));
+            streams.flush(User.ADMIN, ids.get(2), 2);
+            assertThat(warehouse.run(values).value()).isEqualTo("abcdefgh");
         }
     }
 

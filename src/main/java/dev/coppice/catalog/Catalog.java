@@ -187,6 +187,9 @@ public final class Catalog {
                 lastTrim = now();
             }
             if (!saved.isHolding()) {
+                if (budget.excessWeight(references) > 0) {
+                    commit(draft -> Crowding.relieve(draft, budget.excessWeight(references), budget.weight()));
+                }
                 commit(draft -> budget.enforce(draft, references, readers.oldest(state.commit)));
             }
         });

@@ -32,8 +32,7 @@ final class Excess {
         this.kept = kept;
         this.readers = readers;
         bytes = kept.pastBytes();
-        // A fiftieth more goes, so that the next commits need no trim.
-        excessWeight = kept.weight() > budget.weight() ? kept.weight() - budget.weight() + budget.weight() / 50 : 0;
+        excessWeight = budget.excessWeight(kept);
         shortfall = bytes == 0 ? 0 : budget.shortfall().getAsLong();
         shortfall -= shortfall > 0 ? kept.leavingBytes(readers) : 0;
     }

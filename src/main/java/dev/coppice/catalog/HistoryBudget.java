@@ -36,6 +36,11 @@ public record HistoryBudget(long bytes, long weight, LongSupplier shortfall) {
                 shortfall);
     }
 
+    /** If there is any, a fiftieth more, so that the next commits need no trim. */
+    long excessWeight(FileReferences kept) {
+        return kept.weight() > weight ? kept.weight() - weight + weight / 50 : 0;
+    }
+
     /** Erases the oldest of the past if there is too much. */
     void enforce(Draft draft, FileReferences kept, Horizon readers) {
         new Excess(this, kept, readers).lastToGo(draft.snapshot()).ifPresent(moment -> new Erasure(draft).upTo(moment));

@@ -208,6 +208,20 @@ class HistoryBudgetTest {
     }
 
     @Test
+    void aBusyTableLosesItsOwnPastAndNotAnothers() {
+        reopen(1 << 20, 200);
+        Instant early = overwrite(TABLE, "a", 1);
+        overwrite(TABLE, "b", 1);
+        for (int turn = 0; turn < 150; turn++) {
+            overwrite(OTHER, "busy" + turn, 1);
+        }
+        catalog.trimHistory();
+
+        assertThat(filesAt(early)).extracting(DataFile::path).containsExactly("a");
+        assertThat(deleted).contains("busy0").doesNotContain("busy140");
+    }
+
+    @Test
     void deletedDatasetsWithNoTablesAreLimitedToo() {
         reopen(1000, 50);
         DatasetId empty = new DatasetId("my-project", "empty");

@@ -19,6 +19,16 @@ public record Erasure(Draft draft) {
         draft.rewrite(snapshot -> HistoryRecorder.withHistory(snapshot, table, TableHistory.empty()));
     }
 
+    /** At least this weight of the table's oldest revisions. */
+    public void oldestOf(TableId table, long weight) {
+        TableHistory rest = draft.snapshot().contents(table.datasetId()).history(table.table());
+        for (long left = weight; left > 0 && !rest.isEmpty(); rest = rest.withoutOldest()) {
+            left -= rest.oldest().orElseThrow().weight();
+        }
+        TableHistory kept = rest;
+        draft.rewrite(snapshot -> HistoryRecorder.withHistory(snapshot, table, kept));
+    }
+
     public void deletions(Predicate<Deletion> which) {
         draft.rewrite(snapshot -> {
             Log<Deletion> kept = snapshot.deletions();

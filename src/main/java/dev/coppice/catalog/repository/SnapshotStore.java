@@ -7,7 +7,6 @@ import dev.coppice.catalog.snapshot.HistoryDiff;
 import dev.coppice.catalog.snapshot.Snapshot;
 import dev.coppice.catalog.snapshot.SnapshotDiff;
 import dev.coppice.catalog.store.Database;
-import dev.coppice.catalog.stream.OpenStreams;
 import dev.coppice.common.id.DatasetId;
 import dev.coppice.common.id.ResourceId;
 import dev.coppice.metadata.DataFile;
@@ -36,7 +35,7 @@ public final class SnapshotStore {
     private final RoutineRow.Repository routines;
     private final PolicyRow.Repository policies;
     private final AuditRow.Repository audit;
-    private final WriteStreamRow.Repository streams;
+    private final WriteStreamRows streams;
     private final TableFileRows files;
     private final HistoryStore history;
 
@@ -48,7 +47,7 @@ public final class SnapshotStore {
         routines = database.repository(RoutineRow.Repository.class);
         policies = database.repository(PolicyRow.Repository.class);
         audit = database.repository(AuditRow.Repository.class);
-        streams = database.repository(WriteStreamRow.Repository.class);
+        streams = new WriteStreamRows(database.sql());
         files = new TableFileRows(database.sql());
         history = new HistoryStore(database);
     }
@@ -64,10 +63,6 @@ public final class SnapshotStore {
         for (RoutineRow row : routines.findAll()) {
             membersOf(row.id().datasetId(), routinesOf).put(row.id().routine(), row.toRoutine());
         }
-        OpenStreams open = OpenStreams.NONE;
-        for (WriteStreamRow row : streams.findAll()) {
-            open = open.with(row.toStream(filesOf.get(row.streamKey())));
-        }
         return history.addTo(new Snapshot(
                         projects.findAll().stream()
                                 .collect(Collectors.toUnmodifiableMap(ProjectRow::id, ProjectRow::toProject)),
@@ -81,7 +76,7 @@ public final class SnapshotStore {
                                                 Map.of()))),
                         policies.findAll().stream()
                                 .collect(Collectors.toUnmodifiableMap(PolicyRow::resource, PolicyRow::toPolicy)))
-                .withStreams(open));
+                .withStreams(streams.all(filesOf)));
     }
 
     private static <V> SortedMap<String, V> membersOf(DatasetId dataset, Map<DatasetId, SortedMap<String, V>> members) {
@@ -147,10 +142,7 @@ public final class SnapshotStore {
                     difference.routines(),
                     old -> routines.deleteById(old.id()),
                     now -> routines.insert(RoutineRow.of(now)));
-            apply(
-                    difference.streams(),
-                    old -> streams.deleteById(old.origin().key()),
-                    now -> streams.insert(WriteStreamRow.of(now)));
+            difference.streams().forEach(streams::save);
             saveTables(difference.tables());
             difference.policies().forEach(this::savePolicy);
             files.save(difference.files(), dropped);

@@ -34,7 +34,9 @@ public final class StreamException extends CoppiceException {
 
     public static StreamException notFound(StreamId stream) {
         return new StreamException(
-                Kind.STREAM_NOT_FOUND, stream, "Stream is not found. It may have expired, or gone with its table.");
+                Kind.STREAM_NOT_FOUND,
+                stream,
+                "Stream is not found. It has expired, or its table was dropped, replaced, renamed or retyped.");
     }
 
     public Kind kind() {

@@ -92,7 +92,7 @@ public record WriteStream(
         if (!staged.files().isEmpty() && !staged.schema().suits(schema)) {
             throw refusal(
                     INVALID_STREAM_STATE,
-                    "The table has dropped, retyped or come to require a column since the stream took its rows.");
+                    "The table has dropped a column, or come to require one, since the stream took its rows.");
         }
     }
 
@@ -131,6 +131,12 @@ public record WriteStream(
             throw refusal(INVALID_STREAM_STATE, "Stream is not finalized, so it cannot be committed.");
         }
         return new WriteStream(origin, now, rows, Staged.none(rows), ended, now);
+    }
+
+    /** As after most appends. */
+    public boolean differsOnlyInRows(WriteStream later) {
+        Staged grown = new Staged(staged.first(), later.staged.files(), staged.schema());
+        return later.equals(new WriteStream(origin, later.used, later.rows, grown, ended, committed));
     }
 
     /** Whether nothing more can come of it. */
