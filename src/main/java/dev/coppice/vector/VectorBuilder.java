@@ -165,6 +165,11 @@ public final class VectorBuilder {
         return members[0];
     }
 
+    /** Where the elements go of the array that the row has, which is an empty one if it had none. */
+    public VectorBuilder continueArray(int row) {
+        return has(row) ? members[0] : setArray(row);
+    }
+
     /** Lengthens the row's array by one, and returns the row of the elements that is then to be set. */
     public int addElement(int row) {
         return offsets[row + 1]++;
@@ -173,6 +178,11 @@ public final class VectorBuilder {
     /** Adds to the bytes that the row has so far, if any. */
     public void append(int row, byte[] more) {
         setBytes(row, has(row) ? offsets[row + 1] - offsets[row] : 0, more);
+    }
+
+    public void setBytes(int row, byte[] data, int from, int length) {
+        byte[] target = reserve(row, length);
+        System.arraycopy(data, from, target, offsets[row], length);
     }
 
     private void setBytes(int row, int kept, byte[] more) {

@@ -1,0 +1,29 @@
+package dev.coppice.format.proto;
+
+import com.google.protobuf.CodedInputStream;
+import dev.coppice.format.append.Allowance;
+import java.io.IOException;
+
+/** A message that is being read. A string is copied straight from {@code data}. */
+record ProtoInput(CodedInputStream coded, byte[] data, Allowance allowance) {
+    ProtoInput(byte[] data, int length, Allowance allowance) {
+        this(CodedInputStream.newInstance(data, 0, length), data, allowance);
+    }
+
+    /** Passes over a length and its bytes, and returns where those began. */
+    int skipBytes() throws IOException {
+        int length = coded.readRawVarint32();
+        coded.skipRawBytes(length);
+        allowance.spend(length);
+        return position() - length;
+    }
+
+    int position() {
+        return coded.getTotalBytesRead();
+    }
+
+    /** Stops at the end of the length that comes next. Returns the limit to pop afterwards. */
+    int enter() throws IOException {
+        return coded.pushLimit(coded.readRawVarint32());
+    }
+}
