@@ -25,6 +25,7 @@
     <h2.version>2.3.232</h2.version>
     <arrow.version>19.0.0</arrow.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <orc.version>2.3.1</orc.version>
     <parquet.version>1.18.2</parquet.version>
     <spark.version>4.1.2</spark.version>
     <!-- With none, DuckDB's jar has the libraries of the four common platforms. -->
@@ -159,16 +160,59 @@
       <artifactId>avro</artifactId>
       <version>1.12.2</version>
     </dependency>
+    <!-- These builds have their own Hive vectors and protocol buffers. The codecs are Parquet's, and lz4-java. -->
     <dependency>
       <groupId>org.apache.orc</groupId>
       <artifactId>orc-core</artifactId>
-      <version>2.3.1</version>
+      <version>${orc.version}</version>
+      <classifier>nohive</classifier>
       <exclusions>
         <exclusion>
-          <groupId>org.apache.hadoop</groupId>
+          <groupId>*</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-format</artifactId>
+      <version>1.1.1</version>
+      <classifier>nohive</classifier>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-shims</artifactId>
+      <version>${orc.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- ORC's shims do not load without it. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs-client</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.threeten</groupId>
+      <artifactId>threeten-extra</artifactId>
+      <version>1.9.0</version>
     </dependency>
 
     <!-- The Storage API -->

@@ -2,6 +2,8 @@ package dev.coppice.api;
 
 import dev.coppice.common.CoppiceException;
 import dev.coppice.execution.load.Export;
+import dev.coppice.format.option.AvroTimes;
+import dev.coppice.format.option.WriteOptions;
 import dev.coppice.history.JobRecord;
 import dev.coppice.history.JobType;
 import dev.coppice.history.Transferred;
@@ -15,14 +17,20 @@ import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Extract jobs on the wire. Unlike EXPORT DATA, they write a header and replace a file by default. */
+/** Extract jobs on the wire. Unlike EXPORT DATA, by default they write a header, replace a file, and do without most of Avro's logical types. */
 @Component
 final class ExtractJobs implements JobKind {
     private static final Map<String, String> OPTIONS = Map.of(
-            "destinationFormat", "format",
-            "printHeader", "header",
-            "fieldDelimiter", "field_delimiter",
-            "compression", "compression");
+            "destinationFormat",
+            "format",
+            "printHeader",
+            "header",
+            "fieldDelimiter",
+            "field_delimiter",
+            "compression",
+            "compression",
+            "useAvroLogicalTypes",
+            WriteOptions.LOGICAL_TYPES);
 
     private final TransferJobs transfers;
 
@@ -42,14 +50,17 @@ final class ExtractJobs implements JobKind {
             throw CoppiceException.invalid("More than one of destinationUris is not supported");
         }
         String uri = uris.isEmpty() ? Wire.required(configuration, "destinationUri") : uris.get(0);
-        Map<String, String> given = new HashMap<>(Map.of("uri", uri, "header", "true", "overwrite", "true"));
+        Map<String, String> given = new HashMap<>(
+                Map.of("uri", uri, "header", "true", "overwrite", "true", WriteOptions.LOGICAL_TYPES, "false"));
         OPTIONS.forEach((field, name) -> {
             if (configuration.hasNonNull(field)) {
                 given.put(name, Wire.text(configuration, field));
             }
         });
         return transfers.export(
-                options, Wire.tableId(configuration.path("sourceTable"), options.project()), Export.parse(given));
+                options,
+                Wire.tableId(configuration.path("sourceTable"), options.project()),
+                Export.parse(given, AvroTimes.LOGICAL_TIMESTAMPS));
     }
 
     @Override

@@ -25,6 +25,7 @@ final class FileOptions {
     private static final List<Option> OPTIONS = Stream.of(
                     Stream.of(
                             new Option("", "sourceFormat", "format"),
+                            new Option("avroOptions", "useAvroLogicalTypes", ReadOptions.LOGICAL_TYPES),
                             new Option(HIVE, "sourceUriPrefix", "hive_partition_uri_prefix"),
                             new Option(HIVE, "mode", "hive_partition_mode"),
                             new Option(HIVE, "requirePartitionFilter", "require_hive_partition_filter")),
@@ -46,7 +47,7 @@ final class FileOptions {
                 .map(field -> new Option(group, field, CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, field)));
     }
 
-    /** From a load's configuration, which has the CSV options at its top, or from an external table's. */
+    /** From a load's configuration, which has the CSV and Avro options at its top, or from an external table's. */
     static FileSource read(JsonNode configuration) {
         Map<String, String> options = new HashMap<>(Map.of("format", FileFormat.CSV.name()));
         for (Option option : OPTIONS) {

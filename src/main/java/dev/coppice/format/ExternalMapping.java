@@ -43,7 +43,7 @@ public final class ExternalMapping {
         }
         if (!csv) {
             throw CoppiceException.invalid(
-                    "An external table finds the columns of JSON and Parquet by name, so it cannot rename one."
+                    "An external table finds the columns of any format but CSV by name, so it cannot rename one."
                             + REMEDY);
         }
         if (!keepPlaces(fields, found.inFiles())) {

@@ -2,13 +2,15 @@ package dev.coppice.format;
 
 import dev.coppice.common.Progress;
 import dev.coppice.engine.duckdb.DuckDb;
+import dev.coppice.format.avro.AvroFile;
 import dev.coppice.format.csv.CsvFormat;
 import dev.coppice.format.json.JsonFormat;
-import dev.coppice.format.option.FileFormat;
+import dev.coppice.format.orc.OrcTable;
 import dev.coppice.format.parquet.ParquetFormat;
 import dev.coppice.format.read.FileRequest;
 import dev.coppice.format.read.FormatReader;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.format.typed.TypedFormat;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import java.util.ArrayList;
@@ -17,7 +19,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads users' CSV, JSON lines and Parquet. */
+/** Reads users' CSV, JSON lines, Parquet, Avro and ORC. */
 public final class FileReaders {
     /** Files up to this size are previewed from every row. */
     private static final long SMALL_BYTES = 8 << 20;
@@ -55,7 +57,7 @@ public final class FileReaders {
 
     /** Without rows, and with a schema that suits every row of a text file, as an external table needs. */
     public FilePreview survey(FileRequest request, Progress progress) {
-        return preview(request, 0, request.detect() && request.format() != FileFormat.PARQUET, progress);
+        return preview(request, 0, request.detect() && request.format().isText(), progress);
     }
 
     /** The schema is final for small files. In large ones, a late value may still widen a column's type. */
@@ -86,6 +88,12 @@ public final class FileReaders {
             case CSV -> new CsvFormat(reading);
             case NEWLINE_DELIMITED_JSON -> new JsonFormat(reading);
             case PARQUET -> new ParquetFormat(duckDb.get(), reading);
+            case AVRO ->
+                new TypedFormat(
+                        reading, file -> new AvroFile(file, reading.options().typed()));
+            case ORC ->
+                new TypedFormat(
+                        reading, file -> new OrcTable(file, reading.options().typed(), reading.progress()));
         };
         return new FileRows(reading, format, folders);
     }

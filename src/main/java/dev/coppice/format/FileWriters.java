@@ -4,6 +4,7 @@ import dev.coppice.bucket.ScratchFile;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Progress;
 import dev.coppice.engine.duckdb.DuckDb;
+import dev.coppice.format.avro.AvroExport;
 import dev.coppice.format.csv.CsvLines;
 import dev.coppice.format.option.FileFormat;
 import dev.coppice.format.option.WriteOptions;
@@ -29,7 +30,7 @@ import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows as users' CSV, JSON lines or Parquet, in order. Each way closes the rows, and returns their number. */
+/** Writes rows as users' CSV, JSON lines, Parquet or Avro, in order. Each way closes the rows, and returns their number. */
 public final class FileWriters {
     private static final int BUFFER = 1 << 16;
 
@@ -54,7 +55,7 @@ public final class FileWriters {
         }
     }
 
-    /** Text goes out as the rows come. The stream is left open. */
+    /** Text and Avro go out as the rows come. The stream is left open. */
     public long write(Schema schema, RowStream rows, WriteOptions options, OutputStream out, Progress progress)
             throws IOException {
         try (rows) {
@@ -64,6 +65,9 @@ public final class FileWriters {
                     Files.copy(file.path(), out);
                     return count;
                 }
+            }
+            if (options.format() == FileFormat.AVRO) {
+                return AvroExport.write(schema.columns(), rows, options, out, progress);
             }
             if (options.compression().equals(WriteOptions.NONE)) {
                 return writeText(schema, rows, options, out, progress);

@@ -102,6 +102,8 @@ public record Seed(
                 "true",
                 "enable_list_inference",
                 "true",
+                ReadOptions.LOGICAL_TYPES,
+                "true",
                 "decimal_target_types",
                 "NUMERIC,BIGNUMERIC");
         Upload upload;

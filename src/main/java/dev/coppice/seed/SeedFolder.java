@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells what each file and folder of a seed stands for. It refuses a file that would stand for nothing. */
 final class SeedFolder {
     private static final Pattern TABLE_FILE = Pattern.compile(
-            "(?<table>[^.]+)\\.(?:(?<schema>schema\\.json)|parquet|(?:csv|tsv|json|jsonl|ndjson)(?:\\.gz)?)",
+            "(?<table>[^.]+)\\.(?:(?<schema>schema\\.json)|parquet|avro|orc|(?:csv|tsv|json|jsonl|ndjson)(?:\\.gz)?)",
             Pattern.CASE_INSENSITIVE);
     private static final Pattern IGNORED = Pattern.compile(
             "\\..*|.*~|~\\$.*|__MACOSX|README(\\.txt)?|.*\\.md|Thumbs\\.db|desktop\\.ini", Pattern.CASE_INSENSITIVE);
@@ -107,7 +107,7 @@ final class SeedFolder {
         if (dataset == null || !parts.matches()) {
             throw new SeedException(
                     file,
-                    "A seed holds *.sql files, and PROJECT/DATASET/TABLE.csv, .json, .jsonl, .parquet or .schema.json");
+                    "A seed holds *.sql files, and PROJECT/DATASET/TABLE.csv, .json, .jsonl, .parquet, .avro, .orc or .schema.json");
         }
         TableId table = dataset.table(parts.group("table"));
         if (parts.group("schema") != null) {

@@ -13,6 +13,7 @@ import dev.coppice.metadata.User;
 import dev.coppice.testing.TestServer;
 import dev.coppice.testing.TestServer.Reply;
 import dev.coppice.testing.TestWarehouse;
+import dev.coppice.type.ScalarType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -107,7 +108,8 @@ class TransferApiTest {
         assertThat(post(UPLOAD + "resumable", loadJob("missing", "t", "'autodetect': true"))
                         .reason())
                 .isEqualTo("notFound");
-        assertThat(upload("t", "'sourceFormat': 'AVRO'", "").body()).contains("The format AVRO is not supported");
+        assertThat(upload("t", "'sourceFormat': 'DATASTORE_BACKUP'", "").body())
+                .contains("The format DATASTORE_BACKUP is not supported");
         assertThat(post(UPLOAD + "multipart", "{}").status()).isEqualTo(400);
         List<String> before = uploadsOnDisk();
         failure(upload("t", "'sourceFormat': 'PARQUET'", "not Parquet"));
@@ -145,6 +147,36 @@ class TransferApiTest {
                 .isEqualTo("|");
         server.call("PATCH", TABLES + "/e", "{\"description\": \"kept\"}").ok();
         assertThat(rows("SELECT s, n + 1 FROM transfers.e")).containsExactly("x 2");
+    }
+
+    @Test
+    void avrosLogicalTypesAreAskedForEachWay() {
+        server.query("CREATE TABLE transfers.t AS SELECT DATE '1970-01-02' AS d, TIMESTAMP_MICROS(5) AS t")
+                .ok();
+        String extract = "{'configuration': {'extract': {'sourceTable': " + reference("transfers", "t")
+                + ", 'destinationUri': 'gs://extracts/%s.avro', 'destinationFormat': 'AVRO'%s}}}";
+        finish(post(PROJECT + "/jobs", extract.formatted("plain", "")));
+        finish(post(
+                PROJECT + "/jobs",
+                extract.formatted("logical", ", 'useAvroLogicalTypes': true, 'compression': 'SNAPPY'")));
+
+        String source = "'sourceFormat': 'AVRO', 'sourceUris': ['gs://extracts/%s.avro']";
+        finish(post(
+                PROJECT + "/jobs",
+                loadJob("transfers", "plain", source.formatted("plain") + ", 'useAvroLogicalTypes': true")));
+        assertThat(table("plain").schema().types()).containsExactly(ScalarType.STRING, ScalarType.TIMESTAMP);
+        finish(post(PROJECT + "/jobs", loadJob("transfers", "counts", source.formatted("logical"))));
+        assertThat(rows("SELECT d + 1, t + 1 FROM transfers.counts")).containsExactly("2 6");
+
+        JsonNode external = post(
+                        TABLES,
+                        "{'tableReference': {'tableId': 'e'}, 'externalDataConfiguration': {"
+                                + source.formatted("logical") + ", 'avroOptions': {'useAvroLogicalTypes': true}}}")
+                .ok();
+        assertThat(external.at("/externalDataConfiguration/avroOptions/useAvroLogicalTypes")
+                        .asBoolean())
+                .isTrue();
+        assertThat(rows("SELECT d, UNIX_MICROS(t) FROM transfers.e")).containsExactly("1970-01-02 5");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.coppice.console.bucket;
 
+import com.google.common.base.Strings;
 import dev.coppice.bucket.BucketPath;
 import dev.coppice.bucket.BucketService;
 import dev.coppice.common.CoppiceException;
@@ -33,7 +34,7 @@ class ExportController {
     record Form(
             String uri,
             @Nullable FileFormat format,
-            @Nullable Boolean gzip) {}
+            @Nullable String compression) {}
 
     ExportController(TransferJobs transfers, BucketService files) {
         this.transfers = transfers;
@@ -52,7 +53,7 @@ class ExportController {
         if (path.isFolder()) {
             throw CoppiceException.invalid("Add the file's name, as in " + path + "name.csv.");
         }
-        WriteOptions options = FileNames.optionsFor(path.name(), form.format, form.gzip);
+        WriteOptions options = FileNames.optionsFor(path.name(), form.format, Strings.emptyToNull(form.compression));
         Export export = new Export(path, options, files.isTaken(visitor.user(), path));
         warning(visitor.user(), export).ifPresent(words -> consent.require(path, words));
         return Notice.following(transfers.export(visitor.jobOptions(), id, export));

@@ -24,12 +24,12 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 /** The code that workers need, gathered from the class path, so that they run exactly what the server runs. */
 final class WorkerJar {
-    /** Ours, and the libraries that Spark lacks. Its own Guava, ANTLR, SLF4J and Snappy serve. */
+    /** Ours, and the libraries that Spark lacks. Its own Guava, ANTLR, SLF4J, Avro and codecs serve. */
     private static final List<String> AS_THEY_ARE =
             List.of("dev/coppice/", "com/google/re2j/", "com/github/benmanes/", "tools/jackson/", "de/siegmar/");
 
-    /** Spark has an older Parquet, and loads its own classes first, so ours travels under other names. */
-    private static final List<String> RENAMED = List.of("org/apache/parquet/", "shaded/parquet/");
+    /** Spark has an older Parquet and ORC, and loads its own classes first, so ours travel under other names. */
+    private static final List<String> RENAMED = List.of("org/apache/parquet/", "shaded/parquet/", "org/apache/orc/");
 
     private static final Remapper RENAMER = new Remapper(Opcodes.ASM9) {
         @Override
@@ -72,7 +72,7 @@ final class WorkerJar {
                     String name = RENAMER.map(reader.getClassName());
                     if (names.add(name)) {
                         jar.putNextEntry(new ZipEntry(name + ".class"));
-                        jar.write(withParquetRenamed(reader));
+                        jar.write(renamed(reader));
                     }
                 }
             }
@@ -105,7 +105,7 @@ final class WorkerJar {
         return classes;
     }
 
-    private static byte[] withParquetRenamed(ClassReader reader) {
+    private static byte[] renamed(ClassReader reader) {
         ClassWriter writer = new ClassWriter(0);
         reader.accept(new ClassRemapper(writer, RENAMER), 0);
         return writer.toByteArray();

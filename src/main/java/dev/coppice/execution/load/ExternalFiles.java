@@ -100,7 +100,7 @@ public final class ExternalFiles implements ExternalTables {
                 settled.remove(ReadOptions.ASSUME_HEADER);
             }
             settled.putIfAbsent("format", request.format().name());
-            if (detects && request.format() != FileFormat.PARQUET && !statesNumbers(mapping)) {
+            if (detects && request.format().isText() && !statesNumbers(mapping)) {
                 settled.putIfAbsent(Spellings.EXACT_NUMBERS, "true");
             }
         }

@@ -98,7 +98,7 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
                 .findTable(destination.table())
                 .map(Table::schema)
                 .orElse(Schema.EMPTY);
-        boolean detects = autodetect || request.format() == FileFormat.PARQUET;
+        boolean detects = autodetect || !request.format().isText();
         if (!detects && known.columns().isEmpty()) {
             throw CoppiceException.invalid("No schema specified on job or table.");
         }

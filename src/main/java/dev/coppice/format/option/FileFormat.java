@@ -7,7 +7,10 @@ import java.util.Optional;
 public enum FileFormat {
     CSV("csv", "text/csv"),
     NEWLINE_DELIMITED_JSON("jsonl", "application/x-ndjson"),
-    PARQUET("parquet", "application/vnd.apache.parquet");
+    PARQUET("parquet", "application/vnd.apache.parquet"),
+    AVRO("avro", "application/avro"),
+    /** It is only read. */
+    ORC("orc", "application/octet-stream");
 
     private final String extension;
     private final String mediaType;
@@ -23,6 +26,8 @@ public enum FileFormat {
             case "CSV" -> Optional.of(CSV);
             case "JSON", "NEWLINE_DELIMITED_JSON" -> Optional.of(NEWLINE_DELIMITED_JSON);
             case "PARQUET" -> Optional.of(PARQUET);
+            case "AVRO" -> Optional.of(AVRO);
+            case "ORC" -> Optional.of(ORC);
             default -> Optional.empty();
         };
     }
@@ -43,8 +48,15 @@ public enum FileFormat {
             case "csv", "tsv" -> Optional.of(CSV);
             case "json", "jsonl", "ndjson" -> Optional.of(NEWLINE_DELIMITED_JSON);
             case "parquet" -> Optional.of(PARQUET);
+            case "avro" -> Optional.of(AVRO);
+            case "orc" -> Optional.of(ORC);
             default -> Optional.empty();
         };
+    }
+
+    /** Whether its files are lines of text, which declare no types. */
+    public boolean isText() {
+        return this == CSV || this == NEWLINE_DELIMITED_JSON;
     }
 
     public String extension() {

@@ -12,41 +12,50 @@ public final class FileNames {
 
     /** Extensions of formats that Coppice does not write. */
     private static final Set<String> FOREIGN =
-            Set.of("xlsx", "xls", "ods", "avro", "orc", "xml", "zip", "tar", "tgz", "gzip", "bz2", "xz", "zst");
+            Set.of("xlsx", "xls", "ods", "orc", "xml", "zip", "tar", "tgz", "gzip", "bz2", "xz", "zst");
 
     private FileNames() {}
 
     /** With a header. A choice that is null follows the name, and one that contradicts the name is refused. */
-    public static WriteOptions optionsFor(String name, @Nullable FileFormat chosenFormat, @Nullable Boolean gzip) {
+    public static WriteOptions optionsFor(String name, @Nullable FileFormat chosenFormat, @Nullable String codec) {
         FileFormat format = formatFor(name, chosenFormat);
         boolean namedGzip = name.toLowerCase(Locale.ROOT).endsWith(".gz");
-        if (format == FileFormat.PARQUET && namedGzip) {
-            throw CoppiceException.invalid("A Parquet file is compressed inside. Take .gz off the name.");
-        }
-        if (format != FileFormat.PARQUET && gzip != null && gzip != namedGzip) {
+        if (!format.isText() && namedGzip) {
             throw CoppiceException.invalid(
-                    gzip
+                    "A ." + format.extension() + " file is compressed inside. Take .gz off the name.");
+        }
+        if (codec != null && !WriteOptions.codecs(format).contains(codec)) {
+            throw CoppiceException.invalid("The compression of a ." + format.extension() + " file is one of "
+                    + String.join(", ", WriteOptions.codecs(format)) + ".");
+        }
+        if (format.isText() && codec != null && codec.equals(GZIP) != namedGzip) {
+            throw CoppiceException.invalid(
+                    !namedGzip
                             ? "The compression is GZIP, but the name does not end in .gz. Change one of them."
                             : "The name ends in .gz, but the compression is None. Change one of them.");
         }
         String compression = namedGzip ? GZIP : WriteOptions.of(format).compression();
-        if (gzip != null) {
-            compression = gzip ? GZIP : WriteOptions.NONE;
-        }
+
         return new WriteOptions(
-                format, true, FileFormat.extensionOf(name).equals("tsv") ? "\t" : ",", compression, false);
+                format,
+                true,
+                FileFormat.extensionOf(name).equals("tsv") ? "\t" : ",",
+                codec == null ? compression : codec,
+                false);
     }
 
     private static FileFormat formatFor(String name, @Nullable FileFormat chosen) {
         String extension = FileFormat.extensionOf(name);
         if (FOREIGN.contains(extension)) {
-            throw CoppiceException.invalid("Coppice does not write ." + extension
-                    + " files. End the name in .csv, .jsonl or .parquet, or in .csv.gz or .jsonl.gz to compress it.");
+            throw CoppiceException.invalid(
+                    "Coppice does not write ." + extension
+                            + " files. End the name in .csv, .jsonl, .parquet or .avro, or in .csv.gz or .jsonl.gz to compress it.");
         }
         Optional<FileFormat> named = FileFormat.ofExtension(extension);
         if (chosen == null) {
-            return named.orElseThrow(() -> CoppiceException.invalid(
-                    "The name does not tell the format. End it in .csv, .jsonl or .parquet, or choose a format."));
+            return named.orElseThrow(
+                    () -> CoppiceException.invalid(
+                            "The name does not tell the format. End it in .csv, .jsonl, .parquet or .avro, or choose a format."));
         }
         if (named.isPresent() && named.get() != chosen) {
             throw CoppiceException.invalid("The name ends in ." + extension + ", but the format is that of a ."

@@ -4,23 +4,38 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
+import java.util.List;
 
 /**
  * Says how to write a user's file: its format, header, delimiter and compression.
  *
- * @param compression NONE or GZIP, or for Parquet also SNAPPY or ZSTD
+ * @param compression one of its format's {@link #codecs}
  * @param forSpreadsheet whether a CSV file is for people, so that no text can act as a formula
  */
 public record WriteOptions(
-        FileFormat format, boolean header, String delimiter, String compression, boolean forSpreadsheet) {
+        FileFormat format,
+        boolean header,
+        String delimiter,
+        String compression,
+        boolean forSpreadsheet,
+        AvroTimes avroTimes) {
     public static final String NONE = "NONE";
+    public static final String LOGICAL_TYPES = "use_avro_logical_types";
 
     public static final WriteOptions SPREADSHEET = new WriteOptions(FileFormat.CSV, true, ",", NONE, true);
 
     public WriteOptions {
+        if (format == FileFormat.ORC) {
+            throw CoppiceException.invalid("ORC files can be read, but not written. Use CSV, JSON, PARQUET or AVRO.");
+        }
         if (delimiter.contains("\"")) {
             throw CoppiceException.invalid("The option field_delimiter cannot hold a double quote");
         }
+    }
+
+    public WriteOptions(
+            FileFormat format, boolean header, String delimiter, String compression, boolean forSpreadsheet) {
+        this(format, header, delimiter, compression, forSpreadsheet, AvroTimes.LOGICAL);
     }
 
     /** With a header, and compressed only if it is Parquet. */
@@ -28,18 +43,30 @@ public record WriteOptions(
         return new WriteOptions(format, true, ",", format == FileFormat.PARQUET ? "SNAPPY" : NONE, false);
     }
 
-    /** Takes the options that EXPORT DATA has for the files' content. */
-    public static WriteOptions take(FormatOptions options) {
+    /**
+     * Takes the options that EXPORT DATA has for the files' content.
+     *
+     * @param textTimes what it means to do without Avro's logical types
+     */
+    public static WriteOptions take(FormatOptions options, AvroTimes textTimes) {
         FileFormat format = options.take("format", FileFormat::named).orElse(FileFormat.CSV);
-        String[] codecs = format == FileFormat.PARQUET
-                ? new String[] {NONE, "GZIP", "SNAPPY", "ZSTD"}
-                : new String[] {NONE, "GZIP"};
+
         return new WriteOptions(
                 format,
                 options.flag("header").orElse(false),
                 options.delimiter().orElse(","),
-                options.choice("compression", codecs).orElse(of(format).compression),
-                false);
+                options.choice("compression", codecs(format).toArray(String[]::new))
+                        .orElse(of(format).compression),
+                false,
+                options.flag(LOGICAL_TYPES).orElse(true) ? AvroTimes.LOGICAL : textTimes);
+    }
+
+    static List<String> codecs(FileFormat format) {
+        return switch (format) {
+            case PARQUET -> List.of(NONE, "GZIP", "SNAPPY", "ZSTD");
+            case AVRO -> List.of(NONE, "DEFLATE", "SNAPPY");
+            case CSV, NEWLINE_DELIMITED_JSON, ORC -> List.of(NONE, "GZIP");
+        };
     }
 
     /** As in BigQuery, an export refuses nested columns in CSV. A download has them as JSON. */

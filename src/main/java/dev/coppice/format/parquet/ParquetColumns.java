@@ -4,6 +4,9 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Names;
 import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.format.typed.Conversion;
+import dev.coppice.format.typed.FieldNames;
+import dev.coppice.format.typed.FileType;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.StructType;
@@ -25,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * that is wanted decides the shape; otherwise BigQuery's rules do.
  */
 final class ParquetColumns {
-    private static final int MAX_DEPTH = 64;
 
     private final ParquetFile file;
     private final ReadAttempt reading;
@@ -87,7 +89,7 @@ final class ParquetColumns {
             } else if (addsFields) {
                 members.add(new Named(name, field(group.getType(i), inner, null)));
             } else if (place.depth > 0) {
-                reading.note(leftOut(file, inner.path));
+                reading.note(FieldNames.leftOut(file.source(), inner.path));
             }
         }
         return members;
@@ -97,14 +99,9 @@ final class ParquetColumns {
         return struct.fields().stream().map(field -> Names.fold(field.name())).toList();
     }
 
-    /** A given schema must not lose a file's columns silently. */
-    static String leftOut(ParquetFile file, String column) {
-        return "The column " + column + " of " + file.source().name() + " is not in the schema, and is left out.";
-    }
-
     private ParquetValue field(org.apache.parquet.schema.Type field, Place place, @Nullable Type wanted) {
-        if (place.depth > MAX_DEPTH) {
-            throw file.unsupported(place.path, "nested more than " + MAX_DEPTH + " deep");
+        if (place.depth > FileType.MAX_DEPTH) {
+            throw file.unsupported(place.path, "nested more than " + FileType.MAX_DEPTH + " deep");
         }
         // A field of nothing but NULLs is detected as INT64, so that gives way to any other file's type.
         Type kept = wanted == ScalarType.INT64 && mayWiden(place) ? null : wanted;
@@ -145,7 +142,7 @@ final class ParquetColumns {
 
     private ParquetValue scalar(PrimitiveType type, Place place, @Nullable Type wanted) {
         String name = ParquetScalars.describe(type);
-        ScalarType natural = ParquetScalars.typeOf(type, reading.options().parquet())
+        ScalarType natural = ParquetScalars.typeOf(type, reading.options().typed())
                 .orElseThrow(() -> file.unsupported(place.path, name));
         Type target =
                 wanted == null || (mayWiden(place) && ParquetScalars.isWider(type, natural, wanted)) ? natural : wanted;
@@ -244,7 +241,7 @@ final class ParquetColumns {
         Place entries = new Place("map_entries(" + place.sql + ")", place.path, place.depth);
         Reader array = (inner, type) -> array(
                 inner, type, (element, pair) -> struct(entry, element, pair, fields -> entryNames(entry, fields)));
-        return (wanted == null ? reading.options().parquet().mapsAsArrays() : wanted instanceof ArrayType)
+        return (wanted == null ? reading.options().typed().mapsAsArrays() : wanted instanceof ArrayType)
                 ? array.read(entries, wanted)
                 : wrap(ParquetNames.of(entry), place.sql + " IS NOT NULL", entries, wanted, array);
     }
@@ -276,7 +273,10 @@ final class ParquetColumns {
                 new ArrayType(element.type()),
                 "list_transform(" + place.sql + ", lambda " + variable + ": " + element.sql() + ")",
                 new ArrayType(element.held()),
-                Conversion.ofElements(place.path, element.conversion()));
+                Conversion.ofElements(
+                        place.path,
+                        element.conversion(),
+                        " With enable_list_inference false, each element gets a struct of its own, which can hold one."));
     }
 
     private CoppiceException mismatch(Place place, String found, Type wanted) {

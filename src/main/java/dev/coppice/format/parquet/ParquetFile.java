@@ -6,6 +6,7 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.format.read.Spreadsheets;
+import dev.coppice.format.typed.FileVersion;
 import dev.coppice.storage.footer.ForeignFooter;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -123,6 +124,6 @@ final class ParquetFile {
     }
 
     CoppiceException failure(String column, String text) {
-        return ReadAttempt.failure(source.name() + ", column " + column + ": " + text);
+        return ReadAttempt.failure(source, column, text);
     }
 }

@@ -5,10 +5,10 @@ import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.format.read.FileRequest;
 import dev.coppice.format.read.FormatReader;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.format.typed.FieldNames;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.vector.RowStream;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,9 +31,7 @@ public final class ParquetFormat implements FormatReader {
     private List<Column> detect(FileRequest request) {
         List<Column> found = List.of();
         Set<MessageType> seen = new HashSet<>();
-        for (SourceFile source : request.files().stream()
-                .sorted(Comparator.comparing(SourceFile::name).reversed())
-                .toList()) {
+        for (SourceFile source : request.lastFirst()) {
             reading.progress().check();
             ParquetFile file = new ParquetFile(source);
             if (seen.add(file.schema())) {
@@ -57,7 +55,7 @@ public final class ParquetFormat implements FormatReader {
                                 .flatMap(name -> table.column(name).stream()))
                 .toList();
         // Only its values can show that a list has NULL elements, which an array cannot.
-        boolean infersLists = reading.options().parquet().listInference() && reading.mayGuess();
+        boolean infersLists = reading.options().typed().listInference() && reading.mayGuess();
         return new ParquetColumns(file, reading, infersLists, true)
                 .columns(names, Column.rowType(known)).stream()
                         .map(named -> table.column(named.name())
@@ -80,7 +78,7 @@ public final class ParquetFormat implements FormatReader {
         Schema known = Schema.of(columns);
         names.stream()
                 .filter(name -> known.column(name).isEmpty())
-                .forEach(name -> reading.note(ParquetColumns.leftOut(file, name)));
+                .forEach(name -> reading.note(FieldNames.leftOut(source, name)));
         return new ParquetRows(
                         duckDb,
                         reading,

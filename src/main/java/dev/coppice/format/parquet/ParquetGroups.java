@@ -6,6 +6,7 @@ import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.format.parquet.ParquetFile.Leaf;
 import dev.coppice.format.read.FileRequest;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.format.typed.FileVersion;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.FileGroup;

@@ -7,6 +7,7 @@ import dev.coppice.engine.duckdb.DuckDb;
 import dev.coppice.engine.duckdb.DuckDbText;
 import dev.coppice.format.parquet.ParquetFile.Leaf;
 import dev.coppice.format.read.ReadAttempt;
+import dev.coppice.format.typed.Conversion;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
@@ -82,8 +83,7 @@ final class ParquetRows implements RowStream {
             rowsBefore += batch.size();
             return new Batch(batch.size(), vectors);
         } catch (Conversion.Misfit e) {
-            throw reading.doubt(file.source().name() + ", row " + (rowsBefore + e.row + 1) + ", column " + e.column
-                    + ": " + e.getMessage());
+            throw reading.doubt(e.describe(file.source(), rowsBefore));
         }
     }
 

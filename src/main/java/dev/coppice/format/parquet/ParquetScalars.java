@@ -4,14 +4,14 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.engine.duckdb.ValueSql;
 import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.format.read.ReadOptions;
+import dev.coppice.format.typed.Conversion;
+import dev.coppice.format.typed.ExactNumbers;
 import dev.coppice.type.Bytes;
 import dev.coppice.type.Decimals;
 import dev.coppice.type.JsonText;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Type;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -24,25 +24,19 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Which type each of Parquet's primitive types becomes, and which others it can. */
 final class ParquetScalars {
-    /** Of DuckDB's decimals and of NUMERIC. A BIGNUMERIC has twice as many. */
+    /** Of DuckDB's decimals. */
     private static final int DIGITS = 38;
 
     private static final Set<String> TEXTS = Set.of("STRING", "ENUM", "JSON");
 
     private static final Set<ScalarType> INSTANTS = Set.of(ScalarType.DATETIME, ScalarType.TIMESTAMP);
 
-    /** What a number can be read as, from the narrowest. */
-    private static final List<Type> WIDTHS =
-            List.of(ScalarType.INT64, ScalarType.NUMERIC, ScalarType.BIGNUMERIC, ScalarType.FLOAT64, ScalarType.STRING);
-
     private ParquetScalars() {}
 
-    /** @param type the counterpart of {@code stored}. As a decimal's, STRING is the widest of all. */
+    /** @param type the counterpart of {@code stored} */
     static boolean isWider(PrimitiveType stored, ScalarType type, Type other) {
-        if (type == ScalarType.STRING && stored.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation) {
-            return other == ScalarType.NUMERIC || other == ScalarType.BIGNUMERIC;
-        }
-        return WIDTHS.contains(other) && WIDTHS.indexOf(type) > WIDTHS.indexOf(other);
+        return ExactNumbers.isWider(
+                type, stored.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation, other);
     }
 
     static String describe(PrimitiveType type) {
@@ -51,14 +45,11 @@ final class ParquetScalars {
     }
 
     /** Empty if it has no counterpart. */
-    static Optional<ScalarType> typeOf(PrimitiveType type, ReadOptions.Parquet options) {
+    static Optional<ScalarType> typeOf(PrimitiveType type, ReadOptions.Typed options) {
         LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
         if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
-            List<ScalarType> targets = options.decimalTypes();
-            return targets.stream()
-                    .filter(target -> holds(target, decimal))
-                    .findFirst()
-                    .or(() -> Optional.of(targets.get(targets.size() - 1)));
+            return Optional.of(ExactNumbers.typeFor(
+                    decimal.getPrecision(), decimal.getScale(), options.decimalTypesOr(ScalarType.NUMERIC)));
         }
         return describe(type).equals("ENUM") && options.enumAsString() ? Optional.of(ScalarType.STRING) : typeOf(type);
     }
@@ -94,12 +85,7 @@ final class ParquetScalars {
     }
 
     private static boolean holds(ScalarType target, DecimalLogicalTypeAnnotation decimal) {
-        if (target != ScalarType.NUMERIC && target != ScalarType.BIGNUMERIC) {
-            return target == ScalarType.STRING;
-        }
-        int scale = Decimals.scale(target);
-        int digits = target == ScalarType.NUMERIC ? DIGITS : 2 * DIGITS;
-        return decimal.getScale() <= scale && decimal.getPrecision() - decimal.getScale() <= digits - scale;
+        return ExactNumbers.holds(target, decimal.getPrecision(), decimal.getScale());
     }
 
     static boolean isWideDecimal(PrimitiveType type) {
@@ -171,18 +157,16 @@ final class ParquetScalars {
     private static ParquetValue decimal(
             String sql, String column, DecimalLogicalTypeAnnotation decimal, ScalarType wanted) {
         if (decimal.getPrecision() > DIGITS) {
-            return exactly(sql, ScalarType.BYTES, bytes -> decode((Bytes) bytes, decimal.getScale()), column, wanted);
+            return exactly(
+                    sql,
+                    ScalarType.BYTES,
+                    bytes -> ExactNumbers.decode((Bytes) bytes, decimal.getScale()),
+                    column,
+                    wanted);
         }
         return wanted == ScalarType.NUMERIC && holds(wanted, decimal)
                 ? cast(sql, wanted)
                 : exactly(sql, ScalarType.STRING, text -> new BigDecimal((String) text), column, wanted);
-    }
-
-    private static BigDecimal decode(Bytes unscaled, int scale) {
-        if (unscaled.array().length == 0) {
-            throw CoppiceException.invalid("The file is damaged: a decimal has no digits.");
-        }
-        return new BigDecimal(new BigInteger(unscaled.array()), scale);
     }
 
     private static ParquetValue integer(String sql, String column, PrimitiveType type, ScalarType wanted) {

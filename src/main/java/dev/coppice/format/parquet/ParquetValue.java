@@ -1,6 +1,7 @@
 package dev.coppice.format.parquet;
 
 import dev.coppice.engine.duckdb.internal.DuckDbTypes;
+import dev.coppice.format.typed.Conversion;
 import dev.coppice.type.Type;
 
 /** How to get a {@code type} from a Parquet file: DuckDB's SQL gives a {@code held}, which is then converted. */

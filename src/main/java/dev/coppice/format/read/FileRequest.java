@@ -4,6 +4,7 @@ import dev.coppice.bucket.SourceFile;
 import dev.coppice.format.option.FileFormat;
 import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -34,6 +35,13 @@ public record FileRequest(
     public FileFormat format() {
         FileFormat stated = options.format();
         return stated == null ? FileFormat.ofFileName(files.get(0).name()) : stated;
+    }
+
+    /** By name, since the last one's schema leads. */
+    public List<SourceFile> lastFirst() {
+        return files.stream()
+                .sorted(Comparator.comparing(SourceFile::name).reversed())
+                .toList();
     }
 
     public long size() {

@@ -84,6 +84,10 @@ public final class ReadAttempt {
         return CoppiceException.invalid("Error while reading data, error message: " + message);
     }
 
+    public static CoppiceException failure(SourceFile file, String column, String message) {
+        return failure(file.name() + ", column " + column + ": " + message);
+    }
+
     /** Passes over a bad row if the options allow one more, and fails otherwise. */
     void reject(SourceFile file, BadRow row, long rowsRead) {
         if (++badRows > options().maxBadRecords() || guessed) {

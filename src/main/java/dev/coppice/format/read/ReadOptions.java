@@ -26,11 +26,13 @@ public record ReadOptions(
         Charset encoding,
         Spellings spellings,
         Csv csv,
-        Parquet parquet,
+        Typed typed,
         Hive hive) {
 
     /** The option that takes the first row of a file of nothing but text for its header. */
     public static final String ASSUME_HEADER = "assume_header";
+
+    public static final String LOGICAL_TYPES = "enable_logical_types";
 
     private static final String DECIMAL_TARGET_TYPES = "decimal_target_types";
 
@@ -57,9 +59,22 @@ public record ReadOptions(
             @Nullable Boolean skipEmptyRows,
             boolean wereDetected) {}
 
-    /** @param decimalTypes those that a DECIMAL may become, in order of preference */
-    public record Parquet(
-            boolean listInference, boolean enumAsString, boolean mapsAsArrays, List<ScalarType> decimalTypes) {}
+    /**
+     * For the formats whose files declare their types.
+     *
+     * @param logicalTypes whether Avro's dates and times are detected as such, and not as integers
+     * @param decimalTypes those that a DECIMAL may become, in order of preference; empty if they were left out
+     */
+    public record Typed(
+            boolean listInference,
+            boolean enumAsString,
+            boolean mapsAsArrays,
+            boolean logicalTypes,
+            List<ScalarType> decimalTypes) {
+        public List<ScalarType> decimalTypesOr(ScalarType... usual) {
+            return decimalTypes.isEmpty() ? List.of(usual) : decimalTypes;
+        }
+    }
 
     /** @param prefix the path that folders such as {@code year=2024/} follow; null if they mean nothing */
     public record Hive(@Nullable String prefix, HiveMode mode, boolean requireFilter) {
@@ -99,7 +114,7 @@ public record ReadOptions(
     public static ReadOptions parse(Map<String, String> given) {
         ReadOptions options = parse(given, false);
         String decimals = given.get(DECIMAL_TARGET_TYPES);
-        if (decimals != null && FileSource.itemsOf(decimals).size() > options.parquet.decimalTypes.size()) {
+        if (decimals != null && FileSource.itemsOf(decimals).size() > options.typed.decimalTypes.size()) {
             throw CoppiceException.invalid("The option " + DECIMAL_TARGET_TYPES + " cannot name a type twice");
         }
         return options;
@@ -128,7 +143,7 @@ public record ReadOptions(
                 options.take("encoding", ReadOptions::charset).orElse(StandardCharsets.UTF_8),
                 Spellings.parse(options),
                 csv(options, wereDetected),
-                parquet(options),
+                typed(options),
                 new Hive(
                         options.text("hive_partition_uri_prefix").orElse(null),
                         options.choice("hive_partition_mode", "AUTO", "STRINGS", "CUSTOM")
@@ -174,8 +189,8 @@ public record ReadOptions(
 
     private static FileFormat format(String name) {
         return FileFormat.named(name)
-                .orElseThrow(() -> CoppiceException.invalid(
-                        "The format " + name + " is not supported. Use CSV, NEWLINE_DELIMITED_JSON or PARQUET."));
+                .orElseThrow(() -> CoppiceException.invalid("The format " + name
+                        + " is not supported. Use CSV, NEWLINE_DELIMITED_JSON, PARQUET, AVRO or ORC."));
     }
 
     private static Optional<Charset> charset(String name) {
@@ -214,17 +229,17 @@ public record ReadOptions(
         return text.matches("[^\r\n]?") ? Optional.of(text.isEmpty() ? NO_QUOTE : text.charAt(0)) : Optional.empty();
     }
 
-    private static Parquet parquet(FormatOptions options) {
+    private static Typed typed(FormatOptions options) {
         Set<String> decimals = options.take(
                         DECIMAL_TARGET_TYPES,
                         text -> words(text.toUpperCase(Locale.ROOT))
                                 .filter(Set.of("NUMERIC", "BIGNUMERIC", "STRING")::containsAll))
-                .filter(types -> !types.isEmpty())
-                .orElse(Set.of("NUMERIC"));
-        return new Parquet(
+                .orElse(Set.of());
+        return new Typed(
                 options.flag("enable_list_inference").orElse(false),
                 options.flag("enum_as_string").orElse(false),
                 options.choice("map_target_type", "ARRAY_OF_STRUCT").isPresent(),
+                options.flag(LOGICAL_TYPES).orElse(false),
                 decimals.stream().map(ScalarType::valueOf).sorted().toList());
     }
 

@@ -102,6 +102,8 @@ class RoundTripTest extends TransferFixture {
             PARQUET ! GZIP   ! overwrite = true                    ! enable_list_inference = true
             PARQUET ! SNAPPY ! overwrite = true                    ! enable_list_inference = true
             PARQUET ! ZSTD   ! overwrite = true                    ! enable_list_inference = true
+            AVRO    ! DEFLATE ! use_avro_logical_types = true      ! enable_logical_types = true
+            AVRO    ! SNAPPY ! use_avro_logical_types = false      ! enable_logical_types = false
             """)
     void randomTablesComeBack(String format, String compression, String writing, String reading) {
         List<Kind> all = Stream.concat(SCALARS.stream(), format.equals("CSV") ? Stream.empty() : NESTED.stream())

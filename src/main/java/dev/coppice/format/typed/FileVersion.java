@@ -1,4 +1,4 @@
-package dev.coppice.format.parquet;
+package dev.coppice.format.typed;
 
 import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.CoppiceException;
@@ -9,10 +9,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import org.jspecify.annotations.Nullable;
 
-/** A user's file as it was when it was checked. DuckDB opens it for itself, and may find another by then. */
-record FileVersion(SourceFile file, @Nullable Object key, long size, FileTime modified) {
+/** A user's file as it was when it was checked. A library opens it for itself, and may find another by then. */
+public record FileVersion(SourceFile file, @Nullable Object key, long size, FileTime modified) {
 
-    static FileVersion of(SourceFile file) {
+    public static FileVersion of(SourceFile file) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file.path(), BasicFileAttributes.class);
             return new FileVersion(file, attributes.fileKey(), attributes.size(), attributes.lastModifiedTime());
@@ -21,13 +21,13 @@ record FileVersion(SourceFile file, @Nullable Object key, long size, FileTime mo
         }
     }
 
-    void checkCurrent() {
+    public void checkCurrent() {
         if (!equals(of(file))) {
             throw changed(file);
         }
     }
 
-    static CoppiceException changed(SourceFile file) {
+    public static CoppiceException changed(SourceFile file) {
         return ReadAttempt.failure(file.name() + " was changed or removed while it was being read. Try again.");
     }
 }

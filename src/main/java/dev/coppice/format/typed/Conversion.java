@@ -1,10 +1,10 @@
-package dev.coppice.format.parquet;
+package dev.coppice.format.typed;
 
 import com.google.common.base.Utf8;
+import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.ScalarType;
-import dev.coppice.type.TimeText;
 import dev.coppice.vector.Vector;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -16,8 +16,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what DuckDB read from a Parquet file into a column's values. It refuses any that would not stay as it is. */
-interface Conversion {
+/** Turns what was read from a file into a column's values. It refuses any that would not stay as it is. */
+public interface Conversion {
     Conversion NONE = (vector, size) -> vector;
 
     Vector apply(Vector vector, int size);
@@ -26,13 +26,18 @@ interface Conversion {
     final class Misfit extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        final int row;
-        final String column;
+        private final int row;
+        private final String column;
 
         Misfit(int row, String column, @Nullable String text) {
             super(text, null, false, false);
             this.row = row;
             this.column = column;
+        }
+
+        /** @param rowsBefore those of the file that came before the batch */
+        public String describe(SourceFile file, long rowsBefore) {
+            return file.name() + ", row " + (rowsBefore + row + 1) + ", column " + column + ": " + getMessage();
         }
     }
 
@@ -59,13 +64,15 @@ interface Conversion {
     /** From a count of days for a DATE, and of microseconds for the other types. */
     static Conversion toTime(String column, ScalarType type) {
         long perDay = type == ScalarType.DATE ? 1 : TimeUnit.DAYS.toMicros(1);
+        long first = LocalDate.of(1, 1, 1).toEpochDay();
+        long last = LocalDate.of(9999, 12, 31).toEpochDay();
         String range = type == ScalarType.TIME ? "the day" : "the years 1 to 9999";
         String text = "The value is outside " + range + " that a " + type + " can hold.";
         return (vector, size) -> {
             Vector.Longs counts = (Vector.Longs) vector;
             check(size, column, text, row -> {
                 long day = counts.isNull(row) ? 0 : Math.floorDiv(counts.values()[row], perDay);
-                return type == ScalarType.TIME ? day == 0 : TimeText.inRange(LocalDate.ofEpochDay(day));
+                return type == ScalarType.TIME ? day == 0 : day >= first && day <= last;
             });
             return new Vector.Longs(type, counts.values(), counts.nulls());
         };
@@ -105,14 +112,10 @@ interface Conversion {
         };
     }
 
-    static Conversion ofElements(String column, Conversion element) {
+    /** @param advice what to do about a NULL element, after a space, or empty */
+    static Conversion ofElements(String column, Conversion element, String advice) {
         return within((elements, count) -> {
-            check(
-                    count,
-                    column,
-                    "An array cannot have a null element. With enable_list_inference false, each element gets a struct"
-                            + " of its own, which can hold one.",
-                    row -> !elements.isNull(row));
+            check(count, column, "An array cannot have a null element." + advice, row -> !elements.isNull(row));
             return element.apply(elements, count);
         });
     }

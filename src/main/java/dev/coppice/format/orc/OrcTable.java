@@ -1,0 +1,193 @@
+package dev.coppice.format.orc;
+
+import dev.coppice.bucket.SourceFile;
+import dev.coppice.common.Progress;
+import dev.coppice.format.read.ReadOptions;
+import dev.coppice.format.typed.BadFile;
+import dev.coppice.format.typed.FileField;
+import dev.coppice.format.typed.TypedFile;
+import dev.coppice.metadata.Schema;
+import dev.coppice.type.ScalarType;
+import dev.coppice.vector.Batch;
+import dev.coppice.vector.RowStream;
+import dev.coppice.vector.Vector;
+import dev.coppice.vector.VectorBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.OrcConf;
+import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
+import org.apache.orc.OrcUtils;
+import org.apache.orc.Reader;
+import org.apache.orc.RecordReader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a user's ORC file, which the library decodes a stripe at a time. */
+public final class OrcTable implements TypedFile {
+    /** An array of structs is two types, and a map is three. */
+    private static final int MAX_TYPES = 3 * Schema.MAX_COLUMNS;
+
+    private static final String BAD_FOOTER = "its footer cannot be read";
+
+    private final SourceFile source;
+    private final Progress progress;
+    private final List<OrcValue.Member> members;
+
+    public OrcTable(SourceFile source, ReadOptions.Typed options, Progress progress) {
+        this.source = source;
+        this.progress = progress;
+        List<ScalarType> decimalTypes = options.decimalTypesOr(ScalarType.NUMERIC, ScalarType.STRING);
+        this.members = BadFile.check(source, BAD_FOOTER, () -> {
+            try (OrcParts parts = new OrcParts(source)) {
+                TypeDescription schema = schemaOf(parts.footer(source));
+                List<OrcValue.Member> found = OrcValue.members(schema, schema.getFieldNames()::get, decimalTypes, 0);
+                if (found.isEmpty()) {
+                    throw BadFile.noFields();
+                }
+                return found;
+            }
+        });
+    }
+
+    private static TypeDescription schemaOf(OrcProto.Footer footer) throws IOException {
+        if (footer.getTypesCount() > MAX_TYPES) {
+            throw BadFile.tooWide();
+        }
+        // Without its key, the library would read such a column as NULL.
+        if (footer.getEncryption().getVariantsCount() > 0) {
+            throw new BadFile("has encrypted columns, which are not supported.");
+        }
+        // The library stops quietly after the last stripe that it knows of.
+        long rows = footer.getStripesList().stream()
+                .mapToLong(OrcProto.StripeInformation::getNumberOfRows)
+                .sum();
+        if (rows != footer.getNumberOfRows()) {
+            throw BadFile.damaged("it declares " + footer.getNumberOfRows() + " rows, and its stripes " + rows);
+        }
+        OrcUtils.isValidTypeTree(footer.getTypesList(), 0);
+        TypeDescription schema = OrcUtils.convertTypeFromProtobuf(footer.getTypesList(), 0);
+        if (schema.getCategory() != TypeDescription.Category.STRUCT) {
+            throw new BadFile("holds values of the type " + schema.getCategory().getName() + ", and not structs.");
+        }
+        return schema;
+    }
+
+    @Override
+    public List<FileField> fields() {
+        return members.stream().map(OrcValue.Member::field).toList();
+    }
+
+    @Override
+    public RowStream rows(List<Integer> wanted) {
+        return BadFile.check(source, BAD_FOOTER, () -> {
+            OrcParts parts = new OrcParts(source);
+            try {
+                return new Rows(
+                        parts,
+                        open(parts.footer(source)),
+                        wanted.stream().map(members::get).toList());
+            } catch (IOException | RuntimeException e) {
+                parts.close();
+                throw e;
+            }
+        });
+    }
+
+    /** Dates and times are what the writer's calendar and clock showed, whatever this machine's zone is. */
+    private Reader open(OrcProto.Footer footer) throws IOException {
+        Configuration settings = new Configuration(false);
+        // Where a file does not say, only Java's writers used the Julian calendar before 1582.
+        OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(
+                settings, footer.getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId());
+        return OrcFile.createReader(
+                source.location().path(),
+                OrcFile.readerOptions(settings)
+                        .filesystem(source.location().io().fileSystem())
+                        .useUTCTimestamp(true)
+                        .convertToProlepticGregorian(true));
+    }
+
+    private final class Rows implements RowStream {
+        private final OrcParts parts;
+        private final Reader reader;
+        private final List<OrcValue.Member> wanted;
+        private final List<TypeDescription> read;
+        private final boolean[] included;
+        private final Iterator<StripeInformation> stripes;
+        private @Nullable RecordReader stripe;
+        private VectorizedRowBatch batch = new VectorizedRowBatch(0, 0);
+
+        Rows(OrcParts parts, Reader reader, List<OrcValue.Member> wanted) {
+            TypeDescription schema = reader.getSchema();
+            this.parts = parts;
+            this.reader = reader;
+            this.wanted = wanted;
+            this.stripes = reader.getStripes().iterator();
+            // Only a column's values can confirm how many rows there are.
+            this.read = (wanted.isEmpty() ? members.subList(0, 1) : wanted)
+                    .stream()
+                            .map(member -> schema.getChildren().get(member.place()))
+                            .toList();
+            this.included = new boolean[schema.getMaximumId() + 1];
+            included[0] = true;
+            read.forEach(column -> Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true));
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            return BadFile.check(source, "a stripe cannot be decoded", () -> advance() ? copy() : null);
+        }
+
+        private boolean advance() throws IOException {
+            while (stripe == null || !stripe.nextBatch(batch)) {
+                if (!stripes.hasNext()) {
+                    return false;
+                }
+                StripeInformation next = stripes.next();
+                int rows = StripeSizes.batchRows(parts, next, read, included, progress);
+                closeStripe();
+                batch = reader.getSchema().createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, rows);
+                stripe = reader.rows(reader.options().range(next.getOffset(), 1).include(included));
+            }
+            return true;
+        }
+
+        private Batch copy() {
+            List<Vector> columns = new ArrayList<>();
+            for (OrcValue.Member member : wanted) {
+                VectorBuilder column = new VectorBuilder(member.field().type().held(), batch.size);
+                for (int row = 0; row < batch.size; row++) {
+                    member.value().copy(batch.cols[member.place()], row, column, row);
+                }
+                columns.add(column.build(batch.size));
+            }
+            return new Batch(batch.size, columns);
+        }
+
+        private void closeStripe() throws IOException {
+            RecordReader ended = stripe;
+            stripe = null;
+            if (ended != null) {
+                ended.close();
+            }
+        }
+
+        @Override
+        public void close() {
+            try (parts;
+                    reader) {
+                closeStripe();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}
