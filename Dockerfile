@@ -13,7 +13,7 @@ RUN mkdir training && java -Djava.io.tmpdir=training -XX:ArchiveClassesAtExit=co
 RUN install -d -o 10001 /data
 USER 10001
 ENV SERVER_ADDRESS=0.0.0.0 COPPICE_DATA_DIR=/data
-EXPOSE 8080
+EXPOSE 8080 9060
 # The port opens once the seed is in.
 HEALTHCHECK --interval=2s --start-period=5m CMD ["bash", "-c", "</dev/tcp/127.0.0.1/8080"]
 ENTRYPOINT ["java", "-XX:SharedArchiveFile=coppice.jsa", "-jar", "coppice.jar"]

@@ -7,6 +7,9 @@ import java.util.concurrent.CompletableFuture;
 final class Log {
     private static final String READY = "Coppice is ready at ";
 
+    private static final String GRPC = "The Storage API (gRPC) is at ";
+
+    private final CompletableFuture<String> grpcAddress = new CompletableFuture<>();
     private final StringBuffer text = new StringBuffer();
     private final CompletableFuture<String> address = new CompletableFuture<>();
     private final CompletableFuture<Void> end;
@@ -26,6 +29,8 @@ final class Log {
             isReclustering = line.contains("Re-clustering ");
         } else if (line.startsWith(READY)) {
             address.complete(line.substring(READY.length()));
+        } else if (line.startsWith(GRPC)) {
+            grpcAddress.complete(line.substring(GRPC.length()));
         } else if (address.isDone()) {
             System.err.println(line);
         } else {
@@ -36,6 +41,10 @@ final class Log {
     /** Once it is ready. */
     String address() {
         return address.join();
+    }
+
+    String grpcAddress() {
+        return grpcAddress.join();
     }
 
     boolean isReclustering() {

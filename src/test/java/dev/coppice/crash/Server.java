@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.Coppice;
 import dev.coppice.common.DataDirectory;
 import dev.coppice.testing.ChildJvm;
+import dev.coppice.testing.StorageClients;
 import dev.coppice.testing.TestServer;
 import java.io.IOException;
 import java.net.URI;
@@ -17,7 +18,8 @@ import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The real server in a process of its own, on a free loopback port. Closing it kills it. */
-record Server(Process process, String url, DataDirectory directory, Log log) implements AutoCloseable {
+record Server(Process process, String url, StorageClients storage, DataDirectory directory, Log log)
+        implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -27,11 +29,12 @@ record Server(Process process, String url, DataDirectory directory, Log log) imp
                 List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + temporary),
                 Coppice.class,
                 "--server.port=0",
+                "--coppice.grpc.port=0",
                 "--logging.level.dev.coppice.maintenance=DEBUG",
                 "--coppice.sample.scale=0",
                 "--coppice.data-dir=" + directory.root());
         Log log = new Log(process);
-        return new Server(process, log.address(), directory, log);
+        return new Server(process, log.address(), new StorageClients(log.grpcAddress(), null), directory, log);
     }
 
     void query(String sql) throws IOException {
@@ -65,5 +68,6 @@ record Server(Process process, String url, DataDirectory directory, Log log) imp
         process.toHandle().destroyForcibly();
         process.onExit().join();
         log.awaitEnd();
+        storage.channel().shutdown();
     }
 }

@@ -27,6 +27,9 @@ record Workload(String name, String setUp, Step step, String observation, IntFun
                 appending("inserted", sql(step -> "INSERT d.inserted SELECT " + step + ", n" + NUMBERS)),
                 appending("loaded", Workload::load),
                 appending("streamed", Workload::stream),
+                appending("committed", StreamSteps.of("committed", StreamSteps::committed)),
+                appending("pending", StreamSteps.of("pending", StreamSteps::pending)),
+                appending("buffered", StreamSteps.of("buffered", StreamSteps::buffered)),
                 rewriting(
                         "replaced",
                         step -> "CREATE OR REPLACE TABLE d.replaced" + LAYOUT + " AS SELECT " + step + " AS step, n"
