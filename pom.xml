@@ -606,6 +606,7 @@
         <benchmark.only/>
         <benchmark.folder/>
         <benchmark.jvm/>
+        <benchmark.python/>
       </properties>
       <build>
         <defaultGoal>test-compile exec:exec</defaultGoal>
@@ -626,6 +627,7 @@
                 <argument>-Dbenchmark.only=${benchmark.only}</argument>
                 <argument>-Dbenchmark.folder=${benchmark.folder}</argument>
                 <argument>-Dbenchmark.jvm=${benchmark.jvm}</argument>
+                <argument>-Dbenchmark.python=${benchmark.python}</argument>
                 <argument>-cp</argument>
                 <classpath/>
                 <argument>dev.coppice.bench.Benchmark</argument>

@@ -1,18 +1,17 @@
-"""pandas-gbq and ibis, against the server at COPPICE_URL."""
+"""pandas-gbq and ibis, against the server at COPPICE_URL and COPPICE_GRPC."""
 
 import os
-import sys
 import tempfile
 from datetime import date, datetime, time, timezone
 from decimal import Decimal
 
-# Google's client reads through REST if it cannot import this.
-sys.modules["google.cloud.bigquery_storage"] = None
-
+import grpc
 import ibis
 import pandas
 import pandas_gbq
 from google.cloud import bigquery
+from google.cloud.bigquery_storage import BigQueryReadClient
+from google.cloud.bigquery_storage_v1.services.big_query_read.transports import BigQueryReadGrpcTransport
 from google.oauth2.credentials import Credentials
 
 os.environ["BIGQUERY_EMULATOR_HOST"] = os.environ["COPPICE_URL"]
@@ -57,7 +56,9 @@ assert back.to_dict("records") == [flat, flat]
 write([{"id": "other"}], "load_csv", if_exists="replace")
 assert rows_of("load_csv") == [{"id": "other"}]
 
-con = ibis.bigquery.connect(client=client, storage_client=False, dataset_id="frames")
+channel = grpc.insecure_channel(os.environ["COPPICE_GRPC"])
+storage = BigQueryReadClient(transport=BigQueryReadGrpcTransport(channel=channel))
+con = ibis.bigquery.connect(client=client, storage_client=storage, dataset_id="frames")
 sales = con.create_table("sales_1", ibis.memtable({"id": [1, 2], "shop": ["north", "south"]}))
 con.insert("sales_1", [{"id": 3, "shop": "north"}])
 con.upsert("sales_1", pandas.DataFrame({"id": [2], "shop": ["east"]}), on="id")
@@ -75,5 +76,13 @@ with tempfile.TemporaryDirectory() as folder:
         pandas.DataFrame({"n": [n, 10]}).to_parquet(f"{folder}/{n}.parquet")
     assert con.read_parquet(f"{folder}/*.parquet").n.sum().execute() == 33
 
-# More than a page, which the client would rather fetch through the Storage API.
-assert con.sql("SELECT n FROM UNNEST(GENERATE_ARRAY(1, 110000)) AS n").n.execute().sum() == 110_000 * 110_001 // 2
+# More than a page comes through the Storage API, and so fails without it.
+numbers = con.sql("SELECT n FROM UNNEST(GENERATE_ARRAY(1, 110000)) AS n").order_by(ibis.desc("n"))
+assert numbers.n.execute().tolist() == list(range(110_000, 0, -1))
+assert numbers.to_pyarrow_batches().read_all().num_rows == 110_000
+channel.close()
+try:
+    numbers.execute()
+    raise AssertionError("expected a failure")
+except ValueError as error:
+    assert "closed channel" in str(error), error

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
 
@@ -107,10 +108,13 @@ final class Bench {
 
     /** A table's own files, as DuckDB's SQL reads them. */
     static String filesOf(ConfigurableApplicationContext server, String table) {
+        return pathsOf(server, table).map(DuckDbText::path).collect(Collectors.joining(", ", "read_parquet([", "])"));
+    }
+
+    static Stream<Path> pathsOf(ConfigurableApplicationContext server, String table) {
         Path tables = server.getBean(DataDirectory.class).tables();
         return server.getBean(Catalog.class).snapshot().table(DATASET.table(table)).files().stream()
-                .map(file -> DuckDbText.path(tables.resolve(file.path())))
-                .collect(Collectors.joining(", ", "read_parquet([", "])"));
+                .map(file -> tables.resolve(file.path()));
     }
 
     /** A path in the folder, as a literal of DuckDB's. */

@@ -35,6 +35,7 @@ public final class Benchmark {
         parts.put("start", () -> StartUp.run(new Bench(options, "start")));
         parts.put("reset", () -> Resets.run(new Bench(options, "reset")));
 
+        parts.put("read", () -> Reads.run(new Bench(options, "read"), report));
         List<String> usual = List.copyOf(parts.keySet());
         // These need a quarter of an hour, the jar and Python, a cluster, and a large heap.
         parts.put("versions", () -> ManyVersions.run(options));

@@ -13,8 +13,10 @@ import java.util.regex.Pattern;
  * @param folder holds the data of this scale
  * @param only is looked for in the names of queries and other work
  * @param jvm more options for each new server's JVM, such as a profiler
+ * @param python one that has Google's clients, or empty
  */
-record Options(List<String> parts, Path folder, double scale, long seed, Pattern only, List<String> jvm) {
+record Options(
+        List<String> parts, Path folder, double scale, long seed, Pattern only, List<String> jvm, String python) {
 
     static Options fromProperties() {
         String scale = property("scale", "1");
@@ -27,7 +29,8 @@ record Options(List<String> parts, Path folder, double scale, long seed, Pattern
                 Pattern.compile(property("only", ""), Pattern.CASE_INSENSITIVE),
                 Arrays.stream(property("jvm", "").split(" "))
                         .filter(option -> !option.isEmpty())
-                        .toList());
+                        .toList(),
+                property("python", ""));
     }
 
     /** Maven passes an empty one for each that is not set. */

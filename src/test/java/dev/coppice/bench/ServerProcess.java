@@ -1,5 +1,7 @@
 package dev.coppice.bench;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Scanner;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -41,6 +43,16 @@ final class ServerProcess implements AutoCloseable {
             log.append(lines.nextLine()).append('\n');
         }
         return found.group();
+    }
+
+    /** The most memory that it has had so far. Only Linux tells. */
+    String peakMegabytes() {
+        try (Scanner status = new Scanner(Path.of("/proc/" + process.pid() + "/status"))) {
+            status.findWithinHorizon("VmHWM:", 0);
+            return String.valueOf(status.nextLong() / 1024);
+        } catch (IOException e) {
+            return "unknown";
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.catalog.HistoryBudget;
 import dev.coppice.catalog.Lease;
+import dev.coppice.catalog.Pin;
 import dev.coppice.catalog.commit.AppendFiles;
 import dev.coppice.catalog.commit.Draft;
 import dev.coppice.catalog.commit.OverwriteFiles;
@@ -136,6 +137,40 @@ class CatalogTest {
             assertThat(deleted).isEmpty();
         }
         assertThat(deleted).containsExactly(first, second);
+    }
+
+    @Test
+    void aPinKeepsItsOwnFilesAndNoOthers() {
+        try (Pin pin = catalog.pin(List.of(first))) {
+            Pin another = catalog.pin(List.of(first));
+            catalog.commit(draft -> draft.dropTable(TABLE));
+            another.close();
+            catalog.trimHistory();
+            assertThat(deleted).containsExactly(second);
+            assertThat(pin.holds()).isTrue();
+        }
+        assertThat(deleted).containsExactly(second, first);
+    }
+
+    @Test
+    void aPinnedFileGoesAtTheNextStart() {
+        catalog.pin(List.of(first));
+        catalog.commit(draft -> draft.dropTable(TABLE));
+        reopen();
+        assertThat(deleted).containsExactly(second, first);
+    }
+
+    @Test
+    void aPinOfADroppedFileGivesWayToAFullDisk() {
+        catalog = new Catalog(database, clock, new HistoryBudget(0, 0, () -> 1), deleted::addAll);
+        Pin pin = catalog.pin(List.of(first));
+        catalog.makeRoom();
+        assertThat(pin.holds()).isTrue();
+        catalog.commit(draft -> draft.dropTable(TABLE));
+        catalog.makeRoom();
+        assertThat(pin.holds()).isFalse();
+        pin.close();
+        assertThat(deleted).containsExactly(second, first);
     }
 
     @Test
