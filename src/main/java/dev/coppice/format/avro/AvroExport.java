@@ -9,12 +9,13 @@ import dev.coppice.vector.RowStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Locale;
+import java.util.zip.Deflater;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
 import org.springframework.util.StreamUtils;
 
 /** Writes rows as an Avro file. */
@@ -43,6 +44,7 @@ public final class AvroExport {
         long count = 0;
         try (DataFileWriter<Integer> file = new DataFileWriter<>(numbered)) {
             file.setCodec(codec(options.compression()));
+            file.setEncoder(block -> EncoderFactory.get().binaryEncoder(block, null));
             file.create(encoder.schema(), StreamUtils.nonClosing(out));
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 progress.check();
@@ -59,8 +61,10 @@ public final class AvroExport {
     }
 
     private static CodecFactory codec(String compression) {
-        return compression.equals(WriteOptions.NONE)
-                ? CodecFactory.nullCodec()
-                : CodecFactory.fromString(compression.toLowerCase(Locale.ROOT));
+        return switch (compression) {
+            case "DEFLATE" -> CodecFactory.deflateCodec(Deflater.BEST_SPEED);
+            case "SNAPPY" -> CodecFactory.snappyCodec();
+            default -> CodecFactory.nullCodec();
+        };
     }
 }

@@ -14,13 +14,12 @@ import org.apache.orc.CompressionCodec;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
-import org.apache.orc.StripeInformation;
 import org.apache.orc.impl.BufferChunk;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.OrcCodecPool;
 import org.apache.orc.impl.ReaderImpl;
 
-/** Reads parts of an ORC file within limits, ahead of the library, which allocates whatever a file declares. */
+/** Reads parts of an ORC file within limits. The library's own file reader allocates whatever a file declares. */
 final class OrcParts implements Closeable {
     private static final int MAX_FOOTER_BYTES = 4 << 20;
     private static final int MAX_CHUNK_BYTES = 1 << 23;
@@ -44,6 +43,9 @@ final class OrcParts implements Closeable {
         int length = bytes(size - 1, 1)[0] & 0xff;
         long start = size - 1 - length;
         OrcProto.PostScript script = postScript(start, length);
+        if (ReaderImpl.getFileVersion(script.getVersionList()).getMajor() != 0) {
+            throw new BadFile("is in a later version of ORC than 0.12, which is not supported.");
+        }
         CompressionKind kind = CompressionKind.valueOf(script.getCompression().name());
         if (kind == CompressionKind.BROTLI) {
             throw new BadFile("is compressed with Brotli, which is not supported. Use ZLIB, SNAPPY, LZO, LZ4 or ZSTD.");
@@ -64,7 +66,7 @@ final class OrcParts implements Closeable {
         return OrcProto.PostScript.parseFrom(bytes(start, length));
     }
 
-    OrcProto.StripeFooter footer(StripeInformation stripe) throws IOException {
+    OrcProto.StripeFooter footer(OrcProto.StripeInformation stripe) throws IOException {
         return OrcProto.StripeFooter.parseFrom(footerAt(
                 stripe.getOffset() + stripe.getIndexLength() + stripe.getDataLength(), stripe.getFooterLength()));
     }

@@ -18,15 +18,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
 import org.apache.orc.OrcUtils;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
-import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.SchemaEvolution;
+import org.apache.orc.impl.TreeReaderFactory;
+import org.apache.orc.impl.reader.tree.BatchReader;
+import org.apache.orc.impl.reader.tree.TypeReader;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -65,11 +65,12 @@ public final class OrcTable implements TypedFile {
         if (footer.getEncryption().getVariantsCount() > 0) {
             throw new BadFile("has encrypted columns, which are not supported.");
         }
-        // The library stops quietly after the last stripe that it knows of.
+
         long rows = footer.getStripesList().stream()
                 .mapToLong(OrcProto.StripeInformation::getNumberOfRows)
                 .sum();
-        if (rows != footer.getNumberOfRows()) {
+        if (rows != footer.getNumberOfRows()
+                || footer.getStripesList().stream().anyMatch(stripe -> stripe.getNumberOfRows() < 0)) {
             throw BadFile.damaged("it declares " + footer.getNumberOfRows() + " rows, and its stripes " + rows);
         }
         OrcUtils.isValidTypeTree(footer.getTypesList(), 0);
@@ -92,7 +93,7 @@ public final class OrcTable implements TypedFile {
             try {
                 return new Rows(
                         parts,
-                        open(parts.footer(source)),
+                        parts.footer(source),
                         wanted.stream().map(members::get).toList());
             } catch (IOException | RuntimeException e) {
                 parts.close();
@@ -101,36 +102,22 @@ public final class OrcTable implements TypedFile {
         });
     }
 
-    /** Dates and times are what the writer's calendar and clock showed, whatever this machine's zone is. */
-    private Reader open(OrcProto.Footer footer) throws IOException {
-        Configuration settings = new Configuration(false);
-        // Where a file does not say, only Java's writers used the Julian calendar before 1582.
-        OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(
-                settings, footer.getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId());
-        return OrcFile.createReader(
-                source.location().path(),
-                OrcFile.readerOptions(settings)
-                        .filesystem(source.location().io().fileSystem())
-                        .useUTCTimestamp(true)
-                        .convertToProlepticGregorian(true));
-    }
-
     private final class Rows implements RowStream {
         private final OrcParts parts;
-        private final Reader reader;
+        private final TypeDescription schema;
         private final List<OrcValue.Member> wanted;
         private final List<TypeDescription> read;
         private final boolean[] included;
-        private final Iterator<StripeInformation> stripes;
-        private @Nullable RecordReader stripe;
+        private final Iterator<OrcProto.StripeInformation> stripes;
+        private final BatchReader reader;
         private VectorizedRowBatch batch = new VectorizedRowBatch(0, 0);
+        private long leftInStripe;
 
-        Rows(OrcParts parts, Reader reader, List<OrcValue.Member> wanted) {
-            TypeDescription schema = reader.getSchema();
+        Rows(OrcParts parts, OrcProto.Footer footer, List<OrcValue.Member> wanted) throws IOException {
             this.parts = parts;
-            this.reader = reader;
+            this.schema = schemaOf(footer);
             this.wanted = wanted;
-            this.stripes = reader.getStripes().iterator();
+            this.stripes = footer.getStripesList().iterator();
             // Only a column's values can confirm how many rows there are.
             this.read = (wanted.isEmpty() ? members.subList(0, 1) : wanted)
                     .stream()
@@ -139,6 +126,25 @@ public final class OrcTable implements TypedFile {
             this.included = new boolean[schema.getMaximumId() + 1];
             included[0] = true;
             read.forEach(column -> Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true));
+            this.reader = TreeReaderFactory.createRootReader(schema, context(footer));
+        }
+
+        /** Dates and times are what the writer's calendar and clock showed, whatever this machine's zone is. */
+        private TreeReaderFactory.Context context(OrcProto.Footer footer) {
+            // Where a file does not say, only Java's writers used the Julian calendar before 1582.
+            boolean proleptic = footer.hasCalendar()
+                    ? footer.getCalendar() == OrcProto.CalendarKind.PROLEPTIC_GREGORIAN
+                    : footer.getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId();
+            // By name, the library would read one of two namesakes twice.
+            Reader.Options byPlace = new Reader.Options()
+                    .include(included)
+                    .forcePositionalEvolution(true)
+                    .positionalEvolutionLevel(Integer.MAX_VALUE);
+            return new TreeReaderFactory.ReaderContext()
+                    .setSchemaEvolution(new SchemaEvolution(schema, null, byPlace))
+                    .fileFormat(OrcFile.Version.V_0_12)
+                    .useUTCTimestamp(true)
+                    .setProlepticGregorian(proleptic, true);
         }
 
         @Override
@@ -147,16 +153,21 @@ public final class OrcTable implements TypedFile {
         }
 
         private boolean advance() throws IOException {
-            while (stripe == null || !stripe.nextBatch(batch)) {
+            while (leftInStripe == 0) {
                 if (!stripes.hasNext()) {
                     return false;
                 }
-                StripeInformation next = stripes.next();
-                int rows = StripeSizes.batchRows(parts, next, read, included, progress);
-                closeStripe();
-                batch = reader.getSchema().createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, rows);
-                stripe = reader.rows(reader.options().range(next.getOffset(), 1).include(included));
+                OrcProto.StripeInformation next = stripes.next();
+                Stripe stripe = new Stripe(parts, next, schema, included);
+                leftInStripe = next.getNumberOfRows();
+                batch = schema.createRowBatch(
+                        TypeDescription.RowBatchVersion.USE_DECIMAL64,
+                        StripeSizes.batchRows(stripe, leftInStripe, read, included.length, progress));
+                reader.startStripe(stripe, TypeReader.ReadPhase.ALL);
             }
+            int rows = (int) Math.min(batch.getMaxSize(), leftInStripe);
+            reader.nextBatch(batch, rows, TypeReader.ReadPhase.ALL);
+            leftInStripe -= rows;
             return true;
         }
 
@@ -172,19 +183,10 @@ public final class OrcTable implements TypedFile {
             return new Batch(batch.size, columns);
         }
 
-        private void closeStripe() throws IOException {
-            RecordReader ended = stripe;
-            stripe = null;
-            if (ended != null) {
-                ended.close();
-            }
-        }
-
         @Override
         public void close() {
-            try (parts;
-                    reader) {
-                closeStripe();
+            try {
+                parts.close();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

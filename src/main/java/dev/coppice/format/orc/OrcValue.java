@@ -100,8 +100,9 @@ record OrcValue(FileType type, Copier copier) {
 
     private static void micros(ColumnVector from, int i, VectorBuilder to, int row) {
         TimestampColumnVector values = (TimestampColumnVector) from;
-        long whole = TimeUnit.SECONDS.toMicros(Math.floorDiv(values.time[i], 1000));
-        to.setLong(row, LongMath.saturatedAdd(whole, values.nanos[i] / 1000));
+        // The milliseconds are in both. Before 1970, Arrow writes negative nanoseconds.
+        long whole = TimeUnit.MILLISECONDS.toMicros(values.time[i] - values.nanos[i] / 1_000_000);
+        to.setLong(row, LongMath.saturatedAdd(whole, Math.floorDiv(values.nanos[i], 1000)));
     }
 
     private static OrcValue decimal(TypeDescription type, List<ScalarType> targets, Copier longs) {

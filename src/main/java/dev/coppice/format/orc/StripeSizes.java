@@ -6,12 +6,9 @@ import dev.coppice.format.typed.BadFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import org.apache.orc.OrcProto;
-import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.IntegerReader;
@@ -34,35 +31,29 @@ final class StripeSizes {
 
     private static final int WIDE_DECIMAL_BYTES = 96;
 
-    private final OrcParts parts;
+    private final Stripe stripe;
     private final Progress progress;
-    private final OrcProto.StripeFooter footer;
-    private final Map<Integer, Extent> lengthStreams = new HashMap<>();
 
     /** What the stripe holds in memory however few rows are read. */
-    private long held;
+    private double held;
 
-    private record Extent(long offset, long length) {}
-
-    private StripeSizes(OrcParts parts, StripeInformation stripe, Progress progress) throws IOException {
-        this.parts = parts;
+    private StripeSizes(Stripe stripe, Progress progress) {
+        this.stripe = stripe;
         this.progress = progress;
-        this.footer = parts.footer(stripe);
     }
 
-    /** How many rows a batch of these top-level columns may have. It fails if even one is too large. */
-    static int batchRows(
-            OrcParts parts,
-            StripeInformation stripe,
-            List<TypeDescription> columns,
-            boolean[] included,
-            Progress progress)
+    /**
+     * How many rows a batch of these top-level columns may have. It fails if even one is too large.
+     *
+     * @param types how many the whole schema has
+     */
+    static int batchRows(Stripe stripe, long stripeRows, List<TypeDescription> columns, int types, Progress progress)
             throws IOException {
-        StripeSizes sizes = new StripeSizes(parts, stripe, progress);
-        sizes.locate(stripe.getOffset(), included);
-        DoubleUnaryOperator read = sizes.sum(columns, stripe.getNumberOfRows());
+        StripeSizes sizes = new StripeSizes(stripe, progress);
+        sizes.hold((double) stripe.streamBytes());
+        DoubleUnaryOperator read = sizes.sum(columns, (double) stripeRows);
         // The library makes vectors for the columns that it does not read too.
-        DoubleUnaryOperator bytes = rows -> read.applyAsDouble(rows) + rows * included.length * VALUE_BYTES;
+        DoubleUnaryOperator bytes = rows -> read.applyAsDouble(rows) + rows * types * VALUE_BYTES;
         if (bytes.applyAsDouble(1) > MAX_ROW_BYTES) {
             throw rowTooLarge();
         }
@@ -78,23 +69,8 @@ final class StripeSizes {
                 + ByteSizes.format(MAX_ROW_BYTES) + " for a row.");
     }
 
-    private void locate(long start, boolean[] included) {
-        long offset = start;
-        for (OrcProto.Stream stream : footer.getStreamsList()) {
-            parts.checkWithin(offset, stream.getLength());
-            if (included[stream.getColumn()] && StreamName.getArea(stream.getKind()) == StreamName.Area.DATA) {
-                hold(stream.getLength() + (stream.getLength() == 0 ? 0 : parts.bufferBytes()));
-            }
-            if (stream.getKind() == OrcProto.Stream.Kind.LENGTH
-                    && lengthStreams.put(stream.getColumn(), new Extent(offset, stream.getLength())) != null) {
-                throw BadFile.damaged("a stripe has a stream twice");
-            }
-            offset += stream.getLength();
-        }
-    }
-
     private void hold(double bytes) {
-        held += (long) Math.min(bytes, MAX_STRIPE_BYTES + 1.0);
+        held += bytes;
         if (held > MAX_STRIPE_BYTES) {
             throw new BadFile("is damaged, or too large in one place: a stripe needs more than "
                     + ByteSizes.format(MAX_STRIPE_BYTES) + ", a third of the server's heap.");
@@ -130,7 +106,7 @@ final class StripeSizes {
     }
 
     private DoubleUnaryOperator text(TypeDescription column, double values) throws IOException {
-        OrcProto.ColumnEncoding encoding = footer.getColumns(column.getId());
+        OrcProto.ColumnEncoding encoding = stripe.getEncoding(column.getId());
         if (!encoding.getKind().name().startsWith("DICTIONARY")) {
             return lengths(column, values)::mostIn;
         }
@@ -143,11 +119,10 @@ final class StripeSizes {
 
     private Lengths lengths(TypeDescription column, double values) throws IOException {
         Lengths lengths = new Lengths();
-        Extent extent = lengthStreams.get(column.getId());
-        if (extent != null) {
-            InStream stream = parts.stream(extent.offset, extent.length);
+        InStream stream = stripe.getStream(new StreamName(column.getId(), OrcProto.Stream.Kind.LENGTH));
+        if (stream != null) {
             IntegerReader reader =
-                    footer.getColumns(column.getId()).getKind().name().endsWith("V2")
+                    stripe.getEncoding(column.getId()).getKind().name().endsWith("V2")
                             ? new RunLengthIntegerReaderV2(stream, false, false)
                             : new RunLengthIntegerReader(stream, false);
             for (long i = 0; i < values && reader.hasNext(); i++) {

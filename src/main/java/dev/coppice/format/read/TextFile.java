@@ -13,12 +13,15 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /** A file's text: unzipped, without a byte order mark, and in the stated encoding or not at all. */
 final class TextFile {
     private static final int BUFFER_BYTES = 1 << 16;
+
+    private static final byte[] AVRO_SIGNATURE = {'O', 'b', 'j', 1};
 
     private final SourceFile file;
     private final ReadAttempt reading;
@@ -51,6 +54,10 @@ final class TextFile {
                     : buffered;
             content.mark(Spreadsheets.SIGNATURE_BYTES);
             Spreadsheets.refuse(file, content);
+            content.reset();
+            if (Arrays.equals(content.readNBytes(AVRO_SIGNATURE.length), AVRO_SIGNATURE)) {
+                throw ReadAttempt.failure(file.name() + " is an Avro file. Set the format to AVRO.");
+            }
             content.reset();
             return content;
         } catch (IOException | CoppiceException e) {

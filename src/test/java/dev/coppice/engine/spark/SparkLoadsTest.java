@@ -5,11 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.coppice.history.Report;
+import dev.coppice.storage.file.FileIO;
+import dev.coppice.storage.file.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.Writer;
+import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.FileSystemUtils;
@@ -64,12 +72,30 @@ class SparkLoadsTest extends SparkFixture {
     }
 
     @Test
-    void jsonAndParquetLoadToo() throws IOException {
-        for (String format : new String[] {"JSON", "PARQUET"}) {
+    void otherFormatsLoadToo() throws IOException {
+        for (String format : new String[] {"JSON", "PARQUET", "AVRO"}) {
             embedded("EXPORT DATA OPTIONS (uri = 'gs://b/" + format + "/*', format = '" + format + "')"
                     + " AS SELECT CURRENT_DATE() AS day, 'x' AS name, [STRUCT(1.5 AS f)] AS nested");
             loadBothWays("", format + "/*", ", format = '" + format + "'");
         }
+    }
+
+    @Test
+    void orcLoadsToo() throws IOException {
+        TypeDescription schema = TypeDescription.fromString("struct<day:date>");
+        Location file = FileIO.LOCAL.locate(bucket.resolve("a.orc"));
+        try (Writer writer = OrcFile.createWriter(
+                file.path(),
+                OrcFile.writerOptions(new Configuration(false))
+                        .fileSystem(file.io().fileSystem())
+                        .setSchema(schema))) {
+            VectorizedRowBatch batch = schema.createRowBatch();
+            batch.size = 1;
+            // Early enough to need another calendar.
+            ((LongColumnVector) batch.cols[0]).vector[0] = -300_000;
+            writer.addRowBatch(batch);
+        }
+        loadBothWays("", "a.orc", "");
     }
 
     private Report loadBothWays(String definition, String files, String options) throws IOException {

@@ -201,6 +201,13 @@ class AvroLoadTest extends TransferFixture {
     }
 
     @Test
+    void anAvroFileIsNotTakenForText() throws IOException {
+        write("a.csv", ID, "{'id': 1}");
+        assertThatThrownBy(() -> load("a.csv"))
+                .hasMessageContaining("gs://b/a.csv is an Avro file. Set the format to AVRO.");
+    }
+
+    @Test
     void anExportKeepsNamesThatAvroForbids() {
         warehouse.run("EXPORT DATA OPTIONS (uri = 'gs://b/*.avro', format = 'AVRO') AS SELECT 1 AS `größe %`");
         load("*.avro");

@@ -60,19 +60,25 @@ class OrcLoadTest extends TransferFixture {
             Consumer<ColumnVector[]> values)
             throws IOException {
         TypeDescription schema = TypeDescription.fromString("struct<" + type + ">");
-        Location file = FileIO.LOCAL.locate(bucket.resolve(name));
-        file.parent().mkdirs();
-        OrcFile.WriterOptions settings = OrcFile.writerOptions(new Configuration(false))
-                .fileSystem(file.io().fileSystem())
-                .overwrite(true)
-                .setSchema(schema);
-        try (Writer writer = OrcFile.createWriter(file.path(), options.apply(settings))) {
+        try (Writer writer = writer(name, schema, options)) {
             VectorizedRowBatch batch = schema.createRowBatch(Math.max(rows, 8));
             batch.reset();
             batch.size = rows;
             values.accept(batch.cols);
             writer.addRowBatch(batch);
         }
+    }
+
+    private Writer writer(String name, TypeDescription schema, UnaryOperator<OrcFile.WriterOptions> options)
+            throws IOException {
+        Location file = FileIO.LOCAL.locate(bucket.resolve(name));
+        file.parent().mkdirs();
+        return OrcFile.createWriter(
+                file.path(),
+                options.apply(OrcFile.writerOptions(new Configuration(false))
+                        .fileSystem(file.io().fileSystem())
+                        .overwrite(true)
+                        .setSchema(schema)));
     }
 
     private static void longs(ColumnVector vector, long... values) {
@@ -202,6 +208,28 @@ class OrcLoadTest extends TransferFixture {
     }
 
     @Test
+    void arrowsNegativeNanosecondsCountBackwards() throws IOException {
+        write("a.orc", "c:timestamp", 1, options -> options.useUTCTimestamp(true), columns -> {
+            ((TimestampColumnVector) columns[0]).time[0] = -2000;
+            ((TimestampColumnVector) columns[0]).nanos[0] = -250_000_001;
+        });
+        load("a.orc");
+        assertThat(rows("SELECT UNIX_MICROS(c) FROM t")).containsExactly("-2250001");
+    }
+
+    @Test
+    void namesakesKeepTheirOwnValues() throws IOException {
+        write("a.orc", "a:int,a:int,s:struct<b:int,b:int>", 1, columns -> {
+            longs(columns[0], 1);
+            longs(columns[1], 2);
+            longs(((StructColumnVector) columns[2]).fields[0], 3);
+            longs(((StructColumnVector) columns[2]).fields[1], 4);
+        });
+        load("a.orc");
+        assertThat(json()).containsExactly("{'a':1,'a_2':2,'s':{'b':3,'b_2':4}}");
+    }
+
+    @Test
     void anotherWritersCalendarIsGregorian() throws IOException {
         write(
                 "a.orc",
@@ -310,9 +338,49 @@ class OrcLoadTest extends TransferFixture {
         assertRefused(
                 withFooter(footer -> footer.setNumberOfRows(huge)
                         .setStripes(0, footer.getStripes(0).toBuilder().setNumberOfRows(huge))),
-                "a stripe cannot be decoded");
+                "fewer values than its stripe declares");
         warehouse.run("CREATE EXTERNAL TABLE e (other INT64) OPTIONS (uris = ['gs://b/bad.orc'])");
-        assertThatThrownBy(() -> rows("SELECT COUNT(*) FROM e")).hasMessageContaining("a stripe cannot be decoded");
+        assertThatThrownBy(() -> rows("SELECT COUNT(*) FROM e"))
+                .hasMessageContaining("fewer values than its stripe declares");
+    }
+
+    /** The run's header is changed to ask for 512 values, where there are 8. */
+    @Test
+    void aRunThatIsCutShortIsNotMadeUp() throws IOException {
+        write(
+                "a.orc",
+                "id:bigint",
+                8,
+                options -> plain(options).rowIndexStride(0),
+                columns -> longs(columns[0], 5, 90, 7, 100, 3, 70, 1, 80));
+        byte[] file = Files.readAllBytes(bucket.resolve("a.orc"));
+        assertThat(Arrays.copyOfRange(file, 3, 5)).containsExactly(0x4e, 7);
+        file[3] = 0x4f;
+        file[4] = -1;
+        assertRefused(file, "fewer values than its stripe declares");
+    }
+
+    @Test
+    void eachStripeHasItsOwnDictionary() throws IOException {
+        TypeDescription schema = TypeDescription.fromString("struct<c:string>");
+        try (Writer writer = writer("a.orc", schema, options -> options)) {
+            // The dictionaries shrink, and the last is empty.
+            for (List<String> words : List.of(List.of("aa", "b", "ccc"), List.of("d"), List.of(""))) {
+                VectorizedRowBatch batch = schema.createRowBatch();
+                batch.reset();
+                batch.size = 30;
+                texts(
+                        batch.cols[0],
+                        IntStream.range(0, 30)
+                                .mapToObj(i -> words.get(i % words.size()))
+                                .toArray(String[]::new));
+                writer.addRowBatch(batch);
+                writer.writeIntermediateFooter();
+            }
+        }
+        load("a.orc");
+        assertThat(rows("SELECT FORMAT('%s=%d', c, COUNT(*)) FROM t GROUP BY c ORDER BY c"))
+                .containsExactly("\"=30\"", "\"aa=10\"", "\"b=10\"", "\"ccc=10\"", "\"d=30\"");
     }
 
     @Test
