@@ -1,10 +1,7 @@
 package dev.coppice.rpc;
 
-import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
 import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
 import com.google.common.io.ByteStreams;
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.UnsafeByteOperations;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.HeapShare;
 import dev.coppice.common.Progress;
@@ -17,6 +14,7 @@ import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +26,13 @@ final class AppendCall implements StreamObserver<InputStream> {
     private static final int MOST_WAITING = 1000;
     private static final long MOST_WAITING_BYTES = 32 << 20;
 
-    /** A request on the heap: its bytes, and an object for each row. */
-    private static final int PARSED_GROWTH = 3;
+    /** A request on the heap: its bytes, and the decoder's copy of its rows. */
+    private static final int PARSED_GROWTH = 2;
 
     private final ServerCallStreamObserver<AppendRowsResponse> responses;
     private final Supplier<User> caller;
     private final HeapShare requests;
-    private final Appender appender;
+    private final BiFunction<User, AppendMessage, Appender.Answer> appender;
     private final Queue<Appender.Answer> waiting = new ArrayDeque<>();
     private long waitingBytes;
     private boolean asked;
@@ -47,7 +45,7 @@ final class AppendCall implements StreamObserver<InputStream> {
             ServerCallStreamObserver<AppendRowsResponse> responses,
             Supplier<User> caller,
             HeapShare requests,
-            Appender appender) {
+            BiFunction<User, AppendMessage, Appender.Answer> appender) {
         this.responses = responses;
         this.caller = caller;
         this.requests = requests;
@@ -60,10 +58,7 @@ final class AppendCall implements StreamObserver<InputStream> {
     @Override
     public void onNext(InputStream message) {
         try (HeapShare.Room ignored = requests.take((long) PARSED_GROWTH * sizeOf(message), new Progress())) {
-            byte[] bytes = read(message);
-            CodedInputStream input = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
-            input.enableAliasing(true);
-            await(appender.append(caller.get(), AppendRowsRequest.parseFrom(input), bytes.length));
+            await(appender.apply(caller.get(), AppendMessage.parse(read(message))));
         } catch (IOException e) {
             fail(CoppiceException.invalid("The message is not an AppendRowsRequest: " + e.getMessage()));
         } catch (RuntimeException e) {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** Translates one connection's appends, in turn. A request may leave out what an earlier one has said. */
 final class Appender {
@@ -43,6 +44,7 @@ final class Appender {
     private final Map<StreamId, Schema> known = new HashMap<>();
 
     private String stream = "";
+    private @Nullable StreamId parsed;
     private MissingValueInterpretation missing = MissingValueInterpretation.NULL_VALUE;
 
     Appender(WriteStreams streams, Allowance.Pool pool) {
@@ -50,13 +52,13 @@ final class Appender {
         this.pool = pool;
     }
 
-    Answer append(User user, AppendRowsRequest request, int size) {
-        remember(request);
+    Answer append(User user, AppendMessage message) {
+        remember(message.request());
         AppendRowsResponse.Builder response = AppendRowsResponse.newBuilder().setWriteStream(stream);
-        Allowance allowance = pool.open((long) LIKELY_GROWTH * size);
+        Allowance allowance = pool.open((long) LIKELY_GROWTH * message.size());
         try {
             return new Answer(
-                    submit(user, request, size, allowance, response).handle((appended, failure) -> {
+                    submit(user, message, allowance, response).handle((appended, failure) -> {
                         allowance.close();
                         return failure == null ? accepted(response, appended) : refused(response, failure);
                     }),
@@ -70,8 +72,9 @@ final class Appender {
 
     /** Even if it is refused, since the client has sent the next ones already. */
     private void remember(AppendRowsRequest request) {
-        if (!request.getWriteStream().isEmpty()) {
+        if (!request.getWriteStream().isEmpty() && !request.getWriteStream().equals(stream)) {
             stream = request.getWriteStream();
+            parsed = null;
         }
         if (request.getDefaultMissingValueInterpretationValue() != 0) {
             missing = request.getDefaultMissingValueInterpretation();
@@ -80,12 +83,13 @@ final class Appender {
     }
 
     private CompletableFuture<WriteStreams.Appended> submit(
-            User user, AppendRowsRequest request, int size, Allowance allowance, AppendRowsResponse.Builder response) {
-        if (size > MAX_REQUEST_BYTES) {
-            throw CoppiceException.invalid("The request has " + size + " bytes, and the limit is "
+            User user, AppendMessage message, Allowance allowance, AppendRowsResponse.Builder response) {
+        AppendRowsRequest request = message.request();
+        if (message.size() > MAX_REQUEST_BYTES) {
+            throw CoppiceException.invalid("The request has " + message.size() + " bytes, and the limit is "
                     + ByteSizes.format(MAX_REQUEST_BYTES) + ". Send fewer rows in each.");
         }
-        StreamId id = Paths.writeStream(stream);
+        StreamId id = streamId();
         MissingValues values = new MissingValues(
                 isDefault(missing),
                 Map.copyOf(Maps.transformValues(request.getMissingValueInterpretationsMap(), Appender::isDefault)));
@@ -95,10 +99,17 @@ final class Appender {
             if (before != null && !before.equals(schema)) {
                 response.setUpdatedSchema(TableSchemas.of(schema));
             }
-            DecodedRows rows = writer.decode(request, schema, allowance);
+            DecodedRows rows = writer.decode(message, schema, allowance);
             return values.fill(
                     rows, schema, column -> defaults.of(column, rows.batch().size()), allowance);
         });
+    }
+
+    private StreamId streamId() {
+        if (parsed == null) {
+            parsed = Paths.writeStream(stream);
+        }
+        return parsed;
     }
 
     private static boolean isDefault(MissingValueInterpretation meaning) {

@@ -75,7 +75,7 @@ public final class WriteApi implements BindableService, BigQueryWriteGrpc.AsyncS
                                 (ServerCallStreamObserver<AppendRowsResponse>) responses,
                                 Callers.caller(),
                                 requests,
-                                new Appender(streams, rows))))
+                                new Appender(streams, rows)::append)))
                 .build();
     }
 

@@ -8,20 +8,17 @@ import dev.coppice.format.arrow.ArrowDecoder;
 import dev.coppice.format.proto.ProtoDecoder;
 import dev.coppice.metadata.Schema;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The schema that a connection's writer stated last, in either format, and its decoder for the table last written. */
 final class WriterSchema {
-    private interface Decoder {
-        DecodedRows decode(AppendRowsRequest request, Allowance allowance);
-    }
-
     private AppendRowsRequest.RowsCase format = AppendRowsRequest.RowsCase.ROWS_NOT_SET;
 
     /** A copy, since a request's parts hold on to all its bytes. */
     private byte[] stated = {};
 
-    private @Nullable Decoder decoder;
+    private @Nullable BiFunction<byte[], Allowance, DecodedRows> decoder;
     private Schema table = Schema.EMPTY;
 
     void update(AppendRowsRequest request) {
@@ -50,8 +47,9 @@ final class WriterSchema {
         }
     }
 
-    DecodedRows decode(AppendRowsRequest request, Schema schema, Allowance allowance) {
-        if (!request.getProtoRows().hasRows() && !request.getArrowRows().hasRows()) {
+    DecodedRows decode(AppendMessage message, Schema schema, Allowance allowance) {
+        AppendRowsRequest request = message.request();
+        if (message.rows().isEmpty()) {
             throw CoppiceException.invalid("Rows must be specified.");
         }
         if (format != request.getRowsCase()) {
@@ -59,21 +57,11 @@ final class WriterSchema {
                     "A writer_schema in the rows' format must be specified in the first request.");
         }
         if (decoder == null || !table.equals(schema)) {
-            decoder = request.hasProtoRows() ? proto(schema) : arrow(schema);
+            decoder = request.hasProtoRows()
+                    ? new ProtoDecoder(stated, schema)::decode
+                    : new ArrowDecoder(stated, schema)::decode;
             table = schema;
         }
-        return decoder.decode(request, allowance);
-    }
-
-    private Decoder proto(Schema schema) {
-        ProtoDecoder rows = new ProtoDecoder(stated, schema);
-        return (request, allowance) ->
-                rows.decode(request.getProtoRows().getRows().getSerializedRowsList(), allowance);
-    }
-
-    private Decoder arrow(Schema schema) {
-        ArrowDecoder rows = new ArrowDecoder(stated, schema);
-        return (request, allowance) -> rows.decode(
-                request.getArrowRows().getRows().getSerializedRecordBatch().toByteArray(), allowance);
+        return decoder.apply(message.rows().toByteArray(), allowance);
     }
 }

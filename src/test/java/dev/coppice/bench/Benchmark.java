@@ -24,6 +24,7 @@ public final class Benchmark {
         parts.put("everyday", () -> EverydayQueries.run(shop.get(), report));
         parts.put("tpch", () -> TpchQueries.run(new Bench(options, "tpch"), report));
         parts.put("writes", () -> Writes.run(shop.get(), report));
+        parts.put("streams", () -> Streams.run(new Bench(options, "streams")));
         parts.put("growth", () -> {
             LargeStatements.run(new Bench(options, "growth"), report);
             if (options.wants("Other work")) {

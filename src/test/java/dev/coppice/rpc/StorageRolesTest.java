@@ -2,12 +2,23 @@ package dev.coppice.rpc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
+import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
+import com.google.cloud.bigquery.storage.v1.BatchCommitWriteStreamsRequest;
 import com.google.cloud.bigquery.storage.v1.BigQueryReadGrpc;
+import com.google.cloud.bigquery.storage.v1.BigQueryWriteGrpc;
 import com.google.cloud.bigquery.storage.v1.CreateReadSessionRequest;
+import com.google.cloud.bigquery.storage.v1.CreateWriteStreamRequest;
 import com.google.cloud.bigquery.storage.v1.DataFormat;
+import com.google.cloud.bigquery.storage.v1.FinalizeWriteStreamRequest;
+import com.google.cloud.bigquery.storage.v1.FlushRowsRequest;
+import com.google.cloud.bigquery.storage.v1.GetWriteStreamRequest;
 import com.google.cloud.bigquery.storage.v1.ReadRowsRequest;
 import com.google.cloud.bigquery.storage.v1.ReadSession;
 import com.google.cloud.bigquery.storage.v1.SplitReadStreamRequest;
+import com.google.cloud.bigquery.storage.v1.WriteStream;
+import com.google.common.collect.Iterators;
+import com.google.protobuf.Int64Value;
 import dev.coppice.access.Accounts;
 import dev.coppice.access.ApiTokens;
 import dev.coppice.common.Names;
@@ -20,11 +31,15 @@ import dev.coppice.metadata.Role;
 import dev.coppice.metadata.User;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.ProjectService;
+import dev.coppice.testing.Protos;
 import dev.coppice.testing.StorageClients;
 import dev.coppice.testing.TestServer;
+import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.StatusProto;
+import io.grpc.stub.ClientCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +90,60 @@ class StorageRolesTest {
                         .splitReadStream(SplitReadStreamRequest.newBuilder()
                                 .setName(readStream(admin.channel()))
                                 .build()));
+        calls.put("BigQueryWrite/CreateWriteStream", channel -> writeStream(channel, WriteStream.Type.COMMITTED));
+        calls.put(
+                "BigQueryWrite/GetWriteStream",
+                channel -> BigQueryWriteGrpc.newBlockingStub(channel)
+                        .getWriteStream(GetWriteStreamRequest.newBuilder()
+                                .setName(TABLE + "/streams/_default")
+                                .build()));
+        calls.put("BigQueryWrite/AppendRows", channel -> append(channel, TABLE + "/streams/_default"));
+        calls.put("BigQueryWrite/FlushRows", channel -> {
+            String stream = writeStream(admin.channel(), WriteStream.Type.BUFFERED);
+            append(admin.channel(), stream);
+            BigQueryWriteGrpc.newBlockingStub(channel)
+                    .flushRows(FlushRowsRequest.newBuilder()
+                            .setWriteStream(stream)
+                            .setOffset(Int64Value.of(0))
+                            .build());
+        });
+        calls.put("BigQueryWrite/FinalizeWriteStream", StorageRolesTest::finalizedStream);
+        calls.put(
+                "BigQueryWrite/BatchCommitWriteStreams",
+                channel -> BigQueryWriteGrpc.newBlockingStub(channel)
+                        .batchCommitWriteStreams(BatchCommitWriteStreamsRequest.newBuilder()
+                                .setParent(TABLE)
+                                .addWriteStreams(finalizedStream(admin.channel()))
+                                .build()));
         return calls;
+    }
+
+    private static String writeStream(Channel channel, WriteStream.Type type) {
+        return BigQueryWriteGrpc.newBlockingStub(channel)
+                .createWriteStream(CreateWriteStreamRequest.newBuilder()
+                        .setParent(TABLE)
+                        .setWriteStream(WriteStream.newBuilder().setType(type))
+                        .build())
+                .getName();
+    }
+
+    private static String finalizedStream(Channel channel) {
+        String stream = writeStream(admin.channel(), WriteStream.Type.PENDING);
+        BigQueryWriteGrpc.newBlockingStub(channel)
+                .finalizeWriteStream(
+                        FinalizeWriteStreamRequest.newBuilder().setName(stream).build());
+        return stream;
+    }
+
+    private static void append(Channel channel, String stream) {
+        Protos ids = Protos.of("int64 id");
+        AppendRowsRequest.Builder request = AppendRowsRequest.newBuilder().setWriteStream(stream);
+        request.getProtoRowsBuilder().setWriterSchema(ids.schema()).setRows(ids.rows("id: 2"));
+        AppendRowsResponse response = Iterators.getOnlyElement(ClientCalls.blockingServerStreamingCall(
+                channel, BigQueryWriteGrpc.getAppendRowsMethod(), CallOptions.DEFAULT, request.build()));
+        if (response.hasError()) {
+            throw StatusProto.toStatusRuntimeException(response.getError());
+        }
     }
 
     private static String readStream(Channel channel) {
@@ -111,7 +179,8 @@ class StorageRolesTest {
 
     @Test
     void everyMethodHasARuleAndAnExample() throws IOException {
-        List<String> methods = Stream.of(BigQueryReadGrpc.getServiceDescriptor())
+        List<String> methods = Stream.of(
+                        BigQueryReadGrpc.getServiceDescriptor(), BigQueryWriteGrpc.getServiceDescriptor())
                 .flatMap(service -> service.getMethods().stream())
                 .map(method -> method.getFullMethodName().replaceAll(".*\\.", ""))
                 .toList();

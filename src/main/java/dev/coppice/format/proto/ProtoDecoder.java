@@ -1,6 +1,7 @@
 package dev.coppice.format.proto;
 
-import com.google.protobuf.ByteString;
+import com.google.cloud.bigquery.storage.v1.ProtoRows;
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
@@ -9,6 +10,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DurationProto;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.TimestampProto;
+import com.google.protobuf.WireFormat;
 import com.google.protobuf.WrappersProto;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.format.append.Allowance;
@@ -17,7 +19,6 @@ import dev.coppice.format.append.WriterFields;
 import dev.coppice.format.read.BadRow;
 import dev.coppice.metadata.Schema;
 import java.io.IOException;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads rows in protocol buffers, by one writer's schema, as the columns of one table's. */
@@ -26,6 +27,9 @@ public final class ProtoDecoder {
     private static final FileDescriptor[] WELL_KNOWN = {
         asProto2(WrappersProto.getDescriptor()), TimestampProto.getDescriptor(), DurationProto.getDescriptor()
     };
+
+    private static final int ROW_TAG =
+            ProtoRows.SERIALIZED_ROWS_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
 
     private final WriterFields fields;
     private final ProtoMessage message;
@@ -70,16 +74,42 @@ public final class ProtoDecoder {
         }
     }
 
-    public DecodedRows decode(List<ByteString> rows, Allowance allowance) {
-        byte[] buffer = new byte[rows.stream().mapToInt(ByteString::size).max().orElse(0)];
-        return DecodedRows.read(fields, rows.size(), allowance, (vectors, row) -> {
-            ByteString bytes = rows.get(row);
-            bytes.copyTo(buffer, 0);
+    /** @param rows a {@code ProtoRows} */
+    public DecodedRows decode(byte[] rows, Allowance allowance) {
+        CodedInputStream list = CodedInputStream.newInstance(rows);
+        return DecodedRows.read(fields, count(rows), allowance, (vectors, row) -> {
             try {
-                message.read(new ProtoInput(buffer, bytes.size(), allowance), vectors, row, ProtoMessage.END);
+                int start = skipRow(list);
+                message.read(
+                        new ProtoInput(rows, start, list.getTotalBytesRead(), allowance),
+                        vectors,
+                        row,
+                        ProtoMessage.END);
             } catch (IOException e) {
                 throw new BadRow(0, "The row is not a valid protocol buffer: " + e.getMessage());
             }
         });
+    }
+
+    private static int count(byte[] rows) {
+        try {
+            int count = 0;
+            for (CodedInputStream list = CodedInputStream.newInstance(rows); !list.isAtEnd(); skipRow(list)) {
+                count++;
+            }
+            return count;
+        } catch (IOException e) {
+            throw CoppiceException.invalid("The rows are not a ProtoRows: " + e.getMessage());
+        }
+    }
+
+    /** Returns where its bytes began. */
+    private static int skipRow(CodedInputStream list) throws IOException {
+        if (list.readTag() != ROW_TAG) {
+            throw new IOException("It has another field than serialized_rows.");
+        }
+        int length = list.readRawVarint32();
+        list.skipRawBytes(length);
+        return list.getTotalBytesRead() - length;
     }
 }

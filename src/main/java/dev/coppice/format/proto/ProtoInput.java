@@ -5,9 +5,9 @@ import dev.coppice.format.append.Allowance;
 import java.io.IOException;
 
 /** A message that is being read. A string is copied straight from {@code data}. */
-record ProtoInput(CodedInputStream coded, byte[] data, Allowance allowance) {
-    ProtoInput(byte[] data, int length, Allowance allowance) {
-        this(CodedInputStream.newInstance(data, 0, length), data, allowance);
+record ProtoInput(CodedInputStream coded, byte[] data, int start, Allowance allowance) {
+    ProtoInput(byte[] data, int start, int end, Allowance allowance) {
+        this(CodedInputStream.newInstance(data, start, end - start), data, start, allowance);
     }
 
     /** Passes over a length and its bytes, and returns where those began. */
@@ -19,7 +19,7 @@ record ProtoInput(CodedInputStream coded, byte[] data, Allowance allowance) {
     }
 
     int position() {
-        return coded.getTotalBytesRead();
+        return start + coded.getTotalBytesRead();
     }
 
     /** Stops at the end of the length that comes next. Returns the limit to pop afterwards. */

@@ -168,7 +168,7 @@ final class ProtoMessage {
         for (Field field : defaulted) {
             if (!vectors[field.place].has(row)) {
                 byte[] fallback = Objects.requireNonNull(field.fallback);
-                readFields(new ProtoInput(fallback, fallback.length, input.allowance()), vectors, row, END);
+                readFields(new ProtoInput(fallback, 0, fallback.length, input.allowance()), vectors, row, END);
             }
         }
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.cloud.bigquery.storage.v1.BigDecimalByteStringEncoder;
 import com.google.cloud.bigquery.storage.v1.CivilTimeEncoder;
+import com.google.cloud.bigquery.storage.v1.ProtoRows;
 import com.google.cloud.bigquery.storage.v1.ProtoSchemaConverter;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.BytesValue;
@@ -51,7 +52,11 @@ class ProtoDecoderTest {
 
     private static List<String> decode(Schema schema, DescriptorProto writer, List<ByteString> rows) {
         ProtoDecoder decoder = new ProtoDecoder(writer.toByteArray(), schema);
-        return DecodedLines.of(schema, allowance -> decoder.decode(rows, allowance));
+        return DecodedLines.of(schema, allowance -> decoder.decode(joined(rows), allowance));
+    }
+
+    private static byte[] joined(List<ByteString> rows) {
+        return ProtoRows.newBuilder().addAllSerializedRows(rows).build().toByteArray();
     }
 
     private static Schema oneColumn(ScalarType type) {
@@ -324,7 +329,7 @@ class ProtoDecoderTest {
         for (int round = 0; round < 3000; round++) {
             List<ByteString> rows =
                     List.of(sound, ByteString.copyFrom(DecodedLines.damage(sound.toByteArray(), random)), sound);
-            List<String> lines = DecodedLines.of(schema, allowance -> decoder.decode(rows, allowance));
+            List<String> lines = DecodedLines.of(schema, allowance -> decoder.decode(joined(rows), allowance));
             refused.add(lines.size() == 1);
             assertThat(lines.get(0))
                     .satisfiesAnyOf(
@@ -332,7 +337,7 @@ class ProtoDecoderTest {
                             line -> assertThat(line).isEqualTo(lines.get(2)));
             try {
                 ProtoDecoder other = new ProtoDecoder(DecodedLines.damage(descriptor, random), schema);
-                DecodedLines.of(schema, allowance -> other.decode(rows, allowance));
+                DecodedLines.of(schema, allowance -> other.decode(joined(rows), allowance));
             } catch (CoppiceException e) {
                 assertThat(e.reason()).isEqualTo(Reason.INVALID);
             }
