@@ -64,8 +64,9 @@ final class Reads {
                 Report.row(way[0], Double.valueOf(way[1]), median, median / duck);
                 ratios.add(new Report.Ratio(way[0], median / duck));
             }
-            report.summarize(
-                    "Rows into pandas", "DuckDB on Parquet", Report.Target.ofEach(2), ratios.subList(1, ratios.size()));
+            Report.Target target = Report.Target.ofEach(2);
+            report.summarize("A table into pandas", "DuckDB on Parquet", target, ratios.subList(1, 3));
+            report.summarize("A query's rows into pandas", "DuckDB on Parquet", target, ratios.subList(3, 4));
         }
     }
 

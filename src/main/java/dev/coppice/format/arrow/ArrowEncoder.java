@@ -3,6 +3,7 @@ package dev.coppice.format.arrow;
 import dev.coppice.metadata.Column;
 import dev.coppice.type.ArrayType;
 import dev.coppice.type.ScalarType;
+import dev.coppice.type.StorageForm;
 import dev.coppice.type.Type;
 import dev.coppice.vector.RowRange;
 import dev.coppice.vector.Vector;
@@ -141,21 +142,18 @@ public final class ArrowEncoder {
     }
 
     private void addValues(Column column, ScalarType type, List<Run> runs, int count) {
-        switch (type) {
-            case BOOL -> addBits(truthsOf(runs), count);
-            case STRING, BYTES, JSON -> {
-                addOffsets(runs, count);
-                message.addBuffer(
-                        sum(runs, Run::contents),
-                        out -> runs.forEach(run -> out.put(
-                                ((Vector.Binaries) run.vector).data(), run.offsets()[run.from], run.contents())));
-            }
-            case INT64, FLOAT64, NUMERIC, BIGNUMERIC, DATE, TIME, DATETIME, TIMESTAMP, INTERVAL -> {
-                FixedValues values = new FixedValues(column, type);
-                message.addBuffer(
-                        count * values.width(),
-                        out -> runs.forEach(run -> values.put(run.vector, run.from, run.to, out)));
-            }
+        if (type == ScalarType.BOOL) {
+            addBits(truthsOf(runs), count);
+        } else if (type.storageForm() == StorageForm.BINARIES) {
+            addOffsets(runs, count);
+            message.addBuffer(
+                    sum(runs, Run::contents),
+                    out -> runs.forEach(run ->
+                            out.put(((Vector.Binaries) run.vector).data(), run.offsets()[run.from], run.contents())));
+        } else {
+            FixedValues values = new FixedValues(column, type);
+            message.addBuffer(
+                    count * values.width(), out -> runs.forEach(run -> values.put(run.vector, run.from, run.to, out)));
         }
     }
 }
