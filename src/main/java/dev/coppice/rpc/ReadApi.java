@@ -83,7 +83,7 @@ public final class ReadApi extends BigQueryReadGrpc.BigQueryReadImplBase {
         ReadStreamName name = ReadStreamName.parse(request.getReadStream());
         OpenRead session = reads.get(Callers.user(), name.session());
         new RowPump(
-                        reads.read(session, name.blocks(), request.getOffset()),
+                        reads.read(Callers.caller(), session, name.blocks(), request.getOffset()),
                         new RowMessages(session),
                         (ServerCallStreamObserver<ReadRowsResponse>) out,
                         reads.workers())

@@ -8,7 +8,6 @@ import dev.coppice.common.CoppiceException;
 import dev.coppice.common.Progress;
 import dev.coppice.common.Reason;
 import dev.coppice.execution.read.StreamReader;
-import dev.coppice.metadata.User;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -17,7 +16,6 @@ import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.ServerCallStreamObserver;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** Sends a stream's next piece each time that the client has taken the one before. It holds no thread in between. */
 final class RowPump {
@@ -29,7 +27,6 @@ final class RowPump {
     private final RowMessages messages;
     private final ServerCallStreamObserver<ReadRowsResponse> out;
     private final Executor workers;
-    private final Supplier<User> caller = Callers.caller();
     private final Progress progress = new Progress();
     private boolean described;
     private boolean busy;
@@ -90,8 +87,6 @@ final class RowPump {
     }
 
     private boolean sendPiece() {
-        // The token may have been revoked.
-        caller.get();
         Function<StreamReader.Parcel, ReadRowsResponse.Builder> writer = messages.writer();
         boolean more = reader.advance(progress, parcel -> send(writer.apply(parcel)));
         if (!more) {

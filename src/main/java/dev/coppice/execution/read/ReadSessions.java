@@ -30,6 +30,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Keeps the Storage API's read sessions. No client closes one, so a user's newer ones push out those longest unused. */
 public final class ReadSessions implements AutoCloseable {
@@ -102,9 +103,12 @@ public final class ReadSessions implements AutoCloseable {
         return read;
     }
 
-    /** @param offset how many of the stream's rows to leave out */
-    public StreamReader read(OpenRead session, BlockRange stream, long offset) {
-        return new StreamReader(stored, session, stream, offset, () -> get(session.owner(), session.id()));
+    /**
+     * @param caller is asked before each piece, and throws if their token has gone
+     * @param offset how many of the stream's rows to leave out
+     */
+    public StreamReader read(Supplier<User> caller, OpenRead session, BlockRange stream, long offset) {
+        return new StreamReader(stored, session, stream, offset, () -> get(caller.get(), session.id()));
     }
 
     public void keepClosed(Snapshot before, Snapshot after) {
