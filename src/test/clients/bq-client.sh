@@ -12,6 +12,9 @@ expect '"totalBytesProcessed":"16"' "$(bq --format=json query --use_legacy_sql=f
   "SELECT SUM(amount) FROM from_bq.sales WHERE day = '2024-01-02'")"
 expect 70 "$(query --parameter=since:DATE:2024-01-02 --parameter='shops:ARRAY<STRING>:["north"]' \
   'SELECT SUM(amount) FROM from_bq.sales WHERE day >= @since AND shop IN UNNEST(@shops)')"
+bq extract --destination_format=AVRO --compression=SNAPPY --use_avro_logical_types from_bq.sales gs://from-bq/sales.avro >/dev/null
+bq load --source_format=AVRO --use_avro_logical_types from_bq.from_avro gs://from-bq/sales.avro >/dev/null
+expect '"type":"DATE"' "$(bq --format=json show from_bq.from_avro)"
 
 rows=$(bq --format=json query --use_legacy_sql=false --max_rows=100000 <every-type.sql)
 expect 100000 "$(grep -o '"even"' <<<"$rows" | wc -l)"

@@ -29,7 +29,7 @@ import org.xerial.snappy.Snappy;
  * the file, and allocates whatever length a file declares.
  */
 final class AvroBlocks {
-    private static final int MAX_HEADER_BYTES = 16 << 20;
+    private static final int MAX_HEADER_BYTES = 4 << 20;
     private static final int MAX_BLOCK_BYTES = 64 << 20;
     private static final String CUT_SHORT = "it ends in the middle of a block, or of its header";
 
@@ -59,11 +59,11 @@ final class AvroBlocks {
     }
 
     private void readMetadata() throws IOException {
-        int room = MAX_HEADER_BYTES;
+        int used = 0;
         for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
-            byte[] key = take(in.readLong(), room, "a header");
-            byte[] value = take(in.readLong(), room - key.length, "a header");
-            room -= key.length + value.length + 2;
+            byte[] key = take(in.readLong(), used, MAX_HEADER_BYTES, "a header");
+            byte[] value = take(in.readLong(), used + key.length, MAX_HEADER_BYTES, "a header");
+            used += key.length + value.length + 2;
             String name = new String(key, StandardCharsets.UTF_8);
             if (name.equals(DataFileConstants.SCHEMA)) {
                 schema = new String(value, StandardCharsets.UTF_8);
@@ -91,7 +91,7 @@ final class AvroBlocks {
         byte[] marker = new byte[sync.length];
         try {
             rows = in.readLong();
-            stored = take(in.readLong(), MAX_BLOCK_BYTES, "a block");
+            stored = take(in.readLong(), 0, MAX_BLOCK_BYTES, "a block");
             in.readFixed(marker);
         } catch (EOFException e) {
             throw BadFile.damaged(CUT_SHORT);
@@ -107,13 +107,13 @@ final class AvroBlocks {
     }
 
     /** Memory is taken only for bytes that are there. */
-    private byte[] take(long length, int most, String part) throws IOException {
+    private byte[] take(long length, int before, int limit, String part) throws IOException {
         if (length < 0) {
             throw BadFile.damaged(part + " declares a negative length");
         }
-        if (length > most) {
+        if (length > limit - before) {
             throw new BadFile("is damaged, or too large in one place: " + part + " declares " + length
-                    + " bytes, and the limit is " + ByteSizes.format(Math.max(0, most)) + ".");
+                    + " bytes, and the limit is " + ByteSizes.format(limit) + ".");
         }
         byte[] bytes = content.readNBytes((int) length);
         if (bytes.length < length) {

@@ -48,10 +48,11 @@ public final class AvroFile implements TypedFile {
     }
 
     private static AvroValue rootOf(String json, AvroTypes types) {
-        // As in the library's own reader, since other writers allow more.
+        // Other writers allow more names and defaults. Resolving names that come before their types, which no file
+        // may have, would take minutes for a long chain of records.
         Schema schema = new Schema.Parser(NameValidator.NO_VALIDATION)
                 .setValidateDefaults(false)
-                .parse(json);
+                .parseInternal(json);
         if (schema.getType() != Schema.Type.RECORD) {
             throw new BadFile("holds values of the type " + schema.getType().getName() + ", and not records.");
         }

@@ -28,6 +28,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.SchemaResolver;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the parts of one file's schema their types, as BigQuery does, and their decoders. */
@@ -174,10 +175,15 @@ final class AvroTypes {
     }
 
     private AvroValue record(Schema schema, int depth) {
-        if (!enclosing.add(schema.getFullName())) {
-            throw new BadFile("has a recursive schema, which is not supported: the record "
-                    + ReadAttempt.quote(schema.getName()) + " holds itself.");
+        // The parser knows a record only once its last field has ended.
+        if (SchemaResolver.isUnresolvedSchema(schema)) {
+            String name = SchemaResolver.getUnresolvedSchemaName(schema);
+            throw enclosing.contains(name)
+                    ? new BadFile("has a recursive schema, which is not supported: the record "
+                            + ReadAttempt.quote(name) + " holds itself.")
+                    : BadFile.damaged("its schema uses a type that it has not defined");
         }
+        enclosing.add(schema.getFullName());
         List<AvroValue> members = new ArrayList<>();
         List<FileField> fields = new ArrayList<>();
         for (Schema.Field field : schema.getFields()) {

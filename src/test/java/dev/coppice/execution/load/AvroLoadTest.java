@@ -31,9 +31,8 @@ class AvroLoadTest extends TransferFixture {
     private static final String LOGICAL = "enable_logical_types = true";
     private static final String ID = "{'name': 'id', 'type': 'long'}";
 
-    private static Schema record(String fields) {
-        return new Schema.Parser()
-                .parse(("{'type': 'record', 'name': 'Row', 'fields': [" + fields + "]}").replace('\'', '"'));
+    private static String json(String fields) {
+        return ("{'type': 'record', 'name': 'Row', 'fields': [" + fields + "]}").replace('\'', '"');
     }
 
     private static String field(String type) {
@@ -42,7 +41,7 @@ class AvroLoadTest extends TransferFixture {
 
     /** A block for each row, which is in Avro's JSON encoding. */
     private static byte[] file(String fields, String codec, String... rows) throws IOException {
-        Schema schema = record(fields);
+        Schema schema = new Schema.Parser().parse(json(fields));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
             file.setCodec(CodecFactory.fromString(codec)).create(schema, bytes);
@@ -294,5 +293,18 @@ class AvroLoadTest extends TransferFixture {
         }
         assertRefused(file(field(deep), "null"), "nested more than 64 deep");
         assertRefused(file(field(doubling), "null"), "more than 10000 fields");
+        String chain = IntStream.range(1, 30_000)
+                .mapToObj(
+                        i -> "{'type':'record','name':'L%d','fields':[{'name':'c','type':'L%d'}]}".formatted(i, i - 1))
+                .collect(Collectors.joining(",", "[{'type':'fixed','name':'L0','size':1},", "]"));
+        assertRefused(header(chain), "nested more than 64 deep");
+        assertRefused(header("'Unknown'"), "a type that it has not defined");
+    }
+
+    /** Of a file with one field, whose type the library has not seen. */
+    private static byte[] header(String type) throws IOException {
+        byte[] key = DataFileConstants.SCHEMA.getBytes(StandardCharsets.UTF_8);
+        byte[] schema = json(field(type)).getBytes(StandardCharsets.UTF_8);
+        return concat(DataFileConstants.MAGIC, longs(1, key.length), key, longs(schema.length), schema, new byte[17]);
     }
 }
