@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +79,7 @@ final class AppendCall implements StreamObserver<InputStream> {
         return bytes;
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // It fails only if the call has closed.
     private void await(Appender.Answer answer) {
         synchronized (this) {
             waiting.add(answer);
@@ -87,7 +87,7 @@ final class AppendCall implements StreamObserver<InputStream> {
             asked = false;
             advance();
         }
-        CompletableFuture<?> unused = answer.response().thenRun(this::advance);
+        answer.response().thenRun(this::advance);
     }
 
     /** Sends the answers whose turn has come, and then asks for the next request if there is room for it. */
