@@ -36,6 +36,14 @@ final class WorkerJar {
         public String map(String name) {
             return RENAMED.stream().anyMatch(name::startsWith) ? "coppice/" + name : name;
         }
+
+        /** ORC loads its shims by name. */
+        @Override
+        public Object mapValue(Object value) {
+            return value instanceof String name && name.startsWith("org.apache.orc.impl.")
+                    ? "coppice." + name
+                    : super.mapValue(value);
+        }
     };
 
     private static final List<String> DUCKDB_LIBRARIES =

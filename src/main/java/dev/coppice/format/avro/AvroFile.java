@@ -87,7 +87,7 @@ public final class AvroFile implements TypedFile {
 
         @Override
         public @Nullable Batch next() {
-            return BadFile.check(source, "a block's bytes do not fit the schema", this::read);
+            return BadFile.<@Nullable Batch>check(source, "a block's bytes do not fit the schema", this::read);
         }
 
         private @Nullable Batch read() throws IOException {

@@ -149,7 +149,8 @@ public final class OrcTable implements TypedFile {
 
         @Override
         public @Nullable Batch next() {
-            return BadFile.check(source, "a stripe cannot be decoded", () -> advance() ? copy() : null);
+            return BadFile.<@Nullable Batch>check(
+                    source, "a stripe cannot be decoded", () -> advance() ? copy() : null);
         }
 
         private boolean advance() throws IOException {
