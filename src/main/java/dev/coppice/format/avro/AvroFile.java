@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +88,8 @@ public final class AvroFile implements TypedFile {
 
         @Override
         public @Nullable Batch next() {
-            return BadFile.<@Nullable Batch>check(source, "a block's bytes do not fit the schema", this::read);
+            return BadFile.check(source, "a block's bytes do not fit the schema", () -> Optional.ofNullable(read()))
+                    .orElse(null);
         }
 
         private @Nullable Batch read() throws IOException {

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
 import org.apache.orc.OrcUtils;
@@ -149,8 +150,9 @@ public final class OrcTable implements TypedFile {
 
         @Override
         public @Nullable Batch next() {
-            return BadFile.<@Nullable Batch>check(
-                    source, "a stripe cannot be decoded", () -> advance() ? copy() : null);
+            return BadFile.check(
+                            source, "a stripe cannot be decoded", () -> Optional.ofNullable(advance() ? copy() : null))
+                    .orElse(null);
         }
 
         private boolean advance() throws IOException {

@@ -6,14 +6,13 @@ import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.metadata.Schema;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** What is wrong with a file, in words that follow its name. */
 public final class BadFile extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     /** Reading that a library may give up on. */
-    public interface Reading<T extends @Nullable Object> {
+    public interface Reading<T> {
         T run() throws IOException;
     }
 
@@ -42,7 +41,7 @@ public final class BadFile extends RuntimeException {
      *
      * @param cause what to say of damage that has no words of its own
      */
-    public static <T extends @Nullable Object> T check(SourceFile file, String cause, Reading<T> reading) {
+    public static <T> T check(SourceFile file, String cause, Reading<T> reading) {
         try {
             return reading.run();
         } catch (CoppiceException e) {
