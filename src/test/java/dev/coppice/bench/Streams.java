@@ -61,7 +61,11 @@ final class Streams {
     private static final int ROWS_PER_REQUEST = 5_000;
     private static final int DISTINCT_REQUESTS = 40;
     private static final int CLIENTS = 32;
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 4;
+
+    /** A commit is long code that runs once in 32 appends, so the JVM is slow to compile it. */
+    private static final int ONE_ROW_ROUNDS = 12;
+
     private static final String TABLE = "projects/my-project/datasets/bench/tables/events";
     private static final String DEFAULT_STREAM = TABLE + "/streams/_default";
     private static final String CLUSTERED = "PARTITION BY DATE(seen) CLUSTER BY visitor";
@@ -119,9 +123,9 @@ final class Streams {
         try (ServerProcess server = bench.newProcess()) {
             Streams streams = new Streams(bench.options, server);
             streams.api.run(Bench.CREATE_DATASET);
-            Report.heading("Streamed rows, a second", "Work", "Rows", "Target");
-            streams.inBulk();
+            Report.heading("Streamed rows, a second", "Work", "The first round", "Warm", "Target");
             streams.oneByOne();
+            streams.inBulk();
         }
     }
 
@@ -219,13 +223,13 @@ final class Streams {
                 () -> together(() -> bodies.forEach(this::insertAll)));
     }
 
-    /** The median of some rounds, each into a new table. */
+    /** Each round is into a new table. Warm is the median of the last three. */
     private void measure(String name, String layout, int rows, String target, Runnable work) {
         if (!options.wants(name)) {
             return;
         }
-        double[] rates = new double[ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
+        double[] rates = new double[name.startsWith("One-row") ? ONE_ROW_ROUNDS : ROUNDS];
+        for (int round = 0; round < rates.length; round++) {
             api.run("""
                     DROP TABLE IF EXISTS events;
                     CREATE TABLE events (id INT64, seen TIMESTAMP, visitor STRING, page STRING, amount NUMERIC, score FLOAT64,
@@ -236,8 +240,12 @@ final class Streams {
                             .asInt())
                     .isEqualTo(rows);
         }
-        Arrays.sort(rates);
-        Report.row(name, String.format(Locale.ROOT, "%,.0f", rates[ROUNDS / 2]), target);
+        Arrays.sort(rates, rates.length - 3, rates.length);
+        Report.row(
+                name,
+                String.format(Locale.ROOT, "%,.0f", rates[0]),
+                String.format(Locale.ROOT, "%,.0f", rates[rates.length - 2]),
+                target);
     }
 
     /** Sends without waiting for answers, and then waits for them all. */

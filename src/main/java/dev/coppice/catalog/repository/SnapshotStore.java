@@ -178,7 +178,10 @@ public final class SnapshotStore {
             Table before = change.before();
             Table after = change.after();
             if (before != null && after != null && after.differsOnlyInRows(before)) {
-                tables.stamp(after.key(), after.version(), after.modified());
+                database.sql()
+                        .sql("UPDATE catalog_table SET version = ?, modified = ? WHERE table_key = ?")
+                        .params(after.version(), after.modified(), after.key())
+                        .update();
             } else {
                 redefined.add(change);
             }

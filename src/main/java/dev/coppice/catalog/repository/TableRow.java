@@ -12,8 +12,6 @@ import dev.coppice.metadata.TableOptions;
 import java.time.Instant;
 import java.util.UUID;
 import org.springframework.data.annotation.Id;
-import org.springframework.data.jdbc.repository.query.Modifying;
-import org.springframework.data.jdbc.repository.query.Query;
 import org.springframework.data.repository.ListCrudRepository;
 
 @org.springframework.data.relational.core.mapping.Table("CATALOG_TABLE")
@@ -29,11 +27,7 @@ record TableRow(
         String schema,
         String layout,
         String options) {
-    interface Repository extends ListCrudRepository<TableRow, UUID>, Inserts<TableRow> {
-        @Modifying
-        @Query("UPDATE catalog_table SET version = :version, modified = :modified WHERE table_key = :key")
-        void stamp(UUID key, long version, Instant modified);
-    }
+    interface Repository extends ListCrudRepository<TableRow, UUID>, Inserts<TableRow> {}
 
     static TableRow of(Table table) {
         TableId id = table.id();

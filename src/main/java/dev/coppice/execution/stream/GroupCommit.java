@@ -11,30 +11,47 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
  * Lets appends share commits. Each lane has one commit under way, and all that arrives meanwhile goes into its next. So a
  * lone append waits for nothing, and a thousand make a few files and not a thousand.
+ *
+ * <p>Clients that wait for their answers would fall into two halves, which take turns. So after a commit a lane waits
+ * briefly, until it has as many appends as were lately under way at once.
  */
 final class GroupCommit implements AutoCloseable {
     private static final int THREADS = 8;
+    private static final long LONGEST_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final Consumer<List<Append>> commit;
     private final ExecutorService threads;
 
-    /** A lane is here for as long as a thread works on it, or is to. */
-    private final Map<StreamId, List<Append>> waiting = new HashMap<>();
+    private final Map<StreamId, Lane> busy = new HashMap<>();
 
     private boolean closed;
 
     /** What the appends of one commit have in common. */
     private record Likeness(User user, Schema schema) {}
+
+    private static final class Lane {
+        final List<Append> waiting = new ArrayList<>();
+        CompletableFuture<Boolean> gathered = new CompletableFuture<>();
+        int expected;
+        int unanswered;
+        int mostUnanswered;
+
+        void checkGathered() {
+            if (waiting.size() >= expected) {
+                gathered.complete(true);
+            }
+        }
+    }
 
     /** @param commit completes each of the appends, or else throws and completes none */
     GroupCommit(Consumer<List<Append>> commit, long stackBytes) {
@@ -42,21 +59,34 @@ final class GroupCommit implements AutoCloseable {
         this.threads = Executors.newFixedThreadPool(THREADS, Threads.named("append", stackBytes));
     }
 
-    /** @param lane the stream that stages the rows, or the default one if they go straight to the table */
-    synchronized CompletableFuture<Long> submit(StreamId lane, Append append) {
+    /** @param id the stream that stages the rows, or the default one if they go straight to the table */
+    synchronized CompletableFuture<Long> submit(StreamId id, Append append) {
         if (closed) {
             throw stopped();
         }
-        if (!waiting.containsKey(lane)) {
-            threads.execute(() -> serve(lane));
+        boolean idle = !busy.containsKey(id);
+        Lane lane = busy.computeIfAbsent(id, absent -> new Lane());
+        lane.waiting.add(append);
+        lane.mostUnanswered = Math.max(lane.mostUnanswered, ++lane.unanswered);
+        lane.checkGathered();
+        if (idle) {
+            threads.execute(() -> serve(id, lane));
         }
-        waiting.computeIfAbsent(lane, absent -> new ArrayList<>()).add(append);
-        return append.landed();
+        return append.landed().whenComplete((offset, failure) -> answered(lane));
     }
 
-    private void serve(StreamId lane) {
+    private synchronized void answered(Lane lane) {
+        lane.unanswered--;
+    }
+
+    private void serve(StreamId id, Lane lane) {
+        List<Append> taken = take(id, lane);
+        if (taken.isEmpty()) {
+            return;
+        }
+        long start = System.nanoTime();
         try {
-            take(lane).stream()
+            taken.stream()
                     .collect(Collectors.groupingBy(
                             append -> new Likeness(append.user(), append.schema()),
                             LinkedHashMap::new,
@@ -64,23 +94,29 @@ final class GroupCommit implements AutoCloseable {
                     .values()
                     .forEach(this::commit);
         } finally {
-            moveOn(lane);
+            gather(id, lane, Math.min(System.nanoTime() - start, LONGEST_WAIT_NANOS));
         }
     }
 
-    private synchronized List<Append> take(StreamId lane) {
-        return Objects.requireNonNull(waiting.put(lane, new ArrayList<>()));
+    private synchronized List<Append> take(StreamId id, Lane lane) {
+        List<Append> taken = List.copyOf(lane.waiting);
+        lane.waiting.clear();
+        lane.mostUnanswered = taken.size();
+        if (taken.isEmpty()) {
+            busy.remove(id);
+        }
+        return taken;
     }
 
-    /** A busy lane goes to the back of the line, so that others get their turn. */
-    private synchronized void moveOn(StreamId lane) {
-        List<Append> next = waiting.getOrDefault(lane, List.of());
-        if (next.isEmpty() || closed) {
-            waiting.remove(lane);
-            next.forEach(append -> append.landed().completeExceptionally(stopped()));
-        } else {
-            threads.execute(() -> serve(lane));
-        }
+    /** It holds no thread meanwhile, and then goes to the back of the line, so that other lanes get their turn. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It fails only after the close, which answers those that wait.
+    private synchronized void gather(StreamId id, Lane lane, long nanos) {
+        lane.expected = lane.mostUnanswered;
+        lane.gathered = new CompletableFuture<>();
+        lane.checkGathered();
+        lane.gathered
+                .completeOnTimeout(false, nanos, TimeUnit.NANOSECONDS)
+                .thenRunAsync(() -> serve(id, lane), threads);
     }
 
     /** A group that is refused is halved until the append at fault stands alone. No other failure is safe to repeat. */
@@ -103,9 +139,15 @@ final class GroupCommit implements AutoCloseable {
 
     @Override
     public void close() {
+        List<Append> refused = new ArrayList<>();
         synchronized (this) {
             closed = true;
+            for (Lane lane : busy.values()) {
+                refused.addAll(lane.waiting);
+                lane.waiting.clear();
+            }
         }
+        refused.forEach(append -> append.landed().completeExceptionally(stopped()));
         Threads.drain(threads);
     }
 }
