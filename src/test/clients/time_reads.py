@@ -27,12 +27,13 @@ def race(files: list[str]) -> None:
     """Prints each way's name, its first time and its median, in ms."""
     duck = duckdb.connect()
     table = client.get_table("bench.million")
+    query = "SELECT * FROM bench.million"
     fresh = bigquery.QueryJobConfig(use_query_cache=False)
     ways = {
         "DuckDB, the table's own files": lambda: duck.read_parquet(files).df(),
         "A table, by the Storage client": lambda: pyarrow.Table.from_batches(batches_of("million")).to_pandas(),
         "A table, by list_rows": lambda: client.list_rows(table).to_dataframe(bqstorage_client=storage),
-        "A query of it": lambda: client.query("SELECT * FROM bench.million", fresh).to_dataframe(storage),
+        "A query of it": lambda: client.query_and_wait(query, job_config=fresh).to_dataframe(storage),
     }
     times = {name: [] for name in ways}
     answers = set()

@@ -29,6 +29,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** Replies that carry a page of rows, written straight from the engine's batches in the API's f/v encoding. */
 final class RowPages {
     private static final int MAX_ROWS = 100_000;
+
+    /** Of a result that needs more pages anyway. Clients that turn to the Storage API parse the first, and throw it away. */
+    private static final int FIRST_ROWS = 1000;
+
     private static final Pattern TOKEN = Pattern.compile("(\\d{1,18})-?(\\p{XDigit}*)");
     private static final SerializedString VALUE = new SerializedString("v");
 
@@ -39,15 +43,13 @@ final class RowPages {
      * Which rows a client wants, and how.
      *
      * @param version of the table that its earlier pages came from, or empty
+     * @param maxRows null for the first page of a query that names no number
      */
-    record Request(long start, String version, long maxRows, TimestampFormat timestamps) {
+    record Request(long start, String version, @Nullable Long maxRows, TimestampFormat timestamps) {
 
         static Request of(JsonNode body) {
             return new Request(
-                    0,
-                    "",
-                    Wire.int64(body, "maxResults").orElse((long) MAX_ROWS),
-                    TimestampFormat.of(body.path("formatOptions")));
+                    0, "", Wire.int64(body, "maxResults").orElse(null), TimestampFormat.of(body.path("formatOptions")));
         }
 
         static Request of(Map<String, String> query) {
@@ -64,6 +66,10 @@ final class RowPages {
                     Wire.int64(fields, "maxResults").orElse((long) MAX_ROWS),
                     TimestampFormat.of(fields));
         }
+
+        long limit(long totalRows) {
+            return Math.min(MAX_ROWS, maxRows != null ? maxRows : totalRows > MAX_ROWS ? FIRST_ROWS : totalRows);
+        }
     }
 
     private RowPages(TimestampFormat timestamps, JsonGenerator json) {
@@ -75,14 +81,15 @@ final class RowPages {
     static void send(ObjectNode head, Listings.Page listed, Request request, HttpServletResponse response)
             throws IOException {
         TableRows rows = listed.rows();
-        try (PageBody body = new PageBody(response, Math.min(request.maxRows, rows.count() - request.start))) {
+        long limit = request.limit(rows.count());
+        try (PageBody body = new PageBody(response, Math.min(limit, rows.count() - request.start))) {
             // Closing it after a failure would complete the JSON, and a short reply would look whole.
             JsonGenerator json = Wire.JSON.createGenerator(StreamUtils.nonClosing(body));
             json.writeStartObject();
             head.properties().forEach(field -> json.writeName(field.getKey()).writeTree(field.getValue()));
             json.writeStringProperty("totalRows", Wire.number(rows.count()));
             long next = request.start;
-            try (RowStream page = rows.read(request.start, Math.min(request.maxRows, MAX_ROWS))) {
+            try (RowStream page = rows.read(request.start, limit)) {
                 next += new RowPages(request.timestamps, json)
                         .write(page, rows.schema().types(), body);
             }

@@ -78,7 +78,6 @@ public record Schema(List<Column> columns, int lastId) implements Serializable {
         return columns.stream().map(Column::type).toList();
     }
 
-    /** With one more column, which gets a fresh id. */
     /** Whether files that were written in this schema can be a table's in a later one. */
     public boolean suits(Schema later) {
         return suit(columns, later.columns);
@@ -101,6 +100,7 @@ public record Schema(List<Column> columns, int lastId) implements Serializable {
         return unplaced.isEmpty();
     }
 
+    /** With one more column, which gets a fresh id. */
     public Schema adding(Column column) {
         List<Column> longer = new ArrayList<>(columns);
         longer.add(column.withId(lastId + 1));

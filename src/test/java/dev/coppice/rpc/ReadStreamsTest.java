@@ -260,6 +260,21 @@ class ReadStreamsTest {
                 .isEmpty();
     }
 
+    @Test
+    void onlyALargeResultThatIsNotSortedHasSeveralStreams() {
+        String query = "SELECT id FROM streams.t, UNNEST(GENERATE_ARRAY(1, 20))";
+        Map.of(query, 2, query + " ORDER BY id", 1).forEach((sql, streams) -> {
+            JsonNode reply = run(sql);
+            assertThat(reply.get("rows")).hasSize(1000);
+            assertThat(reply.get("pageToken").asString()).isEqualTo("1000");
+            assertThat(reader.client
+                            .createReadSession(
+                                    "projects/my-project", of(resultOf(reply)).build(), 8)
+                            .getStreamsList())
+                    .hasSize(streams);
+        });
+    }
+
     private static String resultOf(JsonNode reply) {
         JsonNode table = SERVER.call(
                         "GET",

@@ -100,6 +100,11 @@ public final class QueryExecution {
                 .noneMatch(node -> node instanceof Rel.Aggregate || node instanceof Rel.Join);
     }
 
+    /** Whether it has an ORDER BY at any level. */
+    public boolean sorts() {
+        return query.pruning().plan().nodes().stream().anyMatch(Rel.Sort.class::isInstance);
+    }
+
     private <T> T embed(Supplier<T> run) {
         return namingDamage(() -> {
             if (route.leadsToCluster()) {

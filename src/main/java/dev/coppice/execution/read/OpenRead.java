@@ -21,16 +21,14 @@ public final class OpenRead {
     private final Instant expires;
     private final WireFormat format;
     private final ReadPlan plan;
-    private final boolean ofResult;
 
-    OpenRead(String id, User owner, ReadRequest request, Instant expires, WireFormat format, ReadPlan plan) {
+    OpenRead(String id, User owner, ProjectId project, Instant expires, WireFormat format, ReadPlan plan) {
         this.id = id;
         this.owner = owner;
-        this.project = request.project();
+        this.project = project;
         this.expires = expires;
         this.format = format;
         this.plan = plan;
-        this.ofResult = request.table().isResult();
     }
 
     public String id() {
@@ -63,13 +61,13 @@ public final class OpenRead {
     }
 
     /**
-     * Streams of about as many rows each, and none if there are no rows. A result has one unless more are preferred, since
-     * not every client knows when its order matters.
+     * Streams of about as many rows each, and none if there are no rows. Ordered rows have one unless more are preferred, since
+     * not every client knows when order matters.
      *
      * @param most 0 for no limit
      */
     public List<BlockRange> streams(int fewest, int most) {
-        long worthwhile = ofResult ? 1 : Math.max(rowsScanned() / STREAM_ROWS, bytesScanned() / STREAM_BYTES);
+        long worthwhile = plan.ordered() ? 1 : Math.max(rowsScanned() / STREAM_ROWS, bytesScanned() / STREAM_BYTES);
         long usual = Math.min(worthwhile, most > 0 ? most : Runtime.getRuntime().availableProcessors());
         int count = (int) Math.min(MAX_STREAMS, Math.max(Math.max(1, fewest), usual));
         List<BlockRange> streams = new ArrayList<>();

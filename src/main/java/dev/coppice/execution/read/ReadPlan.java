@@ -9,9 +9,11 @@ import java.util.List;
  * Holds all that it takes to give the same rows in the same order, any number of times.
  *
  * @param query gives the selected columns, whole, of whichever blocks it is handed
+ * @param ordered whether a query has sorted the rows
  * @param needs the rights that it relies on
  */
-record ReadPlan(Rel query, List<FieldSelection> fields, List<ReadBlock> blocks, List<Need> needs, Hold hold) {
+record ReadPlan(
+        Rel query, List<FieldSelection> fields, List<ReadBlock> blocks, boolean ordered, List<Need> needs, Hold hold) {
     /** Keeps the blocks' files. */
     interface Hold extends AutoCloseable {
         /** Throws if they have gone all the same. */

@@ -47,14 +47,20 @@ record ReadPlanner(Catalog catalog, Results results, QueryPlanner queries, Store
                         .map(field -> Assignment.of("", names.get(field.place()).value()))
                         .toList());
         QueryPruning pruning = queries.prepare(query, session).pruning();
+        boolean ordered = result != null && result.isOrdered();
         if (!isRepeatable(pruning.plan())) {
-            return runOnce(request.percent() < 100 ? new Rel.Sample(query, request.percent()) : query, fields, session);
+            return runOnce(
+                    request.percent() < 100 ? new Rel.Sample(query, request.percent()) : query,
+                    fields,
+                    ordered,
+                    session);
         }
         List<KeptFile> files = result == null ? pruning.scans().get(0).matching() : stored.unpruned(table);
         return new ReadPlan(
                 pruning.plan(),
                 fields,
                 sample(blocksOf(pruning.plan(), files), request.percent()),
+                ordered,
                 session.accessControl().takeReads(),
                 result == null
                         ? new Pinned(
@@ -120,14 +126,14 @@ record ReadPlanner(Catalog catalog, Results results, QueryPlanner queries, Store
     }
 
     /** The streams, their order and the estimates are then the result's, and tell nothing of the table's blocks. */
-    private ReadPlan runOnce(Rel query, List<FieldSelection> fields, Session session) {
+    private ReadPlan runOnce(Rel query, List<FieldSelection> fields, boolean ordered, Session session) {
         Schema schema = Schema.of(fields.stream().map(FieldSelection::whole).toList());
         Result result = results.store(schema, queries.execution(query, session).open(), session);
         KeptResult hold = new KeptResult(results, result.id(), result.expires(), true);
         try {
             Table table = results.filesOf(result);
             Scan scan = Scan.of(table, schema.columns());
-            return new ReadPlan(scan, fields, blocksOf(scan, stored.unpruned(table)), result.needs(), hold);
+            return new ReadPlan(scan, fields, blocksOf(scan, stored.unpruned(table)), ordered, result.needs(), hold);
         } catch (RuntimeException e) {
             hold.close();
             throw e;

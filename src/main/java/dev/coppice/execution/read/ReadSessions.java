@@ -69,7 +69,7 @@ public final class ReadSessions implements AutoCloseable {
             ReadPlan plan = planner.plan(request, session);
             Instant expires =
                     Comparators.min(session.now().plus(LIFETIME), plan.hold().until());
-            OpenRead read = new OpenRead(UUID.randomUUID().toString(), user, request, expires, format, plan);
+            OpenRead read = new OpenRead(UUID.randomUUID().toString(), user, request.project(), expires, format, plan);
             byUser.computeIfAbsent(user.name(), name -> new LruCache<>(MAX_SESSIONS))
                     .put(read.id(), read, weightOf(request, plan))
                     .forEach(ReadSessions::release);

@@ -9,7 +9,6 @@ import dev.coppice.metadata.Column;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowRange;
 import dev.coppice.vector.RowStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,11 +30,14 @@ public final class StreamReader implements AutoCloseable {
     private static final int MOST_FILES = 256;
 
     /** Once slow clients have filled the first, the others go on with one parcel's worth at a time. */
-    private static final HeapShare LARGE_PIECES = new HeapShare("large pieces", 8, Duration.ZERO);
+    private static final FairShare LARGE_PIECES =
+            new FairShare(Runtime.getRuntime().maxMemory() / 5);
 
-    private static final HeapShare SMALL_PIECES = new HeapShare("small pieces", 4, Duration.ZERO);
+    private static final FairShare SMALL_PIECES =
+            new FairShare(Runtime.getRuntime().maxMemory() / 5);
 
     private final StoredRows stored;
+    private final String user;
     private final ReadPlan plan;
     private final List<ReadBlock> blocks;
     private final Runnable checkSession;
@@ -58,6 +60,7 @@ public final class StreamReader implements AutoCloseable {
             throw CoppiceException.invalid("A stream's offset cannot be negative");
         }
         this.stored = stored;
+        this.user = session.owner().name();
         this.plan = session.plan();
         this.blocks = session.blocks(stream);
         this.checkSession = checkSession;
@@ -109,11 +112,12 @@ public final class StreamReader implements AutoCloseable {
                         "Exceeded rate limits: too many streams are waiting for their readers. Try again."));
     }
 
-    private Optional<List<ReadBlock>> withRoom(List<ReadBlock> piece, HeapShare share) {
-        return share.takeIfFree(piece.stream().mapToLong(this::sizeOf).sum()).map(taken -> {
-            room = taken;
-            return piece;
-        });
+    private Optional<List<ReadBlock>> withRoom(List<ReadBlock> piece, FairShare share) {
+        return share.takeIfFree(user, piece.stream().mapToLong(this::sizeOf).sum())
+                .map(taken -> {
+                    room = taken;
+                    return piece;
+                });
     }
 
     /** A NULL has no logical size, but takes its place in a message. */

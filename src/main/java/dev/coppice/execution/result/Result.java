@@ -28,6 +28,7 @@ public final class Result {
     private final User owner;
     private final Schema schema;
     private final long rowCount;
+    private final boolean ordered;
     private final List<Need> needs;
     private final StoredRows stored;
     private final Instant expires;
@@ -40,10 +41,19 @@ public final class Result {
 
     record OnDisk(ScratchTable file) implements Rows {}
 
-    Result(TableId id, User owner, Schema schema, List<Need> needs, Rows rows, StoredRows stored, Instant expires) {
+    Result(
+            TableId id,
+            User owner,
+            Schema schema,
+            boolean ordered,
+            List<Need> needs,
+            Rows rows,
+            StoredRows stored,
+            Instant expires) {
         this.id = id;
         this.owner = owner;
         this.schema = schema;
+        this.ordered = ordered;
         this.needs = needs;
         this.rows = rows;
         this.stored = stored;
@@ -64,6 +74,11 @@ public final class Result {
 
     public long rowCount() {
         return rowCount;
+    }
+
+    /** False if its query left the order to chance. */
+    public boolean isOrdered() {
+        return ordered;
     }
 
     public RowStream read() {

@@ -80,9 +80,10 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
 
     /** Runs the query, and keeps its rows. */
     public Result store(Schema schema, QueryExecution query, Session session) {
+        boolean ordered = query.sorts();
         return query.runOnCluster(() -> buildOf(schema), work -> ScratchTable.gather(storage, schema, work))
-                .map(table -> keep(schema, new Result.OnDisk(table), session))
-                .orElseGet(() -> query.inAnyOrder().read(rows -> store(schema, rows, session)));
+                .map(table -> keep(schema, ordered, new Result.OnDisk(table), session))
+                .orElseGet(() -> query.inAnyOrder().read(rows -> store(schema, ordered, rows, session)));
     }
 
     private static Build buildOf(Schema schema) {
@@ -95,6 +96,10 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
 
     /** Reads the rows to their end, closes them, and keeps them. */
     public Result store(Schema schema, RowStream rows, Session session) {
+        return store(schema, true, rows, session);
+    }
+
+    private Result store(Schema schema, boolean ordered, RowStream rows, Session session) {
         List<Batch> head = new ArrayList<>();
         long bytes = 0;
         Result.Rows kept = new Result.InMemory(head);
@@ -109,7 +114,7 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
                 }
             }
         }
-        Result result = keep(schema, kept, session);
+        Result result = keep(schema, ordered, kept, session);
         if (kept instanceof Result.InMemory) {
             inMemory.put(result.id(), result, bytes)
                     .forEach(evicted -> spills.execute(() -> evicted.moveToDisk(storage)));
@@ -117,12 +122,13 @@ public final class Results implements VirtualTables, AnonymousTables, AutoClosea
         return result;
     }
 
-    private Result keep(Schema schema, Result.Rows rows, Session session) {
+    private Result keep(Schema schema, boolean ordered, Result.Rows rows, Session session) {
         TableId id = TableId.ofResult(session.user().anonymousDataset(session.project()));
         Result result = new Result(
                 id,
                 session.user(),
                 schema,
+                ordered,
                 session.accessControl().takeReads(),
                 rows,
                 stored,
