@@ -261,6 +261,15 @@ class ReadStreamsTest {
     }
 
     @Test
+    void aFunctionsSubqueryKeepsAResultsOrder() {
+        String evens =
+                LongStream.range(0, 40).mapToObj(n -> "SELECT " + 2 * n).collect(Collectors.joining(" UNION ALL "));
+        run("CREATE FUNCTION streams.is_listed(n INT64) AS (n IN (" + evens + "))");
+        String result = resultOf(run("SELECT id FROM streams.t WHERE id < 8 ORDER BY id DESC"));
+        assertThat(ids(reader.rows(of(result, "streams.is_listed(id)")))).containsExactly(6L, 4L, 2L, 0L);
+    }
+
+    @Test
     void onlyALargeResultThatIsNotSortedHasSeveralStreams() {
         String query = "SELECT id FROM streams.t, UNNEST(GENERATE_ARRAY(1, 20))";
         Map.of(query, 2, query + " ORDER BY id", 1).forEach((sql, streams) -> {

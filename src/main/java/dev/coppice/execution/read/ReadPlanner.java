@@ -22,10 +22,15 @@ import dev.coppice.session.Session;
 import dev.coppice.sql.analysis.scope.Namespace;
 import dev.coppice.sql.analysis.scope.Relation;
 import dev.coppice.sql.optimizer.Traits;
+import dev.coppice.sql.plan.AggregateCall;
 import dev.coppice.sql.plan.Assignment;
+import dev.coppice.sql.plan.PlanColumn;
 import dev.coppice.sql.plan.Rel;
 import dev.coppice.sql.plan.Scan;
+import dev.coppice.sql.plan.SortKey;
+import dev.coppice.sql.plan.WindowCall;
 import dev.coppice.sql.statement.TableFilter;
+import dev.coppice.type.ScalarType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -41,13 +46,13 @@ record ReadPlanner(Catalog catalog, Results results, QueryPlanner queries, Store
         Relation rows = TableFilter.apply(request.restriction(), table, session.environment(LocalNames.NONE));
         List<Namespace.Entry> names = rows.names().entries();
         List<FieldSelection> fields = FieldSelection.of(columnsOf(table, names), request.fields());
+        boolean ordered = result != null && result.isOrdered();
         Rel query = new Rel.Project(
-                rows.plan(),
+                ordered ? keepingOrder(rows.plan()) : rows.plan(),
                 fields.stream()
                         .map(field -> Assignment.of("", names.get(field.place()).value()))
                         .toList());
         QueryPruning pruning = queries.prepare(query, session).pruning();
-        boolean ordered = result != null && result.isOrdered();
         if (!isRepeatable(pruning.plan())) {
             return runOnce(
                     request.percent() < 100 ? new Rel.Sample(query, request.percent()) : query,
@@ -66,6 +71,18 @@ record ReadPlanner(Catalog catalog, Results results, QueryPlanner queries, Store
                         ? new Pinned(
                                 catalog.pin(files.stream().map(KeptFile::file).toList()))
                         : new KeptResult(results, result.id(), result.expires(), false));
+    }
+
+    /** The engine may run a function's subquery as a join, which keeps no order. */
+    private static Rel keepingOrder(Rel rows) {
+        if (!(rows instanceof Rel.Filter filter && Traits.hasSubquery(filter.condition()))) {
+            return rows;
+        }
+        PlanColumn place = PlanColumn.fresh("", ScalarType.INT64);
+        WindowCall numbering = new WindowCall(AggregateCall.of(place, "ROW_NUMBER"), List.of(), List.of(), null);
+        return new Rel.Sort(
+                new Rel.Filter(new Rel.Window(filter.input(), List.of(numbering)), filter.condition()),
+                List.of(SortKey.ascending(place)));
     }
 
     private Result resultOf(ReadRequest request, Session session) {
