@@ -181,6 +181,22 @@ class ReadSessionsTest {
     }
 
     @Test
+    void aPolicyTagClosesItsColumnInOpenSessionsAndInThePast() {
+        ReadSession earlier = reader.open(of("d.people"));
+        String schema = """
+                {"schema": {"fields": [{"name": "id", "type": "INT64"}, {"name": "salary", "type": "INT64"},
+                  {"name": "note", "type": "STRING",
+                   "policyTags": {"names": ["projects/my-project/locations/us/taxonomies/1/policyTags/2"]}}]}}""";
+        User admin = server.get(Accounts.class).get(User.ADMIN, User.ADMIN.name());
+        String bearer = "Bearer " + server.get(ApiTokens.class).create(admin, "test");
+        server.call("PATCH", TestServer.PROJECT + "/datasets/d/tables/people", schema, "Authorization", bearer)
+                .ok();
+        assertFails(PERMISSION_DENIED, "people.note", () -> reader.rows(earlier));
+        assertFails(PERMISSION_DENIED, "people.note", () -> reader.open(of("d.people@0", "note = ''", "id")));
+        assertThat(ids(reader.rows(of("d.people", "", "id")))).isEqualTo(AS_STORED);
+    }
+
+    @Test
     void nothingShowsTheOrderOfARestrictedColumn() {
         ReadSession earlier = reader.open(of("d.people", "", "id"));
         restrict("salary");
