@@ -51,7 +51,7 @@ class JavaClientTest {
     void theDocumentedSnippetIsThisOne() throws IOException {
         String source = Files.readString(Path.of("src/test/java/dev/coppice/api/JavaClientTest.java"));
         String snippet = Files.readString(Path.of("docs/clients.md"))
-                .split("```java\n")[1]
+                .split("## Java\n\n```java\n")[1]
                 .split("```")[0];
         assertThat(snippet.lines().map(String::strip).filter(line -> line.startsWith(".") && !line.contains("setHost")))
                 .isNotEmpty()
