@@ -125,6 +125,10 @@ class SeedTest {
                     "EXPORT DATA OPTIONS (uri = 'gs://b/*.parquet', format = 'PARQUET') AS "
                             + "SELECT [1, 2] AS ns, BIGNUMERIC '1e-38' AS tiny");
             Files.copy(data.resolve("buckets/b/000000000000.parquet"), seed.resolve("test/d/lists.parquet"));
+            run(
+                    warehouse,
+                    "EXPORT DATA OPTIONS (uri = 'gs://b/*.avro', format = 'AVRO') AS SELECT DATE '2024-02-29' AS day");
+            Files.copy(data.resolve("buckets/b/000000000000.avro"), seed.resolve("test/d/days.avro"));
             warehouse.seed(seed.toString(), new Progress());
             run(warehouse, "DROP TABLE test.d.nobody");
         }
@@ -133,6 +137,7 @@ class SeedTest {
             run(warehouse, """
                     ASSERT (SELECT zip = '10115' AND age = 30 FROM test.d.people);
                     ASSERT (SELECT tiny = BIGNUMERIC '1e-38' FROM test.d.lists);
+                    ASSERT (SELECT day = DATE '2024-02-29' FROM test.d.days);
                     ASSERT (SELECT word = 'red' FROM test.d.words);
                     ASSERT (SELECT e.at.x = 1 FROM test.d.events e);
                     ASSERT (SELECT ns[1] = 2 FROM test.d.lists);
@@ -140,7 +145,7 @@ class SeedTest {
             assertThatThrownBy(() -> run(warehouse, "SELECT * FROM test.d.nobody"))
                     .hasMessageContaining("Not found");
             // One for each table. For each update, history keeps the old file and the list of changes.
-            assertThat(tableFiles(data)).hasSize(5 + 2 * 2);
+            assertThat(tableFiles(data)).hasSize(6 + 2 * 2);
         }
     }
 

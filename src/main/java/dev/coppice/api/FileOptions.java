@@ -32,7 +32,9 @@ final class FileOptions {
                     alike(
                             "",
                             "maxBadRecords ignoreUnknownValues compression decimalTargetTypes decimalSeparator timeZone"),
-                    alike("", "dateFormat timeFormat datetimeFormat timestampFormat exactNumbers"),
+                    alike(
+                            "",
+                            "dateFormat timeFormat datetimeFormat timestampFormat exactNumbers referenceFileSchemaUri"),
                     alike(CSV, "fieldDelimiter quote encoding skipLeadingRows nullMarker nullMarkers allowJaggedRows"),
                     alike(CSV, "allowQuotedNewlines preserveAsciiControlCharacters sourceColumnMatch skipEmptyRows"),
                     alike(CSV, "skipRowsAfterHeader skipTrailingRows"),
@@ -67,6 +69,7 @@ final class FileOptions {
         }
         options.remove("source_column_match", "SOURCE_COLUMN_MATCH_UNSPECIFIED");
         options.remove("hive_partition_mode", "");
+        options.remove(FileSource.REFERENCE, "");
         options.remove("map_target_type", "MAP_TARGET_TYPE_UNSPECIFIED");
         String encoding = Wire.text(configuration.path(JSON), "encoding");
         if (!encoding.isEmpty() && isJson(options)) {

@@ -4,12 +4,14 @@ import dev.coppice.access.Access;
 import dev.coppice.catalog.Catalog;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.ProjectId;
+import dev.coppice.metadata.FileSource;
 import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.User;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a user see and change buckets. They are the admins', except that a bucket with a project's name is also
@@ -49,7 +51,17 @@ public final class BucketService {
         return buckets.files(uris);
     }
 
-    public void checkReadable(User user, List<String> uris) {
+    /** The file that gives a source's schema, if it names one. */
+    public @Nullable SourceFile reference(User user, FileSource source) {
+        return source.reference().map(uri -> files(user, List.of(uri)).get(0)).orElse(null);
+    }
+
+    public void checkReadable(User user, FileSource source) {
+        checkReadable(user, source.uris());
+        source.reference().ifPresent(uri -> checkReadable(user, List.of(uri)));
+    }
+
+    private void checkReadable(User user, List<String> uris) {
         if (uris.isEmpty()) {
             throw CoppiceException.invalid("At least one source URI is needed");
         }

@@ -88,12 +88,8 @@ public final class FileReaders {
             case CSV -> new CsvFormat(reading);
             case NEWLINE_DELIMITED_JSON -> new JsonFormat(reading);
             case PARQUET -> new ParquetFormat(duckDb.get(), reading);
-            case AVRO ->
-                new TypedFormat(
-                        reading, file -> new AvroFile(file, reading.options().typed()));
-            case ORC ->
-                new TypedFormat(
-                        reading, file -> new OrcTable(file, reading.options().typed(), reading.progress()));
+            case AVRO -> new TypedFormat(reading, file -> new AvroFile(file, reading));
+            case ORC -> new TypedFormat(reading, file -> new OrcTable(file, reading));
         };
         return new FileRows(reading, format, folders);
     }

@@ -3,7 +3,9 @@ package dev.coppice.metadata;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -16,9 +18,21 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public record FileSource(List<String> uris, Map<String, String> options) {
 
+    public static final String REFERENCE = "reference_file_schema_uri";
+
     public FileSource {
         uris = List.copyOf(uris);
         options = Collections.unmodifiableMap(new TreeMap<>(options));
+    }
+
+    /** The file whose schema the others are read by. */
+    public Optional<String> reference() {
+        return Optional.ofNullable(options.get(REFERENCE));
+    }
+
+    /** All that a reader needs the right to. */
+    public List<String> allUris() {
+        return Stream.concat(uris.stream(), reference().stream()).toList();
     }
 
     public static boolean isList(String option) {

@@ -79,7 +79,7 @@ public record TableRules(Session session) {
         if (altered.definition() instanceof Definition.External files && !files.equals(old.definition())) {
             ReadOptions options = ReadOptions.parse(files.source().options());
             options.checkSuits(Objects.requireNonNull(options.format()));
-            buckets.checkReadable(session.user(), files.source().uris());
+            buckets.checkReadable(session.user(), files.source());
         }
         checkSuitsKind(altered, old);
         Arrangement.checkChange(session.access(), old, altered);

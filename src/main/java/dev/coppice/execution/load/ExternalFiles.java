@@ -77,7 +77,7 @@ public final class ExternalFiles implements ExternalTables {
     Table define(User user, Table table, ColumnMapping mapping, Progress progress, Consumer<String> notes) {
         FileSource source = sourceOf(table);
         ReadOptions options = ReadOptions.parse(source.options());
-        buckets.checkReadable(user, source.uris());
+        buckets.checkReadable(user, source);
         boolean detects = table.schema().columns().isEmpty();
         Schema schema = table.schema();
         Map<String, String> settled = new HashMap<>(source.options());
@@ -90,8 +90,9 @@ public final class ExternalFiles implements ExternalTables {
                                             table.schema().column(key.name()).isEmpty()))
                     .toList());
         } else if (detects || options.hive().prefix() != null) {
-            FileRequest request =
-                    new FileRequest(buckets.files(user, source.uris()), options, schema, detects).mappedBy(mapping);
+            FileRequest request = new FileRequest(buckets.files(user, source.uris()), options, schema, detects)
+                    .withReference(buckets.reference(user, source))
+                    .mappedBy(mapping);
             FilePreview found = readers.survey(request, progress);
             schema = found.schema();
             found.notes().forEach(notes);
@@ -127,6 +128,7 @@ public final class ExternalFiles implements ExternalTables {
     @Override
     public ScanInput open(Scan scan, Session session) {
         FileSource source = sourceOf(scan.table());
+        buckets.checkReadable(session.user(), source);
         FileRequest all = new FileRequest(
                 buckets.files(session.user(), source.uris()),
                 ReadOptions.parseStored(source.options()),
@@ -138,7 +140,9 @@ public final class ExternalFiles implements ExternalTables {
         if (kept.files().isEmpty()) {
             return new ScanInput(List.of(), 0, 0, () -> {}, () -> {});
         }
-        FileRequest request = all.narrowedTo(kept.files());
+        // Once the table has its columns, only Avro's defaults are left to take from a reference file.
+        FileRequest request = all.narrowedTo(kept.files())
+                .withReference(all.format() == FileFormat.AVRO ? buckets.reference(session.user(), source) : null);
         boolean asInFiles = !kept.needsFolders() && needed.stream().noneMatch(LimitedValues::hasLimits);
         Optional<ParquetGroups> inPlace = request.format() == FileFormat.PARQUET && asInFiles
                 ? ParquetGroups.of(duckDb, request, needed, session.progress())

@@ -22,11 +22,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Turns users' files into plain table files on a worker, with the readers that the server itself uses. */
 record LoadTask(
         StagingDirectory staging,
         List<Source> sources,
+        @Nullable Source reference,
         Map<String, String> options,
         Schema schema,
         boolean detect,
@@ -39,6 +41,10 @@ record LoadTask(
     /** A {@link SourceFile} that can travel. */
     record Source(String name, String path, long size) implements Serializable {
 
+        static Source of(SourceFile file) {
+            return new Source(file.name(), file.path().toString(), file.size());
+        }
+
         SourceFile arrived() {
             return new SourceFile(name, Path.of(path), size);
         }
@@ -47,10 +53,16 @@ record LoadTask(
     record Read(Schema schema, List<DataFile> files, List<String> notes, long badRows) implements Serializable {}
 
     static LoadTask of(FileRequest request, Map<String, String> options, StagingDirectory staging) {
-        List<Source> sources = request.files().stream()
-                .map(file -> new Source(file.name(), file.path().toString(), file.size()))
-                .toList();
-        return new LoadTask(staging, sources, options, request.schema(), request.detect(), request.mapping());
+        List<Source> sources = request.files().stream().map(Source::of).toList();
+        SourceFile reference = request.reference();
+        return new LoadTask(
+                staging,
+                sources,
+                reference == null ? null : Source.of(reference),
+                options,
+                request.schema(),
+                request.detect(),
+                request.mapping());
     }
 
     /** All the files, just as the server would read them. */
@@ -73,8 +85,9 @@ record LoadTask(
     }
 
     private Read withReaders(BiFunction<FileReaders, FileRequest, Read> work) {
-        FileRequest request =
-                new FileRequest(arrived(sources), ReadOptions.parse(options), schema, detect).mappedBy(mapping);
+        FileRequest request = new FileRequest(arrived(sources), ReadOptions.parse(options), schema, detect)
+                .withReference(reference == null ? null : reference.arrived())
+                .mappedBy(mapping);
         try (DuckDb duckDb =
                 request.format() == FileFormat.PARQUET ? new DuckDb(staging.directory(), PARQUET_MEMORY_BYTES) : null) {
             return work.apply(new FileReaders(() -> Objects.requireNonNull(duckDb)), request);

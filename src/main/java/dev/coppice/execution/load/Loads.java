@@ -40,7 +40,7 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
         FileRequest request = new FileRequest(
                 files, options, input.schema(), input.schema().columns().isEmpty());
         options.checkSuits(request.format());
-        return request.mappedBy(input.mapping());
+        return request.withReference(buckets.reference(user, input.source())).mappedBy(input.mapping());
     }
 
     /** The first rows as a load would add them to a table that exists. It throws what the load would. */
@@ -117,6 +117,7 @@ public record Loads(BucketService buckets, FileReaders readers, QueryPlanner que
         }
         boolean nothingToDetect = request.format() == FileFormat.NEWLINE_DELIMITED_JSON
                 && !destination.allows(Allowance.ALLOW_FIELD_ADDITION);
-        return new FileRequest(request.files(), request.options(), known, detects && !nothingToDetect);
+        return new FileRequest(request.files(), request.options(), known, detects && !nothingToDetect)
+                .withReference(request.reference());
     }
 }

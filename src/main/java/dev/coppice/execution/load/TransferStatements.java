@@ -89,7 +89,7 @@ public final class TransferStatements implements FileStatements {
                 .withLayout(statement.layout(), statement.options());
         Supplier<Outcome> estimate = () -> {
             Loads.authorize(destination, session);
-            external.buckets().checkReadable(session.user(), source.uris());
+            external.buckets().checkReadable(session.user(), source);
             return Outcome.of(report.withEffect(Effect.Operation.WRITE, statement.id()));
         };
         return new PreparedStatement(

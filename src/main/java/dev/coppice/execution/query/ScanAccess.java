@@ -22,7 +22,7 @@ final class ScanAccess {
             }
             if (table.definition() instanceof Definition.External external) {
                 external.source()
-                        .uris()
+                        .allUris()
                         .forEach(uri -> session.accessControl()
                                 .relyOn(new Need.Bucket(BucketPath.parse(uri).bucket())));
             }

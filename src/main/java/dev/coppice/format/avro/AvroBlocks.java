@@ -2,6 +2,7 @@ package dev.coppice.format.avro;
 
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.google.common.primitives.Bytes;
 import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.ByteSizes;
 import dev.coppice.format.read.ReadAttempt;
@@ -29,20 +30,28 @@ import org.xerial.snappy.Snappy;
  * the file, and allocates whatever length a file declares.
  */
 final class AvroBlocks {
+    /** A block or a row of up to this size needs no room of its own. */
+    static final int SMALL_BYTES = 4 << 20;
+
     private static final int MAX_HEADER_BYTES = 4 << 20;
     private static final int MAX_BLOCK_BYTES = 64 << 20;
     private static final String CUT_SHORT = "it ends in the middle of a block, or of its header";
 
     private final InputStream content;
     private final BinaryDecoder in;
+    private final Runnable makeRoom;
     private final byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
     private String schema = "";
     private String codec = DataFileConstants.NULL_CODEC;
 
     record Block(long rows, byte[] bytes) {}
 
-    /** @param content is buffered, and from its start */
-    AvroBlocks(SourceFile file, InputStream content) throws IOException {
+    /**
+     * @param content is buffered, and from its start
+     * @param makeRoom is run before a large block is read
+     */
+    AvroBlocks(SourceFile file, InputStream content, Runnable makeRoom) throws IOException {
+        this.makeRoom = makeRoom;
         this.content = content;
         this.in = DecoderFactory.get().directBinaryDecoder(content, null);
         byte[] magic = content.readNBytes(DataFileConstants.MAGIC.length);
@@ -115,11 +124,18 @@ final class AvroBlocks {
             throw new BadFile("is damaged, or too large in one place: " + part + " declares " + length
                     + " bytes, and the limit is " + ByteSizes.format(limit) + ".");
         }
+        expect(length);
         byte[] bytes = content.readNBytes((int) length);
         if (bytes.length < length) {
             throw new EOFException();
         }
         return bytes;
+    }
+
+    private void expect(long bytes) {
+        if (bytes > SMALL_BYTES) {
+            makeRoom.run();
+        }
     }
 
     private byte[] decompress(byte[] stored) {
@@ -140,7 +156,7 @@ final class AvroBlocks {
         }
     }
 
-    private static byte[] inflate(byte[] stored) throws IOException {
+    private byte[] inflate(byte[] stored) throws IOException {
         Inflater inflater = new Inflater(true);
         try {
             return drain(new InflaterInputStream(new ByteArrayInputStream(stored), inflater, 1 << 13));
@@ -149,18 +165,20 @@ final class AvroBlocks {
         }
     }
 
-    private static byte[] drain(InputStream plain) throws IOException {
+    private byte[] drain(InputStream plain) throws IOException {
         try (plain) {
-            byte[] bytes = plain.readNBytes(MAX_BLOCK_BYTES);
+            byte[] start = plain.readNBytes(SMALL_BYTES + 1);
+            expect(start.length);
+            byte[] rest = start.length > SMALL_BYTES ? plain.readNBytes(MAX_BLOCK_BYTES - start.length) : new byte[0];
             if (plain.read() >= 0) {
                 throw tooLarge();
             }
-            return bytes;
+            return rest.length == 0 ? start : Bytes.concat(start, rest);
         }
     }
 
     /** A checksum of the plain bytes follows the compressed ones. */
-    private static byte[] unsnap(byte[] stored) throws IOException {
+    private byte[] unsnap(byte[] stored) throws IOException {
         int length = stored.length - Integer.BYTES;
         if (length <= 0) {
             throw new EOFException();
@@ -169,6 +187,7 @@ final class AvroBlocks {
         if (size < 0 || size > MAX_BLOCK_BYTES) {
             throw tooLarge();
         }
+        expect(size);
         byte[] bytes = new byte[size];
         Snappy.uncompress(stored, 0, length, bytes, 0);
         CRC32 checksum = new CRC32();

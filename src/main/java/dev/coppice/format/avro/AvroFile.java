@@ -2,10 +2,12 @@ package dev.coppice.format.avro;
 
 import com.google.common.io.Closeables;
 import dev.coppice.bucket.SourceFile;
-import dev.coppice.format.read.ReadOptions;
+import dev.coppice.common.Progress;
+import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.format.typed.BadFile;
 import dev.coppice.format.typed.FileField;
 import dev.coppice.format.typed.FileType;
+import dev.coppice.format.typed.ReaderRoom;
 import dev.coppice.format.typed.TypedFile;
 import dev.coppice.type.StructType;
 import dev.coppice.vector.Batch;
@@ -27,17 +29,22 @@ public final class AvroFile implements TypedFile {
     private static final int BATCH_ROWS = 8192;
     private static final int BATCH_BYTES = 4 << 20;
 
+    /** For the largest block and row, and the copies that are made as they grow. */
+    private static final long ROOM_BYTES = 400 << 20;
+
     private final SourceFile source;
+    private final Progress progress;
     private final AvroValue root;
     private final FileType.Struct type;
     private final int batchRows;
 
-    public AvroFile(SourceFile source, ReadOptions.Typed options) {
-        AvroTypes types = new AvroTypes(options);
+    public AvroFile(SourceFile source, ReadAttempt reading) {
+        AvroTypes types = new AvroTypes(reading);
+        this.progress = reading.progress();
         this.source = source;
         this.root = BadFile.check(source, "its header has no valid schema", () -> {
             try (InputStream content = open()) {
-                return rootOf(new AvroBlocks(source, content).schema(), types);
+                return rootOf(new AvroBlocks(source, content, () -> {}).schema(), types);
             }
         });
         this.type = (FileType.Struct) Objects.requireNonNull(root.type());
@@ -77,9 +84,11 @@ public final class AvroFile implements TypedFile {
     private final class Rows implements RowStream {
         private final List<Integer> wanted;
         private final StructType held = type.held();
+        private final ReaderRoom room = new ReaderRoom(progress);
+        private final Runnable makeRoom = () -> room.growTo(ROOM_BYTES);
         private @Nullable InputStream content;
         private @Nullable AvroBlocks blocks;
-        private AvroInput block = new AvroInput(new byte[0]);
+        private AvroInput block = new AvroInput(new byte[0], makeRoom);
         private long leftInBlock;
 
         Rows(List<Integer> wanted) {
@@ -113,13 +122,14 @@ public final class AvroFile implements TypedFile {
                 }
                 if (blocks == null) {
                     content = open();
-                    blocks = new AvroBlocks(source, content);
+                    blocks = new AvroBlocks(source, content, makeRoom);
                 }
+                progress.check();
                 AvroBlocks.Block next = blocks.next();
                 if (next == null) {
                     return false;
                 }
-                block = new AvroInput(next.bytes());
+                block = new AvroInput(next.bytes(), makeRoom);
                 leftInBlock = next.rows();
             }
             return true;
@@ -127,6 +137,7 @@ public final class AvroFile implements TypedFile {
 
         @Override
         public void close() {
+            room.close();
             Closeables.closeQuietly(content);
         }
     }

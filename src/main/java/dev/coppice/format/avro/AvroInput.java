@@ -14,9 +14,12 @@ final class AvroInput {
     final BinaryDecoder decoder;
 
     private final byte[] bytes;
+    private final Runnable makeRoom;
     private long weight;
 
-    AvroInput(byte[] bytes) {
+    /** @param makeRoom is run before a row grows large */
+    AvroInput(byte[] bytes, Runnable makeRoom) {
+        this.makeRoom = makeRoom;
         this.bytes = bytes;
         this.decoder = DecoderFactory.get().binaryDecoder(bytes, null);
     }
@@ -27,12 +30,17 @@ final class AvroInput {
 
     /** Gives a row the next so many bytes. */
     void copy(long length, VectorBuilder to, int row) throws IOException {
+        int start = bytes.length - remaining();
+        skip(length);
+        weigh(length);
+        to.setBytes(row, bytes, start, (int) length);
+    }
+
+    void skip(long length) throws IOException {
         int left = remaining();
         if (length < 0 || length > left) {
             throw BadFile.damaged("a value declares " + length + " bytes, and its block has " + left + " left");
         }
-        weigh(length);
-        to.setBytes(row, bytes, bytes.length - left, (int) length);
         decoder.skipFixed((int) length);
     }
 
@@ -64,6 +72,9 @@ final class AvroInput {
         weight += more;
         if (weight > MAX_ROW_BYTES) {
             throw new BadFile("has a row that is larger than the limit of " + ByteSizes.format(MAX_ROW_BYTES) + ".");
+        }
+        if (weight > AvroBlocks.SMALL_BYTES) {
+            makeRoom.run();
         }
     }
 

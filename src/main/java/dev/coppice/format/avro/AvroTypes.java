@@ -10,24 +10,20 @@ import dev.coppice.format.typed.FileType;
 import dev.coppice.type.ScalarType;
 import dev.coppice.vector.Vector;
 import dev.coppice.vector.VectorBuilder;
-import java.io.ByteArrayOutputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.util.SchemaResolver;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +33,7 @@ final class AvroTypes {
     private static final int MAX_PARTS = 5 * dev.coppice.metadata.Schema.MAX_COLUMNS;
 
     private static final int MAX_DESCRIPTION = 16_384;
+    private static final String TIME_MICROS = "time-micros";
 
     private static final Set<ScalarType> SPELLED = EnumSet.of(
             ScalarType.JSON,
@@ -47,13 +44,17 @@ final class AvroTypes {
             ScalarType.INTERVAL);
     private static final AvroValue KEY = text(Schema.create(Schema.Type.STRING));
 
+    private final ReadAttempt reading;
     private final ReadOptions.Typed options;
-    private final Set<String> enclosing = new HashSet<>();
+    private final Deque<String> enclosing = new ArrayDeque<>();
+    private final Map<String, Schema> records = new HashMap<>();
+    private final AvroDefaults defaults = new AvroDefaults(this::definitionOf);
     private final Map<String, AvroValue> enums = new HashMap<>();
     private int parts;
 
-    AvroTypes(ReadOptions.Typed options) {
-        this.options = options;
+    AvroTypes(ReadAttempt reading) {
+        this.reading = reading;
+        this.options = reading.options().typed();
     }
 
     /** How many it has met. */
@@ -84,7 +85,7 @@ final class AvroTypes {
             case ARRAY -> AvroValue.array(of(schema.getElementType(), depth + 1));
             case MAP -> map(of(schema.getValueType(), depth + 1));
             case UNION -> union(schema, depth);
-            case RECORD -> record(schema, depth + 1);
+            case RECORD -> record(definitionOf(schema), depth + 1);
         };
     }
 
@@ -95,10 +96,13 @@ final class AvroTypes {
     private FileType integer(Schema schema) {
         LogicalType logical = schema.getLogicalType();
         String name = logical == null ? schema.getType().getName() : logical.getName();
+        // Avro has this only for a long, but BigQuery's documents give it to an int.
+        if (TIME_MICROS.equals(schema.getProp(LogicalType.LOGICAL_TYPE_PROP))) {
+            return time(TIME_MICROS, ScalarType.TIME, TimeUnit.MICROSECONDS);
+        }
         return switch (name) {
             case "date" -> time(name, ScalarType.DATE, TimeUnit.DAYS);
             case "time-millis" -> time(name, ScalarType.TIME, TimeUnit.MILLISECONDS);
-            case "time-micros" -> time(name, ScalarType.TIME, TimeUnit.MICROSECONDS);
             case "timestamp-millis" -> time(name, ScalarType.TIMESTAMP, TimeUnit.MILLISECONDS);
             case "timestamp-micros" -> time(name, ScalarType.TIMESTAMP, TimeUnit.MICROSECONDS);
             case "local-timestamp-millis" -> time(name, ScalarType.DATETIME, TimeUnit.MILLISECONDS);
@@ -168,22 +172,36 @@ final class AvroTypes {
             AvroValue value = of(branch, depth);
             branches.add(value);
             if (value.type() != null) {
-                fields.add(new FileField(branch.getName() + "_value", value.type()));
+                fields.add(new FileField(definitionOf(branch).getName() + "_value", value.type()));
             }
         }
         return AvroValue.union(branches, fields);
     }
 
-    private AvroValue record(Schema schema, int depth) {
-        // The parser knows a record only once its last field has ended.
-        if (SchemaResolver.isUnresolvedSchema(schema)) {
-            String name = SchemaResolver.getUnresolvedSchemaName(schema);
-            throw enclosing.contains(name)
-                    ? new BadFile("has a recursive schema, which is not supported: the record "
-                            + ReadAttempt.quote(name) + " holds itself.")
-                    : BadFile.damaged("its schema uses a type that it has not defined");
+    /** The parser knows a record only once its last field has ended, so within it there is only its name. */
+    private Schema definitionOf(Schema schema) {
+        if (!SchemaResolver.isUnresolvedSchema(schema)) {
+            return schema;
         }
-        enclosing.add(schema.getFullName());
+        Schema defined = records.get(SchemaResolver.getUnresolvedSchemaName(schema));
+        if (defined == null) {
+            throw BadFile.damaged("its schema uses a type that it has not defined");
+        }
+        return defined;
+    }
+
+    /** As in BigQuery, a recursive field keeps only its first level. */
+    private AvroValue record(Schema schema, int depth) {
+        String name = schema.getFullName();
+        records.put(name, schema);
+        boolean hasRecurred = Set.copyOf(enclosing).size() < enclosing.size();
+        if (hasRecurred && enclosing.contains(name)) {
+            reading.note("The Avro record " + ReadAttempt.quote(name)
+                    + " holds itself. Only the first level of that nesting is kept, and deeper values are left out.");
+            AvroSkipper skipper = new AvroSkipper(this::definitionOf);
+            return new AvroValue(null, true, 0, (in, to, row) -> skipper.skip(schema, in, 0));
+        }
+        enclosing.push(name);
         List<AvroValue> members = new ArrayList<>();
         List<FileField> fields = new ArrayList<>();
         for (Schema.Field field : schema.getFields()) {
@@ -198,14 +216,16 @@ final class AvroTypes {
                         defaults(field, value.type(), value.reader())));
             }
         }
-        enclosing.remove(schema.getFullName());
+        enclosing.pop();
         return AvroValue.record(members, fields);
     }
 
     /** The field's own doc, or that of its record or enum. */
-    private static String description(Schema.Field field) {
+    private String description(Schema.Field field) {
         List<Schema> types = field.schema().isUnion() ? field.schema().getTypes() : List.of(field.schema());
-        String doc = Stream.concat(Stream.of(field.doc()), types.stream().map(Schema::getDoc))
+        String doc = Stream.concat(
+                        Stream.of(field.doc()),
+                        types.stream().map(this::definitionOf).map(Schema::getDoc))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse("");
@@ -213,21 +233,16 @@ final class AvroTypes {
     }
 
     /** The default is encoded as a file would have it, so that it is decoded in the same way. */
-    private static FileField.@Nullable Defaults defaults(Schema.Field field, FileType type, AvroValue.Reader reader) {
-        if (!field.hasDefaultValue() || field.defaultVal() == JsonProperties.NULL_VALUE) {
+    private FileField.@Nullable Defaults defaults(Schema.Field field, FileType type, AvroValue.Reader reader) {
+        if (!AvroDefaults.isStated(field)) {
             return null;
         }
         return (size, absent) -> {
-            ByteArrayOutputStream encoded = new ByteArrayOutputStream();
-            new GenericDatumWriter<>(field.schema())
-                    .write(
-                            GenericData.get().getDefaultValue(field),
-                            EncoderFactory.get().directBinaryEncoder(encoded, null));
-            byte[] bytes = encoded.toByteArray();
+            byte[] bytes = defaults.encoded(field);
             VectorBuilder values = new VectorBuilder(type.held(), size);
             long weight = 0;
             for (int row = absent.nextClearBit(0); row < size; row = absent.nextClearBit(row + 1)) {
-                AvroInput in = new AvroInput(bytes);
+                AvroInput in = new AvroInput(bytes, () -> {});
                 // Together they must weigh no more than one row may.
                 in.weigh(weight);
                 reader.read(in, values, row);

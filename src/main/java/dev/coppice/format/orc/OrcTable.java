@@ -2,9 +2,10 @@ package dev.coppice.format.orc;
 
 import dev.coppice.bucket.SourceFile;
 import dev.coppice.common.Progress;
-import dev.coppice.format.read.ReadOptions;
+import dev.coppice.format.read.ReadAttempt;
 import dev.coppice.format.typed.BadFile;
 import dev.coppice.format.typed.FileField;
+import dev.coppice.format.typed.ReaderRoom;
 import dev.coppice.format.typed.TypedFile;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
@@ -42,10 +43,10 @@ public final class OrcTable implements TypedFile {
     private final Progress progress;
     private final List<OrcValue.Member> members;
 
-    public OrcTable(SourceFile source, ReadOptions.Typed options, Progress progress) {
+    public OrcTable(SourceFile source, ReadAttempt reading) {
         this.source = source;
-        this.progress = progress;
-        List<ScalarType> decimalTypes = options.decimalTypesOr(ScalarType.NUMERIC, ScalarType.STRING);
+        this.progress = reading.progress();
+        List<ScalarType> decimalTypes = reading.options().typed().decimalTypesOr(ScalarType.NUMERIC, ScalarType.STRING);
         this.members = BadFile.check(source, BAD_FOOTER, () -> {
             try (OrcParts parts = new OrcParts(source)) {
                 TypeDescription schema = schemaOf(parts.footer(source));
@@ -110,7 +111,9 @@ public final class OrcTable implements TypedFile {
         private final List<TypeDescription> read;
         private final boolean[] included;
         private final Iterator<OrcProto.StripeInformation> stripes;
-        private final BatchReader reader;
+        private final TreeReaderFactory.Context context;
+        private final ReaderRoom room = new ReaderRoom(progress);
+        private @Nullable BatchReader reader;
         private VectorizedRowBatch batch = new VectorizedRowBatch(0, 0);
         private long leftInStripe;
 
@@ -127,7 +130,7 @@ public final class OrcTable implements TypedFile {
             this.included = new boolean[schema.getMaximumId() + 1];
             included[0] = true;
             read.forEach(column -> Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true));
-            this.reader = TreeReaderFactory.createRootReader(schema, context(footer));
+            this.context = context(footer);
         }
 
         /** Dates and times are what the writer's calendar and clock showed, whatever this machine's zone is. */
@@ -156,16 +159,20 @@ public final class OrcTable implements TypedFile {
         }
 
         private boolean advance() throws IOException {
-            while (leftInStripe == 0) {
+            while (reader == null || leftInStripe == 0) {
                 if (!stripes.hasNext()) {
                     return false;
                 }
+                // The last stripe's memory goes before there is any wait for room.
+                reader = null;
+                batch = new VectorizedRowBatch(0, 0);
                 OrcProto.StripeInformation next = stripes.next();
                 Stripe stripe = new Stripe(parts, next, schema, included);
                 leftInStripe = next.getNumberOfRows();
-                batch = schema.createRowBatch(
-                        TypeDescription.RowBatchVersion.USE_DECIMAL64,
-                        StripeSizes.batchRows(stripe, leftInStripe, read, included.length, progress));
+                StripeSizes.Plan plan = StripeSizes.plan(stripe, leftInStripe, read, included.length, progress);
+                room.growTo(plan.bytes());
+                batch = schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, plan.batchRows());
+                reader = TreeReaderFactory.createRootReader(schema, context);
                 reader.startStripe(stripe, TypeReader.ReadPhase.ALL);
             }
             int rows = (int) Math.min(batch.getMaxSize(), leftInStripe);
@@ -188,6 +195,7 @@ public final class OrcTable implements TypedFile {
 
         @Override
         public void close() {
+            room.close();
             try {
                 parts.close();
             } catch (IOException e) {

@@ -3,6 +3,7 @@ package dev.coppice.format.orc;
 import dev.coppice.common.ByteSizes;
 import dev.coppice.common.Progress;
 import dev.coppice.format.typed.BadFile;
+import dev.coppice.format.typed.ReaderRoom;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,18 +25,21 @@ final class StripeSizes {
     private static final int BATCH_ROWS = 4096;
     private static final long BATCH_BYTES = 32 << 20;
     private static final long MAX_ROW_BYTES = 256 << 20;
-    private static final long MAX_STRIPE_BYTES = Runtime.getRuntime().maxMemory() / 3;
 
     /** What a value takes in the library's vectors and in ours, apart from its text. */
     private static final int VALUE_BYTES = 24;
 
     private static final int WIDE_DECIMAL_BYTES = 96;
+    private static final int BATCH_COPIES = 3;
 
     private final Stripe stripe;
     private final Progress progress;
 
     /** What the stripe holds in memory however few rows are read. */
     private double held;
+
+    /** @param bytes the most that the stripe and a batch take in memory */
+    record Plan(int batchRows, long bytes) {}
 
     private StripeSizes(Stripe stripe, Progress progress) {
         this.stripe = stripe;
@@ -47,7 +51,7 @@ final class StripeSizes {
      *
      * @param types how many the whole schema has
      */
-    static int batchRows(Stripe stripe, long stripeRows, List<TypeDescription> columns, int types, Progress progress)
+    static Plan plan(Stripe stripe, long stripeRows, List<TypeDescription> columns, int types, Progress progress)
             throws IOException {
         StripeSizes sizes = new StripeSizes(stripe, progress);
         sizes.hold((double) stripe.streamBytes());
@@ -61,7 +65,8 @@ final class StripeSizes {
         while (rows > 1 && bytes.applyAsDouble(rows) > BATCH_BYTES) {
             rows /= 2;
         }
-        return rows;
+        // A batch is in the library's vectors and in ours, which grow by doubling.
+        return new Plan(rows, (long) (sizes.held + BATCH_COPIES * bytes.applyAsDouble(rows)));
     }
 
     private static BadFile rowTooLarge() {
@@ -71,9 +76,9 @@ final class StripeSizes {
 
     private void hold(double bytes) {
         held += bytes;
-        if (held > MAX_STRIPE_BYTES) {
+        if (held > ReaderRoom.ALL_BYTES) {
             throw new BadFile("is damaged, or too large in one place: a stripe needs more than "
-                    + ByteSizes.format(MAX_STRIPE_BYTES) + ", a third of the server's heap.");
+                    + ByteSizes.format(ReaderRoom.ALL_BYTES) + ", a third of the server's heap.");
         }
     }
 

@@ -31,7 +31,7 @@ public final class ParquetFormat implements FormatReader {
     private List<Column> detect(FileRequest request) {
         List<Column> found = List.of();
         Set<MessageType> seen = new HashSet<>();
-        for (SourceFile source : request.lastFirst()) {
+        for (SourceFile source : request.schemaFiles()) {
             reading.progress().check();
             ParquetFile file = new ParquetFile(source);
             if (seen.add(file.schema())) {

@@ -6,6 +6,7 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names the files to read, at least one, with the options and the schema to read them by.
@@ -13,6 +14,7 @@ import java.util.List;
  * @param schema the columns that they have; or, to detect them, the types that columns of these names must get
  * @param mapping what becomes of the detected columns
  * @param tableFiles those and the other files of their table, which a query may have no need to read
+ * @param reference the one file to take the schema from, which need not be among them
  */
 public record FileRequest(
         List<SourceFile> files,
@@ -20,16 +22,21 @@ public record FileRequest(
         Schema schema,
         boolean detect,
         ColumnMapping mapping,
-        List<SourceFile> tableFiles) {
+        List<SourceFile> tableFiles,
+        @Nullable SourceFile reference) {
 
     public FileRequest(List<SourceFile> files, ReadOptions options, Schema schema, boolean detect) {
-        this(files, options, schema, detect, ColumnMapping.NONE, files);
+        this(files, options, schema, detect, ColumnMapping.NONE, files, null);
+    }
+
+    public FileRequest {
+        files = filled(files);
     }
 
     /** Writers leave empty files, such as _SUCCESS, among their parts. */
-    public FileRequest {
+    private static List<SourceFile> filled(List<SourceFile> files) {
         List<SourceFile> filled = files.stream().filter(file -> file.size() > 0).toList();
-        files = filled.isEmpty() ? files : filled;
+        return filled.isEmpty() ? files : filled;
     }
 
     public FileFormat format() {
@@ -37,9 +44,12 @@ public record FileRequest(
         return stated == null ? FileFormat.ofFileName(files.get(0).name()) : stated;
     }
 
-    /** By name, since the last one's schema leads. */
-    public List<SourceFile> lastFirst() {
-        return files.stream()
+    /** Those that give the schema. The first leads, and is the reference, or else the table's last by name. */
+    public List<SourceFile> schemaFiles() {
+        if (reference != null) {
+            return List.of(reference);
+        }
+        return filled(tableFiles).stream()
                 .sorted(Comparator.comparing(SourceFile::name).reversed())
                 .toList();
     }
@@ -49,17 +59,23 @@ public record FileRequest(
     }
 
     public FileRequest mappedBy(ColumnMapping chosen) {
-        return chosen.isNone() ? this : new FileRequest(files, options, chosen.stated(), true, chosen, tableFiles);
+        return chosen.isNone()
+                ? this
+                : new FileRequest(files, options, chosen.stated(), true, chosen, tableFiles, reference);
+    }
+
+    public FileRequest withReference(@Nullable SourceFile file) {
+        return new FileRequest(files, options, schema, detect, mapping, tableFiles, file);
     }
 
     public FileRequest narrowedTo(List<SourceFile> some) {
-        return new FileRequest(some, options, schema, detect, mapping, tableFiles);
+        return new FileRequest(some, options, schema, detect, mapping, tableFiles, reference);
     }
 
     public FileRequest without(List<Column> columns) {
         List<Column> rest = schema.columns().stream()
                 .filter(column -> !columns.contains(column))
                 .toList();
-        return new FileRequest(files, options, Schema.of(rest), detect, mapping, tableFiles);
+        return new FileRequest(files, options, Schema.of(rest), detect, mapping, tableFiles, reference);
     }
 }

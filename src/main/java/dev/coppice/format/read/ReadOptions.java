@@ -63,6 +63,7 @@ public record ReadOptions(
      * For the formats whose files declare their types.
      *
      * @param logicalTypes whether Avro's dates and times are detected as such, and not as integers
+     * @param hasReference whether a reference file gives the schema
      * @param decimalTypes those that a DECIMAL may become, in order of preference; empty if they were left out
      */
     public record Typed(
@@ -70,6 +71,7 @@ public record ReadOptions(
             boolean enumAsString,
             boolean mapsAsArrays,
             boolean logicalTypes,
+            boolean hasReference,
             List<ScalarType> decimalTypes) {
         public List<ScalarType> decimalTypesOr(ScalarType... usual) {
             return decimalTypes.isEmpty() ? List.of(usual) : decimalTypes;
@@ -159,10 +161,14 @@ public record ReadOptions(
     }
 
     /**
-     * Refuses what only a CSV file would obey. Defaults pass, since some clients send them with every format. It is for
+     * Refuses what only another format would obey. Defaults pass, since some clients send them with every format. It is for
      * new loads and definitions: a stored table goes on being read.
      */
     public void checkSuits(FileFormat actual) {
+        if (typed.hasReference && actual.isText()) {
+            throw CoppiceException.invalid("The option " + FileSource.REFERENCE
+                    + " is only for Parquet, Avro and ORC files, and the format is " + actual);
+        }
         if (actual == FileFormat.CSV) {
             return;
         }
@@ -240,6 +246,8 @@ public record ReadOptions(
                 options.flag("enum_as_string").orElse(false),
                 options.choice("map_target_type", "ARRAY_OF_STRUCT").isPresent(),
                 options.flag(LOGICAL_TYPES).orElse(false),
+                options.take(FileSource.REFERENCE, uri -> Optional.of(uri).filter(one -> !one.contains("*")))
+                        .isPresent(),
                 decimals.stream().map(ScalarType::valueOf).sorted().toList());
     }
 

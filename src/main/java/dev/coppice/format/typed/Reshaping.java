@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives the values of one file the types and the shape of a schema. Fields match by name.
  *
- * @param newest the fields of the last file by name, whose defaults stand in for those that this one lacks
+ * @param newest the fields of the reference file, or the last by name, whose defaults stand in for those that this one lacks
  */
 record Reshaping(SourceFile file, ReadAttempt reading, Supplier<List<FileField>> newest) {
     /** Makes one column from a struct of the file's fields. */
@@ -85,7 +85,7 @@ record Reshaping(SourceFile file, ReadAttempt reading, Supplier<List<FileField>>
             return (structs, size) -> new VectorBuilder(column.type(), size).build(size);
         }
         Conversion value = value(newer.type(), column, column.type(), path, List::of);
-        String cause = "it lacks the column " + path + ", whose default in the last file is not valid";
+        String cause = "it lacks the column " + path + ", whose default is not valid";
         return (structs, size) ->
                 value.apply(BadFile.check(file, cause, () -> defaults.repeat(size, structs.nulls())), size);
     }

@@ -13,7 +13,6 @@ import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
 import dev.coppice.vector.Vector;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -33,17 +32,15 @@ public final class TypedFormat implements FormatReader {
         this.reading = reading;
         this.opener = opener;
         // Only Avro has defaults. A query that skips the last file must get the same ones as a query that reads it.
-        this.newest = Suppliers.memoize(() -> request.tableFiles().stream()
-                .filter(file -> file.size() > 0 && request.format() == FileFormat.AVRO)
-                .max(Comparator.comparing(SourceFile::name))
-                .map(file -> opener.apply(file).fields())
-                .orElse(List.of()));
+        this.newest = Suppliers.memoize(() -> request.format() == FileFormat.AVRO
+                ? opener.apply(request.schemaFiles().get(0)).fields()
+                : List.of());
         this.columns = request.detect() ? detect(request) : request.schema().columns();
     }
 
     private List<Column> detect(FileRequest request) {
         List<Column> found = List.of();
-        for (SourceFile file : request.lastFirst()) {
+        for (SourceFile file : request.schemaFiles()) {
             reading.progress().check();
             found = new Widening(file, request.schema(), found.isEmpty())
                     .columns(found, opener.apply(file).fields());

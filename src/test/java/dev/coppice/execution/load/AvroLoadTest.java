@@ -93,6 +93,7 @@ class AvroLoadTest extends TransferFixture {
             {'type': 'string', 'logicalType': 'datetime'}           | '2020'      | STRING    | "2020"
             {'type': 'int', 'logicalType': 'date'}                  | -1          | DATE      | DATE '1969-12-31'
             {'type': 'int', 'logicalType': 'time-millis'}           | 1001        | TIME      | TIME '00:00:01.001'
+            {'type': 'int', 'logicalType': 'time-micros'}           | 2           | TIME      | TIME '00:00:00.000002'
             {'type': 'long', 'logicalType': 'time-micros'}          | 1           | TIME      | TIME '00:00:00.000001'
             {'type': 'long', 'logicalType': 'timestamp-millis'}     | -1          | TIMESTAMP | TIMESTAMP '1969-12-31 23:59:59.999+00'
             {'type': 'long', 'logicalType': 'local-timestamp-micros'} | 1000000   | DATETIME  | DATETIME '1970-01-01 00:00:01'
@@ -123,7 +124,6 @@ class AvroLoadTest extends TransferFixture {
             {'type': 'array', 'items': {'type': 'array', 'items': 'int'}} | []        | column c: Its type, an array of arrays or of maps, is not supported
             {'type': 'bytes', 'logicalType': 'decimal', 'precision': 12, 'scale': 10} | 'a' | NUMERIC cannot hold '0.0000000097' exactly
             {'type': 'bytes', 'logicalType': 'decimal', 'precision': 2000000000, 'scale': 2000000000} | 'a' | is not supported
-            ['null', 'Row']                                     | null                | has a recursive schema
             'null'                                              | null                | has no field that holds values
             """)
     void whatATableCannotHoldIsRefused(String type, String value, String message) throws IOException {
@@ -184,6 +184,102 @@ class AvroLoadTest extends TransferFixture {
                 "CREATE EXTERNAL TABLE e WITH PARTITION COLUMNS OPTIONS (uris = ['gs://b/*.avro'], " + hive + ")");
         assertThat(rows("SELECT tag, COUNT(*) FROM e WHERE d = 1 GROUP BY tag")).containsExactly("\"none\", 2");
         assertThat(rows("SELECT COUNT(*) FROM e")).containsExactly("3");
+    }
+
+    @Test
+    void aRecursiveFieldKeepsItsFirstLevel() throws IOException {
+        String fields = "{'name': 'kids', 'type': {'type': 'map', 'values': {'type': 'array', 'items': 'Row'}}}, "
+                + "{'name': 'next', 'type': ['null', 'Row']}, {'name': 's', 'type': 'string'}, {'name': 'f', 'type': 'float'}";
+        String node = "{'kids': {'k': [%s]}, 'next': %s, 's': '%s', 'f': 1}";
+        String leaf = node.formatted("", "null", "leaf");
+        String deep = node.formatted(leaf + "," + leaf, "{'Row': " + leaf + "}", "deep");
+        write(
+                "a.avro",
+                fields,
+                node.formatted(leaf, "{'Row': " + node.formatted(deep, "{'Row': " + deep + "}", "b") + "}", "a"),
+                leaf);
+
+        assertThat(load("a.avro")).singleElement().asString().contains("'Row' holds itself");
+
+        assertThat(columns()).contains("next STRUCT<kids ARRAY<STRUCT<key STRING>>, s STRING, f FLOAT64>");
+        assertThat(rows("SELECT s, next.s, kids[0].value[SAFE_OFFSET(0)].s FROM t ORDER BY 1"))
+                .containsExactly("\"a\", \"b\", \"leaf\"", "\"leaf\", NULL, NULL");
+        assertRefused(withBlock(field("'Row'") + ", " + ID, "null", 1, 1, longs(1)), "nested more than 1000 deep");
+    }
+
+    @Test
+    void aRecursiveRecordCanBeUsedAgainOutsideItself() throws IOException {
+        String b = "{'type': 'record', 'name': 'B', 'fields': [{'name': 'a', 'type': ['null', 'A']}]}";
+        String a = "{'type': 'record', 'name': 'A', 'fields': [" + ID + ", {'name': 'b', 'type': " + b + "}]}";
+        String value = "{'id': 1, 'b': {'a': null}}";
+        write(
+                "a.avro",
+                field(a) + ", {'name': 'd', 'type': 'B'}",
+                "{'c': " + value + ", 'd': {'a': {'A': " + value + "}}}");
+
+        load("a.avro");
+
+        assertThat(rows("SELECT c.id, d.a.id FROM t")).containsExactly("1, 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ['null', 'int', 'string']                            | 'x'      | {"int_value":null,"string_value":"x"}
+            'bytes'                                              | 'ÿ'      | "/w=="
+            'float'                                              | 2        | 2
+            {'type': 'enum', 'name': 'E', 'symbols': ['A', 'B']} | 'B'      | "B"
+            {'type': 'map', 'values': {'type': 'array', 'items': 'boolean'}} | {'k': [true]} | [{"key":"k","value":[true]}]
+            {'type': 'record', 'name': 'R', 'fields': [{'name': 'x', 'type': 'int', 'default': 4}]} | {} | {"x":4}
+            """)
+    void aDefaultOfAnyTypeStandsIn(String type, String value, String json) throws IOException {
+        write("a.avro", ID, "{'id': 1}");
+        put("b.avro", header(type + ", 'default': " + value));
+
+        load("*.avro");
+
+        assertThat(warehouse.run("SELECT TO_JSON_STRING(c) FROM t").rows()).containsExactly(List.of(json));
+    }
+
+    @Test
+    void defaultsCannotBeEndlessOrOfAnotherType() throws IOException {
+        String nested = "'int', 'default': 1";
+        for (int level = 0; level < 12; level++) {
+            nested = "{'type': 'array', 'items': {'type': 'record', 'name': 'L" + level + "', 'fields': ["
+                    + field(nested) + "]}}, 'default': [" + "{}, ".repeat(20) + "{}]";
+        }
+        write("a.avro", ID, "{'id': 1}");
+
+        put("b.avro", header(nested));
+        assertThatThrownBy(() -> load("*.avro")).hasMessageContaining("defaults are too large");
+        put("b.avro", header("'int', 'default': 'x'"));
+        assertThatThrownBy(() -> load("*.avro")).hasMessageContaining("column c, whose default is not valid");
+    }
+
+    @Test
+    void aReferenceFileGivesTheSchemaAndDefaultsButNoRows() throws IOException {
+        write("in/a.avro", ID + ", " + field("'int'"), "{'id': 1, 'c': 2}");
+        write("schema.avro", ID + ", {'name': 'tag', 'type': 'string', 'default': 'none'}", "{'id': 9, 'tag': ''}");
+        String reference = "reference_file_schema_uri = 'gs://b/schema.avro'";
+
+        assertThat(load("in/*.avro", reference)).singleElement().asString().contains("The column c of");
+        loadInto("INTO t", "in/*.avro", reference);
+        warehouse.run("CREATE EXTERNAL TABLE e OPTIONS (uris = ['gs://b/in/*.avro'], " + reference + ")");
+
+        assertThat(rows("SELECT * FROM t UNION ALL SELECT * FROM e")).hasSize(3).containsOnly("1, \"none\"");
+        assertThatThrownBy(() -> load("in/*.avro", reference.replace("schema.", "*.")))
+                .hasMessageContaining("reference_file_schema_uri");
+        assertThatThrownBy(() -> load("in/*.avro", reference, "format = 'CSV'"))
+                .hasMessageContaining("only for Parquet, Avro and ORC");
+    }
+
+    @Test
+    void aReferenceFileServesParquetToo() {
+        String export = "EXPORT DATA OPTIONS (uri = 'gs://b/%s*.parquet', format = 'PARQUET') AS SELECT %s";
+        warehouse.run(export.formatted("a", "1 AS id, 'x' AS old") + ";" + export.formatted("b", "2 AS id, 3 AS c"));
+
+        load("*.parquet", "reference_file_schema_uri = 'gs://b/a000000000000.parquet'");
+
+        assertThat(rows("SELECT * FROM t ORDER BY id")).containsExactly("1, \"x\"", "2, NULL");
     }
 
     @Test
