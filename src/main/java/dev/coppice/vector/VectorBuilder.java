@@ -25,6 +25,7 @@ public final class VectorBuilder {
     private static final int[] NO_OFFSETS = {0};
     private static final @Nullable Object[] NO_OBJECTS = {};
     private static final byte[] NO_BYTES = {};
+    private static final int SPARE_BYTES = 8 << 20;
 
     private enum Form {
         LONGS,
@@ -209,7 +210,8 @@ public final class VectorBuilder {
         if (end > bytes.length) {
             // Room for the other rows too if they are like those so far, within reason.
             long likely = (long) end * offsets.length / (row + 1) * 9 / 8;
-            bytes = Arrays.copyOf(bytes, (int) Math.min(likely, 8L * end));
+            long most = Math.min(8L * end, 3L * end / 2 + SPARE_BYTES);
+            bytes = Arrays.copyOf(bytes, (int) Math.min(likely, most));
         }
         return bytes;
     }
