@@ -276,7 +276,7 @@ public final class Warehouse implements AutoCloseable {
                 new TransferJobs(jobs, files, queries.stored(), uploads),
                 new Advisor(jobs, history, planner, stores.storage()),
                 new StreamingInserts(appends, planner, streams),
-                new WriteStreams(appends, planner, queries.stored()),
+                new WriteStreams(appends, planner, queries.stored(), streams),
                 files.loads(),
                 scripts);
     }

@@ -7,8 +7,6 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.ColumnBounds;
 import dev.coppice.metadata.PartitionId;
 import dev.coppice.metadata.Partitioning;
-import dev.coppice.sql.function.calendar.CivilTimes;
-import dev.coppice.type.Micros;
 import dev.coppice.type.ScalarType;
 import dev.coppice.type.Values;
 import java.util.ArrayList;
@@ -44,11 +42,8 @@ record RankedColumn(Column column, List<@Nullable Object> values, ImmutableIntAr
 
     /** Each row's partition, ranked. */
     RankedColumn partitions(Partitioning partitioning) {
-        List<PartitionId> ofValue = values.stream()
-                .map(value -> value == null
-                        ? PartitionId.NULL
-                        : partitioning.partitionOf(value instanceof Long key ? key : Micros.of(CivilTimes.of(value))))
-                .toList();
+        List<PartitionId> ofValue =
+                values.stream().map(partitioning::partitionOfValue).toList();
         List<PartitionId> ids = ofValue.stream().distinct().sorted().toList();
         int[] places = ofValue.stream()
                 .mapToInt(id -> Collections.binarySearch(ids, id))

@@ -1,6 +1,7 @@
 package dev.coppice.metadata;
 
 import dev.coppice.common.CoppiceException;
+import dev.coppice.sql.function.calendar.CivilTimes;
 import dev.coppice.type.Micros;
 import java.io.Serializable;
 import java.time.DateTimeException;
@@ -10,6 +11,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.ResolverStyle;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Picks a row's partition by the value of one column. A key is an INT64 itself, or a time in UTC microseconds. */
 public sealed interface Partitioning extends Serializable {
@@ -26,6 +28,13 @@ public sealed interface Partitioning extends Serializable {
     int columnId();
 
     PartitionId partitionOf(long key);
+
+    /** By the column's value in a row. */
+    default PartitionId partitionOfValue(@Nullable Object value) {
+        return value == null
+                ? PartitionId.NULL
+                : partitionOf(value instanceof Long key ? key : Micros.of(CivilTimes.of(value)));
+    }
 
     /** The least key in an ordinary partition. */
     long firstKey(PartitionId partition);

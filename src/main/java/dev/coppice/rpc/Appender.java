@@ -6,6 +6,7 @@ import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
 import com.google.cloud.bigquery.storage.v1.AppendRowsResponse.AppendResult;
 import com.google.common.collect.Maps;
 import com.google.protobuf.Int64Value;
+import com.google.rpc.Code;
 import dev.coppice.common.ByteSizes;
 import dev.coppice.common.CoppiceException;
 import dev.coppice.common.id.StreamId;
@@ -18,9 +19,7 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.User;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Translates one connection's appends, in turn. A request may leave out what an earlier one has said. */
@@ -54,18 +53,18 @@ final class Appender {
 
     Answer append(User user, AppendMessage message) {
         remember(message.request());
-        AppendRowsResponse.Builder response = AppendRowsResponse.newBuilder().setWriteStream(stream);
+        Reply reply = new Reply(message.rows().size());
         Allowance allowance = pool.open((long) LIKELY_GROWTH * message.size());
         try {
             return new Answer(
-                    submit(user, message, allowance, response).handle((appended, failure) -> {
+                    submit(user, message, allowance, reply).handle((offset, failure) -> {
                         allowance.close();
-                        return failure == null ? accepted(response, appended) : refused(response, failure);
+                        return failure == null ? reply.accepted(offset) : reply.refused(failure);
                     }),
                     allowance.spent());
         } catch (RuntimeException | Error e) {
             allowance.close();
-            AppendRowsResponse refusal = refused(response, e);
+            AppendRowsResponse refusal = reply.refused(e);
             return new Answer(CompletableFuture.completedFuture(refusal), refusal.getSerializedSize());
         }
     }
@@ -82,8 +81,7 @@ final class Appender {
         writer.update(request);
     }
 
-    private CompletableFuture<WriteStreams.Appended> submit(
-            User user, AppendMessage message, Allowance allowance, AppendRowsResponse.Builder response) {
+    private CompletableFuture<Long> submit(User user, AppendMessage message, Allowance allowance, Reply reply) {
         AppendRowsRequest request = message.request();
         if (message.size() > MAX_REQUEST_BYTES) {
             throw CoppiceException.invalid("The request has " + message.size() + " bytes, and the limit is "
@@ -94,14 +92,16 @@ final class Appender {
                 isDefault(missing),
                 Map.copyOf(Maps.transformValues(request.getMissingValueInterpretationsMap(), Appender::isDefault)));
         Long offset = request.hasOffset() ? request.getOffset().getValue() : null;
-        return streams.append(user, id, offset, (schema, defaults) -> {
+        return streams.append(user, id, offset, (described, defaults) -> {
+            reply.target = described;
+            Schema schema = described.schema();
             Schema before = known.put(id, schema);
             if (before != null && !before.equals(schema)) {
-                response.setUpdatedSchema(TableSchemas.of(schema));
+                reply.response.setUpdatedSchema(TableSchemas.of(schema));
             }
             DecodedRows rows = writer.decode(message, schema, allowance);
-            return values.fill(
-                    rows, schema, column -> defaults.of(column, rows.batch().size()), allowance);
+            reply.rows = rows.batch().size();
+            return values.fill(rows, schema, column -> defaults.of(column, reply.rows), allowance);
         });
     }
 
@@ -121,19 +121,40 @@ final class Appender {
         };
     }
 
-    private static AppendRowsResponse accepted(AppendRowsResponse.Builder response, WriteStreams.Appended appended) {
-        AppendResult.Builder result = response.getAppendResultBuilder();
-        Optional.ofNullable(appended.offset()).map(Int64Value::of).ifPresent(result::setOffset);
-        return response.build();
-    }
+    /** What has been learned of one request, for its response and for the timeline. */
+    private final class Reply {
+        private final AppendRowsResponse.Builder response =
+                AppendRowsResponse.newBuilder().setWriteStream(stream);
+        private final int bytes;
+        private WriteStreams.@Nullable Description target;
+        private int rows;
 
-    private static AppendRowsResponse refused(AppendRowsResponse.Builder response, Throwable thrown) {
-        Throwable failure =
-                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
-        if (failure instanceof BadRows.Found found) {
-            response.addAllRowErrors(StorageErrors.ofRows(found));
+        Reply(int bytes) {
+            this.bytes = bytes;
         }
-        return response.setError(StorageErrors.status(failure, response.getWriteStream()))
-                .build();
+
+        AppendRowsResponse accepted(long offset) {
+            AppendResult.Builder result = response.getAppendResultBuilder();
+            if (target != null && !target.id().isDefault()) {
+                result.setOffset(Int64Value.of(offset));
+            }
+            return tallied();
+        }
+
+        AppendRowsResponse refused(Throwable failure) {
+            if (failure instanceof BadRows.Found found) {
+                response.addAllRowErrors(StorageErrors.ofRows(found));
+            }
+            response.setError(StorageErrors.status(failure, response.getWriteStream()));
+            return tallied();
+        }
+
+        private AppendRowsResponse tallied() {
+            if (target != null) {
+                streams.tally(
+                        target, Code.forNumber(response.getError().getCode()).name(), rows, bytes);
+            }
+            return response.build();
+        }
     }
 }

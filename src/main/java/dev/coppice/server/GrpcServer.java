@@ -1,6 +1,7 @@
 package dev.coppice.server;
 
 import dev.coppice.common.Threads;
+import dev.coppice.rpc.Backlog;
 import dev.coppice.rpc.Callers;
 import dev.coppice.rpc.ReadApi;
 import dev.coppice.rpc.Statuses;
@@ -39,12 +40,18 @@ final class GrpcServer implements AutoCloseable {
     GrpcServer(ServerSocketChannel socket, ApplicationContext context) throws IOException {
         // They are no beans, or Spring would load all their messages' classes at the start.
         AutowireCapableBeanFactory parts = context.getAutowireCapableBeanFactory();
+        // The JVM allows as much outside the heap as in it, and the answers need some too.
+        Backlog backlog = new Backlog(
+                Math.max(WriteApi.MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 2));
         server = NettyServerBuilder.forAddress(socket.getLocalAddress(), credentials(context))
                 .channelFactory(() -> new BoundChannel(socket))
                 .bossEventLoopGroup(network)
                 .workerEventLoopGroup(network)
                 .executor(calls)
                 .maxInboundMessageSize(WriteApi.MAX_MESSAGE_BYTES)
+                // What a call may send unasked. Left to itself, it grows to 8 MB.
+                .flowControlWindow(NettyServerBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
+                .addStreamTracerFactory(backlog)
                 .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
                 // Google's clients ping idle connections, and are sent away for it by default.
                 .permitKeepAliveWithoutCalls(true)
@@ -53,6 +60,7 @@ final class GrpcServer implements AutoCloseable {
                 .addService(parts.createBean(ReadApi.class))
                 .addService(parts.createBean(WriteApi.class))
                 .intercept(new Statuses())
+                .intercept(backlog)
                 .intercept(parts.createBean(Callers.class))
                 .build()
                 .start();

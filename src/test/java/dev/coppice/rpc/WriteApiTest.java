@@ -159,6 +159,30 @@ class WriteApiTest {
     }
 
     @Test
+    void theTimelineCountsAppendsByTypeAndOutcome() throws Exception {
+        String table = table("tallied", "(id INT64 NOT NULL)");
+        try (StreamWriter own =
+                        writer(stream(table, WriteStream.Type.PENDING), IDS).build();
+                StreamWriter always = writer(table + "/streams/_default", IDS).build()) {
+            own.append(IDS.rows("id: 1", "id: 2"), 0).get();
+            own.append(IDS.rows("id: 3"), 2).get();
+            assertThat(failure(own.append(IDS.rows("id: 4"), 9))).isInstanceOf(Exceptions.OffsetOutOfRange.class);
+            assertThat(failure(always.append(IDS.rows("id: 5", "")))).hasMessageContaining("row_errors");
+        }
+        // A row takes two bytes, and two more if it has an id.
+        SERVER.query("""
+                CREATE TABLE written.timeline AS
+                SELECT stream_type, error_code, SUM(total_requests) a, SUM(total_rows) b, SUM(total_input_bytes) c
+                FROM `region-us`.INFORMATION_SCHEMA.WRITE_API_TIMELINE WHERE table_id = 'tallied' GROUP BY 1, 2;
+                ASSERT NOT EXISTS (FROM `region-us`.INFORMATION_SCHEMA.STREAMING_TIMELINE |> WHERE table_id = 'tallied')""").ok();
+        assertThat(rows("timeline"))
+                .containsExactly(
+                        "(DEFAULT, INVALID_ARGUMENT, 1, 2, 6)",
+                        "(PENDING, OK, 2, 3, 12)",
+                        "(PENDING, OUT_OF_RANGE, 1, 1, 4)");
+    }
+
+    @Test
     void committedStreamTakesEachOffsetOnce() throws Exception {
         String stream = stream(table("once", "(id INT64)"), WriteStream.Type.COMMITTED);
         try (StreamWriter writer = writer(stream, IDS).build()) {

@@ -21,6 +21,7 @@ import dev.coppice.session.Session;
 import dev.coppice.session.Sessions;
 import dev.coppice.vector.Batch;
 import dev.coppice.vector.RowStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,9 +44,17 @@ public final class Appends implements AutoCloseable {
 
     /** A session whose user may add rows to the table. */
     Session open(User user, TableId table) {
+        return open(user, Permission.TABLES_UPDATE_DATA, table);
+    }
+
+    Instant now() {
+        return sessions.now();
+    }
+
+    Session open(User user, Permission needed, TableId table) {
         Session session = sessions.open(user, table.projectId(), table.datasetId(), new Progress());
         try {
-            session.authorize(Permission.TABLES_UPDATE_DATA, table.undecorated());
+            session.authorize(needed, table.undecorated());
             return session;
         } catch (RuntimeException e) {
             session.close();

@@ -5,6 +5,10 @@ import dev.coppice.execution.write.LimitedValues;
 import dev.coppice.format.append.BadRows;
 import dev.coppice.format.read.BadRow;
 import dev.coppice.metadata.Column;
+import dev.coppice.metadata.PartitionId;
+import dev.coppice.metadata.Partitioning;
+import dev.coppice.metadata.Table;
+import dev.coppice.vector.Batch;
 import dev.coppice.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +34,26 @@ record RowRules(int size, BadRows bad) {
             }
         }
         return Vector.of(column.type(), Arrays.asList(fitted));
+    }
+
+    /** Refuses the rows that lie outside a decorator's partition, with which a stream could never be committed. */
+    static void checkPartition(Table table, String label, Batch rows) {
+        Partitioning partitioning = table.layout().partitioning();
+        if (partitioning == null || table.layout().isByIngestionTime()) {
+            return;
+        }
+        PartitionId named = table.partitionNamed(label);
+        Column column = table.schema().column(partitioning.columnId());
+        Vector keys = rows.columns().get(table.schema().columns().indexOf(column));
+        BadRows bad = new BadRows();
+        for (int row = 0; row < rows.size(); row++) {
+            if (!partitioning.partitionOfValue(keys.get(row)).equals(named)) {
+                bad.add(
+                        row,
+                        new BadRow(0, column.name(), "The value is outside the destination partition " + label + "."));
+            }
+        }
+        bad.check();
     }
 
     /**

@@ -125,7 +125,10 @@ public final class StreamingInserts {
                                     Batch.of(schema.types(), fresh)),
                             WriteStream.Kind.COMMITTED));
         }
-        history.add(table.key(), session.now(), refused, request.rows.size(), request.bytes());
+        history.add(
+                new StreamingHistory.Minute(table.key(), session.now(), null, refused ? "INVALID_VALUE" : null),
+                request.rows.size(),
+                request.bytes());
         return invalid;
     }
 

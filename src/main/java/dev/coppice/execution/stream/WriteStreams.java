@@ -14,7 +14,9 @@ import dev.coppice.execution.query.StoredRows;
 import dev.coppice.execution.write.ColumnDefaults;
 import dev.coppice.execution.write.Destination;
 import dev.coppice.execution.write.DestinationWriter;
+import dev.coppice.history.StreamingHistory;
 import dev.coppice.metadata.Layout;
+import dev.coppice.metadata.Permission;
 import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.Table;
 import dev.coppice.metadata.TableFiles;
@@ -25,6 +27,7 @@ import dev.coppice.vector.RowStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
@@ -40,27 +43,27 @@ public final class WriteStreams {
     private final Appends appends;
     private final QueryPlanner queries;
     private final StoredRows stored;
+    private final StreamingHistory history;
     private final Striped<Lock> releases = Striped.lazyWeakLock(1024);
 
-    /** @param committed null for a buffered stream, and for a pending one until it is */
+    /**
+     * @param table its key
+     * @param committed null for a buffered stream, and for a pending one until it is
+     */
     public record Description(
             StreamId id,
+            UUID table,
             WriteStream.Kind kind,
             Instant created,
             @Nullable Instant committed,
             Schema schema,
             String location) {}
 
-    /**
-     * @param offset of the first row; null in a default stream
-     * @param schema the table's, which the rows were read by
-     */
-    public record Appended(@Nullable Long offset, Schema schema) {}
-
     /** @param time null if there are refusals, and then no stream was committed */
     public record BatchCommit(@Nullable Instant time, List<StreamException> refusals) {}
 
-    public WriteStreams(Appends appends, QueryPlanner queries, StoredRows stored) {
+    public WriteStreams(Appends appends, QueryPlanner queries, StoredRows stored, StreamingHistory history) {
+        this.history = history;
         this.appends = appends;
         this.queries = queries;
         this.stored = stored;
@@ -76,7 +79,7 @@ public final class WriteStreams {
     }
 
     public Description get(User user, StreamId id) {
-        try (Session session = appends.open(user, id.table())) {
+        try (Session session = appends.open(user, Permission.TABLES_GET, id.table())) {
             return describe(id, session);
         }
     }
@@ -86,12 +89,18 @@ public final class WriteStreams {
         String location = session.snapshot().dataset(table.id().datasetId()).location();
         if (id.isDefault()) {
             return new Description(
-                    id, WriteStream.Kind.COMMITTED, table.created(), table.created(), table.schema(), location);
+                    id,
+                    table.key(),
+                    WriteStream.Kind.COMMITTED,
+                    table.created(),
+                    table.created(),
+                    table.schema(),
+                    location);
         }
         WriteStream stream = session.snapshot().stream(id);
         Instant created = stream.origin().created();
         Instant committed = stream.kind() == WriteStream.Kind.COMMITTED ? created : stream.committed();
-        return new Description(id, stream.kind(), created, committed, table.schema(), location);
+        return new Description(id, table.key(), stream.kind(), created, committed, table.schema(), location);
     }
 
     /**
@@ -99,8 +108,9 @@ public final class WriteStreams {
      * not be kept waiting. A stream's appends land in the order of these calls.
      *
      * @param offset where in the stream they must go; null for its end
+     * @return the offset of the first, which is 0 in a default stream
      */
-    public CompletableFuture<Appended> append(User user, StreamId id, @Nullable Long offset, RowSource source) {
+    public CompletableFuture<Long> append(User user, StreamId id, @Nullable Long offset, RowSource source) {
         try (Session session = appends.open(user, id.table())) {
             Description stream = describe(id, session);
             if (offset != null && (id.isDefault() || offset < 0)) {
@@ -109,14 +119,21 @@ public final class WriteStreams {
                                 ? "An offset cannot be given for the default stream."
                                 : "An offset cannot be negative, and this one is " + offset + ".");
             }
-            Schema schema = stream.schema();
-            Batch rows = source.read(schema, (column, count) -> ColumnDefaults.values(column, count, session, queries));
+            Batch rows = source.read(stream, (column, count) -> ColumnDefaults.values(column, count, session, queries));
             if (rows.size() == 0) {
                 throw CoppiceException.invalid("Rows must be specified.");
             }
-            return appends.submit(new Append(user, id, offset, schema, rows), stream.kind())
-                    .thenApply(first -> new Appended(id.isDefault() ? null : first, schema));
+            id.table()
+                    .decorator()
+                    .ifPresent(label -> RowRules.checkPartition(Appends.target(id.table(), session), label, rows));
+            return appends.submit(new Append(user, id, offset, stream.schema(), rows), stream.kind());
         }
+    }
+
+    /** Counts an append in {@code WRITE_API_TIMELINE}, under the status that it is answered with. */
+    public void tally(Description stream, String status, long rows, long bytes) {
+        String type = stream.id().isDefault() ? "DEFAULT" : stream.kind().name();
+        history.add(new StreamingHistory.Minute(stream.table(), appends.now(), type, status), rows, bytes);
     }
 
     /** Ends the stream, and returns its number of rows. */

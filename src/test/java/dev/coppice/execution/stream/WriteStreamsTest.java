@@ -21,6 +21,7 @@ import dev.coppice.common.DataDirectory;
 import dev.coppice.common.Threads;
 import dev.coppice.common.id.StreamId;
 import dev.coppice.common.id.TableId;
+import dev.coppice.format.append.BadRows;
 import dev.coppice.metadata.DataFile;
 import dev.coppice.metadata.User;
 import dev.coppice.testing.TestWarehouse;
@@ -28,6 +29,7 @@ import dev.coppice.vector.Batch;
 import dev.coppice.vector.Vector;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -137,10 +139,25 @@ class WriteStreamsTest {
     }
 
     @Test
+    void aRowOutsideTheDecoratorsPartitionIsNeverAcknowledged() {
+        run("CREATE TABLE %s (v DATE) PARTITION BY DATE_TRUNC(v, MONTH)");
+        StreamId stream = streams()
+                .create(User.ADMIN, table.datasetId().table(table.table() + "$202402"), BUFFERED)
+                .id();
+        LocalDate last = LocalDate.of(2024, 2, 29);
+        assertThatThrownBy(() -> append(stream, 0L, last, last.plusDays(1), null))
+                .isInstanceOfSatisfying(
+                        BadRows.Found.class, found -> assertThat(found.faults()).containsOnlyKeys(1, 2));
+        append(stream, 0L, last);
+        flush(stream, 0);
+        assertThat(run("SELECT STRING_AGG(STRING(v)) FROM %s")).isEqualTo("2024-02-29");
+    }
+
+    @Test
     void concurrentAppendsShareCommitsAndOneBadRowFailsAlone() {
         run("CREATE TABLE %s (v STRING(3))");
         StreamId stream = StreamId.defaultOf(table);
-        List<CompletableFuture<WriteStreams.Appended>> sent = new ArrayList<>();
+        List<CompletableFuture<Long>> sent = new ArrayList<>();
         // No commit ends meanwhile, so they queue up.
         WAREHOUSE
                 .get(Catalog.class)
@@ -201,15 +218,15 @@ class WriteStreamsTest {
     }
 
     private static long append(StreamId stream, Long offset, Object... values) {
-        return Threads.join(send(stream, offset, values)).offset();
+        return Threads.join(send(stream, offset, values));
     }
 
     /** The values are the first column's. */
-    private static CompletableFuture<WriteStreams.Appended> send(StreamId stream, Long offset, Object... values) {
-        RowSource rows = (schema, defaults) -> new Batch(
+    private static CompletableFuture<Long> send(StreamId stream, Long offset, Object... values) {
+        RowSource rows = (target, defaults) -> new Batch(
                 values.length,
-                schema.columns().stream()
-                        .map(column -> column == schema.columns().get(0)
+                target.schema().columns().stream()
+                        .map(column -> column == target.schema().columns().get(0)
                                 ? Vector.of(column.type(), Arrays.asList(values))
                                 : defaults.of(column, values.length))
                         .toList());
