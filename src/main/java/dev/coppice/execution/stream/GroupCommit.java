@@ -8,7 +8,6 @@ import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.User;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +15,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * Lets appends share commits. Each lane has one commit under way, and all that arrives meanwhile goes into its next. So a
@@ -86,16 +84,31 @@ final class GroupCommit implements AutoCloseable {
         }
         long start = System.nanoTime();
         try {
-            taken.stream()
-                    .collect(Collectors.groupingBy(
-                            append -> new Likeness(append.user(), append.schema()),
-                            LinkedHashMap::new,
-                            Collectors.toList()))
-                    .values()
-                    .forEach(this::commit);
+            grouped(taken).forEach(this::commit);
         } finally {
             gather(id, lane, Math.min(System.nanoTime() - start, LONGEST_WAIT_NANOS));
         }
+    }
+
+    /** An append joins the last group of its like, unless it would then overtake an earlier one of its stream. */
+    static List<List<Append>> grouped(List<Append> appends) {
+        List<List<Append>> groups = new ArrayList<>();
+        Map<Likeness, Integer> lastOfLike = new HashMap<>();
+        Map<StreamId, Integer> lastOfStream = new HashMap<>();
+        for (Append append : appends) {
+            Likeness like = new Likeness(append.user(), append.schema());
+            int place = lastOfLike.getOrDefault(like, -1);
+            if (place < lastOfStream.getOrDefault(append.stream(), 0)) {
+                place = groups.size();
+                groups.add(new ArrayList<>());
+                lastOfLike.put(like, place);
+            }
+            groups.get(place).add(append);
+            if (!append.stream().isDefault()) {
+                lastOfStream.put(append.stream(), place);
+            }
+        }
+        return groups;
     }
 
     private synchronized List<Append> take(StreamId id, Lane lane) {

@@ -23,6 +23,7 @@ import dev.coppice.common.id.StreamId;
 import dev.coppice.common.id.TableId;
 import dev.coppice.format.append.BadRows;
 import dev.coppice.metadata.DataFile;
+import dev.coppice.metadata.Schema;
 import dev.coppice.metadata.User;
 import dev.coppice.testing.TestWarehouse;
 import dev.coppice.vector.Batch;
@@ -151,6 +152,18 @@ class WriteStreamsTest {
         append(stream, 0L, last);
         flush(stream, 0);
         assertThat(run("SELECT STRING_AGG(STRING(v)) FROM %s")).isEqualTo("2024-02-29");
+    }
+
+    @Test
+    void anAppendNeverOvertakesOneThatWasReadByAnOlderSchema() {
+        Schema newer = new Schema(List.of(), 1);
+        Batch rows = new Batch(0, List.of());
+        Append other = new Append(User.ADMIN, new StreamId(table, "a"), 0L, newer, rows);
+        Append first = new Append(User.ADMIN, new StreamId(table, "b"), 0L, Schema.EMPTY, rows);
+        Append second = new Append(User.ADMIN, first.stream(), 1L, newer, rows);
+        Append last = new Append(User.ADMIN, other.stream(), 1L, newer, rows);
+        assertThat(GroupCommit.grouped(List.of(other, first, second, last)))
+                .containsExactly(List.of(other), List.of(first), List.of(second, last));
     }
 
     @Test
