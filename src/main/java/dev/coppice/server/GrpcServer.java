@@ -40,9 +40,9 @@ final class GrpcServer implements AutoCloseable {
     GrpcServer(ServerSocketChannel socket, ApplicationContext context) throws IOException {
         // They are no beans, or Spring would load all their messages' classes at the start.
         AutowireCapableBeanFactory parts = context.getAutowireCapableBeanFactory();
-        // The JVM allows as much outside the heap as in it, and the answers need some too.
+        // The JVM allows as much outside the heap as in it, and Netty takes about twice the messages' bytes.
         Backlog backlog = new Backlog(
-                Math.max(WriteApi.MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 2));
+                Math.max(WriteApi.MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 4));
         server = NettyServerBuilder.forAddress(socket.getLocalAddress(), credentials(context))
                 .channelFactory(() -> new BoundChannel(socket))
                 .bossEventLoopGroup(network)
