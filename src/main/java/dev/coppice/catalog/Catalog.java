@@ -129,6 +129,11 @@ public final class Catalog {
         return new Pin(() -> pins.hasLostAny(files), () -> dropAgain(pins.remove(files)));
     }
 
+    /** For after an erasure: no pin keeps a file that the catalog no longer has. */
+    public void breakStalePins() {
+        inTurn(() -> dropAgain(pins.giveWayUnless(references::isReferenced)));
+    }
+
     private void dropAgain(List<DataFile> files) {
         if (!files.isEmpty()) {
             inTurn(() -> {

@@ -126,7 +126,11 @@ final class FileReferences {
     }
 
     boolean isReferenced(DataFile file) {
-        return inTables.contains(file.path()) || inRevisions.contains(file.path());
+        return isReferenced(file.path());
+    }
+
+    boolean isReferenced(String path) {
+        return inTables.contains(path) || inRevisions.contains(path);
     }
 
     Set<String> paths() {

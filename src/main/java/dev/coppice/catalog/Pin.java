@@ -3,7 +3,7 @@ package dev.coppice.catalog;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
-/** Keeps some files on disk until it is closed, or the disk runs short. Unlike a lease it delays no others, so it may last. */
+/** Keeps some files on disk until it is closed, the disk runs short, or the past is erased. Unlike a lease it delays no others, so it may last. */
 public final class Pin implements AutoCloseable {
     private final BooleanSupplier broken;
     private final Runnable release;

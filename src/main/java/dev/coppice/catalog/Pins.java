@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Counts the pins on each file, and remembers the files that would be deleted but for them. */
 final class Pins {
@@ -51,6 +52,12 @@ final class Pins {
         freed.forEach(file -> lost.add(file.path()));
         heldBack.clear();
         return freed;
+    }
+
+    /** Breaks the pins on all other files too, which are then not held back when they are due. */
+    synchronized List<DataFile> giveWayUnless(Predicate<String> kept) {
+        counts.elementSet().stream().filter(kept.negate()).forEach(lost::add);
+        return giveWay();
     }
 
     synchronized boolean hasLostAny(List<DataFile> files) {

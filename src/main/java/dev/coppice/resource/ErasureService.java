@@ -80,6 +80,7 @@ public final class ErasureService {
                     .check(Permission.PROJECTS_SET_POLICY, project);
             change.accept(draft);
         });
+        catalog.breakStalePins();
     }
 
     private static void erase(Draft draft, Deletion erased) {

@@ -32,6 +32,7 @@ import dev.coppice.job.Jobs;
 import dev.coppice.metadata.Grant;
 import dev.coppice.metadata.Role;
 import dev.coppice.metadata.User;
+import dev.coppice.resource.ErasureService;
 import dev.coppice.resource.PolicyService;
 import dev.coppice.resource.ProjectService;
 import dev.coppice.seed.Reset;
@@ -149,6 +150,27 @@ class ReadSessionsTest {
         assertFails(NOT_FOUND, "six hours", () -> reader.rows(session));
         reads.cleanUp();
         assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void itDoesNotKeepWhatIsErased() {
+        Path file = server.get(DataDirectory.class)
+                .tables()
+                .resolve(server.get(Catalog.class)
+                        .snapshot()
+                        .table(PEOPLE)
+                        .files()
+                        .list()
+                        .get(0)
+                        .path());
+        ReadSession session = reader.open(of("d.people"));
+        run("DELETE d.people WHERE id = 7");
+        ReadSession later = reader.open(of("d.people"));
+        server.get(ErasureService.class).eraseHistory(User.ADMIN, PEOPLE);
+
+        assertThat(file).doesNotExist();
+        assertFails(NOT_FOUND, "no longer kept", () -> reader.rows(session));
+        assertThat(reader.rows(later)).hasSize(999);
     }
 
     @Test
