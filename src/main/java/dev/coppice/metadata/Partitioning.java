@@ -1,11 +1,11 @@
 package dev.coppice.metadata;
 
 import dev.coppice.common.CoppiceException;
-import dev.coppice.sql.function.calendar.CivilTimes;
 import dev.coppice.type.Micros;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -31,9 +31,16 @@ public sealed interface Partitioning extends Serializable {
 
     /** By the column's value in a row. */
     default PartitionId partitionOfValue(@Nullable Object value) {
-        return value == null
-                ? PartitionId.NULL
-                : partitionOf(value instanceof Long key ? key : Micros.of(CivilTimes.of(value)));
+        if (value instanceof LocalDate day) {
+            return partitionOf(Micros.of(day.atStartOfDay()));
+        }
+        if (value instanceof LocalDateTime civil) {
+            return partitionOf(Micros.of(civil));
+        }
+        if (value instanceof Instant instant) {
+            return partitionOf(Micros.of(instant));
+        }
+        return value == null ? PartitionId.NULL : partitionOf((long) value);
     }
 
     /** The least key in an ordinary partition. */
