@@ -1,5 +1,6 @@
 package dev.coppice.rpc;
 
+import java.util.concurrent.CompletionException;
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest.MissingValueInterpretation;
 import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
@@ -141,7 +142,9 @@ final class Appender {
             return tallied();
         }
 
-        AppendRowsResponse refused(Throwable failure) {
+        AppendRowsResponse refused(Throwable thrown) {
+            Throwable failure =
+                    thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
             if (failure instanceof BadRows.Found found) {
                 response.addAllRowErrors(StorageErrors.ofRows(found));
             }
