@@ -51,6 +51,7 @@ public final class Catalog {
     private volatile State state = new State(Snapshot.EMPTY, 0, Instant.MAX);
     private volatile Horizon firstDrop = Horizon.NEVER;
     private volatile long historyBytes;
+    private volatile long lastErasure;
     private Instant lastTrim = Instant.MIN;
 
     /** These stay on the disk even while no table has them. */
@@ -125,13 +126,24 @@ public final class Catalog {
 
     /** The caller has a lease that keeps these files. */
     public Pin pin(List<DataFile> files) {
-        pins.add(files);
-        return new Pin(() -> pins.hasLostAny(files), () -> dropAgain(pins.remove(files)));
+        Pin pin = new Pin(files, pins, this::dropAgain);
+        pins.add(pin);
+        // That lease may be from before an erasure.
+        if (readers.oldest(state.commit).present() < lastErasure) {
+            breakStalePins();
+        }
+        return pin;
     }
 
-    /** For after an erasure: no pin keeps a file that the catalog no longer has. */
-    public void breakStalePins() {
-        inTurn(() -> dropAgain(pins.giveWayUnless(references::isReferenced)));
+    /** Commits an erasure, after which no pin keeps a file that the catalog no longer has. */
+    public void erase(Consumer<Draft> change) {
+        commit(change);
+        lastErasure = state.commit;
+        breakStalePins();
+    }
+
+    private void breakStalePins() {
+        inTurn(() -> dropAgain(pins.removeFrom(file -> !references.isReferenced(file))));
     }
 
     private void dropAgain(List<DataFile> files) {

@@ -126,11 +126,7 @@ final class FileReferences {
     }
 
     boolean isReferenced(DataFile file) {
-        return isReferenced(file.path());
-    }
-
-    boolean isReferenced(String path) {
-        return inTables.contains(path) || inRevisions.contains(path);
+        return inTables.contains(file.path()) || inRevisions.contains(file.path());
     }
 
     Set<String> paths() {

@@ -1,27 +1,34 @@
 package dev.coppice.catalog;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
+import dev.coppice.metadata.DataFile;
+import java.util.List;
+import java.util.function.Consumer;
 
-/** Keeps some files on disk until it is closed, the disk runs short, or the past is erased. Unlike a lease it delays no others, so it may last. */
+/**
+ * Keeps some files on disk until it is closed, the disk runs short, or the past is erased. Unlike a lease it delays no
+ * others, so it may last.
+ */
 public final class Pin implements AutoCloseable {
-    private final BooleanSupplier broken;
-    private final Runnable release;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final List<DataFile> files;
+    private final Pins pins;
+    private final Consumer<List<DataFile>> free;
 
-    Pin(BooleanSupplier broken, Runnable release) {
-        this.broken = broken;
-        this.release = release;
+    Pin(List<DataFile> files, Pins pins, Consumer<List<DataFile>> free) {
+        this.files = files;
+        this.pins = pins;
+        this.free = free;
+    }
+
+    List<DataFile> files() {
+        return files;
     }
 
     public boolean holds() {
-        return !closed.get() && !broken.getAsBoolean();
+        return pins.has(this);
     }
 
     @Override
     public void close() {
-        if (!closed.getAndSet(true)) {
-            release.run();
-        }
+        free.accept(pins.remove(this));
     }
 }

@@ -11,21 +11,21 @@ import java.util.function.Predicate;
 
 /** Counts the pins on each file, and remembers the files that would be deleted but for them. */
 final class Pins {
+    private final Set<Pin> open = new HashSet<>();
     private final Multiset<String> counts = HashMultiset.create();
     private final Set<DataFile> heldBack = new HashSet<>();
-    private final Set<String> lost = new HashSet<>();
 
-    synchronized void add(List<DataFile> files) {
-        files.forEach(file -> counts.add(file.path()));
+    synchronized void add(Pin pin) {
+        open.add(pin);
+        pin.files().forEach(file -> counts.add(file.path()));
     }
 
-    /** Returns those that are no longer held back. */
-    synchronized List<DataFile> remove(List<DataFile> files) {
+    /** Returns the files that are no longer held back. */
+    synchronized List<DataFile> remove(Pin pin) {
         List<DataFile> freed = new ArrayList<>();
-        for (DataFile file : files) {
-            if (counts.remove(file.path(), 1) == 1) {
-                lost.remove(file.path());
-                if (heldBack.remove(file)) {
+        if (open.remove(pin)) {
+            for (DataFile file : pin.files()) {
+                if (counts.remove(file.path(), 1) == 1 && heldBack.remove(file)) {
                     freed.add(file);
                 }
             }
@@ -33,11 +33,15 @@ final class Pins {
         return freed;
     }
 
+    synchronized boolean has(Pin pin) {
+        return open.contains(pin);
+    }
+
     /** Of files that are due to be deleted, those that may be. */
     synchronized List<DataFile> holdBackFrom(List<DataFile> due) {
         List<DataFile> free = new ArrayList<>();
         for (DataFile file : due) {
-            (counts.contains(file.path()) && !lost.contains(file.path()) ? heldBack : free).add(file);
+            (counts.contains(file.path()) ? heldBack : free).add(file);
         }
         return free;
     }
@@ -46,21 +50,18 @@ final class Pins {
         return !heldBack.isEmpty();
     }
 
-    /** Returns the files that were held back, whose pins are now broken. */
+    /** Removes the pins that hold a file back, and returns those files. */
     synchronized List<DataFile> giveWay() {
-        List<DataFile> freed = List.copyOf(heldBack);
-        freed.forEach(file -> lost.add(file.path()));
-        heldBack.clear();
+        return removeFrom(heldBack::contains);
+    }
+
+    /** The same for the pins on any such file. */
+    synchronized List<DataFile> removeFrom(Predicate<DataFile> which) {
+        List<DataFile> freed = new ArrayList<>();
+        open.stream()
+                .filter(pin -> pin.files().stream().anyMatch(which))
+                .toList()
+                .forEach(pin -> freed.addAll(remove(pin)));
         return freed;
-    }
-
-    /** Breaks the pins on all other files too, which are then not held back when they are due. */
-    synchronized List<DataFile> giveWayUnless(Predicate<String> kept) {
-        counts.elementSet().stream().filter(kept.negate()).forEach(lost::add);
-        return giveWay();
-    }
-
-    synchronized boolean hasLostAny(List<DataFile> files) {
-        return !lost.isEmpty() && files.stream().anyMatch(file -> lost.contains(file.path()));
     }
 }

@@ -75,12 +75,11 @@ public final class ErasureService {
     }
 
     private void erasing(User user, ProjectId project, Consumer<Draft> change) {
-        catalog.commit(draft -> {
+        catalog.erase(draft -> {
             new Access(sessions.accounts().current(user), draft.snapshot())
                     .check(Permission.PROJECTS_SET_POLICY, project);
             change.accept(draft);
         });
-        catalog.breakStalePins();
     }
 
     private static void erase(Draft draft, Deletion erased) {

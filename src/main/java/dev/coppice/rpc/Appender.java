@@ -1,6 +1,5 @@
 package dev.coppice.rpc;
 
-import java.util.concurrent.CompletionException;
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest.MissingValueInterpretation;
 import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
@@ -21,6 +20,7 @@ import dev.coppice.metadata.User;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Translates one connection's appends, in turn. A request may leave out what an earlier one has said. */

@@ -169,6 +169,19 @@ class HistoryBudgetTest {
     }
 
     @Test
+    void aPinUnderALeaseFromBeforeAnErasureKeepsNothing() {
+        overwrite(TABLE, "a", 100);
+        try (Lease reader = catalog.lease()) {
+            overwrite(TABLE, "b", 100);
+            catalog.erase(draft -> new Erasure(draft).historyOf(TABLE));
+            assertThat(catalog.pin(reader.snapshot().table(TABLE).files().list())
+                            .holds())
+                    .isFalse();
+        }
+        assertThat(deleted).containsExactly("a");
+    }
+
+    @Test
     void aCommitMakesRoomFirst() {
         overwrite(TABLE, "a", 100);
         overwrite(TABLE, "b", 100);
