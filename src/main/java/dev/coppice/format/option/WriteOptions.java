@@ -5,6 +5,7 @@ import dev.coppice.metadata.Column;
 import dev.coppice.metadata.Schema;
 import dev.coppice.type.ScalarType;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Says how to write a user's file: its format, header, delimiter and compression.
@@ -49,8 +50,7 @@ public record WriteOptions(
      * @param textTimes what it means to do without Avro's logical types
      */
     public static WriteOptions take(FormatOptions options, AvroTimes textTimes) {
-        FileFormat format = options.take("format", FileFormat::named).orElse(FileFormat.CSV);
-
+        FileFormat format = options.take("format", WriteOptions::writable).orElse(FileFormat.CSV);
         return new WriteOptions(
                 format,
                 options.flag("header").orElse(false),
@@ -59,6 +59,10 @@ public record WriteOptions(
                         .orElse(of(format).compression),
                 false,
                 options.flag(LOGICAL_TYPES).orElse(true) ? AvroTimes.LOGICAL : textTimes);
+    }
+
+    private static Optional<FileFormat> writable(String name) {
+        return FileFormat.named(name).filter(format -> format != FileFormat.ORC);
     }
 
     static List<String> codecs(FileFormat format) {

@@ -313,7 +313,7 @@ class AvroLoadTest extends TransferFixture {
     void anExportRefusesANullElementAndOrc() {
         String export = "EXPORT DATA OPTIONS (uri = 'gs://b/*', format = '%s') AS SELECT [1, NULL] AS a";
         assertThatThrownBy(() -> warehouse.run(export.formatted("AVRO"))).hasMessageContaining("null element");
-        assertThatThrownBy(() -> warehouse.run(export.formatted("ORC"))).hasMessageContaining("but not written");
+        assertThatThrownBy(() -> warehouse.run(export.formatted("ORC"))).hasMessageContaining("not a valid value");
         assertThat(bucket).isEmptyDirectory();
     }
 
