@@ -130,7 +130,11 @@ public final class Catalog {
         pins.add(pin);
         // That lease may be from before an erasure.
         if (readers.oldest(state.commit).present() < lastErasure) {
-            breakStalePins();
+            inTurn(() -> {
+                if (!files.stream().allMatch(references::isReferenced)) {
+                    pin.close();
+                }
+            });
         }
         return pin;
     }
@@ -138,12 +142,10 @@ public final class Catalog {
     /** Commits an erasure, after which no pin keeps a file that the catalog no longer has. */
     public void erase(Consumer<Draft> change) {
         commit(change);
-        lastErasure = state.commit;
-        breakStalePins();
-    }
-
-    private void breakStalePins() {
-        inTurn(() -> dropAgain(pins.removeFrom(file -> !references.isReferenced(file))));
+        inTurn(() -> {
+            lastErasure = state.commit;
+            dropAgain(pins.removeFrom(file -> !references.isReferenced(file)));
+        });
     }
 
     private void dropAgain(List<DataFile> files) {

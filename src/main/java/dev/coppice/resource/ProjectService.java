@@ -106,7 +106,7 @@ public final class ProjectService {
     /** Deletes its datasets and its jobs. Its bucket, if it has one, is left to the admins under the name returned. */
     public Optional<BucketPath> shutDown(User user, ProjectId id) {
         Optional<BucketPath> bucket = bucketOf(id);
-        catalog.commit(draft -> {
+        catalog.erase(draft -> {
             new Access(user, draft.snapshot()).check(Permission.PROJECTS_SET_POLICY, id);
             draft.actAs(user);
             draft.dropProject(id);
